@@ -1,0 +1,129 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <type_traits>
+#include <typeindex>
+#include <vector>
+
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
+
+#include <tessera/geometry/bounds.hpp>
+
+namespace tessera {
+
+/// The value is the number of indices in one primitive.
+enum class Topology : std::uint8_t { points = 1, lines = 2, triangles = 3 };
+
+/// The most vertices, and the most primitives, in one mesh.
+inline constexpr std::size_t max_mesh_elements = std::size_t{1} << 27;
+
+/// The arrays a mesh is made from. Each attribute is either empty or as long as `positions`.
+struct MeshData {
+    std::vector<glm::vec3> positions;
+    /// Empty means the vertices in order. A triangle's front is where its corners run counter-clockwise.
+    std::vector<std::uint32_t> indices;
+    /// If empty, triangles get normals by weighted averaging at each vertex; lines and points get none.
+    std::vector<glm::vec3> normals;
+    /// (0, 0) is the top-left corner of a texture.
+    std::vector<glm::vec2> uvs;
+    std::vector<glm::vec2> second_uvs;
+    /// w is 1 or -1: the bitangent is cross(normal, tangent) * w. If empty, shaders derive a frame from the UVs.
+    std::vector<glm::vec4> tangents;
+    /// Linear RGBA.
+    std::vector<glm::vec4> colors;
+    Topology topology = Topology::triangles;
+};
+
+/// How much time a mesh spends on grouping its primitives. The picture is the same either way.
+enum class MeshUse : std::uint8_t {
+    many_frames,  ///< Builds tight groups, which draw fastest.
+    one_frame,    ///< Groups primitives in the order given, for a mesh that is rebuilt every frame.
+};
+
+struct Meshlets;
+
+/// Geometry ready to draw. Copies are cheap and independent: they share each array until one replaces it.
+class Mesh {
+public:
+    /// Throws Error for an index out of range, arrays of unequal length, or more than max_mesh_elements.
+    /// Primitives with a corner that is not finite are never drawn and stay out of the bounds.
+    explicit Mesh(MeshData data, MeshUse use = MeshUse::many_frames);
+
+    [[nodiscard]] Topology topology() const { return topology_; }
+    [[nodiscard]] std::size_t vertex_count() const { return positions_.size(); }
+    [[nodiscard]] std::size_t primitive_count() const { return indices_.size() / std::size_t(topology_); }
+    /// Of the vertices that primitives use.
+    [[nodiscard]] const Bounds& bounds() const;
+
+    [[nodiscard]] std::span<const std::uint32_t> indices() const { return indices_.span(); }
+    [[nodiscard]] std::span<const glm::vec3> positions() const { return positions_.span(); }
+    [[nodiscard]] std::span<const glm::vec3> normals() const { return normals_.span(); }
+    [[nodiscard]] std::span<const glm::vec2> uvs() const { return uvs_.span(); }
+    [[nodiscard]] std::span<const glm::vec2> second_uvs() const { return second_uvs_.span(); }
+    [[nodiscard]] std::span<const glm::vec4> tangents() const { return tangents_.span(); }
+    [[nodiscard]] std::span<const glm::vec4> colors() const { return colors_.span(); }
+    [[nodiscard]] const Meshlets& meshlets() const { return *meshlets_; }
+
+    /// Each setter throws Error unless it gets one value per vertex.
+    /// Moving vertices refits the bounds, and regenerates the normals if they were generated.
+    void set_positions(std::vector<glm::vec3> positions);
+    void set_normals(std::vector<glm::vec3> normals);
+    void set_uvs(std::vector<glm::vec2> uvs);
+    void set_tangents(std::vector<glm::vec4> tangents);
+    void set_colors(std::vector<glm::vec4> colors);
+
+    /// Attaches one value of your own struct to each vertex. Shaders read it with Vertex::attribute.
+    template <class T>
+    requires std::is_trivially_copyable_v<T>
+    void set_attribute(std::vector<T> values) {
+        check_length(values.size(), "attribute values");
+        const auto owner = std::make_shared<const std::vector<T>>(std::move(values));
+        attach(typeid(T), {owner, owner->data()});
+    }
+    /// The values given to set_attribute<T>, or none.
+    template <class T>
+    [[nodiscard]] std::span<const T> attribute() const {
+        const auto* values = static_cast<const T*>(find_attribute(typeid(T)));
+        return {values, values != nullptr ? vertex_count() : 0};
+    }
+
+private:
+    /// An immutable array with spare elements at its end, since shaders fetch 16 bytes at a time.
+    template <class T>
+    class SharedArray {
+    public:
+        SharedArray() = default;
+        explicit SharedArray(std::vector<T> values);
+        [[nodiscard]] std::size_t size() const { return span_.size(); }
+        [[nodiscard]] std::span<const T> span() const { return span_; }
+
+    private:
+        std::shared_ptr<const std::vector<T>> owner_;
+        std::span<const T> span_;
+    };
+
+    struct Attribute {
+        std::type_index type;
+        std::shared_ptr<const void> values;
+    };
+
+    void check_length(std::size_t length, const char* what) const;
+    void attach(std::type_index type, std::shared_ptr<const void> values);
+    [[nodiscard]] const void* find_attribute(std::type_index type) const;
+
+    Topology topology_;
+    bool normals_are_generated_ = false;
+    SharedArray<std::uint32_t> indices_;
+    SharedArray<glm::vec3> positions_, normals_;
+    SharedArray<glm::vec2> uvs_, second_uvs_;
+    SharedArray<glm::vec4> tangents_, colors_;
+    std::vector<Attribute> attributes_;
+    std::shared_ptr<const Meshlets> meshlets_;
+};
+
+}  // namespace tessera

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include <tessera/image/image.hpp>
+
+namespace tessera {
+
+enum class Mipmaps : bool { no, yes };
+
+/// An image of any size, laid out for shaders to sample (see sampling.hpp) and for passes to draw into.
+/// Texture coordinates run from (0, 0) at the top-left corner to (1, 1) at the bottom-right.
+class Texture {
+public:
+    /// Enough for max_image_size, rounded up to a table that fits one vector register.
+    static constexpr int max_levels = 16;
+    using LevelTable = std::array<std::int32_t, max_levels>;
+
+    /// Copies the image. srgb8 is decoded to rgba15, so that filtering and mipmaps work in linear light.
+    explicit Texture(const Image& image, Mipmaps mipmaps = Mipmaps::yes);
+    /// Filled with zeros, to be drawn into. Throws Error for a size outside 1 to max_image_size.
+    Texture(int width, int height, PixelFormat format, Mipmaps mipmaps = Mipmaps::no);
+
+    [[nodiscard]] int width() const { return width_; }
+    [[nodiscard]] int height() const { return height_; }
+    [[nodiscard]] int levels() const { return levels_; }
+    /// Never srgb8.
+    [[nodiscard]] PixelFormat format() const { return format_; }
+    /// True if it was made from an image in which some alpha is below 1.
+    [[nodiscard]] bool has_transparency() const { return has_transparency_; }
+
+    /// One mip level, as a target or to fill by hand. Level n is max(1, size >> n) texels across.
+    [[nodiscard]] ImageView view(int level = 0);
+    /// Rebuilds every smaller level from level 0.
+    void update_mipmaps();
+
+    /// For samplers: all levels' texels, and each level's first texel and row pitch, counted in texels.
+    [[nodiscard]] const std::byte* texels() const { return texels_.get(); }
+    [[nodiscard]] const LevelTable& level_starts() const { return starts_; }
+    [[nodiscard]] const LevelTable& level_pitches() const { return pitches_; }
+
+private:
+    struct Free {
+        void operator()(std::byte* memory) const;
+    };
+
+    int width_;
+    int height_;
+    int levels_ = 1;
+    PixelFormat format_;
+    bool has_transparency_ = false;
+    LevelTable starts_{};
+    LevelTable pitches_{};
+    std::unique_ptr<std::byte, Free> texels_;
+};
+
+}  // namespace tessera

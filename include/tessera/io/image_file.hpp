@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <span>
+#include <vector>
+
+#include <tessera/image/image.hpp>
+
+namespace tessera {
+
+/// Reads a PNG, JPEG, WebP, TGA, BMP or GIF file as srgb8, or a Radiance HDR file as rgba32f.
+/// Throws Error, naming the file and the cause.
+Image load_image(const std::filesystem::path& file);
+/// The same, from a file's bytes.
+Image decode_image(std::span<const std::byte> bytes);
+
+/// Writes an srgb8 or rgba8 image. The file appears whole or not at all: on Error, an earlier one is untouched.
+void save_png(const Image& image, const std::filesystem::path& file);
+/// The bytes of that file.
+std::vector<std::byte> encode_png(const Image& image);
+
+}  // namespace tessera

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include <tessera/scene/model.hpp>
+
+namespace tessera {
+
+/// Callbacks are called one at a time, though not always on the calling thread. They may throw to stop the load.
+struct LoadOptions {
+    /// Receives each fault that did not stop the load, such as a missing texture. The text names the file.
+    std::function<void(const std::string& warning)> on_warning;
+    /// Receives the share of the work done, from 0 to 1.
+    std::function<void(float done)> on_progress;
+    /// Receives the path of each file that is read.
+    std::function<void(const std::filesystem::path& file)> on_file;
+    /// Throw Error in place of each warning.
+    bool strict = false;
+    /// The axis that points up in model files; it is turned to +Y.
+    UpAxis up = UpAxis::y;
+    /// Further folders that a model's references (materials, textures, buffers) may lead into.
+    std::vector<std::filesystem::path> allowed_roots;
+};
+
+}  // namespace tessera

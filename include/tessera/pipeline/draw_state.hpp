@@ -1,0 +1,75 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+
+namespace tessera {
+
+/// A rectangle of pixels, counted from the top-left corner of the target.
+struct Rect {
+    int x = 0;
+    int y = 0;
+    int width = 0;
+    int height = 0;
+
+    [[nodiscard]] int right() const { return x + width; }
+    [[nodiscard]] int bottom() const { return y + height; }
+    [[nodiscard]] bool empty() const { return width <= 0 || height <= 0; }
+    [[nodiscard]] Rect intersect(const Rect& other) const {
+        const int left = std::max(x, other.x);
+        const int top = std::max(y, other.y);
+        return {left, top, std::min(right(), other.right()) - left, std::min(bottom(), other.bottom()) - top};
+    }
+
+    friend bool operator==(const Rect&, const Rect&) = default;
+};
+
+/// Which faces are dropped. A mirroring instance transform does not change which side is the front.
+enum class Cull : std::uint8_t { none, back, front };
+
+/// When a fragment passes, against the depth already there. The bits are: closer, equal, farther.
+enum class DepthTest : std::uint8_t {
+    never = 0,
+    closer = 1,
+    equal = 2,
+    closer_or_equal = 3,
+    farther = 4,
+    farther_or_equal = 6,
+    always = 7,
+};
+
+/// How a fragment joins the first target.
+enum class Blend : std::uint8_t {
+    none,
+    alpha,     ///< color * alpha + behind * (1 - alpha)
+    additive,  ///< color * alpha + behind
+};
+
+/// Moves a draw's depth towards the viewer, or away if negative. Depth runs from 1 (near) to 0 (far).
+struct DepthBias {
+    float constant = 0;
+    /// Times the triangle's greatest change of depth per pixel.
+    float slope = 0;
+    /// The largest magnitude of the sum; 0 means no limit.
+    float clamp = 0;
+
+    friend bool operator==(const DepthBias&, const DepthBias&) = default;
+};
+
+struct DrawState {
+    Cull cull = Cull::none;
+    DepthTest depth_test = DepthTest::closer_or_equal;
+    /// By default, opaque draws write depth and blended ones do not.
+    std::optional<bool> depth_write;
+    /// Consecutive blended draws are sorted per sample, farthest first, whatever their order;
+    /// under DepthTest::always they blend in the order given.
+    Blend blend = Blend::none;
+    DepthBias depth_bias;
+    /// Only these pixels are drawn.
+    std::optional<Rect> scissor;
+    /// The width of lines and the side of points, in pixels, up to 1024.
+    float thickness = 1;
+};
+
+}  // namespace tessera

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <memory>
+
+#include <tessera/image/image.hpp>
+#include <tessera/pipeline/stats.hpp>
+#include <tessera/scene/scene.hpp>
+
+namespace tessera {
+
+/// Where a frame goes. Each view is optional; those given must have one size, which replaces the scene's.
+/// All but the colour describe the nearest surface at the exact centre of each pixel, and are 0 where there is none.
+struct Outputs {
+    /// Any RGBA format, with straight (not premultiplied) alpha.
+    ImageView color;
+    /// r32f: distance along the view axis, in scene units.
+    ImageView depth;
+    /// rgba32f: unit vectors in world space.
+    ImageView normals;
+    /// rgba32f: the first texture coordinates in x and y.
+    ImageView uvs;
+    /// Any RGBA format: the material's albedo times its map.
+    ImageView albedo;
+    /// r32u: see Object::id.
+    ImageView ids;
+    /// r32u: 1 + the primitive's index in its mesh.
+    ImageView triangles;
+};
+
+struct FrameStats {
+    /// Posing models, framing, and recording draws.
+    double prepare_ms = 0;
+    PassStats shadows;
+    PassStats camera;
+};
+
+/// Draws scenes. It keeps working memory between frames, but never a result.
+/// One renderer serves one thread at a time; any number of them may draw the same scene at once.
+class Renderer {
+public:
+    /// With 0 threads it works in the caller's TBB arena, which by default has every core.
+    /// Throws Error if the CPU lacks the instruction set that the library was built for.
+    explicit Renderer(int threads = 0);
+    Renderer(Renderer&&) noexcept;
+    Renderer& operator=(Renderer&&) noexcept;
+    ~Renderer();
+
+    /// An srgb8 picture of the scene's size. Throws Error, naming the value, if the scene is not valid.
+    [[nodiscard]] Image render(const Scene& scene);
+    /// The same, into the caller's memory. The frame is complete when it returns.
+    void render(const Scene& scene, const Outputs& outputs);
+
+    /// Of the last frame.
+    [[nodiscard]] const FrameStats& stats() const;
+
+private:
+    class Frame;
+    std::unique_ptr<Frame> frame_;
+};
+
+/// One picture, with a renderer of its own.
+[[nodiscard]] Image render(const Scene& scene);
+
+}  // namespace tessera

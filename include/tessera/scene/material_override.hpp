@@ -1,0 +1,64 @@
+#pragma once
+
+#include <algorithm>
+#include <type_traits>
+#include <variant>
+#include <vector>
+
+#include <tessera/shaders/material.hpp>
+
+namespace tessera {
+
+/// Changes to some members of a material, leaving the rest as the model has them:
+///
+///     object.material.set(&Material::albedo, {1, 0, 0}).set(&Material::shininess, 64);
+class MaterialOverride {
+public:
+    template <class T>
+    struct Change {
+        T Material::*member;
+        T value;
+
+        friend bool operator==(const Change&, const Change&) = default;
+    };
+    using AnyChange = std::variant<Change<bool>, Change<float>, Change<glm::vec3>, Change<TextureMap>,
+                                   Change<UvTransform>, Change<AlphaMode>, Change<Shading>>;
+
+    template <class T>
+    MaterialOverride& set(T Material::*member, std::type_identity_t<T> value) {
+        std::erase_if(changes_, [&](const AnyChange& change) { return value_in(change, member) != nullptr; });
+        changes_.emplace_back(Change<T>{member, std::move(value)});
+        return *this;
+    }
+
+    /// The value set for a member, or null.
+    template <class T>
+    [[nodiscard]] const T* find(T Material::*member) const {
+        for (const AnyChange& change : changes_) {
+            if (const T* value = value_in(change, member)) return value;
+        }
+        return nullptr;
+    }
+
+    [[nodiscard]] bool empty() const { return changes_.empty(); }
+    [[nodiscard]] const std::vector<AnyChange>& changes() const { return changes_; }
+
+    void apply_to(Material& material) const {
+        for (const AnyChange& any : changes_) {
+            std::visit([&](const auto& change) { material.*change.member = change.value; }, any);
+        }
+    }
+
+    friend bool operator==(const MaterialOverride&, const MaterialOverride&) = default;
+
+private:
+    template <class T>
+    static const T* value_in(const AnyChange& any, T Material::*member) {
+        const auto* change = std::get_if<Change<T>>(&any);
+        return change != nullptr && change->member == member ? &change->value : nullptr;
+    }
+
+    std::vector<AnyChange> changes_;
+};
+
+}  // namespace tessera

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include <tessera/scene/model.hpp>
+
+namespace tessera {
+
+struct PosedPart {
+    /// Points into the model, or into the pose itself where the mesh is deformed.
+    const Mesh* mesh = nullptr;
+    /// From the mesh's space to the model's.
+    glm::mat4 transform{1};
+    /// Indices into Model::materials and Model::nodes.
+    std::size_t material = 0;
+    std::size_t node = 0;
+};
+
+/// A model at one moment, with its hierarchy flattened into the model's space.
+struct Pose {
+    std::vector<PosedPart> parts;
+    std::vector<Light> lights;
+    std::vector<Camera> cameras;
+    /// Owns the skinned and morphed meshes.
+    std::vector<std::shared_ptr<const Mesh>> deformed;
+};
+
+/// Poses the model `time` seconds into an animation clip, or at rest without one.
+/// Throws Error if an index in the model is out of range. The model must outlive the pose.
+Pose pose_model(const Model& model, std::optional<std::size_t> clip = {}, float time = 0);
+
+}  // namespace tessera

@@ -1,0 +1,72 @@
+// A scene is plain data: change any of it between frames and render again. Right-handed, +Y up, linear colours.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <tessera/pipeline/draw_state.hpp>
+#include <tessera/scene/camera.hpp>
+#include <tessera/scene/material_override.hpp>
+#include <tessera/scene/model.hpp>
+#include <tessera/shaders/light.hpp>
+
+namespace tessera {
+
+/// One copy of an object.
+struct ObjectInstance {
+    /// Applied after the object's own transform.
+    glm::mat4 transform{1};
+    /// Applied after the object's own override.
+    MaterialOverride material;
+    std::optional<std::uint32_t> id;
+    bool visible = true;
+};
+
+/// A model placed in a scene, once or many times.
+struct Object {
+    std::shared_ptr<const Model> model;
+    std::string name;
+    glm::mat4 transform{1};
+    /// Without a list there is one copy, at the object's transform.
+    std::optional<std::vector<ObjectInstance>> instances;
+    MaterialOverride material;
+    /// For shadows too. By default, what each material says.
+    std::optional<Cull> cull;
+    /// What the id output shows. By default, instances count from 1 through all objects in order.
+    std::optional<std::uint32_t> id;
+    bool visible = true;
+    /// An index into the model's animation clips; by default the first, if the object or the scene has a time.
+    std::optional<std::size_t> clip;
+    /// Seconds; replaces the scene's time.
+    std::optional<float> time;
+};
+
+enum class ToneMapping : std::uint8_t { none, neutral };
+
+struct Scene {
+    std::vector<Object> objects;
+    /// Without one: the first camera that a model brings, else an automatic view.
+    std::optional<Camera> camera;
+    /// Without a list: the lights that models bring, else automatic ones. With one: those and the models' own.
+    std::optional<std::vector<Light>> lights;
+    /// By default none under a list of lights, and a soft fill otherwise.
+    std::optional<glm::vec3> ambient;
+    /// Alpha below 1 gives a see-through picture.
+    glm::vec4 background{0.05f, 0.06f, 0.08f, 1};
+
+    int width = 1280;
+    int height = 720;
+    /// Samples per pixel: 1, 4 or 8.
+    int samples = 4;
+    /// Replaces the models' own shading; a material override replaces this in turn.
+    std::optional<Shading> shading;
+    /// By default, neutral if anything is drawn with Shading::pbr, else none.
+    std::optional<ToneMapping> tone_mapping;
+    /// Seconds into the animations. Without a time, models are at rest.
+    std::optional<float> time;
+};
+
+}  // namespace tessera

@@ -1,0 +1,104 @@
+// What a surface is made of, as plain data. Colours are linear RGB.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+
+#include <tessera/image/sampler.hpp>
+#include <tessera/image/texture.hpp>
+
+namespace tessera {
+
+enum class Shading : std::uint8_t { unlit, normals, blinn_phong, pbr };
+
+enum class AlphaMode : std::uint8_t {
+    opaque,
+    mask,   ///< Cut out where alpha is below the material's cutoff.
+    blend,  ///< See-through.
+};
+
+/// Scales texture coordinates, then rotates them, then offsets them, as KHR_texture_transform does.
+struct UvTransform {
+    glm::vec2 offset{0};
+    glm::vec2 scale{1};
+    /// Degrees.
+    float rotate = 0;
+
+    friend bool operator==(const UvTransform&, const UvTransform&) = default;
+};
+
+/// A texture and how a material reads it. One without a texture leaves its factor as it is.
+struct TextureMap {
+    std::shared_ptr<const Texture> texture;
+    Sampler sampler;
+    UvTransform transform;
+    /// 0 for the mesh's first UVs, 1 for its second.
+    int uv_set = 0;
+    /// The image file, where a scene file named one; it lets the scene be saved again.
+    std::filesystem::path source;
+
+    explicit operator bool() const { return texture != nullptr; }
+    friend bool operator==(const TextureMap&, const TextureMap&) = default;
+};
+
+/// Each map multiplies the factor of the same name.
+struct Material {
+    std::string name;
+    Shading shading = Shading::blinn_phong;
+
+    /// Also multiplied by the mesh's vertex colours.
+    glm::vec3 albedo{0.8f};
+    TextureMap albedo_map;
+    /// Alpha is this, times the alpha of albedo_map and of the vertex colours.
+    float opacity = 1;
+    AlphaMode alpha = AlphaMode::opaque;
+    float alpha_cutoff = 0.5f;
+    /// If false, back faces are culled unless the object says otherwise.
+    bool double_sided = true;
+
+    /// Tangent space, +Y up.
+    TextureMap normal_map;
+    float normal_scale = 1;
+    glm::vec3 emission{0};
+    TextureMap emission_map;
+    /// Its red channel dims ambient light.
+    TextureMap occlusion_map;
+    float occlusion_strength = 1;
+    /// Applied before each map's own transform.
+    UvTransform uv_transform;
+
+    // Blinn-Phong and its relatives.
+    glm::vec3 specular{0};
+    TextureMap specular_map;
+    float shininess = 32;
+
+    // Physically based.
+    float metallic = 0;
+    float roughness = 0.5f;
+    /// Roughness in green, metallic in blue.
+    TextureMap metallic_roughness_map;
+    /// Reflectance of a non-metal seen head-on.
+    glm::vec3 fresnel_r0{0.04f};
+    float anisotropy = 0;
+    /// Degrees from the tangent, counter-clockwise.
+    float anisotropy_rotation = 0;
+    /// Direction in red and green, strength in blue.
+    TextureMap anisotropy_map;
+    float clearcoat = 0;
+    /// Red channel.
+    TextureMap clearcoat_map;
+    float clearcoat_roughness = 0;
+    /// Green channel.
+    TextureMap clearcoat_roughness_map;
+    TextureMap clearcoat_normal_map;
+    float clearcoat_normal_scale = 1;
+
+    friend bool operator==(const Material&, const Material&) = default;
+};
+
+}  // namespace tessera

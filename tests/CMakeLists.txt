@@ -1,0 +1,25 @@
+find_package(Catch2 REQUIRED)
+find_package(TBB REQUIRED)
+
+add_library(test_main STATIC support/main.cpp)
+tessera_configure_target(test_main)
+target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(test_main PUBLIC
+    TESSERA_CATCH_VERSION=${Catch2_VERSION_MAJOR} TESSERA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_main PUBLIC Catch2::Catch2 TBB::tbb)
+
+# Each folder of *_test.cpp files is one program, <folder>_tests, and one CTest test.
+file(GLOB test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
+list(TRANSFORM test_files REPLACE "/.*" "" OUTPUT_VARIABLE suites)
+list(REMOVE_DUPLICATES suites)
+foreach(suite ${suites})
+    file(GLOB sources CONFIGURE_DEPENDS ${suite}/*.cpp)
+    add_executable(${suite}_tests ${sources})
+    tessera_configure_target(${suite}_tests)
+    target_link_libraries(${suite}_tests PRIVATE test_main Tessera::pipeline)
+    # Tests spend their time in the library, so they are compiled for a quick build instead.
+    target_compile_options(${suite}_tests PRIVATE -O1)
+    set_target_properties(${suite}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    add_test(NAME ${suite} COMMAND ${suite}_tests)
+    include(${suite}/suite.cmake OPTIONAL)
+endforeach()
