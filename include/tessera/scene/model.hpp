@@ -5,12 +5,14 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <glm/gtc/quaternion.hpp>
 #include <glm/mat4x4.hpp>
 
 #include <tessera/geometry/mesh.hpp>
+#include <tessera/scene/animation.hpp>
 #include <tessera/scene/camera.hpp>
 #include <tessera/shaders/light.hpp>
 #include <tessera/shaders/material.hpp>
@@ -22,6 +24,9 @@ struct Part {
     Mesh mesh;
     /// An index into Model::materials.
     std::size_t material = 0;
+    std::vector<MorphTarget> morph_targets{};
+    /// One array for each four joints that pull on a vertex, as long as the mesh's positions.
+    std::vector<std::vector<JointWeights>> joint_weights{};
 };
 
 /// A place in a model's hierarchy. Its transform is matrix * translation * rotation * scale.
@@ -35,6 +40,12 @@ struct Node {
     glm::vec3 scale{1};
     /// Indices into Model::parts.
     std::vector<std::size_t> parts;
+    /// If any, the parts are drawn once at each of these, in the node's own space.
+    std::vector<glm::mat4> instances;
+    /// An index into Model::skins. Parts with joint weights then follow its joints, not this node.
+    std::optional<std::size_t> skin;
+    /// At rest, for each of the parts' morph targets; those left out are 0.
+    std::vector<float> morph_weights;
     /// In the node's own space.
     std::optional<Camera> camera;
     std::optional<Light> light;
@@ -48,6 +59,8 @@ struct Model {
     std::vector<Part> parts;
     std::vector<Material> materials;
     std::vector<Node> nodes;
+    std::vector<Skin> skins;
+    std::vector<Clip> clips;
 
     /// The file it came from, if any, and how that was read; they let a scene be saved again.
     std::filesystem::path source;
@@ -58,5 +71,8 @@ struct Model {
 
 /// A model of one mesh.
 std::shared_ptr<Model> make_model(Mesh mesh, Material material = {});
+
+/// The index of the model's first clip of that name. Throws Error, listing the names it does have.
+std::size_t find_clip(const Model& model, std::string_view name);
 
 }  // namespace tessera

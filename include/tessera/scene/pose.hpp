@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -27,6 +29,7 @@ struct Pose {
 };
 
 /// Poses the model `time` seconds into an animation clip, or at rest without one.
+/// Past its end a clip holds its last keys. At rest, skins and morphs follow the nodes as they are stored.
 /// Throws Error if an index in the model is out of range. The model must outlive the pose.
 Pose pose_model(const Model& model, std::optional<std::size_t> clip = {}, float time = 0);
 
