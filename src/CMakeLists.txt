@@ -24,3 +24,5 @@ target_compile_options(pipeline INTERFACE ${TESSERA_ISA_FLAGS} -ffp-contract=off
 # A layer's vector code lives in its lanes/ folder, unless the whole layer is vector code.
 tessera_add_part(data FOLDERS simd image geometry scene LINK meshoptimizer::meshoptimizer)
 tessera_add_part(data_lanes LANES FOLDERS simd/lanes image/lanes geometry/lanes scene/lanes)
+
+add_subdirectory(io)

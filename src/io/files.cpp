@@ -1,0 +1,137 @@
+#include "io/files.hpp"
+
+#include <cerrno>
+#include <string>
+#include <system_error>
+#include <utility>
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <tessera/error.hpp>
+#include <tessera/io/write_file.hpp>
+
+#include "io/limits.hpp"
+
+namespace tessera {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void throw_errno() { throw std::system_error(errno, std::generic_category()); }
+
+/// Owns what open() returned. Failures throw std::system_error.
+class OpenFile {
+public:
+    explicit OpenFile(int descriptor) : descriptor_(descriptor) {
+        if (descriptor < 0) throw_errno();
+    }
+    OpenFile(const OpenFile&) = delete;
+    OpenFile& operator=(const OpenFile&) = delete;
+    ~OpenFile() {
+        if (descriptor_ >= 0) ::close(descriptor_);
+    }
+
+    [[nodiscard]] int descriptor() const { return descriptor_; }
+
+    /// Returns how many bytes there were.
+    [[nodiscard]] std::size_t read(std::span<std::byte> bytes) const {
+        std::size_t done = 0;
+        while (done < bytes.size()) {
+            const ssize_t count = ::read(descriptor_, bytes.data() + done, bytes.size() - done);
+            if (count == 0) break;
+            if (count < 0 && errno != EINTR) throw_errno();
+            if (count > 0) done += std::size_t(count);
+        }
+        return done;
+    }
+
+    void write_and_close(std::span<const std::byte> bytes) {
+        while (!bytes.empty()) {
+            const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
+            if (count < 0 && errno != EINTR) throw_errno();
+            if (count > 0) bytes = bytes.subspan(std::size_t(count));
+        }
+        // Network file systems report a full disk only here.
+        if (::close(std::exchange(descriptor_, -1)) != 0) throw_errno();
+    }
+
+private:
+    int descriptor_;
+};
+
+/// True for names like /proc/self/fd/1, where /dev/stdout leads: they stand for a stream, not a file to
+/// replace.
+bool names_a_stream(const fs::path& file) {
+    const std::string folder = fs::weakly_canonical(fs::absolute(file).parent_path()).string();
+    return folder.starts_with("/proc/") || folder == "/dev/fd";
+}
+
+/// Unlike fs::canonical, this also follows a link to a file that does not exist yet.
+fs::path follow_links(fs::path file) {
+    constexpr int max_links = 40;
+    for (int links = 0; fs::is_symlink(file) && !names_a_stream(file); ++links) {
+        if (links == max_links) throw std::system_error(ELOOP, std::generic_category());
+        file = file.parent_path() / fs::read_symlink(file);
+    }
+    return file;
+}
+
+void replace_file(const fs::path& file, const fs::file_status& earlier, std::span<const std::byte> bytes) {
+    // Renaming would replace a read-only file, which its owner meant to prevent.
+    if (fs::exists(earlier) && ::access(file.c_str(), W_OK) != 0) throw_errno();
+
+    fs::path temporary;
+    int descriptor = -1;
+    for (int attempt = 0; descriptor < 0; ++attempt) {
+        temporary =
+            file.parent_path() / (".tessera-" + std::to_string(::getpid()) + "-" + std::to_string(attempt));
+        descriptor = ::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (descriptor < 0 && errno != EEXIST) throw_errno();
+    }
+    OpenFile out(descriptor);
+    std::error_code ignored;  // Some file systems have no permissions to set.
+    try {
+        if (fs::exists(earlier)) fs::permissions(temporary, earlier.permissions() & fs::perms::all, ignored);
+        out.write_and_close(bytes);
+        fs::rename(temporary, file);
+    } catch (...) {
+        fs::remove(temporary, ignored);
+        throw;
+    }
+}
+
+}  // namespace
+
+std::vector<std::byte> read_file(const fs::path& file) try {
+    // Without O_NONBLOCK, opening a pipe would wait for a writer.
+    const OpenFile in(::open(file.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
+    struct stat status {};
+    if (::fstat(in.descriptor(), &status) != 0) throw_errno();
+    if (S_ISDIR(status.st_mode)) throw Error(file.string() + ": is a folder, not a file");
+    if (!S_ISREG(status.st_mode)) throw Error(file.string() + ": is not a regular file");
+    if (std::uint64_t(status.st_size) > limits::file_bytes) {
+        throw LimitError(file.string() + ": is over the limit of " + std::to_string(limits::file_bytes) +
+                         " bytes");
+    }
+    std::vector<std::byte> bytes(std::size_t(status.st_size));
+    bytes.resize(in.read(bytes));
+    return bytes;
+} catch (const std::system_error& failure) {
+    throw Error(file.string() + ": cannot read: " + failure.code().message());
+}
+
+void write_file(const fs::path& file, std::span<const std::byte> bytes) try {
+    const fs::path target = follow_links(file);
+    const fs::file_status earlier = fs::status(target);
+    if (fs::exists(earlier) && (!fs::is_regular_file(earlier) || names_a_stream(target))) {
+        OpenFile(::open(target.c_str(), O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC)).write_and_close(bytes);
+    } else {
+        replace_file(target, earlier, bytes);
+    }
+} catch (const std::system_error& failure) {
+    throw Error(file.string() + ": cannot write: " + failure.code().message());
+}
+
+}  // namespace tessera

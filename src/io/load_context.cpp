@@ -1,0 +1,72 @@
+#include "io/load_context.hpp"
+
+#include <utility>
+
+#include <tessera/error.hpp>
+
+#include "io/files.hpp"
+#include "io/limits.hpp"
+
+namespace tessera {
+
+LoadContext::LoadContext(std::filesystem::path file, const LoadOptions& options)
+    : file_(std::move(file)), options_(options), references_(file_, options.allowed_roots) {}
+
+/// The caller holds the mutex.
+template <class Callback, class Argument>
+void LoadContext::notify(const Callback& callback, const Argument& argument) {
+    if (stop_) std::rethrow_exception(stop_);
+    try {
+        if (callback) callback(argument);
+    } catch (...) {
+        stop_ = std::current_exception();
+        throw;
+    }
+}
+
+void LoadContext::warn(std::string cause) {
+    const std::lock_guard lock(mutex_);
+    warnings_.insert(std::move(cause));
+}
+
+void LoadContext::progress(float done) {
+    const std::lock_guard lock(mutex_);
+    if (done <= done_) return;
+    done_ = done;
+    notify(options_.on_progress, done);
+}
+
+std::vector<std::byte> LoadContext::read(const std::filesystem::path& file) {
+    {
+        const std::lock_guard lock(mutex_);
+        notify(options_.on_file, file);
+    }
+    return read_file(file);
+}
+
+void LoadContext::count_texels(std::uint64_t texels) {
+    if ((texels_ += texels) > limits::texels) {
+        throw LimitError("the images together are over the limit of " + std::to_string(limits::texels) +
+                         " texels");
+    }
+}
+
+void LoadContext::finish() {
+    rethrow_if_stopped();
+    {
+        const std::lock_guard lock(mutex_);
+        for (const std::string& cause : std::exchange(warnings_, {})) {
+            const std::string warning = file_.string() + ": " + cause;
+            if (options_.strict) throw Error(warning);
+            notify(options_.on_warning, warning);
+        }
+    }
+    progress(1);
+}
+
+void LoadContext::rethrow_if_stopped() {
+    const std::lock_guard lock(mutex_);
+    if (stop_) std::rethrow_exception(stop_);
+}
+
+}  // namespace tessera

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <filesystem>
+#include <mutex>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <tessera/io/load_options.hpp>
+
+#include "io/references.hpp"
+
+namespace tessera {
+
+/// What a reader shares with its caller while one file loads. Any thread may use it.
+/// Readers give only the cause in their errors and warnings; the file's name is added for them.
+class LoadContext {
+public:
+    /// `options` must outlive the context.
+    LoadContext(std::filesystem::path file, const LoadOptions& options);
+
+    [[nodiscard]] const std::filesystem::path& file() const { return file_; }
+    [[nodiscard]] const LoadOptions& options() const { return options_; }
+
+    /// Notes a fault that need not stop the load. finish() reports it.
+    void warn(std::string cause);
+    /// A share below one already reported is dropped.
+    void progress(float done);
+
+    /// See References::resolve. Every path that comes from inside a model goes through here.
+    std::filesystem::path resolve(std::string_view reference, const std::filesystem::path& from = {}) {
+        return references_.resolve(reference, from);
+    }
+    /// read_file, reported to LoadOptions::on_file.
+    std::vector<std::byte> read(const std::filesystem::path& file);
+    /// Counts an image against limits::texels.
+    void count_texels(std::uint64_t texels);
+
+    /// Reports the warnings, sorted and each once, so that threads cannot change their order.
+    /// If the options are strict, throws the first instead.
+    void finish();
+    /// Throws what a callback threw, if one did, whatever a reader has made of it since.
+    void rethrow_if_stopped();
+
+private:
+    template <class Callback, class Argument>
+    void notify(const Callback& callback, const Argument& argument);
+
+    std::filesystem::path file_;
+    const LoadOptions& options_;
+    References references_;
+    std::atomic<std::uint64_t> texels_ = 0;
+    std::mutex mutex_;
+    std::set<std::string> warnings_;
+    float done_ = 0;
+    std::exception_ptr stop_;
+};
+
+}  // namespace tessera

@@ -1,0 +1,56 @@
+#include <new>
+#include <utility>
+
+#include <tessera/error.hpp>
+#include <tessera/geometry/transform.hpp>
+#include <tessera/io/model_file.hpp>
+
+#include "io/files.hpp"
+#include "io/formats.hpp"
+#include "io/load_context.hpp"
+
+namespace tessera {
+namespace {
+
+Model read_model(std::span<const std::byte> bytes, LoadContext& context) {
+    switch (identify_model(context.file(), as_text(bytes))) {
+        case ModelFormat::gltf: break;
+
+        case ModelFormat::obj:
+        case ModelFormat::stl:
+        case ModelFormat::ply: break;
+    }
+    throw Error("this format has no reader");
+}
+
+void turn_upright(Model& model, UpAxis up) {
+    model.source_up = up;
+    if (up == UpAxis::y) return;
+    const glm::mat4 turn =
+        make_transform(glm::vec3(0), up == UpAxis::z ? glm::vec3(-90, 0, 0) : glm::vec3(0, 0, 90));
+    for (Node& node : model.nodes) {
+        if (!node.parent) node.matrix = turn * node.matrix;
+    }
+}
+
+}  // namespace
+
+std::shared_ptr<Model> load_model(const std::filesystem::path& file, const LoadOptions& options) {
+    LoadContext context(file, options);
+    const std::vector<std::byte> bytes = context.read(file);
+    auto model = std::make_shared<Model>();
+    try {
+        *model = read_model(bytes, context);
+    } catch (const Error& error) {
+        context.rethrow_if_stopped();
+        throw Error(file.string() + ": " + error.what());
+    } catch (const std::bad_alloc&) {
+        throw Error(file.string() + ": there is not enough memory to load it");
+    }
+    model->source = file;
+    turn_upright(*model, options.up);
+    context.finish();
+    return model;
+}
+
+}  // namespace tessera
