@@ -1,6 +1,5 @@
 find_package(glm REQUIRED)
 find_package(hwy REQUIRED)
-find_package(meshoptimizer REQUIRED)
 find_package(TBB REQUIRED)
 
 # shaders_cpp/ is included as <tessera/shaders/...>, in the build tree as after an install.
@@ -22,7 +21,7 @@ target_compile_definitions(pipeline INTERFACE ${TESSERA_ISA_MACRO})
 target_compile_options(pipeline INTERFACE ${TESSERA_ISA_FLAGS} -ffp-contract=off -Wno-psabi)
 
 # A layer's vector code lives in its lanes/ folder, unless the whole layer is vector code.
-tessera_add_part(data FOLDERS simd image geometry scene LINK meshoptimizer::meshoptimizer)
+tessera_add_part(data FOLDERS simd image geometry scene)
 tessera_add_part(data_lanes LANES FOLDERS simd/lanes image/lanes geometry/lanes scene/lanes)
 
 add_subdirectory(io)

@@ -1,0 +1,56 @@
+// A mesh cut into small groups of neighbouring primitives: the unit that passes cull, sort and transform.
+// How it is cut changes the time a frame takes, not its picture.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include <tessera/geometry/mesh.hpp>
+
+namespace tessera {
+
+struct Meshlet {
+    static constexpr int max_vertices = 64;
+    static constexpr int max_primitives = 80;
+
+    std::uint32_t first_vertex = 0;
+    std::uint32_t first_primitive = 0;
+    int vertex_count = 0;
+    int primitive_count = 0;
+};
+
+/// Every array below has this many spare values at its end, so that a whole packet can be loaded anywhere.
+inline constexpr std::size_t meshlet_padding = 32;
+
+/// The part that stays when vertices move.
+struct MeshletLayout {
+    std::vector<Meshlet> meshlets;
+    /// Each meshlet's vertices, as indices into the mesh.
+    std::vector<std::int32_t> vertices;
+    /// Each primitive's three corners, one a byte, as indices into its meshlet's vertices.
+    /// Lines and points repeat their last corner.
+    std::vector<std::int32_t> corners;
+    /// Each primitive's index in the mesh.
+    std::vector<std::int32_t> primitives;
+};
+
+struct Meshlets {
+    /// One array for each of x, y and z, so that lanes load side by side.
+    using Coordinates = std::array<std::vector<float>, 3>;
+
+    std::shared_ptr<const MeshletLayout> layout;
+    /// The position of each entry in layout->vertices.
+    Coordinates positions;
+    /// Each meshlet's box.
+    Coordinates centers, half_sizes;
+    /// Each meshlet's face normals lie in a cone about this unit axis, with this sine of its half-angle.
+    /// A sine above 1 means that no cone is known.
+    Coordinates cone_axes;
+    std::vector<float> cone_sines;
+    Bounds bounds;
+};
+
+}  // namespace tessera

@@ -1,0 +1,39 @@
+// Reading textures in a shader. Results are linear RGBA; a one-channel texture gives (r, r, r, 1).
+// Any coordinate is safe, NaN included. All but fetch_integer throw Error for an r32u texture.
+#pragma once
+
+#include <tessera/image/sampler.hpp>
+#include <tessera/image/texture.hpp>
+#include <tessera/simd/lanes.hpp>
+
+namespace tessera {
+
+/// Filters over the pixel's footprint, which the derivatives give. For a gradient of your own, pass {uv, dx,
+/// dy}.
+Vec4 sample(const Texture& texture, const Dual<Vec2>& uv, const Sampler& sampler = {});
+
+template <std::same_as<Vec2> Plain>
+Vec4 sample(const Texture& /*texture*/, const Plain& /*uv*/, const Sampler& /*sampler*/ = {}) {
+    static_assert(!std::is_same_v<Plain, Vec2>,
+                  "sample() chooses a mip level from derivatives: declare the varying as Dual<Vec2>, "
+                  "or name the level with sample_level().");
+    return {};
+}
+
+/// Filters at a mip level of your choice: 0 is the full image, and fractions blend two levels.
+Vec4 sample_level(const Texture& texture, const Vec2& uv, Float level, const Sampler& sampler = {});
+
+/// One texel, unfiltered. Coordinates and level are clamped to the texture.
+Vec4 fetch(const Texture& texture, Int x, Int y, int level = 0);
+/// The same for an r32u texture.
+Int fetch_integer(const Texture& texture, Int x, Int y);
+
+/// The widest box that sample_compare takes.
+inline constexpr int max_compare_box = 9;
+
+/// Comparison sampling of an r32f depth texture: the share of texels that `depth` is at least as close as,
+/// averaged over a `box` x `box` square of bilinear comparisons one texel apart. Texels outside count as
+/// passed. Throws Error for another format, or a box outside 1 to max_compare_box.
+Float sample_compare(const Texture& texture, const Vec2& uv, Float depth, int box = 1);
+
+}  // namespace tessera

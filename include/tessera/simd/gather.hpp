@@ -1,0 +1,172 @@
+// Moving values between memory and lanes, and between lanes.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+#include <tessera/simd/packet.hpp>
+
+namespace tessera::simd {
+
+template <class T, int... P>
+using PacketOf = Packet<T, std::integer_sequence<int, P...>>;
+
+/// Lane i is table[index[i]]. Every lane's index must be valid.
+template <class T, int... P>
+TESSERA_INLINE PacketOf<T, P...> gather(const T* table, PacketOf<std::int32_t, P...> index) {
+    return {FromParts(), hn::GatherIndex(Tag<T>(), table, index.part[P])...};
+}
+
+template <class T>
+TESSERA_INLINE Register<T> permute(Register<T> values, Register<std::int32_t> index) {
+    return hn::TableLookupLanes(values, hn::IndicesFromVec(Tag<T>(), index));
+}
+
+/// A gather from a table of `Size` values, by permuting registers where few enough hold it.
+template <int Size, class T, int... P>
+TESSERA_INLINE PacketOf<T, P...> look_up(const T* table, PacketOf<std::int32_t, P...> index) {
+    if constexpr (Size == register_lanes) {
+        return {FromParts(), permute<T>(hn::LoadU(Tag<T>(), table), index.part[P])...};
+    } else if constexpr (Size <= 4 * register_lanes) {
+        const auto low = index & (Size / 2 - 1);
+        return select(index == low, look_up<Size / 2>(table, low), look_up<Size / 2>(table + Size / 2, low));
+    } else {
+        return gather(table, index);
+    }
+}
+
+/// Register lanes 4b to 4b + 3 come from words + offsets[4b].
+template <class D>
+TESSERA_INLINE hn::Vec<D> load_quads(D tag, const std::int32_t* words, const std::uint32_t* offsets) {
+    constexpr int lanes = sizeof(hn::Vec<D>) / 4;
+    if constexpr (lanes == 4) {
+        return hn::LoadU(tag, words + offsets[0]);
+    } else {
+        const hn::Half<D> half;
+        return hn::Combine(tag, load_quads(half, words, offsets + lanes / 2),
+                           load_quads(half, words, offsets));
+    }
+}
+
+/// Element k of the result holds, in lane i, the 32-bit word at index[i] + k.
+/// One 16-byte load a lane and a transpose cost about as much as a single hardware gather.
+template <int... P>
+TESSERA_INLINE std::array<PacketOf<std::int32_t, P...>, 4> gather4(const void* memory,
+                                                                   PacketOf<std::int32_t, P...> index) {
+    using Ints = PacketOf<std::int32_t, P...>;
+    const Tag<std::int32_t> words;
+    const Tag<std::int64_t> pairs;
+    std::array<std::uint32_t, Ints::size> offsets;
+    index.store(reinterpret_cast<std::int32_t*>(offsets.data()));
+    asm("" : "+m"(offsets));  // Reading lanes back from memory is quicker than extracting them.
+
+    std::array<Ints, 4> result;
+#pragma GCC unroll 8
+    for (int p = 0; p < int(sizeof...(P)); ++p) {
+        const auto* base = static_cast<const std::int32_t*>(memory);
+        const std::uint32_t* first = offsets.data() + p * register_lanes;
+        const auto a = load_quads(words, base, first);
+        const auto b = load_quads(words, base, first + 1);
+        const auto c = load_quads(words, base, first + 2);
+        const auto d = load_quads(words, base, first + 3);
+        const auto low_ab = hn::BitCast(pairs, hn::InterleaveLower(words, a, b));
+        const auto low_cd = hn::BitCast(pairs, hn::InterleaveLower(words, c, d));
+        const auto high_ab = hn::BitCast(pairs, hn::InterleaveUpper(words, a, b));
+        const auto high_cd = hn::BitCast(pairs, hn::InterleaveUpper(words, c, d));
+        result[0].part[p] = hn::BitCast(words, hn::InterleaveLower(pairs, low_ab, low_cd));
+        result[1].part[p] = hn::BitCast(words, hn::InterleaveUpper(pairs, low_ab, low_cd));
+        result[2].part[p] = hn::BitCast(words, hn::InterleaveLower(pairs, high_ab, high_cd));
+        result[3].part[p] = hn::BitCast(words, hn::InterleaveUpper(pairs, high_ab, high_cd));
+    }
+    return result;
+}
+
+/// A gather for indices that never fall and rise by at most 1 from lane to lane: one load and one permute.
+template <class Parts>
+class RunReader;
+
+template <int... P>
+class RunReader<std::integer_sequence<int, P...>> {
+public:
+    TESSERA_INLINE explicit RunReader(const std::int32_t* index)
+        : first_{index[P * register_lanes]...},
+          step_{hn::Sub(hn::LoadU(Tag<std::int32_t>(), index + P * register_lanes),
+                        hn::Set(Tag<std::int32_t>(), index[P * register_lanes]))...} {}
+
+    /// May read a register's width past the last index.
+    TESSERA_INLINE PacketOf<float, P...> operator()(const float* table) const {
+        return {FromParts(), permute<float>(hn::LoadU(Tag<float>(), table + first_[P]), step_[P])...};
+    }
+
+private:
+    std::ptrdiff_t first_[sizeof...(P)];
+    Register<std::int32_t> step_[sizeof...(P)];
+};
+
+TESSERA_INLINE int count_in_part(std::uint32_t bits, int part) {
+    return std::popcount(bits >> (part * register_lanes) & ((1U << register_lanes) - 1));
+}
+
+/// Writes the lanes whose bits are set side by side. It may write junk up to a whole packet from `to`.
+template <class T, int... P>
+TESSERA_INLINE void compress_store(PacketOf<T, P...> values, std::uint32_t bits, T* to) {
+    const auto mask = PacketOf<T, P...>::Mask::from_bits(bits);
+    ((hn::StoreU(hn::Compress(values.part[P], hn::RebindMask(Tag<T>(), mask.part[P])), Tag<T>(), to),
+      to += count_in_part(bits, P)),
+     ...);
+}
+
+/// For each pattern of 8 bits, byte i counts the bits set below bit i.
+inline constexpr std::array<std::uint64_t, 256> bits_below = [] {
+    std::array<std::uint64_t, 256> table{};
+    for (unsigned bits = 0; bits < 256; ++bits) {
+        for (int i = 0; i < 8; ++i)
+            table[bits] |= std::uint64_t(std::popcount(bits & ((1U << i) - 1))) << (8 * i);
+    }
+    return table;
+}();
+
+/// The inverse of compress_store: spreads consecutive values over the lanes whose bits are set.
+template <class Parts>
+class Expander;
+
+template <int... P>
+class Expander<std::integer_sequence<int, P...>> {
+public:
+    TESSERA_INLINE explicit Expander(std::uint32_t bits)
+        : first_{std::popcount(bits & ((1U << (P * register_lanes)) - 1))...},
+          rank_{ranks(bits >> (P * register_lanes))...} {}
+
+    /// The other lanes get junk. May read a whole packet from `from`.
+    TESSERA_INLINE PacketOf<float, P...> operator()(const float* from) const {
+        return {FromParts(), permute<float>(hn::LoadU(Tag<float>(), from + first_[P]), rank_[P])...};
+    }
+
+private:
+    TESSERA_INLINE static Register<std::int32_t> ranks(std::uint32_t bits) {
+        const hn::Full128<std::uint64_t> pair;
+        const std::uint64_t in_each_byte = 0x0101010101010101;
+        const auto bytes =
+            hn::InterleaveLower(pair, hn::Set(pair, bits_below[bits & 255]),
+                                hn::Set(pair, bits_below[bits >> 8 & 255] +
+                                                  std::uint64_t(std::popcount(bits & 255)) * in_each_byte));
+        using Bytes = hn::Vec<hn::Rebind<std::uint8_t, Tag<std::int32_t>>>;
+        return hn::PromoteTo(Tag<std::int32_t>(),
+                             first_bytes<Bytes>(hn::BitCast(hn::Full128<std::uint8_t>(), bytes)));
+    }
+
+    template <class Bytes, class Wider>
+    TESSERA_INLINE static Bytes first_bytes(Wider bytes) {
+        if constexpr (std::is_same_v<Bytes, Wider>) {
+            return bytes;
+        } else {
+            return first_bytes<Bytes>(hn::LowerHalf(hn::Half<hn::DFromV<Wider>>(), bytes));
+        }
+    }
+
+    std::ptrdiff_t first_[sizeof...(P)];
+    Register<std::int32_t> rank_[sizeof...(P)];
+};
+
+}  // namespace tessera::simd

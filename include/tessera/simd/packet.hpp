@@ -1,0 +1,271 @@
+// Float, Int and Mask: one value in each lane. Every operation is exactly rounded, so its result
+// is the same on every instruction set that has a fused multiply-add.
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include <tessera/simd/target.hpp>
+
+namespace tessera {
+
+namespace simd {
+
+// A packet spans several registers. Their indices P are template arguments,
+// so that each operation expands to straight-line code, one register after another.
+template <int Lanes>
+using Parts = std::make_integer_sequence<int, Lanes / register_lanes>;
+
+struct FromParts {};
+
+template <class Parts>
+struct PacketMask;
+
+template <int... P>
+struct PacketMask<std::integer_sequence<int, P...>> {
+    static constexpr int size = sizeof...(P) * register_lanes;
+    using Part = hn::Mask<Tag<float>>;
+
+    Part part[sizeof...(P)];
+
+    PacketMask() = default;
+    template <std::same_as<bool> Bool>
+    TESSERA_INLINE PacketMask(Bool value) : PacketMask(first(value ? size : 0)) {}
+    template <class... Registers>
+    TESSERA_INLINE PacketMask(FromParts, Registers... parts) : part{hn::RebindMask(Tag<float>(), parts)...} {}
+
+    /// Bit i of `bits` is lane i.
+    TESSERA_INLINE static PacketMask from_bits(std::uint32_t bits) {
+        return {FromParts(), part_from_bits(bits >> (P * register_lanes))...};
+    }
+    /// The first `count` lanes; all of them if there are fewer.
+    TESSERA_INLINE static PacketMask first(int count) {
+        return from_bits(count >= 32 ? ~0U : (1U << count) - 1);
+    }
+    [[nodiscard]] TESSERA_INLINE std::uint32_t bits() const {
+        return ((bits_of(part[P]) << (P * register_lanes)) | ...);
+    }
+    bool operator[](int lane) const { return (bits() >> lane & 1) != 0; }
+
+    template <class Never = void>
+    explicit operator bool() const {
+        static_assert(!std::is_void_v<Never>,
+                      "A Mask holds one answer per lane, so it cannot steer `if`, `?:`, `&&` or `||`. "
+                      "Use select(mask, a, b), combine masks with & and |, or ask any(mask) or all(mask).");
+        return false;
+    }
+
+    TESSERA_INLINE friend PacketMask operator&(PacketMask a, PacketMask b) {
+        return {FromParts(), hn::And(a.part[P], b.part[P])...};
+    }
+    TESSERA_INLINE friend PacketMask operator|(PacketMask a, PacketMask b) {
+        return {FromParts(), hn::Or(a.part[P], b.part[P])...};
+    }
+    TESSERA_INLINE friend PacketMask operator^(PacketMask a, PacketMask b) {
+        return {FromParts(), hn::Xor(a.part[P], b.part[P])...};
+    }
+    TESSERA_INLINE friend PacketMask operator!(PacketMask a) { return {FromParts(), hn::Not(a.part[P])...}; }
+    TESSERA_INLINE PacketMask& operator&=(PacketMask other) { return *this = *this & other; }
+    TESSERA_INLINE PacketMask& operator|=(PacketMask other) { return *this = *this | other; }
+
+    /// These look across lanes. Use them only to skip work that would change no lane's result.
+    TESSERA_INLINE friend bool none(PacketMask a) {
+        Part merged = a.part[0];
+        ((merged = hn::Or(merged, a.part[P])), ...);
+        return hn::AllFalse(Tag<float>(), merged);
+    }
+    TESSERA_INLINE friend bool any(PacketMask a) { return !none(a); }
+    TESSERA_INLINE friend bool all(PacketMask a) { return none(!a); }
+
+private:
+    TESSERA_INLINE static Part part_from_bits(std::uint64_t bits) {
+        return hn::LoadMaskBits(Tag<float>(), reinterpret_cast<const std::uint8_t*>(&bits));
+    }
+    TESSERA_INLINE static std::uint32_t bits_of(Part mask) {
+        std::array<std::uint8_t, 8> bytes{};
+        hn::StoreMaskBits(Tag<float>(), mask, bytes.data());
+        return bytes[0] | std::uint32_t{bytes[1]} << 8;
+    }
+};
+
+template <class T, class Parts>
+struct Packet;
+
+template <class T, int... P>
+struct Packet<T, std::integer_sequence<int, P...>> {
+    static constexpr int size = sizeof...(P) * register_lanes;
+    static constexpr bool is_float = std::is_same_v<T, float>;
+    using Scalar = T;
+    using Mask = PacketMask<std::integer_sequence<int, P...>>;
+    using Floats = Packet<float, std::integer_sequence<int, P...>>;
+    using Ints = Packet<std::int32_t, std::integer_sequence<int, P...>>;
+
+    Register<T> part[sizeof...(P)];
+
+    Packet() = default;
+    /// The same number in every lane. A float does not silently become an Int.
+    template <class Number>
+    requires std::is_integral_v<Number> ||(is_float&& std::is_floating_point_v<Number>)TESSERA_INLINE
+        Packet(Number value)
+        : part{(void(P), hn::Set(Tag<T>(), static_cast<T>(value)))...} {}
+    template <class... Registers>
+    TESSERA_INLINE Packet(FromParts, Registers... parts) : part{hn::BitCast(Tag<T>(), parts)...} {}
+
+    /// 0, 1, 2, ...
+    TESSERA_INLINE static Packet iota() {
+        static constexpr auto numbers = [] {
+            std::array<T, size> result{};
+            for (int lane = 0; lane < size; ++lane) result[lane] = static_cast<T>(lane);
+            return result;
+        }();
+        return load(numbers.data());
+    }
+    /// Reads or writes `size` values, which need no alignment.
+    TESSERA_INLINE static Packet load(const T* from) {
+        return {FromParts(), hn::LoadU(Tag<T>(), from + P * register_lanes)...};
+    }
+    TESSERA_INLINE void store(T* to) const { (hn::StoreU(part[P], Tag<T>(), to + P * register_lanes), ...); }
+    [[nodiscard]] TESSERA_INLINE std::array<T, size> lanes() const {
+        std::array<T, size> values;
+        store(values.data());
+        return values;
+    }
+    /// For tests and debugging; slow in a shader.
+    T operator[](int lane) const { return lanes()[lane]; }
+
+    // Int arithmetic wraps around.
+    TESSERA_INLINE friend Packet operator+(Packet a, Packet b) {
+        return {FromParts(), hn::Add(a.part[P], b.part[P])...};
+    }
+    TESSERA_INLINE friend Packet operator-(Packet a, Packet b) {
+        return {FromParts(), hn::Sub(a.part[P], b.part[P])...};
+    }
+    TESSERA_INLINE friend Packet operator*(Packet a, Packet b) {
+        return {FromParts(), hn::Mul(a.part[P], b.part[P])...};
+    }
+    TESSERA_INLINE friend Packet operator/(Packet a, Packet b) requires is_float {
+        return {FromParts(), hn::Div(a.part[P], b.part[P])...};
+    }
+    TESSERA_INLINE friend Packet operator-(Packet a) { return {FromParts(), hn::Neg(a.part[P])...}; }
+    TESSERA_INLINE Packet& operator+=(Packet other) { return *this = *this + other; }
+    TESSERA_INLINE Packet& operator-=(Packet other) { return *this = *this - other; }
+    TESSERA_INLINE Packet& operator*=(Packet other) { return *this = *this * other; }
+    TESSERA_INLINE Packet& operator/=(Packet other) { return *this = *this / other; }
+
+    TESSERA_INLINE friend Packet operator&(Packet a, Packet b) requires(!is_float) {
+        return {FromParts(), hn::And(a.part[P], b.part[P])...};
+    }
+    TESSERA_INLINE friend Packet operator|(Packet a, Packet b) requires(!is_float) {
+        return {FromParts(), hn::Or(a.part[P], b.part[P])...};
+    }
+    TESSERA_INLINE friend Packet operator^(Packet a, Packet b) requires(!is_float) {
+        return {FromParts(), hn::Xor(a.part[P], b.part[P])...};
+    }
+    /// Shifts are by 0 to 31 bits; those to the right keep the sign.
+    TESSERA_INLINE friend Packet operator<<(Packet a, int bits) requires(!is_float) {
+        return {FromParts(), hn::ShiftLeftSame(a.part[P], bits)...};
+    }
+    TESSERA_INLINE friend Packet operator>>(Packet a, int bits) requires(!is_float) {
+        return {FromParts(), hn::ShiftRightSame(a.part[P], bits)...};
+    }
+    TESSERA_INLINE friend Packet operator>>(Packet a, Packet bits) requires(!is_float) {
+        return {FromParts(), hn::Shr(a.part[P], bits.part[P])...};
+    }
+
+    TESSERA_INLINE friend Mask operator==(Packet a, Packet b) {
+        return {FromParts(), hn::Eq(a.part[P], b.part[P])...};
+    }
+    TESSERA_INLINE friend Mask operator!=(Packet a, Packet b) { return !(a == b); }
+    TESSERA_INLINE friend Mask operator<(Packet a, Packet b) {
+        return {FromParts(), hn::Lt(a.part[P], b.part[P])...};
+    }
+    TESSERA_INLINE friend Mask operator>(Packet a, Packet b) { return b < a; }
+    TESSERA_INLINE friend Mask operator<=(Packet a, Packet b) {
+        if constexpr (is_float) {
+            return {FromParts(), hn::Le(a.part[P], b.part[P])...};
+        } else {
+            return !(b < a);
+        }
+    }
+    TESSERA_INLINE friend Mask operator>=(Packet a, Packet b) { return b <= a; }
+
+    /// `yes` in the lanes where the mask holds, `no` in the others.
+    TESSERA_INLINE friend Packet select(Mask mask, Packet yes, Packet no) {
+        return {FromParts(),
+                hn::IfThenElse(hn::RebindMask(Tag<T>(), mask.part[P]), yes.part[P], no.part[P])...};
+    }
+    /// Where `a` is NaN, min and max give `b`, and clamp gives `low`.
+    TESSERA_INLINE friend Packet min(Packet a, Packet b) {
+        if constexpr (is_float && !min_is_a_select) return select(a < b, a, b);
+        return {FromParts(), hn::Min(a.part[P], b.part[P])...};
+    }
+    TESSERA_INLINE friend Packet max(Packet a, Packet b) {
+        if constexpr (is_float && !min_is_a_select) return select(a > b, a, b);
+        return {FromParts(), hn::Max(a.part[P], b.part[P])...};
+    }
+    TESSERA_INLINE friend Packet clamp(Packet a, Packet low, Packet high) { return min(max(a, low), high); }
+    TESSERA_INLINE friend Packet abs(Packet a) { return {FromParts(), hn::Abs(a.part[P])...}; }
+
+    /// a * b + c, rounded once. The compiler is never allowed to fuse on its own.
+    TESSERA_INLINE friend Packet fma(Packet a, Packet b, Packet c) requires is_float {
+        return {FromParts(), hn::MulAdd(a.part[P], b.part[P], c.part[P])...};
+    }
+    TESSERA_INLINE friend Packet sqrt(Packet a) requires is_float {
+        return {FromParts(), hn::Sqrt(a.part[P])...};
+    }
+    TESSERA_INLINE friend Packet floor(Packet a) requires is_float {
+        return {FromParts(), hn::Floor(a.part[P])...};
+    }
+    TESSERA_INLINE friend Packet ceil(Packet a) requires is_float {
+        return {FromParts(), hn::Ceil(a.part[P])...};
+    }
+    /// Halves go to the even neighbour.
+    TESSERA_INLINE friend Packet round(Packet a) requires is_float {
+        return {FromParts(), hn::Round(a.part[P])...};
+    }
+
+    TESSERA_INLINE friend Floats to_float(Packet a) requires(!is_float) {
+        return {FromParts(), hn::ConvertTo(Tag<float>(), a.part[P])...};
+    }
+    /// Towards zero, saturating; NaN gives 0.
+    TESSERA_INLINE friend Ints to_int(Packet a) requires is_float {
+        const Packet number = select(a == a, a, 0);  // NOLINT(misc-redundant-expression): false for NaN
+        return {FromParts(), hn::ConvertTo(Tag<std::int32_t>(), number.part[P])...};
+    }
+    /// The same bits as the other type.
+    TESSERA_INLINE friend Ints as_int(Packet a) { return {FromParts(), a.part[P]...}; }
+    TESSERA_INLINE friend Floats as_float(Packet a) { return {FromParts(), a.part[P]...}; }
+
+    /// The nearest integer, for magnitudes below 2^22. Quicker than to_int: adding 1.5 * 2^23
+    /// leaves the integer in the low bits of the mantissa.
+    TESSERA_INLINE friend Ints round_to_int(Packet a) requires is_float {
+        const Packet shift = 12582912.0f;
+        return as_int(a + shift) - as_int(shift);
+    }
+};
+
+template <int Lanes>
+using FloatN = Packet<float, Parts<Lanes>>;
+template <int Lanes>
+using IntN = Packet<std::int32_t, Parts<Lanes>>;
+template <int Lanes>
+using MaskN = PacketMask<Parts<Lanes>>;
+
+}  // namespace simd
+
+using Float = simd::FloatN<lane_count>;
+using Int = simd::IntN<lane_count>;
+using Mask = simd::MaskN<lane_count>;
+
+/// For two plain numbers, which have no lane type to find the function by.
+template <class A, class B>
+requires std::is_arithmetic_v<A> && std::is_arithmetic_v<B> TESSERA_INLINE auto select(Mask mask, A yes,
+                                                                                       B no) {
+    using Result = std::conditional_t<std::is_integral_v<A> && std::is_integral_v<B>, Int, Float>;
+    return select(mask, Result(yes), Result(no));
+}
+
+}  // namespace tessera

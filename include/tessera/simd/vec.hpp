@@ -1,0 +1,201 @@
+// Vec2, Vec3 and Vec4: a vector in each lane, with GLSL's functions. glm vectors convert implicitly.
+#pragma once
+
+#include <glm/mat3x3.hpp>
+#include <glm/mat4x4.hpp>
+
+#include <tessera/simd/math.hpp>
+
+namespace tessera {
+
+template <int N>
+struct Vec;
+using Vec2 = Vec<2>;
+using Vec3 = Vec<3>;
+using Vec4 = Vec<4>;
+
+/// Applies a function of Floats to each component.
+template <class Function, int N, class... Others>
+TESSERA_INLINE Vec<N> per_component(Function f, const Vec<N>& a, const Others&... others) {
+    if constexpr (N == 2) {
+        return {f(a.x, others.x...), f(a.y, others.y...)};
+    } else if constexpr (N == 3) {
+        return {f(a.x, others.x...), f(a.y, others.y...), f(a.z, others.z...)};
+    } else {
+        return {f(a.x, others.x...), f(a.y, others.y...), f(a.z, others.z...), f(a.w, others.w...)};
+    }
+}
+
+namespace simd {
+
+// Defines NAME on vectors by EXPRESSION on their components, which are called a, b and c.
+#define TESSERA_LIFT_1(NAME, EXPRESSION)                                           \
+    TESSERA_INLINE friend V NAME(const V& u) {                                     \
+        return per_component(                                                      \
+            [](Float a) __attribute__((always_inline)) { return EXPRESSION; }, u); \
+    }
+#define TESSERA_LIFT_2(NAME, EXPRESSION)                                                       \
+    TESSERA_INLINE friend V NAME(const V& u, const V& v) {                                     \
+        return per_component(                                                                  \
+            [](Float a, Float b) __attribute__((always_inline)) { return EXPRESSION; }, u, v); \
+    }                                                                                          \
+    TESSERA_INLINE friend V NAME(const V& u, Float v) { return NAME(u, V(v)); }                \
+    TESSERA_INLINE friend V NAME(Float u, const V& v) { return NAME(V(u), v); }
+
+/// The functions that all three sizes share. As friends, they accept plain numbers and glm vectors too.
+template <class V>
+struct VecFunctions {
+    TESSERA_LIFT_1(operator-, -a)
+    TESSERA_LIFT_1(abs, abs(a))
+    TESSERA_LIFT_1(floor, floor(a))
+    TESSERA_LIFT_1(fract, fract(a))
+    TESSERA_LIFT_1(saturate, saturate(a))
+    TESSERA_LIFT_1(sqrt, sqrt(a))
+    TESSERA_LIFT_2(operator+, a + b)
+    TESSERA_LIFT_2(operator-, a - b)
+    TESSERA_LIFT_2(operator*, a* b)
+    TESSERA_LIFT_2(operator/, a / b)
+    TESSERA_LIFT_2(min, min(a, b))
+    TESSERA_LIFT_2(max, max(a, b))
+    TESSERA_LIFT_2(pow, pow(a, b))
+
+    TESSERA_INLINE friend V fma(const V& u, const V& v, const V& w) {
+        return per_component(
+            [](Float a, Float b, Float c) __attribute__((always_inline)) { return fma(a, b, c); }, u, v, w);
+    }
+    TESSERA_INLINE friend V fma(const V& u, Float v, const V& w) { return fma(u, V(v), w); }
+    TESSERA_INLINE friend V mix(const V& u, const V& v, const V& weight) { return fma(v - u, weight, u); }
+    TESSERA_INLINE friend V mix(const V& u, const V& v, Float weight) { return fma(v - u, weight, u); }
+    TESSERA_INLINE friend V clamp(const V& u, Float low, Float high) { return min(max(u, low), high); }
+    TESSERA_INLINE friend V select(Mask mask, const V& yes, const V& no) {
+        return per_component(
+            [mask](Float a, Float b) __attribute__((always_inline)) { return select(mask, a, b); }, yes, no);
+    }
+
+    template <class Other>
+    TESSERA_INLINE friend V& operator+=(V& u, const Other& v) {
+        return u = u + v;
+    }
+    template <class Other>
+    TESSERA_INLINE friend V& operator-=(V& u, const Other& v) {
+        return u = u - v;
+    }
+    template <class Other>
+    TESSERA_INLINE friend V& operator*=(V& u, const Other& v) {
+        return u = u * v;
+    }
+    template <class Other>
+    TESSERA_INLINE friend V& operator/=(V& u, const Other& v) {
+        return u = u / v;
+    }
+
+    TESSERA_INLINE friend Float length(const V& u) { return sqrt(dot(u, u)); }
+    TESSERA_INLINE friend Float distance(const V& u, const V& v) { return length(u - v); }
+    /// The zero vector stays zero.
+    TESSERA_INLINE friend V normalize(const V& u) { return u * (1 / sqrt(max(dot(u, u), 1e-37f))); }
+    /// `incident` mirrored in the plane with this unit normal.
+    TESSERA_INLINE friend V reflect(const V& incident, const V& normal) {
+        return fma(normal, -2 * dot(normal, incident), incident);
+    }
+};
+
+#undef TESSERA_LIFT_1
+#undef TESSERA_LIFT_2
+
+}  // namespace simd
+
+template <>
+struct Vec<2> : simd::VecFunctions<Vec2> {
+    Float x, y;
+
+    Vec() = default;
+    TESSERA_INLINE explicit Vec(Float all) : x(all), y(all) {}
+    TESSERA_INLINE Vec(Float first, Float second) : x(first), y(second) {}
+    TESSERA_INLINE Vec(const glm::vec2& v) : x(v.x), y(v.y) {}
+
+    /// One lane, for tests and debugging.
+    glm::vec2 operator[](int lane) const { return {x[lane], y[lane]}; }
+    TESSERA_INLINE friend Float dot(const Vec& a, const Vec& b) { return fma(a.x, b.x, a.y * b.y); }
+};
+
+template <>
+struct Vec<3> : simd::VecFunctions<Vec3> {
+    Float x, y, z;
+
+    Vec() = default;
+    TESSERA_INLINE explicit Vec(Float all) : x(all), y(all), z(all) {}
+    TESSERA_INLINE Vec(Float first, Float second, Float third) : x(first), y(second), z(third) {}
+    TESSERA_INLINE Vec(const Vec2& v, Float third) : x(v.x), y(v.y), z(third) {}
+    TESSERA_INLINE Vec(const glm::vec3& v) : x(v.x), y(v.y), z(v.z) {}
+
+    [[nodiscard]] TESSERA_INLINE Vec2 xy() const { return {x, y}; }
+    glm::vec3 operator[](int lane) const { return {x[lane], y[lane], z[lane]}; }
+    TESSERA_INLINE friend Float dot(const Vec& a, const Vec& b) {
+        return fma(a.x, b.x, fma(a.y, b.y, a.z * b.z));
+    }
+    TESSERA_INLINE friend Vec cross(const Vec& a, const Vec& b) {
+        return {fma(a.y, b.z, -(a.z * b.y)), fma(a.z, b.x, -(a.x * b.z)), fma(a.x, b.y, -(a.y * b.x))};
+    }
+};
+
+template <>
+struct Vec<4> : simd::VecFunctions<Vec4> {
+    Float x, y, z, w;
+
+    Vec() = default;
+    TESSERA_INLINE explicit Vec(Float all) : x(all), y(all), z(all), w(all) {}
+    TESSERA_INLINE Vec(Float first, Float second, Float third, Float fourth)
+        : x(first), y(second), z(third), w(fourth) {}
+    TESSERA_INLINE Vec(const Vec3& v, Float fourth) : x(v.x), y(v.y), z(v.z), w(fourth) {}
+    TESSERA_INLINE Vec(const glm::vec4& v) : x(v.x), y(v.y), z(v.z), w(v.w) {}
+
+    [[nodiscard]] TESSERA_INLINE Vec2 xy() const { return {x, y}; }
+    [[nodiscard]] TESSERA_INLINE Vec3 xyz() const { return {x, y, z}; }
+    [[nodiscard]] TESSERA_INLINE Vec3 rgb() const { return {x, y, z}; }
+    glm::vec4 operator[](int lane) const { return {x[lane], y[lane], z[lane], w[lane]}; }
+    TESSERA_INLINE friend Float dot(const Vec& a, const Vec& b) {
+        return fma(a.x, b.x, fma(a.y, b.y, fma(a.z, b.z, a.w * b.w)));
+    }
+};
+
+/// A uniform vector times a value in each lane, as in `color * brightness`.
+template <glm::length_t N, std::same_as<Float> Lanes>
+TESSERA_INLINE Vec<N> operator*(const glm::vec<N, float>& v, Lanes factor) {
+    return Vec<N>(v) * factor;
+}
+template <glm::length_t N, std::same_as<Float> Lanes>
+TESSERA_INLINE Vec<N> operator*(Lanes factor, const glm::vec<N, float>& v) {
+    return Vec<N>(v) * factor;
+}
+
+TESSERA_INLINE Vec3 operator*(const glm::mat3& m, const Vec3& v) {
+    return fma(Vec3(m[0]), v.x, fma(Vec3(m[1]), v.y, Vec3(m[2]) * v.z));
+}
+TESSERA_INLINE Vec4 operator*(const glm::mat4& m, const Vec4& v) {
+    return fma(Vec4(m[0]), v.x, fma(Vec4(m[1]), v.y, fma(Vec4(m[2]), v.z, Vec4(m[3]) * v.w)));
+}
+
+/// An affine transform in each lane, by its columns.
+struct Affine {
+    Vec3 x, y, z, origin;
+
+    [[nodiscard]] TESSERA_INLINE static Affine from(const glm::mat4& m) {
+        return {glm::vec3(m[0]), glm::vec3(m[1]), glm::vec3(m[2]), glm::vec3(m[3])};
+    }
+    [[nodiscard]] TESSERA_INLINE Vec3 point(const Vec3& p) const {
+        return fma(x, p.x, fma(y, p.y, fma(z, p.z, origin)));
+    }
+    [[nodiscard]] TESSERA_INLINE Vec3 direction(const Vec3& d) const {
+        return fma(x, d.x, fma(y, d.y, z * d.z));
+    }
+    /// -1 where the transform mirrors, else 1.
+    [[nodiscard]] TESSERA_INLINE Float handedness() const {
+        return select(dot(x, cross(y, z)) < 0, -1.0f, 1.0f);
+    }
+    /// A unit normal, by the inverse transpose. Cofactors give its direction even for a flattening transform.
+    [[nodiscard]] TESSERA_INLINE Vec3 normal(const Vec3& n) const {
+        return normalize(fma(cross(y, z), n.x, fma(cross(z, x), n.y, cross(x, y) * n.z))) * handedness();
+    }
+};
+
+}  // namespace tessera

@@ -1,0 +1,123 @@
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstdlib>
+#include <cstring>
+#include <new>
+#include <string>
+
+#include <sys/mman.h>
+#include <tbb/parallel_for.h>
+
+#include <tessera/error.hpp>
+#include <tessera/image/texture.hpp>
+#include <tessera/simd/cpu.hpp>
+
+#include "image/mipmaps.hpp"
+
+namespace tessera {
+namespace {
+
+/// Samplers load 16 bytes at a time, and comparison kernels start a little left of the first texel.
+constexpr int slack_texels = 16;
+
+int level_size(int size, int level) { return std::max(1, size >> level); }
+
+/// Rows a multiple of 1 KiB apart would compete for the same few cache sets.
+int row_pitch(int width, int texel_bytes) {
+    return width * texel_bytes % 1024 == 0 ? width + 64 / texel_bytes : width;
+}
+
+/// Texture reads jump between rows, and so miss the address cache unless pages are large.
+void prefer_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t size) {
+#ifdef MADV_HUGEPAGE
+    constexpr std::size_t huge_page = 2 << 20;
+    if (std::align(huge_page, huge_page, memory, size) != nullptr) {
+        madvise(memory, size / huge_page * huge_page, MADV_HUGEPAGE);
+    }
+#endif
+}
+
+void decode_srgb(const Image& image, const ImageView& linear) {
+    std::array<std::uint16_t, 256> color{};
+    std::array<std::uint16_t, 256> alpha{};
+    for (int code = 0; code < 256; ++code) {
+        color[code] = std::uint16_t(std::lround(srgb_to_linear(float(code) / 255) * 32767));
+        alpha[code] = std::uint16_t((code * 32767 + 127) / 255);
+    }
+    tbb::parallel_for(0, image.height(), [&](int y) {
+        const Rgba8* from = &image.at(0, y);
+        auto* to = linear.row<glm::vec<4, std::uint16_t>>(y);
+        for (int x = 0; x < linear.width; ++x) {
+            to[x] = {color[from[x].r], color[from[x].g], color[from[x].b], alpha[from[x].a]};
+        }
+    });
+}
+
+template <class Channel>
+bool any_alpha_below(const Image& image, Channel opaque) {
+    return std::ranges::any_of(image.pixels<glm::vec<4, Channel>>(),
+                               [&](auto pixel) { return pixel.a < opaque; });
+}
+
+bool is_see_through(const Image& image) {
+    switch (image.format()) {
+        case PixelFormat::srgb8:
+        case PixelFormat::rgba8: return any_alpha_below<std::uint8_t>(image, 255);
+        case PixelFormat::rgba15: return any_alpha_below<std::uint16_t>(image, 32767);
+        case PixelFormat::rgba32f: return any_alpha_below<float>(image, 1);
+        default: return false;
+    }
+}
+
+}  // namespace
+
+Texture::Texture(int width, int height, PixelFormat format, Mipmaps mipmaps)
+    : width_(width), height_(height), format_(format == PixelFormat::srgb8 ? PixelFormat::rgba15 : format) {
+    require_supported_cpu();
+    check_image_size(width, height);
+    if (mipmaps == Mipmaps::yes && format != PixelFormat::r32u) {
+        levels_ = int(std::bit_width(unsigned(std::max(width, height))));
+    }
+    int end = slack_texels;
+    for (int level = 0; level < levels_; ++level) {
+        starts_[level] = end;
+        pitches_[level] = row_pitch(level_size(width, level), bytes_per_pixel(format_));
+        end += pitches_[level] * level_size(height, level);
+    }
+    // calloc leaves pages untouched until they are used, which matters for partly drawn shadow maps.
+    const std::size_t size = std::size_t(end + slack_texels) * bytes_per_pixel(format_);
+    texels_.reset(static_cast<std::byte*>(std::calloc(size, 1)));
+    if (!texels_) throw std::bad_alloc();
+    prefer_huge_pages(texels_.get(), size);
+}
+
+Texture::Texture(const Image& image, Mipmaps mipmaps)
+    : Texture(image.width(), image.height(), image.format(), mipmaps) {
+    const ImageView base = view();
+    if (image.format() == PixelFormat::srgb8) {
+        decode_srgb(image, base);
+    } else {
+        const std::size_t row_bytes = std::size_t(width_) * bytes_per_pixel(format_);
+        for (int y = 0; y < height_; ++y) {
+            std::memcpy(base.row<std::byte>(y), &image.pixels<std::byte>()[y * row_bytes], row_bytes);
+        }
+    }
+    has_transparency_ = is_see_through(image);
+    update_mipmaps();
+}
+
+ImageView Texture::view(int level) {
+    if (level < 0 || level >= levels_) throw Error("the texture has no mip level " + std::to_string(level));
+    const std::ptrdiff_t texel_bytes = bytes_per_pixel(format_);
+    return {texels_.get() + starts_[level] * texel_bytes, level_size(width_, level),
+            level_size(height_, level), format_, pitches_[level] * texel_bytes};
+}
+
+void Texture::update_mipmaps() {
+    for (int level = 1; level < levels_; ++level) downsample(view(level - 1), view(level));
+}
+
+void Texture::Free::operator()(std::byte* memory) const { std::free(memory); }
+
+}  // namespace tessera
