@@ -7,6 +7,7 @@
 
 #include "io/files.hpp"
 #include "io/formats.hpp"
+#include "io/gltf/gltf_reader.hpp"
 #include "io/load_context.hpp"
 
 namespace tessera {
@@ -14,7 +15,7 @@ namespace {
 
 Model read_model(std::span<const std::byte> bytes, LoadContext& context) {
     switch (identify_model(context.file(), as_text(bytes))) {
-        case ModelFormat::gltf: break;
+        case ModelFormat::gltf: return read_gltf(bytes, context);
 
         case ModelFormat::obj:
         case ModelFormat::stl:

@@ -79,6 +79,11 @@ glm::quat shortest_slerp(const glm::quat& from, glm::quat to, float t) {
 
 }  // namespace
 
+std::size_t Keyframes::width() const {
+    if (times.empty()) return 0;
+    return values.size() / times.size() / (interpolation == Interpolation::cubic_spline ? 3 : 1);
+}
+
 float Clip::duration() const {
     float end = 0;
     for (const Channel& channel : channels) {

@@ -1,11 +1,16 @@
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <string>
+#include <utility>
 
 #include <glm/gtc/type_ptr.hpp>
+#include <tbb/parallel_for.h>
 
 #include <tessera/error.hpp>
 #include <tessera/scene/pose.hpp>
+
+#include "scene/deformation.hpp"
 
 namespace tessera {
 namespace {
@@ -46,6 +51,14 @@ public:
         for (int axis = 0; axis < 3; ++axis) local[axis] *= scale[axis];
         local[3] = {vector_or(drivers[NodeProperty::translation], node.translation), 1};
         return node.matrix * local;
+    }
+
+    [[nodiscard]] std::vector<float> morph_weights(const Node& node, std::size_t index) const {
+        const Keyframes* keys = drivers_of(index)[NodeProperty::morph_weights];
+        if (keys == nullptr) return node.morph_weights;
+        std::vector<float> weights(keys->width());
+        sample_keyframes(*keys, time_, weights);
+        return weights;
     }
 
 private:
@@ -118,6 +131,110 @@ std::size_t count_posed_parts(const Model& model) {
     return count;
 }
 
+/// Lists a pose's parts node by node, then deforms those that need it, all in parallel.
+class PartPoser {
+public:
+    PartPoser(const Model& model, const Playhead& playhead, std::span<const glm::mat4> model_from_node,
+              Pose& pose)
+        : model_(model), playhead_(playhead), model_from_node_(model_from_node), pose_(pose) {
+        pose.parts.reserve(count_posed_parts(model));
+    }
+
+    void add_node(std::size_t index) {
+        const Node& node = model_.nodes[index];
+        if (node.parts.empty()) return;
+        const glm::mat4& transform = model_from_node_[index];
+        std::vector<float> weights = playhead_.morph_weights(node, index);
+        const bool has_weight =
+            std::any_of(weights.begin(), weights.end(), [](float weight) { return weight != 0; });
+        // Moving a vector leaves its elements where they are.
+        const std::span<const float> kept =
+            has_weight ? weights_.emplace_back(std::move(weights)) : std::span<const float>();
+
+        for (const std::size_t part_index : node.parts) {
+            check_model_index(part_index, model_.parts.size(), "part");
+            const Part& part = model_.parts[part_index];
+            check_model_index(part.material, model_.materials.size(), "material");
+            const std::size_t first = pose_.parts.size();
+            const JointPalette* palette = nullptr;
+            if (node.skin && !part.joint_weights.empty()) {
+                palette = add_skinned(part, index, *node.skin);
+            } else if (node.instances.empty()) {
+                pose_.parts.push_back({&part.mesh, transform, part.material, index});
+            } else {
+                for (const glm::mat4& instance : node.instances)
+                    pose_.parts.push_back({&part.mesh, transform * instance, part.material, index});
+            }
+            if (palette != nullptr || (has_weight && !part.morph_targets.empty())) {
+                deformations_.push_back({&part, kept, palette, first, pose_.parts.size()});
+            }
+        }
+    }
+
+    void deform_parts() {
+        pose_.deformed.resize(deformations_.size());
+        tbb::parallel_for(std::size_t{0}, deformations_.size(), [&](std::size_t index) {
+            const Deformation& job = deformations_[index];
+            pose_.deformed[index] =
+                std::make_shared<const Mesh>(deform(*job.part, job.morph_weights, job.palette));
+            for (std::size_t i = job.first_posed; i < job.end_posed; ++i)
+                pose_.parts[i].mesh = pose_.deformed[index].get();
+        });
+    }
+
+private:
+    struct Deformation {
+        const Part* part;
+        std::span<const float> morph_weights;
+        const JointPalette* palette;
+        /// The range of Pose::parts that draws the result.
+        std::size_t first_posed;
+        std::size_t end_posed;
+    };
+
+    /// Joints take a mesh straight to the model's space, and its node decides only which side of a face is
+    /// the front. So under a mirroring node the mesh is skinned as its mirror image, and mirrored back when
+    /// drawn.
+    const JointPalette* add_skinned(const Part& part, std::size_t node, std::size_t skin) {
+        const glm::mat4& transform = model_from_node_[node];
+        const bool mirrored = glm::determinant(glm::dmat3(transform)) < 0;
+        glm::mat4 mirror(1);
+        if (mirrored) mirror[0][0] = -1;
+
+        const std::vector<glm::mat4>& instances = model_.nodes[node].instances;
+        if (instances.empty()) {
+            pose_.parts.push_back({&part.mesh, mirror, part.material, node});
+        } else {
+            const glm::mat4 node_from_mesh = glm::inverse(transform) * mirror;
+            for (const glm::mat4& instance : instances)
+                pose_.parts.push_back(
+                    {&part.mesh, transform * instance * node_from_mesh, part.material, node});
+        }
+        JointPalette& palette = palettes_[{skin, mirrored}];
+        if (palette.empty()) palette = make_palette(skin, mirror);
+        return &palette;
+    }
+
+    [[nodiscard]] JointPalette make_palette(std::size_t skin, const glm::mat4& mirror) const {
+        check_model_index(skin, model_.skins.size(), "skin");
+        JointPalette palette;
+        for (const Joint& joint : model_.skins[skin].joints) {
+            check_model_index(joint.node, model_.nodes.size(), "node");
+            palette.emplace_back(glm::transpose(mirror * model_from_node_[joint.node] * joint.inverse_bind));
+        }
+        palette.emplace_back(0.0f);
+        return palette;
+    }
+
+    const Model& model_;
+    const Playhead& playhead_;
+    std::span<const glm::mat4> model_from_node_;
+    Pose& pose_;
+    std::vector<std::vector<float>> weights_;
+    std::map<std::pair<std::size_t, bool>, JointPalette> palettes_;
+    std::vector<Deformation> deformations_;
+};
+
 }  // namespace
 
 Pose pose_model(const Model& model, std::optional<std::size_t> clip, float time) {
@@ -125,22 +242,14 @@ Pose pose_model(const Model& model, std::optional<std::size_t> clip, float time)
     const std::vector<glm::mat4> model_from_node = place_nodes(model, playhead);
 
     Pose pose;
-    pose.parts.reserve(count_posed_parts(model));
+    PartPoser poser(model, playhead, model_from_node, pose);
     for (std::size_t index = 0; index < model.nodes.size(); ++index) {
         const Node& node = model.nodes[index];
-        const glm::mat4& transform = model_from_node[index];
-        for (const std::size_t part_index : node.parts) {
-            check_model_index(part_index, model.parts.size(), "part");
-            const Part& part = model.parts[part_index];
-            check_model_index(part.material, model.materials.size(), "material");
-            if (node.instances.empty()) pose.parts.push_back({&part.mesh, transform, part.material, index});
-            for (const glm::mat4& instance : node.instances) {
-                pose.parts.push_back({&part.mesh, transform * instance, part.material, index});
-            }
-        }
-        if (node.light) pose.lights.push_back(placed_light(*node.light, transform));
-        if (node.camera) pose.cameras.push_back(placed_camera(*node.camera, transform));
+        poser.add_node(index);
+        if (node.light) pose.lights.push_back(placed_light(*node.light, model_from_node[index]));
+        if (node.camera) pose.cameras.push_back(placed_camera(*node.camera, model_from_node[index]));
     }
+    poser.deform_parts();
     return pose;
 }
 

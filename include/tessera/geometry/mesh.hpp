@@ -57,6 +57,8 @@ public:
     [[nodiscard]] Topology topology() const { return topology_; }
     [[nodiscard]] std::size_t vertex_count() const { return positions_.size(); }
     [[nodiscard]] std::size_t primitive_count() const { return indices_.size() / std::size_t(topology_); }
+    /// True if the mesh was given no normals, and so makes its own.
+    [[nodiscard]] bool normals_are_generated() const { return normals_are_generated_; }
     /// Of the vertices that primitives use.
     [[nodiscard]] const Bounds& bounds() const;
 

@@ -30,6 +30,9 @@ struct Keyframes {
     /// The keys in order. One value is x, y, z; or a quaternion's x, y, z, w; or a weight per morph target.
     std::vector<float> values;
     Interpolation interpolation = Interpolation::linear;
+
+    /// How many numbers make one value.
+    [[nodiscard]] std::size_t width() const;
 };
 
 enum class NodeProperty : std::uint8_t { translation, rotation, scale, morph_weights };
@@ -74,7 +77,8 @@ struct JointWeights {
 struct MorphTarget {
     std::vector<glm::vec3> positions;
     std::vector<glm::vec3> normals;
-    std::vector<glm::vec3> tangents;
+    /// w is 0, since handedness cannot change.
+    std::vector<glm::vec4> tangents;
     std::vector<glm::vec2> uvs;
     std::vector<glm::vec4> colors;
 };

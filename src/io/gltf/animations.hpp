@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include <tessera/scene/model.hpp>
+
+#include "io/gltf/accessors.hpp"
+#include "io/gltf/hierarchy.hpp"
+
+namespace tessera::gltf {
+
+std::vector<Skin> read_skins(const Document& document, const Hierarchy& hierarchy, Accessors& accessors);
+
+/// One clip for each of the file's animations. `nodes` are the model's.
+std::vector<Clip> read_clips(const Document& document, const Hierarchy& hierarchy,
+                             std::span<const Node> nodes, Accessors& accessors, LoadContext& context);
+
+}  // namespace tessera::gltf

@@ -1,0 +1,79 @@
+#include "io/gltf/images.hpp"
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "io/gltf/uri.hpp"
+#include "io/parallel.hpp"
+#include "io/text.hpp"
+#include "io/textures.hpp"
+
+namespace tessera::gltf {
+
+Images::Images(const Document& document) : document_(document), slots_(document.images.size()) {
+    std::map<std::pair<std::optional<int>, std::string_view>, std::size_t> first_with_source;
+    for (const ImageEntry& entry : document.images) {
+        original_.push_back(
+            first_with_source.try_emplace({entry.view, entry.uri}, original_.size()).first->second);
+    }
+}
+
+void Images::request(int image, ImageUse use) {
+    Slot& slot = slots_[original_[image]];
+    (use == ImageUse::color  ? slot.wants_color
+     : use == ImageUse::data ? slot.wants_data
+                             : slot.wants_pixels) = true;
+}
+
+void Images::load(Buffers& buffers, LoadContext& context) {
+    run_jobs(slots_.size(), [&](std::size_t index) {
+        Slot& slot = slots_[index];
+        if (!slot.wants_color && !slot.wants_data && !slot.wants_pixels) return;
+        std::optional<Image> image = decode(index, buffers, context);
+        if (!image) return;
+        if (image->format() != PixelFormat::srgb8) {
+            context.warn("image " + std::to_string(index) + " is an HDR image, which glTF does not allow");
+            return;
+        }
+        if (slot.wants_color) slot.color = std::make_shared<const Texture>(*image);
+        image->reinterpret(PixelFormat::rgba8);
+        if (slot.wants_data) slot.data = std::make_shared<const Texture>(*image);
+        if (slot.wants_pixels) slot.pixels = std::move(image);
+    });
+}
+
+std::optional<Image> Images::decode(std::size_t image, Buffers& buffers, LoadContext& context) const {
+    const ImageEntry& entry = document_.images[image];
+    const std::string name = entry.name.empty() ? "image " + std::to_string(image) : entry.name;
+    if (entry.view) return load_model_image({name, buffers.view(*entry.view), {}}, context);
+
+    std::vector<unsigned char> embedded;
+    std::filesystem::path file;
+    try {
+        if (entry.uri.empty()) throw Error("it has neither a URI nor a buffer view");
+        if (is_data_uri(entry.uri)) {
+            embedded = decode_data_uri(entry.uri);
+        } else {
+            file = resolve_uri(entry.uri, context);
+        }
+    } catch (const Error& error) {
+        context.warn("texture image " + std::to_string(image) + ": " + error.what());
+        return std::nullopt;
+    }
+    if (file.empty()) return load_model_image({name, std::as_bytes(std::span(embedded)), {}}, context);
+    return load_model_image({file.filename().string(), {}, file.parent_path()}, context);
+}
+
+std::shared_ptr<const Texture> Images::texture(int image, ImageUse use) const {
+    const Slot& slot = slots_[original_[image]];
+    return use == ImageUse::color ? slot.color : slot.data;
+}
+
+const Image* Images::pixels(int image) const {
+    const Slot& slot = slots_[original_[image]];
+    return slot.pixels ? &*slot.pixels : nullptr;
+}
+
+}  // namespace tessera::gltf

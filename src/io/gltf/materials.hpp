@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include <tessera/shaders/material.hpp>
+
+#include "io/gltf/images.hpp"
+#include "io/gltf/primitives.hpp"
+#include "io/gltf/specular_glossiness.hpp"
+
+namespace tessera::gltf {
+
+/// A material that still waits for its images.
+struct MaterialPlan {
+    struct WantedMap {
+        TextureMap Material::*map;
+        int image;
+        ImageUse use;
+    };
+
+    Material material;
+    std::vector<WantedMap> wanted;
+    UvSets uv_sets{0, 1};
+    /// If set, the images wanted for albedo_map and metallic_roughness_map are in these terms.
+    std::optional<SpecularGlossiness> to_convert;
+};
+
+/// `index` is one of the file's materials, or -1 for glTF's default.
+MaterialPlan plan_material(const Document& document, int index, LoadContext& context);
+
+/// Decodes the images that the plans want, in parallel.
+std::vector<Material> finish_materials(std::vector<MaterialPlan> plans, const Document& document,
+                                       Buffers& buffers, LoadContext& context);
+
+}  // namespace tessera::gltf

@@ -1,0 +1,218 @@
+#include "io/gltf/nodes.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numbers>
+#include <string>
+
+#include <glm/gtc/type_ptr.hpp>
+
+#include "io/text.hpp"
+
+namespace tessera::gltf {
+namespace {
+
+/// Summed over all nodes and instances: a small file can ask for any number of copies of a large mesh.
+constexpr std::uint64_t max_drawn_primitives = std::uint64_t{1} << 32;
+/// Each node holds its own copy of these while a frame is drawn.
+constexpr std::uint64_t max_deformed_vertices = std::uint64_t{1} << 25;
+
+glm::quat rotation_of(const glm::vec4& xyzw) {
+    return glm::normalize(glm::quat(xyzw.w, xyzw.x, xyzw.y, xyzw.z));
+}
+
+/// Nothing if its lens could show nothing.
+std::optional<Camera> camera_of(const tinygltf::Camera& source) {
+    Camera camera{.position = glm::vec3(0), .target = glm::vec3(0, 0, -1)};
+    const bool is_perspective = source.type == "perspective";
+    const auto near = float(is_perspective ? source.perspective.znear : source.orthographic.znear);
+    const auto far = float(is_perspective ? source.perspective.zfar : source.orthographic.zfar);
+    if (near > 0) camera.near = near;
+    if (far > std::max(near, 0.0f)) camera.far = far;
+    if (is_perspective) {
+        const auto degrees = float(glm::degrees(source.perspective.yfov));
+        if (degrees <= 0 || degrees >= 180) return std::nullopt;
+        camera.lens = Perspective{degrees};
+    } else {
+        const float height = 2 * std::abs(float(source.orthographic.ymag));
+        if (!std::isnormal(height)) return std::nullopt;
+        camera.lens = Orthographic{height};
+    }
+    return camera;
+}
+
+Light light_of(const tinygltf::Light& source) {
+    Light light;
+    if (source.type == "point") {
+        light.type = LightType::point;
+    } else if (source.type == "spot") {
+        light.type = LightType::spot;
+        const float outer = std::clamp(float(glm::degrees(source.spot.outerConeAngle)), 0.0f, 90.0f);
+        light.cone =
+            CutoffCone{std::clamp(float(glm::degrees(source.spot.innerConeAngle)), 0.0f, outer), outer, true};
+    } else if (source.type != "directional") {
+        throw Error("light type " + in_quotes(source.type) + " is not directional, point or spot");
+    }
+    light.color = vector_or(source.color, glm::vec4(1));
+    light.intensity = float(source.intensity / std::numbers::pi);
+    light.direction = {0, 0, -1};
+    light.falloff = float(source.range) > 0 ? InverseSquare{float(source.range)} : InverseSquare{};
+    return light;
+}
+
+/// What one copy of a mesh costs, and what it asks of a node.
+struct MeshNeeds {
+    std::uint64_t primitives = 0;
+    std::uint64_t deformed_vertices = 0;
+    std::size_t morph_targets = 0;
+    std::size_t joints = 0;
+};
+
+MeshNeeds needs_of(const std::vector<std::size_t>& parts, const Model& model) {
+    MeshNeeds needs;
+    for (const std::size_t index : parts) {
+        const Part& part = model.parts[index];
+        needs.primitives += part.mesh.primitive_count();
+        if (!part.morph_targets.empty() || !part.joint_weights.empty())
+            needs.deformed_vertices += part.mesh.vertex_count();
+        needs.morph_targets = std::max(needs.morph_targets, part.morph_targets.size());
+        for (const std::vector<JointWeights>& set : part.joint_weights) {
+            for (const JointWeights& pull : set) {
+                needs.joints = std::max<std::size_t>(
+                    needs.joints, *std::max_element(pull.joints.begin(), pull.joints.end()) + 1);
+            }
+        }
+    }
+    return needs;
+}
+
+class NodeReader {
+public:
+    NodeReader(const tinygltf::Model& json, const PartsOfMesh& parts_of_mesh, const Model& model,
+               Accessors& accessors, LoadContext& context)
+        : json_(json),
+          parts_of_mesh_(parts_of_mesh),
+          model_(model),
+          accessors_(accessors),
+          context_(context) {
+        for (const std::vector<std::size_t>& parts : parts_of_mesh) needs_.push_back(needs_of(parts, model));
+    }
+
+    Node read(const HierarchyEntry& entry) {
+        const tinygltf::Node& source = json_.nodes[entry.source];
+        Node node;
+        node.name = source.name;
+        node.parent = entry.parent;
+        if (!source.matrix.empty()) node.matrix = glm::make_mat4(source.matrix.data());
+        node.translation = vector_or(source.translation, glm::vec4(0));
+        node.rotation = rotation_of(vector_or(source.rotation, {0, 0, 0, 1}));
+        node.scale = vector_or(source.scale, glm::vec4(1));
+        if (!entry.shown) return node;
+
+        if (source.mesh >= 0 && !parts_of_mesh_[source.mesh].empty()) attach_mesh(source, node);
+        if (source.camera >= 0) {
+            node.camera = camera_of(json_.cameras[source.camera]);
+            if (!node.camera)
+                context_.warn("camera " + std::to_string(source.camera) +
+                              " has an impossible field of view, and is left out");
+        }
+        if (const Extension light = Extension(source.extensions, "KHR_lights_punctual")["light"]) {
+            node.light = light_of(json_.lights[light.integer_or(0)]);
+        }
+        return node;
+    }
+
+private:
+    /// Translations, rotations and scales, where given.
+    using InstanceArrays = std::array<std::optional<Elements>, 3>;
+
+    void attach_mesh(const tinygltf::Node& source, Node& node) {
+        const std::vector<std::size_t>& parts = parts_of_mesh_[source.mesh];
+        const MeshNeeds& needs = needs_[source.mesh];
+        const InstanceArrays arrays =
+            open_instances(Extension(source.extensions, "EXT_mesh_gpu_instancing")["attributes"]);
+        const std::optional<std::size_t> instances = count_instances(arrays);
+        const std::uint64_t copies = instances.value_or(1);
+        if (copies == 0) return;
+        check_limit(copies, limits::instances, "instances");
+        check_limit(drawn_parts_ += copies * parts.size(), limits::instances, "instances of meshes");
+        check_limit(drawn_primitives_ += copies * needs.primitives, max_drawn_primitives,
+                    "triangles in all instances");
+        check_limit(deformed_vertices_ += needs.deformed_vertices, max_deformed_vertices,
+                    "skinned and morphed vertices");
+
+        node.parts = parts;
+        if (instances) node.instances = read_instances(arrays, *instances);
+        node.morph_weights = accessors_.budget().allocate<float>(needs.morph_targets);
+        const std::vector<double>& weights =
+            source.weights.empty() ? json_.meshes[source.mesh].weights : source.weights;
+        for (std::size_t i = 0; i < std::min(weights.size(), needs.morph_targets); ++i)
+            node.morph_weights[i] = float(weights[i]);
+
+        if (source.skin < 0 || needs.joints == 0) return;
+        node.skin = source.skin;
+        if (const std::size_t joints = model_.skins[source.skin].joints.size(); needs.joints > joints) {
+            throw Error("its mesh uses joint index " + std::to_string(needs.joints - 1) +
+                        ", but its skin has " + std::to_string(joints) + " joints");
+        }
+    }
+
+    InstanceArrays open_instances(const Extension& attributes) {
+        const auto open = [&](const std::string& name, std::size_t components) -> std::optional<Elements> {
+            if (!attributes[name]) return std::nullopt;
+            return accessors_.open(attributes[name].integer_or(0), components, "instance attribute " + name);
+        };
+        return {open("TRANSLATION", 3), open("ROTATION", 4), open("SCALE", 3)};
+    }
+
+    static std::optional<std::size_t> count_instances(const InstanceArrays& arrays) {
+        std::optional<std::size_t> count;
+        for (const std::optional<Elements>& array : arrays) {
+            if (!array) continue;
+            if (count && array->count != *count) throw Error("its instance attributes differ in length");
+            count = array->count;
+        }
+        return count;
+    }
+
+    std::vector<glm::mat4> read_instances(const InstanceArrays& arrays, std::size_t count) {
+        const auto read = [&](const std::optional<Elements>& array, const glm::vec4& fallback) {
+            std::vector<glm::vec4> values(count, fallback);
+            if (array) unpack_floats(*array, {}, glm::value_ptr(values.front()), 4);
+            return values;
+        };
+        std::vector<glm::mat4> instances = accessors_.budget().allocate<glm::mat4>(count);
+        const std::vector<glm::vec4> translations = read(arrays[0], {0, 0, 0, 1});
+        const std::vector<glm::vec4> rotations = read(arrays[1], {0, 0, 0, 1});
+        const std::vector<glm::vec4> scales = read(arrays[2], glm::vec4(1));
+        for (std::size_t i = 0; i < count; ++i) {
+            instances[i] = glm::mat4_cast(rotation_of(rotations[i]));
+            for (int axis = 0; axis < 3; ++axis) instances[i][axis] *= scales[i][axis];
+            instances[i][3] = translations[i];
+        }
+        return instances;
+    }
+
+    const tinygltf::Model& json_;
+    const PartsOfMesh& parts_of_mesh_;
+    const Model& model_;
+    Accessors& accessors_;
+    LoadContext& context_;
+    std::vector<MeshNeeds> needs_;
+    std::uint64_t drawn_parts_ = 0;
+    std::uint64_t drawn_primitives_ = 0;
+    std::uint64_t deformed_vertices_ = 0;
+};
+
+}  // namespace
+
+void read_nodes(const Document& document, const Hierarchy& hierarchy, const PartsOfMesh& parts_of_mesh,
+                Accessors& accessors, LoadContext& context, Model& model) {
+    NodeReader reader(document.json, parts_of_mesh, model, accessors, context);
+    model.nodes.reserve(hierarchy.nodes.size());
+    for (const HierarchyEntry& entry : hierarchy.nodes) {
+        model.nodes.push_back(within("node", entry.source, [&] { return reader.read(entry); }));
+    }
+}
+
+}  // namespace tessera::gltf

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include <tessera/scene/model.hpp>
+
+#include "io/gltf/accessors.hpp"
+
+namespace tessera::gltf {
+
+/// The n of the TEXCOORD_n attributes that become a mesh's first and second UVs.
+using UvSets = std::array<int, 2>;
+
+/// Everything but the material; nothing if the primitive has nothing to draw. Thread-safe.
+std::optional<Part> read_primitive(const tinygltf::Primitive& primitive, UvSets uv_sets,
+                                   const Document& document, Accessors& accessors, LoadContext& context);
+
+}  // namespace tessera::gltf
