@@ -1,10 +1,11 @@
 find_package(PkgConfig REQUIRED)
 find_package(FastFloat REQUIRED)
 pkg_check_modules(IMAGE_CODECS REQUIRED IMPORTED_TARGET GLOBAL stb libwebp libdeflate)
-pkg_check_modules(TINYOBJ REQUIRED IMPORTED_TARGET GLOBAL tinyobjloader_double)
+find_path(TINYOBJLOADER_INCLUDE_DIR tiny_obj_loader.h REQUIRED)
 
-tessera_add_part(io FOLDERS . obj stl ply LINK PkgConfig::IMAGE_CODECS PkgConfig::TINYOBJ)
+tessera_add_part(io FOLDERS . polygons obj stl ply LINK PkgConfig::IMAGE_CODECS)
 target_link_libraries(tessera_io PRIVATE FastFloat::fast_float)
+target_include_directories(tessera_io SYSTEM PRIVATE ${TINYOBJLOADER_INCLUDE_DIR})
 
 # These bring their own libraries.
 include(gltf/part.cmake OPTIONAL)

@@ -17,8 +17,13 @@ namespace limits {
 inline constexpr std::uint64_t file_bytes = std::uint64_t{1} << 33;
 /// Vertices, and primitives, in one model.
 inline constexpr std::size_t elements = max_mesh_elements;
+/// Of all faces together, and of one.
+inline constexpr std::size_t corners = 4 * elements;
 inline constexpr std::size_t polygon_corners = std::size_t{1} << 16;
 inline constexpr std::size_t materials = std::size_t{1} << 17;
+inline constexpr std::size_t material_libraries = std::size_t{1} << 12;
+/// Elements and textures in a PLY header, and properties in one element.
+inline constexpr std::size_t ply_declarations = 1024;
 inline constexpr std::size_t nodes = std::size_t{1} << 22;
 /// Drawn copies of parts in one model or scene.
 inline constexpr std::size_t instances = std::size_t{1} << 22;

@@ -9,17 +9,20 @@
 #include "io/formats.hpp"
 #include "io/gltf/gltf_reader.hpp"
 #include "io/load_context.hpp"
+#include "io/obj/obj_reader.hpp"
+#include "io/ply/ply_reader.hpp"
+#include "io/stl/stl_reader.hpp"
 
 namespace tessera {
 namespace {
 
-Model read_model(std::span<const std::byte> bytes, LoadContext& context) {
+Model read_model(std::vector<std::byte> bytes, LoadContext& context) {
     switch (identify_model(context.file(), as_text(bytes))) {
         case ModelFormat::gltf: return read_gltf(bytes, context);
 
-        case ModelFormat::obj:
-        case ModelFormat::stl:
-        case ModelFormat::ply: break;
+        case ModelFormat::obj: return read_obj(std::move(bytes), context);
+        case ModelFormat::stl: return read_stl(std::move(bytes), context);
+        case ModelFormat::ply: return read_ply(std::move(bytes), context);
     }
     throw Error("this format has no reader");
 }
@@ -38,10 +41,10 @@ void turn_upright(Model& model, UpAxis up) {
 
 std::shared_ptr<Model> load_model(const std::filesystem::path& file, const LoadOptions& options) {
     LoadContext context(file, options);
-    const std::vector<std::byte> bytes = context.read(file);
+    std::vector<std::byte> bytes = context.read(file);
     auto model = std::make_shared<Model>();
     try {
-        *model = read_model(bytes, context);
+        *model = read_model(std::move(bytes), context);
     } catch (const Error& error) {
         context.rethrow_if_stopped();
         throw Error(file.string() + ": " + error.what());

@@ -10,6 +10,10 @@
 namespace tessera {
 
 void run_jobs(std::size_t count, const std::function<void(std::size_t)>& job) {
+    if (count == 1) {
+        job(0);
+        return;
+    }
     std::mutex mutex;
     std::atomic<std::size_t> first_failed = count;
     std::exception_ptr failure;

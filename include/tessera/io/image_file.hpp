@@ -15,7 +15,8 @@ Image load_image(const std::filesystem::path& file);
 /// The same, from a file's bytes.
 Image decode_image(std::span<const std::byte> bytes);
 
-/// Writes an srgb8 or rgba8 image. The file appears whole or not at all: on Error, an earlier one is untouched.
+/// Writes an srgb8 or rgba8 image, as RGB if it is fully opaque; or an r32u image of values up to 65535, as
+/// 16-bit grey. The file appears whole or not at all: on Error, an earlier one is untouched.
 void save_png(const Image& image, const std::filesystem::path& file);
 /// The bytes of that file.
 std::vector<std::byte> encode_png(const Image& image);

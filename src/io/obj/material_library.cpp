@@ -1,0 +1,144 @@
+#include "io/obj/material_library.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "io/formats.hpp"
+#include "io/limits.hpp"
+#include "io/text.hpp"
+#include "io/text_file.hpp"
+
+namespace tessera {
+namespace {
+
+/// The files in one mtllib statement. Spaces both separate names and occur in them, so ".mtl" ends each.
+std::vector<std::string> library_names(std::string_view text) {
+    std::vector<std::string> names;
+    const auto add = [&](std::string_view written) {
+        std::string name;
+        written = without_quotes(trimmed(written));
+        for (std::size_t i = 0; i < written.size(); ++i) {
+            if (written.substr(i, 2) != "\\ ") name += written[i];
+        }
+        if (!name.empty()) names.push_back(std::move(name));
+    };
+    const char* begin = text.data();
+    for (std::string_view word; !(word = take_word(text)).empty();) {
+        if (word.starts_with('#') && word.data() == begin + 1 && !names.empty()) return names;
+        if (word.ends_with('"') || word.ends_with('\'')) word.remove_suffix(1);
+        if (!lowercase(word).ends_with(".mtl")) continue;
+        add({begin, std::size_t(text.data() - begin)});
+        begin = text.data();
+    }
+    add(without_comment({begin, std::size_t(text.data() - begin)}));
+    return names;
+}
+
+class MaterialLibrary {
+public:
+    explicit MaterialLibrary(LoadContext& context) : context_(context) {}
+
+    /// Returns what went wrong, or nothing.
+    std::string add_file(const std::string& name) {
+        std::string prefix = "material library ";
+        try {
+            const std::filesystem::path file = context_.resolve(name);
+            if (!files_.insert(file).second) return {};
+            prefix += in_quotes(name) + ": ";
+            std::vector<std::byte> bytes = context_.read(file);
+            const std::span<const char> characters = decode_text(bytes);
+            const std::string_view text(characters.data(), characters.size());
+            if (const std::string_view format = foreign_format(text); !format.empty())
+                throw Error("is " + std::string(format));
+            for (MtlEntry& entry : parse_mtl(text, file, context_)) add_entry(std::move(entry));
+            return {};
+        } catch (const LimitError& error) {
+            throw LimitError(prefix + error.what());
+        } catch (const Error& error) {
+            return prefix + error.what();
+        }
+    }
+
+    [[nodiscard]] const MtlEntry* find(std::string_view name) const {
+        if (const auto match = by_name_.find(name); match != by_name_.end()) return &entries_[match->second];
+        for (const std::string& spelling : {bare_name(name), loose_name(name)}) {
+            if (const auto match = by_name_.find(spelling); match != by_name_.end())
+                return &entries_[match->second];
+            if (const auto match = by_alias_.find(spelling); match != by_alias_.end())
+                return &entries_[match->second];
+        }
+        return nullptr;
+    }
+
+    static std::string bare_name(std::string_view name) {
+        return std::string(without_quotes(without_comment(name)));
+    }
+
+private:
+    /// Exporters often swap spaces for underscores in only one of the two files.
+    static std::string loose_name(std::string_view name) {
+        std::string loose = lowercase(bare_name(name));
+        std::replace_if(loose.begin(), loose.end(), is_blank, '_');
+        return loose;
+    }
+
+    /// The first entry of a name wins.
+    void add_entry(MtlEntry entry) {
+        check_limit(entries_.size() + 1, limits::materials, "materials");
+        by_name_.try_emplace(entry.name, entries_.size());
+        by_alias_.try_emplace(bare_name(entry.name), entries_.size());
+        by_alias_.try_emplace(loose_name(entry.name), entries_.size());
+        entry.name = bare_name(entry.name);
+        entries_.push_back(std::move(entry));
+    }
+
+    LoadContext& context_;
+    std::set<std::filesystem::path> files_;
+    std::vector<MtlEntry> entries_;
+    std::map<std::string, std::size_t, std::less<>> by_name_;
+    std::map<std::string, std::size_t, std::less<>> by_alias_;
+};
+
+/// What exporters write after usemtl to mean no material.
+bool means_no_material(std::string_view name) {
+    return name.empty() || is_keyword(name, "(null)") || is_keyword(name, "none") ||
+           is_keyword(name, "default");
+}
+
+}  // namespace
+
+std::vector<MtlEntry> find_materials(std::span<const std::string_view> libraries,
+                                     std::span<const std::string_view> names, LoadContext& context) {
+    MaterialLibrary library(context);
+    std::set<std::string> tried;
+    bool lacks_a_file = false;
+    for (const std::string_view statement : libraries) {
+        for (const std::string& name : library_names(statement)) {
+            if (!tried.insert(name).second) continue;
+            check_limit(tried.size(), limits::material_libraries, "material libraries");
+            const std::string fault = library.add_file(name);
+            if (!fault.empty()) context.warn(fault);
+            lacks_a_file |= !fault.empty();
+        }
+    }
+    // People rename an OBJ and its MTL together, and the mtllib line then names neither.
+    const auto is_unknown = [&](std::string_view name) {
+        return !name.empty() && library.find(name) == nullptr;
+    };
+    if ((lacks_a_file || tried.empty()) && std::any_of(names.begin(), names.end(), is_unknown)) {
+        library.add_file(context.file().stem().string() + ".mtl");
+    }
+
+    std::vector<MtlEntry> entries;
+    for (const std::string_view name : names) {
+        const MtlEntry* entry = library.find(name);
+        entries.push_back(entry != nullptr ? *entry : MtlEntry{MaterialLibrary::bare_name(name)});
+        if (entry == nullptr && !lacks_a_file && !means_no_material(entries.back().name)) {
+            context.warn("material " + in_quotes(name) + " is not defined in any material library");
+        }
+    }
+    return entries;
+}
+
+}  // namespace tessera

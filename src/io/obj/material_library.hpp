@@ -1,0 +1,16 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "io/obj/mtl_parser.hpp"
+
+namespace tessera {
+
+/// Reads the files that `libraries` (the arguments of mtllib) name, and looks up each of `names` (those of
+/// usemtl). What is missing is a warning, and gives an entry that says nothing.
+std::vector<MtlEntry> find_materials(std::span<const std::string_view> libraries,
+                                     std::span<const std::string_view> names, LoadContext& context);
+
+}  // namespace tessera

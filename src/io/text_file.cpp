@@ -1,0 +1,63 @@
+#include "io/text_file.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <memory>
+
+#include <fast_float/fast_float.h>
+#include <iconv.h>
+
+#include <tessera/error.hpp>
+
+#include "io/files.hpp"
+
+namespace tessera {
+namespace {
+
+std::vector<std::byte> utf16_to_utf8(std::span<std::byte> bytes) {
+    std::vector<std::byte> utf8(bytes.size() / 2 * 3);
+    auto* in = reinterpret_cast<char*>(bytes.data());
+    auto* out = reinterpret_cast<char*>(utf8.data());
+    std::size_t in_left = bytes.size();
+    std::size_t out_left = utf8.size();
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if (reinterpret_cast<std::intptr_t>(converter) != -1) {
+        iconv(converter, &in, &in_left, &out, &out_left);
+        iconv_close(converter);
+    }
+    if (in_left != 0) throw Error("its UTF-16 text cannot be decoded; save it as UTF-8");
+    utf8.resize(utf8.size() - out_left);
+    return utf8;
+}
+
+}  // namespace
+
+std::span<char> decode_text(std::vector<std::byte>& bytes) {
+    if (as_text(bytes).starts_with("\xFF\xFE") || as_text(bytes).starts_with("\xFE\xFF"))
+        bytes = utf16_to_utf8(bytes);
+    const std::span<char> text(reinterpret_cast<char*>(bytes.data()), bytes.size());
+    return text.subspan(as_text(bytes).starts_with(utf8_mark) ? utf8_mark.size() : 0);
+}
+
+std::optional<double> parse_number(std::string_view word) {
+    if (word.starts_with('+')) word.remove_prefix(1);
+    const char* const end = word.data() + word.size();
+    double value = 0;
+    for (const char point : {'.', ','}) {
+        const fast_float::parse_options options(fast_float::chars_format::general, point);
+        const auto [stop, failure] = fast_float::from_chars_advanced(word.data(), end, value, options);
+        if (failure == std::errc::invalid_argument) continue;
+        if (stop == end) return value;
+        // Visual C++ once wrote 1.#INF, -1.#IND and 1.#QNAN.
+        if (*stop == '#' && stop[-1] == point) return std::numeric_limits<double>::quiet_NaN();
+    }
+    return std::nullopt;
+}
+
+std::size_t line_at(std::string_view text, const char* place) {
+    const auto feeds = std::count(text.data(), place, '\n');
+    return 1 + std::size_t(feeds > 0 ? feeds : std::count(text.data(), place, '\r'));
+}
+
+}  // namespace tessera

@@ -1,0 +1,25 @@
+// What the text formats share beyond single words: encodings, numbers and places in a file.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tessera {
+
+inline constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
+
+/// The text of a file, without its byte-order mark. One that is marked as UTF-16 is turned to UTF-8 in
+/// `bytes`.
+std::span<char> decode_text(std::vector<std::byte>& bytes);
+
+/// A number as programs write them: "+.5", "1E+003", "0,5", and the many spellings of NaN and infinity.
+std::optional<double> parse_number(std::string_view word);
+
+/// Counted from 1.
+std::size_t line_at(std::string_view text, const char* place);
+
+}  // namespace tessera
