@@ -134,4 +134,15 @@ void write_file(const fs::path& file, std::span<const std::byte> bytes) try {
     throw Error(file.string() + ": cannot write: " + failure.code().message());
 }
 
+void check_writable(const fs::path& file) try {
+    const fs::path target = follow_links(file);
+    const fs::file_status earlier = fs::status(target);
+    if (fs::is_directory(earlier)) throw std::system_error(EISDIR, std::generic_category());
+    if (fs::exists(earlier) && ::access(target.c_str(), W_OK) != 0) throw_errno();
+    if (fs::exists(earlier) && (!fs::is_regular_file(earlier) || names_a_stream(target))) return;
+    if (::access((target.parent_path() / ".").c_str(), W_OK | X_OK) != 0) throw_errno();
+} catch (const std::system_error& failure) {
+    throw Error(file.string() + ": cannot write: " + failure.code().message());
+}
+
 }  // namespace tessera

@@ -11,4 +11,8 @@ namespace tessera {
 /// Devices and pipes, such as /dev/stdout, are written directly. Throws Error, naming the file and the cause.
 void write_file(const std::filesystem::path& file, std::span<const std::byte> bytes);
 
+/// Throws the Error that write_file would for a missing folder or a lack of permission, and writes nothing.
+/// Call it before long work.
+void check_writable(const std::filesystem::path& file);
+
 }  // namespace tessera
