@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -37,6 +38,8 @@ struct Object {
     std::optional<Cull> cull;
     /// What the id output shows. By default, instances count from 1 through all objects in order.
     std::optional<std::uint32_t> id;
+    /// By node name: ids for those nodes of the model and the nodes below them.
+    std::map<std::string, std::uint32_t> node_ids;
     bool visible = true;
     /// An index into the model's animation clips; by default the first, if the object or the scene has a time.
     std::optional<std::size_t> clip;

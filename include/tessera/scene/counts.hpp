@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <tessera/scene/scene.hpp>
+
+namespace tessera {
+
+/// What a scene draws. Hidden objects and instances are left out.
+struct SceneCounts {
+    std::uint64_t objects = 0;
+    std::uint64_t instances = 0;
+    /// These four count every copy.
+    std::uint64_t triangles = 0;
+    std::uint64_t lines = 0;
+    std::uint64_t points = 0;
+    std::uint64_t vertices = 0;
+    /// Those that the parts use, counting each model once.
+    std::uint64_t materials = 0;
+
+    /// Each member with its name, in order, for reports.
+    [[nodiscard]] std::vector<std::pair<std::string_view, std::uint64_t>> by_name() const;
+};
+
+/// Throws Error if an index in a model is out of range.
+[[nodiscard]] SceneCounts count_scene(const Scene& scene);
+
+}  // namespace tessera

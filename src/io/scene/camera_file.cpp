@@ -1,0 +1,35 @@
+#include <tessera/io/camera_file.hpp>
+#include <tessera/scene/camera_pose.hpp>
+
+#include "io/scene/document.hpp"
+#include "io/scene/scene_keys.hpp"
+
+namespace tessera {
+
+std::vector<Camera> load_cameras(const std::filesystem::path& file) {
+    using scene_format::JsonValue;
+    std::vector<Camera> cameras;
+    const auto add = [&](const JsonValue& entry) {
+        read(entry.find("camera").value_or(entry), cameras.emplace_back());
+    };
+    scene_format::read_json_file(file, [&](const JsonValue& root) {
+        if (!root.is_list()) return add(root);
+        if (root.list_size() == 0) root.fail("the list of cameras is empty");
+        for (std::size_t i = 0; i < root.list_size(); ++i) add(root.element(i));
+    });
+    return cameras;
+}
+
+std::string describe_camera(const Camera& camera, int width, int height) {
+    using scene_format::json_member;
+    const scene_format::Destination nowhere;
+    scene_format::Members members = {
+        json_member("size", write(glm::ivec2(width, height), nowhere)),
+        json_member("camera", write(camera, nowhere)),
+        json_member("intrinsics", write(intrinsics_of(camera.lens, width, height), nowhere)),
+    };
+    std::ranges::move(scene_format::write_poses(camera), std::back_inserter(members));
+    return scene_format::json_object(members) + '\n';
+}
+
+}  // namespace tessera

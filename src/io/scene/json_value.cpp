@@ -1,0 +1,222 @@
+#include "io/scene/json_value.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <set>
+#include <vector>
+
+#include <nlohmann/json.hpp>
+
+#include <tessera/error.hpp>
+
+#include "io/scene/json_text.hpp"
+
+namespace tessera::scene_format {
+namespace {
+
+using nlohmann::json;
+
+constexpr int max_json_depth = 32;
+constexpr std::size_t max_shown_length = 80;
+
+std::string shown(std::string_view text) {
+    return json_string(text.substr(0, max_shown_length)) + (text.size() > max_shown_length ? "..." : "");
+}
+
+/// The parser would let the last of two equal keys win in silence. This pass keeps no values, because with a
+/// callback the parser takes time quadratic in the length of a list that it keeps.
+void check_structure(std::string_view text) {
+    std::vector<std::set<std::string>> keys_by_depth(max_json_depth + 2);
+    const auto check = [&](int depth, json::parse_event_t event, const json& parsed) {
+        if (depth > max_json_depth)
+            throw Error("nested deeper than the limit of " + std::to_string(max_json_depth));
+        if (event == json::parse_event_t::object_start) keys_by_depth[depth + 1].clear();
+        if (event == json::parse_event_t::key) {
+            const auto& key = parsed.get_ref<const std::string&>();
+            if (!keys_by_depth[depth].insert(key).second)
+                throw Error("the key " + shown(key) + " is given twice");
+        }
+        return event != json::parse_event_t::object_end;
+    };
+    std::ignore = json::parse(text, check, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+}
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+    std::vector<std::size_t> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char letter : a) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t i = 0; i < b.size(); ++i) {
+            // A change of letter counts as two edits, so that "fov" is nearer to "fov_y" than to "far".
+            const bool same = std::tolower(static_cast<unsigned char>(letter)) == b[i];
+            const std::size_t cost = std::min({diagonal + (same ? 0 : 2), row[i] + 1, row[i + 1] + 1});
+            diagonal = std::exchange(row[i + 1], cost);
+        }
+    }
+    return row.back();
+}
+
+std::string range_in_words(const Rule& rule) {
+    const bool has_low = rule.low != Rule{}.low;
+    const bool has_high = rule.high != Rule{}.high;
+    if (!has_low && !has_high) return "that fits a 32-bit float";
+    if (rule.excludes_low) {
+        return "above " + json_number(rule.low) + (has_high ? " and at most " + json_number(rule.high) : "");
+    }
+    return has_high ? "from " + json_number(rule.low) + " to " + json_number(rule.high)
+                    : "of " + json_number(rule.low) + " or more";
+}
+
+}  // namespace
+
+JsonDocument parse_json(std::string_view text) {
+    if (text.empty()) throw Error("the file is empty");
+    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+        throw Error("this is UTF-16; save it as UTF-8");
+    try {
+        check_structure(text);
+        return std::make_shared<const json>(json::parse(text, nullptr, true, /*ignore_comments=*/true));
+    } catch (const json::exception& error) {
+        const std::string_view message = error.what();  // Begins with an identifier in brackets.
+        throw Error("not valid JSON: " + std::string(message.substr(message.find("] ") + 2, 300)));
+    }
+}
+
+JsonDocument json_of_assignment(std::string_view key, std::string_view value) {
+    const std::string list = '[' + std::string(value) + ']';
+    std::string text = json::accept(value)  ? std::string(value)
+                       : json::accept(list) ? list
+                                            : json_string(value);
+    for (std::size_t dot = 0; dot != std::string_view::npos; key = key.substr(0, dot)) {
+        dot = key.rfind('.');
+        text = '{' + json_string(key.substr(dot + 1)).append(":").append(text) + '}';
+    }
+    return parse_json(text);
+}
+
+std::string_view nearest_name(std::string_view word, std::span<const std::string_view> names) {
+    word = word.substr(0, max_shown_length);
+    return std::ranges::min(names, {}, [&](std::string_view name) { return edit_distance(word, name); });
+}
+
+bool JsonValue::is_null() const { return json_->is_null(); }
+bool JsonValue::is_list() const { return json_->is_array(); }
+bool JsonValue::is_object() const { return json_->is_object(); }
+bool JsonValue::is_text() const { return json_->is_string(); }
+bool JsonValue::is_true_or_false() const { return json_->is_boolean(); }
+
+bool JsonValue::boolean() const {
+    if (!is_true_or_false()) fail_expecting("true or false");
+    return json_->get<bool>();
+}
+
+const std::string& JsonValue::text() const {
+    if (!is_text()) fail_expecting("text in quotes");
+    return json_->get_ref<const std::string&>();
+}
+
+double JsonValue::number() const {
+    if (!json_->is_number()) fail_expecting("a number");
+    const auto value = json_->get<double>();
+    // The bound that is left out is compared as a float, since that is how the value is kept.
+    if (value < rule_.low || value > rule_.high || (rule_.excludes_low && float(value) == float(rule_.low))) {
+        fail_expecting("a number " + range_in_words(rule_));
+    }
+    return value;
+}
+
+double JsonValue::whole_number(double low, double high) const {
+    const Rule range{std::max(low, rule_.low), std::min(high, rule_.high)};
+    const double value = json_->is_number() ? json_->get<double>() : std::nan("");
+    if (value != std::floor(value) || value < range.low || value > range.high) {
+        fail_expecting("a whole number " + range_in_words(range));
+    }
+    return value;
+}
+
+std::size_t JsonValue::choice(std::span<const std::string_view> names) const {
+    const auto found = is_text() ? std::ranges::find(names, text()) : names.end();
+    if (found != names.end()) return std::size_t(found - names.begin());
+    std::string wanted = "one of";
+    for (const std::string_view name : names) wanted.append(" ").append(json_string(name));
+    fail_expecting(wanted);
+}
+
+std::size_t JsonValue::list_size() const {
+    if (!is_list()) fail_expecting("a list");
+    return json_->size();
+}
+
+void JsonValue::expect_numbers(std::size_t size) const {
+    if (!is_list() || json_->size() != size) fail_expecting("a list of " + std::to_string(size) + " numbers");
+}
+
+JsonValue JsonValue::element(std::size_t index) const {
+    JsonValue result = child(json_->at(index), rule_);
+    result.index_ = index;
+    return result;
+}
+
+std::optional<JsonValue> JsonValue::find(std::string_view key, const Rule& rule) const {
+    expect_object();
+    const auto found = json_->find(key);
+    if (found == json_->end()) return std::nullopt;
+    JsonValue result = child(*found, rule);
+    result.key_ = found.key();
+    return result;
+}
+
+JsonValue JsonValue::require(std::string_view key, const Rule& rule) const {
+    const std::optional<JsonValue> found = find(key, rule);
+    if (!found) fail("the key " + json_string(key) + " is missing");
+    return *found;
+}
+
+void JsonValue::for_each_member(const std::function<void(const JsonValue&)>& visit) const {
+    expect_object();
+    for (const auto& [key, json] : json_->get_ref<const json::object_t&>()) {
+        JsonValue member = child(json, rule_);
+        member.key_ = key;
+        visit(member);
+    }
+}
+
+void JsonValue::exclude(std::string_view key, std::span<const std::string_view> keys) const {
+    for (const std::string_view other : keys) {
+        if (other != key && find(other))
+            fail("give " + json_string(key) + " or " + json_string(other) + ", not both");
+    }
+}
+
+void JsonValue::fail(const std::string& cause) const {
+    throw Error(parent_ != nullptr ? path() + ": " + cause : cause);
+}
+
+void JsonValue::fail_expecting(const std::string& wanted) const {
+    const std::string found = is_list()     ? "a list of " + std::to_string(json_->size())
+                              : is_object() ? "an object"
+                              : is_text()   ? shown(json_->get_ref<const std::string&>())
+                                            : json_->dump();
+    fail("expected " + wanted + ", found " + found);
+}
+
+JsonValue JsonValue::child(const nlohmann::json& json, const Rule& rule) const {
+    JsonValue result(json, *assets_);
+    result.parent_ = this;
+    result.rule_ = rule;
+    return result;
+}
+
+std::string JsonValue::path() const {
+    if (parent_ == nullptr) return {};
+    const std::string above = parent_->path();
+    if (parent_->is_list()) return above + '[' + std::to_string(index_) + ']';
+    return above + (above.empty() ? "" : ".") + std::string(key_.substr(0, max_shown_length));
+}
+
+void JsonValue::expect_object() const {
+    if (!is_object()) fail_expecting("an object in braces");
+}
+
+}  // namespace tessera::scene_format

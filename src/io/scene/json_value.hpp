@@ -1,0 +1,97 @@
+// Reading JSON with messages that say where the fault is: "lights[2].color[0]: ...".
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <tessera/image/image.hpp>
+
+namespace tessera::scene_format {
+
+class SceneAssets;
+
+/// What a key asks of its value. It holds for every number or texture inside that value.
+struct Rule {
+    double low = -std::numeric_limits<float>::max();
+    double high = std::numeric_limits<float>::max();
+    bool excludes_low = false;
+    /// What the bytes of an 8-bit image mean.
+    PixelFormat texture_format = PixelFormat::srgb8;
+};
+
+inline constexpr Rule non_negative{.low = 0};
+inline constexpr Rule positive{.low = 0, .excludes_low = true};
+inline constexpr Rule zero_to_one{.low = 0, .high = 1};
+inline constexpr Rule data_texture{.texture_format = PixelFormat::rgba8};
+
+using JsonDocument = std::shared_ptr<const nlohmann::json>;
+
+/// Allows a byte order mark and comments. Throws Error for bad syntax, a repeated key or absurd nesting.
+JsonDocument parse_json(std::string_view text);
+/// A document in which the dotted `key` has `value`: JSON, a list without its brackets, or a bare word.
+JsonDocument json_of_assignment(std::string_view key, std::string_view value);
+
+/// A place in a document. It points to its parent, and must not outlive that.
+/// Each accessor throws Error, with the key path, if the value is of another type.
+class JsonValue {
+public:
+    JsonValue(const nlohmann::json& root, SceneAssets& assets) : json_(&root), assets_(&assets) {}
+
+    [[nodiscard]] bool is_null() const;
+    [[nodiscard]] bool is_list() const;
+    [[nodiscard]] bool is_object() const;
+    [[nodiscard]] bool is_text() const;
+    [[nodiscard]] bool is_true_or_false() const;
+
+    [[nodiscard]] bool boolean() const;
+    [[nodiscard]] const std::string& text() const;
+    /// Within the rule.
+    [[nodiscard]] double number() const;
+    /// Within the rule and these bounds.
+    [[nodiscard]] double whole_number(double low, double high) const;
+    /// The index of this text among `names`.
+    [[nodiscard]] std::size_t choice(std::span<const std::string_view> names) const;
+
+    [[nodiscard]] std::size_t list_size() const;
+    /// Checks for a list of exactly `size` numbers.
+    void expect_numbers(std::size_t size) const;
+    [[nodiscard]] JsonValue element(std::size_t index) const;
+
+    [[nodiscard]] std::optional<JsonValue> find(std::string_view key, const Rule& rule = {}) const;
+    [[nodiscard]] JsonValue require(std::string_view key, const Rule& rule = {}) const;
+    void for_each_member(const std::function<void(const JsonValue&)>& visit) const;
+    /// Refuses an object that has one of `keys` along with `key`.
+    void exclude(std::string_view key, std::span<const std::string_view> keys) const;
+
+    [[nodiscard]] std::string_view key() const { return key_; }
+    [[nodiscard]] const Rule& rule() const { return rule_; }
+    [[nodiscard]] SceneAssets& assets() const { return *assets_; }
+
+    [[noreturn]] void fail(const std::string& cause) const;
+    [[noreturn]] void fail_expecting(const std::string& wanted) const;
+
+private:
+    [[nodiscard]] JsonValue child(const nlohmann::json& json, const Rule& rule) const;
+    [[nodiscard]] std::string path() const;
+    void expect_object() const;
+
+    const nlohmann::json* json_;
+    SceneAssets* assets_;
+    const JsonValue* parent_ = nullptr;
+    std::string_view key_;
+    std::size_t index_ = 0;
+    Rule rule_;
+};
+
+/// The one of `names` that takes the fewest edits to reach from `word`. There must be at least one.
+std::string_view nearest_name(std::string_view word, std::span<const std::string_view> names);
+
+}  // namespace tessera::scene_format

@@ -1,0 +1,186 @@
+// One table of keys describes each struct of a scene, for reading and for writing.
+//
+// To add a key, add a line to the table in the struct's *_keys.cpp. To add a struct or an enum, declare its
+// keys_of() or names_of() in scene_keys.hpp. Any other type needs a read() and a write(), as in values.hpp.
+#pragma once
+
+#include <algorithm>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "io/scene/json_text.hpp"
+#include "io/scene/json_value.hpp"
+
+namespace tessera::scene_format {
+
+/// Where a file is being written; its paths are relative to this folder.
+struct Destination {
+    std::filesystem::path folder;
+};
+
+/// An object's `"key": value` texts.
+using Members = std::vector<std::string>;
+using KeyNames = std::vector<std::string_view>;
+
+/// One line of a table: usually one key, or a few that share a value. Lines are read in order.
+template <class T>
+struct Key {
+    KeyNames names;
+    /// Gets the whole object, whether or not it has these keys.
+    std::function<void(const JsonValue& object, T& out)> read;
+    std::function<void(const T& in, const Destination& destination, Members& out)> write;
+
+    /// Must be given. Such a key needs a `write` that does not leave out its default.
+    [[nodiscard]] Key required() const {
+        return when_given([](const JsonValue&, const JsonValue&, const T&) {}, true);
+    }
+
+    /// Cannot be given along with any of `others`.
+    [[nodiscard]] Key excluding(const KeyNames& others) const {
+        return when_given([others](const JsonValue& object, const JsonValue& value, const T&) {
+            object.exclude(value.key(), others);
+        });
+    }
+
+    /// Belongs only where `applies`, going by the lines above. `kinds` names those, as in "spot lights".
+    [[nodiscard]] Key only_for(const char* kinds, bool (*applies)(const T&)) const {
+        Key result = when_given([=](const JsonValue&, const JsonValue& value, const T& so_far) {
+            if (!applies(so_far)) value.fail(std::string("this key is only for ") + kinds);
+        });
+        result.write = [applies, inner = write](const T& in, const Destination& destination, Members& out) {
+            if (applies(in)) inner(in, destination, out);
+        };
+        return result;
+    }
+
+private:
+    using Guard = std::function<void(const JsonValue& object, const JsonValue& value, const T& so_far)>;
+
+    [[nodiscard]] Key when_given(const Guard& guard, bool is_required = false) const {
+        const auto guarded_read = [guard, is_required, inner = *this](const JsonValue& object, T& out) {
+            for (const std::string_view name : inner.names) {
+                if (const auto value = is_required ? object.require(name) : object.find(name)) {
+                    guard(object, *value, out);
+                }
+            }
+            inner.read(object, out);
+        };
+        return {names, guarded_read, write};
+    }
+};
+
+template <class T>
+using Table = std::vector<Key<T>>;
+
+template <class Enum>
+using Names = std::vector<std::pair<std::string_view, Enum>>;
+
+/// Picks the keys_of() or names_of() of a type.
+template <class T>
+struct Tag {};
+
+/// A key whose value is reached through two functions. `get` returns null to leave the key out of a file.
+template <class T, class Value>
+Key<T> key(std::string_view name, std::function<const Value*(const T&)> get, std::function<Value&(T&)> set,
+           const Rule& rule = {}) {
+    return {{name},
+            [=](const JsonValue& object, T& out) {
+                if (const auto value = object.find(name, rule)) read(*value, set(out));
+            },
+            [=](const T& in, const Destination& destination, Members& out) {
+                if (const Value* value = get(in))
+                    out.push_back(json_member(name, write(*value, destination)));
+            }};
+}
+
+/// A key for a member. It is written where it differs from the struct's default.
+template <class T, class Value>
+Key<T> key(std::string_view name, Value T::*member, const Rule& rule = {}) {
+    const auto unless_default = [member](const T& in) {
+        static const T defaults{};
+        // Lists of objects and instances cannot be compared, but their default is to be absent.
+        if constexpr (requires { (in.*member).has_value(); }) {
+            return (in.*member).has_value() ? &(in.*member) : nullptr;
+        } else {
+            return in.*member == defaults.*member ? nullptr : &(in.*member);
+        }
+    };
+    return key<T, Value>(
+        name, unless_default, [member](T& out) -> Value& { return out.*member; }, rule);
+}
+
+/// A key for a member that has no default.
+template <class T, class Value>
+Key<T> required_key(std::string_view name, Value T::*member, const Rule& rule = {}) {
+    return key<T, Value>(
+               name, [member](const T& in) { return &(in.*member); },
+               [member](T& out) -> Value& { return out.*member; }, rule)
+        .required();
+}
+
+/// Makes the variant hold an Alternative, and keeps the one it holds already.
+template <class Alternative, class Variant>
+Alternative& choose(Variant& variant) {
+    if (!std::holds_alternative<Alternative>(variant)) variant = Alternative{};
+    return std::get<Alternative>(variant);
+}
+
+/// A key that chooses one alternative of a variant member, and gives all of it.
+template <class Alternative, class T, class Variant>
+Key<T> alternative(std::string_view name, Variant T::*member) {
+    return key<T, Alternative>(
+        name, [member](const T& in) { return std::get_if<Alternative>(&(in.*member)); },
+        [member](T& out) -> Alternative& { return choose<Alternative>(out.*member); });
+}
+
+/// A key that chooses one alternative of a variant member, and gives one member of that.
+template <class T, class Variant, class Alternative, class Value>
+Key<T> alternative(std::string_view name, Variant T::*member, Value Alternative::*inner,
+                   const Rule& rule = {}) {
+    const auto get = [=](const T& in) {
+        const auto* chosen = std::get_if<Alternative>(&(in.*member));
+        return chosen != nullptr ? &(chosen->*inner) : nullptr;
+    };
+    return key<T, Value>(
+        name, get, [=](T& out) -> Value& { return choose<Alternative>(out.*member).*inner; }, rule);
+}
+
+/// A line with no key, which refuses with `cause` what the lines above have read unless `holds`.
+template <class T>
+Key<T> check(const char* cause, bool (*holds)(const T&)) {
+    return {{},
+            [=](const JsonValue& object, const T& so_far) {
+                if (!holds(so_far)) object.fail(cause);
+            },
+            [](const T&, const Destination&, Members&) {}};
+}
+
+/// Refuses a member's key, and suggests the nearest of `known`.
+[[noreturn]] void fail_unknown_key(const JsonValue& member, const KeyNames& known);
+
+template <class T>
+void read_keys(const JsonValue& object, const Table<T>& table, T& out) {
+    object.for_each_member([&](const JsonValue& member) {
+        for (const Key<T>& line : table) {
+            if (std::ranges::find(line.names, member.key()) != line.names.end()) return;
+        }
+        KeyNames known;
+        for (const Key<T>& line : table) known.insert(known.end(), line.names.begin(), line.names.end());
+        fail_unknown_key(member, known);
+    });
+    for (const Key<T>& line : table) line.read(object, out);
+}
+
+template <class T>
+Members write_keys(const T& in, const Table<T>& table, const Destination& destination) {
+    Members members;
+    for (const Key<T>& line : table) line.write(in, destination, members);
+    return members;
+}
+
+}  // namespace tessera::scene_format

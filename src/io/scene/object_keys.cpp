@@ -1,0 +1,134 @@
+#include <tessera/geometry/transform.hpp>
+
+#include "io/scene/scene_assets.hpp"
+#include "io/scene/scene_keys.hpp"
+
+namespace tessera::scene_format {
+namespace {
+
+void read_transform(const JsonValue& object, glm::mat4& out) {
+    if (const auto matrix = object.find("matrix")) {
+        object.exclude("matrix", KeyNames{"scale", "rotate", "translate"});
+        return read(*matrix, out);
+    }
+    glm::vec3 scale(1);
+    glm::vec3 rotate(0);
+    glm::vec3 translate(0);
+    if (const auto value = object.find("scale")) scale = read_one_or_three(*value);
+    if (const auto value = object.find("rotate")) read(*value, rotate);
+    if (const auto value = object.find("translate")) read(*value, translate);
+    out = make_transform(translate, rotate, scale);
+}
+
+/// Angles cannot be recovered to the bit, so a transform that rotates is written as a matrix.
+void write_transform(const glm::mat4& transform, const Destination& destination, Members& out) {
+    const glm::vec3 scale(transform[0].x, transform[1].y, transform[2].z);
+    const glm::vec3 translate(transform[3]);
+    if (make_transform(translate, glm::vec3(0), scale) != transform) {
+        return out.push_back(json_member("matrix", write(transform, destination)));
+    }
+    if (scale != glm::vec3(1)) out.push_back(json_member("scale", write(scale, destination)));
+    if (translate != glm::vec3(0)) out.push_back(json_member("translate", write(translate, destination)));
+}
+
+template <class T>
+Key<T> transform_keys() {
+    return {{"scale", "rotate", "translate", "matrix"},
+            [](const JsonValue& object, T& out) { read_transform(object, out.transform); },
+            [](const T& in, const Destination& destination, Members& out) {
+                write_transform(in.transform, destination, out);
+            }};
+}
+
+Key<Object> model_keys() {
+    return {{"model", "up"},
+            [](const JsonValue& json, Object& object) {
+                std::optional<UpAxis> up;
+                if (const auto value = json.find("up")) read(*value, up);
+                object.model = json.assets().model(json.require("model"), up);
+            },
+            [](const Object& object, const Destination& destination, Members& out) {
+                if (!object.model || object.model->source.empty())
+                    throw Error("a model did not come from a file");
+                out.push_back(json_member("model", write(object.model->source, destination)));
+                if (object.model->source_up != UpAxis::y) {
+                    out.push_back(json_member("up", write(object.model->source_up, destination)));
+                }
+            }};
+}
+
+Key<Object> clip_key() {
+    return {{"clip"},
+            [](const JsonValue& json, Object& object) {
+                const auto value = json.find("clip");
+                if (!value) return;
+                std::uint32_t index = 0;
+                if (!value->is_text()) read(*value, index);
+                if (!object.model) return;
+                KeyNames names;
+                for (const Clip& clip : object.model->clips) names.push_back(clip.name);
+                if (names.empty()) value->fail("the model has no animation");
+                object.clip = value->is_text()
+                                  ? value->choice(names)
+                                  : std::size_t(value->whole_number(0, double(names.size() - 1)));
+            },
+            [](const Object& object, const Destination& destination, Members& out) {
+                if (object.clip) out.push_back(json_member("clip", write(*object.clip, destination)));
+            }};
+}
+
+Key<Object> node_ids_key() {
+    Key<Object> line = key("node_ids", &Object::node_ids);
+    line.read = [read_ids = line.read](const JsonValue& json, Object& object) {
+        read_ids(json, object);
+        if (!object.model || object.node_ids.empty()) return;
+        KeyNames names;
+        for (const Node& node : object.model->nodes) names.push_back(node.name);
+        std::ranges::sort(names);
+        json.require("node_ids").for_each_member([&](const JsonValue& member) {
+            if (std::ranges::binary_search(names, member.key())) return;
+            member.fail("the model has no node of this name" +
+                        (names.empty()
+                             ? ""
+                             : "; did you mean " + json_string(nearest_name(member.key(), names)) + "?"));
+        });
+    };
+    return line;
+}
+
+}  // namespace
+
+const Table<Object>& keys_of(Tag<Object>) {
+    static const Table<Object> table = {
+        key("name", &Object::name),
+        model_keys(),
+        transform_keys<Object>(),
+        key("visible", &Object::visible),
+        key("cull", &Object::cull),
+        key("id", &Object::id),
+        node_ids_key(),
+        clip_key(),
+        key("time", &Object::time),
+        key("material", &Object::material),
+        key("instances", &Object::instances),
+    };
+    return table;
+}
+
+const Table<ObjectInstance>& keys_of(Tag<ObjectInstance>) {
+    static const Table<ObjectInstance> table = {
+        transform_keys<ObjectInstance>(),
+        key("visible", &ObjectInstance::visible),
+        key("id", &ObjectInstance::id),
+        key("material", &ObjectInstance::material),
+    };
+    return table;
+}
+
+Names<Cull> names_of(Tag<Cull>) {
+    return {{"none", Cull::none}, {"back", Cull::back}, {"front", Cull::front}};
+}
+
+Names<UpAxis> names_of(Tag<UpAxis>) { return {{"x", UpAxis::x}, {"y", UpAxis::y}, {"z", UpAxis::z}}; }
+
+}  // namespace tessera::scene_format

@@ -1,0 +1,86 @@
+#include "io/scene/scene_assets.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+#include <tbb/parallel_for.h>
+
+#include <tessera/error.hpp>
+#include <tessera/io/image_file.hpp>
+#include <tessera/io/model_file.hpp>
+
+namespace tessera::scene_format {
+
+SceneAssets::SceneAssets(std::filesystem::path folder, const LoadOptions& options)
+    : folder_(std::move(folder)), options_(&options) {}
+
+std::shared_ptr<const Model> SceneAssets::model(const JsonValue& path, std::optional<UpAxis> up) {
+    return request(path, up.value_or(options_->up)).model;
+}
+
+void SceneAssets::set_texture(const JsonValue& path, TextureMap& map) {
+    const Asset& asset = request(path, path.rule().texture_format);
+    map.texture = asset.texture;
+    map.source = std::filesystem::absolute(asset.file);
+}
+
+const SceneAssets::Asset& SceneAssets::request(const JsonValue& path, Reading reading) {
+    std::string text = path.text();
+    if (text.empty() || text.find('\0') != std::string::npos) path.fail_expecting("a file's path");
+    std::ranges::replace(text, '\\', '/');
+
+    const auto [spelling, is_new_spelling] = by_spelling_.try_emplace({text, reading});
+    if (is_new_spelling) {
+        const std::filesystem::path file = folder_ / text;
+        std::error_code missing;  // Loading reports it.
+        const auto real_folder = std::filesystem::canonical("." / file.parent_path(), missing);
+        const auto identity = missing ? file : real_folder / file.filename();
+        const auto [known, is_new_file] = by_file_.try_emplace({identity.string(), reading}, assets_.size());
+        if (is_new_file) assets_.push_back({file, reading});
+        spelling->second = known->second;
+    }
+    const Asset& asset = assets_[spelling->second];
+    if (asset.error) path.fail(*asset.error);
+    return asset;
+}
+
+void SceneAssets::load_asset(Asset& asset, LoadOptions options) try {
+    if (const auto* up = std::get_if<UpAxis>(&asset.reading)) {
+        options.up = *up;
+        asset.model = load_model(asset.file, options);
+        return;
+    }
+    options.on_file(asset.file);
+    Image image = load_image(asset.file);
+    if (image.format() == PixelFormat::srgb8) image.reinterpret(std::get<PixelFormat>(asset.reading));
+    asset.texture = std::make_shared<const Texture>(image);
+    options.on_progress(1);
+} catch (const Error& error) {
+    asset.error = error.what();
+}
+
+void SceneAssets::load() {
+    std::mutex callbacks;
+    double done = 0;
+    tbb::parallel_for(std::size_t{0}, assets_.size(), [&](std::size_t index) {
+        Asset& asset = assets_[index];
+        float asset_done = 0;
+        LoadOptions options = *options_;
+        // Warnings and errors are kept for later, so that they come in the file's order on every run.
+        options.on_warning = [&](const std::string& warning) { asset.warnings.push_back(warning); };
+        options.on_file = [&](const std::filesystem::path& file) {
+            const std::scoped_lock lock(callbacks);
+            if (options_->on_file) options_->on_file(file);
+        };
+        options.on_progress = [&](float share) {
+            const std::scoped_lock lock(callbacks);
+            done += double(share) - double(std::exchange(asset_done, share));
+            if (options_->on_progress) options_->on_progress(float(done / double(assets_.size())));
+        };
+        load_asset(asset, std::move(options));
+    });
+    if (!options_->on_warning) return;
+    for (const Asset& asset : assets_) std::ranges::for_each(asset.warnings, std::ref(options_->on_warning));
+}
+
+}  // namespace tessera::scene_format

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include <tessera/io/load_options.hpp>
+
+#include "io/scene/json_value.hpp"
+
+namespace tessera::scene_format {
+
+/// The models and textures that a scene file names.
+///
+/// A file is read twice. The first reading checks every key and notes each path, getting null in return;
+/// load() then reads those files once each and side by side; the second reading gets the results.
+class SceneAssets {
+public:
+    /// Relative paths start from `folder`. The options must outlive this.
+    SceneAssets(std::filesystem::path folder, const LoadOptions& options);
+
+    /// After load(), each throws Error at the key whose file could not be read.
+    std::shared_ptr<const Model> model(const JsonValue& path, std::optional<UpAxis> up);
+    /// Sets the map's texture and source.
+    void set_texture(const JsonValue& path, TextureMap& map);
+
+    void load();
+
+private:
+    /// How a model or an image is to be read.
+    using Reading = std::variant<UpAxis, PixelFormat>;
+
+    struct Asset {
+        std::filesystem::path file;
+        Reading reading;
+        std::shared_ptr<const Model> model;
+        std::shared_ptr<const Texture> texture;
+        std::vector<std::string> warnings;
+        std::optional<std::string> error;
+    };
+
+    const Asset& request(const JsonValue& path, Reading reading);
+    static void load_asset(Asset& asset, LoadOptions options);
+
+    std::filesystem::path folder_;
+    const LoadOptions* options_;
+    std::vector<Asset> assets_;
+    /// Indices into assets_: by each spelling of a path, and by the file that it leads to.
+    std::map<std::pair<std::string, Reading>, std::size_t> by_spelling_, by_file_;
+};
+
+}  // namespace tessera::scene_format

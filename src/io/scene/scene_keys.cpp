@@ -1,0 +1,82 @@
+#include "io/scene/scene_keys.hpp"
+
+namespace tessera::scene_format {
+namespace {
+
+/// The version is checked before any other key, in read_scene.
+Key<Scene> version_key() {
+    return {{"version"},
+            [](const JsonValue&, Scene&) {},
+            [](const Scene&, const Destination&, Members& out) {
+                out.push_back(json_member("version", std::to_string(format_version)));
+            }};
+}
+
+Key<Scene> size_key() {
+    return {{"size"},
+            [](const JsonValue& object, Scene& scene) {
+                if (const auto value = object.find("size", {.low = 1, .high = max_image_size})) {
+                    value->expect_numbers(2);
+                    read(value->element(0), scene.width);
+                    read(value->element(1), scene.height);
+                }
+            },
+            [](const Scene& scene, const Destination& destination, Members& out) {
+                out.push_back(json_member("size", write(glm::ivec2(scene.width, scene.height), destination)));
+            }};
+}
+
+Key<Scene> background_key() {
+    Key<Scene> line = key("background", &Scene::background);
+    line.read = [](const JsonValue& object, Scene& scene) {
+        const auto value = object.find("background", non_negative);
+        if (!value) return;
+        if (value->is_text() && value->text() == "transparent") {
+            scene.background = glm::vec4(0);
+        } else if (value->is_list() && value->list_size() == 3) {
+            scene.background = {read_one_or_three(*value), 1};
+        } else if (value->is_list() && value->list_size() == 4) {
+            read(*value, scene.background);
+            if (scene.background.a > 1) value->element(3).fail_expecting("an alpha from 0 to 1");
+        } else {
+            value->fail_expecting("a list of 3 or 4 numbers, or \"transparent\"");
+        }
+    };
+    return line;
+}
+
+/// Required of a file, in read_scene, but not of a change to a scene.
+Key<Scene> objects_key() {
+    return key<Scene, std::vector<Object>>(
+        "objects", [](const Scene& scene) { return &scene.objects; },
+        [](Scene & scene) -> auto& { return scene.objects; });
+}
+
+}  // namespace
+
+const Table<Scene>& keys_of(Tag<Scene>) {
+    static const Table<Scene> table = {
+        version_key(),
+        size_key(),
+        key("samples", &Scene::samples),
+        check<Scene>("samples must be 1, 4 or 8",
+                     [](const Scene& scene) {
+                         return scene.samples == 1 || scene.samples == 4 || scene.samples == 8;
+                     }),
+        key("shading", &Scene::shading),
+        key("tone_mapping", &Scene::tone_mapping),
+        background_key(),
+        key("ambient", &Scene::ambient, non_negative),
+        key("time", &Scene::time),
+        key("camera", &Scene::camera),
+        key("lights", &Scene::lights),
+        objects_key(),
+    };
+    return table;
+}
+
+Names<ToneMapping> names_of(Tag<ToneMapping>) {
+    return {{"none", ToneMapping::none}, {"neutral", ToneMapping::neutral}};
+}
+
+}  // namespace tessera::scene_format

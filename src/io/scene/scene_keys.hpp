@@ -1,0 +1,55 @@
+// The structs and enums that a scene file holds.
+#pragma once
+
+#include <tessera/scene/scene.hpp>
+
+#include "io/scene/values.hpp"
+
+namespace tessera::scene_format {
+
+/// The newest version of the format. Adding keys does not change it.
+inline constexpr int format_version = 1;
+
+// scene_keys.cpp
+const Table<Scene>& keys_of(Tag<Scene>);
+Names<ToneMapping> names_of(Tag<ToneMapping>);
+
+// object_keys.cpp
+const Table<Object>& keys_of(Tag<Object>);
+const Table<ObjectInstance>& keys_of(Tag<ObjectInstance>);
+Names<Cull> names_of(Tag<Cull>);
+Names<UpAxis> names_of(Tag<UpAxis>);
+
+// camera_keys.cpp
+const Table<Camera>& keys_of(Tag<Camera>);
+const Table<Intrinsics>& keys_of(Tag<Intrinsics>);
+/// A camera's pose under each of the keys that can give one.
+Members write_poses(const Camera& camera);
+
+// light_keys.cpp
+const Table<Light>& keys_of(Tag<Light>);
+const Table<InverseSquare>& keys_of(Tag<InverseSquare>);
+const Table<ShadowSettings>& keys_of(Tag<ShadowSettings>);
+Names<LightType> names_of(Tag<LightType>);
+Names<LightSpace> names_of(Tag<LightSpace>);
+void read(const JsonValue& value, Attenuation& out);
+std::string write(const Attenuation& value, const Destination& destination);
+/// Also true, for the default settings, and false.
+void read(const JsonValue& value, std::optional<ShadowSettings>& out);
+
+// material_keys.cpp
+const Table<MaterialOverride>& keys_of(Tag<MaterialOverride>);
+Names<Shading> names_of(Tag<Shading>);
+Names<AlphaMode> names_of(Tag<AlphaMode>);
+
+// texture_keys.cpp
+const Table<UvTransform>& keys_of(Tag<UvTransform>);
+const Table<Sampler>& keys_of(Tag<Sampler>);
+Names<Filter> names_of(Tag<Filter>);
+Names<MipFilter> names_of(Tag<MipFilter>);
+Names<Wrap> names_of(Tag<Wrap>);
+/// A path, an object with a path and settings, or null for no texture.
+void read(const JsonValue& value, TextureMap& out);
+std::string write(const TextureMap& value, const Destination& destination);
+
+}  // namespace tessera::scene_format

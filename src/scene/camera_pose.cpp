@@ -1,0 +1,73 @@
+#include <algorithm>
+#include <cmath>
+
+#include <glm/geometric.hpp>
+#include <glm/mat3x3.hpp>
+#include <glm/matrix.hpp>
+
+#include <tessera/error.hpp>
+#include <tessera/scene/camera_pose.hpp>
+#include <tessera/simd/portable_math.hpp>
+
+namespace tessera {
+namespace {
+
+/// What the camera's Y and Z axes are multiplied by to point up and backwards.
+double axis_sign(CameraAxes axes) { return axes == CameraAxes::opengl ? 1 : -1; }
+
+bool is_rotation(const glm::dmat3& matrix) {
+    constexpr double tolerance = 0.01;  // Poses are often printed with three or four digits.
+    const glm::dmat3 error = glm::transpose(matrix) * matrix - glm::dmat3(1);
+    return glm::length(error[0]) + glm::length(error[1]) + glm::length(error[2]) < tolerance &&
+           glm::determinant(matrix) > 0;
+}
+
+}  // namespace
+
+void set_pose(Camera& camera, const glm::dmat4& camera_to_world, CameraAxes axes) {
+    const glm::dvec3 position(camera_to_world[3]);
+    if (!is_rotation(glm::dmat3(camera_to_world)) || !(glm::length(position) < 1e30)) {
+        throw Error("a camera's pose may only rotate and translate, not scale or mirror");
+    }
+    const glm::dvec3 forward = glm::dvec3(camera_to_world[2]) * -axis_sign(axes);
+    camera.position = glm::vec3(position);
+    // A target much nearer than the origin would lose the direction's low bits when rounded to floats.
+    camera.target = glm::vec3(glm::dvec3(*camera.position) + forward * std::max(1.0, glm::length(position)));
+    camera.up = glm::vec3(camera_to_world[1] * axis_sign(axes));
+}
+
+glm::dmat4 camera_to_world(const Camera& camera, CameraAxes axes) {
+    if (!camera.position || !camera.target) throw Error("the camera has no position or no target");
+    const glm::dvec3 back = glm::normalize(glm::dvec3(*camera.position) - glm::dvec3(*camera.target));
+    const glm::dvec3 right = glm::normalize(glm::cross(glm::dvec3(camera.up), back));
+    const glm::dvec3 up = glm::cross(back, right);
+    if (std::isnan(up.x)) throw Error("the camera looks along its own up vector");
+    return {{right, 0},
+            {up * axis_sign(axes), 0},
+            {back * axis_sign(axes), 0},
+            {glm::dvec3(*camera.position), 1}};
+}
+
+glm::dmat4 world_to_camera(const Camera& camera, CameraAxes axes) {
+    const glm::dmat4 pose = camera_to_world(camera, axes);
+    const glm::dmat3 rotation = glm::transpose(glm::dmat3(pose));
+    glm::dmat4 inverse(rotation);
+    inverse[3] = {rotation * -glm::dvec3(pose[3]), 1};
+    return inverse;
+}
+
+std::optional<Intrinsics> intrinsics_of(const Lens& lens, int width, int height) {
+    if (const auto* given = std::get_if<Intrinsics>(&lens)) return *given;
+    const auto* perspective = std::get_if<Perspective>(&lens);
+    if (perspective == nullptr) return std::nullopt;
+    const float focal_length = float(height) / 2 / portable::tan_degrees(perspective->fov_y / 2);
+    return Intrinsics{focal_length, focal_length, float(width - 1) / 2, float(height - 1) / 2};
+}
+
+void turn_normals_to_camera(Image& normals, const Camera& camera, CameraAxes axes) {
+    if (normals.format() != PixelFormat::rgba32f) throw Error("normals must be an rgba32f image");
+    const glm::mat3 rotation(glm::dmat3(world_to_camera(camera, axes)));
+    for (glm::vec4& normal : normals.pixels<glm::vec4>()) normal = {rotation * glm::vec3(normal), normal.w};
+}
+
+}  // namespace tessera

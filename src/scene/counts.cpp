@@ -1,0 +1,58 @@
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include <tessera/scene/counts.hpp>
+#include <tessera/scene/pose.hpp>
+
+namespace tessera {
+namespace {
+
+SceneCounts count_model(const Model& model) {
+    SceneCounts counts;
+    std::set<std::size_t> materials;
+    const Pose pose = pose_model(model);
+    for (const PosedPart& part : pose.parts) {
+        const Topology topology = part.mesh->topology();
+        std::uint64_t& primitives = topology == Topology::triangles ? counts.triangles
+                                    : topology == Topology::lines   ? counts.lines
+                                                                    : counts.points;
+        primitives += part.mesh->primitive_count();
+        counts.vertices += part.mesh->vertex_count();
+        materials.insert(part.material);
+    }
+    counts.materials = materials.size();
+    return counts;
+}
+
+}  // namespace
+
+std::vector<std::pair<std::string_view, std::uint64_t>> SceneCounts::by_name() const {
+    return {{"objects", objects}, {"instances", instances}, {"triangles", triangles}, {"lines", lines},
+            {"points", points},   {"vertices", vertices},   {"materials", materials}};
+}
+
+SceneCounts count_scene(const Scene& scene) {
+    SceneCounts total;
+    std::map<const Model*, SceneCounts> by_model;
+    for (const Object& object : scene.objects) {
+        if (!object.visible || !object.model) continue;
+        const auto [entry, is_new] = by_model.try_emplace(object.model.get());
+        SceneCounts& model = entry->second;
+        if (is_new) {
+            model = count_model(*object.model);
+            total.materials += model.materials;
+        }
+        const std::uint64_t copies =
+            object.instances ? std::ranges::count(*object.instances, true, &ObjectInstance::visible) : 1;
+        total.objects += 1;
+        total.instances += copies;
+        total.triangles += copies * model.triangles;
+        total.lines += copies * model.lines;
+        total.points += copies * model.points;
+        total.vertices += copies * model.vertices;
+    }
+    return total;
+}
+
+}  // namespace tessera
