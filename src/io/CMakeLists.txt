@@ -10,3 +10,4 @@ target_include_directories(tessera_io SYSTEM PRIVATE ${TINYOBJLOADER_INCLUDE_DIR
 # These bring their own libraries.
 include(gltf/part.cmake OPTIONAL)
 include(scene/part.cmake OPTIONAL)
+include(data/part.cmake)

@@ -1,0 +1,47 @@
+// Comparing pictures. Differences are counted in 8-bit levels, so 255 is black against white; alpha counts
+// too.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+
+#include <tessera/image/image.hpp>
+
+namespace tessera {
+
+/// How far two pictures may differ. Every limit that is set must hold; with none, they must be identical.
+struct Tolerance {
+    /// Decibels.
+    std::optional<double> min_psnr;
+    /// In any channel of any pixel.
+    std::optional<double> max_difference;
+    /// Of the pixels that differ at all, from 0 to 1.
+    std::optional<double> max_share;
+
+    friend bool operator==(const Tolerance&, const Tolerance&) = default;
+};
+
+struct Comparison {
+    /// If false, nothing else was measured.
+    bool same_size = true;
+    std::uint64_t differing_pixels = 0;
+    double differing_share = 0;
+    double max_difference = 0;
+    /// The usual PSNR over red, green and blue, with any error in alpha added to theirs.
+    double psnr = std::numeric_limits<double>::infinity();
+
+    [[nodiscard]] bool within(const Tolerance& tolerance = {}) const;
+    /// One line for a person.
+    [[nodiscard]] std::string describe() const;
+};
+
+/// Compares the stored values of srgb8, rgba8 or rgba32f images, where a float of 1 is level 255.
+/// Throws Error for any other format.
+[[nodiscard]] Comparison compare_images(const Image& expected, const Image& actual);
+
+/// `expected` in dim grey, with differing pixels from blue (one level) through red to yellow (128 or more).
+[[nodiscard]] Image difference_map(const Image& expected, const Image& actual);
+
+}  // namespace tessera
