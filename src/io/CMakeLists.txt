@@ -1,11 +1,12 @@
 find_package(PkgConfig REQUIRED)
 find_package(FastFloat REQUIRED)
-pkg_check_modules(IMAGE_CODECS REQUIRED IMPORTED_TARGET GLOBAL stb libwebp libdeflate)
+pkg_check_modules(IMAGE_CODECS REQUIRED IMPORTED_TARGET GLOBAL libwebp libdeflate)
+find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 find_path(TINYOBJLOADER_INCLUDE_DIR tiny_obj_loader.h REQUIRED)
 
 tessera_add_part(io FOLDERS . polygons obj stl ply LINK PkgConfig::IMAGE_CODECS)
 target_link_libraries(tessera_io PRIVATE FastFloat::fast_float)
-target_include_directories(tessera_io SYSTEM PRIVATE ${TINYOBJLOADER_INCLUDE_DIR})
+target_include_directories(tessera_io SYSTEM PRIVATE ${STB_INCLUDE_DIR} ${TINYOBJLOADER_INCLUDE_DIR})
 
 # These bring their own libraries.
 include(gltf/part.cmake OPTIONAL)

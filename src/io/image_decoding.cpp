@@ -1,11 +1,9 @@
 #include "io/image_decoding.hpp"
 
 #include <climits>
-#include <cstring>
-#include <memory>
+#include <cstdlib>
 #include <string>
 
-#include <stb_image.h>
 #include <webp/decode.h>
 
 #include <tessera/io/image_file.hpp>
@@ -13,6 +11,7 @@
 #include "io/files.hpp"
 #include "io/formats.hpp"
 #include "io/limits.hpp"
+#include "io/stb_decoder.hpp"
 
 namespace tessera {
 namespace {
@@ -47,15 +46,14 @@ ImageSize claimed_size(std::span<const std::byte> bytes) {
     }
     int width = 0;
     int height = 0;
-    const int known = is_webp(file) ? WebPGetInfo(as_unsigned(bytes), bytes.size(), &width, &height)
-                                    : stbi_info_from_memory(as_unsigned(bytes), int(bytes.size()), &width,
-                                                            &height, nullptr);
-    if (known == 0) throw Error("is damaged, or not a PNG, JPEG, WebP, TGA, BMP, GIF or HDR image");
+    const bool known = is_webp(file) ? WebPGetInfo(as_unsigned(bytes), bytes.size(), &width, &height) != 0
+                                     : measure_with_stb(bytes, width, height);
+    if (!known) throw Error("is damaged, or not a PNG, JPEG, WebP, TGA, BMP, GIF or HDR image");
     // A BMP stored top row first has a negative height.
     return {width, std::abs(std::int64_t{height})};
 }
 
-/// The best that a format can compress. stb_image would fill whatever a short file claims with zeros.
+/// The best that a format can compress. It exposes a short file before the memory it claims is allocated.
 std::int64_t most_pixels_per_byte(std::string_view file) {
     if (is_webp(file)) return std::int64_t{max_image_size} * max_image_size;
     if (is_png(file) || file.starts_with("GIF")) return 1032 * 8;  // Deflate's best, at one bit a pixel.
@@ -86,24 +84,6 @@ Image decode_webp(std::span<const std::byte> bytes, const ImageSize& size) {
         nullptr) {
         throw Error("the WebP image is damaged, truncated or animated");
     }
-    return image;
-}
-
-Image decode_with_stb(std::span<const std::byte> bytes) {
-    const std::uint8_t* data = as_unsigned(bytes);
-    const int length = int(bytes.size());
-    const bool is_hdr = stbi_is_hdr_from_memory(data, length) != 0;
-    int width = 0;
-    int height = 0;
-    int channels = 0;
-    const std::unique_ptr<void, void (*)(void*)> pixels(
-        is_hdr ? static_cast<void*>(stbi_loadf_from_memory(data, length, &width, &height, &channels, 4))
-               : stbi_load_from_memory(data, length, &width, &height, &channels, 4),
-        stbi_image_free);
-    if (!pixels) throw Error("the image is damaged or truncated");
-    Image image(width, height, is_hdr ? PixelFormat::rgba32f : PixelFormat::srgb8);
-    const std::span<std::byte> out = image.pixels<std::byte>();
-    std::memcpy(out.data(), pixels.get(), out.size());
     return image;
 }
 

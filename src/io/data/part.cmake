@@ -1,2 +1,2 @@
 find_package(tinyexr REQUIRED)
-tessera_add_part(data_files FOLDERS data LINK tinyexr::tinyexr PkgConfig::IMAGE_CODECS)
+tessera_add_part(data_files FOLDERS data LINK tinyexr::tinyexr)

@@ -1,9 +1,6 @@
 #include <algorithm>
 #include <cmath>
-#include <memory>
 #include <sstream>
-
-#include <stb_image.h>
 
 #include <tessera/error.hpp>
 #include <tessera/io/data_file.hpp>
@@ -11,6 +8,7 @@
 
 #include "io/files.hpp"
 #include "io/image_decoding.hpp"
+#include "io/stb_decoder.hpp"
 
 namespace tessera {
 namespace {
@@ -31,20 +29,7 @@ std::uint32_t to_steps(double value, double scale) {
 
 Image decode_in_full(std::span<const std::byte> bytes) {
     std::ignore = count_image_pixels(bytes);  // Checks the limits.
-    const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
-    if (stbi_is_16_bit_from_memory(data, int(bytes.size())) == 0) return decode_image(bytes);
-
-    int width = 0;
-    int height = 0;
-    int channels = 0;
-    const std::unique_ptr<stbi_us, void (*)(void*)> steps(
-        stbi_load_16_from_memory(data, int(bytes.size()), &width, &height, &channels, 4), stbi_image_free);
-    if (!steps) throw Error("the image is damaged or truncated");
-    Image image(width, height, PixelFormat::rgba32f);
-    const std::span<float> values = image.pixels<float>();
-    std::ranges::transform(std::span(steps.get(), values.size()), values.begin(),
-                           [](stbi_us step) { return float(step) / top_step; });
-    return image;
+    return is_16_bit(bytes) ? decode_16_bit_with_stb(bytes) : decode_image(bytes);
 }
 
 }  // namespace
