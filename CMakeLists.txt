@@ -3,6 +3,7 @@ project(Tessera VERSION 0.1.0 DESCRIPTION "A fast, deterministic CPU rasterizer"
 
 option(TESSERA_BUILD_APPS "Build the command line, the viewer and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(TESSERA_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TESSERA_BUILD_FUZZERS "Build libFuzzer targets, with everything under sanitizers (Clang)" OFF)
 option(TESSERA_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -16,8 +17,17 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include(scripts/cmake/InstructionSet.cmake)
 include(scripts/cmake/Targets.cmake)
 
+if(TESSERA_BUILD_FUZZERS)
+    add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+    add_link_options(-fsanitize=address,undefined)
+    add_subdirectory(tests/fuzz)
+endif()
+
 add_subdirectory(src)
 if(TESSERA_BUILD_TESTS)
     enable_testing()
     add_subdirectory(tests)
+endif()
+if(TESSERA_BUILD_APPS)
+    add_subdirectory(benchmarks/load)
 endif()

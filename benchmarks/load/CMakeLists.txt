@@ -1,0 +1,11 @@
+find_package(assimp QUIET)
+find_package(CLI11 REQUIRED)
+find_package(TBB REQUIRED)
+
+add_executable(tessera-load-bench main.cpp sample_files.cpp)
+tessera_configure_target(tessera-load-bench)
+target_link_libraries(tessera-load-bench PRIVATE Tessera::tessera CLI11::CLI11 TBB::tbb)
+if(assimp_FOUND)
+    target_link_libraries(tessera-load-bench PRIVATE assimp::assimp)
+    target_compile_definitions(tessera-load-bench PRIVATE TESSERA_HAS_ASSIMP)
+endif()

@@ -1,0 +1,16 @@
+if(NOT CMAKE_CXX_COMPILER_ID MATCHES Clang)
+    message(FATAL_ERROR "TESSERA_BUILD_FUZZERS needs Clang: configure with CC=clang CXX=clang++")
+endif()
+find_package(TBB REQUIRED)
+
+# One program for each folder of seeds.
+add_custom_target(fuzzers)
+foreach(target obj mtl stl ply gltf scene image)
+    add_executable(fuzz_${target} fuzz_target.cpp)
+    tessera_configure_target(fuzz_${target})
+    target_compile_definitions(fuzz_${target} PRIVATE TESSERA_FUZZ_TARGET="${target}")
+    target_include_directories(fuzz_${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+    target_link_libraries(fuzz_${target} PRIVATE Tessera::tessera TBB::tbb)
+    target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)
+    add_dependencies(fuzzers fuzz_${target})
+endforeach()

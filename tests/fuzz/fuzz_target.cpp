@@ -1,0 +1,94 @@
+// The entry point of every fuzzer; TESSERA_FUZZ_TARGET says which. The rule under test is that any input
+// gives a sound result or an Error: no crash, leak, hang, or exception of another kind.
+#include <cstdint>
+#include <cstdlib>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include <tbb/task_arena.h>
+
+#include <tessera/error.hpp>
+#include <tessera/io/image_file.hpp>
+#include <tessera/io/model_file.hpp>
+#include <tessera/io/scene_file.hpp>
+
+#include "support/scratch_folder.hpp"
+
+namespace tessera {
+namespace {
+
+constexpr std::string_view target = TESSERA_FUZZ_TARGET;
+
+/// Holds the files that the seeds refer to. It is nested, so that its sibling folders are ours too.
+class FuzzFolder {
+public:
+    FuzzFolder() {
+        write("a.mtl", "newmtl a\nKd 1 0 0\nnewmtl b\nd 0.5\n");
+        write(
+            "a.obj",
+            "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl a\nf 1/1 2/1 3/1\nusemtl b\nf 3 2 1\n");
+        write("a.bin", std::string(256, '\1'));
+        Image image(3, 2);
+        save_png(image, path("a.png"));
+        image = Image(2, 5);
+        for (Rgba8& pixel : image.pixels()) pixel = {128, 128, 255, 255};
+        save_png(image, path("b.png"));
+    }
+
+    [[nodiscard]] std::filesystem::path path(const std::string& name) const {
+        return scratch_ / "model" / name;
+    }
+    std::filesystem::path write(const std::string& name, std::string_view content) {
+        return scratch_.write(path(name), content);
+    }
+
+private:
+    test::ScratchFolder scratch_;
+};
+
+void require_sound(const Model& model) {
+    for (const Part& part : model.parts) {
+        if (part.material >= model.materials.size()) std::abort();
+    }
+    for (std::size_t index = 0; index < model.nodes.size(); ++index) {
+        const Node& node = model.nodes[index];
+        if (node.parent && *node.parent >= index) std::abort();
+        for (const std::size_t part : node.parts) {
+            if (part >= model.parts.size()) std::abort();
+        }
+    }
+}
+
+void load(std::string_view input) {
+    static FuzzFolder folder;
+    if (target == "image") {
+        decode_image(std::as_bytes(std::span(input)));
+    } else if (target == "scene") {
+        // A scene's paths may lead anywhere. Without a slash, plain or escaped, they stay in the folder.
+        const auto has = [&](std::string_view text) { return input.find(text) != std::string_view::npos; };
+        if (!has("/") && !has("\\u002")) load_scene(folder.write("input.json", input));
+    } else if (target == "mtl") {
+        folder.write("a.mtl", input);
+        require_sound(*load_model(folder.path("a.obj")));
+    } else {
+        require_sound(*load_model(folder.write("input." + std::string(target), input)));
+    }
+}
+
+}  // namespace
+}  // namespace tessera
+
+// NOLINTNEXTLINE(readability-identifier-naming): the name is libFuzzer's
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    // One thread makes the coverage of an input repeatable.
+    static tbb::task_arena arena(1);
+    arena.execute([&] {
+        try {
+            tessera::load({reinterpret_cast<const char*>(data), size});
+        } catch (const tessera::Error&) {
+            return;
+        }
+    });
+    return 0;
+}
