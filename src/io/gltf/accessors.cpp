@@ -87,6 +87,8 @@ Elements Accessors::open(int index, std::size_t components, std::string_view rol
             throw Error("its type does not suit " + std::string(role) + ", which has " +
                         std::to_string(components) + " components");
         }
+        // An accessor may hold three indices for each triangle.
+        check_limit(accessor.count, 3 * limits::elements, "elements");
         Elements elements{zeros.data(),           accessor.count, 0,
                           accessor.componentType, components,     accessor.normalized};
         const std::size_t size = element_size(elements);

@@ -56,7 +56,7 @@ Container open_container(std::span<const std::byte> file) {
         throw Error("is GLB version " + std::to_string(version) + "; Tessera reads version 2");
     }
     const std::uint32_t length = take_uint32(rest);
-    rest = take_bytes(file, length, "the whole");
+    rest = take_bytes(file, length, "the whole file");
     take_bytes(rest, file_header_size, "the header");
 
     const Chunk json = take_chunk(rest);
