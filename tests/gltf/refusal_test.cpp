@@ -103,6 +103,16 @@ TEST_CASE("instances are counted before they are made") {
     CHECK_THROWS_WITH(file.load(), ContainsSubstring("6400000 instances"));
 }
 
+TEST_CASE("an accessor that is used over and over is refused before it is copied") {
+    GltfFile file;
+    const std::string positions = "{'POSITION':" + file.floats(std::vector<float>(90000), "VEC3") + "}";
+    std::string targets = positions;
+    for (int i = 0; i < 13; ++i) targets += "," + targets;
+    // Reading any of the mesh would find the unknown mode first.
+    file.draw("'mode':9,'attributes':" + positions + ",'targets':[" + targets + "]");
+    CHECK_THROWS_WITH(file.load(), ContainsSubstring("the limit for a model of this size"));
+}
+
 TEST_CASE("a GLB file cut anywhere is refused") {
     GltfFile file;
     file.draw("'attributes':{" + file.triangle() + "}");

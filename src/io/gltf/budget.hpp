@@ -22,10 +22,11 @@ public:
 
     /// Throws LimitError once the allowance is spent. Thread-safe.
     void spend(std::uint64_t count, std::uint64_t bytes_each) {
-        const bool fits = bytes_each == 0 || count <= allowance_ / bytes_each;
-        if (fits && (spent_ += count * bytes_each) <= allowance_) return;
-        throw LimitError("its accessors and other data unpack to over " + std::to_string(allowance_ >> 20) +
-                         " MiB, the limit for a model of this size");
+        if (count > allowance_ / bytes_each || (spent_ += count * bytes_each) > allowance_) refuse();
+    }
+    /// Throws LimitError now if that much could not be spent later.
+    void foresee(std::uint64_t bytes) const {
+        if (spent_ + bytes > allowance_) refuse();
     }
 
     template <class T>
@@ -39,6 +40,11 @@ public:
     }
 
 private:
+    [[noreturn]] void refuse() const {
+        throw LimitError("its accessors and other data unpack to over " + std::to_string(allowance_ >> 20) +
+                         " MiB, the limit for a model of this size");
+    }
+
     std::uint64_t allowance_ = free_bytes;
     std::atomic<std::uint64_t> spent_ = 0;
 };

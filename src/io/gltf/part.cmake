@@ -1,7 +1,12 @@
 find_package(draco REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(TinyGLTF REQUIRED)
+find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h REQUIRED)
 
-tessera_add_part(io_gltf FOLDERS gltf LINK TinyGLTF::TinyGLTF draco::draco meshoptimizer::meshoptimizer)
+tessera_add_part(io_gltf FOLDERS gltf LINK draco::draco meshoptimizer::meshoptimizer)
 target_link_libraries(tessera_io_gltf PRIVATE nlohmann_json::nlohmann_json)
+target_include_directories(tessera_io_gltf SYSTEM PRIVATE ${TINYGLTF_INCLUDE_DIR})
+# tinygltf is compiled here, in a namespace of its own. Debian's libdraco exports a copy with other struct
+# layouts, as do many host programs, and whichever the linker met first would crash the others.
+target_compile_definitions(tessera_io_gltf PRIVATE tinygltf=tessera_tinygltf
+    TINYGLTF_NO_FS TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE TINYGLTF_NO_INCLUDE_JSON)

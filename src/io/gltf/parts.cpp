@@ -1,5 +1,6 @@
 #include "io/gltf/parts.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <map>
 #include <optional>
@@ -73,11 +74,30 @@ PartPlan plan_parts(const Document& document, const Hierarchy& hierarchy, LoadCo
     return plan;
 }
 
+/// Going by the counts that accessors claim, so that a file which asks for too much is refused at once.
+void foresee_geometry(const std::vector<GeometryJob>& jobs, const tinygltf::Model& json,
+                      const Budget& budget) {
+    std::uint64_t bytes = 0;
+    for (const GeometryJob& job : jobs) {
+        const tinygltf::Primitive& primitive = *job.primitive;
+        const auto positions = primitive.attributes.find("POSITION");
+        if (positions == primitive.attributes.end()) continue;
+        const std::size_t vertices = json.accessors[positions->second].count;
+        const std::size_t corners =
+            primitive.indices < 0 ? vertices : json.accessors[primitive.indices].count;
+        std::size_t arrays = primitive.attributes.size();
+        for (const auto& target : primitive.targets) arrays += target.size();
+        bytes += corners * sizeof(std::uint32_t) + std::min(vertices, corners) * arrays * sizeof(glm::vec3);
+        budget.foresee(bytes);
+    }
+}
+
 }  // namespace
 
 PartsOfMesh read_parts(const Document& document, const Hierarchy& hierarchy, Accessors& accessors,
                        LoadContext& context, Model& model) {
     PartPlan plan = plan_parts(document, hierarchy, context);
+    foresee_geometry(plan.geometry, document.json, accessors.budget());
     std::vector<std::optional<Part>> geometry(plan.geometry.size());
     std::atomic<std::size_t> jobs_done = 0;
     run_jobs(geometry.size() + 1, [&](std::size_t index) {
