@@ -65,9 +65,9 @@ void load(std::string_view input) {
     if (target == "image") {
         decode_image(std::as_bytes(std::span(input)));
     } else if (target == "scene") {
-        // A scene's paths may lead anywhere. Without a slash, plain or escaped, they stay in the folder.
-        const auto has = [&](std::string_view text) { return input.find(text) != std::string_view::npos; };
-        if (!has("/") && !has("\\u002")) load_scene(folder.write("input.json", input));
+        // A scene's paths may lead anywhere. Without a slash or a backslash, they stay in the folder.
+        if (input.find_first_of("/\\") == std::string_view::npos)
+            load_scene(folder.write("input.json", input));
     } else if (target == "mtl") {
         folder.write("a.mtl", input);
         require_sound(*load_model(folder.path("a.obj")));
