@@ -25,3 +25,6 @@ tessera_add_part(data FOLDERS simd image geometry scene)
 tessera_add_part(data_lanes LANES FOLDERS simd/lanes image/lanes geometry/lanes scene/lanes)
 
 add_subdirectory(io)
+if(EXISTS ${PROJECT_SOURCE_DIR}/include/tessera/scene/ids.hpp)  # Needs the renderer.
+    add_subdirectory(batch)
+endif()

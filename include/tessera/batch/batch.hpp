@@ -1,0 +1,75 @@
+// From input files to output files: all that `tessera render` does.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <tessera/batch/sequence.hpp>
+#include <tessera/io/load_options.hpp>
+#include <tessera/scene/camera_pose.hpp>
+
+namespace tessera {
+
+/// The most files that one batch may write, over all its shards.
+inline constexpr std::size_t max_batch_files = std::size_t{1} << 23;
+
+/// One of `count` consecutive runs of a batch's frames, whose lengths differ by at most one.
+struct Shard {
+    std::size_t index = 0;
+    std::size_t count = 1;
+};
+
+/// Output names may hold {name}, {ext} and {parent} (an input's stem, extension and folder name) and {frame},
+/// or {frame:04} for four digits. Folders that such a field names are created. "-" is standard output.
+struct Batch {
+    /// Models and scene files.
+    std::vector<std::filesystem::path> inputs;
+    LoadOptions load;
+    /// Changes each scene once it is loaded. Several threads may call it at once.
+    std::function<void(Scene& scene)> adjust;
+    Sequence sequence;
+
+    /// The name of each image to write. Its extension (.png, .npy or .exr) chooses the format.
+    std::map<Output, std::string> images;
+    /// The names of JSON files for the camera used and for what each id stands for; empty for none.
+    /// Without {frame}, the table is written once for each input.
+    std::string camera_file;
+    std::string id_table_file;
+    /// Gives normals in the camera's space rather than the world's.
+    std::optional<CameraAxes> normal_axes;
+    /// Steps of a depth PNG in one scene unit: millimetres, if the unit is a metre.
+    double depth_scale = 1000;
+
+    Shard shard;
+    /// Skips each frame whose files all exist.
+    bool resume = false;
+    /// The most frames or inputs under way at once; 0 chooses by threads and size.
+    int jobs = 0;
+
+    /// These, and the callbacks of `load`, are called one at a time, from any thread.
+    std::function<void(std::size_t frames_done, std::size_t frames)> on_progress;
+    /// Receives why an input failed. Its later frames are dropped, and the other inputs go on.
+    std::function<void(const std::string& message)> on_error;
+    /// Receives the file named "-", which needs it.
+    std::function<void(std::span<const std::byte> bytes)> on_standard_output;
+};
+
+struct BatchResult {
+    std::size_t frames_written = 0;
+    /// Those that `resume` found complete.
+    std::size_t frames_skipped = 0;
+    /// One message for each input that failed, in the order of the inputs.
+    std::vector<std::string> errors;
+};
+
+/// Works in the caller's TBB arena. Each file appears whole or not at all.
+/// Throws Error, before anything is rendered, if names collide or a file could not be written.
+BatchResult run_batch(const Batch& batch);
+
+}  // namespace tessera

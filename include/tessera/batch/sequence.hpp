@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include <tessera/batch/frames.hpp>
+
+namespace tessera {
+
+/// Seconds. The end is left out, so that the frames of a looping clip loop too.
+struct TimeRange {
+    double start = 0;
+    double end = 0;
+};
+
+/// What changes from frame to frame. Parts that are used together must have the same number of frames.
+struct Sequence {
+    /// Frames in one orbit about the vertical through the camera's target, anticlockwise from above.
+    std::size_t turntable = 0;
+    /// Frames spread evenly over `times`.
+    std::size_t animation = 0;
+    /// By default, from 0 to the end of the longest clip that the objects play.
+    std::optional<TimeRange> times;
+    /// One frame for each.
+    std::vector<Camera> cameras;
+
+    /// 1 if nothing changes. Throws Error if the parts disagree.
+    [[nodiscard]] std::size_t frame_count() const;
+};
+
+/// The set-up that plays the sequence on this scene; empty if nothing changes. An automatic camera is placed
+/// once, where it sees the whole motion. Throws Error if there is no animation to play.
+[[nodiscard]] FrameSetup play(const Sequence& sequence, const Scene& scene);
+
+/// Sets the time of the scene and of all its objects.
+void set_time(Scene& scene, float seconds);
+
+}  // namespace tessera

@@ -1,0 +1,78 @@
+// Rendering every model and scene file under a folder against stored images: all that `tessera test` does.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <tessera/io/load_options.hpp>
+#include <tessera/regression/stored_image.hpp>
+#include <tessera/scene/scene.hpp>
+
+namespace tessera {
+
+enum class TestOutcome : std::uint8_t {
+    passed,
+    updated,
+    failed,  ///< The picture, bounds or counts changed, or nothing is stored yet.
+    error,   ///< It could not be loaded, or loaded only with a warning.
+};
+
+[[nodiscard]] std::string_view name_of(TestOutcome outcome);
+
+struct TestResult {
+    /// The input's path within the folder.
+    std::string name;
+    TestOutcome outcome = TestOutcome::passed;
+    std::string message;
+    double seconds = 0;
+    /// PNG files, for a failure; each is empty if there is no such picture.
+    std::vector<std::byte> expected, actual, difference;
+};
+
+/// The test of `a/b.obj` is stored as `a/b.obj.expected.png` and `a/b.obj.expected.json`.
+struct FolderTest {
+    std::filesystem::path folder;
+    /// The root of the stored files; by default they lie beside their inputs.
+    std::filesystem::path expected_folder;
+    /// Shell patterns for some part of a test's name. A test runs if it matches no exclusion and, where there
+    /// are filters, one of them.
+    std::vector<std::string> filters, exclusions;
+    /// For tests whose record gives none.
+    Tolerance tolerance;
+    Update update = Update::no;
+
+    /// Only `up` and `allowed_roots` are used.
+    LoadOptions load;
+    /// A warning is an error unless it matches one of these patterns.
+    std::vector<std::string> allowed_warnings;
+    /// Changes each scene once it is loaded. Several threads may call it at once.
+    std::function<void(Scene& scene)> adjust;
+    /// Called as each test ends, one at a time, from any thread.
+    std::function<void(const TestResult& result)> on_result;
+};
+
+struct FolderResults {
+    /// In the order of their names.
+    std::vector<TestResult> tests;
+    /// Stored files whose input is gone.
+    std::vector<std::filesystem::path> orphans;
+
+    [[nodiscard]] std::size_t count(TestOutcome outcome) const;
+    /// The counts, in one line for a person.
+    [[nodiscard]] std::string describe() const;
+};
+
+/// Runs the tests side by side in the caller's TBB arena. Throws Error if there are none.
+FolderResults run_folder_test(const FolderTest& test);
+
+/// JUnit XML, which CI systems display.
+std::string junit_report(const FolderResults& results);
+/// One page, with no outside files, that shows each failure's pictures.
+std::string html_report(const FolderResults& results);
+
+}  // namespace tessera

@@ -1,0 +1,34 @@
+// What each file of a batch holds.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <vector>
+
+#include <tessera/batch/batch.hpp>
+
+#include "batch/name_pattern.hpp"
+
+namespace tessera {
+
+struct OutputFile {
+    NamePattern pattern;
+    /// May change the frame's images.
+    std::function<std::vector<std::byte>(Frame& frame)> encode;
+    /// Written with frame 0 alone.
+    bool once_per_input = false;
+
+    [[nodiscard]] bool belongs_to(std::size_t frame) const { return !once_per_input || frame == 0; }
+};
+
+struct OutputFiles {
+    std::vector<OutputFile> files;
+    /// What the renderer must draw for them.
+    std::map<Output, PixelFormat> formats;
+};
+
+/// Throws Error, naming the file, if its extension does not suit what it is to hold.
+OutputFiles choose_output_files(const Batch& batch);
+
+}  // namespace tessera
