@@ -1,0 +1,210 @@
+// The options of `tessera`; docs/command-line.md explains them.
+#include <sstream>
+
+#include "cli/commands.hpp"
+#include "common/arguments.hpp"
+
+namespace tessera::app {
+namespace {
+
+/// Reads two numbers with one character between them, as in "2/8".
+template <class Number>
+void parse_pair(const std::string& text, char separator, Number& first, Number& second, const char* form) {
+    std::istringstream in(text);
+    char between = 0;
+    if (!(in >> first >> between >> second) || between != separator || !in.eof()) {
+        throw CLI::ValidationError(std::string("expected ") + form + ", found " + text);
+    }
+}
+
+void add_output_options(CLI::App& app, Batch& batch) {
+    const std::string group = "Outputs";
+    const auto add_image = [&](const char* name, Output output, const char* help) {
+        const auto note = [&batch, output](const std::string& file) { batch.images[output] = file; };
+        app.add_option_function<std::string>(name, note, help)->type_name("FILE")->group(group);
+    };
+    add_image("-o,--output", Output::color,
+              "The picture: .png, .exr or .npy; - for a PNG on standard output");
+    add_image("--depth", Output::depth, "Distance along the view axis: .npy, .exr or 16-bit .png");
+    add_image("--normals", Output::normals, "Unit normals: .npy, .exr or .png");
+    add_image("--uvs", Output::uvs, "Texture coordinates: .npy or .exr");
+    add_image("--albedo", Output::albedo, "Unlit colour: .npy, .exr or .png");
+    add_image("--ids", Output::ids, "Instance ids: .npy, .exr or 16-bit .png");
+    add_image("--triangles", Output::triangles, "Triangle ids: .npy, .exr or 16-bit .png");
+    app.add_option("--id-table", batch.id_table_file, "JSON: what each id stands for")
+        ->type_name("FILE")
+        ->group(group);
+    app.add_option("--camera-out", batch.camera_file, "JSON: the camera used")
+        ->type_name("FILE")
+        ->group(group);
+    add_choice<std::optional<CameraAxes>>(
+        app, "--normal-space", batch.normal_axes,
+        {{"world", std::nullopt}, {"opencv", CameraAxes::opencv}, {"opengl", CameraAxes::opengl}},
+        "The world's axes (the default), or the camera's")
+        ->group(group);
+    app.add_option("--depth-scale", batch.depth_scale,
+                   "Steps of a depth PNG in a scene unit; 1000 by default")
+        ->check(number_from(1e-9, 1e12))
+        ->type_name("STEPS")
+        ->group(group);
+}
+
+void add_batch_options(CLI::App& app, RenderCommand& command) {
+    const std::string group =
+        "Batches (output names may hold {name}, {ext}, {parent}, {frame} and {frame:04})";
+    Batch& batch = command.batch;
+    const CLI::Validator frames = number_from(1, double(max_batch_files));
+    app.add_option("--turntable", batch.sequence.turntable, "Frames in one orbit of the camera")
+        ->check(frames)
+        ->type_name("N")
+        ->group(group);
+    auto* animate =
+        app.add_option("--animate", batch.sequence.animation, "Frames over the clip or the time range");
+    animate->check(frames)->excludes("--time")->type_name("N")->group(group);
+    auto* range = app.add_option("--time-range", "Seconds to animate; the end is left out");
+    range->each([&batch](const std::string& text) {
+        TimeRange& times = batch.sequence.times.emplace();
+        parse_pair(text, ':', times.start, times.end, "START:END");
+        if (times.end <= times.start) throw CLI::ValidationError("the end must come after the start");
+    });
+    range->excludes("--time")->type_name("START:END")->group(group);
+    app.add_option("--fps", command.frames_per_second,
+                   "Frames in each second of the time range; 30 by default")
+        ->check(number_from(1e-3, 1e6))
+        ->needs(range)
+        ->excludes(animate)
+        ->type_name("RATE")
+        ->group(group);
+    app.add_option("--cameras", command.cameras_file, "A JSON list of cameras: one frame for each")
+        ->type_name("FILE")
+        ->group(group);
+    app.add_option("--shard", "Render only part I of N, counting from 0")
+        ->each([&batch](const std::string& text) {
+            int index = 0;
+            int count = 0;
+            parse_pair(text, '/', index, count, "I/N");
+            if (index < 0 || index >= count)
+                throw CLI::ValidationError("I must be from 0 to N - 1, found " + text);
+            batch.shard = {std::size_t(index), std::size_t(count)};
+        })
+        ->type_name("I/N")
+        ->group(group);
+    app.add_flag("--resume", batch.resume, "Skip frames whose files all exist")->group(group);
+    app.add_option("--jobs", batch.jobs,
+                   "The most frames or inputs under way at once; fewer take less memory")
+        ->check(number_from(1, 1024))
+        ->type_name("N")
+        ->group(group);
+}
+
+void add_tolerance_options(CLI::App& app, Tolerance& tolerance) {
+    const auto add = [&](const char* name, std::optional<double>& limit, double high, const char* unit,
+                         const char* help) {
+        app.add_option_function<double>(
+               name, [&limit](double value) { limit = value; }, help)
+            ->check(number_from(0, high))
+            ->type_name(unit)
+            ->group("Tolerances (exact by default; all that are given must hold)");
+    };
+    add("--min-psnr", tolerance.min_psnr, 1000, "DB", "The lowest PSNR");
+    add("--max-difference", tolerance.max_difference, 255, "LEVELS",
+        "The largest change in a channel, out of 255");
+    add("--max-share", tolerance.max_share, 1, "SHARE", "The share of pixels that may differ, from 0 to 1");
+}
+
+CLI::App* add_command(CLI::App& tool, RenderCommand& command, SceneOptions& options) {
+    CLI::App* app = tool.add_subcommand("render", "Draw models and scene files");
+    const auto note = [&command](const std::vector<std::string>& files) {
+        command.batch.inputs.assign(files.begin(), files.end());
+    };
+    app->add_option_function<std::vector<std::string>>("INPUT", note,
+                                                       "OBJ, glTF, GLB, STL, PLY or scene files")
+        ->required()
+        ->type_name("");
+    add_output_options(*app, command.batch);
+    add_scene_options(*app, options);
+    add_batch_options(*app, command);
+    return app;
+}
+
+CLI::App* add_command(CLI::App& tool, InfoCommand& command, SceneOptions& options) {
+    CLI::App* app = tool.add_subcommand("info", "Say what a model or scene file holds");
+    app->add_option("INPUT", command.input, "A model or a scene file")->required()->type_name("");
+    app->add_flag("--json", command.json, "Print JSON");
+    add_scene_options(*app, options);
+    return app;
+}
+
+CLI::App* add_command(CLI::App& tool, CompareCommand& command) {
+    CLI::App* app = tool.add_subcommand("compare", "Compare two images; exit with 1 if they differ");
+    app->add_option("EXPECTED", command.expected, "An image")->required()->type_name("");
+    app->add_option("ACTUAL", command.actual, "Another")->required()->type_name("");
+    app->add_option("--diff", command.difference_file, "Write a heat map of the differences")
+        ->type_name("OUT.png");
+    app->add_flag("--json", command.json, "Print JSON");
+    add_tolerance_options(*app, command.tolerance);
+    return app;
+}
+
+CLI::App* add_command(CLI::App& tool, TestCommand& command, SceneOptions& options) {
+    CLI::App* app =
+        tool.add_subcommand("test", "Render each model and scene under a folder against its stored image");
+    FolderTest& test = command.test;
+    const auto into = [](std::filesystem::path& path) {
+        return [&path](const std::string& text) { path = text; };
+    };
+    const auto onto = [](std::vector<std::string>& list) {
+        return [&list](const std::string& text) { list.push_back(text); };
+    };
+    app->add_option_function<std::string>("DIR", into(test.folder), "The folder")->required()->type_name("");
+    app->add_flag_callback(
+        "--update", [&test] { test.update = Update::yes; }, "Store what is new or has changed");
+    app->add_option_function<std::string>("--expected", into(test.expected_folder),
+                                          "Keep the stored files here")
+        ->type_name("DIR");
+    add_repeatable(*app, "--filter", onto(test.filters), "Run only tests whose path holds this")
+        ->type_name("PATTERN");
+    add_repeatable(*app, "--exclude", onto(test.exclusions), "Skip tests whose path holds this")
+        ->type_name("PATTERN");
+    add_repeatable(*app, "--allow-warning", onto(test.allowed_warnings),
+                   "Do not fail for warnings that hold this")
+        ->type_name("PATTERN");
+    app->add_option("--junit", command.junit_file, "Write JUnit XML")->type_name("FILE");
+    app->add_option("--html", command.html_file, "Write a page with the pictures of each failure")
+        ->type_name("FILE");
+    add_tolerance_options(*app, test.tolerance);
+    add_scene_options(*app, options);
+    return app;
+}
+
+int run_tool(int argc, char** argv) {
+    SceneOptions options;
+    RenderCommand render;
+    InfoCommand info;
+    CompareCommand compare;
+    TestCommand test;
+
+    CLI::App tool("Draws 3D models on the CPU, with the same bytes on every machine.", "tessera");
+    tool.require_subcommand(0, 1);
+    const CLI::App* wants_render = add_command(tool, render, options);
+    const CLI::App* wants_info = add_command(tool, info, options);
+    const CLI::App* wants_compare = add_command(tool, compare);
+    const CLI::App* wants_test = add_command(tool, test, options);
+    if (const std::optional<int> status = parse_arguments(tool, argc, argv)) return *status;
+
+    return with_threads(options.threads, [&]() -> int {
+        if (*wants_render) return render.run(options);
+        if (*wants_info) return info.run(options);
+        if (*wants_compare) return compare.run();
+        if (*wants_test) return test.run(options);
+        std::cerr << tool.help();
+        return exit_bad_input;
+    });
+}
+
+}  // namespace
+}  // namespace tessera::app
+
+int main(int argc, char** argv) {
+    return tessera::app::run_program([&] { return tessera::app::run_tool(argc, argv); });
+}

@@ -1,0 +1,71 @@
+#include <algorithm>
+#include <cmath>
+#include <iostream>
+
+#include <unistd.h>
+
+#include <tessera/error.hpp>
+#include <tessera/io/camera_file.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/progress_bar.hpp"
+#include "common/program.hpp"
+
+namespace tessera::app {
+namespace {
+
+/// Sets the number of frames, and moves the end so that frames lie exactly 1 / rate apart.
+void animate_at_rate(Sequence& sequence, TimeRange times, double rate) {
+    const double frames = std::max(std::ceil((times.end - times.start) * rate - 1e-6), 1.0);
+    if (frames > double(max_batch_files)) {
+        throw Error("--time-range: its frames are over the limit of " + std::to_string(max_batch_files));
+    }
+    sequence.animation = std::size_t(frames);
+    sequence.times = {times.start, times.start + frames / rate};
+}
+
+void write_standard_output(std::span<const std::byte> bytes) {
+    std::cout.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
+}
+
+}  // namespace
+
+int RenderCommand::run(const SceneOptions& options) {
+    if (batch.images.empty() && batch.camera_file.empty() && batch.id_table_file.empty()) {
+        throw Error("name an output, as in -o picture.png");
+    }
+    for (const auto& [output, name] : batch.images) {
+        if (name == "-" && ::isatty(STDOUT_FILENO) != 0)
+            throw Error("standard output is a terminal; redirect it");
+    }
+    options.check();
+    Sequence& sequence = batch.sequence;
+    if (!cameras_file.empty()) sequence.cameras = load_cameras(cameras_file);
+    if (sequence.times && sequence.animation == 0)
+        animate_at_rate(sequence, *sequence.times, frames_per_second);
+
+    ProgressBar bar;
+    batch.load = options.load;
+    batch.adjust = [&](Scene& scene) { options.apply_to(scene); };
+    batch.on_standard_output = write_standard_output;
+    batch.on_progress = [&](std::size_t done, std::size_t frames) { bar.show(done, frames); };
+    batch.load.on_warning = [&](const std::string& warning) {
+        bar.erase();
+        print_warning(warning);
+    };
+    batch.on_error = [&](const std::string& message) {
+        bar.erase();
+        print_error(message);
+    };
+
+    const BatchResult result = run_batch(batch);
+    bar.erase();
+    if (result.errors.empty()) return exit_done;
+    if (batch.inputs.size() > 1) {
+        print_error(std::to_string(result.errors.size()) + " of " + std::to_string(batch.inputs.size()) +
+                    " inputs failed");
+    }
+    return exit_bad_input;
+}
+
+}  // namespace tessera::app

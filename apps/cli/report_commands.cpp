@@ -1,0 +1,96 @@
+// The commands that print facts: info and compare.
+#include <set>
+
+#include <tessera/io/data_file.hpp>
+#include <tessera/io/image_file.hpp>
+#include <tessera/scene/counts.hpp>
+#include <tessera/scene/framing.hpp>
+
+#include "cli/commands.hpp"
+#include "common/json.hpp"
+#include "common/program.hpp"
+
+namespace tessera::app {
+namespace {
+
+Json json_of(const glm::vec3& v) { return {Json(v.x), Json(v.y), Json(v.z)}; }
+
+Json facts_of(const Scene& scene, const std::set<std::string>& files) {
+    Json facts;
+    for (const auto& [name, count] : count_scene(scene).by_name()) facts[std::string(name)] = count;
+    const Bounds bounds = scene_bounds(scene);
+    facts["bounds"] =
+        bounds.empty() ? Json() : Json{{"min", json_of(bounds.min)}, {"max", json_of(bounds.max)}};
+    facts["clips"] = Json::array();
+    std::set<const Model*> seen;
+    for (const Object& object : scene.objects) {
+        if (!seen.insert(object.model.get()).second) continue;
+        for (const Clip& clip : object.model->clips) {
+            facts["clips"].push_back({{"name", clip.name}, {"seconds", clip.duration()}});
+        }
+    }
+    facts["files"] = files;
+    return facts;
+}
+
+/// One fact to a line, and one line for each element of a list.
+void print_facts(const Json& facts) {
+    constexpr std::size_t label_columns = 11;
+    for (const auto& [name, value] : facts.items()) {
+        std::string label = name;
+        for (const Json& element : value.is_array() ? value : Json::array({value})) {
+            label.resize(label_columns, ' ');
+            print_line(label + (element.is_string() ? element.get<std::string>() : json_line(element)));
+            label.clear();
+        }
+    }
+}
+
+std::string size_of(const Image& image) {
+    return std::to_string(image.width()) + "x" + std::to_string(image.height());
+}
+
+}  // namespace
+
+int InfoCommand::run(const SceneOptions& options) const {
+    std::set<std::string> files;
+    SceneOptions noting = options;
+    noting.load.on_file = [&](const std::filesystem::path& file) {
+        files.insert(std::filesystem::proximate(file));
+    };
+    const Scene scene = noting.load_scene(input);
+    const Json facts = facts_of(scene, files);
+    if (facts["bounds"].is_null()) print_warning(input + ": there is nothing to draw");
+    if (json) {
+        print_line(json_line(facts));
+    } else {
+        print_facts(facts);
+    }
+    return exit_done;
+}
+
+int CompareCommand::run() const {
+    const Image first = load_image_in_full(expected);
+    const Image second = load_image_in_full(actual);
+    const Comparison comparison = compare_images(first, second);
+    const bool match = comparison.within(tolerance);
+    if (!difference_file.empty()) save_png(difference_map(first, second), difference_file);
+
+    if (json) {
+        Json facts = {{"match", match}, {"same_size", comparison.same_size}};
+        if (comparison.same_size) {
+            facts.update({{"differing_pixels", comparison.differing_pixels},
+                          {"differing_share", comparison.differing_share},
+                          {"max_difference", comparison.max_difference},
+                          {"psnr", comparison.psnr}});
+        }
+        print_line(json_line(facts));
+    } else {
+        const std::string sizes =
+            comparison.same_size ? "" : ": " + size_of(first) + " and " + size_of(second);
+        print_line(expected + " and " + actual + ": " + comparison.describe() + sizes);
+    }
+    return match ? exit_done : exit_images_differ;
+}
+
+}  // namespace tessera::app

@@ -1,0 +1,30 @@
+#include <tessera/io/write_file.hpp>
+
+#include "cli/commands.hpp"
+#include "common/program.hpp"
+
+namespace tessera::app {
+
+int TestCommand::run(const SceneOptions& options) {
+    options.check();
+    if (!junit_file.empty()) check_writable(junit_file);
+    if (!html_file.empty()) check_writable(html_file);
+
+    test.load = options.load;
+    test.adjust = [&](Scene& scene) { options.apply_to(scene); };
+    test.on_result = [](const TestResult& result) {
+        if (result.outcome == TestOutcome::error) return print_error(result.name + ": " + result.message);
+        print_line(std::string(name_of(result.outcome)) + " " + result.name + ": " + result.message);
+    };
+    const FolderResults results = run_folder_test(test);
+
+    for (const std::filesystem::path& orphan : results.orphans) print_line("orphan " + orphan.string());
+    print_line(results.describe());
+    if (!junit_file.empty()) write_text_file(junit_file, junit_report(results));
+    if (!html_file.empty()) write_text_file(html_file, html_report(results));
+    if (results.count(TestOutcome::error) > 0 || (options.load.strict && !results.orphans.empty()))
+        return exit_bad_input;
+    return results.count(TestOutcome::failed) > 0 ? exit_images_differ : exit_done;
+}
+
+}  // namespace tessera::app

@@ -1,0 +1,126 @@
+// The command-line options that the programs share. CLI11 is slow to compile, so each includes this only
+// once.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <optional>
+#include <string>
+
+#include <CLI/CLI.hpp>
+
+#include <tessera/simd/cpu.hpp>
+
+#include "common/program.hpp"
+#include "common/scene_options.hpp"
+
+namespace tessera::app {
+
+struct KeyOption {
+    const char* option;
+    const char* key;
+    const char* value_name;
+    const char* help;
+};
+
+/// Options that set a key of the scene file, whose reader checks the value. A new switch is one more row.
+inline constexpr auto key_options = std::to_array<KeyOption>({
+    {"--size", "size", "WxH", "Pixels; 1280x720 by default"},
+    {"--samples", "samples", "1|4|8", "Samples in each pixel; 4 by default"},
+    {"--shading", "shading", "NAME", "A shading model, such as blinn-phong, pbr, unlit or normals"},
+    {"--tone-mapping", "tone_mapping", "NAME", "Such as none or neutral"},
+    {"--background", "background", "R,G,B[,A]", "A linear colour, or transparent"},
+    {"--ambient", "ambient", "R,G,B", "Ambient light"},
+    {"--camera-position", "camera.position", "X,Y,Z", "By default, a three-quarter view of everything"},
+    {"--camera-target", "camera.target", "X,Y,Z", "By default, the centre of the scene"},
+    {"--fov-y", "camera.fov_y", "DEGREES", "The vertical field of view"},
+    {"--time", "time", "SECONDS", "The moment of the animation"},
+});
+
+/// Unlike CLI::Range, this refuses NaN.
+inline CLI::Validator number_from(double low, double high) {
+    const auto check = [=](const std::string& text) {
+        double value = 0;
+        if (CLI::detail::lexical_cast(text, value) && value >= low && value <= high) return std::string();
+        return "expected a number from " + CLI::detail::to_string(low) + " to " +
+               CLI::detail::to_string(high) + ", found " + text;
+    };
+    return {check, ""};
+}
+
+/// An option that takes one of some words.
+template <class Value, class Target>
+CLI::Option* add_choice(CLI::App& app, const std::string& name, Target& target,
+                        const std::map<std::string, Value>& choices, const std::string& help) {
+    const auto choose = [&target, choices](const std::string& word) { target = choices.at(word); };
+    std::string words;
+    for (const auto& choice : choices) words.append(words.empty() ? "" : "|").append(choice.first);
+    return app.add_option_function<std::string>(name, choose, help)
+        ->transform(CLI::IsMember(choices, CLI::ignore_case).description(""))
+        ->type_name(words);
+}
+
+/// An option that may be repeated. Each use takes one value, and so does not swallow the inputs after it.
+inline CLI::Option* add_repeatable(CLI::App& app, const std::string& name,
+                                   const std::function<void(const std::string&)>& add,
+                                   const std::string& help) {
+    return app.add_option(name, help)->take_all()->each(add);
+}
+
+inline void add_scene_options(CLI::App& app, SceneOptions& options) {
+    const std::string group = "Scene";
+    for (const KeyOption& row : key_options) {
+        const auto note = [&options, row](std::string value) {
+            if (std::string_view(row.key) == "size") {
+                std::ranges::replace_if(
+                    value, [](char letter) { return letter == 'x' || letter == 'X'; }, ',');
+            }
+            options.settings.push_back({row.option, row.key, value});
+        };
+        app.add_option_function<std::string>(row.option, note, row.help)
+            ->type_name(row.value_name)
+            ->group(group);
+    }
+    const auto note_assignment = [&options](const std::string& text) {
+        const std::size_t equals = text.find('=');
+        if (equals == std::string::npos) throw CLI::ValidationError("expected KEY=VALUE, found " + text);
+        options.settings.push_back({"--set", text.substr(0, equals), text.substr(equals + 1)});
+    };
+    add_repeatable(app, "--set", note_assignment, "Any key of a scene file, such as camera.near=0.1")
+        ->type_name("KEY=VALUE")
+        ->group(group);
+    app.add_option("--clip", options.clip, "The animation clip to play")
+        ->type_name("NAME|INDEX")
+        ->group(group);
+
+    add_choice<UpAxis>(app, "--up", options.load.up, {{"x", UpAxis::x}, {"y", UpAxis::y}, {"z", UpAxis::z}},
+                       "The axis that points up in model files; y by default");
+    const auto allow = [&options](const std::string& folder) {
+        options.load.allowed_roots.emplace_back(folder);
+    };
+    add_repeatable(app, "--allow-root", allow, "Let models read materials and textures under this folder")
+        ->check(CLI::ExistingDirectory.description(""))
+        ->type_name("DIR");
+    app.add_flag("--strict", options.load.strict, "Turn warnings into errors");
+    app.add_option("--threads", options.threads, "By default, one for each core")
+        ->check(number_from(1, 1024))
+        ->type_name("N");
+}
+
+/// Returns an exit status if the program should end now, as after --help.
+inline std::optional<int> parse_arguments(CLI::App& app, int argc, char** argv) {
+    app.set_version_flag("--version", "Tessera " TESSERA_VERSION " (" + std::string(instruction_set()) + ")");
+    try {
+        app.parse(argc, argv);
+        return std::nullopt;
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        print_error(std::string(error.what()) + " (see --help)");
+        return exit_bad_input;
+    }
+}
+
+}  // namespace tessera::app

@@ -1,0 +1,79 @@
+#include "common/scene_options.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include <tessera/error.hpp>
+#include <tessera/io/scene_file.hpp>
+
+#include "common/program.hpp"
+
+namespace tessera::app {
+namespace {
+
+void apply_settings(const std::vector<SceneOptions::Setting>& settings, Scene& scene,
+                    const LoadOptions& load) {
+    for (const SceneOptions::Setting& setting : settings) {
+        try {
+            set_scene_key(scene, setting.key, setting.value, load);
+        } catch (const Error& error) {
+            throw Error(setting.option + ": " + error.what());
+        }
+        if (setting.key != "time") continue;
+        for (Object& object : scene.objects) object.time.reset();
+    }
+}
+
+/// Objects whose models lack the clip keep their own, so that one character of a scene can be addressed.
+void choose_clip(Scene& scene, const std::string& name_or_index) {
+    std::size_t index = 0;
+    const char* end = name_or_index.data() + name_or_index.size();
+    const auto parsed = std::from_chars(name_or_index.data(), end, index);
+    const bool is_index = parsed.ec == std::errc() && parsed.ptr == end;
+
+    bool found = false;
+    std::string offered;
+    for (Object& object : scene.objects) {
+        const std::vector<Clip>& clips = object.model->clips;
+        const auto named = std::ranges::find(clips, name_or_index, &Clip::name);
+        if (named != clips.end() || (is_index && index < clips.size())) {
+            object.clip = named != clips.end() ? std::size_t(named - clips.begin()) : index;
+            found = true;
+        } else if (offered.empty()) {
+            for (std::size_t i = 0; i < clips.size(); ++i) {
+                offered +=
+                    (i == 0 ? "the clips are " : ", ") + std::to_string(i) + " \"" + clips[i].name + '"';
+            }
+        }
+    }
+    if (!found)
+        throw Error("--clip " + name_or_index + ": " + (offered.empty() ? "there is no animation" : offered));
+    if (!scene.time) scene.time = 0;
+}
+
+}  // namespace
+
+SceneOptions::SceneOptions() { load.on_warning = print_warning; }
+
+void SceneOptions::check() const {
+    Scene empty;
+    apply_settings(settings, empty, load);
+}
+
+void SceneOptions::apply_to(Scene& scene) const {
+    apply_settings(settings, scene, load);
+    if (clip) choose_clip(scene, *clip);
+}
+
+Scene SceneOptions::load_scene(const std::filesystem::path& file) const {
+    check();
+    Scene scene = tessera::load_scene(file, load);
+    try {
+        apply_to(scene);
+    } catch (const Error& error) {
+        throw Error(file.string() + ": " + error.what());
+    }
+    return scene;
+}
+
+}  // namespace tessera::app

@@ -1,0 +1,1 @@
+tessera_add_program(tessera_soak tessera-soak main.cpp)
