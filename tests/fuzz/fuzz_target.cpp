@@ -12,6 +12,7 @@
 #include <tessera/io/image_file.hpp>
 #include <tessera/io/model_file.hpp>
 #include <tessera/io/scene_file.hpp>
+#include <tessera/scene/pose.hpp>
 
 #include "support/scratch_folder.hpp"
 
@@ -47,16 +48,12 @@ private:
     test::ScratchFolder scratch_;
 };
 
-void require_sound(const Model& model) {
-    for (const Part& part : model.parts) {
-        if (part.material >= model.materials.size()) std::abort();
-    }
-    for (std::size_t index = 0; index < model.nodes.size(); ++index) {
-        const Node& node = model.nodes[index];
-        if (node.parent && *node.parent >= index) std::abort();
-        for (const std::size_t part : node.parts) {
-            if (part >= model.parts.size()) std::abort();
-        }
+/// Posing checks every index in a model, and an Error that escapes from here aborts.
+// NOLINTNEXTLINE(bugprone-exception-escape)
+void require_sound(const Model& model) noexcept {
+    pose_model(model);
+    for (std::size_t clip = 0; clip < model.clips.size(); ++clip) {
+        pose_model(model, clip, model.clips[clip].duration() / 3);
     }
 }
 
