@@ -58,10 +58,8 @@ template <class T>
 Mesh::SharedArray<T>::SharedArray(std::vector<T> values) {
     if (values.empty()) return;
     const std::size_t size = values.size();
-    if constexpr (sizeof(T) < 16) {
-        values.reserve(size + 1);
-        values.emplace_back(0);
-    }
+    values.reserve(size + 15 / sizeof(T));
+    values.resize(size + 15 / sizeof(T), T(0));
     owner_ = std::make_shared<const std::vector<T>>(std::move(values));
     span_ = {owner_->data(), size};
 }

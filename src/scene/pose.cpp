@@ -100,30 +100,6 @@ glm::vec3 placed_direction(const glm::mat4& transform, const glm::vec3& directio
     return turned == glm::dvec3(0) ? direction : glm::vec3(glm::normalize(turned));
 }
 
-Light placed_light(Light light, const glm::mat4& transform) {
-    if (light.space == LightSpace::camera) return light;
-    light.position = placed_point(transform, light.position);
-    light.direction = placed_direction(transform, light.direction);
-    return light;
-}
-
-/// A node's scale moves a camera but does not change its lens.
-Camera placed_camera(Camera camera, const glm::mat4& transform) {
-    if (camera.position && camera.target) {
-        const glm::vec3 sight = *camera.target - *camera.position;
-        camera.position = placed_point(transform, *camera.position);
-        // Far from the origin a near target would round away, and the direction with it.
-        const float distance = std::max(glm::length(sight), glm::length(*camera.position));
-        camera.target = *camera.position + placed_direction(transform, sight) * distance;
-    } else if (camera.position) {
-        camera.position = placed_point(transform, *camera.position);
-    } else if (camera.target) {
-        camera.target = placed_point(transform, *camera.target);
-    }
-    camera.up = placed_direction(transform, camera.up);
-    return camera;
-}
-
 std::size_t count_posed_parts(const Model& model) {
     std::size_t count = 0;
     for (const Node& node : model.nodes)
@@ -236,6 +212,29 @@ private:
 };
 
 }  // namespace
+
+Light placed_light(Light light, const glm::mat4& transform) {
+    if (light.space == LightSpace::camera) return light;
+    light.position = placed_point(transform, light.position);
+    light.direction = placed_direction(transform, light.direction);
+    return light;
+}
+
+Camera placed_camera(Camera camera, const glm::mat4& transform) {
+    if (camera.position && camera.target) {
+        const glm::vec3 sight = *camera.target - *camera.position;
+        camera.position = placed_point(transform, *camera.position);
+        // Far from the origin a near target would round away, and the direction with it.
+        const float distance = std::max(glm::length(sight), glm::length(*camera.position));
+        camera.target = *camera.position + placed_direction(transform, sight) * distance;
+    } else if (camera.position) {
+        camera.position = placed_point(transform, *camera.position);
+    } else if (camera.target) {
+        camera.target = placed_point(transform, *camera.target);
+    }
+    camera.up = placed_direction(transform, camera.up);
+    return camera;
+}
 
 Pose pose_model(const Model& model, std::optional<std::size_t> clip, float time) {
     const Playhead playhead(model, clip, time);

@@ -14,11 +14,16 @@ struct Bounds {
     glm::vec3 max{-std::numeric_limits<float>::infinity()};
 
     [[nodiscard]] bool empty() const { return !(min.x <= max.x); }
+    [[nodiscard]] bool is_finite() const { return min * 0.0f + max * 0.0f == glm::vec3(0); }
+    [[nodiscard]] bool contains(const Bounds& other) const {
+        return glm::min(min, other.min) == min && glm::max(max, other.max) == max;
+    }
     [[nodiscard]] glm::vec3 center() const { return min * 0.5f + max * 0.5f; }
     [[nodiscard]] glm::vec3 size() const { return max - min; }
     /// Bits 0, 1 and 2 of `index` choose the high side in x, y and z.
     [[nodiscard]] glm::vec3 corner(int index) const {
-        return {(index & 1) != 0 ? max.x : min.x, (index & 2) != 0 ? max.y : min.y, (index & 4) != 0 ? max.z : min.z};
+        return {(index & 1) != 0 ? max.x : min.x, (index & 2) != 0 ? max.y : min.y,
+                (index & 4) != 0 ? max.z : min.z};
     }
 
     void add(const glm::vec3& point) { add(Bounds{point, point}); }

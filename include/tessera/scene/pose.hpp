@@ -33,4 +33,8 @@ struct Pose {
 /// Throws Error if an index in the model is out of range. The model must outlive the pose.
 Pose pose_model(const Model& model, std::optional<std::size_t> clip = {}, float time = 0);
 
+/// Moved by a transform. Its scale changes no lens or range, and a light in camera space stays as it is.
+Light placed_light(Light light, const glm::mat4& transform);
+Camera placed_camera(Camera camera, const glm::mat4& transform);
+
 }  // namespace tessera

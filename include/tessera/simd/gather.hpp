@@ -14,7 +14,7 @@ using PacketOf = Packet<T, std::integer_sequence<int, P...>>;
 
 /// Lane i is table[index[i]]. Every lane's index must be valid.
 template <class T, int... P>
-TESSERA_INLINE PacketOf<T, P...> gather(const T* table, PacketOf<std::int32_t, P...> index) {
+TESSERA_INLINE PacketOf<T, P...> gather1(const T* table, PacketOf<std::int32_t, P...> index) {
     return {FromParts(), hn::GatherIndex(Tag<T>(), table, index.part[P])...};
 }
 
@@ -32,7 +32,7 @@ TESSERA_INLINE PacketOf<T, P...> look_up(const T* table, PacketOf<std::int32_t, 
         const auto low = index & (Size / 2 - 1);
         return select(index == low, look_up<Size / 2>(table, low), look_up<Size / 2>(table + Size / 2, low));
     } else {
-        return gather(table, index);
+        return gather1(table, index);
     }
 }
 
@@ -82,6 +82,29 @@ TESSERA_INLINE std::array<PacketOf<std::int32_t, P...>, 4> gather4(const void* m
     return result;
 }
 
+/// Writes `N` (1, 2 or 4) packets so that each lane's words lie together, as in a pixel.
+template <int N, int... P>
+TESSERA_INLINE void store_interleaved(const PacketOf<std::int32_t, P...>* from, std::int32_t* to) {
+    const Tag<std::int32_t> tag;
+    if constexpr (N == 1) {
+        from->store(to);
+    } else if constexpr (N == 2) {
+        (hn::StoreInterleaved2(from[0].part[P], from[1].part[P], tag, to + N * P * register_lanes), ...);
+    } else {
+        (hn::StoreInterleaved4(from[0].part[P], from[1].part[P], from[2].part[P], from[3].part[P], tag,
+                               to + N * P * register_lanes),
+         ...);
+    }
+}
+
+/// The least of all lanes.
+template <class T, int... P>
+TESSERA_INLINE T least_lane(PacketOf<T, P...> values) {
+    Register<T> least = values.part[0];
+    ((least = hn::Min(least, values.part[P])), ...);
+    return hn::GetLane(hn::MinOfLanes(Tag<T>(), least));
+}
+
 /// A gather for indices that never fall and rise by at most 1 from lane to lane: one load and one permute.
 template <class Parts>
 class RunReader;
@@ -89,8 +112,8 @@ class RunReader;
 template <int... P>
 class RunReader<std::integer_sequence<int, P...>> {
 public:
-    TESSERA_INLINE explicit RunReader(const std::int32_t* index)
-        : first_{index[P * register_lanes]...},
+    TESSERA_INLINE RunReader(const std::int32_t* index, int table_start)
+        : first_{(index[P * register_lanes] - table_start)...},
           step_{hn::Sub(hn::LoadU(Tag<std::int32_t>(), index + P * register_lanes),
                         hn::Set(Tag<std::int32_t>(), index[P * register_lanes]))...} {}
 

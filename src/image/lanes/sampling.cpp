@@ -182,8 +182,8 @@ Vec4 fetch(const Texture& texture, Int x, Int y, int level) {
 
 Int fetch_integer(const Texture& texture, Int x, Int y) {
     if (texture.format() != PixelFormat::r32u) throw Error("fetch_integer needs an r32u texture");
-    return simd::gather(reinterpret_cast<const std::int32_t*>(texture.texels()),
-                        texel_index(texture, x, y, 0));
+    return simd::gather1(reinterpret_cast<const std::int32_t*>(texture.texels()),
+                         texel_index(texture, x, y, 0));
 }
 
 }  // namespace tessera

@@ -1,0 +1,186 @@
+// The loops that a shader's functions are inlined into. Everything else in the pipeline is compiled once.
+#pragma once
+
+#include <algorithm>
+
+#include <tessera/pipeline/shader.hpp>
+
+namespace tessera::detail {
+
+/// Writes one corner's varyings in the form that Fragment reads.
+struct CornerWriter {
+    TableRow* row;
+    int column;
+    int corner;
+
+    TESSERA_INLINE void smooth(Float value) {
+        if (corner > 0) value -= Float::load(&row->columns[column]);
+        value.store(&row[corner].columns[column]);
+        row += 3;
+    }
+    TESSERA_INLINE void dual(Float value, Float /*dx*/, Float /*dy*/) { smooth(value); }
+    template <class Lanes>
+    TESSERA_INLINE void flat(Lanes value) {
+        if (corner == 0) as_float(value).store(&row->columns[column]);
+        ++row;
+    }
+};
+
+struct FirstLaneReader {
+    std::vector<double> values;
+
+    void smooth(Float value) { values.push_back(value[0]); }
+    void dual(Float value, Float /*dx*/, Float /*dy*/) { smooth(value); }
+    void flat(Float value) { smooth(value); }
+    void flat(Int value) { values.push_back(value[0]); }
+};
+
+TESSERA_INLINE Vec4 as_color(const Vec4& value) { return value; }
+TESSERA_INLINE Vec4 as_color(const Vec3& value) { return {value, 1}; }
+TESSERA_INLINE Vec4 as_color(const Vec2& value) { return {value.x, value.y, 0, 1}; }
+TESSERA_INLINE Vec4 as_color(Float value) { return {value, value, value, 1}; }
+TESSERA_INLINE Vec4 as_color(Int value) { return {as_float(value), 0, 0, 0}; }
+
+/// Returns visit(outputs...) for what a fragment function returned.
+template <class Result, class Visit>
+TESSERA_INLINE auto with_outputs(const Result& result, Visit visit) {
+    if constexpr (std::is_aggregate_v<Result>) {
+        return with_members(result, visit);
+    } else {
+        return visit(result);
+    }
+}
+
+template <class T>
+concept Output = requires(T output) {
+    as_color(output);
+};
+
+template <class... Outputs>
+struct OutputTypes {
+    static_assert((Output<Outputs> && ...),
+                  "A fragment function returns Vec4, Vec3, Vec2, Float or Int, or a struct of those.");
+    static_assert(sizeof...(Outputs) <= max_targets, "A fragment function has at most 8 outputs.");
+
+    static constexpr int count = sizeof...(Outputs);
+    static constexpr unsigned integer_bits = [] {
+        unsigned bits = 0;
+        int index = 0;
+        ((bits |= unsigned{std::is_same_v<Outputs, Int>} << index++), ...);
+        return bits;
+    }();
+};
+
+struct NameOutputTypes {
+    template <class... Outputs>
+    OutputTypes<Outputs...> operator()(const Outputs&... /*outputs*/) const {
+        return {};
+    }
+};
+
+template <class S>
+struct Kernels {
+    using Varyings = typename S::Varyings;
+
+    static const S& shader_of(const Draw& draw) { return *static_cast<const S*>(draw.shader); }
+
+    /// The varyings go unused here, so the compiler drops the work behind them.
+    [[gnu::flatten]] static void positions(const Draw& draw, const Projection& projection,
+                                           std::size_t instance, const Meshlet& meshlet,
+                                           MeshletVertices& out) {
+        const Meshlets& meshlets = draw.mesh->meshlets();
+        const Affine transform = Affine::from(draw.instances.transform(instance));
+        for (int i = 0; i < meshlet.vertex_count; i += lane_count) {
+            const std::size_t at = meshlet.first_vertex + i;
+            const Vec3 position(Float::load(&meshlets.positions[0][at]),
+                                Float::load(&meshlets.positions[1][at]),
+                                Float::load(&meshlets.positions[2][at]));
+            const Vertex in(draw, projection, transform, instance, Int::load(&meshlets.layout->vertices[at]),
+                            position);
+            Varyings unused;
+            const Vec4 screen = projection.to_screen(shader_of(draw).vertex(in, unused));
+            screen.x.store(&out.x[i]);
+            screen.y.store(&out.y[i]);
+            screen.z.store(&out.z[i]);
+            screen.w.store(&out.w[i]);
+        }
+    }
+
+    [[gnu::flatten]] static void triangles(const Draw& draw, const Projection& projection,
+                                           const Int& primitive, const Int& instance, TableRow* table,
+                                           int column) {
+        const std::array<Int, 3> indices = gather_corners(*draw.mesh, primitive);
+        const Affine transform = gather_transforms(draw.instances, instance);
+        std::array<Vec4, 3> screen;
+#pragma GCC unroll 1
+        for (int corner = 0; corner < 3; ++corner) {
+            const Vec3 position = gather_floats(draw.mesh->positions().data(), indices[corner] * 3).xyz();
+            Varyings out{};
+            screen[corner] = projection.to_screen(shader_of(draw).vertex(
+                Vertex(draw, projection, transform, instance, indices[corner], position), out));
+            CornerWriter writer{table + row_varyings, column, corner};
+            visit_varying(out, writer);
+        }
+        store_planes(screen, draw.mesh->topology(), table, column);
+    }
+
+    [[gnu::flatten]] static void fragments(const Draw& draw, const Projection& projection,
+                                           const PixelRun& run) {
+        for (int i = 0; i < run.count; i += lane_count) {
+            float* plane = run.outputs + i;
+            const auto store = [&](const Vec4& color) __attribute__((always_inline)) {
+                color.x.store(plane);
+                color.y.store(plane + run.plane_size);
+                color.z.store(plane + 2 * run.plane_size);
+                color.w.store(plane + 3 * run.plane_size);
+                plane += 4 * run.plane_size;
+            };
+            with_outputs(
+                shader_of(draw).fragment(Fragment<Varyings>(draw, projection, run, i)),
+                [&](const auto&... outputs)
+                    __attribute__((always_inline)) { (store(as_color(outputs)), ...); });
+        }
+    }
+
+    [[gnu::flatten]] static void coverage(const Draw& draw, const Projection& projection,
+                                          const PixelRun& run) {
+        for (int i = 0; i < run.count; i += lane_count) {
+            select(shader_of(draw).coverage(Fragment<Varyings>(draw, projection, run, i)), 1.0f, 0.0f)
+                .store(run.outputs + i);
+        }
+    }
+
+    [[gnu::cold]] static std::vector<std::vector<double>> varyings(const Draw& draw,
+                                                                   const Projection& projection,
+                                                                   const PixelRun& run) {
+        Varyings values = *Fragment<Varyings>(draw, projection, run, 0);
+        const auto numbers = [](auto& member) {
+            FirstLaneReader reader;
+            visit_varying(member, reader);
+            return reader.values;
+        };
+        return with_members(
+            values, [&](auto&... members) { return std::vector<std::vector<double>>{numbers(members)...}; });
+    }
+
+    static constexpr Program make_program() {
+        Program program{&positions, &triangles, nullptr,
+                        nullptr,    &varyings,  row_varyings + 3 * int(sizeof(Varyings) / sizeof(Float)),
+                        0,          0};
+        if constexpr (HasFragmentFunction<S>) {
+            using Result =
+                decltype(std::declval<const S>().fragment(std::declval<const Fragment<Varyings>&>()));
+            using Types = decltype(with_outputs(std::declval<Result>(), NameOutputTypes()));
+            program.fragments = &fragments;
+            program.output_count = Types::count;
+            program.integer_outputs = Types::integer_bits;
+        }
+        if constexpr (HasCoverageFunction<S>) program.coverage = &coverage;
+        return program;
+    }
+};
+
+template <class S>
+inline constexpr Program program_of = Kernels<S>::make_program();
+
+}  // namespace tessera::detail

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include <tessera/image/image.hpp>
+#include <tessera/pipeline/draw_state.hpp>
+#include <tessera/pipeline/view.hpp>
+
+namespace tessera {
+
+inline constexpr int max_targets = 8;
+
+/// What a target holds when a pass begins.
+enum class Load : bool { clear, keep };
+
+/// An image that a pass draws into: the view of an Image or Texture, or of memory of your own.
+/// Samples exist only during the pass. A target gets their mean, after clamping each to [0, 1]
+/// unless it holds floats; an r32u target gets the first sample.
+struct Target {
+    ImageView image;
+    /// Linear. One-channel targets use x.
+    glm::vec4 clear{0};
+    Load load = Load::clear;
+    /// Blending and resolving over a transparent clear colour leave colours multiplied by alpha.
+    /// This divides it out again, as PNG files expect.
+    bool unpremultiply = false;
+};
+
+struct PassSetup {
+    /// Output i of a fragment function goes to target i. Targets without an image are skipped;
+    /// with none at all the pass only draws depth.
+    std::array<Target, max_targets> targets{};
+    /// An r32f image that receives each pixel's farthest sample, from 1 (near) to 0 (far or empty).
+    /// The depth test works without one.
+    Target depth;
+    /// 1, 4 or 8, in the standard Vulkan positions.
+    int samples = 1;
+    View view;
+    /// Where clip space lands; by default, on the whole target. It may reach outside the target.
+    std::optional<Rect> viewport;
+    /// The only pixels that the pass clears or draws; by default, all.
+    std::optional<Rect> area;
+    /// An r32f image that receives the nanoseconds spent per pixel, tile by tile.
+    ImageView cost;
+};
+
+}  // namespace tessera

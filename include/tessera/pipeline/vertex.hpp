@@ -1,0 +1,75 @@
+#pragma once
+
+#include <tessera/pipeline/attributes.hpp>
+
+namespace tessera {
+
+/// What a vertex function reads: one vertex in each lane, not all of them from the same instance.
+/// Only what the function uses is fetched. What the mesh lacks reads as 0, and colour as 1.
+class Vertex {
+public:
+    /// In the mesh's own space.
+    [[nodiscard]] TESSERA_INLINE const Vec3& position() const { return position_; }
+    [[nodiscard]] TESSERA_INLINE Vec3 normal() const { return read(mesh().normals(), 0).xyz(); }
+    [[nodiscard]] TESSERA_INLINE Vec4 tangent() const { return read(mesh().tangents(), 0); }
+    [[nodiscard]] TESSERA_INLINE Vec2 uv() const { return read(mesh().uvs(), 0).xy(); }
+    [[nodiscard]] TESSERA_INLINE Vec2 second_uv() const { return read(mesh().second_uvs(), 0).xy(); }
+    [[nodiscard]] TESSERA_INLINE Vec4 color() const { return read(mesh().colors(), 1); }
+
+    /// The instance's transform, from the mesh's space to the world.
+    [[nodiscard]] TESSERA_INLINE const Affine& transform() const { return transform_; }
+    [[nodiscard]] TESSERA_INLINE Vec3 world_position() const { return transform_.point(position_); }
+    /// Of unit length.
+    [[nodiscard]] TESSERA_INLINE Vec3 world_normal() const { return transform_.normal(normal()); }
+    [[nodiscard]] TESSERA_INLINE Vec4 world_tangent() const {
+        const Vec4 own = tangent();
+        return {normalize(transform_.direction(own.xyz())), own.w * transform_.handedness()};
+    }
+
+    /// A member of the struct given to Mesh::set_attribute: `in.attribute(&Leaf::stiffness)`.
+    /// Throws Error if the mesh has no such attribute.
+    template <class Struct, class Member>
+    [[nodiscard]] TESSERA_INLINE auto attribute(Member Struct::*member) const {
+        const std::span<const Struct> values = mesh().attribute<Struct>();
+        if (values.empty()) detail::throw_missing_attribute("mesh");
+        return detail::gather_member(values.data(), member, index_);
+    }
+    /// A member of the instance struct given to Pass::draw: `in.instance(&Tree::tint)`.
+    /// Throws Error if the instances are of another type.
+    template <class Struct, class Member>
+    [[nodiscard]] TESSERA_INLINE auto instance(Member Struct::*member) const {
+        return detail::gather_instance_member(draw_.instances, member, instance_);
+    }
+
+    [[nodiscard]] TESSERA_INLINE Int index() const { return index_; }
+    [[nodiscard]] TESSERA_INLINE Int instance_index() const { return instance_; }
+    [[nodiscard]] const Mesh& mesh() const { return *draw_.mesh; }
+    [[nodiscard]] const View& view() const { return projection_.view; }
+    /// As View::eye.
+    [[nodiscard]] const glm::vec4& eye() const { return projection_.eye; }
+
+    TESSERA_INLINE Vertex(const detail::Draw& draw, const detail::Projection& projection,
+                          const Affine& transform, Int instance, Int index, const Vec3& position)
+        : position_(position),
+          index_(index),
+          instance_(instance),
+          transform_(transform),
+          draw_(draw),
+          projection_(projection) {}
+
+private:
+    template <class Element>
+    [[nodiscard]] TESSERA_INLINE Vec4 read(std::span<const Element> values, float fallback) const {
+        return values.empty() ? Vec4(fallback)
+                              : detail::gather_floats(values.data(), index_ * Element::length());
+    }
+
+    Vec3 position_;
+    Int index_;
+    Int instance_;
+    const Affine& transform_;
+    const detail::Draw& draw_;
+    const detail::Projection& projection_;
+};
+
+}  // namespace tessera

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <limits>
+
+#include <glm/mat4x4.hpp>
+
+namespace tessera {
+
+/// Where a pass looks from. View space has +X right and +Y up, and looks along -Z.
+/// In clip space, x and y run from -w to w (y up), and z from w at the near plane to 0 at the far plane:
+/// reversed depth, which floats resolve evenly at every distance.
+struct View {
+    glm::mat4 world_to_view{1};
+    glm::mat4 view_to_clip{1};
+
+    [[nodiscard]] bool is_orthographic() const { return view_to_clip[2][3] == 0; }
+    /// The eye as a homogeneous point: (position, 1), or (unit vector towards the viewer, 0) if orthographic.
+    [[nodiscard]] glm::vec4 eye() const;
+};
+
+/// A world_to_view matrix. If `up` lies along the line of sight, another axis stands in for it.
+glm::mat4 look_at(const glm::vec3& eye, const glm::vec3& target, const glm::vec3& up = {0, 1, 0});
+
+/// view_to_clip matrices. `aspect` is width over height; `near` and `far` are distances along the view axis.
+glm::mat4 perspective(float fov_y_degrees, float aspect, float near,
+                      float far = std::numeric_limits<float>::infinity());
+glm::mat4 orthographic(float left, float right, float bottom, float top, float near, float far);
+/// An off-centre perspective, whose sides are given at a distance of 1.
+glm::mat4 frustum(float left, float right, float bottom, float top, float near, float far);
+
+}  // namespace tessera

@@ -1,0 +1,26 @@
+// The camera and lights that a scene is drawn with, once everything it leaves open has been chosen.
+#pragma once
+
+#include <vector>
+
+#include <tessera/pipeline/view.hpp>
+#include <tessera/scene/stage.hpp>
+
+namespace tessera {
+
+/// The smallest box around all that the scene shows; empty if that is nothing.
+Bounds scene_bounds(const Scene& scene);
+
+/// The scene's camera with every optional filled in. Throws Error, naming the value, if it is not valid.
+Camera resolve_camera(const Scene& scene, int width, int height);
+Camera resolve_camera(const Scene& scene, const Stage& stage, int width, int height);
+
+/// The matrices of a resolved camera, for a picture of this size.
+View view_of(const Camera& resolved, int width, int height);
+
+/// The scene's lights and its models', or the automatic ones. Those in camera space stay so.
+std::vector<Light> resolve_lights(const Scene& scene);
+void resolve_lights(const Scene& scene, const Stage& stage, std::vector<Light>& lights);
+glm::vec3 resolve_ambient(const Scene& scene);
+
+}  // namespace tessera

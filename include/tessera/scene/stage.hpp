@@ -1,0 +1,111 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <span>
+#include <vector>
+
+#include <tessera/scene/pose.hpp>
+#include <tessera/scene/scene.hpp>
+
+namespace tessera {
+
+/// One copy of a mesh in the world.
+struct Placement {
+    glm::mat4 transform{1};
+    /// What the id output shows.
+    std::uint32_t id = 0;
+    /// Indices into Scene::objects, that object's instances (0 without a list), and its model's nodes.
+    std::uint32_t object = 0;
+    std::uint32_t instance = 0;
+    std::uint32_t node = 0;
+};
+
+/// Copies of one mesh that share a material.
+struct StagedBatch {
+    const Mesh* mesh = nullptr;
+    /// With every override applied, except that the shading model stands beside it.
+    const Material* material = nullptr;
+    Shading shading = Shading::blinn_phong;
+    Cull cull = Cull::none;
+    std::span<const Placement> placements;
+    /// Empty, or a factor of the albedo for each placement: instances that differ only in colour share a
+    /// batch.
+    std::span<const glm::vec4> tints;
+};
+
+/// What a scene shows at its moment in time: models posed, overrides applied, and everything in world space.
+/// It points into the scene, which must stay unchanged while the stage is in use.
+class Stage {
+public:
+    Stage() = default;
+    explicit Stage(const Scene& scene) { set(scene); }
+    Stage(const Stage&) = delete;
+    Stage& operator=(const Stage&) = delete;
+
+    /// Starts over, reusing memory. Throws Error if an object has no model, or past max_placements.
+    void set(const Scene& scene);
+    static constexpr std::size_t max_placements = 50'000'000;
+
+    /// In the order of the scene's objects.
+    [[nodiscard]] std::span<const StagedBatch> batches() const { return batches_; }
+    /// Those that the models bring.
+    [[nodiscard]] std::span<const Light> lights() const { return lights_; }
+    [[nodiscard]] const std::optional<Camera>& camera() const { return camera_; }
+
+    /// Around the meshes' own boxes, which is loose where they are rotated.
+    [[nodiscard]] const Bounds& bounds() const { return bounds_; }
+    /// Around the vertices themselves. It takes longer.
+    [[nodiscard]] Bounds tight_bounds() const;
+
+private:
+    struct PoseKey {
+        const Model* model;
+        std::optional<std::size_t> clip;
+        float time;
+        std::size_t object;
+    };
+    /// Instances of one object whose overrides agree, apart from the albedo if `tinted`.
+    struct InstanceGroup {
+        const MaterialOverride* material;
+        bool tinted;
+        std::size_t first, count;
+    };
+    /// What a batch's placements are made from: each of `parts` in each instance of the group.
+    struct BatchSource {
+        std::uint32_t object;
+        std::uint32_t first_id;
+        std::span<const PosedPart> parts;
+        InstanceGroup group;
+        std::size_t first_placement, first_tint;
+    };
+
+    void pose_models(const Scene& scene);
+    void group_instances(const Object& object);
+    void add_batches(const Scene& scene, std::uint32_t object, std::uint32_t first_id);
+    void add_lights_and_camera(const Object& object, const Pose& pose);
+    const Material* overridden(const Material& own, const Object& object, const InstanceGroup& group);
+    void place(const Scene& scene);
+    Bounds place_one(const Scene& scene, const BatchSource& source, std::size_t index);
+
+    std::vector<StagedBatch> batches_;
+    std::vector<Light> lights_;
+    std::optional<Camera> camera_;
+    Bounds bounds_;
+
+    std::vector<PoseKey> pose_keys_;
+    std::vector<Pose> poses_;
+    std::vector<std::size_t> pose_of_object_;
+    std::vector<InstanceGroup> groups_;
+    std::vector<std::uint32_t> group_of_instance_;
+    std::vector<std::uint32_t> grouped_instances_;
+    std::vector<BatchSource> sources_;
+    std::deque<Material> materials_;
+    std::size_t materials_used_ = 0;
+    std::vector<Placement> placements_;
+    std::vector<glm::vec4> tints_;
+    std::size_t placement_count_ = 0;
+    std::size_t tint_count_ = 0;
+};
+
+}  // namespace tessera

@@ -1,0 +1,138 @@
+// The shader that draws a Material: it describes the surface, and leaves lighting it to a model.
+#pragma once
+
+#include <type_traits>
+
+#include <tessera/shaders/lighting.hpp>
+
+namespace tessera {
+
+/// The varyings that a MaterialShader carries besides position and normal. Each costs time at every pixel.
+enum Carry : std::uint8_t {
+    carry_nothing = 0,
+    carry_uv = 1,
+    carry_second_uv = 2,
+    carry_color = 4,
+    carry_tangent = 8,
+    carry_position_slopes = 16,
+    carry_everything = 31,
+};
+
+/// What drawing this mesh with this material needs, as a sum of Carry values.
+unsigned varyings_needed(const Mesh& mesh, const Material& material);
+
+template <unsigned Carried>
+struct SurfaceVaryings {
+    template <Carry Which, class T>
+    using IfCarried = std::conditional_t<(Carried & Which) != 0, T, NoVaryings>;
+
+    std::conditional_t<(Carried & carry_position_slopes) != 0, Dual<Vec3>, Vec3> position;
+    Vec3 normal;
+    IfCarried<carry_uv, Dual<Vec2>> uv;
+    IfCarried<carry_second_uv, Dual<Vec2>> second_uv;
+    IfCarried<carry_color, Vec4> color;
+    IfCarried<carry_tangent, Vec4> tangent;
+};
+
+/// The vertex function and the surface description, for any shader that draws a Material.
+template <unsigned Carried = carry_everything>
+struct SurfaceShader {
+    using Varyings = SurfaceVaryings<Carried>;
+    static constexpr float max_displacement = 0;
+
+    const Material* material = nullptr;
+    /// If given, one colour for each instance, which multiplies the albedo. It needs carry_color.
+    const glm::vec4* tints = nullptr;
+    /// Whether the mesh has tangents of its own.
+    bool has_tangents = false;
+
+    static constexpr bool carries(Carry which) { return (Carried & which) != 0; }
+
+    TESSERA_INLINE Vec3 vertex(const Vertex& in, Varyings& out) const {
+        out.position = in.world_position();
+        out.normal = in.world_normal();
+        if constexpr (carries(carry_uv)) out.uv = in.uv();
+        if constexpr (carries(carry_second_uv)) out.second_uv = in.second_uv();
+        if constexpr (carries(carry_tangent)) out.tangent = in.world_tangent();
+        if constexpr (carries(carry_color)) {
+            out.color = tints != nullptr ? in.color() * gather(tints, in.instance_index()) : in.color();
+        }
+        return in.world_position();
+    }
+
+    /// Albedo and alpha. `maps` comes from maps_at.
+    [[nodiscard]] TESSERA_INLINE Vec4 base_color(const Varyings& in, const MapReader& maps) const {
+        Vec4 color = glm::vec4(material->albedo, material->opacity);
+        if constexpr (carries(carry_color)) color *= in.color;
+        return material->albedo_map ? color * maps.read(material->albedo_map) : color;
+    }
+
+    [[nodiscard]] TESSERA_INLINE MapReader maps_at(const Varyings& in) const {
+        MapReader maps{material};
+        if constexpr (carries(carry_uv)) maps.uvs[0] = &in.uv;
+        if constexpr (carries(carry_second_uv)) maps.uvs[1] = &in.second_uv;
+        return maps;
+    }
+
+    /// Returns use(surface). The surface points into the varyings, so it must not outlive the call.
+    template <class Use>
+    TESSERA_INLINE auto with_surface(const Fragment<Varyings>& fragment, Use use) const {
+        // A copy, so that the rest of the fragment stays private and the compiler can drop what goes unused.
+        const Varyings in = *fragment;
+        Surface surface;
+        static_cast<MapReader&>(surface) = maps_at(in);
+        surface.eye = &fragment.eye();
+        if constexpr (carries(carry_position_slopes)) {
+            surface.position = in.position.value;
+            surface.position_slopes = &in.position;
+        } else {
+            surface.position = in.position;
+        }
+        if constexpr (carries(carry_tangent)) surface.mesh_tangent = has_tangents ? &in.tangent : nullptr;
+        surface.side = select(fragment.front_facing(), 1.0f, -1.0f);
+        surface.vertex_normal = normalize(in.normal) * surface.side;
+        const Vec4 color = base_color(in, surface);
+        surface.albedo = color.rgb();
+        surface.alpha = color.w;
+        if constexpr (carries(carry_tangent) || carries(carry_position_slopes)) {
+            surface.normal = surface.mapped_normal(material->normal_map, material->normal_scale);
+        } else {
+            surface.normal = surface.vertex_normal;
+        }
+        return use(surface);
+    }
+};
+
+/// Lights the surface with a model: a ShadingModel, or any function object like one.
+template <unsigned Carried = carry_everything, class Model = ShadingModel>
+struct MaterialShader : SurfaceShader<Carried> {
+    const Lighting* lighting = nullptr;
+    Model model{};
+
+    [[nodiscard]] TESSERA_INLINE Vec4 fragment(const Fragment<SurfaceVaryings<Carried>>& in) const {
+        return this->with_surface(
+            in, [&](const Surface& surface) __attribute__((always_inline)) {
+                return Vec4(model(surface, *lighting),
+                            this->material->alpha == AlphaMode::blend ? surface.alpha : 1);
+            });
+    }
+};
+
+/// Adds the alpha test to any shader above.
+template <class Base>
+struct CutOut : Base {
+    [[nodiscard]] TESSERA_INLINE Mask coverage(const Fragment<typename Base::Varyings>& in) const {
+        const typename Base::Varyings varyings = *in;
+        return this->base_color(varyings, this->maps_at(varyings)).w >= this->material->alpha_cutoff;
+    }
+};
+
+/// Draws depth and nothing else, as for a shadow map.
+struct DepthShader {
+    using Varyings = NoVaryings;
+    static constexpr float max_displacement = 0;
+
+    TESSERA_INLINE static Vec3 vertex(const Vertex& in, Varyings& /*out*/) { return in.world_position(); }
+};
+
+}  // namespace tessera

@@ -1,0 +1,119 @@
+// A point of a surface, described apart from how it is lit. Shading models read it; see material_shader.hpp.
+#pragma once
+
+#include <tessera/pipeline/pipeline.hpp>
+#include <tessera/shaders/material.hpp>
+
+namespace tessera {
+
+/// Unit vectors along a texture's u axis and up its image, both at right angles to the normal.
+struct TangentFrame {
+    Vec3 tangent, bitangent;
+};
+
+TESSERA_INLINE Dual<Vec2> transformed(const Dual<Vec2>& uv, const UvTransform& transform) {
+    const Float sine = sin_turns(transform.rotate / 360);
+    const Float cosine = cos_turns(transform.rotate / 360);
+    const auto turn = [&](const Vec2& p) {
+        return Vec2(fma(p.x, cosine, p.y * sine), fma(p.y, cosine, -(p.x * sine)));
+    };
+    return (uv * transform.scale).map(turn) + transform.offset;
+}
+
+/// The texture coordinates of a point, and the material whose maps they address.
+struct MapReader {
+    const Material* material = nullptr;
+    /// The mesh's two sets; null if the shader does not carry one.
+    std::array<const Dual<Vec2>*, 2> uvs{};
+
+    /// The coordinates at which a map is read.
+    [[gnu::noinline]] [[nodiscard]] Dual<Vec2> coordinates_of(const TextureMap& map) const {
+        const Dual<Vec2>* own = uvs[map.uv_set == 0 ? 0 : 1];
+        Dual<Vec2> uv = own != nullptr ? *own : Vec2(0);
+        if (material->uv_transform != UvTransform{}) uv = transformed(uv, material->uv_transform);
+        return map.transform != UvTransform{} ? transformed(uv, map.transform) : uv;
+    }
+    [[nodiscard]] TESSERA_INLINE bool uses_plain_uvs(const TextureMap& map) const {
+        return map.uv_set == 0 && uvs[0] != nullptr && map.transform == UvTransform{} &&
+               material->uv_transform == UvTransform{};
+    }
+    /// White if the map has no texture.
+    [[nodiscard]] TESSERA_INLINE Vec4 read(const TextureMap& map) const {
+        if (!map) return Vec4(1);
+        if (uses_plain_uvs(map)) return sample(*map.texture, *uvs[0], map.sampler);
+        return sample(*map.texture, coordinates_of(map), map.sampler);
+    }
+    /// The factor times the map's colour.
+    [[nodiscard]] TESSERA_INLINE Vec3 read(const TextureMap& map, const glm::vec3& factor) const {
+        return map ? read(map).rgb() * factor : Vec3(factor);
+    }
+};
+
+/// Vectors are in world space. What every model needs is stored; the rest is worked out when a model asks.
+struct Surface : MapReader {
+    Vec3 position;
+    /// Of unit length, after the normal map, and reversed on a back face.
+    Vec3 normal;
+    /// The same without the normal map.
+    Vec3 vertex_normal;
+    /// With its map and the vertex colours.
+    Vec3 albedo;
+    Float alpha;
+    /// -1 on a back face, else 1.
+    Float side;
+
+    /// As View::eye.
+    const glm::vec4* eye = nullptr;
+    /// The mesh's own tangents, or else the position's derivatives; null if the shader carries neither.
+    const Vec4* mesh_tangent = nullptr;
+    const Dual<Vec3>* position_slopes = nullptr;
+
+    [[nodiscard]] TESSERA_INLINE Vec3 to_eye() const {
+        return eye->w == 0 ? Vec3(glm::vec3(*eye)) : normalize(glm::vec3(*eye) - position);
+    }
+    [[nodiscard]] TESSERA_INLINE Vec3 specular() const {
+        return read(material->specular_map, material->specular);
+    }
+    [[nodiscard]] TESSERA_INLINE Vec3 emission() const {
+        return read(material->emission_map, material->emission);
+    }
+    /// The share of ambient light that arrives.
+    [[nodiscard]] TESSERA_INLINE Float occlusion() const {
+        return material->occlusion_map
+                   ? mix(Float(1), read(material->occlusion_map).x, material->occlusion_strength)
+                   : 1;
+    }
+
+    /// The frame of the front face, for a map. Without tangents from the mesh, it follows from how position
+    /// and texture coordinates change across the pixel, which is right for mirrored coordinates too.
+    [[nodiscard]] TESSERA_INLINE TangentFrame frame_for(const TextureMap& map) const {
+        const Vec3 front = vertex_normal * side;
+        const auto frame = [&](const Vec3& along_u, auto handedness) {
+            const Vec3 tangent = normalize(fma(front, -dot(front, along_u), along_u));
+            const Vec3 bitangent = cross(front, tangent);
+            return TangentFrame{tangent, bitangent * select(handedness(bitangent) < 0, -1.0f, 1.0f)};
+        };
+        if (mesh_tangent != nullptr)
+            return frame(mesh_tangent->xyz(), [&](const Vec3&) { return mesh_tangent->w; });
+        if (position_slopes == nullptr) return {Vec3(0), Vec3(0)};
+
+        const Dual<Vec2> uv = uses_plain_uvs(map) ? *uvs[0] : coordinates_of(map);
+        const Dual<Vec3>& p = *position_slopes;
+        const Float orientation = select(uv.dx.x * uv.dy.y < uv.dy.x * uv.dx.y, -1.0f, 1.0f);
+        const Vec3 up_the_image = fma(p.dx, uv.dy.x, p.dy * -uv.dx.x);
+        return frame(fma(p.dx, uv.dy.y, p.dy * -uv.dx.y) * orientation,
+                     [&](const Vec3& bitangent) { return dot(bitangent, up_the_image) * orientation; });
+    }
+
+    /// The vertex normal, bent by a tangent-space normal map whose slopes are multiplied by `scale`.
+    [[nodiscard]] TESSERA_INLINE Vec3 mapped_normal(const TextureMap& map, float scale) const {
+        if (!map) return vertex_normal;
+        const Vec3 local = fma(read(map).xyz(), 2, Vec3(-1));
+        const TangentFrame frame = frame_for(map);
+        const Float sideways = side * scale;
+        return normalize(fma(frame.tangent, local.x * sideways,
+                             fma(frame.bitangent, local.y * sideways, vertex_normal * local.z)));
+    }
+};
+
+}  // namespace tessera

@@ -1,0 +1,152 @@
+#include "pipeline/blending.hpp"
+
+#include <numeric>
+
+namespace tessera::detail {
+
+void Blender::blend(const Pass& pass, const TileShape& shape, Candidates& candidates, ShadeBatch& batch,
+                    ColorTile& colors) {
+    if (candidates.fragments.empty()) return;
+    pass_ = &pass;
+    shape_ = shape;
+    candidates_ = &candidates;
+    batch_ = &batch;
+    colors_ = &colors;
+    by_depth_ = pass.draws()[candidates.triangles[0].draw].state.depth_test != DepthTest::always;
+    const auto block_of = [&](std::uint32_t fragment) { return candidates.fragments[fragment].span.block; };
+
+    // The tile is done in strips of blocks, so that deep layers need no more memory than shallow ones.
+    constexpr std::uint32_t strip_pixels = 4 * ShadeBatch::comfortable_pixels;
+    std::array<std::uint32_t, max_tile_blocks> strip_of{};
+    for (const Candidates::Fragment& fragment : candidates.fragments)
+        strip_of[fragment.span.block] += std::popcount(fragment.span.pixels);
+    std::uint32_t strips = 1;
+    std::uint32_t in_strip = 0;
+    for (std::uint32_t& entry : std::span(strip_of).first(shape.block_count())) {
+        if (in_strip >= strip_pixels) {
+            ++strips;
+            in_strip = 0;
+        }
+        in_strip += std::exchange(entry, strips - 1);
+    }
+    indices_.resize(candidates.fragments.size());
+    std::iota(indices_.begin(), indices_.end(), 0U);
+    by_strip_.fill(indices_, strips, [&](std::uint32_t fragment) { return strip_of[block_of(fragment)]; });
+
+    int first_block = 0;
+    for (std::uint32_t strip = 0; strip < strips; ++strip) {
+        int end_block = first_block;
+        while (end_block < shape.block_count() && strip_of[end_block] == strip) ++end_block;
+        shade(by_strip_[strip]);
+        by_block_.fill(by_strip_[strip], end_block - first_block,
+                       [&](std::uint32_t fragment) { return block_of(fragment) - first_block; });
+        for (int block = first_block; block < end_block; ++block)
+            blend_block(block, by_block_[block - first_block]);
+        first_block = end_block;
+    }
+}
+
+void Blender::shade(std::span<const std::uint32_t> fragments) {
+    if (fragments.empty()) return;
+    const auto draw_of = [&](std::uint32_t fragment) {
+        return candidates_->triangles[candidates_->fragments[fragment].triangle].draw;
+    };
+    std::size_t pixels = 0;
+    for (const std::uint32_t fragment : fragments)
+        pixels += std::popcount(candidates_->fragments[fragment].span.pixels);
+    batch_->clear();
+    batch_->reserve(pixels, std::min<std::size_t>(fragments.size(), draw_of(fragments.back()) -
+                                                                        draw_of(fragments.front()) + 1));
+
+    std::uint32_t draw = draw_of(fragments.front());
+    std::uint32_t last_triangle = no_triangle;
+    for (const std::uint32_t fragment : fragments) {
+        if (draw_of(fragment) != draw)
+            batch_->run(std::exchange(draw, draw_of(fragment)), ShadeBatch::Function::fragment);
+        candidates_->add_to(*batch_, candidates_->fragments[fragment], last_triangle);
+    }
+    batch_->run(draw, ShadeBatch::Function::fragment);
+}
+
+void Blender::blend_block(int block, std::span<const std::uint32_t> fragments) {
+    if (fragments.empty()) return;
+    // Layers may cross inside a pixel, so several of them always need each sample apart.
+    const bool apart = shape_.samples > 1 &&
+                       (fragments.size() > 1 || !candidates_->fragments[fragments[0]].span.whole_pixels);
+    const int samples = colors_->open(block, apart);
+    for (int sample = 0; sample < samples; ++sample)
+        blend_sample(colors_->sample_of(block, sample), sample, fragments);
+}
+
+// One order nearly always suits the whole block. Only the pixels where surfaces cross are sorted on their
+// own.
+void Blender::blend_sample(float* stored, int sample, std::span<const std::uint32_t> fragments) {
+    const glm::ivec2 corner =
+        shape_.corner_of(candidates_->fragments[fragments[0]].span.block) - shape_.corner;
+    const SampleOffset offset = sample_offset(shape_.samples, sample);
+    layers_.resize(fragments.size());
+    order_.clear();
+    for (const std::uint32_t index : fragments) {
+        const Candidates::Fragment& fragment = candidates_->fragments[index];
+        const std::uint32_t pixels = fragment.span.samples[sample];
+        if (pixels == 0) continue;
+        const Candidates::Triangle& triangle = candidates_->triangles[fragment.triangle];
+        const BlockFloat depth = by_depth_ ? triangle.plane.over_block(corner, offset) : BlockFloat(0);
+        Layer& layer = layers_[order_.size()];
+        layer = {depth, depth[std::countr_zero(pixels)], triangle.id, pixels, &fragment};
+        order_.push_back(&layer);
+    }
+    sort_layers();
+    const std::uint32_t crossed = pixels_out_of_order();
+    apply_layers(stored, whole_block & ~crossed);
+    for (std::uint32_t bits = crossed; bits != 0; bits &= bits - 1) {
+        const int pixel = std::countr_zero(bits);
+        for (Layer* layer : order_) layer->order = layer->depth[pixel];
+        sort_layers();
+        // The new order usually settles other pixels too.
+        const std::uint32_t settled = bits & ~pixels_out_of_order();
+        apply_layers(stored, settled | 1U << pixel);
+        bits &= ~settled | 1U << pixel;
+    }
+}
+
+void Blender::sort_layers() {
+    std::sort(order_.begin(), order_.end(), [](const Layer* a, const Layer* b) {
+        return a->order != b->order ? a->order < b->order : a->id < b->id;
+    });
+}
+
+std::uint32_t Blender::pixels_out_of_order() const {
+    BlockFloat last_depth = -1;
+    BlockInt last_id = DepthTile::no_id;
+    BlockMask wrong = false;
+    for (const Layer* layer : order_) {
+        const BlockMask covered = BlockMask::from_bits(layer->pixels);
+        wrong |=
+            covered & ((layer->depth < last_depth) | ((layer->depth == last_depth) & (last_id > layer->id)));
+        last_depth = select(covered, layer->depth, last_depth);
+        last_id = select(covered, BlockInt(layer->id), last_id);
+    }
+    return wrong.bits();
+}
+
+[[gnu::flatten]] void Blender::apply_layers(float* stored, std::uint32_t pixels) const {
+    BlockColor color;
+    for (int c = 0; c < 4; ++c) color[c] = BlockFloat::load(stored + c * lane_count);
+    for (const Layer* layer : order_) {
+        if ((layer->pixels & pixels) == 0) continue;
+        const BlockMask covered = BlockMask::from_bits(layer->pixels & pixels);
+        const BlockColor source =
+            colors_of(layer->fragment->span, batch_->planes_of(0), batch_->plane_size());
+        const Blend blend =
+            pass_->draws()[candidates_->triangles[layer->fragment->triangle].draw].state.blend;
+        const BlockFloat alpha = clamp(source[3], 0, 1);
+        const BlockFloat behind = blend == Blend::alpha ? 1 - alpha : BlockFloat(1);
+        for (int c = 0; c < 3; ++c)
+            color[c] = select(covered, fma(color[c], behind, source[c] * alpha), color[c]);
+        color[3] = select(covered, fma(1 - color[3], alpha, color[3]), color[3]);
+    }
+    for (int c = 0; c < 4; ++c) color[c].store(stored + c * lane_count);
+}
+
+}  // namespace tessera::detail

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <tessera/pipeline/draw.hpp>
+
+#include "pipeline/buffer.hpp"
+#include "pipeline/screen.hpp"
+
+namespace tessera::detail {
+
+/// The pixels of one block that one triangle covers.
+struct Span {
+    SampleMasks samples;
+    /// The pixels with any sample, and whether each of them has all.
+    std::uint16_t pixels;
+    bool whole_pixels;
+    std::uint16_t block;
+    /// Where its pixels start in the batch that shades them.
+    std::uint32_t first_pixel;
+
+    /// Sets `pixels` and `whole_pixels` from the samples.
+    TESSERA_INLINE void summarize(int sample_count) {
+        unsigned some = 0;
+        unsigned every = whole_block;
+        for (int s = 0; s < sample_count; ++s) {
+            some |= samples[s];
+            every &= samples[s];
+        }
+        pixels = std::uint16_t(some);
+        whole_pixels = some == every;
+    }
+};
+
+using BlockColor = std::array<BlockFloat, 4>;
+
+/// A shaded span's values, back in the lanes of their pixels.
+TESSERA_INLINE BlockColor colors_of(const Span& span, const float* planes, std::size_t plane_size) {
+    const float* first = planes + span.first_pixel;
+    const auto channels = [&](auto load) __attribute__((always_inline)) {
+        return BlockColor{load(first), load(first + plane_size), load(first + 2 * plane_size),
+                          load(first + 3 * plane_size)};
+    };
+    if (span.pixels == whole_block) return channels([](const float* from) { return BlockFloat::load(from); });
+    return channels(simd::Expander<simd::Parts<block_pixels>>(span.pixels));
+}
+
+/// One target's samples over a tile, as linear floats.
+///
+/// It is stored in cells of one packet each. A cell is not filled until something is drawn in it,
+/// and holds a single sample until an edge crosses it, so multisampling costs little inside triangles.
+class ColorTile {
+public:
+    void begin(const TileShape& shape, const Target& target);
+    /// Overwrites the spans' samples with shaded values.
+    void write(std::span<const Span> spans, const float* planes, std::size_t plane_size);
+    /// Averages each pixel's samples and writes the target.
+    void resolve(const Finish& finish) const;
+
+    /// Makes a block ready to be changed. Returns how many samples it stores: all of them if `apart`.
+    TESSERA_INLINE int open(int block, bool apart) {
+        const int cell = block / blocks_per_cell;
+        if (states_[cell] < (apart ? State::per_sample : State::one_sample)) prepare(cell, apart);
+        return states_[cell] == State::per_sample ? shape_.samples : 1;
+    }
+    /// Channel c of an open block's sample is at this address + c * lane_count.
+    [[nodiscard]] TESSERA_INLINE float* sample_of(int block, int sample) const {
+        return &values_[offset_of(block / blocks_per_cell, sample) +
+                        std::size_t(block % blocks_per_cell) * block_pixels];
+    }
+
+private:
+    enum class State : std::uint8_t { untouched, one_sample, per_sample };
+    static constexpr int blocks_per_cell = lane_count / block_pixels;
+
+    [[nodiscard]] std::size_t offset_of(int cell, int sample) const {
+        return (std::size_t(sample) * cell_count_ + cell) * 4 * lane_count;
+    }
+    void prepare(int cell, bool apart);
+    [[nodiscard]] Vec4 load(int cell, int sample) const;
+    void store(int cell, int sample, const Vec4& color);
+    [[nodiscard]] Vec4 initial_color(int cell) const;
+    template <PixelFormat Format>
+    void resolve_as(const Finish& finish) const;
+
+    TileShape shape_;
+    Target target_;
+    int cell_count_ = 0;
+    std::array<State, max_tile_blocks> states_{};
+    Buffer<float> values_;
+};
+
+}  // namespace tessera::detail

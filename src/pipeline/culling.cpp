@@ -1,0 +1,173 @@
+#include "pipeline/culling.hpp"
+
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include <glm/gtc/matrix_inverse.hpp>
+
+#include "pipeline/clipping.hpp"
+
+namespace tessera::detail {
+namespace {
+
+constexpr float unbounded = std::numeric_limits<float>::infinity();
+
+/// The most that the matrix's first three columns can make of a vector within `extent` of zero.
+glm::vec4 spread(const glm::mat4& m, const glm::vec3& extent) {
+    return glm::abs(m[0]) * extent.x + glm::abs(m[1]) * extent.y + glm::abs(m[2]) * extent.z;
+}
+
+Vec3 load_coordinates(const Meshlets::Coordinates& arrays, std::size_t first) {
+    return {Float::load(&arrays[0][first]), Float::load(&arrays[1][first]), Float::load(&arrays[2][first])};
+}
+
+}  // namespace
+
+InstanceCuller::InstanceCuller(const Pass& pass, const Rect& area, std::uint32_t draw, std::uint32_t instance)
+    : draw_(pass.draws()[draw]),
+      projection_(pass.projection()),
+      meshlets_(draw_.mesh->meshlets()),
+      entry_{draw, instance},
+      area_low_(glm::ivec2(area.x, area.y) - projection_.center),
+      area_high_(glm::ivec2(area.right(), area.bottom()) - projection_.center),
+      reach_(draw_.mesh->topology() == Topology::triangles ? 0 : draw_.state.thickness / 2) {
+    const glm::mat4& transform = draw_.instances.transform(instance);
+    const double determinant = glm::determinant(glm::dmat3(transform));
+    entry_.mirrored = (determinant < 0) != projection_.mirrors;
+
+    glm::mat4 relative = transform;
+    relative[3] = {glm::vec3(transform[3]) - projection_.origin, 1};
+    mesh_to_screen_ = projection_.relative_to_screen * relative;
+    const glm::vec3 mesh_extent = glm::max(glm::abs(meshlets_.bounds.min), glm::abs(meshlets_.bounds.max));
+    const glm::vec3 world_extent =
+        glm::vec3(spread(transform, mesh_extent) + glm::abs(transform[3])) + glm::abs(projection_.origin);
+    constexpr float rounding = 1e-6f;
+    slack_ = spread(projection_.relative_to_screen, world_extent * rounding + draw_.max_displacement) +
+             glm::abs(projection_.relative_to_screen[3]) * rounding;
+
+    // For a handful of meshlets, inverting the transform costs more than the cones save.
+    if (draw_.state.cull != Cull::none && draw_.max_displacement == 0 && determinant != 0 &&
+        meshlets_.layout->meshlets.size() > 4) {
+        eye_ = glm::affineInverse(glm::dmat4(transform)) * glm::dvec4(projection_.eye);
+        if (draw_.state.cull == Cull::front) eye_ = -eye_;
+    }
+}
+
+InstanceCuller::Footprints InstanceCuller::project_boxes(const Vec3& center, const Vec3& half_size) const {
+    const glm::mat4& m = mesh_to_screen_;
+    const Vec4 middle = m * Vec4(center, 1);
+    const Vec3 w_row(m[0].w, m[1].w, m[2].w);
+    const Float w_extent = dot(abs(w_row), half_size) + slack_.w;
+    const Vec3 projected = middle.xyz() * (1 / middle.w);
+    // Row k minus projected[k] times the w row is zero at the centre. Its extent over the box,
+    // divided by the least w, bounds how far the projection strays.
+    const Float magnification = 1.0001f / (middle.w - w_extent);
+    const auto extent = [&](int k, Float at) {
+        const Vec3 row = fma(w_row, -at, Vec3(m[0][k], m[1][k], m[2][k]));
+        return (dot(abs(row), half_size) + fma(abs(at), slack_.w, slack_[k])) * magnification;
+    };
+    const Vec2 size = Vec2(extent(0, projected.x), extent(1, projected.y)) + reach_;
+
+    Footprints result{projected.xy() - size, projected.xy() + size, projected.z + extent(2, projected.z)};
+    const Mask in_front = middle.w > w_extent;
+    const Mask beside = (result.high.x < area_low_.x) | (result.low.x > area_high_.x) |
+                        (result.high.y < area_low_.y) | (result.low.y > area_high_.y) | (result.nearest < 0);
+    result.outside = (middle.w < -w_extent) | (in_front & beside);
+    result.unreliable = !((middle.w > 4 * w_extent) & is_finite(size.x + size.y + result.nearest));
+    return result;
+}
+
+Mask InstanceCuller::faces_away(std::size_t first, const Vec3& center, const Vec3& half_size) const {
+    if (eye_ == glm::vec4(0)) return false;
+    const Vec3 from_eye = fma(center, eye_.w, -Vec3(glm::vec3(eye_)));
+    const Float margin = fma(Float::load(&meshlets_.cone_sines[first]), length(from_eye),
+                             2 * length(half_size) * std::abs(eye_.w));
+    return dot(from_eye, load_coordinates(meshlets_.cone_axes, first)) > margin;
+}
+
+void InstanceCuller::cull(std::size_t first, std::size_t end, Bins& bins) const {
+    if (!(draw_.max_displacement >= 0)) {
+        for (std::size_t meshlet = first; meshlet < end; ++meshlet) add_by_vertices(meshlet, bins);
+        return;
+    }
+    const Bounds& whole = meshlets_.bounds;
+    if (end - first > lane_count && any(project_boxes(whole.center(), whole.size() * 0.5001f).outside))
+        return;
+
+    for (; first < end; first += lane_count) {
+        const Vec3 center = load_coordinates(meshlets_.centers, first);
+        const Vec3 half_size = load_coordinates(meshlets_.half_sizes, first);
+        const Footprints boxes = project_boxes(center, half_size);
+        const Mask kept =
+            Mask::first(int(end - first)) & !(boxes.outside | faces_away(first, center, half_size));
+        // A large box lands in many more tiles than its vertices do.
+        const Vec2 size = boxes.high - boxes.low;
+        const Mask loose = boxes.unreliable | (size.x + size.y > max_tile_size);
+        for (std::uint32_t bits = (kept & loose).bits(); bits != 0; bits &= bits - 1) {
+            add_by_vertices(first + std::countr_zero(bits), bins);
+        }
+        const std::array lanes = {boxes.low.x.lanes(), boxes.low.y.lanes(), boxes.high.x.lanes(),
+                                  boxes.high.y.lanes(), boxes.nearest.lanes()};
+        for (std::uint32_t bits = (kept & !loose).bits(); bits != 0; bits &= bits - 1) {
+            const int i = std::countr_zero(bits);
+            add(first + i, {lanes[0][i], lanes[1][i]}, {lanes[2][i], lanes[3][i]}, lanes[4][i], bins);
+        }
+    }
+}
+
+void InstanceCuller::add_by_vertices(std::size_t index, Bins& bins) const {
+    const Meshlet& meshlet = meshlets_.layout->meshlets[index];
+    MeshletVertices vertices;
+    ProjectedVertices projected;
+    draw_.program->positions(draw_, projection_, entry_.instance, meshlet, vertices);
+    project(vertices, meshlet.vertex_count, projected);
+
+    Vec3 low(unbounded);
+    Vec3 high(-unbounded);
+    for (int i = 0; i < meshlet.vertex_count; i += lane_count) {
+        const Mask counts =
+            Mask::first(meshlet.vertex_count - i) & !Mask::from_bits(std::uint32_t(projected.clipped >> i));
+        const Vec3 point(Float::load(&projected.x[i]), Float::load(&projected.y[i]),
+                         Float::load(&projected.z[i]));
+        low = select(counts, min(low, point), low);
+        high = select(counts, max(high, point), high);
+    }
+    Bounds bounds{
+        {simd::least_lane(low.x) - reach_, simd::least_lane(low.y) - reach_, 0},
+        {reach_ - simd::least_lane(-high.x), reach_ - simd::least_lane(-high.y), -simd::least_lane(-high.z)}};
+
+    if (projected.clipped != 0) {
+        std::array<std::int32_t, Meshlet::max_vertices> codes;
+        outside_codes(vertices, meshlet.vertex_count, area_low_ - reach_ - 1.0f, area_high_ + reach_ + 1.0f,
+                      codes.data());
+        for (int i = 0; i < meshlet.primitive_count; ++i) {
+            const std::int32_t corners = meshlets_.layout->corners[meshlet.first_primitive + i];
+            if ((codes[corners & 255] & codes[corners >> 8 & 255] & codes[corners >> 16]) != 0) continue;
+            const Polygon outline =
+                outline_of(vertices, projected, corners, draw_.mesh->topology(), draw_.state.thickness);
+            for (int corner = 0; corner < outline.count; ++corner) bounds.add(outline.corners[corner]);
+        }
+    }
+    if (bounds.max.z >= 0) add(index, bounds.min, bounds.max, bounds.max.z, bins);
+}
+
+void InstanceCuller::add(std::size_t meshlet, glm::vec2 low, glm::vec2 high, float nearest,
+                         Bins& bins) const {
+    // Samples lie at least 1/16 pixel inside their pixel, which is more than snapping moves a vertex.
+    const glm::ivec2 first =
+        glm::ivec2(glm::floor(glm::clamp(low, area_low_, area_high_))) + projection_.center;
+    const glm::ivec2 last =
+        glm::ivec2(glm::ceil(glm::clamp(high, area_low_, area_high_))) + projection_.center;
+    if (first.x >= last.x || first.y >= last.y) return;
+    BinnedMeshlet entry = entry_;
+    entry.meshlet = std::uint32_t(meshlet);
+    entry.nearest = nearest;
+    entry.left = std::int16_t(first.x);
+    entry.top = std::int16_t(first.y);
+    entry.right = std::int16_t(last.x);
+    entry.bottom = std::int16_t(last.y);
+    bins.add(entry);
+}
+
+}  // namespace tessera::detail

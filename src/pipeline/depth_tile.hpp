@@ -1,0 +1,40 @@
+#pragma once
+
+#include <tessera/pipeline/pass_setup.hpp>
+
+#include "pipeline/buffer.hpp"
+#include "pipeline/screen.hpp"
+
+namespace tessera::detail {
+
+/// A tile's visibility buffer: for each sample, the depth and the id of the primitive that shows there.
+class DepthTile {
+public:
+    /// Ids are primitive numbers moved into the range of signed integers, which lanes compare.
+    static constexpr std::int32_t no_id = INT32_MIN;
+    static constexpr std::int32_t id_of(std::uint32_t number) {
+        return std::int32_t(number + 1 + std::uint32_t(no_id));
+    }
+
+    void begin(const TileShape& shape, const Target& target);
+    /// Ids are only cleared on demand, since most depth-only passes need none.
+    void need_ids();
+    void store(const ImageView& image) const;
+
+    /// True if every sample in these blocks is closer than `nearest`.
+    [[nodiscard]] bool hides(int column, int row, int columns, int rows, float nearest) const;
+
+    /// Sample s of block b starts at (b * samples + s) * block_pixels.
+    [[nodiscard]] float* depths() const { return depths_.data(); }
+    [[nodiscard]] std::int32_t* ids() const { return ids_.data(); }
+    [[nodiscard]] std::size_t offset_of(int block, int sample) const {
+        return (std::size_t(block) * shape_.samples + sample) * block_pixels;
+    }
+
+private:
+    TileShape shape_;
+    Buffer<float> depths_;
+    Buffer<std::int32_t> ids_;
+};
+
+}  // namespace tessera::detail

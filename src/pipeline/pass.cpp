@@ -1,0 +1,113 @@
+#include <limits>
+#include <string>
+
+#include <tessera/error.hpp>
+#include <tessera/pipeline/pass.hpp>
+
+#include "pipeline/screen.hpp"
+
+namespace tessera {
+namespace {
+
+/// Checks one image of a pass against `size`, which the first one sets.
+void check_pass_image(const ImageView& image, glm::ivec2& size) {
+    if (!image) return;
+    check_image_size(image.width, image.height);
+    if (size.x == 0) size = {image.width, image.height};
+    if (size != glm::ivec2(image.width, image.height)) throw Error("the targets of a pass differ in size");
+    if (image.stride != 0 &&
+        std::abs(image.stride) < std::ptrdiff_t{image.width} * bytes_per_pixel(image.format)) {
+        throw Error("a target's stride is shorter than its rows");
+    }
+}
+
+glm::ivec2 checked_size(const PassSetup& setup) {
+    glm::ivec2 size(0);
+    for (const Target& target : setup.targets) check_pass_image(target.image, size);
+    for (const ImageView& image : {setup.depth.image, setup.cost}) {
+        check_pass_image(image, size);
+        if (image && image.format != PixelFormat::r32f) throw Error("depth and cost targets must be r32f");
+    }
+    if (size.x == 0) throw Error("a pass needs a target");
+    if (setup.samples != 1 && setup.samples != 4 && setup.samples != 8) {
+        throw Error("the sample count is " + std::to_string(setup.samples) + "; it must be 1, 4 or 8");
+    }
+    return size;
+}
+
+void check_outputs(const detail::Draw& draw, const PassSetup& setup) {
+    const detail::Program& program = *draw.program;
+    if (program.fragments == nullptr) return;
+    for (int i = 0; i < max_targets; ++i) {
+        const ImageView& image = setup.targets[i].image;
+        if (!image || (i > 0 && draw.blends())) continue;
+        if (i >= program.output_count)
+            throw Error("the shader has no output for target " + std::to_string(i));
+        const bool integer = (program.integer_outputs >> i & 1) != 0;
+        if (integer != (image.format == PixelFormat::r32u)) {
+            throw Error("target " + std::to_string(i) +
+                        " does not suit the shader: Int outputs, and only those, go to r32u");
+        }
+        if (integer && draw.blends()) throw Error("an r32u target cannot be blended");
+    }
+}
+
+bool can_swap(const detail::Draw& a, const detail::Draw& b) {
+    return a.state.depth_test == b.state.depth_test && a.writes_depth() == b.writes_depth() &&
+           a.blends() == b.blends();
+}
+
+}  // namespace
+
+Pass::Pass(const PassSetup& setup) : pool_(std::make_unique<std::pmr::unsynchronized_pool_resource>()) {
+    reset(setup);
+}
+
+Pass::Pass(Pass&&) noexcept = default;
+Pass::~Pass() = default;
+
+void Pass::reset(const PassSetup& setup) {
+    size_ = checked_size(setup);
+    setup_ = setup;
+    const Rect whole{0, 0, size_.x, size_.y};
+    area_ = whole.intersect(setup.area.value_or(whole));
+    projection_ = detail::Projection(setup.view, setup.viewport.value_or(whole), size_);
+    target_count_ = max_targets;
+    while (target_count_ > 0 && !setup.targets[target_count_ - 1].image) --target_count_;
+    finish_ = {};
+    draws_.clear();
+    kept_.clear();
+    primitive_count_ = 0;
+}
+
+void Pass::add(detail::Draw draw) {
+    check_outputs(draw, setup_);
+    if (!(draw.state.thickness >= 0 && draw.state.thickness <= detail::max_thickness)) {
+        throw Error("the thickness of lines and points must be from 0 to 1024 pixels");
+    }
+    // Lanes address instances by 32-bit word.
+    if (draw.instances.count * draw.instances.stride / 4 > std::size_t{INT32_MAX}) {
+        throw Error("a draw's instances are past the limit of 8 GiB");
+    }
+    const std::uint64_t total =
+        primitive_count_ + std::uint64_t{draw.instances.count} * draw.mesh->primitive_count();
+    if (total >= std::numeric_limits<std::uint32_t>::max()) {
+        throw Error("a pass is past the limit of 4294967294 primitives, counting each instance");
+    }
+    draw.first_number = primitive_count_;
+    draw.primitives_per_instance = std::uint32_t(draw.mesh->primitive_count());
+    primitive_count_ = std::uint32_t(total);
+    if (!draws_.empty()) draw.group = draws_.back().group + (can_swap(draws_.back(), draw) ? 0 : 1);
+    draws_.push_back(draw);
+}
+
+const Mesh& Pass::screen_quad() {
+    if (!screen_quad_) {
+        screen_quad_ = std::make_unique<Mesh>(
+            MeshData{{{-1, -1, 0}, {1, -1, 0}, {1, 1, 0}, {-1, 1, 0}}, {0, 1, 2, 0, 2, 3}},
+            MeshUse::one_frame);
+    }
+    return *screen_quad_;
+}
+
+}  // namespace tessera

@@ -1,0 +1,217 @@
+// A pass runs in two parallel stages: the geometry stage sorts meshlets into bins (binning.hpp),
+// then the tile stage draws each tile from start to finish (tile_renderer.hpp).
+#include <atomic>
+#include <chrono>
+#include <optional>
+#include <ostream>
+
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <tessera/error.hpp>
+#include <tessera/pipeline/pipeline.hpp>
+#include <tessera/simd/cpu.hpp>
+
+#include "pipeline/tile_renderer.hpp"
+
+namespace tessera {
+
+using detail::Bins;
+using detail::TileShape;
+
+class Pipeline::Workers {
+public:
+    explicit Workers(int threads) {
+        if (threads > 0) arena_.emplace(threads);
+    }
+
+    PassStats run(const Pass& pass) {
+        return arena_ ? arena_->execute([&] { return run_stages(pass); }) : run_stages(pass);
+    }
+
+    std::vector<FragmentReport> inspect(const Pass& pass, const Rect& pixel) {
+        start(pass, 1);
+        bin_meshlets(pass, pixel);
+        const int bin = (pixel.y >> grid_.shift) * grid_.columns + (pixel.x >> grid_.shift);
+        std::vector<FragmentReport> reports;
+        draw_tile(pass,
+                  {bin, {glm::ivec2(pixel.x, pixel.y) & -smallest_tile, 2, pass.setup().samples, pixel}},
+                  *workers_[0], &reports);
+        return reports;
+    }
+
+private:
+    struct Worker {
+        Bins bins;
+        detail::TileRenderer tiles;
+        PassStats stats;
+    };
+    struct TileJob {
+        int bin;
+        TileShape shape;
+        std::uint64_t weight = 0;
+    };
+    static constexpr int smallest_tile = 16;
+
+    PassStats run_stages(const Pass& pass) {
+        using Clock = std::chrono::steady_clock;
+        const Clock::time_point began = Clock::now();
+        start(pass, tbb::this_task_arena::max_concurrency());
+        bin_meshlets(pass, pass.area());
+        plan_tiles(pass);
+        const Clock::time_point binned = Clock::now();
+        share_out(jobs_.size(),
+                  [&](Worker& worker, std::size_t job) { draw_tile(pass, jobs_[job], worker); });
+
+        PassStats stats;
+        for (const auto& worker : active()) stats += worker->stats;
+        const double tile_ms = std::chrono::duration<double, std::milli>(Clock::now() - binned).count();
+        const double to_wall_time = stats.total_ms() > 0 ? tile_ms / stats.total_ms() : 0;
+        for (double* stage : {&stats.raster_ms, &stats.shade_ms, &stats.finish_ms}) *stage *= to_wall_time;
+        stats.cull_ms = std::chrono::duration<double, std::milli>(binned - began).count();
+        stats.primitives_submitted = pass.primitive_count();
+        return stats;
+    }
+
+    void start(const Pass& pass, int worker_count) {
+        active_count_ = worker_count;
+        while (workers_.size() < active_count_) workers_.push_back(std::make_unique<Worker>());
+        grid_ = detail::BinGrid(pass);
+        for (const auto& worker : active()) {
+            worker->bins.reset(grid_);
+            worker->stats = {};
+        }
+    }
+
+    [[nodiscard]] std::span<const std::unique_ptr<Worker>> active() const {
+        return std::span(workers_).first(active_count_);
+    }
+
+    /// Calls work(worker, job) for each job, starting them in order. Memory belongs to the task and not
+    /// to the thread, so it is safe in any arena.
+    template <class Work>
+    void share_out(std::size_t job_count, Work work) {
+        std::atomic<std::size_t> next = 0;
+        const auto serve = [&](std::size_t worker) {
+            for (std::size_t job = 0; (job = next.fetch_add(1, std::memory_order_relaxed)) < job_count;)
+                work(*workers_[worker], job);
+        };
+        const std::size_t tasks = std::min(active_count_, job_count);
+        if (tasks <= 1) return serve(0);
+        tbb::parallel_for(std::size_t{0}, tasks, serve, tbb::simple_partitioner());
+    }
+
+    void bin_meshlets(const Pass& pass, const Rect& area) {
+        const auto draws = pass.draws();
+        const auto pieces_in = [](const detail::Draw& draw) {
+            return (draw.mesh->meshlets().layout->meshlets.size() + Bins::meshlets_per_piece - 1) /
+                   Bins::meshlets_per_piece;
+        };
+        piece_ends_.clear();
+        std::size_t total = 0;
+        for (const detail::Draw& draw : draws) {
+            const bool shows = !draw.mesh->bounds().empty() && !pass.area_of(draw).intersect(area).empty();
+            piece_ends_.push_back(total += shows ? pieces_in(draw) * draw.instances.count : 0);
+        }
+        const std::size_t per_job = total / (32 * active_count_) + 1;
+        share_out((total + per_job - 1) / per_job, [&](Worker& worker, std::size_t job) {
+            std::size_t piece = job * per_job;
+            auto draw = std::uint32_t(std::ranges::upper_bound(piece_ends_, piece) - piece_ends_.begin());
+            for (const std::size_t end = std::min(piece + per_job, total); piece < end; ++piece) {
+                while (piece >= piece_ends_[draw]) ++draw;
+                const std::size_t within = piece - (draw > 0 ? piece_ends_[draw - 1] : 0);
+                const std::size_t pieces = pieces_in(draws[draw]);
+                worker.bins.add_piece(pass, pass.area_of(draws[draw]).intersect(area), draw,
+                                      std::uint32_t(within / pieces), within % pieces);
+            }
+        });
+    }
+
+    /// A guess at a bin's cost, in pixels shaded.
+    [[nodiscard]] std::uint64_t weight_of(int bin) const {
+        std::uint64_t meshlets = 0;
+        for (const auto& worker : active()) meshlets += worker->bins.count_in(bin);
+        const std::uint64_t pixels = 1 << (2 * grid_.shift);
+        return meshlets > 0 ? pixels + 64 * meshlets : pixels / 16;
+    }
+
+    /// One job a bin, except that a bin with a large share of the work is cut into smaller tiles.
+    void plan_tiles(const Pass& pass) {
+        std::uint64_t total = 0;
+        for (int bin = 0; bin < grid_.count(); ++bin) total += weight_of(bin);
+        const std::uint64_t fair_share = active_count_ > 1 ? total / (4 * active_count_) : total;
+        jobs_.clear();
+        for (int bin = 0; bin < grid_.count(); ++bin) {
+            const int bin_size = 1 << grid_.shift;
+            int size = bin_size;
+            std::uint64_t weight = weight_of(bin);
+            for (; weight > fair_share && size > smallest_tile; weight /= 4) size /= 2;
+            for (int y = 0; y < bin_size; y += size) {
+                for (int x = 0; x < bin_size; x += size) {
+                    const glm::ivec2 corner =
+                        glm::ivec2(bin % grid_.columns, bin / grid_.columns) * bin_size + glm::ivec2(x, y);
+                    const Rect area = pass.area().intersect({corner.x, corner.y, size, size});
+                    const int row_shift = std::countr_zero(unsigned(size / detail::block_size));
+                    if (!area.empty())
+                        jobs_.push_back({bin, {corner, row_shift, pass.setup().samples, area}, weight});
+                }
+            }
+        }
+        // Heavy tiles start first, so that none is left running alone at the end. Similar ones keep
+        // their neighbours, whose textures are still in the cache.
+        std::ranges::sort(jobs_, {}, [](const TileJob& job) {
+            return std::tuple(std::countl_zero(job.weight), job.bin, job.shape.corner.y, job.shape.corner.x);
+        });
+    }
+
+    void draw_tile(const Pass& pass, const TileJob& job, Worker& worker,
+                   std::vector<FragmentReport>* reports = nullptr) {
+        worker.tiles.meshlets().clear();
+        for (const auto& source : active())
+            source->bins.collect(job.bin, job.shape.area, worker.tiles.meshlets());
+        worker.tiles.render(pass, job.shape, worker.stats, reports);
+    }
+
+    std::optional<tbb::task_arena> arena_;
+    std::vector<std::unique_ptr<Worker>> workers_;
+    std::size_t active_count_ = 0;
+    detail::BinGrid grid_;
+    std::vector<std::size_t> piece_ends_;
+    std::vector<TileJob> jobs_;
+};
+
+Pipeline::Pipeline(int threads) {
+    require_supported_cpu();
+    if (threads < 0) throw Error("the number of threads cannot be negative");
+    workers_ = std::make_unique<Workers>(threads);
+}
+
+Pipeline::Pipeline(Pipeline&&) noexcept = default;
+Pipeline& Pipeline::operator=(Pipeline&&) noexcept = default;
+Pipeline::~Pipeline() = default;
+
+PassStats Pipeline::run(const Pass& pass) { return workers_->run(pass); }
+
+std::vector<FragmentReport> Pipeline::inspect(const Pass& pass, int x, int y) {
+    const Rect pixel{x, y, 1, 1};
+    if (pass.area().intersect(pixel).empty()) throw Error("the pixel to inspect is outside the pass");
+    return workers_->inspect(pass, pixel);
+}
+
+std::ostream& operator<<(std::ostream& out, const FragmentReport& report) {
+    out << "draw " << report.draw << ", instance " << report.instance << ", primitive " << report.primitive
+        << (report.front_facing ? " (front)" : " (back)") << '\n';
+    for (std::size_t i = 0; i < report.varyings.size(); ++i) {
+        out << "  varying " << i << ':';
+        for (const double value : report.varyings[i]) out << ' ' << value;
+        out << '\n';
+    }
+    for (std::size_t i = 0; i < report.outputs.size(); ++i) {
+        const glm::dvec4& value = report.outputs[i];
+        out << "  output " << i << ": " << value.x << ' ' << value.y << ' ' << value.z << ' ' << value.w
+            << '\n';
+    }
+    return out;
+}
+
+}  // namespace tessera

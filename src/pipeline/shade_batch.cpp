@@ -1,0 +1,114 @@
+#include "pipeline/shade_batch.hpp"
+
+namespace tessera::detail {
+namespace {
+
+/// Repeats the last value for a packet's length, so that spare lanes do valid work.
+void repeat_last(Buffer<std::int32_t>& values) {
+    Int(values[values.size() - 1]).store(values.room_for(lane_count));
+}
+
+std::size_t whole_packets(std::size_t count) { return (count + lane_count - 1) / lane_count * lane_count; }
+
+}  // namespace
+
+void ShadeBatch::begin(const Pass& pass, const TileShape& shape, std::vector<FragmentReport>* reports) {
+    pass_ = &pass;
+    shape_ = shape;
+    reports_ = reports;
+    shaded_ = 0;
+    clear();
+}
+
+void ShadeBatch::clear() {
+    primitives_.clear();
+    instances_.clear();
+    pixels_.clear();
+    triangles_.clear();
+    first_unshaded_ = 0;
+}
+
+void ShadeBatch::reserve(std::size_t count, std::size_t runs) {
+    // The odd block keeps the planes out of each other's cache sets, and can be read past the last pixel.
+    const std::size_t needed = whole_packets(pixels_.size() + count) + runs * lane_count + block_pixels;
+    plane_size_ = std::max(plane_size_, needed);
+}
+
+void ShadeBatch::run(std::uint32_t draw_index, Function function) {
+    const std::size_t first = first_unshaded_;
+    const std::size_t end = pixels_.size();
+    if (first == end) return;
+    const Draw& draw = pass_->draws()[draw_index];
+    if (first == 0) reserve(0, 0);
+    outputs_.resize(std::max(outputs_.size(), 4 * plane_size_ * std::max(draw.program->output_count, 1)));
+    table_.resize(draw.program->table_rows);
+    for (Buffer<std::int32_t>* values : {&primitives_, &instances_, &pixels_, &triangles_})
+        repeat_last(*values);
+
+    if (function == Function::fragment && reports_ != nullptr) {
+        run_and_report(draw_index, first, end);
+    } else {
+        run_packets(draw, function, first, whole_packets(end));
+    }
+    if (function == Function::fragment) shaded_ += end - first;
+    first_unshaded_ = whole_packets(end);
+    pixels_.resize(first_unshaded_);
+    triangles_.resize(first_unshaded_);
+}
+
+void ShadeBatch::fill_columns(const Draw& draw, const Int& primitive, const Int& instance, int column) {
+    as_float(primitive).store(&table_[row_primitive].columns[column]);
+    as_float(instance).store(&table_[row_instance].columns[column]);
+    draw.program->triangles(draw, pass_->projection(), primitive & ~back_facing_bit, instance, table_.data(),
+                            column);
+}
+
+// The table holds two packets of triangles. A packet of pixels never spans more than that,
+// so when it needs a third, the first can go.
+void ShadeBatch::run_packets(const Draw& draw, Function function, std::size_t first, std::size_t end) {
+    const auto kernel = function == Function::fragment ? draw.program->fragments : draw.program->coverage;
+    int table_start = triangles_[first];
+    int table_end = table_start;
+    while (first < end) {
+        if (table_end - table_start == 2 * lane_count) {
+            for (TableRow& row : table_) Float::load(&row.columns[lane_count]).store(row.columns.data());
+            table_start += lane_count;
+        }
+        fill_columns(draw, Int::load(&primitives_[table_end]), Int::load(&instances_[table_end]),
+                     table_end - table_start);
+        table_end += lane_count;
+        std::size_t ready = first;
+        while (ready < end && triangles_[ready + lane_count - 1] < table_end) ready += lane_count;
+        kernel(draw, pass_->projection(),
+               {table_.data(), table_start, &pixels_[first], &triangles_[first], int(ready - first),
+                &outputs_[first], plane_size_});
+        first = ready;
+    }
+}
+
+void ShadeBatch::run_and_report(std::uint32_t draw_index, std::size_t first, std::size_t end) {
+    const Draw& draw = pass_->draws()[draw_index];
+    for (std::size_t i = first; i < end; ++i) {
+        const std::int32_t primitive = primitives_[triangles_[i]];
+        const std::int32_t instance = instances_[triangles_[i]];
+        fill_columns(draw, primitive, instance, 0);
+        const auto pixels = Int(pixels_[i]).lanes();
+        const auto triangles = Int(0).lanes();
+        const PixelRun run{table_.data(),    0,          pixels.data(), triangles.data(), lane_count,
+                           &outputs_[first], plane_size_};
+        draw.program->fragments(draw, pass_->projection(), run);
+
+        FragmentReport report{draw_index, std::size_t(instance), std::size_t(primitive & ~back_facing_bit),
+                              primitive >= 0, draw.program->varyings(draw, pass_->projection(), run)};
+        for (int output = 0; output < draw.program->output_count; ++output) {
+            const float* value = planes_of(output) + first;
+            glm::dvec4& color = report.outputs.emplace_back(value[0], value[plane_size_],
+                                                            value[2 * plane_size_], value[3 * plane_size_]);
+            if ((draw.program->integer_outputs >> output & 1) != 0)
+                color.x = std::bit_cast<std::int32_t>(value[0]);
+        }
+        reports_->push_back(std::move(report));
+    }
+}
+
+}  // namespace tessera::detail

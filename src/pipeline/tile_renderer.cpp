@@ -1,0 +1,166 @@
+#include "pipeline/tile_renderer.hpp"
+
+#include <tuple>
+
+#include "pipeline/block_copy.hpp"
+
+namespace tessera::detail {
+
+void TileRenderer::render(const Pass& pass, const TileShape& shape, PassStats& stats,
+                          std::vector<FragmentReport>* reports) {
+    pass_ = &pass;
+    shape_ = shape;
+    stats_ = &stats;
+    const Clock::time_point start = last_charged_ = Clock::now();
+    for (int i = 0; i < pass.target_count(); ++i) {
+        if (pass.setup().targets[i].image) colors_[i].begin(shape, pass.setup().targets[i]);
+    }
+
+    if (!meshlets_.empty()) {
+        batch_.begin(pass, shape, reports);
+        visibility_.begin(pass, shape, batch_);
+        const auto draws = pass.draws();
+        if (draws.back().group > 0) std::ranges::sort(meshlets_, {}, &BinnedMeshlet::draw);
+        for (BinnedMeshlet* first = meshlets_.begin(); first != meshlets_.end();) {
+            const Draw& draw = draws[first->draw];
+            BinnedMeshlet* end = std::partition_point(first, meshlets_.end(), [&](const BinnedMeshlet& m) {
+                return draws[m.draw].group == draw.group;
+            });
+            if (draw.blends()) {
+                shade_opaque();
+                draw_blended({first, end});
+            } else {
+                draw_opaque({first, end});
+            }
+            first = end;
+        }
+        shade_opaque();
+        stats.primitives_rasterized += visibility_.triangles_rasterized();
+        stats.pixels_shaded += batch_.shaded();
+    }
+
+    if (reports != nullptr) return;
+    write_targets();
+    if (pass.setup().cost) {
+        const float nanoseconds = std::chrono::duration<float, std::nano>(last_charged_ - start).count();
+        fill_area(pass.setup().cost, shape.area, nanoseconds / float(shape.area.width * shape.area.height));
+    }
+}
+
+void TileRenderer::draw_opaque(std::span<BinnedMeshlet> group) {
+    // Roughly nearest first, so that most hidden meshlets are found to be so. The picture does not depend on
+    // it.
+    const auto key = [](const BinnedMeshlet& meshlet) {
+        return std::bit_cast<std::uint32_t>(std::abs(meshlet.nearest));
+    };
+    const auto range = std::ranges::minmax(group, {}, key);
+    const std::size_t buckets = std::min<std::size_t>(2 * group.size(), 2048);
+    const std::uint32_t step = (key(range.max) - key(range.min)) / std::uint32_t(buckets) + 1;
+    by_depth_.fill(group, buckets,
+                   [&](const BinnedMeshlet& meshlet) { return (key(range.max) - key(meshlet)) / step; });
+    for (const BinnedMeshlet& meshlet : by_depth_.all()) visibility_.draw_opaque(meshlet);
+    charge(&PassStats::raster_ms);
+}
+
+void TileRenderer::draw_blended(std::span<BinnedMeshlet> group) {
+    std::ranges::sort(group, {},
+                      [](const BinnedMeshlet& meshlet) { return std::pair(meshlet.draw, meshlet.instance); });
+    const auto has_color = [&](const BinnedMeshlet& meshlet) {
+        return pass_->draws()[meshlet.draw].program->fragments != nullptr;
+    };
+    for (const BinnedMeshlet& meshlet : group) {
+        if (has_color(meshlet)) visibility_.draw_blended(meshlet);
+    }
+    charge(&PassStats::raster_ms);
+    if (pass_->setup().targets[0].image)
+        blender_.blend(*pass_, shape_, visibility_.candidates(), batch_, colors_[0]);
+    if (pass_->draws()[group[0].draw].writes_depth()) visibility_.write_candidate_depths();
+    visibility_.candidates().clear();
+    charge(&PassStats::shade_ms);
+}
+
+void TileRenderer::shade_opaque() {
+    WinLog& log = visibility_.log();
+    if (pass_->target_count() > 0 && !log.runs.empty()) {
+        std::ranges::sort(log.runs, {}, [](const WinLog::Run& run) {
+            return std::tuple(run.draw, run.instance, run.first_triangle);
+        });
+        batch_.clear();
+        spans_.clear();
+        std::uint32_t draw = log.runs[0].draw;
+        for (const WinLog::Run& run : log.runs) {
+            if (run.draw != draw) shade_batch(std::exchange(draw, run.draw));
+            if (pass_->draws()[draw].program->fragments == nullptr) continue;
+            switch (shape_.samples) {
+                case 1: add_visible_spans<1>(run); break;
+                case 4: add_visible_spans<4>(run); break;
+                default: add_visible_spans<8>(run);
+            }
+        }
+        shade_batch(draw);
+        charge(&PassStats::shade_ms);
+    }
+    log.clear();
+}
+
+template <int Samples>
+void TileRenderer::add_visible_spans(const WinLog::Run& run) {
+    const WinLog& log = visibility_.log();
+    const std::int32_t* ids = visibility_.depth().ids();
+    for (const WinLog::Triangle& triangle :
+         std::span(&log.triangles[run.first_triangle], run.end_triangle - run.first_triangle)) {
+        bool added = false;
+        for (const std::uint16_t block :
+             std::span(&log.blocks[triangle.first_block], triangle.end_block - triangle.first_block)) {
+            Span& span = *spans_.room_for(1);
+            for (int sample = 0; sample < Samples; ++sample) {
+                const BlockInt stored =
+                    BlockInt::load(ids + std::ptrdiff_t{block * Samples + sample} * block_pixels);
+                span.samples[sample] = std::uint16_t((stored == triangle.id).bits());
+            }
+            span.summarize(Samples);
+            if (span.pixels == 0) continue;
+            if (!added) batch_.add_triangle(triangle.primitive, run.instance);
+            added = true;
+            span.block = block;
+            batch_.add_span(span);
+            spans_.keep(1);
+            if (batch_.pixel_count() > ShadeBatch::comfortable_pixels - block_pixels) {
+                shade_batch(run.draw);
+                added = false;
+            }
+        }
+    }
+}
+
+void TileRenderer::shade_batch(std::uint32_t draw) {
+    if (spans_.empty()) return;
+    batch_.run(draw, ShadeBatch::Function::fragment);
+    for (int i = 0; i < pass_->target_count(); ++i) {
+        if (pass_->setup().targets[i].image)
+            colors_[i].write(spans_, batch_.planes_of(i), batch_.plane_size());
+    }
+    batch_.clear();
+    spans_.clear();
+}
+
+void TileRenderer::write_targets() {
+    const PassSetup& setup = pass_->setup();
+    for (int i = 0; i < pass_->target_count(); ++i) {
+        if (setup.targets[i].image) colors_[i].resolve(i == 0 ? pass_->finishing() : Finish{});
+    }
+    if (setup.depth.image && !meshlets_.empty()) {
+        visibility_.depth().store(setup.depth.image);
+    } else if (setup.depth.image && setup.depth.load == Load::clear) {
+        fill_area(setup.depth.image, shape_.area, std::max(setup.depth.clear.x, 0.0f));
+    }
+    charge(&PassStats::finish_ms);
+}
+
+void TileRenderer::charge(double PassStats::*stage) {
+    const Clock::time_point now = Clock::now();
+    stats_->*stage +=
+        std::chrono::duration<double, std::milli>(now - std::exchange(last_charged_, now)).count();
+}
+
+}  // namespace tessera::detail

@@ -1,0 +1,32 @@
+// Records the draws that show a stage's batches, each with the cheapest shader that suits it.
+#pragma once
+
+#include <tessera/scene/stage.hpp>
+#include <tessera/shaders/material_shader.hpp>
+
+namespace tessera::detail {
+
+/// Lit colours: the opaque batches in order, then the see-through ones.
+void draw_lit(Pass& pass, const Stage& stage, const Lighting& lighting);
+
+/// Depth alone, for shadow maps.
+void draw_casters(Pass& pass, const Stage& stage);
+
+/// Depth, normals, UVs, albedo, ids and triangles, to targets 0 to 5.
+void draw_data(Pass& pass, const Stage& stage);
+
+template <unsigned Carried>
+SurfaceShader<Carried> surface_shader(const StagedBatch& batch) {
+    return {batch.material, batch.tints.empty() ? nullptr : batch.tints.data(),
+            !batch.mesh->tangents().empty()};
+}
+
+/// Where one surface must stand for a pixel, a see-through material counts where its alpha reaches its
+/// cutoff.
+enum class Solidity : std::uint8_t { nowhere, in_places, everywhere };
+Solidity solidity_of(const StagedBatch& batch);
+
+/// Lines and points have no sides to cull, and grow with the picture so that they stay visible.
+DrawState state_for(const Pass& pass, const StagedBatch& batch);
+
+}  // namespace tessera::detail

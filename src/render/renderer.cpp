@@ -1,0 +1,186 @@
+// A frame in order: stage the scene, draw a shadow map for each light that casts one, then draw the camera's
+// passes.
+#include <chrono>
+#include <cmath>
+#include <deque>
+#include <optional>
+#include <string>
+
+#include <glm/matrix.hpp>
+#include <tbb/task_arena.h>
+
+#include <tessera/error.hpp>
+#include <tessera/render/renderer.hpp>
+#include <tessera/scene/framing.hpp>
+#include <tessera/shaders/tone_mapping.hpp>
+#include <tessera/simd/cpu.hpp>
+
+#include "render/material_draws.hpp"
+#include "render/shadow_fitting.hpp"
+
+namespace tessera {
+namespace {
+
+void check_light(const Light& light) {
+    const double length = glm::length(glm::dvec3(light.direction));
+    if (light.type != LightType::point && !(length > 0 && std::isfinite(length))) {
+        throw Error("a light's direction must be finite and not zero");
+    }
+    if (!light.shadow) return;
+    if (light.type == LightType::point) throw Error("only directional and spot lights cast shadows");
+    if (light.shadow->pcf < 1 || light.shadow->pcf > max_compare_box)
+        throw Error("a shadow's pcf must be from 1 to 9");
+}
+
+ToneMapping tone_mapping_for(const Scene& scene, const Stage& stage) {
+    const bool any_pbr = std::ranges::any_of(
+        stage.batches(), [](const StagedBatch& batch) { return batch.shading == Shading::pbr; });
+    return scene.tone_mapping.value_or(any_pbr ? ToneMapping::neutral : ToneMapping::none);
+}
+
+/// Tone-maps what was drawn, then lays it over the background, which so keeps its exact colour.
+struct ToneMapOver {
+    glm::vec4 background;
+
+    Vec4 operator()(const Vec4& drawn) const {
+        const Vec3 straight = all(drawn.w == 1) ? drawn.rgb() : drawn.rgb() / max(drawn.w, 1e-6f);
+        return fma(Vec4(background), 1 - drawn.w, Vec4(tone_map_neutral(straight) * drawn.w, drawn.w));
+    }
+};
+
+}  // namespace
+
+class Renderer::Frame {
+public:
+    explicit Frame(int threads) {
+        if (threads > 0) arena_.emplace(threads);
+    }
+
+    void render(const Scene& scene, const Outputs& outputs) {
+        if (arena_) return arena_->execute([&] { draw(scene, outputs); });
+        draw(scene, outputs);
+    }
+
+    [[nodiscard]] const FrameStats& stats() const { return stats_; }
+
+private:
+    void draw(const Scene& scene, const Outputs& outputs) {
+        const auto began = std::chrono::steady_clock::now();
+        stats_ = {};
+        const PassSetup data{{{{outputs.depth},
+                               {outputs.normals},
+                               {outputs.uvs},
+                               {outputs.albedo},
+                               {outputs.ids},
+                               {outputs.triangles}}}};
+        const auto first_data =
+            std::ranges::find_if(data.targets, [](const Target& target) { return bool(target.image); });
+        const ImageView any = first_data != data.targets.end() ? first_data->image : outputs.color;
+        if (!any) throw Error("there is no output to render into");
+        if (outputs.color && (any.width != outputs.color.width || any.height != outputs.color.height)) {
+            throw Error("the outputs differ in size");
+        }
+        check_image_size(any.width, any.height);
+
+        stage_.set(scene);
+        const View view =
+            view_of(resolve_camera(scene, stage_, any.width, any.height), any.width, any.height);
+        if (outputs.color) {
+            prepare_lights(scene, view);
+            draw_color(scene, view, outputs);
+        }
+        if (first_data != data.targets.end()) draw_data(data, view);
+        const std::chrono::duration<double, std::milli> total = std::chrono::steady_clock::now() - began;
+        stats_.prepare_ms = total.count() - stats_.shadows.total_ms() - stats_.camera.total_ms();
+    }
+
+    void prepare_lights(const Scene& scene, const View& view) {
+        resolve_lights(scene, stage_, lights_);
+        lighting_.ambient = resolve_ambient(scene);
+        lighting_.lights.clear();
+        std::size_t shadow_count = 0;
+        for (Light& light : lights_) {
+            check_light(light);
+            if (std::exchange(light.space, LightSpace::world) == LightSpace::camera)
+                light = placed_light(light, glm::inverse(view.world_to_view));
+            PreparedLight& prepared = lighting_.lights.emplace_back(light);
+            if (!light.shadow || stage_.bounds().empty()) continue;
+            if (shadow_count == 0) detail::visible_corners(stage_.bounds(), view, receivers_);
+            prepared.shadow = draw_shadow_map(light, *light.shadow, shadow_count++);
+        }
+    }
+
+    ShadowMap draw_shadow_map(const Light& light, const ShadowSettings& settings, std::size_t index) {
+        if (index == shadow_maps_.size())
+            shadow_maps_.emplace_back(settings.size, settings.size, PixelFormat::r32f);
+        Texture& map = shadow_maps_[index];
+        if (map.width() != settings.size) map = Texture(settings.size, settings.size, PixelFormat::r32f);
+
+        const View view = detail::shadow_view(light, stage_.bounds());
+        const Rect area = detail::shadow_area(view, settings, receivers_);
+        Pass& pass = start_pass({.depth = {map.view()}, .view = view, .area = area});
+        detail::draw_casters(pass, stage_);
+        stats_.shadows += pipeline_.run(pass);
+        return {map, view, area, settings.pcf};
+    }
+
+    void draw_color(const Scene& scene, const View& view, const Outputs& outputs) {
+        const glm::vec4 background(glm::vec3(scene.background) * scene.background.a, scene.background.a);
+        const bool tone_maps = tone_mapping_for(scene, stage_) != ToneMapping::none;
+        const Target target{outputs.color, tone_maps ? glm::vec4(0) : background, Load::clear,
+                            background.a < 1};
+        Pass& pass =
+            start_pass({.targets = {target}, .samples = scene.samples, .view = view, .cost = outputs.cost});
+        if (tone_maps) pass.finish(ToneMapOver{background});
+        detail::draw_lit(pass, stage_, lighting_);
+        stats_.camera += pipeline_.run(pass);
+    }
+
+    /// One sample a pixel, at its centre, so that nothing is ever averaged.
+    void draw_data(PassSetup setup, const View& view) {
+        setup.view = view;
+        Pass& pass = start_pass(setup);
+        detail::draw_data(pass, stage_);
+        stats_.camera += pipeline_.run(pass);
+    }
+
+    Pass& start_pass(const PassSetup& setup) {
+        if (!pass_) return pass_.emplace(setup);
+        pass_->reset(setup);
+        return *pass_;
+    }
+
+    std::optional<tbb::task_arena> arena_;
+    Pipeline pipeline_;
+    std::optional<Pass> pass_;
+    Stage stage_;
+    std::vector<Light> lights_;
+    Lighting lighting_;
+    std::deque<Texture> shadow_maps_;
+    std::vector<glm::dvec3> receivers_;
+    FrameStats stats_;
+};
+
+Renderer::Renderer(int threads) {
+    require_supported_cpu();
+    if (threads < 0) throw Error("the number of threads cannot be negative");
+    frame_ = std::make_unique<Frame>(threads);
+}
+
+Renderer::Renderer(Renderer&&) noexcept = default;
+Renderer& Renderer::operator=(Renderer&&) noexcept = default;
+Renderer::~Renderer() = default;
+
+Image Renderer::render(const Scene& scene) {
+    Image image(scene.width, scene.height);
+    render(scene, {image.view()});
+    return image;
+}
+
+void Renderer::render(const Scene& scene, const Outputs& outputs) { frame_->render(scene, outputs); }
+
+const FrameStats& Renderer::stats() const { return frame_->stats(); }
+
+Image render(const Scene& scene) { return Renderer().render(scene); }
+
+}  // namespace tessera

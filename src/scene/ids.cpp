@@ -1,0 +1,42 @@
+#include <tessera/error.hpp>
+#include <tessera/scene/ids.hpp>
+
+namespace tessera {
+
+std::optional<std::uint32_t> node_id(const Object& object, std::size_t node) {
+    if (object.node_ids.empty()) return {};
+    for (std::optional<std::size_t> at = node; at; at = object.model->nodes[*at].parent) {
+        if (const auto found = object.node_ids.find(object.model->nodes[*at].name);
+            found != object.node_ids.end())
+            return found->second;
+    }
+    return {};
+}
+
+std::vector<IdEntry> id_table(const Scene& scene) {
+    std::vector<IdEntry> table;
+    std::uint32_t first_id = 1;
+    for (std::size_t index = 0; index < scene.objects.size(); ++index) {
+        const Object& object = scene.objects[index];
+        std::vector<IdEntry> named_nodes;
+        for (const auto& [name, id] : object.node_ids) {
+            const std::size_t before = named_nodes.size();
+            for (std::size_t node = 0; object.model && node < object.model->nodes.size(); ++node) {
+                if (object.model->nodes[node].name == name) named_nodes.push_back({id, index, 0, node});
+            }
+            if (named_nodes.size() == before)
+                throw Error("an id is given to the node '" + name + "', which the model lacks");
+        }
+        for (std::size_t instance = 0; instance < instance_count(object); ++instance) {
+            table.push_back({instance_id(object, instance, first_id), index, instance});
+            for (IdEntry entry : named_nodes) {
+                entry.instance = instance;
+                table.push_back(entry);
+            }
+        }
+        first_id += std::uint32_t(instance_count(object));
+    }
+    return table;
+}
+
+}  // namespace tessera
