@@ -28,6 +28,4 @@ tessera_add_part(shaders LANES FOLDERS ../shaders_cpp ../shaders_cpp/models)
 tessera_add_part(render LANES FOLDERS render)
 
 add_subdirectory(io)
-if(EXISTS ${PROJECT_SOURCE_DIR}/include/tessera/scene/ids.hpp)  # Needs the renderer.
-    add_subdirectory(batch)
-endif()
+add_subdirectory(batch)

@@ -23,3 +23,7 @@ foreach(suite ${suites})
     add_test(NAME ${suite} COMMAND ${suite}_tests)
     include(${suite}/suite.cmake OPTIONAL)
 endforeach()
+
+if(TESSERA_BUILD_APPS)
+    add_subdirectory(cli)
+endif()

@@ -8,7 +8,7 @@
 #include <tessera/error.hpp>
 #include <tessera/io/scene_file.hpp>
 #include <tessera/io/write_file.hpp>
-#include <tessera/scene/framing.hpp>
+#include <tessera/scene/stage.hpp>
 
 #include "batch/plan.hpp"
 #include "batch/side_by_side.hpp"
@@ -98,7 +98,7 @@ private:
 
     /// An empty scene file may be meant, as a background plate; an empty model is not.
     void check_for_content(const Scene& scene, const std::filesystem::path& file) {
-        if (!scene_bounds(scene).empty()) return;
+        if (!Stage(scene).bounds().empty()) return;
         const std::string cause = "there is nothing to draw";
         if (!is_scene_file(file) || batch_.load.strict) throw Error(cause);
         notify(batch_.load.on_warning, file.string() + ": " + cause);

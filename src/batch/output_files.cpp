@@ -49,13 +49,13 @@ Bytes as_exr(const Image& image, const Batch&) {
     return encode_exr(image, std::string{channels...});
 }
 
-/// An output's first row serves names with no extension.
+/// An output's first row serves names with no extension. EXR depth is in Y, since OpenCV misreads a lone Z.
 constexpr auto encodings = std::to_array<Encoding>({
     {Output::color, ".png", PixelFormat::srgb8, as_png},
     {Output::color, ".npy", PixelFormat::srgb8, as_npy<4>},
     {Output::color, ".exr", PixelFormat::rgba32f, as_exr<'R', 'G', 'B', 'A'>},
     {Output::depth, ".npy", PixelFormat::r32f, as_npy<1>},
-    {Output::depth, ".exr", PixelFormat::r32f, as_exr<'Z'>},
+    {Output::depth, ".exr", PixelFormat::r32f, as_exr<'Y'>},
     {Output::depth, ".png", PixelFormat::r32f, as_depth_png},
     {Output::normals, ".npy", PixelFormat::rgba32f, as_npy<3>},
     {Output::normals, ".exr", PixelFormat::rgba32f, as_exr<'R', 'G', 'B'>},

@@ -38,11 +38,7 @@ Bounds bounds_in_motion(Scene scene, const TimeRange& times, std::size_t frames)
 }
 
 bool has_automatic_camera(const Scene& scene) {
-    if (scene.camera) return !scene.camera->position;
-    return std::ranges::none_of(scene.objects, [](const Object& object) {
-        const auto has_camera = [](const Node& node) { return node.camera.has_value(); };
-        return object.visible && object.model && std::ranges::any_of(object.model->nodes, has_camera);
-    });
+    return scene.camera ? !scene.camera->position : !Stage(scene).camera();
 }
 
 /// The clip planes stay automatic, if they were, since each frame needs its own.
@@ -75,7 +71,9 @@ Camera orbited(Camera camera, float degrees) {
 void make_room_to_orbit(Camera& camera, const Bounds& bounds, int width, int height) {
     const std::optional<Intrinsics> lens = intrinsics_of(camera.lens, width, height);
     if (!lens) return;
-    const glm::dvec2 distance_per_offset(2 * lens->fx / float(width), 2 * lens->fy / float(height));
+    constexpr float margin = 1.04f;
+    const glm::dvec2 distance_per_offset =
+        2 * margin * glm::vec2(lens->fx / float(width), lens->fy / float(height));
     double retreat = 0;
     for (int degrees = 0; degrees < 360; degrees += 2) {
         const glm::dmat4 view = world_to_camera(orbited(camera, float(degrees)), CameraAxes::opencv);

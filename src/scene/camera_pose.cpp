@@ -6,6 +6,7 @@
 #include <glm/matrix.hpp>
 
 #include <tessera/error.hpp>
+#include <tessera/pipeline/view.hpp>
 #include <tessera/scene/camera_pose.hpp>
 #include <tessera/simd/portable_math.hpp>
 
@@ -38,14 +39,11 @@ void set_pose(Camera& camera, const glm::dmat4& camera_to_world, CameraAxes axes
 
 glm::dmat4 camera_to_world(const Camera& camera, CameraAxes axes) {
     if (!camera.position || !camera.target) throw Error("the camera has no position or no target");
-    const glm::dvec3 back = glm::normalize(glm::dvec3(*camera.position) - glm::dvec3(*camera.target));
-    const glm::dvec3 right = glm::normalize(glm::cross(glm::dvec3(camera.up), back));
-    const glm::dvec3 up = glm::cross(back, right);
-    if (std::isnan(up.x)) throw Error("the camera looks along its own up vector");
-    return {{right, 0},
-            {up * axis_sign(axes), 0},
-            {back * axis_sign(axes), 0},
-            {glm::dvec3(*camera.position), 1}};
+    glm::dmat4 pose = glm::transpose(glm::dmat3(look_at(*camera.position, *camera.target, camera.up)));
+    pose[1] *= axis_sign(axes);
+    pose[2] *= axis_sign(axes);
+    pose[3] = {glm::dvec3(*camera.position), 1};
+    return pose;
 }
 
 glm::dmat4 world_to_camera(const Camera& camera, CameraAxes axes) {

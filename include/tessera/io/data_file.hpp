@@ -15,7 +15,7 @@ namespace tessera {
 std::vector<std::byte> encode_npy(const Image& image, int channels);
 
 /// A lossless OpenEXR file of an rgba32f, r32f or r32u image. Each letter of `channels` names the next
-/// channel, as in "RGB" or "Z". With "RGBA", colour is multiplied by alpha, as the format requires.
+/// channel, as in "RGB" or "Y". With "RGBA", colour is multiplied by alpha, as the format requires.
 std::vector<std::byte> encode_exr(const Image& image, std::string_view channels);
 
 /// A 16-bit grey PNG of an r32f or r32u image, each value times `scale` and rounded.

@@ -1,0 +1,119 @@
+"""`tessera render`, `tessera info` and `tessera-bench`, and what they do with bad input."""
+import io
+import json
+import resource
+import subprocess
+from pathlib import Path
+
+import numpy as np
+from harness import BIN, SMALL, TESSERA, ProgramTest, contents, pixels, write
+
+
+class RenderTest(ProgramTest):
+    def test_options_override_the_scene_file(self) -> None:
+        write("scene.json", {"size": [9, 9], "shading": "normals", "objects": [{"model": "quad.obj", "material": {"albedo": [1, 0, 0]}}]})
+        self.tessera("render", "--set", "camera.near=0.1", "scene.json", "-o", "out.png", *SMALL, "--shading", "unlit",
+                     "--background", "0,0,1", "--camera-position", "-1,0,8")
+        picture = pixels("out.png")
+        self.assertEqual(picture.shape[:2], (48, 64))
+        self.assertEqual(picture[24, 32, :3].tolist(), [255, 0, 0])
+        self.assertEqual(picture[0, 0, :3].tolist(), [0, 0, 255])
+
+    def test_thread_count_does_not_change_the_file(self) -> None:
+        files = {self.tessera("render", "version-1.json", "-o", "-", "--threads", n).stdout for n in (1, 2, 7)}
+        self.assertEqual(len(files), 1)
+        self.assertEqual(pixels(io.BytesIO(files.pop())).shape[:2], (120, 160))
+
+    def test_transparent_background_has_clean_edges(self) -> None:
+        write("scene.json", {"shading": "unlit", "background": [0, 1, 0, 0], "objects": [{"model": "quad.obj", "material": {"albedo": [1, 0, 0]}}]})
+        self.tessera("render", "scene.json", "-o", "out.png", *SMALL)
+        picture = pixels("out.png")
+        alpha = picture[..., 3]
+        self.assertTrue(((alpha > 0) & (alpha < 255)).any() and alpha[0, 0] == 0)
+        self.assertTrue((picture[alpha > 0][:, :3] == [255, 0, 0]).all())
+
+    def test_info_counts_every_copy_and_follows_the_options(self) -> None:
+        write("scene.json", {"objects": [{"model": "quad.obj", "instances": [{}, {}, {"visible": False}]}]})
+        self.assertEqual(json.loads(self.tessera("info", "scene.json", "--json").stdout)["triangles"], 4)
+        self.assertRegex(self.tessera("info", "quad.obj").stdout.decode(), r"triangles +2\n")
+
+        def top(*arguments: object) -> list[float]:
+            return json.loads(self.tessera("info", "--json", *arguments).stdout)["bounds"]["max"]
+
+        self.assertEqual(top("quad.obj", "--up", "z"), [1, 0, 1])
+        self.assertEqual(top("flag.gltf", "--time", 1), [3, 1, 0])
+        self.assertEqual(top("flag.gltf", "--time", 1, "--clip", "rise"), [1, 3, 0])
+        self.assertEqual(top("flag.gltf", "--time", 1, "--clip", 1), [1, 3, 0])
+
+    def test_bench_times_the_picture_that_render_draws(self) -> None:
+        command = [BIN / "tessera-bench", "version-1.json", "--frames", "3", "--json", "-o", "bench.png"]
+        report = json.loads(subprocess.check_output(command).splitlines()[-1])
+        self.assertGreater(report["median_ms"], 0)
+        self.assertGreater(report["camera"]["pixels_shaded"], 0)
+        self.assertEqual(self.tessera("render", "version-1.json", "-o", "-").stdout, Path("bench.png").read_bytes())
+
+    def test_bench_runs_its_suite(self) -> None:
+        command = [BIN / "tessera-bench", "--filter", "still-life", "--frames", "1", "--json", *SMALL]
+        reports = [json.loads(line) for line in subprocess.check_output(command).splitlines()]
+        self.assertEqual([reports[0]["scene"], reports[-1]["scene"]], ["still-life", "geometric mean"])
+
+
+class BadInputTest(ProgramTest):
+    def test_bad_input_is_named_and_changes_no_file(self) -> None:
+        write("out.png", "earlier")
+        write("bad.obj", "v 0 0 0\nf 1 2 3\n")
+        write("bad.json", {"objects": [], "sampels": 4})
+        write("bare.gltf", {"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{}]})
+        write("warns.obj", "mtllib gone.mtl\nusemtl a\n" + Path("quad.obj").read_text())
+        before = contents(".")
+        for arguments, cause in {
+            "gone.obj": "gone.obj: cannot read: No such file",
+            "bad.obj": "bad.obj: ",
+            "bad.json": 'bad.json: sampels: unknown key; did you mean "samples"?',
+            "bare.gltf": "nothing to draw",
+            "warns.obj --strict": "gone.mtl",
+            "quad.obj --size 0x5": "--size: ",
+            "quad.obj --size 640": "--size: ",
+            "quad.obj --samples 3": "1, 4 or 8",
+            "quad.obj --threads 0": "--threads",
+            "quad.obj --time nan": "--time: ",
+            "quad.obj --shading shiny": "blinn-phong",
+            "quad.obj --up w": "--up",
+            "quad.obj --colour red": "--colour",
+            "quad.obj --turntable -1": "--turntable",
+            "quad.obj --shard 2/2": "--shard",
+            "quad.obj --depth-scale nan": "--depth-scale",
+            "quad.obj --animate 2 --turntable 3": "must agree",
+            "flag.gltf --clip walk": '0 "slide", 1 "rise"',
+            "quad.obj --depth gone/d.npy": "gone/d.npy: cannot write: No such file",
+            "quad.obj --depth .": "cannot write: Is a directory",
+            "quad.obj --depth d.jpg": "d.jpg: this output cannot be written as .jpg",
+            "quad.obj --depth d{x}.npy": "the fields of a name are",
+            "quad.obj --depth d.png --depth-scale 1e6": "d.png: a 16-bit PNG holds",
+            "version-1.json --albedo tiles.png": "an output would replace this file",
+        }.items():
+            with self.subTest(arguments):
+                self.refused("render", *arguments.split(), "-o", "out.png", saying=cause)
+                self.assertEqual(contents("."), before)
+
+    def test_usage(self) -> None:
+        self.refused(saying="render")
+        self.refused("render", "quad.obj", saying="name an output")
+        self.assertIn(b"--turntable", self.tessera("render", "--help").stdout)
+
+    def test_a_warning_still_gives_a_picture(self) -> None:
+        write("warns.obj", "mtllib gone.mtl\nusemtl a\n" + Path("quad.obj").read_text())
+        self.assertIn(b"warning: warns.obj", self.tessera("render", "warns.obj", "-o", "out.png", *SMALL).stderr)
+        self.assertGreater(len(np.unique(pixels("out.png"))), 3)
+
+    def test_a_write_that_runs_out_of_room_leaves_the_earlier_file(self) -> None:
+        write("depth.npy", "earlier")
+        before = contents(".")
+        self.refused("render", "quad.obj", "--depth", "depth.npy", saying="depth.npy: cannot write",
+                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)))
+        self.assertEqual(contents("."), before)
+
+    def test_a_full_standard_output_is_an_error(self) -> None:
+        with open("/dev/full", "wb") as full:
+            done = subprocess.run([TESSERA, "render", "quad.obj", "-o", "-", *SMALL], stdout=full, stderr=subprocess.PIPE)
+        self.assertEqual((done.returncode, done.stderr), (2, b"tessera: error: cannot write to standard output\n"))
