@@ -1,6 +1,6 @@
 find_package(PkgConfig REQUIRED)
 find_package(FastFloat REQUIRED)
-pkg_check_modules(IMAGE_CODECS REQUIRED IMPORTED_TARGET GLOBAL libwebp libdeflate)
+pkg_check_modules(IMAGE_CODECS REQUIRED IMPORTED_TARGET GLOBAL libturbojpeg libwebp libdeflate)
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 find_path(TINYOBJLOADER_INCLUDE_DIR tiny_obj_loader.h REQUIRED)
 

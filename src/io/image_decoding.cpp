@@ -10,6 +10,7 @@
 
 #include "io/files.hpp"
 #include "io/formats.hpp"
+#include "io/jpeg_decoder.hpp"
 #include "io/limits.hpp"
 #include "io/stb_decoder.hpp"
 
@@ -23,6 +24,7 @@ const std::uint8_t* as_unsigned(std::span<const std::byte> bytes) {
 bool is_webp(std::string_view file) {
     return file.size() >= 12 && file.starts_with("RIFF") && file.substr(8, 4) == "WEBP";
 }
+bool is_jpeg(std::string_view file) { return file.starts_with("\xFF\xD8"); }
 bool is_png(std::string_view file) { return file.starts_with("\x89PNG"); }
 
 struct ImageSize {
@@ -46,8 +48,9 @@ ImageSize claimed_size(std::span<const std::byte> bytes) {
     }
     int width = 0;
     int height = 0;
-    const bool known = is_webp(file) ? WebPGetInfo(as_unsigned(bytes), bytes.size(), &width, &height) != 0
-                                     : measure_with_stb(bytes, width, height);
+    const bool known = is_webp(file)   ? WebPGetInfo(as_unsigned(bytes), bytes.size(), &width, &height) != 0
+                       : is_jpeg(file) ? measure_jpeg(bytes, width, height)
+                                       : measure_with_stb(bytes, width, height);
     if (!known) throw Error("is damaged, or not a PNG, JPEG, WebP, TGA, BMP, GIF or HDR image");
     // A BMP stored top row first has a negative height.
     return {width, std::abs(std::int64_t{height})};
@@ -57,7 +60,7 @@ ImageSize claimed_size(std::span<const std::byte> bytes) {
 std::int64_t most_pixels_per_byte(std::string_view file) {
     if (is_webp(file)) return std::int64_t{max_image_size} * max_image_size;
     if (is_png(file) || file.starts_with("GIF")) return 1032 * 8;  // Deflate's best, at one bit a pixel.
-    if (file.starts_with("\xFF\xD8")) return 64 * 8;               // JPEG: one bit for a block.
+    if (is_jpeg(file)) return 64 * 8;                              // JPEG: one bit for a block.
     if (file.starts_with("BM")) return 8;
     return 64;  // TGA and HDR: a run of 128 pixels in two bytes.
 }
@@ -96,6 +99,7 @@ std::uint64_t count_image_pixels(std::span<const std::byte> bytes) {
 
 Image decode_image(std::span<const std::byte> bytes) {
     const ImageSize size = checked_size(bytes);
+    if (is_jpeg(as_text(bytes))) return decode_jpeg(bytes);
     return is_webp(as_text(bytes)) ? decode_webp(bytes, size) : decode_with_stb(bytes);
 }
 

@@ -31,7 +31,7 @@ std::span<const std::byte> bytes_of(std::string_view text) { return std::as_byte
 
 TEST_CASE("Each image format decodes, top row first") {
     for (const char* name :
-         {"a.png", "a.jpg", "progressive.jpg", "a.tga", "rle.tga", "a.bmp", "a.gif", "a.webp"}) {
+         {"a.png", "a.jpg", "progressive.jpg", "cmyk.jpg", "a.tga", "rle.tga", "a.bmp", "a.gif", "a.webp"}) {
         INFO(name);
         const Image image = load_image(sample_image(name));
         REQUIRE(image.width() == 5);
@@ -56,6 +56,12 @@ TEST_CASE("A truncated image is an error, not a black picture") {
     }
     const std::string bomb("\0\0\2\0\0\0\0\0\0\0\0\0\0\x40\0\x40\x20\0", 18);
     CHECK_THROWS_WITH(decode_image(bytes_of(bomb)), ContainsSubstring("too short for 16384 x 16384"));
+}
+
+TEST_CASE("A JPEG with more Huffman codes than there are symbols is refused") {
+    std::string file = content_of(sample_image("a.jpg"));
+    file.replace(file.find("\xFF\xC4") + 5, 16, 16, '\xFF');
+    CHECK_THROWS_WITH(decode_image(bytes_of(file)), ContainsSubstring("damaged"));
 }
 
 TEST_CASE("A PNG holds exactly its image, in the same bytes on any number of threads") {
