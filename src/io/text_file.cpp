@@ -41,7 +41,7 @@ std::span<char> decode_text(std::vector<std::byte>& bytes) {
 }
 
 std::optional<double> parse_number(std::string_view word) {
-    if (word.starts_with('+')) word.remove_prefix(1);
+    if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
     const char* const end = word.data() + word.size();
     double value = 0;
     for (const char point : {'.', ','}) {

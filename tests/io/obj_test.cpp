@@ -93,6 +93,12 @@ TEST_CASE_METHOD(Loading, "An OBJ reads the same however it was saved") {
     }
 }
 
+TEST_CASE_METHOD(Loading, "Slashes with nothing after them leave the attribute out") {
+    const std::vector<float> expected = corner_values(load(replaced(clean_obj, "/1/1", "")));
+    for (const char* ending : {"/", "//", "/0/0"})
+        CHECK(corner_values(load(replaced(clean_obj, "/1/1", ending))) == expected);
+}
+
 TEST_CASE_METHOD(Loading, "A broken OBJ is refused with its name, line and cause") {
     const auto refused = [&](const std::string& text, const std::string& cause) {
         CHECK_THROWS_WITH(load(text), ContainsSubstring("a.obj: " + cause));

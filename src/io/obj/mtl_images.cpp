@@ -34,7 +34,7 @@ void for_each_pixel(const Image& image, const Visit& visit) {
 }
 
 /// Bilinear.
-Image enlarged(const Image& image, int width, int height) {
+Image resized(const Image& image, int width, int height) {
     Image result(width, height, image.format());
     const glm::vec2 step = glm::vec2(image.width(), image.height()) / glm::vec2(width, height);
     for_each_pixel(result, [&](int x, int y) {
@@ -58,11 +58,12 @@ void copy_channel(const Image& source, char source_channel, Image& target, int t
         target = Image(source.width(), source.height());
         std::fill(target.pixels().begin(), target.pixels().end(), Rgba8(255));
     }
-    const int width = std::max(source.width(), target.width());
-    const int height = std::max(source.height(), target.height());
+    const Image& larger = source.pixels().size() > target.pixels().size() ? source : target;
+    const int width = larger.width();
+    const int height = larger.height();
     const auto fits = [&](const Image& image) { return image.width() == width && image.height() == height; };
-    if (!fits(target)) target = enlarged(target, width, height);
-    const Image stretched = fits(source) ? Image() : enlarged(source, width, height);
+    if (!fits(target)) target = resized(target, width, height);
+    const Image stretched = fits(source) ? Image() : resized(source, width, height);
     const std::span<const Rgba8> from = (fits(source) ? source : stretched).pixels();
     const std::span<Rgba8> to = target.pixels();
     for (std::size_t i = 0; i < to.size(); ++i)

@@ -88,7 +88,11 @@ public:
         char* const begin = at_;
         bool valid = skip_index() > 0;
         for (int slash = 0; slash < 2 && skip('/'); ++slash) valid &= skip_index() >= 0;
-        if (valid && (at_word_end() || *at_ == '#')) return;
+        if (valid && (at_word_end() || *at_ == '#')) {
+            // After "1//", tinyobjloader would read on into the next corner.
+            for (char* last = at_ - 1; !is_digit(*last); --last) *last = ' ';
+            return;
+        }
         at_ = begin;
         std::string_view words = rest();
         throw Error(in_quotes(take_word(words)) + " is not a valid vertex index");
