@@ -13,8 +13,12 @@ int TestCommand::run(const SceneOptions& options) {
     test.load = options.load;
     test.adjust = [&](Scene& scene) { options.apply_to(scene); };
     test.on_result = [](const TestResult& result) {
-        if (result.outcome == TestOutcome::error) return print_error(result.name + ": " + result.message);
-        print_line(std::string(name_of(result.outcome)) + " " + result.name + ": " + result.message);
+        if (result.outcome == TestOutcome::error) {
+            print_line("error " + result.name);
+            print_error(result.message);
+        } else {
+            print_line(std::string(name_of(result.outcome)) + " " + result.name + ": " + result.message);
+        }
     };
     const FolderResults results = run_folder_test(test);
 

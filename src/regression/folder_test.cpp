@@ -23,9 +23,7 @@ Scene load_without_faults(const FolderTest& test, const std::filesystem::path& f
     options.on_warning = [&](const std::string& warning) {
         if (!matches_any(test.allowed_warnings, warning)) throw Error(warning);
     };
-    Scene scene = load_scene(file, options);
-    if (test.adjust) test.adjust(scene);
-    return scene;
+    return load_scene(file, options);
 }
 
 void attach_pictures(TestResult& result, const Image& actual, const std::filesystem::path& stored) {
@@ -40,8 +38,8 @@ void attach_pictures(TestResult& result, const Image& actual, const std::filesys
     result.difference = encode_png(difference_map(expected, actual));
 }
 
-TestResult run_one_test(const FolderTest& test, const TestFiles& files) {
-    Scene scene = load_without_faults(test, files.input);
+TestResult test_scene(const FolderTest& test, const TestFiles& files, Scene scene) try {
+    if (test.adjust) test.adjust(scene);
     const TestRecord stored =
         std::filesystem::exists(files.record) ? load_record(files.record) : TestRecord{};
     TestRecord current = record_of(scene);
@@ -71,6 +69,8 @@ TestResult run_one_test(const FolderTest& test, const TestFiles& files) {
     result.outcome = TestOutcome::updated;
     if (!is_recorded) result.message = "new";
     return result;
+} catch (const Error& error) {
+    throw Error(files.input.string() + ": " + error.what());
 }
 
 }  // namespace
@@ -93,7 +93,7 @@ FolderResults run_folder_test(const FolderTest& test) {
         TestResult& result = results.tests[index];
         const auto start = std::chrono::steady_clock::now();
         try {
-            result = run_one_test(test, tests[index]);
+            result = test_scene(test, tests[index], load_without_faults(test, tests[index].input));
         } catch (const std::exception& error) {
             result = {tests[index].name, TestOutcome::error, error.what()};
         }

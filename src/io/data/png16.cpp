@@ -13,18 +13,32 @@
 namespace tessera {
 namespace {
 
-constexpr float top_step = 65535;
+constexpr std::uint32_t top_step = 65535;
 
+/// One more than top_step for a value that does not fit, NaN included.
 std::uint32_t to_steps(double value, double scale) {
+    if (value == 0) return 0;
     const double rounded = value * scale + 0.5;
-    if (!(value >= 0 && rounded < top_step + 1)) {
-        std::ostringstream message;
-        message.precision(10);
-        message << "a 16-bit PNG holds 0 to " << top_step / scale << ", and the image has " << value
-                << "; write .npy or .exr" << (scale != 1 ? ", or lower the scale" : "");
-        throw Error(message.str());
-    }
-    return std::max<std::uint32_t>(std::uint32_t(rounded), value > 0 ? 1 : 0);
+    return value > 0 && rounded < top_step + 1 ? std::max(int(rounded), 1) : top_step + 1;
+}
+
+[[noreturn]] void refuse_for_png16(double value, double scale) {
+    std::ostringstream message;
+    message.precision(10);
+    message << "a 16-bit PNG holds 0 to " << top_step / scale << ", and the image has " << value
+            << "; write .npy or .exr" << (scale != 1 ? ", or lower the scale" : "");
+    throw Error(message.str());
+}
+
+template <class Value>
+Image image_of_steps(const Image& image, double scale) {
+    Image steps(image.width(), image.height(), PixelFormat::r32u);
+    std::ranges::transform(image.pixels<Value>(), steps.pixels<std::uint32_t>().begin(), [=](Value value) {
+        const std::uint32_t step = to_steps(value, scale);
+        if (step > top_step) refuse_for_png16(value, scale);
+        return step;
+    });
+    return steps;
 }
 
 Image decode_in_full(std::span<const std::byte> bytes) {
@@ -35,19 +49,9 @@ Image decode_in_full(std::span<const std::byte> bytes) {
 }  // namespace
 
 std::vector<std::byte> encode_png16(const Image& image, double scale) {
-    Image steps(image.width(), image.height(), PixelFormat::r32u);
-    const auto convert = [&](auto values) {
-        std::ranges::transform(values, steps.pixels<std::uint32_t>().begin(),
-                               [=](double value) { return to_steps(value, scale); });
-    };
-    if (image.format() == PixelFormat::r32f) {
-        convert(image.pixels<float>());
-    } else if (image.format() == PixelFormat::r32u) {
-        convert(image.pixels<std::uint32_t>());
-    } else {
-        throw Error("a 16-bit PNG takes r32f and r32u images");
-    }
-    return encode_png(steps);
+    if (image.format() == PixelFormat::r32f) return encode_png(image_of_steps<float>(image, scale));
+    if (image.format() == PixelFormat::r32u) return encode_png(image_of_steps<std::uint32_t>(image, scale));
+    throw Error("a 16-bit PNG takes r32f and r32u images");
 }
 
 Image load_image_in_full(const std::filesystem::path& file) {

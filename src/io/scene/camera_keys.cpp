@@ -91,7 +91,7 @@ Members write_poses(const Camera& camera) {
     for (const PoseKey& pose : pose_keys) {
         const glm::dmat4 matrix =
             pose.is_world_to_camera ? world_to_camera(camera, pose.axes) : camera_to_world(camera, pose.axes);
-        members.push_back(json_member(pose.name, write(matrix, Destination{})));
+        members.push_back(json_member(pose.name, write(matrix + 0.0, Destination{})));  // No -0.
     }
     return members;
 }
