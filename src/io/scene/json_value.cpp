@@ -15,8 +15,6 @@
 namespace tessera::scene_format {
 namespace {
 
-using nlohmann::json;
-
 constexpr int max_json_depth = 32;
 constexpr std::size_t max_shown_length = 80;
 
@@ -28,18 +26,18 @@ std::string shown(std::string_view text) {
 /// callback the parser takes time quadratic in the length of a list that it keeps.
 void check_structure(std::string_view text) {
     std::vector<std::set<std::string>> keys_by_depth(max_json_depth + 2);
-    const auto check = [&](int depth, json::parse_event_t event, const json& parsed) {
+    const auto check = [&](int depth, nlohmann::json::parse_event_t event, const nlohmann::json& parsed) {
         if (depth > max_json_depth)
             throw Error("nested deeper than the limit of " + std::to_string(max_json_depth));
-        if (event == json::parse_event_t::object_start) keys_by_depth[depth + 1].clear();
-        if (event == json::parse_event_t::key) {
+        if (event == nlohmann::json::parse_event_t::object_start) keys_by_depth[depth + 1].clear();
+        if (event == nlohmann::json::parse_event_t::key) {
             const auto& key = parsed.get_ref<const std::string&>();
             if (!keys_by_depth[depth].insert(key).second)
                 throw Error("the key " + shown(key) + " is given twice");
         }
-        return event != json::parse_event_t::object_end;
+        return event != nlohmann::json::parse_event_t::object_end;
     };
-    std::ignore = json::parse(text, check, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+    std::ignore = nlohmann::json::parse(text, check, /*allow_exceptions=*/true, /*ignore_comments=*/true);
 }
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -76,8 +74,9 @@ JsonDocument parse_json(std::string_view text) {
         throw Error("this is UTF-16; save it as UTF-8");
     try {
         check_structure(text);
-        return std::make_shared<const json>(json::parse(text, nullptr, true, /*ignore_comments=*/true));
-    } catch (const json::exception& error) {
+        return std::make_shared<const nlohmann::json>(
+            nlohmann::json::parse(text, nullptr, true, /*ignore_comments=*/true));
+    } catch (const nlohmann::json::exception& error) {
         const std::string_view message = error.what();  // Begins with an identifier in brackets.
         throw Error("not valid JSON: " + std::string(message.substr(message.find("] ") + 2, 300)));
     }
@@ -85,9 +84,9 @@ JsonDocument parse_json(std::string_view text) {
 
 JsonDocument json_of_assignment(std::string_view key, std::string_view value) {
     const std::string list = '[' + std::string(value) + ']';
-    std::string text = json::accept(value)  ? std::string(value)
-                       : json::accept(list) ? list
-                                            : json_string(value);
+    std::string text = nlohmann::json::accept(value)  ? std::string(value)
+                       : nlohmann::json::accept(list) ? list
+                                                      : json_string(value);
     for (std::size_t dot = 0; dot != std::string_view::npos; key = key.substr(0, dot)) {
         dot = key.rfind('.');
         text = '{' + json_string(key.substr(dot + 1)).append(":").append(text) + '}';
@@ -175,7 +174,7 @@ JsonValue JsonValue::require(std::string_view key, const Rule& rule) const {
 
 void JsonValue::for_each_member(const std::function<void(const JsonValue&)>& visit) const {
     expect_object();
-    for (const auto& [key, json] : json_->get_ref<const json::object_t&>()) {
+    for (const auto& [key, json] : json_->get_ref<const nlohmann::json::object_t&>()) {
         JsonValue member = child(json, rule_);
         member.key_ = key;
         visit(member);
