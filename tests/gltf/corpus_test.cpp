@@ -6,7 +6,7 @@
 #include "support/catch.hpp"
 
 using namespace tessera;
-using namespace tessera::testing;
+using namespace tessera::test;
 
 TEST_CASE("every sample model in the corpus loads, and can be posed through each of its clips") {
     const char* corpus = std::getenv("TESSERA_CORPUS");  // NOLINT(concurrency-mt-unsafe): nothing sets it

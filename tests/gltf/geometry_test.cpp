@@ -5,7 +5,7 @@
 #include "support/catch.hpp"
 
 using namespace tessera;
-using namespace tessera::testing;
+using namespace tessera::test;
 
 TEST_CASE("every primitive mode joins the corners that the specification says") {
     using Corners = std::vector<int>;
@@ -108,6 +108,15 @@ TEST_CASE("normals that are zero or not finite are replaced, and the rest are ke
     file.draw("'attributes':{" + file.triangle() + ",'NORMAL':" + normals + "}");
     CHECK(copy_of(file.load()->parts.at(0).mesh.normals()) ==
           std::vector<glm::vec3>{{0, 0, 1}, {0, 0, 1}, {1, 0, 0}});
+}
+
+TEST_CASE("a position that is not finite gets a warning") {
+    GltfFile file;
+    const std::string positions =
+        file.floats({1, 2, 3, 0, std::numeric_limits<float>::infinity(), 0}, "VEC3");
+    file.draw("'mode':0,'attributes':{'POSITION':" + positions + "}");
+    CHECK(file.load()->parts.at(0).mesh.bounds() == Bounds{{1, 2, 3}, {1, 2, 3}});
+    CHECK_THAT(file.warnings.at(0), ContainsSubstring("infinite"));
 }
 
 TEST_CASE("a primitive copies only the vertices that it uses") {

@@ -2,12 +2,10 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <fstream>
-#include <random>
 
 #include <tessera/io/image_file.hpp>
 
-namespace tessera::testing {
+namespace tessera::test {
 namespace {
 
 std::string little_endian(std::size_t number) {
@@ -20,18 +18,6 @@ std::string padded(std::string bytes, char filler) {
 }
 
 }  // namespace
-
-GltfFile::GltfFile() {
-    do {
-        folder_ = std::filesystem::temp_directory_path() /
-                  ("tessera-test-" + std::to_string(std::random_device()()));
-    } while (!std::filesystem::create_directory(folder_));
-}
-
-GltfFile::~GltfFile() {
-    std::error_code ignored;
-    std::filesystem::remove_all(folder_, ignored);
-}
 
 std::string GltfFile::add(const std::string& list, const std::string& members) {
     lists_[list].push_back("{" + members + "}");
@@ -88,12 +74,6 @@ std::string GltfFile::glb() const {
     return "glTF" + little_endian(2) + little_endian(12 + chunks.size()) + chunks;
 }
 
-std::filesystem::path GltfFile::write(const std::string& name, const std::string& content) const {
-    std::filesystem::create_directories((folder_ / name).parent_path());
-    std::ofstream(folder_ / name, std::ios::binary) << content;
-    return folder_ / name;
-}
-
 std::shared_ptr<Model> GltfFile::load(const std::filesystem::path& file) {
     LoadOptions options;
     options.on_warning = [&](const std::string& warning) { warnings.push_back(warning); };
@@ -107,4 +87,4 @@ std::vector<glm::vec3> corners_of(const Mesh& mesh) {
     return corners;
 }
 
-}  // namespace tessera::testing
+}  // namespace tessera::test

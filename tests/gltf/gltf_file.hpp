@@ -10,7 +10,9 @@
 
 #include <tessera/io/model_file.hpp>
 
-namespace tessera::testing {
+#include "support/scratch_folder.hpp"
+
+namespace tessera::test {
 
 inline constexpr int signed_byte = 5120;
 inline constexpr int unsigned_byte = 5121;
@@ -23,11 +25,6 @@ inline constexpr int float32 = 5126;
 /// What adds to a list returns the new item's index, as text.
 class GltfFile {
 public:
-    GltfFile();
-    GltfFile(const GltfFile&) = delete;
-    GltfFile& operator=(const GltfFile&) = delete;
-    ~GltfFile();
-
     /// Sets a top-level key.
     void set(const std::string& key, const std::string& json) { keys_[key] = json; }
     /// Adds an object with these members to a top-level list.
@@ -64,7 +61,9 @@ public:
     [[nodiscard]] std::string json() const;
     [[nodiscard]] std::string glb() const;
     /// Writes a file into the folder.
-    std::filesystem::path write(const std::string& name, const std::string& content) const;
+    std::filesystem::path write(const std::string& name, const std::string& content) {
+        return folder_.write(name, content);
+    }
 
     /// Loads glb(), collecting warnings.
     std::shared_ptr<Model> load() { return load(write("model.glb", glb())); }
@@ -74,7 +73,7 @@ public:
     std::vector<std::filesystem::path> files_read;
 
 private:
-    std::filesystem::path folder_;
+    ScratchFolder folder_;
     std::map<std::string, std::string> keys_{{"asset", "{'version':'2.0'}"}};
     std::map<std::string, std::vector<std::string>> lists_;
     std::string binary_;
@@ -88,4 +87,4 @@ std::vector<T> copy_of(std::span<const T> values) {
 /// The position at each corner of each primitive.
 std::vector<glm::vec3> corners_of(const Mesh& mesh);
 
-}  // namespace tessera::testing
+}  // namespace tessera::test

@@ -4,7 +4,7 @@
 #include "support/catch.hpp"
 
 using namespace tessera;
-using namespace tessera::testing;
+using namespace tessera::test;
 
 namespace {
 

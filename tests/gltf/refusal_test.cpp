@@ -8,7 +8,7 @@
 #include "support/catch.hpp"
 
 using namespace tessera;
-using namespace tessera::testing;
+using namespace tessera::test;
 
 TEST_CASE("a fault in the JSON is refused by name") {
     // Each case replaces one top-level key of a good file.

@@ -18,6 +18,9 @@ namespace {
 
 using AttributeMap = std::map<std::string, int>;
 
+bool is_finite_position(const glm::vec3& point) {
+    return std::isfinite(point.x) && std::isfinite(point.y) && std::isfinite(point.z);
+}
 bool is_direction(const glm::vec3& vector) { return std::isnormal(glm::dot(vector, vector)); }
 
 /// Gives each vertex whose normal is zero or not finite the mean normal of the triangles around it.
@@ -108,6 +111,9 @@ public:
         data.uvs = values<glm::vec2>(own, "TEXCOORD_" + std::to_string(uv_sets[0]));
         data.second_uvs = values<glm::vec2>(own, "TEXCOORD_" + std::to_string(uv_sets[1]));
         data.colors = values<glm::vec4>(own, "COLOR_0", glm::vec4(1));
+        if (!std::all_of(data.positions.begin(), data.positions.end(), is_finite_position)) {
+            context.warn("some positions are infinite or not numbers, and whatever uses them is left out");
+        }
         mend_normals(data);
         mend_tangents(data);
 
