@@ -1,12 +1,9 @@
 // A frame in order: stage the scene, draw a shadow map for each light that casts one, then draw the camera's
 // passes.
 #include <chrono>
-#include <cmath>
-#include <deque>
 #include <optional>
 #include <string>
 
-#include <glm/matrix.hpp>
 #include <tbb/task_arena.h>
 
 #include <tessera/error.hpp>
@@ -15,22 +12,11 @@
 #include <tessera/shaders/tone_mapping.hpp>
 #include <tessera/simd/cpu.hpp>
 
+#include "render/frame_lights.hpp"
 #include "render/material_draws.hpp"
-#include "render/shadow_fitting.hpp"
 
 namespace tessera {
 namespace {
-
-void check_light(const Light& light) {
-    const double length = glm::length(glm::dvec3(light.direction));
-    if (light.type != LightType::point && !(length > 0 && std::isfinite(length))) {
-        throw Error("a light's direction must be finite and not zero");
-    }
-    if (!light.shadow) return;
-    if (light.type == LightType::point) throw Error("only directional and spot lights cast shadows");
-    if (light.shadow->pcf < 1 || light.shadow->pcf > max_compare_box)
-        throw Error("a shadow's pcf must be from 1 to 9");
-}
 
 ToneMapping tone_mapping_for(const Scene& scene, const Stage& stage) {
     const bool any_pbr = std::ranges::any_of(
@@ -86,42 +72,12 @@ private:
         const View view =
             view_of(resolve_camera(scene, stage_, any.width, any.height), any.width, any.height);
         if (outputs.color) {
-            prepare_lights(scene, view);
+            stats_.shadows += lights_.prepare(scene, stage_, view, pipeline_, lighting_);
             draw_color(scene, view, outputs);
         }
         if (first_data != data.targets.end()) draw_data(data, view);
         const std::chrono::duration<double, std::milli> total = std::chrono::steady_clock::now() - began;
         stats_.prepare_ms = total.count() - stats_.shadows.total_ms() - stats_.camera.total_ms();
-    }
-
-    void prepare_lights(const Scene& scene, const View& view) {
-        resolve_lights(scene, stage_, lights_);
-        lighting_.ambient = resolve_ambient(scene);
-        lighting_.lights.clear();
-        std::size_t shadow_count = 0;
-        for (Light& light : lights_) {
-            check_light(light);
-            if (std::exchange(light.space, LightSpace::world) == LightSpace::camera)
-                light = placed_light(light, glm::inverse(view.world_to_view));
-            PreparedLight& prepared = lighting_.lights.emplace_back(light);
-            if (!light.shadow || stage_.bounds().empty()) continue;
-            if (shadow_count == 0) detail::visible_corners(stage_.bounds(), view, receivers_);
-            prepared.shadow = draw_shadow_map(light, *light.shadow, shadow_count++);
-        }
-    }
-
-    ShadowMap draw_shadow_map(const Light& light, const ShadowSettings& settings, std::size_t index) {
-        if (index == shadow_maps_.size())
-            shadow_maps_.emplace_back(settings.size, settings.size, PixelFormat::r32f);
-        Texture& map = shadow_maps_[index];
-        if (map.width() != settings.size) map = Texture(settings.size, settings.size, PixelFormat::r32f);
-
-        const View view = detail::shadow_view(light, stage_.bounds());
-        const Rect area = detail::shadow_area(view, settings, receivers_);
-        Pass& pass = start_pass({.depth = {map.view()}, .view = view, .area = area});
-        detail::draw_casters(pass, stage_);
-        stats_.shadows += pipeline_.run(pass);
-        return {map, view, area, settings.pcf};
     }
 
     void draw_color(const Scene& scene, const View& view, const Outputs& outputs) {
@@ -154,10 +110,8 @@ private:
     Pipeline pipeline_;
     std::optional<Pass> pass_;
     Stage stage_;
-    std::vector<Light> lights_;
+    detail::FrameLights lights_;
     Lighting lighting_;
-    std::deque<Texture> shadow_maps_;
-    std::vector<glm::dvec3> receivers_;
     FrameStats stats_;
 };
 
