@@ -27,8 +27,14 @@ struct PreparedLight {
     explicit PreparedLight(const Light& light);
 };
 
+class ScreenOcclusion;
+struct Surroundings;
+
 struct Lighting {
     glm::vec3 ambient{0};
+    /// What surfaces reflect, and the frame's SSAO. Either may be null.
+    const Surroundings* surroundings = nullptr;
+    const ScreenOcclusion* screen_occlusion = nullptr;
     std::vector<PreparedLight> lights;
 };
 
@@ -87,9 +93,20 @@ TESSERA_INLINE Vec3 sum_over_lights(const Surface& surface, const Lighting& ligh
     return sum;
 }
 
+/// Ambient light before occlusion: a surface sends back this times its albedo.
+TESSERA_INLINE Vec3 ambient_light(const Surface& /*surface*/, const Lighting& lighting) {
+    return lighting.ambient;
+}
+
+/// The share of ambient light that other geometry lets through. The material's own map dims it further.
+TESSERA_INLINE Float openness(const Surface& surface, const Lighting& /*lighting*/) {
+    return surface.baked_openness != nullptr ? saturate(*surface.baked_openness) : 1;
+}
+
 /// What a surface shows without direct light: its own glow, and ambient light on its albedo.
 TESSERA_INLINE Vec3 glow_and_ambient(const Surface& surface, const Lighting& lighting) {
-    return fma(lighting.ambient * surface.occlusion(), surface.albedo, surface.emission());
+    const Float share = surface.occlusion() * openness(surface, lighting);
+    return fma(ambient_light(surface, lighting) * share, surface.albedo, surface.emission());
 }
 
 /// A shading model gives the light that leaves a surface towards the eye.

@@ -1,6 +1,7 @@
 // What a surface is made of, as plain data. Colours are linear RGB.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -76,6 +77,9 @@ struct Material {
     glm::vec3 specular{0};
     TextureMap specular_map;
     float shininess = 32;
+    /// How much of the environment is mirrored, times Fresnel (fresnel_r0) and smoothness (1 - roughness).
+    /// Shading::pbr ignores it, and always reflects.
+    float reflection = 0;
 
     // Physically based.
     float metallic = 0;
@@ -99,6 +103,18 @@ struct Material {
     float clearcoat_normal_scale = 1;
 
     friend bool operator==(const Material&, const Material&) = default;
+};
+
+inline constexpr std::array material_maps{
+    &Material::albedo_map,          &Material::normal_map,    &Material::emission_map,
+    &Material::occlusion_map,       &Material::specular_map,  &Material::metallic_roughness_map,
+    &Material::anisotropy_map,      &Material::clearcoat_map, &Material::clearcoat_roughness_map,
+    &Material::clearcoat_normal_map};
+
+/// A vertex attribute (see Mesh::set_attribute) that materials read, as bake_occlusion leaves it.
+struct BakedOcclusion {
+    /// The share of ambient light that arrives.
+    float openness = 1;
 };
 
 }  // namespace tessera

@@ -12,7 +12,7 @@ enum Carry : std::uint8_t {
     carry_nothing = 0,
     carry_uv = 1,
     carry_second_uv = 2,
-    carry_color = 4,
+    carry_color = 4,  ///< And baked occlusion.
     carry_tangent = 8,
     carry_position_slopes = 16,
     carry_everything = 31,
@@ -31,6 +31,7 @@ struct SurfaceVaryings {
     IfCarried<carry_uv, Dual<Vec2>> uv;
     IfCarried<carry_second_uv, Dual<Vec2>> second_uv;
     IfCarried<carry_color, Vec4> color;
+    IfCarried<carry_color, Float> openness;
     IfCarried<carry_tangent, Vec4> tangent;
 };
 
@@ -56,6 +57,8 @@ struct SurfaceShader {
         if constexpr (carries(carry_tangent)) out.tangent = in.world_tangent();
         if constexpr (carries(carry_color)) {
             out.color = tints != nullptr ? in.color() * gather(tints, in.instance_index()) : in.color();
+            const bool baked = !in.mesh().attribute<BakedOcclusion>().empty();
+            out.openness = baked ? in.attribute(&BakedOcclusion::openness) : 1;
         }
         return in.world_position();
     }
@@ -89,6 +92,7 @@ struct SurfaceShader {
             surface.position = in.position;
         }
         if constexpr (carries(carry_tangent)) surface.mesh_tangent = has_tangents ? &in.tangent : nullptr;
+        if constexpr (carries(carry_color)) surface.baked_openness = &in.openness;
         surface.side = select(fragment.front_facing(), 1.0f, -1.0f);
         surface.vertex_normal = normalize(in.normal) * surface.side;
         const Vec4 color = base_color(in, surface);

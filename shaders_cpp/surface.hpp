@@ -67,6 +67,8 @@ struct Surface : MapReader {
     /// The mesh's own tangents, or else the position's derivatives; null if the shader carries neither.
     const Vec4* mesh_tangent = nullptr;
     const Dual<Vec3>* position_slopes = nullptr;
+    /// From the mesh's BakedOcclusion; null if the shader does not carry it.
+    const Float* baked_openness = nullptr;
 
     [[nodiscard]] TESSERA_INLINE Vec3 to_eye() const {
         return eye->w == 0 ? Vec3(glm::vec3(*eye)) : normalize(glm::vec3(*eye) - position);

@@ -31,7 +31,7 @@ PassStats FrameLights::prepare(const Scene& scene, const Stage& stage, const Vie
                                Lighting& lighting) {
     stats_ = {};
     resolve_lights(scene, stage, lights_);
-    lighting.ambient = resolve_ambient(scene);
+    lighting.ambient = resolve_ambient(scene, stage);
     lighting.lights.clear();
     std::size_t shadow_count = 0;
     for (Light& light : lights_) {

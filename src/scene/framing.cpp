@@ -149,7 +149,7 @@ void resolve_lights(const Scene& scene, const Stage& stage, std::vector<Light>& 
               camera_light({-0.45f, -0.55f, 0.7f}, {1, 1, 1}, 0.35f)};
 }
 
-glm::vec3 resolve_ambient(const Scene& scene) {
+glm::vec3 resolve_ambient(const Scene& scene, const Stage& /*stage*/) {
     return scene.ambient.value_or(glm::vec3(scene.lights ? 0 : 0.12f));
 }
 

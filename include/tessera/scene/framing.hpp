@@ -21,6 +21,6 @@ View view_of(const Camera& resolved, int width, int height);
 /// The scene's lights and its models', or the automatic ones. Those in camera space stay so.
 std::vector<Light> resolve_lights(const Scene& scene);
 void resolve_lights(const Scene& scene, const Stage& stage, std::vector<Light>& lights);
-glm::vec3 resolve_ambient(const Scene& scene);
+glm::vec3 resolve_ambient(const Scene& scene, const Stage& stage);
 
 }  // namespace tessera
