@@ -14,11 +14,12 @@ target_include_directories(tessera PUBLIC "$<BUILD_INTERFACE:${TESSERA_INCLUDE_D
 target_link_libraries(tessera PUBLIC glm::glm PRIVATE TBB::tbb)
 
 # For code that writes shaders: the same library, with the flags that lane types need.
-add_library(pipeline INTERFACE)
-add_library(Tessera::pipeline ALIAS pipeline)
-target_link_libraries(pipeline INTERFACE tessera hwy::hwy)
-target_compile_definitions(pipeline INTERFACE ${TESSERA_ISA_MACRO})
-target_compile_options(pipeline INTERFACE ${TESSERA_ISA_FLAGS} -ffp-contract=off -Wno-psabi)
+add_library(tessera_for_shaders INTERFACE)
+add_library(Tessera::pipeline ALIAS tessera_for_shaders)
+set_target_properties(tessera_for_shaders PROPERTIES EXPORT_NAME pipeline)
+target_link_libraries(tessera_for_shaders INTERFACE tessera hwy::hwy)
+target_compile_definitions(tessera_for_shaders INTERFACE ${TESSERA_ISA_MACRO})
+target_compile_options(tessera_for_shaders INTERFACE ${TESSERA_ISA_FLAGS} -ffp-contract=off -Wno-psabi)
 
 # A layer's vector code lives in its lanes/ folder, unless the whole layer is vector code.
 tessera_add_part(data FOLDERS simd image geometry scene)
@@ -27,5 +28,7 @@ tessera_add_part(pipeline LANES FOLDERS pipeline)
 tessera_add_part(shaders LANES FOLDERS ../shaders_cpp ../shaders_cpp/models)
 tessera_add_part(render LANES FOLDERS render)
 
-add_subdirectory(io)
-add_subdirectory(batch)
+if(TESSERA_BUILD_IO)
+    add_subdirectory(io)
+    add_subdirectory(batch)
+endif()

@@ -3,6 +3,7 @@ find_package(TBB REQUIRED)
 
 add_library(test_main STATIC support/main.cpp)
 tessera_configure_target(test_main)
+tessera_mark_cold(test_main)
 target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(test_main PUBLIC
     TESSERA_CATCH_VERSION=${Catch2_VERSION_MAJOR} TESSERA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -17,8 +18,7 @@ foreach(suite ${suites})
     add_executable(${suite}_tests ${sources})
     tessera_configure_target(${suite}_tests)
     target_link_libraries(${suite}_tests PRIVATE test_main Tessera::pipeline)
-    # Tests spend their time in the library, so they are compiled for a quick build instead.
-    target_compile_options(${suite}_tests PRIVATE -O1)
+    tessera_mark_cold(${suite}_tests)
     set_target_properties(${suite}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
     add_test(NAME ${suite} COMMAND ${suite}_tests)
     include(${suite}/suite.cmake OPTIONAL)

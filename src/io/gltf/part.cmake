@@ -6,6 +6,8 @@ find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h REQUIRED)
 tessera_add_part(io_gltf FOLDERS gltf LINK draco::draco meshoptimizer::meshoptimizer)
 target_link_libraries(tessera_io_gltf PRIVATE nlohmann_json::nlohmann_json)
 target_include_directories(tessera_io_gltf SYSTEM PRIVATE ${TINYGLTF_INCLUDE_DIR})
+# Most of this part is JSON handling, which -O3 makes slower to compile and no faster.
+target_compile_options(tessera_io_gltf PRIVATE $<$<CONFIG:Release>:-O2>)
 # tinygltf is compiled here, in a namespace of its own. Debian's libdraco exports a copy with other struct
 # layouts, as do many host programs, and whichever the linker met first would crash the others.
 target_compile_definitions(tessera_io_gltf PRIVATE tinygltf=tessera_tinygltf
