@@ -24,6 +24,15 @@ foreach(suite ${suites})
     include(${suite}/suite.cmake OPTIONAL)
 endforeach()
 
+# Other builds compile these. Naming them here puts them in the compilation database, for clangd and scripts/lint.
+file(GLOB_RECURSE outside_sources CONFIGURE_DEPENDS ../examples/*.cpp consumer/*.cpp fuzz/*.cpp)
+list(FILTER outside_sources EXCLUDE REGEX /CMakeFiles/)
+add_library(outside_sources OBJECT EXCLUDE_FROM_ALL ${outside_sources})
+tessera_configure_target(outside_sources)
+set_target_properties(outside_sources PROPERTIES UNITY_BUILD OFF)
+target_compile_definitions(outside_sources PRIVATE TESSERA_FUZZ_TARGET="obj")
+target_link_libraries(outside_sources PRIVATE test_main Tessera::pipeline)
+
 if(TESSERA_BUILD_APPS)
     add_subdirectory(cli)
 endif()

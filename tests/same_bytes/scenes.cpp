@@ -1,0 +1,141 @@
+#include "scenes.hpp"
+
+#include <random>
+
+#include <tessera/geometry/shapes.hpp>
+#include <tessera/geometry/transform.hpp>
+
+#include "bench/suite.hpp"
+
+namespace tessera::same_bytes {
+namespace {
+
+/// Noise shows the smallest error in a filter, and odd sizes take the uneven way down the mipmaps.
+TextureMap noise_map(PixelFormat format, Sampler sampler = {}) {
+    Image image(61, 37, format);
+    std::minstd_rand random(7);
+    for (std::uint8_t& byte : image.pixels<std::uint8_t>()) byte = std::uint8_t(96 + random() % 160);
+    return {.texture = std::make_shared<const Texture>(image), .sampler = sampler};
+}
+
+Material every_map() {
+    const TextureMap color = noise_map(PixelFormat::srgb8);
+    const TextureMap data = noise_map(PixelFormat::rgba8);
+    return {.albedo_map = color,
+            .normal_map = data,
+            .emission = glm::vec3(0.05f),
+            .emission_map = color,
+            .occlusion_map = data,
+            .uv_transform = {.scale = {2, 3}, .rotate = 20},
+            .specular = glm::vec3(0.4f),
+            .specular_map = color,
+            .metallic = 0.6f,
+            .metallic_roughness_map = data,
+            .anisotropy = 0.5f,
+            .anisotropy_rotation = 30,
+            .clearcoat = 0.5f,
+            .clearcoat_roughness = 0.2f};
+}
+
+Object place(MeshData shape, const Material& material, const glm::vec3& position) {
+    return {.model = make_model(Mesh(std::move(shape)), material),
+            .transform = make_transform(position, {10, 25, 5})};
+}
+
+MeshData colored_ring(Topology topology) {
+    MeshData ring = make_torus(0.7f, 0.25f, 24);
+    for (const glm::vec2& uv : ring.uvs) ring.colors.emplace_back(uv, 0.5f, 1);
+    ring.topology = topology;
+    return ring;
+}
+
+/// A ring that two joints bend and a morph target swells.
+Object bending_ring(const glm::vec3& position) {
+    const MeshData shape = make_torus(0.7f, 0.25f, 24);
+    const std::shared_ptr<Model> model = make_model(Mesh(shape));
+    Part& part = model->parts.front();
+    part.morph_targets.push_back({.positions = shape.normals});
+    std::vector<JointWeights>& weights = part.joint_weights.emplace_back();
+    for (const glm::vec2& uv : shape.uvs) weights.push_back({{0, 1, 0, 0}, {uv.x, 1 - uv.x, 0, 0}});
+
+    model->nodes.resize(3);
+    model->nodes[0].skin = 0;
+    model->nodes[0].morph_weights = {0.1f};
+    model->skins.push_back({{{.node = 1}, {.node = 2}}});
+    const Keyframes turn{.times = {0, 1}, .values = {0, 0, 0, 1, 0.6f, 0, 0, 0.8f}};
+    model->clips.push_back({"bend", {{2, NodeProperty::rotation, std::make_shared<const Keyframes>(turn)}}});
+    return {.model = model, .transform = make_transform(position), .time = 0.37f};
+}
+
+/// Every kind of light, primitive and transparency, over a floor that crosses the near plane.
+Scene gallery() {
+    Scene scene{.ambient = glm::vec3(0.1f)};
+    scene.camera = {.position = glm::vec3(1, 3, 6), .target = glm::vec3(0, 0.8f, 0)};
+    scene.lights = {
+        {.intensity = 0.6f, .direction = {-0.6f, -1, -0.3f}, .shadow = ShadowSettings{.size = 256}},
+        {.type = LightType::point,
+         .color = {1, 0.6f, 0.3f},
+         .position = {2, 3, 2},
+         .falloff = InverseSquare{9}},
+        {.type = LightType::spot,
+         .position = {-3, 5, 2},
+         .direction = {0.5f, -1, -0.3f},
+         .cone = CutoffCone{15, 30},
+         .shadow = ShadowSettings{.size = 200, .pcf = 5}}};
+
+    const Material mapped = every_map();
+    scene.objects = {
+        {.model = make_model(Mesh(make_plane(60)), mapped)},
+        place(make_sphere(), mapped, {0, 1, 0}),
+        place(make_box(glm::vec3(1.2f)),
+              {.albedo_map = mapped.albedo_map, .alpha = AlphaMode::mask, .alpha_cutoff = 0.7f},
+              {-2.2f, 1, 0}),
+        place(make_torus(), {.albedo = {0.2f, 0.4f, 1}, .opacity = 0.5f, .alpha = AlphaMode::blend},
+              {1.2f, 1, 1}),
+        place(colored_ring(Topology::triangles), {}, {-1, 0.5f, 2}),
+        place(colored_ring(Topology::lines), {}, {2.5f, 2, -1}),
+        place(colored_ring(Topology::points), {}, {-2, 2.4f, -1}),
+        bending_ring({3, 0.6f, 0})};
+    return scene;
+}
+
+/// One tilted square for each way of filtering and wrapping, framed and lit automatically.
+Scene samplers() {
+    Scene scene;
+    for (const Wrap wrap : {Wrap::repeat, Wrap::clamp, Wrap::mirror, Wrap::border}) {
+        Sampler anisotropic = Sampler::trilinear(wrap);
+        anisotropic.anisotropy = 8;
+        glm::vec3 position(2.2f * float(wrap), 0, 0);
+        for (const Sampler& sampler :
+             {Sampler::nearest(wrap), Sampler::bilinear(wrap), Sampler::trilinear(wrap), anisotropic}) {
+            const Material material{.albedo_map = noise_map(PixelFormat::srgb8, sampler),
+                                    .uv_transform = {.offset = {-0.7f, -0.7f}, .scale = {2.5f, 2.5f}}};
+            scene.objects.push_back(place(make_plane(), material, position));
+            position.z += 2.2f;
+        }
+    }
+    return scene;
+}
+
+}  // namespace
+
+std::vector<NamedScene> make_scenes() {
+    std::vector<NamedScene> scenes;
+    const Scene common = gallery();
+    const auto vary = [&](const std::string& name) -> Scene& {
+        return scenes.emplace_back(NamedScene{name, common}).scene;
+    };
+    for (const Shading shading : {Shading::unlit, Shading::normals, Shading::blinn_phong, Shading::pbr}) {
+        vary("shading-" + std::to_string(int(shading))).shading = shading;
+    }
+    vary("1-sample").samples = 1;
+    vary("8-samples").samples = 8;
+    vary("orthographic").camera->lens = Orthographic{6};
+    vary("see-through").background = glm::vec4(0);
+    scenes.push_back({"samplers", samplers()});
+    for (const bench::SuiteEntry& entry : bench::suite())
+        scenes.push_back({std::string(entry.name), entry.make()});
+    return scenes;
+}
+
+}  // namespace tessera::same_bytes
