@@ -20,8 +20,8 @@ glm::mat4 look_at(const glm::vec3& eye, const glm::vec3& target, const glm::vec3
     const glm::dvec3 back = glm::normalize(glm::dvec3(eye) - glm::dvec3(target));
     glm::dvec3 right = glm::cross(glm::normalize(glm::dvec3(up)), back);
     if (!(glm::dot(right, right) > 1e-12)) {
-        right = glm::cross(std::abs(back.z) < 0.9 ? glm::dvec3(0, 0, -back.y - back.x) : glm::dvec3(0, 1, 0),
-                           back);
+        const glm::dvec3 along_z(0, 0, back.y + back.x < 0 ? 1 : -1);
+        right = glm::cross(std::abs(back.z) < 0.9 ? along_z : glm::dvec3(0, 1, 0), back);
     }
     right = glm::normalize(right);
     const glm::dmat3 rotation = glm::transpose(glm::dmat3(right, glm::cross(back, right), back));
