@@ -17,9 +17,12 @@ struct Rect {
     [[nodiscard]] int bottom() const { return y + height; }
     [[nodiscard]] bool empty() const { return width <= 0 || height <= 0; }
     [[nodiscard]] Rect intersect(const Rect& other) const {
-        const int left = std::max(x, other.x);
-        const int top = std::max(y, other.y);
-        return {left, top, std::min(right(), other.right()) - left, std::min(bottom(), other.bottom()) - top};
+        // In 64 bits, so that a size of INT_MAX can mean "all the rest".
+        const auto overlap = [](std::int64_t a, int a_size, std::int64_t b, int b_size) {
+            return int(std::max<std::int64_t>(std::min(a + a_size, b + b_size) - std::max(a, b), 0));
+        };
+        return {std::max(x, other.x), std::max(y, other.y), overlap(x, width, other.x, other.width),
+                overlap(y, height, other.y, other.height)};
     }
 
     friend bool operator==(const Rect&, const Rect&) = default;
