@@ -23,6 +23,8 @@ void check_light(const Light& light) {
     if (light.type == LightType::point) throw Error("only directional and spot lights cast shadows");
     if (light.shadow->pcf < 1 || light.shadow->pcf > max_compare_box)
         throw Error("a shadow's pcf must be from 1 to 9");
+    if (light.shadow->size < 1 || light.shadow->size > max_image_size)
+        throw Error("a shadow's size must be from 1 to 16384");
 }
 
 }  // namespace
