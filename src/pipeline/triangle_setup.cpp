@@ -107,6 +107,8 @@ TESSERA_INLINE BlockRange block_range(const Corners& corners, const SampleLines&
     const BlockRange rows = block_range(y, window.rows, samples);
 
     BlockMask kept = BlockMask::first(packet.count) & (area != 0) & columns.has_samples & rows.has_samples;
+    // Culling drops whole meshlets beyond the far plane, so a bias must not bring single triangles back.
+    if (draw.state.depth_bias != DepthBias{}) kept &= max(max(packet.z[0], packet.z[1]), packet.z[2]) >= 0;
     BlockMask back = false;
     if (draw.mesh->topology() == Topology::triangles) {
         back = mirrored ? counter_clockwise : !counter_clockwise;
