@@ -29,7 +29,7 @@ public:
     [[nodiscard]] int levels() const { return levels_; }
     /// Never srgb8.
     [[nodiscard]] PixelFormat format() const { return format_; }
-    /// True if it was made from an image in which some alpha is below 1.
+    /// False only if it was made from an image in which no alpha is below 1.
     [[nodiscard]] bool has_transparency() const { return has_transparency_; }
 
     /// One mip level, as a target or to fill by hand. Level n is max(1, size >> n) texels across.
@@ -51,7 +51,7 @@ private:
     int height_;
     int levels_ = 1;
     PixelFormat format_;
-    bool has_transparency_ = false;
+    bool has_transparency_ = true;
     LevelTable starts_{};
     LevelTable pitches_{};
     std::unique_ptr<std::byte, Free> texels_;
