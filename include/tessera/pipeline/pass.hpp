@@ -65,15 +65,15 @@ public:
     /// everything drawn so far; with DepthTest::closer_or_equal it fills only what stays empty, as a sky
     /// does.
     template <std::invocable<const Pixel&> Function>
-    void fill(const Function& function,
+    void fill(Function function,
               const DrawState& state = {.depth_test = DepthTest::always, .depth_write = false}) {
-        draw(screen_quad(), FullScreen<Function>{function}, state);
+        draw(screen_quad(), FullScreen<Function>{std::move(function)}, state);
     }
 
     /// Applies `Vec4 function(const Vec4&)` to each sample of the first target, after blending
     /// and before the samples are averaged: the place for tone mapping.
     template <std::invocable<const Vec4&> Function>
-    void finish(const Function& function) {
+    void finish(Function function) {
         finish_ = {
             [](const void* kept, Vec4& color) { color = (*static_cast<const Function*>(kept))(color); },
             keep(function)};

@@ -2,8 +2,8 @@
 //
 //   struct Varyings { ... };                                    see varyings.hpp
 //   Vec3 vertex(const Vertex& in, Varyings& out) const;         a world position, or a Vec4 in clip space
-//   Vec4 fragment(const Fragment<Varyings>& in) const;          optional; or a struct, a member for each
-//   target Mask coverage(const Fragment<Varyings>& in) const;          optional; false cuts the pixel out
+//   Vec4 fragment(const Fragment<Varyings>& in) const;          optional; or a struct for several targets
+//   Mask coverage(const Fragment<Varyings>& in) const;          optional; false cuts the pixel out
 //   float max_displacement;                                     optional; allows culling
 //
 // The functions must be pure: they run on many threads, in any order, and more than once for the same input.

@@ -1,4 +1,4 @@
-// Stream output for lane values. Lanes that all agree print as one, as they do under Pass::inspect.
+// Stream output for lane values. Lanes that all agree print as one, as they do under Pipeline::inspect.
 #pragma once
 
 #include <bit>

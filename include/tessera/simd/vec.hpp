@@ -168,6 +168,16 @@ TESSERA_INLINE Vec<N> operator*(Lanes factor, const glm::vec<N, float>& v) {
     return Vec<N>(v) * factor;
 }
 
+/// Between two uniform vectors, as in `mix(ground, sky, height)`.
+template <glm::length_t N, std::same_as<Float> Lanes>
+TESSERA_INLINE Vec<N> mix(const glm::vec<N, float>& u, const glm::vec<N, float>& v, Lanes weight) {
+    return mix(Vec<N>(u), Vec<N>(v), weight);
+}
+template <glm::length_t N>
+TESSERA_INLINE Vec<N> select(Mask mask, const glm::vec<N, float>& yes, const glm::vec<N, float>& no) {
+    return select(mask, Vec<N>(yes), Vec<N>(no));
+}
+
 TESSERA_INLINE Vec3 operator*(const glm::mat3& m, const Vec3& v) {
     return fma(Vec3(m[0]), v.x, fma(Vec3(m[1]), v.y, Vec3(m[2]) * v.z));
 }
