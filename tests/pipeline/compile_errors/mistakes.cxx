@@ -1,4 +1,4 @@
-// The usual mistakes in a shader. This must not compile: suite.cmake looks for the advice that each one gets.
+// The usual mistakes in a shader. This must not compile: check.cmake looks for the advice that each one gets.
 #include <tessera/pipeline/pipeline.hpp>
 
 using namespace tessera;
