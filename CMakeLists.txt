@@ -46,6 +46,7 @@ if(TESSERA_BUILD_APPS)
     add_subdirectory(apps)
     add_subdirectory(benchmarks/bench)
     add_subdirectory(benchmarks/load)
+    add_subdirectory(benchmarks/shader)
     add_subdirectory(benchmarks/soak)
 endif()
 
