@@ -3,6 +3,13 @@ if(NOT CMAKE_CXX_COMPILER_ID MATCHES Clang)
 endif()
 find_package(TBB REQUIRED)
 
+# The library without its shaders and renderer, which the fuzzers never call and which take many minutes to instrument.
+add_library(fuzzed_readers STATIC ${PROJECT_SOURCE_DIR}/src/error.cpp)
+tessera_configure_target(fuzzed_readers)
+target_include_directories(fuzzed_readers PUBLIC $<TARGET_PROPERTY:tessera,INCLUDE_DIRECTORIES>)
+target_link_libraries(fuzzed_readers PRIVATE tessera_data tessera_data_lanes tessera_pipeline
+    tessera_io tessera_io_gltf tessera_scene_files)
+
 # One program for each folder of seeds.
 add_custom_target(fuzzers)
 foreach(target obj mtl stl ply gltf scene image)
@@ -10,7 +17,7 @@ foreach(target obj mtl stl ply gltf scene image)
     tessera_configure_target(fuzz_${target})
     target_compile_definitions(fuzz_${target} PRIVATE TESSERA_FUZZ_TARGET="${target}")
     target_include_directories(fuzz_${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-    target_link_libraries(fuzz_${target} PRIVATE Tessera::tessera TBB::tbb)
+    target_link_libraries(fuzz_${target} PRIVATE fuzzed_readers TBB::tbb)
     target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)
     add_dependencies(fuzzers fuzz_${target})
 endforeach()
