@@ -18,9 +18,6 @@
 namespace tessera {
 namespace {
 
-/// Samplers load 16 bytes at a time, and comparison kernels start a little left of the first texel.
-constexpr int slack_texels = 16;
-
 int level_size(int size, int level) { return std::max(1, size >> level); }
 
 /// Rows a multiple of 1 KiB apart would compete for the same few cache sets.
@@ -79,14 +76,15 @@ Texture::Texture(int width, int height, PixelFormat format, Mipmaps mipmaps)
     if (mipmaps == Mipmaps::yes && format != PixelFormat::r32u) {
         levels_ = int(std::bit_width(unsigned(std::max(width, height))));
     }
-    int end = slack_texels;
-    for (int level = 0; level < levels_; ++level) {
-        starts_[level] = end;
-        pitches_[level] = row_pitch(level_size(width, level), bytes_per_pixel(format_));
-        end += pitches_[level] * level_size(height, level);
-    }
+    // The smaller levels lie side by side below the first.
+    int column = 0;
+    for (int level = 1; level < levels_; ++level) column += level_size(width, level);
+    pitch_ = row_pitch(std::max(width, column), bytes_per_pixel(format_));
+    for (int level = levels_ - 1; level > 0; --level)
+        starts_[level] = height * pitch_ + (column -= level_size(width, level));
+    const int rows = height + (levels_ > 1 ? level_size(height, 1) : 0) + spare_texels;
     // calloc leaves pages untouched until they are used, which matters for partly drawn shadow maps.
-    const std::size_t size = std::size_t(end + slack_texels) * bytes_per_pixel(format_);
+    const std::size_t size = (std::size_t(rows) * pitch_ + spare_texels) * bytes_per_pixel(format_);
     texels_.reset(static_cast<std::byte*>(std::calloc(size, 1)));
     if (!texels_) throw std::bad_alloc();
     prefer_huge_pages(texels_.get(), size);
@@ -111,7 +109,7 @@ ImageView Texture::view(int level) {
     if (level < 0 || level >= levels_) throw Error("the texture has no mip level " + std::to_string(level));
     const std::ptrdiff_t texel_bytes = bytes_per_pixel(format_);
     return {texels_.get() + starts_[level] * texel_bytes, level_size(width_, level),
-            level_size(height_, level), format_, pitches_[level] * texel_bytes};
+            level_size(height_, level), format_, pitch_ * texel_bytes};
 }
 
 void Texture::update_mipmaps() {

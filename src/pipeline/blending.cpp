@@ -58,14 +58,14 @@ void Blender::shade(std::span<const std::uint32_t> fragments) {
     batch_->reserve(pixels, std::min<std::size_t>(fragments.size(), draw_of(fragments.back()) -
                                                                         draw_of(fragments.front()) + 1));
 
-    std::uint32_t draw = draw_of(fragments.front());
-    std::uint32_t last_triangle = no_triangle;
-    for (const std::uint32_t fragment : fragments) {
-        if (draw_of(fragment) != draw)
-            batch_->run(std::exchange(draw, draw_of(fragment)), ShadeBatch::Function::fragment);
-        candidates_->add_to(*batch_, candidates_->fragments[fragment], last_triangle);
+    for (auto next = fragments.begin(); next != fragments.end();) {
+        const std::uint32_t draw = draw_of(*next);
+        ShadeBatch::Writer writer = batch_->open(fragments.end() - next);
+        for (; next != fragments.end() && draw_of(*next) == draw; ++next)
+            candidates_->add_to(writer, candidates_->fragments[*next]);
+        batch_->close(writer);
+        batch_->run(draw, ShadeBatch::Function::fragment);
     }
-    batch_->run(draw, ShadeBatch::Function::fragment);
 }
 
 void Blender::blend_block(int block, std::span<const std::uint32_t> fragments) {
@@ -83,7 +83,6 @@ void Blender::blend_block(int block, std::span<const std::uint32_t> fragments) {
 void Blender::blend_sample(float* stored, int sample, std::span<const std::uint32_t> fragments) {
     const glm::ivec2 corner =
         shape_.corner_of(candidates_->fragments[fragments[0]].span.block) - shape_.corner;
-    const SampleOffset offset = sample_offset(shape_.samples, sample);
     layers_.resize(fragments.size());
     order_.clear();
     for (const std::uint32_t index : fragments) {
@@ -91,7 +90,8 @@ void Blender::blend_sample(float* stored, int sample, std::span<const std::uint3
         const std::uint32_t pixels = fragment.span.samples[sample];
         if (pixels == 0) continue;
         const Candidates::Triangle& triangle = candidates_->triangles[fragment.triangle];
-        const BlockFloat depth = by_depth_ ? triangle.plane.over_block(corner, offset) : BlockFloat(0);
+        const BlockFloat depth =
+            by_depth_ ? triangle.plane.over_block(corner, shape_.samples, sample) : BlockFloat(0);
         Layer& layer = layers_[order_.size()];
         layer = {depth, depth[std::countr_zero(pixels)], triangle.id, pixels, &fragment};
         order_.push_back(&layer);

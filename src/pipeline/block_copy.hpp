@@ -45,6 +45,16 @@ TESSERA_INLINE void read_block(void* block, const ImageView& image, const Rect& 
         });
 }
 
+/// Blocks are written a few bytes to a row at a time, which would otherwise wait for memory at each new line.
+inline void prefetch_for_writing(const ImageView& image, const Rect& area) {
+    const int pixel_bytes = bytes_per_pixel(image.format);
+    for (int y = area.y; y < area.bottom(); ++y) {
+        const std::byte* row = image.row<std::byte>(y) + std::ptrdiff_t{area.x} * pixel_bytes;
+        for (int offset = 0; offset < area.width * pixel_bytes; offset += 64)
+            __builtin_prefetch(row + offset, 1);
+    }
+}
+
 /// Sets every pixel of `area`.
 template <class Pixel>
 void fill_area(const ImageView& image, const Rect& area, const Pixel& value) {

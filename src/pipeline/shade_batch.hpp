@@ -7,7 +7,7 @@
 namespace tessera::detail {
 
 /// Packs the pixels of many triangles into full packets, and runs a shader's functions on them.
-/// Add a draw's triangles, each followed by its spans; run; then read the outputs by span, or add the next
+/// Add a draw's spans, triangle by triangle; run; then read the outputs by span, or add the next
 /// draw's.
 class ShadeBatch {
 public:
@@ -20,20 +20,59 @@ public:
     void begin(const Pass& pass, const TileShape& shape, std::vector<FragmentReport>* reports);
     void clear();
 
-    /// `primitive` carries back_facing_bit. At least one pixel must follow.
-    TESSERA_INLINE void add_triangle(std::int32_t primitive, std::uint32_t instance) {
-        primitives_.push_back(primitive);
-        instances_.push_back(std::int32_t(instance));
+    /// Appends spans without a branch. It is a local copy of the batch's ends, so that they stay in
+    /// registers.
+    class Writer {
+    public:
+        /// `primitive` carries back_facing_bit. Sets span.first_pixel. An empty span adds nothing.
+        TESSERA_INLINE void add(std::int32_t id, std::int32_t primitive, std::uint32_t instance, Span& span) {
+            const bool is_new = (id != last_id_) & (span.pixels != 0);
+            primitives_[triangle_count_] = primitive;
+            instances_[triangle_count_] = std::int32_t(instance);
+            triangle_count_ += is_new ? 1 : 0;
+            last_id_ = is_new ? id : last_id_;
+
+            const int place = (span.block & ((1 << row_shift_) - 1)) | span.block >> row_shift_ << 16;
+            simd::compress_store(first_block_ + place * block_size, span.pixels, pixels_ + pixel_count_);
+            BlockInt(triangle_count_ - 1).store(triangles_ + pixel_count_);
+            span.first_pixel = pixel_count_;
+            pixel_count_ += std::popcount(span.pixels);
+        }
+
+    private:
+        friend class ShadeBatch;
+        /// x | y << 16 of the pixels of the tile's first block.
+        BlockInt first_block_;
+        std::int32_t *primitives_, *instances_, *pixels_, *triangles_;
+        std::uint32_t triangle_count_, pixel_count_;
+        std::int32_t last_id_;
+        int row_shift_;
+    };
+
+    /// A writer with room for `spans` more. They count once it is closed.
+    TESSERA_INLINE Writer open(std::size_t spans) {
+        primitives_.room_for(spans + 1);
+        instances_.room_for(spans + 1);
+        pixels_.room_for(spans * block_pixels);
+        triangles_.room_for(spans * block_pixels);
+        Writer writer;
+        writer.first_block_ =
+            (block_columns() | block_rows() << 16) + (shape_.corner.x | shape_.corner.y << 16);
+        writer.primitives_ = primitives_.data();
+        writer.instances_ = instances_.data();
+        writer.pixels_ = pixels_.data();
+        writer.triangles_ = triangles_.data();
+        writer.triangle_count_ = std::uint32_t(primitives_.size());
+        writer.pixel_count_ = std::uint32_t(pixels_.size());
+        writer.last_id_ = INT32_MIN;
+        writer.row_shift_ = shape_.row_shift;
+        return writer;
     }
-    /// Sets span.first_pixel.
-    TESSERA_INLINE void add_span(Span& span) {
-        const glm::ivec2 corner = shape_.corner_of(span.block);
-        const BlockInt pixels = (block_columns() | block_rows() << 16) + (corner.x | corner.y << 16);
-        span.first_pixel = std::uint32_t(pixels_.size());
-        simd::compress_store(pixels, span.pixels, pixels_.room_for(block_pixels));
-        BlockInt(primitives_.size() - 1).store(triangles_.room_for(block_pixels));
-        pixels_.keep(std::popcount(span.pixels));
-        triangles_.keep(std::popcount(span.pixels));
+    TESSERA_INLINE void close(const Writer& writer) {
+        primitives_.resize(writer.triangle_count_);
+        instances_.resize(writer.triangle_count_);
+        pixels_.resize(writer.pixel_count_);
+        triangles_.resize(writer.pixel_count_);
     }
     /// Makes sure that outputs stay in place while `count` more pixels, in `runs` runs, are added and shaded.
     void reserve(std::size_t count, std::size_t runs);

@@ -5,6 +5,24 @@
 #include "pipeline/block_copy.hpp"
 
 namespace tessera::detail {
+namespace {
+
+/// Depth order jumps about in a mesh's arrays, which the processor cannot foresee.
+void prefetch_meshlet(const Mesh& mesh, std::size_t index) {
+    const Meshlets& meshlets = mesh.meshlets();
+    const Meshlet& meshlet = meshlets.layout->meshlets[index];
+    constexpr int line = 64 / sizeof(float);
+    for (int i = 0; i < Meshlet::max_vertices; i += line) {
+        for (const std::vector<float>& axis : meshlets.positions)
+            __builtin_prefetch(axis.data() + meshlet.first_vertex + i);
+    }
+    for (int i = 0; i < Meshlet::max_primitives; i += line) {
+        __builtin_prefetch(meshlets.layout->corners.data() + meshlet.first_primitive + i);
+        __builtin_prefetch(meshlets.layout->primitives.data() + meshlet.first_primitive + i);
+    }
+}
+
+}  // namespace
 
 void TileRenderer::render(const Pass& pass, const TileShape& shape, PassStats& stats,
                           std::vector<FragmentReport>* reports) {
@@ -58,7 +76,12 @@ void TileRenderer::draw_opaque(std::span<BinnedMeshlet> group) {
     const std::uint32_t step = (key(range.max) - key(range.min)) / std::uint32_t(buckets) + 1;
     by_depth_.fill(group, buckets,
                    [&](const BinnedMeshlet& meshlet) { return (key(range.max) - key(meshlet)) / step; });
-    for (const BinnedMeshlet& meshlet : by_depth_.all()) visibility_.draw_opaque(meshlet);
+    const std::span<const BinnedMeshlet> sorted = by_depth_.all();
+    for (std::size_t i = 0; i < sorted.size(); ++i) {
+        if (i + 1 < sorted.size())
+            prefetch_meshlet(*pass_->draws()[sorted[i + 1].draw].mesh, sorted[i + 1].meshlet);
+        visibility_.draw_opaque(sorted[i]);
+    }
     charge(&PassStats::raster_ms);
 }
 
@@ -83,7 +106,7 @@ void TileRenderer::shade_opaque() {
     WinLog& log = visibility_.log();
     if (pass_->target_count() > 0 && !log.runs.empty()) {
         std::ranges::sort(log.runs, {}, [](const WinLog::Run& run) {
-            return std::tuple(run.draw, run.instance, run.first_triangle);
+            return std::tuple(run.draw, run.instance, run.first);
         });
         batch_.clear();
         spans_.clear();
@@ -105,31 +128,32 @@ void TileRenderer::shade_opaque() {
 
 template <int Samples>
 void TileRenderer::add_visible_spans(const WinLog::Run& run) {
-    const WinLog& log = visibility_.log();
     const std::int32_t* ids = visibility_.depth().ids();
-    for (const WinLog::Triangle& triangle :
-         std::span(&log.triangles[run.first_triangle], run.end_triangle - run.first_triangle)) {
-        bool added = false;
-        for (const std::uint16_t block :
-             std::span(&log.blocks[triangle.first_block], triangle.end_block - triangle.first_block)) {
-            Span& span = *spans_.room_for(1);
+    const std::int32_t first_id = first_id_of(pass_->draws()[run.draw], run.instance);
+    const std::uint32_t instance = run.instance;
+    constexpr std::size_t spans_at_once = ShadeBatch::comfortable_pixels / block_pixels / 2;
+    for (std::span rest(&visibility_.log().wins[run.first], run.end - run.first); !rest.empty();) {
+        const auto wins = rest.first(std::min(rest.size(), spans_at_once));
+        rest = rest.subspan(wins.size());
+        ShadeBatch::Writer writer = batch_.open(wins.size());
+        Span* next = spans_.room_for(wins.size());
+        for (const WinLog::Win win : wins) {
+            const std::int32_t id = first_id + (win.primitive & ~back_facing_bit);
+            Span& span = *next;
+            span.block = std::uint16_t(win.block);
+#pragma GCC unroll 8
             for (int sample = 0; sample < Samples; ++sample) {
                 const BlockInt stored =
-                    BlockInt::load(ids + std::ptrdiff_t{block * Samples + sample} * block_pixels);
-                span.samples[sample] = std::uint16_t((stored == triangle.id).bits());
+                    BlockInt::load(ids + std::ptrdiff_t{win.block * Samples + sample} * block_pixels);
+                span.samples[sample] = std::uint16_t((stored == id).bits());
             }
             span.summarize(Samples);
-            if (span.pixels == 0) continue;
-            if (!added) batch_.add_triangle(triangle.primitive, run.instance);
-            added = true;
-            span.block = block;
-            batch_.add_span(span);
-            spans_.keep(1);
-            if (batch_.pixel_count() > ShadeBatch::comfortable_pixels - block_pixels) {
-                shade_batch(run.draw);
-                added = false;
-            }
+            writer.add(id, win.primitive, instance, span);
+            next += span.pixels != 0 ? 1 : 0;
         }
+        spans_.keep(next - spans_.end());
+        batch_.close(writer);
+        if (batch_.pixel_count() >= ShadeBatch::comfortable_pixels) shade_batch(run.draw);
     }
 }
 
@@ -146,6 +170,9 @@ void TileRenderer::shade_batch(std::uint32_t draw) {
 
 void TileRenderer::write_targets() {
     const PassSetup& setup = pass_->setup();
+    for (const ImageView& image : {setup.targets[0].image, setup.depth.image}) {
+        if (image) prefetch_for_writing(image, shape_.area);
+    }
     for (int i = 0; i < pass_->target_count(); ++i) {
         if (setup.targets[i].image) colors_[i].resolve(i == 0 ? pass_->finishing() : Finish{});
     }

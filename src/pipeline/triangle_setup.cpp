@@ -18,7 +18,8 @@ TESSERA_INLINE BlockInt saturated_dot(BlockInt a, BlockInt b, BlockInt c, BlockI
 /// sign.
 TESSERA_INLINE void set_up_edge(const Corners& x, const Corners& y, int from, BlockMask reversed,
                                 glm::ivec2 middle, BlockInt first_x, BlockInt first_y, int samples,
-                                TriangleSetup::Edge& out) {
+                                TriangleSetup& setup) {
+    TriangleSetup::Edge& out = setup.edges[from];
     const int to = (from + 1) % 3;
     const BlockInt per_x = select(reversed, y[to] - y[from], y[from] - y[to]);
     const BlockInt per_y = select(reversed, x[from] - x[to], x[to] - x[from]);
@@ -39,7 +40,11 @@ TESSERA_INLINE void set_up_edge(const Corners& x, const Corners& y, int from, Bl
     const BlockInt rise = max(per_x, 0) + max(per_y, 0);
     BlockInt gain = rise + (rise << 1);
     if (samples > 1) {
-        (rest & (subpixels - 1)).store(out.remainder.data());
+        for (int s = 0; s < samples; ++s) {
+            const SampleOffset offset = sample_offset(samples, s);
+            const BlockInt shift = (rest & (subpixels - 1)) + ((per_x * offset.x + per_y * offset.y) << 4);
+            (shift >> subpixel_bits).store(setup.sample_shifts[s].edges[from].data());
+        }
         gain += ((abs(per_x) + abs(per_y)) >> 1) + 1;
     }
     gain.store(out.block_gain.data());
@@ -47,7 +52,7 @@ TESSERA_INLINE void set_up_edge(const Corners& x, const Corners& y, int from, Bl
 
 /// The slopes come from the corners before snapping, so that coplanar triangles agree to within rounding.
 TESSERA_INLINE void set_up_depth(const TrianglePacket& p, const DepthBias& bias, glm::ivec2 tile_corner,
-                                 TriangleSetup& out) {
+                                 int samples, TriangleSetup& out) {
     const auto from_first = [](const std::array<BlockFloat, 3>& v) {
         return std::array{v[1] - v[0], v[2] - v[0]};
     };
@@ -79,6 +84,9 @@ TESSERA_INLINE void set_up_depth(const TrianglePacket& p, const DepthBias& bias,
     (fma(x - there(p.x), per_x, fma(y - there(p.y), per_y, farthest)) + shift).store(out.at_corner.data());
     per_x.store(out.per_x.data());
     per_y.store(out.per_y.data());
+    for (int s = 0; samples > 1 && s < samples; ++s) {
+        depth_shift(sample_offset(samples, s), per_x, per_y).store(out.sample_shifts[s].depth.data());
+    }
     (farthest + shift).store(out.farthest.data());
     (max(max(p.z[0], p.z[1]), p.z[2]) + shift).store(out.nearest.data());
 }
@@ -128,9 +136,9 @@ TESSERA_INLINE BlockRange block_range(const Corners& corners, const SampleLines&
 #pragma GCC unroll 3
     for (int edge = 0; edge < 3; ++edge) {
         set_up_edge(x, y, edge, counter_clockwise, window.tile_corner + half_tile, first_x, first_y, samples,
-                    out.edges[edge]);
+                    out);
     }
-    set_up_depth(packet, draw.state.depth_bias, window.tile_corner, out);
+    set_up_depth(packet, draw.state.depth_bias, window.tile_corner, samples, out);
     return kept.bits();
 }
 

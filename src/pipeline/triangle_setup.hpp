@@ -5,26 +5,35 @@
 
 namespace tessera::detail {
 
-/// Depth over one triangle. It is measured from one of the triangle's own corners and not from the tile,
-/// so that a sample gets the same bits however the target is tiled.
+// A sample's depth is the sum of three terms: at its block's first pixel, from there to its own pixel's
+// centre, and from there to the sample. None depends on the tile, so neither does the picture.
+
+/// `dx` and `dy` are offsets from one of the triangle's corners, in multiples of 1/256 pixel and so exact.
+TESSERA_INLINE BlockFloat depth_at(BlockFloat dx, BlockFloat dy, BlockFloat at_corner, BlockFloat per_x,
+                                   BlockFloat per_y) {
+    return fma(dx, per_x, fma(dy, per_y, at_corner));
+}
+TESSERA_INLINE BlockFloat depth_steps(BlockFloat per_x, BlockFloat per_y) {
+    return fma(to_float(block_columns()), per_x, to_float(block_rows()) * per_y);
+}
+TESSERA_INLINE BlockFloat depth_shift(SampleOffset sample, BlockFloat per_x, BlockFloat per_y) {
+    return fma(per_x, float(sample.x) / 16, per_y * (float(sample.y) / 16));
+}
+
+/// Depth over one triangle.
 struct DepthPlane {
-    /// That corner, in pixels from the centre of the tile's first pixel.
+    /// One of its corners, in pixels from the centre of the tile's first pixel.
     float x, y;
     float at_corner, per_x, per_y;
     /// The corners' range. Snapping lets a sliver cover samples that its plane would put far outside it.
     float farthest, nearest;
 
-    /// At offsets from the corner, which are multiples of 1/256 and so exact.
-    [[nodiscard]] TESSERA_INLINE BlockFloat at(BlockFloat dx, BlockFloat dy, SampleOffset sample) const {
-        if (sample.x != 0 || sample.y != 0) {
-            dx += float(sample.x) / 16;
-            dy += float(sample.y) / 16;
-        }
-        return clamp(fma(dx, per_x, fma(dy, per_y, at_corner)), farthest, nearest);
-    }
     /// Over the block whose first pixel is `corner` pixels into the tile.
-    [[nodiscard]] TESSERA_INLINE BlockFloat over_block(glm::ivec2 corner, SampleOffset sample) const {
-        return at(to_float(block_columns() + corner.x) - x, to_float(block_rows() + corner.y) - y, sample);
+    [[nodiscard]] TESSERA_INLINE BlockFloat over_block(glm::ivec2 corner, int samples, int sample) const {
+        BlockFloat depth = depth_steps(per_x, per_y) +
+                           depth_at(float(corner.x) - x, float(corner.y) - y, at_corner, per_x, per_y);
+        if (samples > 1) depth += depth_shift(sample_offset(samples, sample), per_x, per_y);
+        return clamp(depth, farthest, nearest);
     }
 };
 
@@ -36,13 +45,18 @@ struct TriangleSetup {
     /// counting pixels from the first pixel of the first block. The top-left rule is folded in.
     struct Edge {
         PerTriangle<std::int32_t> first, per_x, per_y;
-        /// The 8 low bits that `first` lacks, which samples off the centre need.
-        PerTriangle<std::int32_t> remainder;
         /// The most that the function gains between a block's first pixel and any of its samples.
         PerTriangle<std::int32_t> block_gain;
     };
 
+    /// From a pixel's centre to one of its samples.
+    struct SampleShift {
+        std::array<PerTriangle<std::int32_t>, 3> edges;
+        PerTriangle<float> depth;
+    };
+
     std::array<Edge, 3> edges;
+    std::array<SampleShift, max_samples> sample_shifts;
     /// The blocks of the tile that the triangle may touch.
     PerTriangle<std::int32_t> column, row, columns, rows;
     PerTriangle<float> x, y, at_corner, per_x, per_y, farthest, nearest;

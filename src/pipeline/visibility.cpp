@@ -1,7 +1,5 @@
 #include "pipeline/visibility.hpp"
 
-#include "pipeline/rasterizer.hpp"
-
 namespace tessera::detail {
 namespace {
 
@@ -30,8 +28,7 @@ bool can_be_hidden(const Draw& draw) { return !accepts(draw.state.depth_test, De
 
 void WinLog::clear() {
     runs.clear();
-    triangles.clear();
-    blocks.clear();
+    wins.clear();
 }
 
 void Candidates::clear() {
@@ -43,125 +40,118 @@ void Candidates::clear() {
 template <int Samples>
 class Visibility::DepthSink {
 public:
-    DepthSink(Visibility& owner, const BinnedMeshlet& /*meshlet*/) : depths_(owner.depth_.depths()) {}
+    DepthSink(Visibility& owner, const BinnedMeshlet& /*meshlet*/, std::uint32_t /*triangles*/)
+        : depths_(owner.depth_.depths()) {}
 
-    TESSERA_INLINE void begin_triangle(const TriangleSetup& /*setup*/, int /*index*/) {}
-    TESSERA_INLINE void sample(int block, int sample, BlockMask covered, BlockFloat depth) {
+    TESSERA_INLINE void expect(std::size_t /*blocks*/) {}
+    TESSERA_INLINE void sample(int /*triangle*/, int block, int sample, BlockMask covered, BlockFloat depth) {
         float* stored = depths_ + std::ptrdiff_t{block * Samples + sample} * block_pixels;
         const BlockFloat before = BlockFloat::load(stored);
         select(covered, max(depth, before), before).store(stored);
     }
-    TESSERA_INLINE void end_block(int /*block*/) {}
-    TESSERA_INLINE void end_triangle() {}
+    TESSERA_INLINE void end_block(int /*triangle*/, int /*block*/) {}
     TESSERA_INLINE void end_packet() {}
 
 private:
     float* depths_;
 };
 
-/// The usual rule: the nearest wins, and among equals the last submitted. It logs without branching.
+/// The usual rule: the nearest wins, and among equals the last submitted.
 template <int Samples>
 class Visibility::WinSink {
 public:
-    WinSink(Visibility& owner, const BinnedMeshlet& meshlet)
-        : log_(owner.log_),
+    WinSink(Visibility& owner, const BinnedMeshlet& meshlet, std::uint32_t /*triangles*/)
+        : wins_(owner.log_.wins),
           depths_(owner.depth_.depths()),
-          ids_(owner.depth_.ids()),
-          first_id_(owner.first_id_of(meshlet)),
-          next_triangle_(log_.triangles.room_for(setup_lanes)),
-          block_count_(std::uint32_t(log_.blocks.size())),
-          blocks_(log_.blocks.room_for(std::size_t{setup_lanes} * max_tile_blocks + 1) - block_count_) {}
-
-    TESSERA_INLINE void begin_triangle(const TriangleSetup& setup, int index) {
-        triangle_ = {setup.primitive[index], first_id_ + (setup.primitive[index] & ~back_facing_bit),
-                     block_count_, 0};
+          stored_ids_(owner.depth_.ids()),
+          primitives_(owner.setup_.primitive.data()),
+          ids_(owner.setup_ids_.data()),
+          next_(wins_.end()) {
+        const std::int32_t first_id = first_id_of(owner.pass_->draws()[meshlet.draw], meshlet.instance);
+        ((BlockInt::load(primitives_) & ~back_facing_bit) + first_id).store(owner.setup_ids_.data());
     }
-    TESSERA_INLINE void sample(int block, int sample, BlockMask covered, BlockFloat depth) {
+
+    TESSERA_INLINE void expect(std::size_t blocks) {
+        end_packet();
+        next_ = wins_.room_for(blocks);
+    }
+    TESSERA_INLINE void sample(int triangle, int block, int sample, BlockMask covered, BlockFloat depth) {
         const std::ptrdiff_t at = std::ptrdiff_t{block * Samples + sample} * block_pixels;
+        if (sample == 0) id_ = ids_[triangle];
         const BlockFloat depth_before = BlockFloat::load(depths_ + at);
-        const BlockInt id_before = BlockInt::load(ids_ + at);
+        const BlockInt id_before = BlockInt::load(stored_ids_ + at);
         // No stored depth is negative, so depths order as their bits do, and a later id settles a tie by one
         // step.
         const BlockInt bits = as_int(depth);
-        const BlockMask wins =
-            covered & (select(id_before < triangle_.id, bits + 1, bits) > as_int(depth_before));
+        const BlockMask wins = covered & (select(id_before < id_, bits + 1, bits) > as_int(depth_before));
         select(wins, depth, depth_before).store(depths_ + at);
-        select(wins, BlockInt(triangle_.id), id_before).store(ids_ + at);
+        select(wins, id_, id_before).store(stored_ids_ + at);
         won_ = sample == 0 ? wins : won_ | wins;
     }
-    TESSERA_INLINE void end_block(int block) {
-        blocks_[block_count_] = std::uint16_t(block);
-        block_count_ += any(won_) ? 1 : 0;
+    TESSERA_INLINE void end_block(int triangle, int block) {
+        *next_ = {primitives_[triangle], block};
+        next_ += any(won_) ? 1 : 0;
     }
-    TESSERA_INLINE void end_triangle() {
-        triangle_.end_block = block_count_;
-        *next_triangle_ = triangle_;
-        next_triangle_ += triangle_.end_block != triangle_.first_block ? 1 : 0;
-    }
-    TESSERA_INLINE void end_packet() {
-        log_.triangles.keep(next_triangle_ - log_.triangles.end());
-        log_.blocks.resize(block_count_);
-    }
+    TESSERA_INLINE void end_packet() { wins_.keep(next_ - wins_.end()); }
 
 private:
-    WinLog& log_;
-    float* depths_;
-    std::int32_t* ids_;
-    std::int32_t first_id_;
-    WinLog::Triangle* next_triangle_;
-    std::uint32_t block_count_;
-    std::uint16_t* blocks_;
-    WinLog::Triangle triangle_{};
+    BlockInt id_ = 0;
     BlockMask won_ = false;
+    Buffer<WinLog::Win>& wins_;
+    float* depths_;
+    std::int32_t* stored_ids_;
+    const std::int32_t* primitives_;
+    const std::int32_t* ids_;
+    WinLog::Win* next_;
 };
 
 template <int Samples>
 class Visibility::CandidateSink {
 public:
-    CandidateSink(Visibility& owner, const BinnedMeshlet& meshlet)
-        : owner_(owner),
-          meshlet_(meshlet),
-          draw_(owner.pass_->draws()[meshlet.draw]),
-          test_(draw_.state.depth_test) {
+    CandidateSink(Visibility& owner, const BinnedMeshlet& meshlet, std::uint32_t triangles)
+        : fragments_(owner.candidates_.fragments),
+          depths_(owner.depth_.depths()),
+          triangles_(triangles),
+          first_triangle_(std::uint32_t(owner.candidates_.triangles.size())),
+          next_(fragments_.end()) {
+        const Draw& draw = owner.pass_->draws()[meshlet.draw];
+        test_ = draw.state.depth_test;
         // An equal depth may yet turn out to come from a later primitive of the same draw.
-        if (sorts_by_depth(draw_) && !draw_.blends())
+        if (sorts_by_depth(draw) && !draw.blends())
             test_ = DepthTest(unsigned(test_) | unsigned(DepthTest::equal));
+        for (; triangles != 0; triangles &= triangles - 1) {
+            const int i = std::countr_zero(triangles);
+            const std::int32_t primitive = owner.setup_.primitive[i];
+            const std::int32_t id = first_id_of(draw, meshlet.instance) + (primitive & ~back_facing_bit);
+            owner.candidates_.triangles.push_back(
+                {meshlet.draw, meshlet.instance, primitive, id, owner.setup_.plane(i)});
+        }
     }
 
-    TESSERA_INLINE void begin_triangle(const TriangleSetup& setup, int index) {
-        Candidates& all = owner_.candidates_;
-        const std::int32_t id = owner_.first_id_of(meshlet_) + (setup.primitive[index] & ~back_facing_bit);
-        *all.triangles.room_for(1) = {meshlet_.draw, meshlet_.instance, setup.primitive[index], id,
-                                      setup.plane(index)};
-        next_ = all.fragments.room_for(max_tile_blocks + 1);
+    TESSERA_INLINE void expect(std::size_t blocks) {
+        end_packet();
+        next_ = fragments_.room_for(blocks);
     }
-    TESSERA_INLINE void sample(int block, int sample, BlockMask covered, BlockFloat depth) {
-        const BlockFloat stored = BlockFloat::load(owner_.depth_.depths() +
-                                                   std::ptrdiff_t{block * Samples + sample} * block_pixels);
+    TESSERA_INLINE void sample(int /*triangle*/, int block, int sample, BlockMask covered, BlockFloat depth) {
+        const BlockFloat stored =
+            BlockFloat::load(depths_ + std::ptrdiff_t{block * Samples + sample} * block_pixels);
         next_->span.samples[sample] = std::uint16_t((covered & passes(test_, depth, stored)).bits());
     }
-    TESSERA_INLINE void end_block(int block) {
+    TESSERA_INLINE void end_block(int triangle, int block) {
         next_->span.summarize(Samples);
         next_->span.block = std::uint16_t(block);
-        next_->triangle = std::uint32_t(owner_.candidates_.triangles.size());
+        next_->triangle = first_triangle_ + std::popcount(triangles_ & ((1U << triangle) - 1));
         next_ += next_->span.pixels != 0 ? 1 : 0;
     }
-    TESSERA_INLINE void end_triangle() {
-        Candidates& all = owner_.candidates_;
-        all.triangles.keep(next_ != all.fragments.end() ? 1 : 0);
-        all.fragments.keep(next_ - all.fragments.end());
-        // Large cut-out triangles are settled one by one, so that each can hide the next.
-        if (!draw_.blends() && all.fragments.size() > ShadeBatch::comfortable_pixels / block_pixels)
-            owner_.commit_candidates(meshlet_.draw);
-    }
-    TESSERA_INLINE void end_packet() {}
+    TESSERA_INLINE void end_packet() { fragments_.keep(next_ - fragments_.end()); }
 
 private:
-    Visibility& owner_;
-    const BinnedMeshlet& meshlet_;
-    const Draw& draw_;
+    Buffer<Candidates::Fragment>& fragments_;
+    const float* depths_;
+    std::uint32_t triangles_;
+    std::uint32_t first_triangle_;
     DepthTest test_;
-    Candidates::Fragment* next_ = nullptr;
+    Candidates::Fragment* next_;
 };
 
 void Visibility::begin(const Pass& pass, const TileShape& shape, ShadeBatch& batch) {
@@ -181,17 +171,15 @@ void Visibility::draw_opaque(const BinnedMeshlet& meshlet) {
     if (plain && pass_->target_count() == 0) return rasterize<DepthSink>(meshlet);
 
     depth_.need_ids();
-    const auto first_triangle = std::uint32_t(log_.triangles.size());
+    const auto first = std::uint32_t(log_.wins.size());
     if (plain && draw.state.depth_test == DepthTest::closer_or_equal) {
         rasterize<WinSink>(meshlet);
     } else {
         rasterize<CandidateSink>(meshlet);
         commit_candidates(meshlet.draw);
     }
-    if (log_.triangles.size() > first_triangle) {
-        log_.runs.push_back(
-            {meshlet.draw, meshlet.instance, first_triangle, std::uint32_t(log_.triangles.size())});
-    }
+    if (log_.wins.size() > first)
+        log_.runs.push_back({meshlet.draw, meshlet.instance, first, std::uint32_t(log_.wins.size())});
 }
 
 void Visibility::draw_blended(const BinnedMeshlet& meshlet) {
@@ -210,11 +198,6 @@ bool Visibility::is_hidden(const BinnedMeshlet& meshlet) const {
     return depth_.hides(first.x, first.y, last.x - first.x + 1, last.y - first.y + 1, meshlet.nearest);
 }
 
-std::int32_t Visibility::first_id_of(const BinnedMeshlet& meshlet) const {
-    const Draw& draw = pass_->draws()[meshlet.draw];
-    return DepthTile::id_of(draw.first_number + meshlet.instance * draw.primitives_per_instance);
-}
-
 template <template <int> class Sink>
 void Visibility::rasterize(const BinnedMeshlet& meshlet) {
     const Draw& draw = pass_->draws()[meshlet.draw];
@@ -222,34 +205,25 @@ void Visibility::rasterize(const BinnedMeshlet& meshlet) {
     assembler_.start(*pass_, meshlet, window);
     for (TrianglePacket packet; assembler_.next(packet);) {
         const std::uint32_t lanes = set_up(packet, draw, meshlet.mirrored, window, shape_.samples, setup_);
+        if (lanes == 0) continue;
         rasterized_ += std::popcount(lanes);
         switch (shape_.samples) {
             case 1: rasterize_packet<1, Sink<1>>(meshlet, lanes, window); break;
             case 4: rasterize_packet<4, Sink<4>>(meshlet, lanes, window); break;
             default: rasterize_packet<8, Sink<8>>(meshlet, lanes, window);
         }
+        // Large cut-out triangles are settled early, so that they can hide the next.
+        if (!draw.blends() && candidates_.fragments.size() > ShadeBatch::comfortable_pixels / block_pixels)
+            commit_candidates(meshlet.draw);
     }
 }
 
 template <int Samples, class Sink>
 [[gnu::noinline]] void Visibility::rasterize_packet(const BinnedMeshlet& meshlet, std::uint32_t lanes,
                                                     const DrawWindow& window) {
-    const bool tests_depth = can_be_hidden(pass_->draws()[meshlet.draw]);
-    const EdgeTrim trim(window);
-    const int row_shift = shape_.row_shift;
-    Sink sink(*this, meshlet);
-    for (; lanes != 0; lanes &= lanes - 1) {
-        const int i = std::countr_zero(lanes);
-        constexpr int blocks_worth_testing = 12;
-        if (setup_.columns[i] * setup_.rows[i] >= blocks_worth_testing && tests_depth &&
-            depth_.hides(setup_.column[i], setup_.row[i], setup_.columns[i], setup_.rows[i],
-                         setup_.nearest[i])) {
-            continue;
-        }
-        sink.begin_triangle(setup_, i);
-        TriangleWalker<Samples>(setup_, i, row_shift, trim).walk(sink);
-        sink.end_triangle();
-    }
+    const DepthTile* occluder = can_be_hidden(pass_->draws()[meshlet.draw]) ? &depth_ : nullptr;
+    Sink sink(*this, meshlet, lanes);
+    rasterizer_.draw<Samples>(setup_, lanes, shape_, window, occluder, sink);
     sink.end_packet();
 }
 
@@ -257,8 +231,9 @@ void Visibility::cut_out(std::uint32_t draw, std::size_t first) {
     if (pass_->draws()[draw].program->coverage == nullptr) return;
     const std::span fragments(candidates_.fragments.begin() + first, candidates_.fragments.end());
     batch_->clear();
-    std::uint32_t last_triangle = no_triangle;
-    for (Candidates::Fragment& fragment : fragments) candidates_.add_to(*batch_, fragment, last_triangle);
+    ShadeBatch::Writer writer = batch_->open(fragments.size());
+    for (Candidates::Fragment& fragment : fragments) candidates_.add_to(writer, fragment);
+    batch_->close(writer);
     batch_->run(draw, ShadeBatch::Function::coverage);
 
     candidates_.fragments.resize(first);
@@ -274,16 +249,10 @@ void Visibility::cut_out(std::uint32_t draw, std::size_t first) {
 
 void Visibility::commit_candidates(std::uint32_t draw) {
     cut_out(draw, 0);
-    std::uint32_t last_triangle = no_triangle;
     for (const Candidates::Fragment& fragment : candidates_.fragments) {
-        if (!commit(fragment, pass_->draws()[draw])) continue;
-        if (fragment.triangle != last_triangle) {
-            last_triangle = fragment.triangle;
-            const Candidates::Triangle& triangle = candidates_.triangles[last_triangle];
-            log_.triangles.push_back({triangle.primitive, triangle.id, std::uint32_t(log_.blocks.size()), 0});
-        }
-        log_.blocks.push_back(fragment.span.block);
-        log_.triangles.end()[-1].end_block = std::uint32_t(log_.blocks.size());
+        const bool won = commit(fragment, pass_->draws()[draw]);
+        *log_.wins.room_for(1) = {candidates_.triangles[fragment.triangle].primitive, fragment.span.block};
+        log_.wins.keep(won ? 1 : 0);
     }
     candidates_.clear();
 }
@@ -303,7 +272,7 @@ bool Visibility::commit(const Candidates::Fragment& fragment, const Draw& draw) 
     BlockMask won = false;
     for (int sample = 0; sample < shape_.samples; ++sample) {
         const std::size_t at = depth_.offset_of(fragment.span.block, sample);
-        const BlockFloat depth = triangle.plane.over_block(corner, sample_offset(shape_.samples, sample));
+        const BlockFloat depth = triangle.plane.over_block(corner, shape_.samples, sample);
         const BlockFloat depth_before = BlockFloat::load(depth_.depths() + at);
         const BlockInt id_before = BlockInt::load(depth_.ids() + at);
         BlockMask wins = id_before < triangle.id;

@@ -3,27 +3,26 @@
 #pragma once
 
 #include "pipeline/depth_tile.hpp"
+#include "pipeline/rasterizer.hpp"
 #include "pipeline/shade_batch.hpp"
-#include "pipeline/triangle_setup.hpp"
 
 namespace tessera::detail {
 
-/// The triangles that were nearest somewhere when they were drawn. Later ones may have covered them.
+/// The blocks in which each triangle was nearest when it was drawn. Later ones may have covered them.
 struct WinLog {
-    struct Triangle {
+    struct Win {
+        /// With back_facing_bit.
         std::int32_t primitive;
-        std::int32_t id;
-        std::uint32_t first_block, end_block;
+        std::int32_t block;
     };
-    /// Consecutive triangles of one instance.
+    /// Consecutive wins of one instance. A triangle's wins lie together.
     struct Run {
         std::uint32_t draw, instance;
-        std::uint32_t first_triangle, end_triangle;
+        std::uint32_t first, end;
     };
 
     Buffer<Run> runs;
-    Buffer<Triangle> triangles;
-    Buffer<std::uint16_t> blocks;
+    Buffer<Win> wins;
 
     void clear();
 };
@@ -46,17 +45,16 @@ struct Candidates {
     Buffer<Fragment> fragments;
 
     void clear();
-    /// Adds a fragment to a batch, after its triangle unless that is `last_triangle`.
-    TESSERA_INLINE void add_to(ShadeBatch& batch, Fragment& fragment, std::uint32_t& last_triangle) const {
-        if (fragment.triangle != last_triangle) {
-            last_triangle = fragment.triangle;
-            batch.add_triangle(triangles[last_triangle].primitive, triangles[last_triangle].instance);
-        }
-        batch.add_span(fragment.span);
+    TESSERA_INLINE void add_to(ShadeBatch::Writer& batch, Fragment& fragment) const {
+        const Triangle& triangle = triangles[fragment.triangle];
+        batch.add(triangle.id, triangle.primitive, triangle.instance, fragment.span);
     }
 };
 
-inline constexpr std::uint32_t no_triangle = UINT32_MAX;
+/// The id of an instance's first primitive.
+inline std::int32_t first_id_of(const Draw& draw, std::uint32_t instance) {
+    return DepthTile::id_of(draw.first_number + instance * draw.primitives_per_instance);
+}
 
 class Visibility {
 public:
@@ -87,7 +85,6 @@ private:
     void rasterize(const BinnedMeshlet& meshlet);
     template <int Samples, class Sink>
     void rasterize_packet(const BinnedMeshlet& meshlet, std::uint32_t lanes, const DrawWindow& window);
-    [[nodiscard]] std::int32_t first_id_of(const BinnedMeshlet& meshlet) const;
 
     /// Runs the coverage function, if any, on the candidates from `first` on.
     void cut_out(std::uint32_t draw, std::size_t first);
@@ -104,6 +101,8 @@ private:
     Candidates candidates_;
     Assembler assembler_;
     TriangleSetup setup_{};
+    PerTriangle<std::int32_t> setup_ids_{};
+    Rasterizer rasterizer_;
     std::uint64_t rasterized_ = 0;
 };
 

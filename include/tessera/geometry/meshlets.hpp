@@ -23,7 +23,7 @@ struct Meshlet {
 };
 
 /// Every array below has this many spare values at its end, so that a whole packet can be loaded anywhere.
-inline constexpr std::size_t meshlet_padding = 32;
+inline constexpr std::size_t meshlet_padding = Meshlet::max_primitives;
 
 /// The part that stays when vertices move.
 struct MeshletLayout {

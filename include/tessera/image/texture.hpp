@@ -37,10 +37,12 @@ public:
     /// Rebuilds every smaller level from level 0.
     void update_mipmaps();
 
-    /// For samplers: all levels' texels, and each level's first texel and row pitch, counted in texels.
+    /// For samplers: all levels' texels, each level's first texel, and the one row pitch that they share,
+    /// counted in texels. A block of spare_texels each way can be read from any texel.
+    static constexpr int spare_texels = 12;
     [[nodiscard]] const std::byte* texels() const { return texels_.get(); }
     [[nodiscard]] const LevelTable& level_starts() const { return starts_; }
-    [[nodiscard]] const LevelTable& level_pitches() const { return pitches_; }
+    [[nodiscard]] int pitch() const { return pitch_; }
 
 private:
     struct Free {
@@ -53,7 +55,7 @@ private:
     PixelFormat format_;
     bool has_transparency_ = true;
     LevelTable starts_{};
-    LevelTable pitches_{};
+    int pitch_ = 0;
     std::unique_ptr<std::byte, Free> texels_;
 };
 

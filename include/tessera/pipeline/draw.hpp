@@ -141,7 +141,6 @@ struct Finish {
 };
 
 // Kernels call these rather than inline them, which keeps a shader quick to compile.
-// The pure ones vanish where their result is not used.
 [[gnu::pure]] Vec4 gather_floats(const void* array, Int first_word) noexcept;
 [[gnu::pure]] Affine gather_transforms(const InstanceList& instances, Int index) noexcept;
 std::array<Int, 3> gather_corners(const Mesh& mesh, Int primitive);

@@ -95,8 +95,8 @@ struct Kernels {
             const Vec3 position(Float::load(&meshlets.positions[0][at]),
                                 Float::load(&meshlets.positions[1][at]),
                                 Float::load(&meshlets.positions[2][at]));
-            const Vertex in(draw, projection, transform, instance, Int::load(&meshlets.layout->vertices[at]),
-                            position);
+            const Vertex in(Vertex::Purpose::position, draw, projection, transform, instance,
+                            Int::load(&meshlets.layout->vertices[at]), position);
             Varyings unused;
             const Vec4 screen = projection.to_screen(shader_of(draw).vertex(in, unused));
             screen.x.store(&out.x[i]);
@@ -116,8 +116,10 @@ struct Kernels {
         for (int corner = 0; corner < 3; ++corner) {
             const Vec3 position = gather_floats(draw.mesh->positions().data(), indices[corner] * 3).xyz();
             Varyings out{};
-            screen[corner] = projection.to_screen(shader_of(draw).vertex(
-                Vertex(draw, projection, transform, instance, indices[corner], position), out));
+            screen[corner] = projection.to_screen(
+                shader_of(draw).vertex(Vertex(Vertex::Purpose::varyings, draw, projection, transform,
+                                              instance, indices[corner], position),
+                                       out));
             CornerWriter writer{table + row_varyings, column, corner};
             visit_varying(out, writer);
         }

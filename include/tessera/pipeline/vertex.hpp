@@ -48,20 +48,28 @@ public:
     /// As View::eye.
     [[nodiscard]] const glm::vec4& eye() const { return projection_.eye; }
 
-    TESSERA_INLINE Vertex(const detail::Draw& draw, const detail::Projection& projection,
+    enum class Purpose : bool { position, varyings };
+
+    TESSERA_INLINE Vertex(Purpose purpose, const detail::Draw& draw, const detail::Projection& projection,
                           const Affine& transform, Int instance, Int index, const Vec3& position)
         : position_(position),
           index_(index),
           instance_(instance),
           transform_(transform),
           draw_(draw),
-          projection_(projection) {}
+          projection_(projection),
+          purpose_(purpose) {}
 
 private:
     template <class Element>
     [[nodiscard]] TESSERA_INLINE Vec4 read(std::span<const Element> values, float fallback) const {
-        return values.empty() ? Vec4(fallback)
-                              : detail::gather_floats(values.data(), index_ * Element::length());
+        if (values.empty()) return Vec4(fallback);
+        const Int word = index_ * Element::length();
+        if (purpose_ == Purpose::varyings) return detail::gather_floats(values.data(), word);
+        // Slower, but GCC drops unused gathers, where it keeps an unused call that returns so large a value.
+        const float* first = &values[0].x;
+        return {simd::gather1(first, word), simd::gather1(first + 1, word), simd::gather1(first + 2, word),
+                simd::gather1(first + 3, word)};
     }
 
     Vec3 position_;
@@ -70,6 +78,7 @@ private:
     const Affine& transform_;
     const detail::Draw& draw_;
     const detail::Projection& projection_;
+    Purpose purpose_;
 };
 
 }  // namespace tessera

@@ -31,15 +31,13 @@ TESSERA_INLINE PacketOf<std::int32_t, P...> max_halves(PacketOf<std::int32_t, P.
     return {FromParts(), hn::Max(halves_of(a.part[P]), halves_of(b.part[P]))...};
 }
 
-/// A weight from 0 to 1, for mix_halves.
+/// Copies each lane's low half to its high half.
 template <int... P>
-TESSERA_INLINE PacketOf<std::int32_t, P...> weight_in_halves(PacketOf<float, P...> weight) {
-    // As in round_to_int, the sum leaves the integer in the low bits; a shuffle copies them to the high half.
+TESSERA_INLINE PacketOf<std::int32_t, P...> in_both_halves(PacketOf<std::int32_t, P...> value) {
     alignas(16) static constexpr std::array<std::uint8_t, 16> low_twice = {0, 1, 0, 1, 4,  5,  4,  5,
                                                                            8, 9, 8, 9, 12, 13, 12, 13};
     const Tag<std::uint8_t> bytes;
-    const auto sum = fma(weight, 32767.0f, 12582912.0f);
-    return {FromParts(), hn::TableLookupBytes(hn::BitCast(bytes, sum.part[P]),
+    return {FromParts(), hn::TableLookupBytes(hn::BitCast(bytes, value.part[P]),
                                               hn::LoadDup128(bytes, low_twice.data()))...};
 }
 

@@ -21,6 +21,14 @@ using Parts = std::make_integer_sequence<int, Lanes / register_lanes>;
 
 struct FromParts {};
 
+/// The bare instruction, without the saturation that Highway adds on x86.
+TESSERA_INLINE Register<std::int32_t> truncate(Register<float> values) {
+    using Floats = float __attribute__((vector_size(sizeof(values))));
+    using Ints = std::int32_t __attribute__((vector_size(sizeof(values))));
+    return Register<std::int32_t>{
+        decltype(Register<std::int32_t>::raw)(__builtin_convertvector(Floats(values.raw), Ints))};
+}
+
 template <class Parts>
 struct PacketMask;
 
@@ -234,6 +242,10 @@ struct Packet<T, std::integer_sequence<int, P...>> {
     TESSERA_INLINE friend Ints to_int(Packet a) requires is_float {
         const Packet number = select(a == a, a, 0);  // NOLINT(misc-redundant-expression): false for NaN
         return {FromParts(), hn::ConvertTo(Tag<std::int32_t>(), number.part[P])...};
+    }
+    /// Towards zero, for values that are known to fit: processors disagree about the others.
+    TESSERA_INLINE friend Ints to_int_unchecked(Packet a) requires is_float {
+        return {FromParts(), truncate(a.part[P])...};
     }
     /// The same bits as the other type.
     TESSERA_INLINE friend Ints as_int(Packet a) { return {FromParts(), a.part[P]...}; }

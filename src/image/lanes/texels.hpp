@@ -1,5 +1,4 @@
 // How each texture format is loaded, blended and turned into floats.
-// `load_pair` reads a texel and its right-hand neighbour, which lie side by side in memory.
 #pragma once
 
 #include <tessera/error.hpp>
@@ -9,30 +8,39 @@
 
 namespace tessera::texels {
 
+/// Filter weights are fractions of 15 bits.
+inline constexpr int weight_bits = 15;
+inline constexpr int whole_weight = 1 << weight_bits;
+
 /// Four 15-bit channels in two Ints. Filtering them as 16-bit integers does two channels per instruction.
 struct Fixed {
     Int first, second;
-
-    TESSERA_INLINE friend Fixed mix(const Fixed& a, const Fixed& b, Float weight) {
-        const Int halves = simd::weight_in_halves(weight);
-        return {simd::mix_halves(a.first, b.first, halves), simd::mix_halves(a.second, b.second, halves)};
-    }
-    TESSERA_INLINE friend Fixed select(Mask mask, const Fixed& yes, const Fixed& no) {
-        return {select(mask, yes.first, no.first), select(mask, yes.second, no.second)};
-    }
 };
 
+TESSERA_INLINE Fixed blend(const Fixed& a, const Fixed& b, Int weight) {
+    const Int halves = simd::in_both_halves(weight);
+    return {simd::mix_halves(a.first, b.first, halves), simd::mix_halves(a.second, b.second, halves)};
+}
+template <class Floats>
+TESSERA_INLINE Floats blend(const Floats& a, const Floats& b, Int weight) {
+    return mix(a, b, to_float(weight) * (1.0f / whole_weight));
+}
+
+/// The 2 x 2 texels of a bilinear lookup.
 template <class Texel>
-struct Pair {
-    Texel left, right;
+struct Square {
+    Texel top_left, top_right, bottom_left, bottom_right;
 };
+
+// `load_square` reads a texel with its neighbours to the right and below, as they lie in memory.
 
 struct Rgba15 {
     using Texel = Fixed;  // (r, g) and (b, a)
 
-    TESSERA_INLINE static Pair<Fixed> load_pair(const std::byte* texels, Int index) {
-        const auto words = simd::gather4(texels, index + index);
-        return {{words[0], words[1]}, {words[2], words[3]}};
+    TESSERA_INLINE static Square<Fixed> load_square(const Texture& texture, Int index) {
+        const auto [top, bottom] =
+            simd::gather_rows<2>(texture.texels(), 2L * texture.pitch(), index + index);
+        return {{top[0], top[1]}, {top[2], top[3]}, {bottom[0], bottom[1]}, {bottom[2], bottom[3]}};
     }
     TESSERA_INLINE static Vec4 to_color(const Fixed& t) {
         return Vec4(to_float(t.first & 0xffff), to_float(t.first >> 16), to_float(t.second & 0xffff),
@@ -47,9 +55,9 @@ struct Rgba8 {
     TESSERA_INLINE static Fixed widen(Int bytes) {
         return {(bytes << 7) & 0x7f807f80, (bytes >> 1) & 0x7f807f80};
     }
-    TESSERA_INLINE static Pair<Fixed> load_pair(const std::byte* texels, Int index) {
-        const auto words = simd::gather4(texels, index);
-        return {widen(words[0]), widen(words[1])};
+    TESSERA_INLINE static Square<Fixed> load_square(const Texture& texture, Int index) {
+        const auto [top, bottom] = simd::gather_rows<2>(texture.texels(), texture.pitch(), index);
+        return {widen(top[0]), widen(top[1]), widen(bottom[0]), widen(bottom[1])};
     }
     TESSERA_INLINE static Vec4 to_color(const Fixed& t) {
         return Vec4(to_float(t.first & 0xffff), to_float(t.second & 0xffff), to_float(t.first >> 16),
@@ -61,9 +69,9 @@ struct Rgba8 {
 struct R32f {
     using Texel = Float;
 
-    TESSERA_INLINE static Pair<Float> load_pair(const std::byte* texels, Int index) {
-        const auto words = simd::gather4(texels, index);
-        return {as_float(words[0]), as_float(words[1])};
+    TESSERA_INLINE static Square<Float> load_square(const Texture& texture, Int index) {
+        const auto [top, bottom] = simd::gather_rows<2>(texture.texels(), texture.pitch(), index);
+        return {as_float(top[0]), as_float(top[1]), as_float(bottom[0]), as_float(bottom[1])};
     }
     TESSERA_INLINE static Vec4 to_color(Float t) { return {t, t, t, 1}; }
 };
@@ -71,12 +79,14 @@ struct R32f {
 struct Rgba32f {
     using Texel = Vec4;
 
-    TESSERA_INLINE static Vec4 load(const std::byte* texels, Int index) {
-        const auto words = simd::gather4(texels, index << 2);
+    TESSERA_INLINE static Vec4 as_texel(const std::array<Int, 4>& words) {
         return {as_float(words[0]), as_float(words[1]), as_float(words[2]), as_float(words[3])};
     }
-    TESSERA_INLINE static Pair<Vec4> load_pair(const std::byte* texels, Int index) {
-        return {load(texels, index), load(texels, index + 1)};
+    TESSERA_INLINE static Square<Vec4> load_square(const Texture& texture, Int index) {
+        const auto left = simd::gather_rows<2>(texture.texels(), 4L * texture.pitch(), index << 2);
+        const auto right =
+            simd::gather_rows<2>(texture.texels() + sizeof(glm::vec4), 4L * texture.pitch(), index << 2);
+        return {as_texel(left[0]), as_texel(right[0]), as_texel(left[1]), as_texel(right[1])};
     }
     TESSERA_INLINE static Vec4 to_color(const Vec4& t) { return t; }
 };
