@@ -8,9 +8,11 @@
 
 #include <glm/vec3.hpp>
 
+#include <tessera/shaders/material.hpp>
+
 namespace tessera {
 
-enum class LightType : std::uint8_t { directional, point, spot };
+enum class LightType : std::uint8_t { directional, point, spot, hemisphere };
 
 /// 1 / (constant + linear * d + quadratic * d^2).
 struct Attenuation {
@@ -28,9 +30,26 @@ struct InverseSquare {
     friend bool operator==(const InverseSquare&, const InverseSquare&) = default;
 };
 
-using DistanceLaw = std::variant<Attenuation, InverseSquare>;
+/// saturate((end - d) / (end - start)).
+struct LinearFalloff {
+    float start = 0;
+    float end = 10;
 
-/// Full strength within `inner` and none beyond `outer` (half-angles in degrees), linear in the cosine between.
+    friend bool operator==(const LinearFalloff&, const LinearFalloff&) = default;
+};
+
+/// saturate(1 - d / range)^power.
+struct PowerFalloff {
+    float range = 10;
+    float power = 2;
+
+    friend bool operator==(const PowerFalloff&, const PowerFalloff&) = default;
+};
+
+using DistanceLaw = std::variant<Attenuation, InverseSquare, LinearFalloff, PowerFalloff>;
+
+/// Full strength within `inner` and none beyond `outer` (half-angles in degrees), linear in the cosine
+/// between.
 struct CutoffCone {
     float inner = 12.5f;
     float outer = 17.5f;
@@ -40,13 +59,55 @@ struct CutoffCone {
     friend bool operator==(const CutoffCone&, const CutoffCone&) = default;
 };
 
-using ConeLaw = std::variant<CutoffCone>;
+/// saturate(cos(theta))^power, where theta is the angle off the axis.
+struct CosineCone {
+    float power = 16;
+
+    friend bool operator==(const CosineCone&, const CosineCone&) = default;
+};
+
+/// saturate(1 - theta / angle)^power, in degrees.
+struct AngleCone {
+    float angle = 30;
+    float power = 3;
+
+    friend bool operator==(const AngleCone&, const AngleCone&) = default;
+};
+
+using ConeLaw = std::variant<CutoffCone, CosineCone, AngleCone>;
+
+/// Moves a receiver towards the light. Lengths are in shadow texels, so they suit a scene of any scale.
+struct ShadowBias {
+    float constant = 0;
+    /// Times the tangent of the angle between the normal and the light.
+    float slope = 0;
+    /// The most that the two add up to; 0 means no limit.
+    float clamp = 0;
+
+    friend bool operator==(const ShadowBias&, const ShadowBias&) = default;
+};
 
 struct ShadowSettings {
-    /// Texels along each side of the map.
+    static constexpr int max_pcf = 9;
+    static constexpr int max_disc_radius = 32;
+    static constexpr int max_disc_taps = 64;
+    static constexpr int max_cascades = 8;
+    static constexpr int max_normal_offset = 8;
+
+    /// Texels along each side of a map. A point light has six maps, and each cascade has one.
     int size = 2048;
-    /// The filter is a box of pcf x pcf bilinear comparisons, from 1 to 9.
+    /// The filter is a box of pcf x pcf bilinear comparisons.
     int pcf = 3;
+    /// If above 0, the filter is instead `disc_taps` comparisons within this many texels.
+    float disc_radius = 0;
+    int disc_taps = 24;
+    /// Directional lights: how many maps share the view, the nearest covering least.
+    int cascades = 1;
+    /// The receiver moves along its vertex normal by this times (pcf / 2 + 1) texels.
+    float normal_offset = 1;
+    ShadowBias bias;
+    /// Whether the filter follows the receiver's slope. By default, discs and boxes wider than 3 do.
+    std::optional<bool> receiver_plane;
 
     friend bool operator==(const ShadowSettings&, const ShadowSettings&) = default;
 };
@@ -70,6 +131,24 @@ struct Light {
     /// Spot lights.
     ConeLaw cone;
     std::optional<ShadowSettings> shadow;
+    /// Replaces `color` in highlights.
+    std::optional<glm::vec3> specular;
+
+    /// Tints a spot or directional light, like a slide; there is no light outside the image.
+    /// Its height spans a spot's cone, or `projector_height` units centred on a directional light's
+    /// `position`.
+    TextureMap projector;
+    float projector_height = 2;
+    /// Spot lights: makes the cone visible. Each unit of a ray's length gathers this share of the light
+    /// there.
+    float beam = 0;
+
+    /// A hemisphere light is ambient light: `sky` on surfaces that face `up`, `ground` on those that face
+    /// away.
+    glm::vec3 sky{1};
+    glm::vec3 ground{0};
+    /// Also the top of a projector's image.
+    glm::vec3 up{0, 1, 0};
 
     friend bool operator==(const Light&, const Light&) = default;
 };

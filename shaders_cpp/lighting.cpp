@@ -1,23 +1,21 @@
-#include <algorithm>
-
 #include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
 
 #include <tessera/shaders/lighting.hpp>
-#include <tessera/simd/portable_math.hpp>
 
 namespace tessera {
 
-PreparedLight::PreparedLight(const Light& light)
-    : type(light.type),
-      radiance(light.color * light.intensity),
-      position(light.position),
-      falloff(light.falloff),
-      backwards(-glm::normalize(glm::dvec3(light.direction))) {
-    const auto& cone = std::get<CutoffCone>(light.cone);
-    const float outer = portable::cos_degrees(cone.outer);
-    cone_slope = 1 / std::max(portable::cos_degrees(cone.inner) - outer, 1e-6f);
-    cone_offset = -outer * cone_slope;
-    cone_squared = cone.squared;
+void Lighting::add(const Light& light) {
+    if (light.type != LightType::hemisphere) {
+        lights.emplace_back(light);
+        return;
+    }
+    // mix(ground, sky, (N.up + 1) / 2) is linear in N, so any number of hemispheres cost as much as one.
+    const glm::vec3 half = light.color * light.intensity / 2.0f;
+    const glm::vec3 up = glm::normalize(glm::dvec3(light.up));
+    ambient += half * (light.sky + light.ground);
+    ambient_slope =
+        ambient_slope.value_or(glm::mat3(0)) + glm::outerProduct(half * (light.sky - light.ground), up);
 }
 
 }  // namespace tessera

@@ -1,31 +1,15 @@
 // The lights of a frame, and the loop over them that every shading model shares.
 #pragma once
 
+#include <bit>
 #include <optional>
 #include <vector>
 
-#include <tessera/shaders/light.hpp>
-#include <tessera/shaders/shadow_map.hpp>
+#include <tessera/shaders/light_grid.hpp>
+#include <tessera/shaders/prepared_light.hpp>
 #include <tessera/shaders/surface.hpp>
 
 namespace tessera {
-
-/// A world-space Light, with what is the same for every pixel worked out.
-struct PreparedLight {
-    LightType type;
-    glm::vec3 radiance;
-    glm::vec3 position;
-    DistanceLaw falloff;
-    /// Of unit length, against the way the light travels.
-    glm::vec3 backwards;
-    /// The cone factor is saturate(cosine * cone_slope + cone_offset).
-    float cone_slope = 0;
-    float cone_offset = 1;
-    bool cone_squared = false;
-    std::optional<ShadowMap> shadow;
-
-    explicit PreparedLight(const Light& light);
-};
 
 class ScreenOcclusion;
 struct Surroundings;
@@ -36,65 +20,65 @@ struct Lighting {
     const Surroundings* surroundings = nullptr;
     const ScreenOcclusion* screen_occlusion = nullptr;
     std::vector<PreparedLight> lights;
+    /// Optional, and only for speed. Rebuild it when `lights` changes.
+    LightGrid grid;
+    /// Hemisphere lights add their mean to `ambient`, and this times the normal.
+    std::optional<glm::mat3> ambient_slope;
+
+    /// Adds a light in world space, without its shadow.
+    void add(const Light& light);
 };
 
-/// One light, as it arrives at a surface.
-struct LightSample {
-    /// Of unit length, towards the light.
-    Vec3 direction;
-    /// Positive wherever the result counts.
-    Float n_dot_l;
-    /// The product of the distance, cone and shadow factors.
-    Float strength;
-    Float distance;
-};
-
-TESSERA_INLINE LightSample arriving_light(const PreparedLight& light, const Surface& surface) {
-    if (light.type == LightType::directional)
-        return {light.backwards, dot(surface.normal, light.backwards), 1, 1};
-
-    const Vec3 offset = light.position - surface.position;
-    const Float distance_squared = max(dot(offset, offset), 1e-20f);
-    const Float distance = sqrt(distance_squared);
-    Float dimming = distance_squared;
-    if (const auto* law = std::get_if<Attenuation>(&light.falloff)) {
-        dimming = fma(distance_squared, law->quadratic, fma(distance, law->linear, law->constant));
+/// Calls visit(const PreparedLight&), in order, for each light that may reach one of the positions.
+template <class Visit>
+TESSERA_INLINE void for_each_light(const Vec3& position, const Lighting& lighting, Visit visit) {
+    const LightGrid::Nearby nearby = lighting.grid.near(position, lighting.lights.size());
+    for (std::size_t word = 0; word < nearby.words(); ++word) {
+        for (std::uint64_t bits = nearby.word(word); bits != 0; bits &= bits - 1)
+            visit(lighting.lights[word * 64 + std::countr_zero(bits)]);
     }
-    // One division serves for both 1 / distance and 1 / dimming.
-    const Float both = 1 / (distance * dimming);
-    const Float scale = both * dimming;
-    LightSample sample{offset * scale, dot(surface.normal, offset) * scale, both * distance, distance};
-
-    if (const auto* law = std::get_if<InverseSquare>(&light.falloff)) {
-        sample.strength *= saturate(1 - square(square(distance * (1 / law->range))));
-    }
-    if (light.type == LightType::spot) {
-        const Float cone =
-            saturate(fma(dot(sample.direction, light.backwards), light.cone_slope, light.cone_offset));
-        sample.strength *= light.cone_squared ? square(cone) : cone;
-    }
-    return sample;
 }
 
-/// Adds up each light's colour and strength times `reflect(const LightSample&)`, a Float or a Vec3.
+/// What a model reflects of one light, and the part of that which takes the light's highlight colour.
+struct Reflection {
+    Vec3 whole;
+    Vec3 highlight;
+};
+
+TESSERA_INLINE Reflection as_reflection(const Reflection& reflection) { return reflection; }
+TESSERA_INLINE Reflection as_reflection(const Vec3& diffuse) { return {diffuse, Vec3(0)}; }
+TESSERA_INLINE Reflection as_reflection(Float diffuse) { return {Vec3(diffuse), Vec3(0)}; }
+
+/// Adds up each light's colour and strength times `reflect(const LightSample&)`, which gives a Float, a Vec3
+/// or a Reflection.
 template <class Reflect>
 TESSERA_INLINE Vec3 sum_over_lights(const Surface& surface, const Lighting& lighting, Reflect reflect) {
     Vec3 sum(0);
-    for (const PreparedLight& light : lighting.lights) {
-        LightSample sample = arriving_light(light, surface);
-        const Mask lit = (sample.n_dot_l > 0) & (sample.strength > 0);
-        if (none(lit)) continue;
-        if (light.shadow) {
-            sample.strength *=
-                light.shadow->visibility(surface.position, surface.vertex_normal, sample.distance);
-        }
-        sum = select(lit, fma(Vec3(light.radiance), reflect(sample) * sample.strength, sum), sum);
-    }
+    for_each_light(
+        surface.position, lighting, [&](const PreparedLight& light) __attribute__((always_inline)) {
+            LightSample sample = light.arriving_at(surface.position, surface.normal);
+            const Mask lit = (sample.n_dot_l > 0) & (sample.strength > 0);
+            if (none(lit)) return;
+            if (light.shadow)
+                sample.strength *=
+                    light.shadow.visibility(surface.position, surface.vertex_normal, sample.distance);
+            if (light.is_tinted) [[unlikely]] {
+                const Reflection parts = as_reflection(reflect(sample));
+                const Vec3 colored = fma(parts.whole - parts.highlight, light.radiance,
+                                         parts.highlight * light.highlight_radiance);
+                sum = select(lit, fma(colored, light.tint_at(surface.position) * sample.strength, sum), sum);
+            } else {
+                const Vec3 reflected = as_reflection(reflect(sample)).whole * sample.strength;
+                sum = select(lit, fma(Vec3(light.radiance), reflected, sum), sum);
+            }
+        });
     return sum;
 }
 
 /// Ambient light before occlusion: a surface sends back this times its albedo.
-TESSERA_INLINE Vec3 ambient_light(const Surface& /*surface*/, const Lighting& lighting) {
+TESSERA_INLINE Vec3 ambient_light(const Surface& surface, const Lighting& lighting) {
+    if (lighting.ambient_slope) [[unlikely]]
+        return *lighting.ambient_slope * surface.normal + lighting.ambient;
     return lighting.ambient;
 }
 
@@ -108,8 +92,5 @@ TESSERA_INLINE Vec3 glow_and_ambient(const Surface& surface, const Lighting& lig
     const Float share = surface.occlusion() * openness(surface, lighting);
     return fma(ambient_light(surface, lighting) * share, surface.albedo, surface.emission());
 }
-
-/// A shading model gives the light that leaves a surface towards the eye.
-using ShadingModel = Vec3 (*)(const Surface& surface, const Lighting& lighting);
 
 }  // namespace tessera

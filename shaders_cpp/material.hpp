@@ -15,7 +15,27 @@
 
 namespace tessera {
 
-enum class Shading : std::uint8_t { unlit, normals, blinn_phong, pbr };
+enum class Shading : std::uint8_t {
+    unlit,
+    normals,
+    blinn_phong,
+    pbr,
+    phong,
+    gouraud,
+    fresnel_blinn_phong,
+    hair,
+    toon
+};
+
+// Only named here, so that scenes need no lane types.
+template <int N>
+struct Vec;
+struct Surface;
+struct Lighting;
+class ObjectShader;
+
+/// A shading model gives the light that leaves a surface towards the eye. See lighting.hpp.
+using ShadingModel = Vec<3> (*)(const Surface& surface, const Lighting& lighting);
 
 enum class AlphaMode : std::uint8_t {
     opaque,
@@ -102,14 +122,53 @@ struct Material {
     TextureMap clearcoat_normal_map;
     float clearcoat_normal_scale = 1;
 
+    // Hair. The first highlight has `specular` and `shininess`.
+    /// How far each highlight's strand direction leans along the normal.
+    float hair_shift = -0.1f;
+    float hair_second_shift = 0.15f;
+    /// Its red channel, less 0.5, is added to both shifts.
+    TextureMap hair_shift_map;
+    glm::vec3 hair_second_specular{0};
+    float hair_second_shininess = 16;
+    /// Whether strands run along the texture's u axis, and not up its image.
+    bool hair_along_u = false;
+
+    // Toon.
+    /// The number of steps in diffuse light, and the width of their edges in units of N.L.
+    int toon_bands = 2;
+    float toon_softness = 0.02f;
+    /// Replaces the bands: the light from N.L = 0 at its left edge to 1 at its right.
+    TextureMap toon_ramp;
+    /// Replaces both: lit where red exceeds ((1 - forward.L) / 2)^2. It is drawn for light from the right.
+    TextureMap face_map;
+    /// The head's own axes, in the mesh's space.
+    glm::vec3 face_forward{0, 0, 1};
+    glm::vec3 face_right{-1, 0, 0};
+
+    // For any model.
+    /// In pixels of a picture 720 high. See-through materials have no outline.
+    float outline_width = 0;
+    glm::vec3 outline_color{0};
+    /// The share of each light that edges the silhouette.
+    glm::vec3 rim{0};
+    float rim_power = 3;
+    /// A glow at the silhouette, whatever the lights.
+    glm::vec3 fresnel_rim{0};
+    float fresnel_rim_power = 3;
+
+    /// Your own model, which replaces `shading`.
+    ShadingModel model = nullptr;
+    /// Your own vertex and fragment functions, which replace all of the above. See render/object_shader.hpp.
+    std::shared_ptr<const ObjectShader> shader;
+
     friend bool operator==(const Material&, const Material&) = default;
 };
 
 inline constexpr std::array material_maps{
-    &Material::albedo_map,          &Material::normal_map,    &Material::emission_map,
-    &Material::occlusion_map,       &Material::specular_map,  &Material::metallic_roughness_map,
-    &Material::anisotropy_map,      &Material::clearcoat_map, &Material::clearcoat_roughness_map,
-    &Material::clearcoat_normal_map};
+    &Material::albedo_map,           &Material::normal_map,     &Material::emission_map,
+    &Material::occlusion_map,        &Material::specular_map,   &Material::metallic_roughness_map,
+    &Material::anisotropy_map,       &Material::clearcoat_map,  &Material::clearcoat_roughness_map,
+    &Material::clearcoat_normal_map, &Material::hair_shift_map, &Material::face_map};
 
 /// A vertex attribute (see Mesh::set_attribute) that materials read, as bake_occlusion leaves it.
 struct BakedOcclusion {

@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include <tessera/shaders/lighting.hpp>
+#include <tessera/shaders/rims.hpp>
 
 namespace tessera {
 
@@ -16,6 +17,8 @@ enum Carry : std::uint8_t {
     carry_tangent = 8,
     carry_position_slopes = 16,
     carry_everything = 31,
+    /// All that maps and vertex colours need, but no tangent frame.
+    carry_base_color = carry_uv | carry_second_uv | carry_color,
 };
 
 /// What drawing this mesh with this material needs, as a sum of Carry values.
@@ -107,26 +110,40 @@ struct SurfaceShader {
     }
 };
 
+/// What a fragment function returns for the light that a model gave.
+TESSERA_INLINE Vec4 finished(Vec3 light, const Surface& surface, const Lighting& lighting, bool adds_rims) {
+    if (adds_rims) [[unlikely]]
+        light += rim_light(surface, lighting);
+    return {light, surface.material->alpha == AlphaMode::blend ? surface.alpha : 1};
+}
+
 /// Lights the surface with a model: a ShadingModel, or any function object like one.
 template <unsigned Carried = carry_everything, class Model = ShadingModel>
 struct MaterialShader : SurfaceShader<Carried> {
     const Lighting* lighting = nullptr;
     Model model{};
+    bool adds_rims = has_rims(*this->material);
 
     [[nodiscard]] TESSERA_INLINE Vec4 fragment(const Fragment<SurfaceVaryings<Carried>>& in) const {
         return this->with_surface(
             in, [&](const Surface& surface) __attribute__((always_inline)) {
-                return Vec4(model(surface, *lighting),
-                            this->material->alpha == AlphaMode::blend ? surface.alpha : 1);
+                return finished(model(surface, *lighting), surface, *lighting, adds_rims);
             });
     }
 };
 
-/// Adds the alpha test to any shader above.
+/// Adds the alpha test to a SurfaceShader. One with more varyings keeps the SurfaceVaryings in `surface`.
 template <class Base>
 struct CutOut : Base {
     [[nodiscard]] TESSERA_INLINE Mask coverage(const Fragment<typename Base::Varyings>& in) const {
-        const typename Base::Varyings varyings = *in;
+        if constexpr (requires { in->surface; }) {
+            return is_solid(in->surface);
+        } else {
+            return is_solid(*in);
+        }
+    }
+
+    [[nodiscard]] TESSERA_INLINE Mask is_solid(const auto varyings) const {
         return this->base_color(varyings, this->maps_at(varyings)).w >= this->material->alpha_cutoff;
     }
 };

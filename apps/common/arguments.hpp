@@ -29,10 +29,12 @@ struct KeyOption {
 inline constexpr auto key_options = std::to_array<KeyOption>({
     {"--size", "size", "WxH", "Pixels; 1280x720 by default"},
     {"--samples", "samples", "1|4|8", "Samples in each pixel; 4 by default"},
-    {"--shading", "shading", "NAME", "A shading model, such as blinn-phong, pbr, unlit or normals"},
+    {"--shading", "shading", "NAME",
+     "blinn-phong, pbr, phong, gouraud, fresnel-blinn-phong, hair, toon, unlit or normals"},
     {"--tone-mapping", "tone_mapping", "NAME", "Such as none or neutral"},
     {"--background", "background", "R,G,B[,A]", "A linear colour, or transparent"},
     {"--ambient", "ambient", "R,G,B", "Ambient light"},
+    {"--ground", "ground", "true|false", "An invisible ground that catches shadows"},
     {"--camera-position", "camera.position", "X,Y,Z", "By default, a three-quarter view of everything"},
     {"--camera-target", "camera.target", "X,Y,Z", "By default, the centre of the scene"},
     {"--fov-y", "camera.fov_y", "DEGREES", "The vertical field of view"},

@@ -23,9 +23,10 @@ namespace tessera {
         const Vec3 halfway = light.direction + to_eye;
         const Float along_normal = square(max(dot(surface.normal, halfway), 0));
         const Mask shines = along_normal > faintest * dot(halfway, halfway);
-        if (none(shines)) return diffuse;
+        if (none(shines)) return Reflection{diffuse, Vec3(0)};
         const Float highlight = exp2(half_shininess * log2(along_normal / dot(halfway, halfway)));
-        return select(shines, fma(specular, highlight, diffuse), diffuse);
+        return Reflection{select(shines, fma(specular, highlight, diffuse), diffuse),
+                          specular * select(shines, highlight, 0)};
     });
     return direct + glow_and_ambient(surface, lighting);
 }

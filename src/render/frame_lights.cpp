@@ -1,72 +1,155 @@
 #include "render/frame_lights.hpp"
 
-#include <cmath>
+#include <algorithm>
 #include <utility>
 
 #include <glm/matrix.hpp>
 
-#include <tessera/error.hpp>
 #include <tessera/scene/framing.hpp>
+#include <tessera/shaders/beam.hpp>
+#include <tessera/shaders/shadow_catcher.hpp>
+#include <tessera/simd/portable_math.hpp>
 
-#include "render/material_draws.hpp"
-#include "render/shadow_fitting.hpp"
+#include "render/light_checks.hpp"
 
 namespace tessera::detail {
 namespace {
 
-void check_light(const Light& light) {
-    const double length = glm::length(glm::dvec3(light.direction));
-    if (light.type != LightType::point && !(length > 0 && std::isfinite(length))) {
-        throw Error("a light's direction must be finite and not zero");
+/// The box around the shadow of `casters` on a level plane. A shadow that never ends is cut short.
+Bounds shadow_on_ground(const Light& light, const Bounds& casters, float height) {
+    const float size = glm::length(casters.size()) + std::max(casters.min.y - height, 0.0f);
+    const glm::vec3 longest(32 * size, 0, 32 * size);
+    const glm::vec3 below(casters.center().x, height, casters.center().z);
+    Bounds shadow;
+    for (int i = 0; i < 8; ++i) {
+        const glm::vec3 corner = glm::max(casters.corner(i), glm::vec3(casters.min.x, height, casters.min.z));
+        const glm::vec3 ray =
+            light.type == LightType::directional ? light.direction : corner - light.position;
+        if (!(ray.y < 0))
+            return light.type == LightType::directional ? Bounds{} : Bounds{below - longest, below + longest};
+        // The filter spreads a shadow by its reach, across the ray.
+        const float blur = 2 * size * float(guard_texels(*light.shadow)) / float(map_size_of(light)) *
+                           glm::length(ray) / -ray.y;
+        const glm::vec3 landing = corner + ray * ((height - corner.y) / ray.y);
+        for (const float side : {-blur, blur})
+            shadow.add(glm::clamp(landing + side, below - longest, below + longest));
     }
-    if (!light.shadow) return;
-    if (light.type == LightType::point) throw Error("only directional and spot lights cast shadows");
-    if (light.shadow->pcf < 1 || light.shadow->pcf > max_compare_box)
-        throw Error("a shadow's pcf must be from 1 to 9");
-    if (light.shadow->size < 1 || light.shadow->size > max_image_size)
-        throw Error("a shadow's size must be from 1 to 16384");
+    return shadow;
+}
+
+/// A beam must end somewhere, so it fades out beyond the scene or beyond the light's own reach.
+float beam_length(const Light& light, const Bounds& scene, const View& view) {
+    float farthest = scene.empty() ? glm::distance(glm::vec3(view.eye()), light.position) : 0;
+    for (int i = 0; i < 8 && !scene.empty(); ++i)
+        farthest = std::max(farthest, glm::distance(scene.corner(i), light.position));
+    return std::min(farthest, reach_of(light.falloff)) * 4 / 3;
+}
+
+/// The pixels around the pyramid that holds a beam.
+Rect beam_area(const Light& light, float length, const Pass& pass) {
+    const float edge = portable::tan_degrees(covered_angle(light.cone));
+    glm::mat4 to_light = look_at(glm::vec3(0), light.direction);
+    to_light[3] = to_light * glm::vec4(-light.position, 1);
+    Planes planes = side_planes({to_light, frustum(-edge, edge, -edge, edge, 1, 2)});
+    for (const glm::dvec4& side : side_planes(pass.setup().view)) planes.push_back(side);
+    const Corners corners =
+        corners_within({light.position - length, light.position + length}, std::move(planes));
+    return pixels_around(corners, pass.setup().view, pass.size(), glm::vec2(1));
 }
 
 }  // namespace
 
 PassStats FrameLights::prepare(const Scene& scene, const Stage& stage, const View& view, Pipeline& pipeline,
                                Lighting& lighting) {
-    stats_ = {};
-    resolve_lights(scene, stage, lights_);
+    choose_lights(scene, stage, view);
+    shadow_maps_.start_frame(stage, pipeline);
+    lighting_ = &lighting;
+    scene_bounds_ = stage.bounds();
+    ground_shadows_ = {};
+    beams_.clear();
     lighting.ambient = resolve_ambient(scene, stage);
+    lighting.ambient_slope.reset();
     lighting.lights.clear();
-    std::size_t shadow_count = 0;
-    for (Light& light : lights_) {
-        check_light(light);
-        if (std::exchange(light.space, LightSpace::world) == LightSpace::camera)
-            light = placed_light(light, glm::inverse(view.world_to_view));
-        PreparedLight& prepared = lighting.lights.emplace_back(light);
-        if (!light.shadow || stage.bounds().empty()) continue;
-        if (shadow_count == 0) visible_corners(stage.bounds(), view, receivers_);
-        prepared.shadow = draw_shadow_map(light, stage, pipeline, shadow_count++);
+
+    Receivers receivers{stage.bounds(), view};
+    const bool any_shadow = !stage.bounds().empty() && std::ranges::any_of(lights_, [](const Light& light) {
+        return light.shadow.has_value();
+    });
+    if (any_shadow) {
+        if (scene.ground) place_ground(*scene.ground, stage);
+        receivers.box.add(ground_shadows_);
+        // The ground is not clipped by the near and far planes, which are fitted to the objects.
+        receivers.planes = scene.ground ? side_planes(view) : frustum_planes(view);
+        receivers.corners = corners_within(receivers.box, receivers.planes);
     }
-    return stats_;
+    for (const Light& light : lights_) {
+        if (light.type == LightType::spot && light.beam > 0)
+            beams_.push_back({&light, lighting.lights.size()});
+        lighting.add(light);
+        if (light.shadow && any_shadow)
+            lighting.lights.back().shadow = shadow_maps_.draw_shadow(light, receivers);
+    }
+    lighting.grid.build(lighting.lights, receivers.box);
+    return shadow_maps_.take_stats();
 }
 
-ShadowMap FrameLights::draw_shadow_map(const Light& light, const Stage& stage, Pipeline& pipeline,
-                                       std::size_t index) {
-    const ShadowSettings& settings = *light.shadow;
-    if (index == shadow_maps_.size())
-        shadow_maps_.emplace_back(settings.size, settings.size, PixelFormat::r32f);
-    Texture& map = shadow_maps_[index];
-    if (map.width() != settings.size) map = Texture(settings.size, settings.size, PixelFormat::r32f);
-
-    const View view = shadow_view(light, stage.bounds());
-    const Rect area = shadow_area(view, settings, receivers_);
-    const PassSetup setup{.depth = {map.view()}, .view = view, .area = area};
-    if (pass_) {
-        pass_->reset(setup);
-    } else {
-        pass_.emplace(setup);
+void FrameLights::choose_lights(const Scene& scene, const Stage& stage, const View& view) {
+    resolve_lights(scene, stage, lights_);
+    const bool are_automatic = !scene.lights && stage.lights().empty();
+    if (scene.ground && are_automatic && !lights_.empty())
+        lights_[0].shadow = {.size = 1024, .disc_radius = 8};
+    check_lights(lights_);
+    for (Light& light : lights_) {
+        if (std::exchange(light.space, LightSpace::world) == LightSpace::camera)
+            light = placed_light(light, glm::inverse(view.world_to_view));
     }
-    draw_casters(*pass_, stage);
-    stats_ += pipeline.run(*pass_);
-    return {map, view, area, settings.pcf};
+}
+
+void FrameLights::place_ground(const Ground& ground, const Stage& stage) {
+    const float height = ground.height ? *ground.height : stage.tight_bounds().min.y;
+    for (const Light& light : lights_) {
+        if (light.shadow) ground_shadows_.add(shadow_on_ground(light, stage.bounds(), height));
+    }
+    if (!ground_shadows_.is_finite()) ground_shadows_ = {};
+    ground_opacity_ = ground.opacity;
+}
+
+PassStats FrameLights::draw_effects(Pass& pass) {
+    if (!ground_shadows_.empty()) draw_ground(pass);
+    if (!beams_.empty()) draw_beams(pass);
+    return shadow_maps_.take_stats();
+}
+
+// On the far plane, the ground sorts behind see-through objects and is hidden by solid ones.
+void FrameLights::draw_ground(Pass& pass) const {
+    const View& view = pass.setup().view;
+    const Rect area =
+        pixels_around(corners_within(ground_shadows_, side_planes(view)), view, pass.size(), glm::vec2(1));
+    pass.fill(ShadowCatcher{lighting_, PixelRays(view, pass.size()), ground_shadows_.min.y, ground_opacity_},
+              {.blend = Blend::alpha, .scissor = area});
+}
+
+void FrameLights::draw_beams(Pass& pass) {
+    const View& view = pass.setup().view;
+    const int scale =
+        pass.setup().samples > 1 && 2 * std::max(pass.size().x, pass.size().y) <= max_image_size ? 2 : 1;
+    const glm::ivec2 depth_size = pass.size() * scale;
+    const Texture& depths = shadow_maps_.draw_depth(view, depth_size, {0, 0, depth_size.x, depth_size.y});
+    for (const BeamSource& source : beams_) {
+        const Light& light = *source.light;
+        const float length = beam_length(light, scene_bounds_, view);
+        if (!(length > 0)) continue;
+        const Beam beam{&lighting_->lights[source.index],
+                        light.beam,
+                        portable::cos_degrees(covered_angle(light.cone)),
+                        length,
+                        PixelRays(view, pass.size()),
+                        &depths,
+                        scale};
+        pass.fill(beam, {.depth_test = DepthTest::always,
+                         .blend = Blend::additive,
+                         .scissor = beam_area(light, length, pass)});
+    }
 }
 
 }  // namespace tessera::detail

@@ -1,31 +1,47 @@
 // Turns a scene's lights into the Lighting of a frame, drawing their shadow maps on the way.
 #pragma once
 
-#include <deque>
-#include <optional>
 #include <vector>
 
 #include <tessera/scene/stage.hpp>
 #include <tessera/shaders/lighting.hpp>
+
+#include "render/shadow_maps.hpp"
 
 namespace tessera::detail {
 
 /// Keeps its memory from frame to frame, but never a result.
 class FrameLights {
 public:
-    /// Sets the lights and the ambient colour of `lighting`, which then points into this object until the
-    /// next call. Shadow maps hold only what `view` can see. Returns what drawing them cost.
+    /// Sets the lights and the ambient light of `lighting`, which then points into this object until the next
+    /// call. Shadow maps hold only what `view` can see. Returns what drawing them cost.
     PassStats prepare(const Scene& scene, const Stage& stage, const View& view, Pipeline& pipeline,
                       Lighting& lighting);
 
+    /// Adds the ground's shadows and the spots' beams to a pass of that view, after its objects.
+    /// Returns the cost of the depth buffer that beams need.
+    PassStats draw_effects(Pass& pass);
+
 private:
-    ShadowMap draw_shadow_map(const Light& light, const Stage& stage, Pipeline& pipeline, std::size_t index);
+    /// A light with a beam, and its index in the Lighting.
+    struct BeamSource {
+        const Light* light;
+        std::size_t index;
+    };
+
+    void choose_lights(const Scene& scene, const Stage& stage, const View& view);
+    void place_ground(const Ground& ground, const Stage& stage);
+    void draw_ground(Pass& pass) const;
+    void draw_beams(Pass& pass);
 
     std::vector<Light> lights_;
-    std::deque<Texture> shadow_maps_;
-    std::vector<glm::dvec3> receivers_;
-    std::optional<Pass> pass_;
-    PassStats stats_;
+    const Lighting* lighting_ = nullptr;
+    Bounds scene_bounds_;
+    ShadowMaps shadow_maps_;
+    /// The box around the shadows that may fall on the ground; empty if there are none.
+    Bounds ground_shadows_;
+    float ground_opacity_ = 1;
+    std::vector<BeamSource> beams_;
 };
 
 }  // namespace tessera::detail

@@ -1,4 +1,7 @@
 #include <tessera/shaders/models.hpp>
+#include <tessera/shaders/models/gouraud.hpp>
+#include <tessera/shaders/models/outline.hpp>
+#include <tessera/shaders/models/toon_face.hpp>
 
 #include "render/material_draws.hpp"
 
@@ -7,7 +10,12 @@ namespace {
 
 template <unsigned Carried>
 MaterialShader<Carried> lit_shader(const StagedBatch& batch, const Lighting& lighting) {
-    return {surface_shader<Carried>(batch), &lighting, model_for(batch.shading)};
+    const Material& material = *batch.material;
+    const bool is_lit =
+        material.model != nullptr || (batch.shading != Shading::unlit && batch.shading != Shading::normals);
+    return {surface_shader<Carried>(batch), &lighting,
+            material.model != nullptr ? material.model : model_for(batch.shading),
+            is_lit && has_rims(material)};
 }
 
 /// Calls use.template operator()<Carried>() with the first of the variants that carries all that is needed.
@@ -17,13 +25,21 @@ void with_variant(unsigned needed, Use use) {
 }
 
 unsigned varyings_for(const StagedBatch& batch) {
-    return varyings_needed(*batch.mesh, *batch.material) |
-           (batch.tints.empty() ? carry_nothing : carry_color);
+    unsigned needed = varyings_needed(*batch.mesh, *batch.material);
+    if (!batch.tints.empty()) needed |= carry_color;
+    // Strands follow the tangent frame, and a user's model may ask for it.
+    if (batch.shading == Shading::hair || batch.material->model != nullptr)
+        needed |= carry_uv | (batch.mesh->tangents().empty() ? carry_position_slopes : carry_tangent);
+    return needed;
 }
 
-void draw_batch(Pass& pass, const StagedBatch& batch, const Lighting& lighting, Blend blend) {
-    DrawState state = state_for(pass, batch);
-    state.blend = blend;
+void draw_with_model(Pass& pass, const StagedBatch& batch, const Lighting& lighting, const DrawState& state) {
+    if (state.blend == Blend::none && solidity_of(batch) == Solidity::in_places) {
+        return with_variant<carry_uv, carry_everything>(varyings_for(batch), [&]<unsigned Carried>() {
+            pass.draw(*batch.mesh, batch.placements,
+                      CutOut<MaterialShader<Carried>>{lit_shader<Carried>(batch, lighting)}, state);
+        });
+    }
     with_variant<carry_nothing, carry_color, carry_uv, carry_uv | carry_tangent,
                  carry_uv | carry_position_slopes, carry_everything>(
         varyings_for(batch), [&]<unsigned Carried>() {
@@ -31,22 +47,30 @@ void draw_batch(Pass& pass, const StagedBatch& batch, const Lighting& lighting, 
         });
 }
 
-void draw_cut_out(Pass& pass, const StagedBatch& batch, const Lighting& lighting) {
-    with_variant<carry_uv, carry_everything>(varyings_for(batch), [&]<unsigned Carried>() {
-        pass.draw(*batch.mesh, batch.placements,
-                  CutOut<MaterialShader<Carried>>{lit_shader<Carried>(batch, lighting)},
-                  state_for(pass, batch));
-    });
+void draw_batch(Pass& pass, const StagedBatch& batch, const Lighting& lighting, Blend blend) {
+    const Material& material = *batch.material;
+    DrawState state = state_for(pass, batch);
+    state.blend = blend;
+    if (material.shader) return material.shader->draw(pass, batch, lighting, state);
+
+    const auto surface = surface_shader<carry_base_color>(batch);
+    if (material.model == nullptr && batch.shading == Shading::gouraud) {
+        draw_solid_parts(pass, batch, GouraudShader{surface, &lighting, state.cull != Cull::back}, state);
+    } else if (material.model == nullptr && batch.shading == Shading::toon && material.face_map) {
+        draw_solid_parts(pass, batch, ToonFaceShader{surface, &lighting}, state);
+    } else {
+        draw_with_model(pass, batch, lighting, state);
+    }
+    if (material.outline_width > 0 && blend == Blend::none && batch.mesh->topology() == Topology::triangles)
+        draw_solid_parts(pass, batch, OutlineShader{surface}, {.cull = Cull::front});
 }
 
 }  // namespace
 
 void draw_lit(Pass& pass, const Stage& stage, const Lighting& lighting) {
     for (const StagedBatch& batch : stage.batches()) {
-        if (batch.material->alpha == AlphaMode::blend) continue;
-        const Solidity solidity = solidity_of(batch);
-        if (solidity == Solidity::everywhere) draw_batch(pass, batch, lighting, Blend::none);
-        if (solidity == Solidity::in_places) draw_cut_out(pass, batch, lighting);
+        if (batch.material->alpha != AlphaMode::blend && solidity_of(batch) != Solidity::nowhere)
+            draw_batch(pass, batch, lighting, Blend::none);
     }
     for (const StagedBatch& batch : stage.batches()) {
         if (batch.material->alpha == AlphaMode::blend) draw_batch(pass, batch, lighting, Blend::alpha);

@@ -1,8 +1,7 @@
 // Records the draws that show a stage's batches, each with the cheapest shader that suits it.
 #pragma once
 
-#include <tessera/scene/stage.hpp>
-#include <tessera/shaders/material_shader.hpp>
+#include <tessera/render/object_shader.hpp>
 
 namespace tessera::detail {
 
@@ -15,12 +14,6 @@ void draw_casters(Pass& pass, const Stage& stage);
 /// Depth, normals, UVs, albedo, ids and triangles, to targets 0 to 5.
 void draw_data(Pass& pass, const Stage& stage);
 
-template <unsigned Carried>
-SurfaceShader<Carried> surface_shader(const StagedBatch& batch) {
-    return {batch.material, batch.tints.empty() ? nullptr : batch.tints.data(),
-            !batch.mesh->tangents().empty()};
-}
-
 /// Where one surface must stand for a pixel, a see-through material counts where its alpha reaches its
 /// cutoff.
 enum class Solidity : std::uint8_t { nowhere, in_places, everywhere };
@@ -28,5 +21,13 @@ Solidity solidity_of(const StagedBatch& batch);
 
 /// Lines and points have no sides to cull, and grow with the picture so that they stay visible.
 DrawState state_for(const Pass& pass, const StagedBatch& batch);
+
+/// Draws a batch where it is solid, with the alpha test if it needs one.
+template <class S>
+void draw_solid_parts(Pass& pass, const StagedBatch& batch, const S& shader, const DrawState& state) {
+    const Solidity solidity = state.blend == Blend::none ? solidity_of(batch) : Solidity::everywhere;
+    if (solidity == Solidity::everywhere) pass.draw(*batch.mesh, batch.placements, shader, state);
+    if (solidity == Solidity::in_places) pass.draw(*batch.mesh, batch.placements, CutOut<S>{shader}, state);
+}
 
 }  // namespace tessera::detail

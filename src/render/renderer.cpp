@@ -89,6 +89,7 @@ private:
             start_pass({.targets = {target}, .samples = scene.samples, .view = view, .cost = outputs.cost});
         if (tone_maps) pass.finish(ToneMapOver{background});
         detail::draw_lit(pass, stage_, lighting_);
+        stats_.camera += lights_.draw_effects(pass);
         stats_.camera += pipeline_.run(pass);
     }
 

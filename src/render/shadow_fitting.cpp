@@ -1,95 +1,155 @@
 #include "render/shadow_fitting.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
+#include <tessera/shaders/prepared_light.hpp>
+#include <tessera/simd/portable_math.hpp>
+
 namespace tessera::detail {
 namespace {
 
-/// A flat map cannot reach 90 degrees, and is mostly wasted near it.
-constexpr float widest_shadow_cone = 85;
+int guard_of(const Light& light) {
+    const bool is_plain = layout_of(light) == Shadow::Layout::single && !SoftFilter::is_needed(*light.shadow);
+    return is_plain ? 0 : guard_texels(*light.shadow);
+}
 
-}  // namespace
+/// The share of a map's width that lies between its guard texels.
+float usable_share(const Light& light) { return 1 - 2 * float(guard_of(light)) / float(map_size_of(light)); }
 
-View shadow_view(const Light& light, const Bounds& scene) {
-    const glm::vec3 direction = glm::normalize(glm::dvec3(light.direction));
+glm::mat4 looking_along(const glm::vec3& ahead, const glm::vec3& from) {
+    const glm::vec3 direction = glm::normalize(glm::dvec3(ahead));
     const glm::vec3 up = std::abs(direction.y) > 0.99f ? glm::vec3(0, 0, 1) : glm::vec3(0, 1, 0);
     glm::mat4 to_view = look_at(glm::vec3(0), direction, up);
-    to_view[3] = to_view * glm::vec4(light.type == LightType::spot ? -light.position : -scene.center(), 1);
-    const Bounds seen = scene.transformed(to_view);
-    const float size = std::max({seen.size().x, seen.size().y, seen.size().z, 1e-30f});
+    to_view[3] = to_view * glm::vec4(-from, 1);
+    return to_view;
+}
 
-    if (light.type == LightType::spot) {
-        const float half_angle =
-            std::clamp(std::get<CutoffCone>(light.cone).outer, 0.01f, widest_shadow_cone);
-        return {to_view, perspective(2 * half_angle, 1, std::max(-seen.max.z / 2, size * 1e-5f))};
-    }
-    // The margin keeps a flat scene from collapsing the box, or lying exactly on its near or far plane.
-    const glm::vec3 half = glm::max(seen.size() / 2.0f, size / 1024) + glm::vec3(0, 0, size / 64);
+float longest_side(const Bounds& box) { return std::max({box.size().x, box.size().y, box.size().z, 1e-30f}); }
+
+View perspective_view(const Light& light, const glm::vec3& ahead, float half_angle, const Bounds& casters) {
+    const glm::mat4 to_view = looking_along(ahead, light.position);
+    const Bounds seen = casters.transformed(to_view);
+    const float edge = portable::tan_degrees(half_angle) / usable_share(light);
+    return {to_view, frustum(-edge, edge, -edge, edge, std::max(-seen.max.z / 2, longest_side(seen) * 1e-5f),
+                             std::numeric_limits<float>::infinity())};
+}
+
+/// The margin keeps a flat scene from collapsing the box, or lying exactly on its near or far plane.
+glm::vec3 half_extent(const Bounds& seen) {
+    const float size = longest_side(seen);
+    return glm::max(seen.size() / 2.0f, size / 1024) + glm::vec3(0, 0, size / 64);
+}
+
+View parallel_view(const Light& light, const Bounds& casters) {
+    const glm::mat4 to_view = looking_along(light.direction, casters.center());
+    glm::vec3 half = half_extent(casters.transformed(to_view)) / glm::vec3(glm::vec2(usable_share(light)), 1);
+    if (light.shadow->disc_radius > 0)
+        half.x = half.y = std::max(half.x, half.y);  // Or the disc would be an oval.
     return {to_view, orthographic(-half.x, half.x, -half.y, half.y, -half.z, half.z)};
 }
 
-// Each corner is where three of the twelve planes meet, inside the other nine.
-void visible_corners(const Bounds& box, const View& view, std::vector<glm::dvec3>& corners) {
-    const glm::dmat4 rows = glm::transpose(glm::dmat4(view.view_to_clip) * glm::dmat4(view.world_to_view));
-    std::array<glm::dvec4, 12> planes{};
-    for (int axis = 0; axis < 3; ++axis) {
-        planes[axis][axis] = 1;
-        planes[axis].w = -box.min[axis];
-        planes[3 + axis][axis] = -1;
-        planes[3 + axis].w = box.max[axis];
-        planes[6 + axis] = rows[3] - rows[axis];
-        planes[9 + axis] = axis < 2 ? rows[3] + rows[axis] : rows[2];
-    }
-    // Without a far plane the last has no direction, and everything is inside it.
-    for (glm::dvec4& plane : planes) plane /= std::max(glm::length(glm::dvec3(plane)), 1e-100);
-    const double tolerance = 1e-6 * glm::length(glm::dvec3(box.size()));
-
-    corners.clear();
-    for (std::size_t a = 0; a < planes.size(); ++a) {
-        for (std::size_t b = 0; b < a; ++b) {
-            for (std::size_t c = 0; c < b; ++c) {
-                const glm::dmat3 normals{planes[a], planes[b], planes[c]};
-                if (std::abs(glm::determinant(normals)) < 1e-12) continue;
-                const glm::dvec4 point(
-                    -glm::dvec3(planes[a].w, planes[b].w, planes[c].w) * glm::inverse(normals), 1);
-                if (std::ranges::all_of(planes, [&](const glm::dvec4& plane) {
-                        return glm::dot(plane, point) >= -tolerance;
-                    })) {
-                    corners.emplace_back(point);
-                }
-            }
-        }
-    }
-}
-
-Rect shadow_area(const View& light_view, const ShadowSettings& settings,
-                 const std::vector<glm::dvec3>& receivers) {
-    const Rect whole{0, 0, settings.size, settings.size};
-    const glm::dmat4 to_clip = glm::dmat4(light_view.view_to_clip) * glm::dmat4(light_view.world_to_view);
-    Bounds texels;
-    for (const glm::dvec3& receiver : receivers) {
-        const glm::dvec4 clip = to_clip * glm::dvec4(receiver, 1);
-        if (!(clip.w > 0)) return whole;
-        const glm::dvec2 uv = glm::clamp(glm::dvec2(clip.x, -clip.y) / clip.w, -1.0, 1.0) * 0.5 + 0.5;
-        texels.add(glm::vec3(uv * double(settings.size), 0));
-    }
-    if (texels.empty()) return {};
-
+ShadowView with_area(const Light& light, const View& view, const Corners& receivers) {
+    const int size = map_size_of(light);
+    if (light.type == LightType::spot && light.beam > 0) return {view, {0, 0, size, size}};
     // Room for the filter and the normal offset. That offset is a length in the world, which spans more
     // texels where they are narrow: along the short side of the map, or towards the rim of a wide cone.
-    const glm::vec2 scale(light_view.view_to_clip[0][0], light_view.view_to_clip[1][1]);
+    const glm::vec2 scale(view.view_to_clip[0][0], view.view_to_clip[1][1]);
     const glm::vec2 stretch =
-        light_view.is_orthographic() ? scale / std::min(scale.x, scale.y) : 1.0f + 2.0f / (scale * scale);
-    const glm::ivec2 margin =
-        glm::min((stretch + 1.0f) * (float(settings.pcf) / 2 + 2), float(settings.size));
-    const glm::ivec2 first = glm::ivec2(texels.min) - margin;
-    const glm::ivec2 end = glm::ivec2(texels.max) + margin + 1;
-    return whole.intersect({first.x, first.y, end.x - first.x, end.y - first.y});
+        view.is_orthographic() ? scale / std::min(scale.x, scale.y) : 1.0f + 2.0f / (scale * scale);
+    const glm::vec2 margin =
+        stretch * (normal_offset_texels(*light.shadow) + 1) + float(SoftFilter::reach_of(*light.shadow) + 1);
+    return {view, pixels_around(receivers, view, glm::ivec2(size), margin)};
+}
+
+Corners corners_also_within(const Receivers& receivers, Planes planes) {
+    planes.insert(planes.end(), receivers.planes.begin(), receivers.planes.end());
+    return corners_within(receivers.box, std::move(planes));
+}
+
+std::vector<ShadowView> fit_cube(const Light& light, const Bounds& casters, const Receivers& receivers) {
+    std::vector<ShadowView> faces;
+    for (int face = 0; face < 6; ++face) {
+        glm::vec3 ahead(0);
+        ahead[face / 2] = face % 2 == 0 ? 1 : -1;
+        const View view = perspective_view(light, ahead, 45, casters);
+        // Leaving out the very apex keeps every corner in front of the light.
+        Planes planes = side_planes(view);
+        planes.emplace_back(ahead, -glm::dot(glm::dvec3(ahead), glm::dvec3(light.position)) -
+                                       1e-5 * longest_side(receivers.box));
+        faces.push_back(with_area(light, view, corners_also_within(receivers, std::move(planes))));
+    }
+    return faces;
+}
+
+/// Where a cascade ends, `share` of the way through them. Even ratios would match perspective exactly, but
+/// spend too much on the first few steps, so they are mixed with even lengths (Zhang et al., "Parallel-Split
+/// Shadow Maps", 2006).
+double split_distance(double near, double far, float share, bool is_perspective) {
+    const double even = glm::mix(near, far, double(share));
+    if (!is_perspective || !(far > 0)) return even;
+    const double start = std::max(near, far / 1000);
+    return glm::mix(even, start * portable::pow(float(far / start), share), 0.8);
+}
+
+std::vector<ShadowView> fit_cascades(const Light& light, const Bounds& casters, const Receivers& receivers) {
+    const glm::dvec4 distance_plane = -glm::transpose(receivers.view.world_to_view)[2];
+    double near = std::numeric_limits<double>::infinity();
+    double far = -near;
+    for (const glm::dvec3& corner : receivers.corners) {
+        near = std::min(near, glm::dot(distance_plane, glm::dvec4(corner, 1)));
+        far = std::max(far, glm::dot(distance_plane, glm::dvec4(corner, 1)));
+    }
+    const glm::mat4 to_view = looking_along(light.direction, casters.center());
+    const glm::vec3 half = half_extent(casters.transformed(to_view));
+    const int count = receivers.corners.empty() ? 0 : light.shadow->cascades;
+    const auto split = [&](int i) {
+        const double end =
+            split_distance(near, far, float(i) / float(count), !receivers.view.is_orthographic());
+        return distance_plane - glm::dvec4(0, 0, 0, i == 0 ? near : i == count ? far : end);
+    };
+
+    std::vector<ShadowView> cascades;
+    for (int i = 0; i < count; ++i) {
+        Bounds slice;
+        for (const glm::dvec3& corner : corners_also_within(receivers, {split(i), -split(i + 1)}))
+            slice.add(glm::clamp(glm::vec3(glm::dmat4(to_view) * glm::dvec4(corner, 1)), -half, half));
+        if (slice.empty()) continue;
+        // A width from a fixed series, and a place on whole texels, keep edges still while the camera moves.
+        const float needed = std::max({slice.size().x, slice.size().y, half.z * 1e-4f}) /
+                             (usable_share(light) * (1 - 2.2f * Shadow::cascade_blend));
+        const float width = portable::exp2(std::ceil(portable::log2(needed) * 4) / 4);
+        const float texel = width / float(map_size_of(light));
+        const glm::vec3 low = glm::round((slice.center() - width / 2) / texel) * texel;
+        const View view{to_view, orthographic(low.x, low.x + width, low.y, low.y + width, -half.z, half.z)};
+        cascades.push_back(with_area(light, view, receivers.corners));
+    }
+    return cascades;
+}
+
+}  // namespace
+
+Shadow::Layout layout_of(const Light& light) {
+    if (light.type == LightType::point) return Shadow::Layout::cube;
+    return light.shadow->cascades > 1 ? Shadow::Layout::cascades : Shadow::Layout::single;
+}
+
+int map_size_of(const Light& light) {
+    const int guard = guard_of(light);
+    return guard == 0 ? light.shadow->size
+                      : std::clamp(light.shadow->size + 2 * guard, SoftFilter::least_size, max_image_size);
+}
+
+std::vector<ShadowView> fit_shadow(const Light& light, const Bounds& casters, const Receivers& receivers) {
+    if (layout_of(light) == Shadow::Layout::cube) return fit_cube(light, casters, receivers);
+    if (layout_of(light) == Shadow::Layout::cascades) return fit_cascades(light, casters, receivers);
+    const View view = light.type == LightType::spot
+                          ? perspective_view(light, light.direction, covered_angle(light.cone), casters)
+                          : parallel_view(light, casters);
+    return {with_area(light, view, receivers.corners)};
 }
 
 }  // namespace tessera::detail

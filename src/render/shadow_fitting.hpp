@@ -1,23 +1,36 @@
-// Where a shadow map looks, and how much of it the camera needs.
+// Where a light's shadow maps look, and how much of each the camera needs.
 #pragma once
 
 #include <vector>
 
-#include <tessera/geometry/bounds.hpp>
-#include <tessera/pipeline/draw_state.hpp>
-#include <tessera/pipeline/view.hpp>
-#include <tessera/shaders/light.hpp>
+#include <tessera/shaders/shadow.hpp>
+
+#include "render/visible_corners.hpp"
 
 namespace tessera::detail {
 
-/// Covers the scene's bounds for a directional light, and the outer cone for a spot light.
-View shadow_view(const Light& light, const Bounds& scene);
+/// What shadows can be seen on.
+struct Receivers {
+    Bounds box;
+    /// The camera's.
+    View view;
+    Planes planes;
+    /// Of the box within the planes.
+    Corners corners;
+};
 
-/// Replaces `corners` with those of the part of the box that the view shows.
-void visible_corners(const Bounds& box, const View& view, std::vector<glm::dvec3>& corners);
+struct ShadowView {
+    View view;
+    /// The texels that the receivers can read.
+    Rect area;
+};
 
-/// The texels that points between `receivers` can read.
-Rect shadow_area(const View& light_view, const ShadowSettings& settings,
-                 const std::vector<glm::dvec3>& receivers);
+Shadow::Layout layout_of(const Light& light);
+
+/// The settings' size, and the guard texels on each side.
+int map_size_of(const Light& light);
+
+/// One view for each map, in the order that Shadow expects. `casters` is the box around the scene.
+std::vector<ShadowView> fit_shadow(const Light& light, const Bounds& casters, const Receivers& receivers);
 
 }  // namespace tessera::detail

@@ -3,33 +3,6 @@
 #include "render/material_draws.hpp"
 
 namespace tessera::detail {
-namespace {
-
-struct DataOutputs {
-    Float depth;
-    Vec4 normal, uv, albedo;
-    Int id, triangle;
-};
-
-struct DataShader : SurfaceShader<carry_everything> {
-    [[nodiscard]] DataOutputs fragment(const Fragment<Varyings>& in) const {
-        const View& view = in.view();
-        // In perspective, w is the distance; in parallel projection, depth is linear in it.
-        const Float distance = view.is_orthographic()
-                                   ? (view.view_to_clip[3][2] - in.depth()) / view.view_to_clip[2][2]
-                                   : in.clip_w();
-        return with_surface(in, [&](const Surface& surface) {
-            return DataOutputs{distance,
-                               {surface.normal, 0},
-                               {in->uv.value.x, in->uv.value.y, 0, 0},
-                               {surface.albedo, 1},
-                               in.instance(&Placement::id),
-                               in.primitive_index() + 1};
-        });
-    }
-};
-
-}  // namespace
 
 Solidity solidity_of(const StagedBatch& batch) {
     const Material& material = *batch.material;
@@ -50,12 +23,15 @@ void draw_casters(Pass& pass, const Stage& stage) {
     for (const StagedBatch& batch : stage.batches()) {
         if (batch.mesh->topology() != Topology::triangles) continue;
         const Solidity solidity = solidity_of(batch);
-        if (solidity == Solidity::everywhere) {
+        if (solidity == Solidity::nowhere) continue;
+        if (batch.material->shader) {
+            static const Lighting unlit;
+            batch.material->shader->draw(pass, batch, unlit, state_for(pass, batch));
+        } else if (solidity == Solidity::everywhere) {
             pass.draw(*batch.mesh, batch.placements, DepthShader{}, state_for(pass, batch));
-        } else if (solidity == Solidity::in_places) {
-            constexpr unsigned for_alpha = carry_uv | carry_second_uv | carry_color;
+        } else {
             pass.draw(*batch.mesh, batch.placements,
-                      CutOut<SurfaceShader<for_alpha>>{surface_shader<for_alpha>(batch)},
+                      CutOut<SurfaceShader<carry_base_color>>{surface_shader<carry_base_color>(batch)},
                       state_for(pass, batch));
         }
     }
@@ -63,12 +39,11 @@ void draw_casters(Pass& pass, const Stage& stage) {
 
 void draw_data(Pass& pass, const Stage& stage) {
     for (const StagedBatch& batch : stage.batches()) {
-        const DataShader shader{surface_shader<carry_everything>(batch)};
-        const Solidity solidity = solidity_of(batch);
-        if (solidity == Solidity::everywhere) {
-            pass.draw(*batch.mesh, batch.placements, shader, state_for(pass, batch));
-        } else if (solidity == Solidity::in_places) {
-            pass.draw(*batch.mesh, batch.placements, CutOut<DataShader>{shader}, state_for(pass, batch));
+        if (!batch.material->shader) {
+            draw_solid_parts(pass, batch, DataShader{surface_shader<carry_everything>(batch)},
+                             state_for(pass, batch));
+        } else if (solidity_of(batch) != Solidity::nowhere) {
+            batch.material->shader->draw_data(pass, batch, state_for(pass, batch));
         }
     }
 }

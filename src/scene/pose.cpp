@@ -217,6 +217,7 @@ Light placed_light(Light light, const glm::mat4& transform) {
     if (light.space == LightSpace::camera) return light;
     light.position = placed_point(transform, light.position);
     light.direction = placed_direction(transform, light.direction);
+    light.up = placed_direction(transform, light.up);
     return light;
 }
 

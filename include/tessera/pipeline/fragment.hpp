@@ -54,6 +54,10 @@ public:
     TESSERA_INLINE const Varyings* operator->() const { return &varyings_; }
     TESSERA_INLINE const Varyings& operator*() const { return varyings_; }
 
+    /// The same pixel with other varyings, for a shader that wraps another.
+    TESSERA_INLINE Fragment(const Pixel& pixel, const Varyings& varyings)
+        : Pixel(pixel), varyings_(varyings) {}
+
     /// Interpolates the packet of pixels that starts at `first`.
     TESSERA_INLINE Fragment(const detail::Draw& draw, const detail::Projection& projection,
                             const detail::PixelRun& run, int first) {

@@ -22,7 +22,8 @@ public:
         friend bool operator==(const Change&, const Change&) = default;
     };
     using AnyChange = std::variant<Change<bool>, Change<float>, Change<glm::vec3>, Change<TextureMap>,
-                                   Change<UvTransform>, Change<AlphaMode>, Change<Shading>>;
+                                   Change<UvTransform>, Change<AlphaMode>, Change<Shading>, Change<int>,
+                                   Change<ShadingModel>, Change<std::shared_ptr<const ObjectShader>>>;
 
     template <class T>
     MaterialOverride& set(T Material::*member, std::type_identity_t<T> value) {

@@ -1,4 +1,5 @@
-// A scene is plain data: change any of it between frames and render again. Right-handed, +Y up, linear colours.
+// A scene is plain data: change any of it between frames and render again. Right-handed, +Y up, linear
+// colours.
 #pragma once
 
 #include <cstdint>
@@ -10,6 +11,7 @@
 
 #include <tessera/pipeline/draw_state.hpp>
 #include <tessera/scene/camera.hpp>
+#include <tessera/scene/ground.hpp>
 #include <tessera/scene/material_override.hpp>
 #include <tessera/scene/model.hpp>
 #include <tessera/shaders/light.hpp>
@@ -41,7 +43,8 @@ struct Object {
     /// By node name: ids for those nodes of the model and the nodes below them.
     std::map<std::string, std::uint32_t> node_ids;
     bool visible = true;
-    /// An index into the model's animation clips; by default the first, if the object or the scene has a time.
+    /// An index into the model's animation clips; by default the first, if the object or the scene has a
+    /// time.
     std::optional<std::size_t> clip;
     /// Seconds; replaces the scene's time.
     std::optional<float> time;
@@ -53,7 +56,8 @@ struct Scene {
     std::vector<Object> objects;
     /// Without one: the first camera that a model brings, else an automatic view.
     std::optional<Camera> camera;
-    /// Without a list: the lights that models bring, else automatic ones. With one: those and the models' own.
+    /// Without a list: the lights that models bring, else automatic ones. With one: those and the models'
+    /// own.
     std::optional<std::vector<Light>> lights;
     /// By default none under a list of lights, and a soft fill otherwise.
     std::optional<glm::vec3> ambient;
@@ -70,6 +74,8 @@ struct Scene {
     std::optional<ToneMapping> tone_mapping;
     /// Seconds into the animations. Without a time, models are at rest.
     std::optional<float> time;
+    /// Catches shadows. Under automatic lights, it makes the key light cast one.
+    std::optional<Ground> ground;
 };
 
 }  // namespace tessera

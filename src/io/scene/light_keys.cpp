@@ -19,24 +19,80 @@ Key<Light> for_spot(const Key<Light>& line) {
     return line.only_for("spot lights", [](const Light& light) { return light.type == LightType::spot; });
 }
 
+Key<Light> for_direct(const Key<Light>& line) {
+    return line.only_for("directional, point and spot lights",
+                         [](const Light& light) { return light.type != LightType::hemisphere; });
+}
+
+Key<Light> for_hemisphere(const Key<Light>& line) {
+    return line.only_for("hemisphere lights",
+                         [](const Light& light) { return light.type == LightType::hemisphere; });
+}
+
+/// A key for two laws: `Marked` if its object has one of the `marks`, else `Other`.
+template <class Marked, class Other, class Law>
+Key<Light> either_law(std::string_view name, Law Light::*member, const KeyNames& marks) {
+    const Key<Light> marked = alternative<Marked>(name, member);
+    const Key<Light> other = alternative<Other>(name, member);
+    return {{name},
+            [=](const JsonValue& object, Light& light) {
+                const auto value = object.find(name);
+                if (!value) return;
+                const auto is_given = [&](std::string_view mark) { return value->find(mark).has_value(); };
+                (std::ranges::any_of(marks, is_given) ? marked : other).read(object, light);
+            },
+            [=](const Light& light, const Destination& destination, Members& out) {
+                marked.write(light, destination, out);
+                other.write(light, destination, out);
+            }};
+}
+
 }  // namespace
 
 const Table<Light>& keys_of(Tag<Light>) {
-    static const KeyNames distance_laws = {"attenuation", "inverse_square"};
+    static const KeyNames distance_laws = {"attenuation", "inverse_square", "falloff"};
     constexpr Rule half_angle{.low = 0, .high = 180};
     static const Table<Light> table = {
         required_key("type", &Light::type),
         key("color", &Light::color, non_negative),
         key("intensity", &Light::intensity, non_negative),
         key("space", &Light::space),
-        for_placed(key("position", &Light::position)),
+        for_direct(key("specular", &Light::specular, non_negative)),
+        for_aimed(key("projector", &Light::projector)),
+        key("projector_height", &Light::projector_height, positive)
+            .only_for("directional lights",
+                      [](const Light& light) { return light.type == LightType::directional; }),
+        key("position", &Light::position)
+            .only_for("point and spot lights, and those with a projector",
+                      [](const Light& light) {
+                          return light.type == LightType::point || light.type == LightType::spot ||
+                                 !light.projector.source.empty();
+                      }),
         for_placed(alternative<Attenuation>("attenuation", &Light::falloff).excluding(distance_laws)),
         for_placed(alternative<InverseSquare>("inverse_square", &Light::falloff).excluding(distance_laws)),
+        for_placed(either_law<LinearFalloff, PowerFalloff>("falloff", &Light::falloff, {"start", "end"})
+                       .excluding(distance_laws)),
         for_aimed(key("direction", &Light::direction)),
         for_spot(alternative("inner", &Light::cone, &CutoffCone::inner, half_angle)),
         for_spot(alternative("outer", &Light::cone, &CutoffCone::outer, half_angle)),
         for_spot(alternative("squared_cone", &Light::cone, &CutoffCone::squared)),
-        key("shadow", &Light::shadow),
+        for_spot(either_law<AngleCone, CosineCone>("cone", &Light::cone, {"angle"})
+                     .excluding({"inner", "outer", "squared_cone"})),
+        for_spot(key("beam", &Light::beam, non_negative)),
+        for_direct(key("shadow", &Light::shadow)),
+        for_hemisphere(key("sky", &Light::sky, non_negative)),
+        for_hemisphere(key("ground", &Light::ground, non_negative)),
+        key("up", &Light::up)
+            .only_for("hemisphere lights, and those with a projector",
+                      [](const Light& light) {
+                          return light.type == LightType::hemisphere || !light.projector.source.empty();
+                      }),
+        check<Light>("up must not be zero", [](const Light& light) { return light.up != glm::vec3(0); }),
+        check<Light>("only a directional light's shadow has cascades",
+                     [](const Light& light) {
+                         return light.type == LightType::directional || !light.shadow ||
+                                light.shadow->cascades == 1;
+                     }),
         check<Light>("direction must not be zero",
                      [](const Light& light) { return light.direction != glm::vec3(0); }),
         check<Light>("inner (12.5 by default) must not exceed outer (17.5 by default)",
@@ -53,16 +109,74 @@ const Table<InverseSquare>& keys_of(Tag<InverseSquare>) {
     return table;
 }
 
+const Table<LinearFalloff>& keys_of(Tag<LinearFalloff>) {
+    static const Table<LinearFalloff> table = {
+        key("start", &LinearFalloff::start, non_negative),
+        required_key("end", &LinearFalloff::end, positive),
+        check<LinearFalloff>("start must not exceed end",
+                             [](const LinearFalloff& law) { return law.start <= law.end; }),
+    };
+    return table;
+}
+
+const Table<PowerFalloff>& keys_of(Tag<PowerFalloff>) {
+    static const Table<PowerFalloff> table = {
+        required_key("range", &PowerFalloff::range, positive),
+        key("power", &PowerFalloff::power, non_negative),
+    };
+    return table;
+}
+
+const Table<CosineCone>& keys_of(Tag<CosineCone>) {
+    static const Table<CosineCone> table = {required_key("power", &CosineCone::power, non_negative)};
+    return table;
+}
+
+const Table<AngleCone>& keys_of(Tag<AngleCone>) {
+    static const Table<AngleCone> table = {
+        required_key("angle", &AngleCone::angle, {.low = 0, .high = 180, .excludes_low = true}),
+        key("power", &AngleCone::power, non_negative),
+    };
+    return table;
+}
+
+const Table<ShadowBias>& keys_of(Tag<ShadowBias>) {
+    static const Table<ShadowBias> table = {
+        key("constant", &ShadowBias::constant, non_negative),
+        key("slope", &ShadowBias::slope, non_negative),
+        key("clamp", &ShadowBias::clamp, non_negative),
+    };
+    return table;
+}
+
+const Table<Ground>& keys_of(Tag<Ground>) {
+    static const Table<Ground> table = {
+        key("height", &Ground::height),
+        key("opacity", &Ground::opacity, zero_to_one),
+    };
+    return table;
+}
+
 const Table<ShadowSettings>& keys_of(Tag<ShadowSettings>) {
     static const Table<ShadowSettings> table = {
         key("size", &ShadowSettings::size, {.low = 1, .high = max_image_size}),
-        key("pcf", &ShadowSettings::pcf, {.low = 1, .high = 9}),
+        key("pcf", &ShadowSettings::pcf, {.low = 1, .high = ShadowSettings::max_pcf}),
+        key("disc_radius", &ShadowSettings::disc_radius, {.low = 0, .high = ShadowSettings::max_disc_radius}),
+        key("disc_taps", &ShadowSettings::disc_taps, {.low = 1, .high = ShadowSettings::max_disc_taps}),
+        key("cascades", &ShadowSettings::cascades, {.low = 1, .high = ShadowSettings::max_cascades}),
+        key("normal_offset", &ShadowSettings::normal_offset,
+            {.low = 0, .high = ShadowSettings::max_normal_offset}),
+        key("bias", &ShadowSettings::bias),
+        key("receiver_plane", &ShadowSettings::receiver_plane),
     };
     return table;
 }
 
 Names<LightType> names_of(Tag<LightType>) {
-    return {{"directional", LightType::directional}, {"point", LightType::point}, {"spot", LightType::spot}};
+    return {{"directional", LightType::directional},
+            {"point", LightType::point},
+            {"spot", LightType::spot},
+            {"hemisphere", LightType::hemisphere}};
 }
 
 Names<LightSpace> names_of(Tag<LightSpace>) {
@@ -85,6 +199,11 @@ std::string write(const Attenuation& value, const Destination& destination) {
 void read(const JsonValue& value, std::optional<ShadowSettings>& out) {
     if (!value.is_true_or_false()) return read<ShadowSettings>(value, out);
     out = value.boolean() ? std::optional(ShadowSettings{}) : std::nullopt;
+}
+
+void read(const JsonValue& value, std::optional<Ground>& out) {
+    if (!value.is_true_or_false()) return read<Ground>(value, out);
+    out = value.boolean() ? std::optional(Ground{}) : std::nullopt;
 }
 
 }  // namespace tessera::scene_format

@@ -30,6 +30,16 @@ Key<MaterialOverride> color(std::string_view name, glm::vec3 Material::*member,
     return line;
 }
 
+/// Code cannot be saved, and a file without it would draw another picture.
+Key<MaterialOverride> no_own_code() {
+    return {{},
+            [](const JsonValue&, MaterialOverride&) {},
+            [](const MaterialOverride& in, const Destination&, Members&) {
+                if (in.find(&Material::model) != nullptr || in.find(&Material::shader) != nullptr)
+                    throw Error("a material has a model or a shader written in C++");
+            }};
+}
+
 }  // namespace
 
 const Table<MaterialOverride>& keys_of(Tag<MaterialOverride>) {
@@ -64,6 +74,25 @@ const Table<MaterialOverride>& keys_of(Tag<MaterialOverride>) {
         change("clearcoat_roughness_map", &Material::clearcoat_roughness_map, data_texture),
         change("clearcoat_normal_map", &Material::clearcoat_normal_map, data_texture),
         change("clearcoat_normal_scale", &Material::clearcoat_normal_scale),
+        change("hair_shift", &Material::hair_shift),
+        change("hair_second_shift", &Material::hair_second_shift),
+        change("hair_shift_map", &Material::hair_shift_map, data_texture),
+        color("hair_second_specular", &Material::hair_second_specular),
+        change("hair_second_shininess", &Material::hair_second_shininess, non_negative),
+        change("hair_along_u", &Material::hair_along_u),
+        change("toon_bands", &Material::toon_bands, {.low = 1, .high = 256}),
+        change("toon_softness", &Material::toon_softness, zero_to_one),
+        change("toon_ramp", &Material::toon_ramp),
+        change("face_map", &Material::face_map, data_texture),
+        change("face_forward", &Material::face_forward),
+        change("face_right", &Material::face_right),
+        change("outline_width", &Material::outline_width, non_negative),
+        color("outline_color", &Material::outline_color),
+        color("rim", &Material::rim),
+        change("rim_power", &Material::rim_power, non_negative),
+        color("fresnel_rim", &Material::fresnel_rim),
+        change("fresnel_rim_power", &Material::fresnel_rim_power, non_negative),
+        no_own_code(),
     };
     return table;
 }
@@ -74,6 +103,11 @@ Names<Shading> names_of(Tag<Shading>) {
         {"normals", Shading::normals},
         {"blinn-phong", Shading::blinn_phong},
         {"pbr", Shading::pbr},
+        {"phong", Shading::phong},
+        {"gouraud", Shading::gouraud},
+        {"fresnel-blinn-phong", Shading::fresnel_blinn_phong},
+        {"hair", Shading::hair},
+        {"toon", Shading::toon},
     };
 }
 

@@ -70,6 +70,7 @@ const Table<Scene>& keys_of(Tag<Scene>) {
         key("time", &Scene::time),
         key("camera", &Scene::camera),
         key("lights", &Scene::lights),
+        key("ground", &Scene::ground),
         objects_key(),
     };
     return table;

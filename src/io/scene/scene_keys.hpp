@@ -29,6 +29,12 @@ Members write_poses(const Camera& camera);
 // light_keys.cpp
 const Table<Light>& keys_of(Tag<Light>);
 const Table<InverseSquare>& keys_of(Tag<InverseSquare>);
+const Table<LinearFalloff>& keys_of(Tag<LinearFalloff>);
+const Table<PowerFalloff>& keys_of(Tag<PowerFalloff>);
+const Table<CosineCone>& keys_of(Tag<CosineCone>);
+const Table<AngleCone>& keys_of(Tag<AngleCone>);
+const Table<ShadowBias>& keys_of(Tag<ShadowBias>);
+const Table<Ground>& keys_of(Tag<Ground>);
 const Table<ShadowSettings>& keys_of(Tag<ShadowSettings>);
 Names<LightType> names_of(Tag<LightType>);
 Names<LightSpace> names_of(Tag<LightSpace>);
@@ -36,6 +42,7 @@ void read(const JsonValue& value, Attenuation& out);
 std::string write(const Attenuation& value, const Destination& destination);
 /// Also true, for the default settings, and false.
 void read(const JsonValue& value, std::optional<ShadowSettings>& out);
+void read(const JsonValue& value, std::optional<Ground>& out);
 
 // material_keys.cpp
 const Table<MaterialOverride>& keys_of(Tag<MaterialOverride>);

@@ -1,0 +1,40 @@
+// The shader behind the renderer's depth, normal, UV, albedo, id and triangle outputs.
+#pragma once
+
+#include <tessera/scene/stage.hpp>
+#include <tessera/shaders/material_shader.hpp>
+
+namespace tessera {
+
+/// The vertex function and surface description that suit a batch.
+template <unsigned Carried>
+SurfaceShader<Carried> surface_shader(const StagedBatch& batch) {
+    return {batch.material, batch.tints.empty() ? nullptr : batch.tints.data(),
+            !batch.mesh->tangents().empty()};
+}
+
+struct DataOutputs {
+    Float depth;
+    Vec4 normal, uv, albedo;
+    Int id, triangle;
+};
+
+struct DataShader : SurfaceShader<carry_everything> {
+    [[nodiscard]] DataOutputs fragment(const Fragment<Varyings>& in) const {
+        const View& view = in.view();
+        // In perspective, w is the distance; in parallel projection, depth is linear in it.
+        const Float distance = view.is_orthographic()
+                                   ? (view.view_to_clip[3][2] - in.depth()) / view.view_to_clip[2][2]
+                                   : in.clip_w();
+        return with_surface(in, [&](const Surface& surface) {
+            return DataOutputs{distance,
+                               {surface.normal, 0},
+                               {in->uv.value.x, in->uv.value.y, 0, 0},
+                               {surface.albedo, 1},
+                               in.instance(&Placement::id),
+                               in.primitive_index() + 1};
+        });
+    }
+};
+
+}  // namespace tessera

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+
+namespace tessera {
+
+/// An endless level plane that shows only the shadows that fall on it, and only where no object is drawn.
+/// It is in no output but the colour, and does not change the framing.
+struct Ground {
+    /// By default, that of the scene's lowest point.
+    std::optional<float> height;
+    /// How dark a full shadow is, from 0 to 1.
+    float opacity = 1;
+
+    friend bool operator==(const Ground&, const Ground&) = default;
+};
+
+}  // namespace tessera

@@ -1,0 +1,21 @@
+// A level ground that shows nothing but the shadows on it. It is black, and as opaque as the share of its
+// light that is blocked, so that it darkens whatever lies behind: a colour, a sky, or the page under a
+// transparent PNG.
+#pragma once
+
+#include <tessera/shaders/lighting.hpp>
+#include <tessera/shaders/pixel_rays.hpp>
+
+namespace tessera {
+
+/// For Pass::fill, with Blend::alpha.
+struct ShadowCatcher {
+    const Lighting* lighting;
+    PixelRays rays;
+    float height;
+    float opacity;
+
+    Vec4 operator()(const Pixel& pixel) const;
+};
+
+}  // namespace tessera

@@ -1,0 +1,67 @@
+#include "render/light_checks.hpp"
+
+#include <cmath>
+#include <string>
+
+#include <glm/geometric.hpp>
+
+#include <tessera/error.hpp>
+#include <tessera/shaders/prepared_light.hpp>
+
+#include "render/shadow_fitting.hpp"
+
+namespace tessera::detail {
+namespace {
+
+/// 2 GiB.
+constexpr std::int64_t max_shadow_texels = std::int64_t{1} << 29;
+
+bool is_direction(const glm::vec3& vector) {
+    const double length = glm::length(glm::dvec3(vector));
+    return length > 0 && std::isfinite(length);
+}
+
+void require_of_light(bool holds, std::size_t index, const char* what) {
+    if (!holds) throw Error("light " + std::to_string(index) + ": " + what);
+}
+
+void check_shadow(const Light& light, std::size_t index) {
+    const auto require_range = [&](const char* name, double value, int low, int high) {
+        if (value >= low && value <= high) return;
+        throw Error("light " + std::to_string(index) + ": a shadow's " + name + " must be from " +
+                    std::to_string(low) + " to " + std::to_string(high));
+    };
+    const ShadowSettings& shadow = *light.shadow;
+    require_of_light(light.type != LightType::hemisphere, index, "a hemisphere light casts no shadow");
+    require_range("size", shadow.size, 1, max_image_size);
+    require_range("pcf", shadow.pcf, 1, ShadowSettings::max_pcf);
+    require_range("disc_radius", shadow.disc_radius, 0, ShadowSettings::max_disc_radius);
+    require_range("disc_taps", shadow.disc_taps, 1, ShadowSettings::max_disc_taps);
+    require_range("normal_offset", shadow.normal_offset, 0, ShadowSettings::max_normal_offset);
+    require_range("cascades", shadow.cascades, 1,
+                  light.type == LightType::directional ? ShadowSettings::max_cascades : 1);
+}
+
+}  // namespace
+
+void check_lights(std::span<const Light> lights) {
+    std::int64_t texels = 0;
+    for (std::size_t i = 0; i < lights.size(); ++i) {
+        const Light& light = lights[i];
+        const bool is_aimed = light.type == LightType::directional || light.type == LightType::spot;
+        require_of_light(!is_aimed || is_direction(light.direction), i,
+                         "a light's direction must be finite and not zero");
+        require_of_light(is_direction(light.up), i, "up must be finite and not zero");
+        require_of_light(reach_of(light.falloff) > 0, i, "its falloff must end at a distance above 0");
+        require_of_light(is_aimed || !light.projector, i,
+                         "only directional and spot lights have a projector");
+        if (!light.shadow) continue;
+        check_shadow(light, i);
+        const std::int64_t size = map_size_of(light);
+        texels += size * size * (light.type == LightType::point ? 6 : light.shadow->cascades);
+        require_of_light(texels <= max_shadow_texels, i,
+                         "the shadow maps are past the limit of 2 GiB in all; give them a smaller size");
+    }
+}
+
+}  // namespace tessera::detail

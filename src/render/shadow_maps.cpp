@@ -1,0 +1,49 @@
+#include "render/shadow_maps.hpp"
+
+#include "render/material_draws.hpp"
+
+namespace tessera::detail {
+
+void ShadowMaps::start_frame(const Stage& stage, Pipeline& pipeline) {
+    stage_ = &stage;
+    pipeline_ = &pipeline;
+    slots_used_ = 0;
+    maps_by_light_.clear();
+    stats_ = {};
+}
+
+Shadow ShadowMaps::draw_shadow(const Light& light, const Receivers& receivers) {
+    const ShadowSettings& settings = *light.shadow;
+    const bool is_soft = SoftFilter::is_needed(settings);
+    std::vector<ShadowMap>& maps = maps_by_light_.emplace_back();
+    for (const ShadowView& fit : fit_shadow(light, stage_->bounds(), receivers)) {
+        Slot& slot = draw_slot(fit.view, glm::ivec2(map_size_of(light)), fit.area);
+        if (is_soft) slot.filter.set(slot.depths, fit.area, settings);
+        maps.emplace_back(slot.depths, fit.view, fit.area, settings, is_soft ? &slot.filter : nullptr);
+    }
+    return maps.empty() ? Shadow() : Shadow(maps, layout_of(light));
+}
+
+const Texture& ShadowMaps::draw_depth(const View& view, const glm::ivec2& size, const Rect& area) {
+    return draw_slot(view, size, area).depths;
+}
+
+ShadowMaps::Slot& ShadowMaps::draw_slot(const View& view, const glm::ivec2& size, const Rect& area) {
+    if (slots_used_ == slots_.size()) slots_.push_back({Texture(size.x, size.y, PixelFormat::r32f)});
+    Slot& slot = slots_[slots_used_++];
+    if (glm::ivec2(slot.depths.width(), slot.depths.height()) != size)
+        slot.depths = Texture(size.x, size.y, PixelFormat::r32f);
+    if (area.empty()) return slot;
+
+    const PassSetup setup{.depth = {slot.depths.view()}, .view = view, .area = area};
+    if (pass_) {
+        pass_->reset(setup);
+    } else {
+        pass_.emplace(setup);
+    }
+    draw_casters(*pass_, *stage_);
+    stats_ += pipeline_->run(*pass_);
+    return slot;
+}
+
+}  // namespace tessera::detail

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include <tessera/scene/stage.hpp>
+
+#include "render/shadow_fitting.hpp"
+
+namespace tessera::detail {
+
+/// Draws and holds the depth textures that a frame's lights need, reusing those of the frame before.
+class ShadowMaps {
+public:
+    /// Ends the life of all that was drawn.
+    void start_frame(const Stage& stage, Pipeline& pipeline);
+
+    Shadow draw_shadow(const Light& light, const Receivers& receivers);
+    /// The depth of what casts shadows, within `area`, from any view.
+    const Texture& draw_depth(const View& view, const glm::ivec2& size, const Rect& area);
+
+    /// The cost of what was drawn since the last call.
+    PassStats take_stats() { return std::exchange(stats_, {}); }
+
+private:
+    struct Slot {
+        Texture depths;
+        SoftFilter filter{};
+    };
+
+    Slot& draw_slot(const View& view, const glm::ivec2& size, const Rect& area);
+
+    const Stage* stage_ = nullptr;
+    Pipeline* pipeline_ = nullptr;
+    std::optional<Pass> pass_;
+    std::deque<Slot> slots_;
+    std::size_t slots_used_ = 0;
+    std::vector<std::vector<ShadowMap>> maps_by_light_;
+    PassStats stats_;
+};
+
+}  // namespace tessera::detail
