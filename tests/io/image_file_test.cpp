@@ -54,6 +54,10 @@ TEST_CASE("A truncated image is an error, not a black picture") {
             CHECK_THROWS_AS(decode_image(bytes_of(file.substr(0, length))), Error);
         }
     }
+    const std::string hdr = content_of(sample_image("a.hdr"));
+    for (std::size_t lost = 1; lost < 16; ++lost) {
+        CHECK_THROWS_AS(decode_image(bytes_of(hdr.substr(0, hdr.size() - lost))), Error);
+    }
     const std::string bomb("\0\0\2\0\0\0\0\0\0\0\0\0\0\x40\0\x40\x20\0", 18);
     CHECK_THROWS_WITH(decode_image(bytes_of(bomb)), ContainsSubstring("too short for 16384 x 16384"));
 }
