@@ -4,7 +4,7 @@
 
 namespace tessera {
 
-/// What the library throws for bad input or misuse. The message names the cause, and the file if there is one.
+/// What the library throws for bad input or misuse. The message names the cause, and any file involved.
 class Error : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;

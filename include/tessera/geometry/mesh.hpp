@@ -32,7 +32,7 @@ struct MeshData {
     /// (0, 0) is the top-left corner of a texture.
     std::vector<glm::vec2> uvs;
     std::vector<glm::vec2> second_uvs;
-    /// w is 1 or -1: the bitangent is cross(normal, tangent) * w. If empty, shaders derive a frame from the UVs.
+    /// w is 1 or -1: the bitangent is cross(normal, tangent) * w. If empty, shaders use the UVs for a frame.
     std::vector<glm::vec4> tangents;
     /// Linear RGBA.
     std::vector<glm::vec4> colors;
