@@ -68,6 +68,12 @@ TEST_CASE("A JPEG with more Huffman codes than there are symbols is refused") {
     CHECK_THROWS_WITH(decode_image(bytes_of(file)), ContainsSubstring("damaged"));
 }
 
+TEST_CASE("A PNG may begin with an empty data chunk") {
+    std::string file = content_of(sample_image("a.png"));
+    file.insert(file.find("IDAT") - 4, std::string("\0\0\0\0IDAT\x35\xAF\x06\x1E", 12));
+    CHECK((decode_image(bytes_of(file)) == load_image(sample_image("a.png"))));
+}
+
 TEST_CASE("A PNG holds exactly its image, in the same bytes on any number of threads") {
     constexpr std::size_t color_type_at = 25;
     std::mt19937 random(2);
