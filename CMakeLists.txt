@@ -31,6 +31,8 @@ include(scripts/cmake/Targets.cmake)
 if(TESSERA_SANITIZE)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
     add_link_options(-fsanitize=address,undefined)
+    # Forced inlining makes each shader one huge function, which takes minutes to instrument. This disarms the attributes.
+    add_compile_definitions(always_inline=__unused__ flatten=__unused__)
 endif()
 if(TESSERA_BUILD_FUZZERS)
     add_compile_options(-fsanitize=fuzzer-no-link)
