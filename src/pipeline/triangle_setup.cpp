@@ -13,12 +13,33 @@ TESSERA_INLINE BlockInt saturated_dot(BlockInt a, BlockInt b, BlockInt c, BlockI
     return select(abs(estimate) < limit, a * b + c * d, (as_int(estimate) >> 31) ^ limit);
 }
 
-/// `first` is the triangle's first block, in pixels from the middle of the largest tile, at which
-/// the function is evaluated in full: from there, no pixel is far enough for a saturated value to change
-/// sign.
-TESSERA_INLINE void set_up_edge(const Corners& x, const Corners& y, int from, BlockMask reversed,
-                                glm::ivec2 middle, BlockInt first_x, BlockInt first_y, int samples,
-                                TriangleSetup& setup) {
+/// The pixels and blocks of the tile that a triangle's samples can lie in, along one axis.
+struct Reach {
+    BlockInt first_pixel, last_pixel;
+    BlockMask has_samples;
+
+    TESSERA_INLINE Reach(const Corners& corners, const SampleLines& lines, int samples) {
+        const int shift = std::countr_zero(unsigned(samples));
+        const BlockInt first = lines(min(min(corners[0], corners[1]), corners[2]));
+        const BlockInt end = lines(max(max(corners[0], corners[1]), corners[2]));
+        first_pixel = first >> shift;
+        last_pixel = (end - 1) >> shift;
+        has_samples = first < end;
+    }
+    [[nodiscard]] TESSERA_INLINE BlockInt first_block() const { return first_pixel >> 2; }
+    [[nodiscard]] TESSERA_INLINE BlockInt block_count() const {
+        return (last_pixel >> 2) - first_block() + 1;
+    }
+};
+
+/// The function is evaluated in full at the middle of the largest tile: from there, no pixel is far enough
+/// for a saturated value to change sign. Returns its greatest value over the triangle's reach, or a bound on
+/// that.
+TESSERA_INLINE BlockInt set_up_edge(const Corners& x, const Corners& y, int from, BlockMask reversed,
+                                    glm::ivec2 tile_corner, const Reach& columns, const Reach& rows,
+                                    int samples, TriangleSetup& setup) {
+    constexpr int half_tile = max_tile_size / 2;
+    const glm::ivec2 middle = tile_corner + half_tile;
     TriangleSetup::Edge& out = setup.edges[from];
     const int to = (from + 1) % 3;
     const BlockInt per_x = select(reversed, y[to] - y[from], y[from] - y[to]);
@@ -33,21 +54,27 @@ TESSERA_INLINE void set_up_edge(const Corners& x, const Corners& y, int from, Bl
                           per_y * ((dy & (subpixels - 1)) - subpixels / 2) + bias;
     const BlockInt at_middle =
         saturated_dot(per_x, dx >> subpixel_bits, per_y, dy >> subpixel_bits) + (rest >> subpixel_bits);
+    const auto at_pixel = [&](BlockInt column, BlockInt row) {
+        return at_middle + per_x * (column - half_tile) + per_y * (row - half_tile);
+    };
 
-    (at_middle + per_x * first_x + per_y * first_y).store(out.first.data());
+    at_pixel(columns.first_block() << 2, rows.first_block() << 2).store(out.first.data());
     per_x.store(out.per_x.data());
     per_y.store(out.per_y.data());
     const BlockInt rise = max(per_x, 0) + max(per_y, 0);
-    BlockInt gain = rise + (rise << 1);
+    BlockInt sample_gain = 0;
     if (samples > 1) {
         for (int s = 0; s < samples; ++s) {
             const SampleOffset offset = sample_offset(samples, s);
             const BlockInt shift = (rest & (subpixels - 1)) + ((per_x * offset.x + per_y * offset.y) << 4);
             (shift >> subpixel_bits).store(setup.sample_shifts[s].edges[from].data());
         }
-        gain += ((abs(per_x) + abs(per_y)) >> 1) + 1;
+        sample_gain = ((abs(per_x) + abs(per_y)) >> 1) + 1;
     }
-    gain.store(out.block_gain.data());
+    (rise + (rise << 1) + sample_gain).store(out.block_gain.data());
+    return at_pixel(select(per_x > 0, columns.last_pixel, columns.first_pixel),
+                    select(per_y > 0, rows.last_pixel, rows.first_pixel)) +
+           sample_gain;
 }
 
 /// The slopes come from the corners before snapping, so that coplanar triangles agree to within rounding.
@@ -91,18 +118,6 @@ TESSERA_INLINE void set_up_depth(const TrianglePacket& p, const DepthBias& bias,
     (max(max(p.z[0], p.z[1]), p.z[2]) + shift).store(out.nearest.data());
 }
 
-struct BlockRange {
-    BlockInt first, count;
-    BlockMask has_samples;
-};
-
-TESSERA_INLINE BlockRange block_range(const Corners& corners, const SampleLines& lines, int samples) {
-    const int shift = std::countr_zero(unsigned(samples * block_size));
-    const BlockInt first = lines(min(min(corners[0], corners[1]), corners[2]));
-    const BlockInt end = lines(max(max(corners[0], corners[1]), corners[2]));
-    return {first >> shift, ((end - 1) >> shift) - (first >> shift) + 1, first < end};
-}
-
 }  // namespace
 
 [[gnu::flatten]] std::uint32_t set_up(const TrianglePacket& packet, const Draw& draw, bool mirrored,
@@ -111,8 +126,8 @@ TESSERA_INLINE BlockRange block_range(const Corners& corners, const SampleLines&
     const Corners y = {snap(packet.y[0]), snap(packet.y[1]), snap(packet.y[2])};
     const BlockInt area = saturated_dot(x[1] - x[0], y[2] - y[0], x[0] - x[2], y[1] - y[0]);
     const BlockMask counter_clockwise = area < 0;  // as seen, since y runs downwards
-    const BlockRange columns = block_range(x, window.columns, samples);
-    const BlockRange rows = block_range(y, window.rows, samples);
+    const Reach columns(x, window.columns, samples);
+    const Reach rows(y, window.rows, samples);
 
     BlockMask kept = BlockMask::first(packet.count) & (area != 0) & columns.has_samples & rows.has_samples;
     // Culling drops whole meshlets beyond the far plane, so a bias must not bring single triangles back.
@@ -125,19 +140,20 @@ TESSERA_INLINE BlockRange block_range(const Corners& corners, const SampleLines&
     }
     if (none(kept)) return 0;
 
-    columns.first.store(out.column.data());
-    columns.count.store(out.columns.data());
-    rows.first.store(out.row.data());
-    rows.count.store(out.rows.data());
-    select(back, packet.primitive | back_facing_bit, packet.primitive).store(out.primitive.data());
-    constexpr int half_tile = max_tile_size / 2;
-    const BlockInt first_x = (columns.first << 2) - half_tile;
-    const BlockInt first_y = (rows.first << 2) - half_tile;
+    // Most triangles smaller than a pixel have one sample within reach, and miss it.
+    BlockInt misses = 0;
 #pragma GCC unroll 3
     for (int edge = 0; edge < 3; ++edge) {
-        set_up_edge(x, y, edge, counter_clockwise, window.tile_corner + half_tile, first_x, first_y, samples,
-                    out);
+        misses = misses |
+                 set_up_edge(x, y, edge, counter_clockwise, window.tile_corner, columns, rows, samples, out);
     }
+    kept &= misses > -1;
+
+    columns.first_block().store(out.column.data());
+    columns.block_count().store(out.columns.data());
+    rows.first_block().store(out.row.data());
+    rows.block_count().store(out.rows.data());
+    select(back, packet.primitive | back_facing_bit, packet.primitive).store(out.primitive.data());
     set_up_depth(packet, draw.state.depth_bias, window.tile_corner, samples, out);
     return kept.bits();
 }
