@@ -56,9 +56,13 @@ TESSERA_INLINE Vec3 sum_over_lights(const Surface& surface, const Lighting& ligh
     Vec3 sum(0);
     for_each_light(
         surface.position, lighting, [&](const PreparedLight& light) __attribute__((always_inline)) {
-            LightSample sample = light.arriving_at(surface.position, surface.normal);
-            const Mask lit = (sample.n_dot_l > 0) & (sample.strength > 0);
+            Mask lit = light.faced_from(surface.position, surface.normal);
             if (none(lit)) return;
+            LightSample sample = light.arriving_at(surface.position, surface.normal);
+            if (light.has_limits) {
+                lit &= sample.strength > 0;
+                if (none(lit)) return;
+            }
             if (light.shadow)
                 sample.strength *=
                     light.shadow.visibility(surface.position, surface.vertex_normal, sample.distance);

@@ -74,10 +74,14 @@ struct SurfaceShader {
     }
 
     [[nodiscard]] TESSERA_INLINE MapReader maps_at(const Varyings& in) const {
-        MapReader maps{material};
+        MapReader maps;
+        aim(maps, in);
+        return maps;
+    }
+    TESSERA_INLINE void aim(MapReader& maps, const Varyings& in) const {
+        maps.material = material;
         if constexpr (carries(carry_uv)) maps.uvs[0] = &in.uv;
         if constexpr (carries(carry_second_uv)) maps.uvs[1] = &in.second_uv;
-        return maps;
     }
 
     /// Returns use(surface). The surface points into the varyings, so it must not outlive the call.
@@ -86,7 +90,7 @@ struct SurfaceShader {
         // A copy, so that the rest of the fragment stays private and the compiler can drop what goes unused.
         const Varyings in = *fragment;
         Surface surface;
-        static_cast<MapReader&>(surface) = maps_at(in);
+        aim(surface, in);
         surface.eye = &fragment.eye();
         if constexpr (carries(carry_position_slopes)) {
             surface.position = in.position.value;

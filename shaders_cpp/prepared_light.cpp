@@ -81,6 +81,8 @@ float covered_angle(const ConeLaw& cone) {
 PreparedLight::PreparedLight(const Light& light)
     : type(light.type),
       is_tinted(light.specular || light.projector),
+      has_limits(light.type == LightType::spot ||
+                 reach_of(light.falloff) < std::numeric_limits<float>::infinity()),
       cone_takes_angle(std::holds_alternative<AngleCone>(light.cone)),
       radiance(light.color * light.intensity),
       position(light.position),

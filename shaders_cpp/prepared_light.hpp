@@ -48,6 +48,8 @@ struct PreparedLight {
     LightType type;
     /// Whether it has a projector, or a highlight colour of its own.
     bool is_tinted;
+    /// Whether it can be zero on a surface that faces it.
+    bool has_limits;
     /// Whether `cone` takes the angle off the axis, and not its cosine.
     bool cone_takes_angle = false;
     glm::vec3 radiance;
@@ -64,6 +66,11 @@ struct PreparedLight {
     Bounds extent;
 
     explicit PreparedLight(const Light& light);
+
+    /// Whether the normal is turned towards the light. It is known long before the rest.
+    [[nodiscard]] TESSERA_INLINE Mask faced_from(const Vec3& point, const Vec3& normal) const {
+        return dot(normal, type == LightType::directional ? Vec3(backwards) : position - point) > 0;
+    }
 
     /// Before shadows.
     [[nodiscard]] TESSERA_INLINE LightSample arriving_at(const Vec3& point, const Vec3& normal) const {

@@ -64,7 +64,9 @@ private:
         return (point.x >= low_.x) & (point.x <= high_.x) & (point.y >= low_.y) & (point.y <= high_.y);
     }
     [[nodiscard]] TESSERA_INLINE Float compare(const Vec3& point, int box) const {
-        return select(covers(point), sample_compare(*depths_, point.xy(), max(point.z, 0), box), 1);
+        const Mask covered = covers(point);
+        if (none(covered)) return 1;
+        return select(covered, sample_compare(*depths_, point.xy(), max(point.z, 0), box), 1);
     }
     [[nodiscard]] Vec2 depth_slope(const Vec3& p, const Vec3& normal) const;
 

@@ -110,8 +110,9 @@ struct Surface : MapReader {
     /// The vertex normal, bent by a tangent-space normal map whose slopes are multiplied by `scale`.
     [[nodiscard]] TESSERA_INLINE Vec3 mapped_normal(const TextureMap& map, float scale) const {
         if (!map) return vertex_normal;
-        const Vec3 local = fma(read(map).xyz(), 2, Vec3(-1));
+        // The frame comes first, so that its roots and divisions overlap the wait for texels.
         const TangentFrame frame = frame_for(map);
+        const Vec3 local = fma(read(map).xyz(), 2, Vec3(-1));
         const Float sideways = side * scale;
         return normalize(fma(frame.tangent, local.x * sideways,
                              fma(frame.bitangent, local.y * sideways, vertex_normal * local.z)));

@@ -35,6 +35,7 @@ void turn_upright(Model& model, UpAxis up) {
     for (Node& node : model.nodes) {
         if (!node.parent) node.matrix = turn * node.matrix;
     }
+    model.origin = glm::dmat3(turn) * model.origin;
 }
 
 }  // namespace

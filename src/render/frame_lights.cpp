@@ -81,6 +81,7 @@ PassStats FrameLights::prepare(const Scene& scene, const Stage& stage, const Vie
         // The ground is not clipped by the near and far planes, which are fitted to the objects.
         receivers.planes = scene.ground ? side_planes(view) : frustum_planes(view);
         receivers.corners = corners_within(receivers.box, receivers.planes);
+        receivers.obstacles = scene.ground ? stage.bounds() : stage.bounds_without_floor();
     }
     for (const Light& light : lights_) {
         if (light.type == LightType::spot && light.beam > 0)

@@ -52,7 +52,8 @@ View parallel_view(const Light& light, const Bounds& casters) {
     return {to_view, orthographic(-half.x, half.x, -half.y, half.y, -half.z, half.z)};
 }
 
-ShadowView with_area(const Light& light, const View& view, const Corners& receivers) {
+ShadowView with_area(const Light& light, const View& view, const Corners& receivers,
+                     const Bounds& obstacles) {
     const int size = map_size_of(light);
     if (light.type == LightType::spot && light.beam > 0) return {view, {0, 0, size, size}};
     // Room for the filter and the normal offset. That offset is a length in the world, which spans more
@@ -62,7 +63,12 @@ ShadowView with_area(const Light& light, const View& view, const Corners& receiv
         view.is_orthographic() ? scale / std::min(scale.x, scale.y) : 1.0f + 2.0f / (scale * scale);
     const glm::vec2 margin =
         stretch * (normal_offset_texels(*light.shadow) + 1) + float(SoftFilter::reach_of(*light.shadow) + 1);
-    return {view, pixels_around(receivers, view, glm::ivec2(size), margin)};
+    Corners box;
+    for (int i = 0; i < 8 && !obstacles.empty(); ++i) box.emplace_back(obstacles.corner(i));
+    // A penumbra spreads past its caster, and the filter must then lie wholly on drawn texels.
+    const Rect shadowed = pixels_around(box, view, glm::ivec2(size), 2.0f * margin);
+    const Rect area = pixels_around(receivers, view, glm::ivec2(size), margin).intersect(shadowed);
+    return {view, area.empty() ? Rect{} : area};
 }
 
 Corners corners_also_within(const Receivers& receivers, Planes planes) {
@@ -80,7 +86,8 @@ std::vector<ShadowView> fit_cube(const Light& light, const Bounds& casters, cons
         Planes planes = side_planes(view);
         planes.emplace_back(ahead, -glm::dot(glm::dvec3(ahead), glm::dvec3(light.position)) -
                                        1e-5 * longest_side(receivers.box));
-        faces.push_back(with_area(light, view, corners_also_within(receivers, std::move(planes))));
+        faces.push_back(
+            with_area(light, view, corners_also_within(receivers, std::move(planes)), receivers.obstacles));
     }
     return faces;
 }
@@ -125,7 +132,7 @@ std::vector<ShadowView> fit_cascades(const Light& light, const Bounds& casters, 
         const float texel = width / float(map_size_of(light));
         const glm::vec3 low = glm::round((slice.center() - width / 2) / texel) * texel;
         const View view{to_view, orthographic(low.x, low.x + width, low.y, low.y + width, -half.z, half.z)};
-        cascades.push_back(with_area(light, view, receivers.corners));
+        cascades.push_back(with_area(light, view, receivers.corners, receivers.obstacles));
     }
     return cascades;
 }
@@ -149,7 +156,7 @@ std::vector<ShadowView> fit_shadow(const Light& light, const Bounds& casters, co
     const View view = light.type == LightType::spot
                           ? perspective_view(light, light.direction, covered_angle(light.cone), casters)
                           : parallel_view(light, casters);
-    return {with_area(light, view, receivers.corners)};
+    return {with_area(light, view, receivers.corners, receivers.obstacles)};
 }
 
 }  // namespace tessera::detail

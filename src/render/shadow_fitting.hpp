@@ -17,6 +17,8 @@ struct Receivers {
     Planes planes;
     /// Of the box within the planes.
     Corners corners;
+    /// Light that passes nowhere near this box reaches whatever it lands on.
+    Bounds obstacles;
 };
 
 struct ShadowView {

@@ -22,6 +22,14 @@ glm::mat4 instance_transform(const Object& object, std::size_t instance) {
     return object.instances ? (*object.instances)[instance].transform * object.transform : object.transform;
 }
 
+/// The origin of the first model that was recentred, hidden or not, so that hiding one moves no other.
+glm::dvec3 survey_anchor(const Scene& scene) {
+    for (const Object& object : scene.objects) {
+        if (object.model->origin != glm::dvec3(0)) return object.model->origin;
+    }
+    return glm::dvec3(0);
+}
+
 Shading shading_for(const Scene& scene, const Object& object, const MaterialOverride* instance,
                     const StagedBatch& batch) {
     const bool chosen = object.material.find(&Material::shading) != nullptr ||
@@ -81,8 +89,12 @@ void Stage::pose_models(const Scene& scene) {
         pose_of_object_[key.object] = count - 1;
     }
     poses_.resize(count);
+    const glm::dvec3 anchor = survey_anchor(scene);
     tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
-        poses_[i] = pose_model(*pose_keys_[i].model, pose_keys_[i].clip, pose_keys_[i].time);
+        const Model& model = *pose_keys_[i].model;
+        poses_[i] = pose_model(model, pose_keys_[i].clip, pose_keys_[i].time);
+        if (model.origin == glm::dvec3(0)) return;
+        for (PosedPart& part : poses_[i].parts) part.transform[3] += glm::vec4(model.origin - anchor, 0);
     });
 }
 
@@ -165,6 +177,23 @@ void Stage::add_lights_and_camera(const Object& object, const Pose& pose) {
     }
 }
 
+std::optional<std::size_t> Stage::find_floor(const Scene& scene) {
+    std::optional<std::size_t> floor;
+    float widest = 0;
+    for (std::size_t i = 0; i < batches_.size(); ++i) {
+        // A shader of the user's own may move vertices anywhere.
+        if (batches_[i].material->shader) return {};
+        const glm::vec3 size = batches_[i].mesh->bounds().size();
+        if (batches_[i].placements.size() > 1 || std::min({size.x, size.y, size.z}) > 0) continue;
+        const Bounds placed = place_one(scene, sources_[i], 0);
+        if (const float width = glm::length(placed.size()); !placed.empty() && width > widest) {
+            widest = width;
+            floor = sources_[i].first_placement;
+        }
+    }
+    return floor;
+}
+
 void Stage::place(const Scene& scene) {
     placements_.resize(placement_count_);
     tints_.resize(tint_count_);
@@ -174,13 +203,16 @@ void Stage::place(const Scene& scene) {
         batches_[i].placements = std::span(placements_).subspan(source.first_placement, count);
         batches_[i].tints = std::span(tints_).subspan(source.first_tint, source.group.tinted ? count : 0);
     }
-    bounds_ = tbb::parallel_reduce(
+    const std::optional<std::size_t> floor = find_floor(scene);
+    Bounds floor_bounds;
+    bounds_ = bounds_without_floor_ = tbb::parallel_reduce(
         tbb::blocked_range<std::size_t>(0, placement_count_, 1024), Bounds{},
         [&](const tbb::blocked_range<std::size_t>& range, Bounds bounds) {
             auto next = std::ranges::upper_bound(sources_, range.begin(), {}, &BatchSource::first_placement);
             for (std::size_t i = range.begin(); i < range.end(); ++i) {
                 if (next != sources_.end() && next->first_placement == i) ++next;
-                bounds.add(place_one(scene, next[-1], i - next[-1].first_placement));
+                (i == floor ? floor_bounds : bounds)
+                    .add(place_one(scene, next[-1], i - next[-1].first_placement));
             }
             return bounds;
         },
@@ -188,6 +220,7 @@ void Stage::place(const Scene& scene) {
             a.add(b);
             return a;
         });
+    bounds_.add(floor_bounds);
 }
 
 Bounds Stage::place_one(const Scene& scene, const BatchSource& source, std::size_t index) {

@@ -34,6 +34,9 @@ inline Scene floor_scene(const Material& material, std::vector<Light> lights,
     return scene;
 }
 
+/// Shadow maps leave out the open parts of a lone flat mesh. With two copies of it they hold it all.
+inline void draw_floor_twice(Scene& scene) { scene.objects[0].instances.emplace(2); }
+
 /// The worst difference, in 8-bit levels, from the linear colour expected at each point of the floor.
 /// Points where the expected red is negative are left out.
 inline double levels_off(const Scene& scene, const std::function<glm::dvec3(glm::dvec3 point)>& expected) {

@@ -108,6 +108,16 @@ TEST_CASE("a reused renderer shows each change, with the bytes of a fresh one") 
     }
 }
 
+TEST_CASE("recentred survey tiles keep their places beside each other") {
+    Scene scene;
+    for (const double east : {500'000.0, 500'010.0}) {
+        const auto tile = make_model(Mesh(make_plane(10)));
+        tile->origin = {east, 80, -4'000'000};
+        scene.objects.push_back({.model = tile});
+    }
+    CHECK(scene_bounds(scene) == Bounds{{-5, 0, -5}, {15, 0, 5}});
+}
+
 TEST_CASE("a model changed in place is drawn as it now is") {
     const std::shared_ptr<Model> model = make_model(Mesh(make_plane(1)));
     Scene scene = floor_scene({}, {Light{}});

@@ -74,6 +74,28 @@ TEST_CASE("a cut-out casts a cut-out shadow") {
     CHECK(levels_off(scene, [](glm::dvec3 p) { return around_square(p, {-5, 0}, 5, 0.5); }) < 1);
 }
 
+TEST_CASE("leaving the open floor out of a shadow map changes no pixel") {
+    for (const LightType type : {LightType::directional, LightType::spot, LightType::point}) {
+        for (const ShadowSettings& shadow :
+             {ShadowSettings{128, 3}, {128, 9}, {.size = 128, .disc_radius = 6}}) {
+            const glm::vec3 position(1, 2, 0.5f);
+            Scene scene = floor_scene(
+                {},
+                {{.type = type, .position = position, .direction = -position, .cone = CutoffCone{50, 60}}});
+            // It pokes through the floor.
+            scene.objects.push_back(
+                object_of(make_box({0.4f, 1, 0.4f}), {}, make_transform({0.3f, 0.2f, 0})));
+            const Image unshadowed = render(scene);
+            scene.lights->front().shadow = shadow;
+            const Image shortened = render(scene);
+            draw_floor_twice(scene);
+            CAPTURE(int(type), shadow.pcf, shadow.disc_radius);
+            CHECK(shortened != unshadowed);
+            CHECK(shortened == render(scene));
+        }
+    }
+}
+
 TEST_CASE("a bare floor does not shadow itself under a light at any height") {
     for (const LightType type : {LightType::directional, LightType::spot}) {
         for (const float height : {0.3f, 2.0f, 20.0f}) {
@@ -83,6 +105,7 @@ TEST_CASE("a bare floor does not shadow itself under a light at any height") {
                                                 .position = position,
                                                 .direction = -position,
                                                 .cone = CutoffCone{40, 50}}});
+                draw_floor_twice(scene);
                 const Image unshadowed = render(scene);
                 scene.lights->front().shadow = ShadowSettings{256, pcf};
                 CAPTURE(int(type), height, pcf);

@@ -65,7 +65,8 @@ struct Model {
     /// The file it came from, if any, and how that was read; they let a scene be saved again.
     std::filesystem::path source;
     UpAxis source_up = UpAxis::y;
-    /// What was subtracted from coordinates too large for floats (survey data); otherwise zero.
+    /// What was subtracted from coordinates too large for floats (survey data), with +Y up; otherwise zero.
+    /// In a scene, the first such model stays at the origin and the others keep their places beside it.
     glm::dvec3 origin{0};
 };
 

@@ -55,6 +55,9 @@ public:
 
     /// Around the meshes' own boxes, which is loose where they are rotated.
     [[nodiscard]] const Bounds& bounds() const { return bounds_; }
+    /// The same without the largest flat mesh, such as a floor. A plane cannot shadow itself, so every shadow
+    /// in the scene has its caster or its receiver in this box.
+    [[nodiscard]] const Bounds& bounds_without_floor() const { return bounds_without_floor_; }
     /// Around the vertices themselves. It takes longer.
     [[nodiscard]] Bounds tight_bounds() const;
 
@@ -85,13 +88,15 @@ private:
     void add_batches(const Scene& scene, std::uint32_t object, std::uint32_t first_id);
     void add_lights_and_camera(const Object& object, const Pose& pose);
     const Material* overridden(const Material& own, const Object& object, const InstanceGroup& group);
+    /// The index of the floor's placement, if there is one.
+    [[nodiscard]] std::optional<std::size_t> find_floor(const Scene& scene);
     void place(const Scene& scene);
     Bounds place_one(const Scene& scene, const BatchSource& source, std::size_t index);
 
     std::vector<StagedBatch> batches_;
     std::vector<Light> lights_;
     std::optional<Camera> camera_;
-    Bounds bounds_;
+    Bounds bounds_, bounds_without_floor_;
 
     std::vector<PoseKey> pose_keys_;
     std::vector<Pose> poses_;

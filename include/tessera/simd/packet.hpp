@@ -93,9 +93,9 @@ private:
         return hn::LoadMaskBits(Tag<float>(), reinterpret_cast<const std::uint8_t*>(&bits));
     }
     TESSERA_INLINE static std::uint32_t bits_of(Part mask) {
-        std::array<std::uint8_t, 8> bytes{};
-        hn::StoreMaskBits(Tag<float>(), mask, bytes.data());
-        return bytes[0] | std::uint32_t{bytes[1]} << 8;
+        std::uint64_t bits = 0;
+        hn::StoreMaskBits(Tag<float>(), mask, reinterpret_cast<std::uint8_t*>(&bits));
+        return std::uint32_t(bits);
     }
 };
 
