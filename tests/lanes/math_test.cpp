@@ -60,11 +60,14 @@ TEST_CASE("lane functions match double precision within their stated errors") {
         {IN_BOTH(acos(a), std::acos(a)), -1, 1, 4e-7},
         {IN_BOTH(asin(a), std::asin(a)), -1, 1, 4e-7},
     };
-    Random random(1);
+    // A stream for each argument gives the same pairs whatever the lane count.
+    Random first(1);
+    Random second(11);
     for (const LaneFunction& function : functions) {
         WorstError error;
         for (int packet = 0; packet < 8192 / lane_count; ++packet) {
-            const Vec2 in = random_vec2(random, function.low, function.high);
+            const Vec2 in(random_lanes(first, function.low, function.high),
+                          random_lanes(second, function.low, function.high));
             const Float result = function.lanes(in.x, in.y);
             for (int lane = 0; lane < lane_count; ++lane) {
                 const double exact = function.exact(in.x[lane], in.y[lane]);

@@ -223,6 +223,17 @@ TEST_CASE("any coordinate, level or derivative stays inside the texture") {
     CHECK(error.value < 1e-6);
 }
 
+TEST_CASE("an infinite texel does not spoil the nearest lookups beside it") {
+    Image image(2, 2, PixelFormat::r32f);
+    std::ranges::fill(image.pixels<float>(), infinity);
+    image.at<float>(0, 0) = 3;
+    const Texture distances(image, Mipmaps::no);
+    for (const Wrap wrap : {Wrap::repeat, Wrap::clamp, Wrap::mirror, Wrap::border}) {
+        CHECK(sample_level(distances, Vec2(0.4f), 0, Sampler::nearest(wrap)).x[0] == 3);
+        CHECK(sample_level(distances, Vec2(0.6f), 0, Sampler::nearest(wrap)).x[0] == infinity);
+    }
+}
+
 TEST_CASE("the largest sizes are addressed to their last texel") {
     for (const glm::ivec2 size : {glm::ivec2(max_image_size, 1), glm::ivec2(2, max_image_size)}) {
         Image image(size.x, size.y, PixelFormat::r32f);

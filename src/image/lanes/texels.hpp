@@ -21,9 +21,10 @@ TESSERA_INLINE Fixed blend(const Fixed& a, const Fixed& b, Int weight) {
     const Int halves = simd::in_both_halves(weight);
     return {simd::mix_halves(a.first, b.first, halves), simd::mix_halves(a.second, b.second, halves)};
 }
+/// A texel with no weight is left out, since an infinite one would turn its neighbours into NaN.
 template <class Floats>
 TESSERA_INLINE Floats blend(const Floats& a, const Floats& b, Int weight) {
-    return mix(a, b, to_float(weight) * (1.0f / whole_weight));
+    return select(weight == 0, a, mix(a, b, to_float(weight) * (1.0f / whole_weight)));
 }
 
 /// The 2 x 2 texels of a bilinear lookup.
