@@ -25,8 +25,8 @@ struct BenchOptions {
 };
 
 /// Returns the median frame time.
-double run_scene(const BenchOptions& options, const std::string& name, const Scene& scene) {
-    const Measurement measurement = measure(name, scene, options.frames);
+double run_scene(const BenchOptions& options, const std::string& name, Workload work) {
+    const Measurement measurement = measure(name, work, options.frames);
     (options.json ? print_json : print_table)(measurement);
     if (!options.picture.empty()) save_png(measurement.last_frame, options.picture);
     return measurement.median_ms;
@@ -49,9 +49,9 @@ void run_suite(const BenchOptions& options) {
     double log_sum = 0;
     for (const SuiteEntry& entry : chosen) {
         forget_peak_memory();
-        Scene scene = entry.make();
-        options.scene.apply_to(scene);
-        log_sum += std::log(run_scene(options, std::string(entry.name), scene));
+        Workload work = entry.make();
+        options.scene.apply_to(work.scene);
+        log_sum += std::log(run_scene(options, std::string(entry.name), std::move(work)));
     }
     if (chosen.size() == 1) return;
     const double mean_ms = std::exp(log_sum / double(chosen.size()));

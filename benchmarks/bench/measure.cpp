@@ -40,21 +40,20 @@ void print_pass(const char* label, const PassStats& pass) {
 
 }  // namespace
 
-Measurement measure(std::string name, const Scene& scene, int frames) {
+Measurement measure(std::string name, Workload& work, int frames) {
     struct Timing {
         double ms;
         FrameStats stats;
     };
-    Image image(scene.width, scene.height);
-    Renderer renderer;
-    renderer.render(scene, {.color = image.view()});
+    Image image(work.scene.width, work.scene.height);
+    work.draw_frame(0, image.view());
 
     std::vector<Timing> timings(frames);
-    for (Timing& timing : timings) {
+    for (int frame = 0; frame < frames; ++frame) {
         const auto start = std::chrono::steady_clock::now();
-        renderer.render(scene, {.color = image.view()});
+        const FrameStats stats = work.draw_frame(frame + 1, image.view());
         const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
-        timing = {taken.count(), renderer.stats()};
+        timings[frame] = {taken.count(), stats};
     }
     std::ranges::sort(timings, {}, &Timing::ms);
     const Timing& median = timings[timings.size() / 2];

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include <tessera/render/renderer.hpp>
+#include "workload.hpp"
 
 namespace tessera::bench {
 
@@ -20,7 +20,7 @@ struct Measurement {
 
 /// Times whole frames, from the loaded scene to sRGB bytes, after one untimed frame that allocates the
 /// buffers.
-Measurement measure(std::string name, const Scene& scene, int frames);
+Measurement measure(std::string name, Workload& work, int frames);
 
 void print_table(const Measurement& measurement);
 /// One object on one line.

@@ -1,9 +1,9 @@
 #include "suite.hpp"
 
-#include <array>
-
 #include <tessera/geometry/shapes.hpp>
 #include <tessera/geometry/transform.hpp>
+
+#include "stress.hpp"
 
 namespace tessera::bench {
 namespace {
@@ -71,12 +71,13 @@ Scene crowd() {
 
 }  // namespace
 
-std::span<const SuiteEntry> suite() {
-    static constexpr auto entries = std::to_array<SuiteEntry>({
+std::vector<SuiteEntry> suite() {
+    std::vector<SuiteEntry> entries{
         {"still-life", still_life},
         {"still-life-msaa", still_life_msaa},
         {"crowd", crowd},
-    });
+    };
+    for (const SuiteEntry& entry : stress::entries()) entries.push_back(entry);
     return entries;
 }
 

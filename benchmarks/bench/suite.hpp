@@ -1,18 +1,19 @@
 #pragma once
 
-#include <span>
+#include <functional>
 #include <string_view>
+#include <vector>
 
-#include <tessera/scene/scene.hpp>
+#include "workload.hpp"
 
 namespace tessera::bench {
 
 struct SuiteEntry {
     std::string_view name;
-    Scene (*make)();
+    std::function<Workload()> make;
 };
 
 /// Generated scenes, so that the benchmark needs no files.
-std::span<const SuiteEntry> suite();
+std::vector<SuiteEntry> suite();
 
 }  // namespace tessera::bench

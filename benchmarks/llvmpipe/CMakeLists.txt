@@ -1,0 +1,13 @@
+find_package(OpenGL QUIET COMPONENTS OpenGL EGL)
+if(NOT TARGET OpenGL::EGL OR NOT TARGET OpenGL::OpenGL)
+    message(STATUS "Without EGL and OpenGL, there is no tessera_llvmpipe target")
+    return()
+endif()
+
+# Not marked cold: culling and sorting count towards llvmpipe's time.
+file(GLOB llvmpipe_sources CONFIGURE_DEPENDS *.cpp)
+add_executable(tessera_llvmpipe EXCLUDE_FROM_ALL ${llvmpipe_sources})
+tessera_configure_target(tessera_llvmpipe)
+set_target_properties(tessera_llvmpipe PROPERTIES OUTPUT_NAME tessera-llvmpipe)
+set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
+target_link_libraries(tessera_llvmpipe PRIVATE tessera_program tessera_bench_suite OpenGL::OpenGL OpenGL::EGL)

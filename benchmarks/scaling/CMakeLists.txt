@@ -1,0 +1,5 @@
+add_executable(tessera_scaling EXCLUDE_FROM_ALL main.cpp probes.cpp scenes.cpp)
+tessera_configure_target(tessera_scaling)
+tessera_mark_cold(tessera_scaling)
+set_target_properties(tessera_scaling PROPERTIES OUTPUT_NAME tessera-scaling)
+target_link_libraries(tessera_scaling PRIVATE tessera_program tessera_bench_suite)
