@@ -16,7 +16,7 @@ namespace tessera {
         const Vec3 halfway = normalize(light.direction + to_eye);
         const Float away = 1 - saturate(dot(light.direction, halfway));
         const Vec3 fresnel = mix(Vec3(material.fresnel_r0), Vec3(1), square(square(away)) * away);
-        const Vec3 s = fresnel * (fma(m, 0.125f, 1) * pow(dot(surface.normal, halfway), m));
+        const Vec3 s = fresnel * (fma(m, 0.125f, 1) * pow(max(dot(surface.normal, halfway), 1e-30f), m));
         const Vec3 highlight = s / (s + 1) * light.n_dot_l;
         return Reflection{fma(surface.albedo, light.n_dot_l, highlight), highlight};
     });
