@@ -107,13 +107,13 @@ def rose_window() -> Array:
 
 def lantern() -> Array:
     """Pierced metal for the ball: alpha is 0 in the holes."""
-    u, v = coordinates(512)
-    row = np.floor(v * 9)
-    x, y = np.abs((u * 16 + row / 2) % 1 - 0.5), np.abs(v * 9 % 1 - 0.5)
-    star = (x**0.75 + y**0.75) ** (1 / 0.75) - 0.43
-    dot = np.hypot(0.5 - x, y) - 0.09
-    holes = inside(np.minimum(star, dot) / 16) * (row > 0) * (row < 8)
-    return np.dstack([np.ones((512, 512, 3)), 1 - holes])
+    u, v = coordinates(1024)
+    row = np.floor(v * 12)
+    x, y = np.abs((u * 22 + row / 2) % 1 - 0.5), np.abs(v * 12 % 1 - 0.5)
+    star = (x**0.75 + y**0.75) ** (1 / 0.75) - 0.38
+    dot = np.hypot(0.5 - x, y) - 0.06
+    holes = inside(np.minimum(star, dot) / 22) * (row > 0) * (row < 11)
+    return np.dstack([np.ones((1024, 1024, 3)), 1 - holes])
 
 
 def kimono() -> Array:
@@ -139,7 +139,7 @@ def face() -> Array:
 def face_shadow() -> Array:
     """For light from the picture's left: each texel holds the threshold at which it goes dark."""
     u, v = coordinates(256)
-    nose = np.clip(1 - np.abs(v - 0.66) / 0.06, 0, 1) * np.clip(1 - np.abs(u - 0.52) / 0.05, 0, 1)
+    nose = np.clip(np.minimum(v - 0.6, 3 * (0.7 - v)) * 14 - (u - 0.5) * 20, 0, 1) * (u > 0.5)
     cheek = np.exp(-((np.hypot(u - 0.68, v - 0.68) / 0.13) ** 2))
     last_lit = np.clip(1.25 + 2.2 * (0.5 - u) - 0.9 * nose + 0.3 * cheek - 1.6 * (v - 0.6) ** 2, 0, np.pi)
     return ((1 - np.cos(last_lit)) / 2) ** 2
@@ -147,7 +147,7 @@ def face_shadow() -> Array:
 
 def strands() -> Array:
     """Shifts the highlight of hair, strand by strand."""
-    return 0.5 + 0.15 * noise(256, 9, 0.6, 60)
+    return 0.5 + 0.045 * noise(256, 9, 0.8, 60)
 
 
 def ramp() -> Array:
