@@ -185,8 +185,9 @@ TEST_CASE("a pass draws into the caller's rows, upwards or downwards, and not be
         pass.fill(PixelFunction([](const Pixel& in) { return Vec4(to_float(in.x() + 100 * in.y())); }));
         run(pass);
         WorstError error;
-        for (int i = 0; i < width * 6; ++i)
-            error.add(top[direction * (i / width) * pitch + i % width], i % width + 100 * (i / width));
+        for (int y = 0; y < 6; ++y) {
+            for (int x = 0; x < width; ++x) error.add(top[direction * y * pitch + x], x + 100 * y);
+        }
         CHECK(error.value == 0);
         CHECK(std::ranges::count(memory, -1.0f) == pitch * 8 - width * 6);
     }

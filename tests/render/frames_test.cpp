@@ -4,6 +4,8 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include <tessera/scene/framing.hpp>
+
 #include "render/floor_scene.hpp"
 
 namespace tessera::testing {
