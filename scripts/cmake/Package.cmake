@@ -12,8 +12,8 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-# Only those who compile against the library need these.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libglm-dev, libhwy-dev")
+# The viewer's font, and the headers that the library's own include.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-dejavu-core, libglm-dev, libhwy-dev")
 
 set(CPACK_TESSERA_ISA ${TESSERA_ISA_NAME})
 set(CPACK_PROJECT_CONFIG_FILE ${PROJECT_SOURCE_DIR}/packaging/RequirePortableBuild.cmake)
