@@ -48,7 +48,8 @@ std::size_t count_allocations(const std::function<void()>& job) {
 
 double sample_serial_share(const std::function<void()>& job) {
     constexpr int samples_wanted = 2000;
-    tbb::task_arena(1).execute([&] {
+    // Both slots are reserved, so the work is divided as for two threads, but no worker joins.
+    tbb::task_arena(2, 2).execute([&] {
         job();
         outer_context = tbb::task::current_context();
         all_samples = serial_samples = 0;
