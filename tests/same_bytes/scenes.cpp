@@ -5,8 +5,6 @@
 #include <tessera/geometry/shapes.hpp>
 #include <tessera/geometry/transform.hpp>
 
-#include "bench/suite.hpp"
-
 namespace tessera::same_bytes {
 namespace {
 
@@ -67,7 +65,7 @@ Object bending_ring(const glm::vec3& position) {
     return {.model = model, .transform = make_transform(position), .time = 0.37f};
 }
 
-/// Every kind of light, primitive and transparency, over a floor that crosses the near plane.
+/// Three lights and every kind of primitive and transparency, over a floor that crosses the near plane.
 Scene gallery() {
     Scene scene{.ambient = glm::vec3(0.1f)};
     scene.camera = {.position = glm::vec3(1, 3, 6), .target = glm::vec3(0, 0.8f, 0)};
@@ -99,6 +97,42 @@ Scene gallery() {
     return scene;
 }
 
+/// The laws, shadow filters and kinds of light that the gallery lacks.
+std::vector<Light> other_lights() {
+    const glm::vec3 down(0.3f, -1, -0.3f);
+    return {{.type = LightType::hemisphere, .intensity = 0.2f},
+            {.intensity = 0.3f,
+             .direction = down,
+             .shadow = ShadowSettings{.size = 128, .disc_radius = 4, .cascades = 3}},
+            {.type = LightType::point,
+             .position = {2, 3, 2},
+             .falloff = LinearFalloff{},
+             .shadow = ShadowSettings{.size = 64, .bias = {.constant = 1, .slope = 1}}},
+            {.type = LightType::spot,
+             .position = {-3, 4, 2},
+             .falloff = PowerFalloff{},
+             .direction = down,
+             .cone = CosineCone{},
+             .beam = 0.1f},
+            {.type = LightType::spot,
+             .position = {0, 4, 3},
+             .direction = down,
+             .cone = AngleCone{},
+             .projector = noise_map(PixelFormat::srgb8)}};
+}
+
+/// Triangles smaller than a pixel, many of them hidden, on a ground that catches their shadows.
+Scene crowd() {
+    constexpr int side = 12;
+    Object rings{.model = make_model(Mesh(make_torus())), .cull = Cull::back};
+    rings.instances.emplace();
+    for (int i = 0; i < side * side; ++i) {
+        const glm::vec3 position(glm::ivec3(i % side, 0, i / side) * 2);
+        rings.instances->push_back({make_transform(position, {90, float(i * 47), 0})});
+    }
+    return {.objects = {rings}, .ground = Ground{}};
+}
+
 /// One tilted square for each way of filtering and wrapping, framed and lit automatically.
 Scene samplers() {
     Scene scene;
@@ -125,16 +159,23 @@ std::vector<NamedScene> make_scenes() {
     const auto vary = [&](const std::string& name) -> Scene& {
         return scenes.emplace_back(NamedScene{name, common}).scene;
     };
-    for (const Shading shading : {Shading::unlit, Shading::normals, Shading::blinn_phong, Shading::pbr}) {
+    for (const Shading shading :
+         {Shading::unlit, Shading::normals, Shading::blinn_phong, Shading::pbr, Shading::phong,
+          Shading::gouraud, Shading::fresnel_blinn_phong, Shading::hair, Shading::toon}) {
         vary("shading-" + std::to_string(int(shading))).shading = shading;
     }
     vary("1-sample").samples = 1;
     vary("8-samples").samples = 8;
     vary("orthographic").camera->lens = Orthographic{6};
     vary("see-through").background = glm::vec4(0);
+    vary("other-lights").lights = other_lights();
+    vary("rims")
+        .objects[1]
+        .material.set(&Material::outline_width, 8)
+        .set(&Material::rim, glm::vec3(0.5f))
+        .set(&Material::fresnel_rim, glm::vec3(0.3f));
     scenes.push_back({"samplers", samplers()});
-    for (const bench::SuiteEntry& entry : bench::suite())
-        scenes.push_back({std::string(entry.name), entry.make()});
+    scenes.push_back({"crowd", crowd()});
     return scenes;
 }
 
