@@ -55,6 +55,8 @@ void check_lights(std::span<const Light> lights) {
         require_of_light(reach_of(light.falloff) > 0, i, "its falloff must end at a distance above 0");
         require_of_light(is_aimed || !light.projector, i,
                          "only directional and spot lights have a projector");
+        require_of_light(!light.projector || light.projector.texture->format() != PixelFormat::r32u, i,
+                         "a projector cannot show an r32u texture");
         if (!light.shadow) continue;
         check_shadow(light, i);
         const std::int64_t size = map_size_of(light);
