@@ -25,7 +25,7 @@ public:
         // Products of floats are exact in doubles, so these signs are too.
         const double u = c.x * b.y - c.y * b.x, v = a.x * c.y - a.y * c.x, w = b.x * a.y - b.y * a.x;
         const bool front = std::min(u, std::min(v, w)) >= 0, back = std::max(u, std::max(v, w)) <= 0;
-        if (front == back || (back && sides == RaySides::front)) return std::nullopt;
+        if (front == back || sides == (front ? RaySides::back : RaySides::front)) return std::nullopt;
         const glm::dvec3 weights = glm::dvec3(u, v, w) / (u + v + w);
         return RayHit{float(weights.x * a.z + weights.y * b.z + weights.z * c.z), 0, glm::vec3(weights)};
     }

@@ -3,16 +3,19 @@
 #include <set>
 
 #include <tessera/scene/counts.hpp>
+#include <tessera/scene/ids.hpp>
 #include <tessera/scene/pose.hpp>
 
 namespace tessera {
 namespace {
 
-SceneCounts count_model(const Model& model) {
+SceneCounts count_model(const Object& object) {
     SceneCounts counts;
     std::set<std::size_t> materials;
-    const Pose pose = pose_model(model);
+    const Pose pose = pose_model(*object.model);
+    const std::vector<bool> hidden = hidden_flags(object);
     for (const PosedPart& part : pose.parts) {
+        if (!hidden.empty() && hidden[part.node]) continue;
         const Topology topology = part.mesh->topology();
         std::uint64_t& primitives = topology == Topology::triangles ? counts.triangles
                                     : topology == Topology::lines   ? counts.lines
@@ -34,13 +37,13 @@ std::vector<std::pair<std::string_view, std::uint64_t>> SceneCounts::by_name() c
 
 SceneCounts count_scene(const Scene& scene) {
     SceneCounts total;
-    std::map<const Model*, SceneCounts> by_model;
+    std::map<std::pair<const Model*, std::vector<std::uint32_t>>, SceneCounts> by_model;
     for (const Object& object : scene.objects) {
         if (!object.visible || !object.model) continue;
-        const auto [entry, is_new] = by_model.try_emplace(object.model.get());
+        const auto [entry, is_new] = by_model.try_emplace({object.model.get(), object.hidden_nodes});
         SceneCounts& model = entry->second;
         if (is_new) {
-            model = count_model(*object.model);
+            model = count_model(object);
             total.materials += model.materials;
         }
         const std::uint64_t copies =

@@ -13,6 +13,21 @@ std::optional<std::uint32_t> node_id(const Object& object, std::size_t node) {
     return {};
 }
 
+std::vector<bool> hidden_flags(const Object& object) {
+    if (object.hidden_nodes.empty()) return {};
+    const std::vector<Node>& nodes = object.model->nodes;
+    std::vector<bool> hidden(nodes.size());
+    for (const std::uint32_t node : object.hidden_nodes) {
+        if (node >= nodes.size())
+            throw Error("node " + std::to_string(node) + " is hidden, but the model lacks it");
+        hidden[node] = true;
+    }
+    for (std::size_t node = 0; node < nodes.size(); ++node) {
+        if (nodes[node].parent && hidden[*nodes[node].parent]) hidden[node] = true;
+    }
+    return hidden;
+}
+
 std::vector<IdEntry> id_table(const Scene& scene) {
     std::vector<IdEntry> table;
     std::uint32_t first_id = 1;

@@ -134,16 +134,20 @@ void Stage::group_instances(const Object& object) {
 void Stage::add_batches(const Scene& scene, std::uint32_t index, std::uint32_t first_id) {
     const Object& object = scene.objects[index];
     const std::vector<PosedPart>& parts = poses_[pose_of_object_[index]].parts;
+    const std::vector<bool> hidden = hidden_flags(object);
+    const auto is_hidden = [&](const PosedPart& part) { return !hidden.empty() && hidden[part.node]; };
     for (const InstanceGroup& group : groups_) {
         for (auto first = parts.begin(), end = first; first != parts.end(); first = end) {
             end = std::find_if(first, parts.end(), [&](const PosedPart& part) {
-                return part.mesh != first->mesh || part.material != first->material;
+                return part.mesh != first->mesh || part.material != first->material ||
+                       is_hidden(part) != is_hidden(*first);
             });
-            if (first->mesh->bounds().empty()) continue;
+            if (first->mesh->bounds().empty() || is_hidden(*first)) continue;
             StagedBatch batch{first->mesh,
                               overridden(object.model->materials[first->material], object, group)};
             batch.shading = shading_for(scene, object, group.material, batch);
             batch.cull = object.cull.value_or(batch.material->double_sided ? Cull::none : Cull::back);
+            batch.model_material = first->material;
             batches_.push_back(batch);
             sources_.push_back({index, first_id, {first, end}, group, placement_count_, tint_count_});
             const std::size_t count = group.count * std::size_t(end - first);

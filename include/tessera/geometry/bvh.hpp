@@ -27,7 +27,7 @@ struct Ray {
 };
 
 /// Which sides of a triangle stop a ray.
-enum class RaySides : std::uint8_t { both, front };
+enum class RaySides : std::uint8_t { both, front, back };
 
 struct RayHit {
     float distance = 0;

@@ -9,7 +9,7 @@
 
 namespace tessera {
 
-/// What a scene draws. Hidden objects and instances are left out.
+/// What a scene draws. Hidden objects, instances and nodes are left out.
 struct SceneCounts {
     std::uint64_t objects = 0;
     std::uint64_t instances = 0;

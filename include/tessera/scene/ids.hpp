@@ -35,4 +35,8 @@ inline std::uint32_t instance_id(const Object& object, std::size_t instance, std
 /// The id given to a node or to the nearest of its ancestors that has one.
 std::optional<std::uint32_t> node_id(const Object& object, std::size_t node);
 
+/// For each node of the model, whether it or an ancestor is in Object::hidden_nodes; empty if that list is.
+/// Throws Error for a node that the model lacks.
+std::vector<bool> hidden_flags(const Object& object);
+
 }  // namespace tessera

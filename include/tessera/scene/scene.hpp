@@ -43,6 +43,8 @@ struct Object {
     /// By node name: ids for those nodes of the model and the nodes below them.
     std::map<std::string, std::uint32_t> node_ids;
     bool visible = true;
+    /// Indices into the model's nodes. Their meshes, and those of the nodes below them, are not drawn.
+    std::vector<std::uint32_t> hidden_nodes;
     /// An index into the model's animation clips; by default the first, if the object or the scene has a
     /// time.
     std::optional<std::size_t> clip;

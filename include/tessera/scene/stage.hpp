@@ -32,6 +32,8 @@ struct StagedBatch {
     /// Empty, or a factor of the albedo for each placement: instances that differ only in colour share a
     /// batch.
     std::span<const glm::vec4> tints;
+    /// The material before overrides, as an index into those of the object's model.
+    std::size_t model_material = 0;
 };
 
 /// What a scene shows at its moment in time: models posed, overrides applied, and everything in world space.

@@ -104,6 +104,12 @@ const Table<Object>& keys_of(Tag<Object>) {
         model_keys(),
         transform_keys<Object>(),
         key("visible", &Object::visible),
+        key("hidden_nodes", &Object::hidden_nodes),
+        check<Object>("hidden_nodes names a node that the model lacks",
+                      [](const Object& object) {
+                          return !object.model || object.hidden_nodes.empty() ||
+                                 std::ranges::max(object.hidden_nodes) < object.model->nodes.size();
+                      }),
         key("cull", &Object::cull),
         key("id", &Object::id),
         node_ids_key(),

@@ -1,0 +1,30 @@
+#include <algorithm>
+#include <memory>
+
+#include <tessera/render/pixel_picking.hpp>
+
+#include "render/material_draws.hpp"
+
+namespace tessera {
+
+std::optional<Pick> pick_pixel(const Stage& stage, const View& view, glm::ivec2 size, glm::ivec2 pixel) {
+    if (Rect{0, 0, size.x, size.y}.intersect({pixel.x, pixel.y, 1, 1}).empty()) return std::nullopt;
+    check_image_size(size.x, size.y);
+    // Inspecting leaves the target alone, so its memory is never touched.
+    const auto unused = std::make_unique_for_overwrite<float[]>(std::size_t(size.x) * size.y);
+    const ImageView depth{unused.get(), size.x, size.y, PixelFormat::r32f};
+    Pass pass({.targets = {Target{depth}}, .view = view});
+    detail::draw_data(pass, stage);
+    const std::vector<FragmentReport> reports = Pipeline().inspect(pass, pixel.x, pixel.y);
+    if (reports.empty()) return std::nullopt;
+
+    const FragmentReport& report = reports.back();
+    const auto* placements = reinterpret_cast<const Placement*>(pass.draws()[report.draw].instances.first);
+    const auto batch = std::ranges::find(stage.batches(), placements,
+                                         [](const StagedBatch& each) { return each.placements.data(); });
+    const Ray ray = ray_through(view, size, glm::vec2(pixel) + 0.5f);
+    return Pick{&*batch, placements + report.instance, std::uint32_t(report.primitive),
+                ray.at(float(report.outputs[0].x))};
+}
+
+}  // namespace tessera

@@ -1,0 +1,168 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include <glm/geometric.hpp>
+#include <glm/trigonometric.hpp>
+
+#include <tessera/scene/camera_controller.hpp>
+#include <tessera/scene/camera_pose.hpp>
+#include <tessera/simd/portable_math.hpp>
+
+namespace tessera {
+namespace {
+
+float degrees_of(double rise, double run) { return glm::degrees(portable::atan2(float(rise), float(run))); }
+
+/// A pose from a file has an `up` that tips with the camera. The world axis that it keeps level is the one
+/// to turn about.
+glm::dvec3 turntable_axis(const glm::dvec3& up, const glm::dmat3& camera_axes) {
+    const bool is_world_axis = int(up.x != 0) + int(up.y != 0) + int(up.z != 0) == 1;
+    if (is_world_axis) return glm::normalize(up);
+    for (const glm::dvec3& axis : {glm::dvec3(0, 1, 0), glm::dvec3(0, 0, 1)}) {
+        constexpr double tolerance = 1e-3;
+        const bool is_level = std::abs(glm::dot(camera_axes[0], axis)) < tolerance;
+        if (is_level && glm::dot(camera_axes[1], axis) > -tolerance) return axis;
+    }
+    return camera_axes[1];
+}
+
+glm::dmat3 level_axes(const glm::dvec3& up) {
+    const glm::dvec3 front = std::abs(up.z) < 0.9 ? glm::dvec3(0, 0, 1) : glm::dvec3(0, -1, 0);
+    const glm::dvec3 right = glm::normalize(glm::cross(up, front));
+    return {right, up, glm::cross(right, up)};
+}
+
+}  // namespace
+
+CameraController::CameraController(const Camera& start, const Bounds& scene, int height) : camera_(start) {
+    const glm::dmat3 start_axes(camera_to_world(start, CameraAxes::opengl));
+    level_ = level_axes(turntable_axis(start.up, start_axes));
+    const glm::dvec3 right = start_axes[0] * level_, back = start_axes[2] * level_;
+    yaw_ = degrees_of(-right.z, right.x);
+    pitch_ = degrees_of(back.y, std::sqrt(back.x * back.x + back.z * back.z));
+    target_ = start.target.value();
+    distance_ = glm::distance(glm::dvec3(start.position.value()), target_);
+
+    if (const auto* pinhole = std::get_if<Intrinsics>(&start.lens)) {
+        camera_.lens = Perspective{2 * degrees_of(height / 2.0, pinhole->fy)};
+    }
+    if (const auto* angle = std::get_if<Perspective>(&camera_.lens)) fov_y_ = angle->fov_y;
+    if (const auto* parallel = std::get_if<Orthographic>(&start.lens))
+        distance_ = parallel->height / 2 / slope();
+
+    const double diagonal = scene.empty() ? 0 : glm::distance(glm::dvec3(scene.min), glm::dvec3(scene.max));
+    scene_size_ = diagonal > 0 ? diagonal : distance_;
+    scene_center_ = scene.empty() ? target_ : glm::dvec3(scene.center());
+}
+
+void CameraController::orbit(glm::vec2 degrees) {
+    turn(degrees);
+    update_camera();
+}
+
+void CameraController::pan(glm::vec2 heights) {
+    target_ += axes() * glm::dvec3(-heights.x, heights.y, 0) * (2 * slope() * distance_);
+    update_camera();
+}
+
+void CameraController::zoom(float factor, const glm::vec3& towards) {
+    // The target moves to the point's depth first, so that the next orbit turns about what is in sight.
+    if (const double depth = glm::dot(eye() - glm::dvec3(towards), axes()[2]);
+        depth > 0 && !is_orthographic()) {
+        target_ = eye() - axes()[2] * depth;
+        distance_ = depth;
+    }
+    const double distance = allowed(distance_ * factor);
+    target_ = glm::mix(glm::dvec3(towards), target_, distance / distance_);
+    distance_ = distance;
+    update_camera();
+}
+
+void CameraController::center_on(const glm::vec3& point) {
+    const double depth = glm::dot(eye() - glm::dvec3(point), axes()[2]);
+    target_ = point;
+    if (depth > 0 && !is_orthographic()) distance_ = allowed(depth);
+    update_camera();
+}
+
+void CameraController::frame(const Bounds& box, float aspect) {
+    if (box.empty()) return;
+    constexpr double fill = 0.92;
+    target_ = box.center();
+    double distance = 0;
+    for (int corner = 0; corner < 8; ++corner) {
+        const glm::dvec3 p = (glm::dvec3(box.corner(corner)) - target_) * axes();
+        const double to_fit = std::max(std::abs(p.x) / aspect, std::abs(p.y)) / (fill * slope());
+        distance = std::max(distance, is_orthographic() ? to_fit : to_fit + p.z);
+    }
+    if (distance > 0) distance_ = allowed(distance);
+    update_camera();
+}
+
+void CameraController::view_from(Side side) {
+    constexpr std::array<glm::vec2, 6> yaw_and_pitch{
+        {{0, 0}, {180, 0}, {90, 0}, {-90, 0}, {0, 90}, {0, -90}}};
+    yaw_ = yaw_and_pitch.at(std::size_t(side)).x;
+    pitch_ = yaw_and_pitch.at(std::size_t(side)).y;
+    update_camera();
+}
+
+void CameraController::look(glm::vec2 degrees) {
+    const glm::dvec3 head = eye();
+    turn(degrees);
+    target_ = head - axes()[2] * distance_;
+    update_camera();
+}
+
+void CameraController::walk(const glm::vec3& pace, float seconds) {
+    constexpr double seconds_to_cross = 5;
+    const glm::dmat3 directions(axes()[0], level_[1], -axes()[2]);
+    target_ += directions * glm::dvec3(pace) * (scene_size_ * seconds / seconds_to_cross);
+    update_camera();
+}
+
+void CameraController::set_orthographic(bool orthographic) {
+    camera_.lens = orthographic ? Lens(Orthographic{}) : Lens(Perspective{});
+    update_camera();
+}
+
+void CameraController::set_fov_y(float degrees) {
+    fov_y_ = std::clamp(degrees, 1.0f, 179.0f);
+    update_camera();
+}
+
+glm::dmat3 CameraController::axes() const {
+    const double sin_yaw = portable::sin_degrees(yaw_), cos_yaw = portable::cos_degrees(yaw_);
+    const double sin_pitch = portable::sin_degrees(pitch_), cos_pitch = portable::cos_degrees(pitch_);
+    const glm::dvec3 right(cos_yaw, 0, -sin_yaw), back(sin_yaw * cos_pitch, sin_pitch, cos_yaw * cos_pitch);
+    return level_ * glm::dmat3(right, glm::cross(back, right), back);
+}
+
+double CameraController::slope() const { return portable::tan_degrees(fov_y_ / 2); }
+
+/// Near enough that the scene cannot be lost, and far enough that floats tell the eye from the target.
+double CameraController::allowed(double distance) const {
+    const double nearest = 1e-4 * std::max(scene_size_ / 10, glm::length(target_));
+    return std::max(std::min(distance, 1e3 * scene_size_), nearest);
+}
+
+void CameraController::turn(glm::vec2 degrees) {
+    yaw_ = std::remainder(yaw_ - degrees.x, 360.0f);
+    pitch_ = std::clamp(pitch_ + degrees.y, -90.0f, 90.0f);
+}
+
+void CameraController::update_camera() {
+    const glm::dmat3 turned = axes();
+    const double distance = allowed(distance_);
+    // A parallel view looks the same from any distance, so it stands back where it cuts nothing off.
+    const double standing =
+        is_orthographic() ? distance + glm::distance(target_, scene_center_) + scene_size_ : distance;
+    // At a pole the up axis is the line of sight, and cannot say which way the picture is turned.
+    const glm::dvec3 up = std::abs(pitch_) < 89 ? level_[1] : level_[1] + turned[1];
+    camera_ = {
+        glm::vec3(target_ + turned[2] * standing), glm::vec3(target_), glm::vec3(up),
+        is_orthographic() ? Lens(Orthographic{float(2 * slope() * distance)}) : Lens(Perspective{fov_y_})};
+}
+
+}  // namespace tessera
