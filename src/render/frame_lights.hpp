@@ -10,7 +10,7 @@
 
 namespace tessera::detail {
 
-/// Keeps its memory from frame to frame, but never a result.
+/// Keeps its memory from frame to frame.
 class FrameLights {
 public:
     /// Sets the lights and the ambient light of `lighting`, which then points into this object until the next
@@ -21,6 +21,8 @@ public:
     /// Adds the ground's shadows and the spots' beams to a pass of that view, after its objects.
     /// Returns the cost of the depth buffer that beams need.
     PassStats draw_effects(Pass& pass);
+
+    [[nodiscard]] ShadowMaps& shadow_maps() { return shadow_maps_; }
 
 private:
     /// A light with a beam, and its index in the Lighting.

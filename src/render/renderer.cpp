@@ -48,6 +48,8 @@ public:
     }
 
     [[nodiscard]] const FrameStats& stats() const { return stats_; }
+    [[nodiscard]] const Stage& stage() const { return stage_; }
+    [[nodiscard]] detail::ShadowMaps& shadow_maps() { return lights_.shadow_maps(); }
 
 private:
     void draw(const Scene& scene, const Outputs& outputs) {
@@ -134,7 +136,13 @@ Image Renderer::render(const Scene& scene) {
 
 void Renderer::render(const Scene& scene, const Outputs& outputs) { frame_->render(scene, outputs); }
 
+void Renderer::keep_shadow_maps(std::optional<std::uint64_t> version) { frame_->shadow_maps().keep(version); }
+
 const FrameStats& Renderer::stats() const { return frame_->stats(); }
+
+const Stage& Renderer::stage() const { return frame_->stage(); }
+
+std::span<const DrawnShadowMap> Renderer::shadow_maps() const { return frame_->shadow_maps().drawn(); }
 
 Image render(const Scene& scene) { return Renderer().render(scene); }
 

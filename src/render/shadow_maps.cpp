@@ -9,6 +9,7 @@ void ShadowMaps::start_frame(const Stage& stage, Pipeline& pipeline) {
     pipeline_ = &pipeline;
     slots_used_ = 0;
     maps_by_light_.clear();
+    drawn_.clear();
     stats_ = {};
 }
 
@@ -18,6 +19,7 @@ Shadow ShadowMaps::draw_shadow(const Light& light, const Receivers& receivers) {
     std::vector<ShadowMap>& maps = maps_by_light_.emplace_back();
     for (const ShadowView& fit : fit_shadow(light, stage_->bounds(), receivers)) {
         Slot& slot = draw_slot(fit.view, glm::ivec2(map_size_of(light)), fit.area);
+        drawn_.push_back({&slot.depths, slot.area});
         if (is_soft) slot.filter.set(slot.depths, fit.area, settings);
         maps.emplace_back(slot.depths, fit.view, fit.area, settings, is_soft ? &slot.filter : nullptr);
     }
@@ -28,11 +30,20 @@ const Texture& ShadowMaps::draw_depth(const View& view, const glm::ivec2& size, 
     return draw_slot(view, size, area).depths;
 }
 
-ShadowMaps::Slot& ShadowMaps::draw_slot(const View& view, const glm::ivec2& size, const Rect& area) {
+ShadowMaps::Slot& ShadowMaps::draw_slot(const View& view, const glm::ivec2& size, Rect area) {
     if (slots_used_ == slots_.size()) slots_.push_back({Texture(size.x, size.y, PixelFormat::r32f)});
     Slot& slot = slots_[slots_used_++];
     if (glm::ivec2(slot.depths.width(), slot.depths.height()) != size)
-        slot.depths = Texture(size.x, size.y, PixelFormat::r32f);
+        slot = {Texture(size.x, size.y, PixelFormat::r32f)};
+    if (version_ && slot.version == version_ && slot.view.world_to_view == view.world_to_view &&
+        slot.view.view_to_clip == view.view_to_clip) {
+        if (area.empty() || slot.area.intersect(area) == area) return slot;
+        // Only the camera has moved, and it is likely to move on.
+        area = {0, 0, size.x, size.y};
+    }
+    slot.version.reset();
+    slot.view = view;
+    slot.area = area;
     if (area.empty()) return slot;
 
     const PassSetup setup{.depth = {slot.depths.view()}, .view = view, .area = area};
@@ -43,6 +54,7 @@ ShadowMaps::Slot& ShadowMaps::draw_slot(const View& view, const glm::ivec2& size
     }
     draw_casters(*pass_, *stage_);
     stats_ += pipeline_->run(*pass_);
+    slot.version = version_;
     return slot;
 }
 

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include <tessera/render/renderer.hpp>
 #include <tessera/scene/stage.hpp>
 
 #include "render/shadow_fitting.hpp"
@@ -14,6 +15,8 @@ namespace tessera::detail {
 /// Draws and holds the depth textures that a frame's lights need, reusing those of the frame before.
 class ShadowMaps {
 public:
+    /// See Renderer::keep_shadow_maps.
+    void keep(std::optional<std::uint64_t> version) { version_ = version; }
     /// Ends the life of all that was drawn.
     void start_frame(const Stage& stage, Pipeline& pipeline);
 
@@ -23,15 +26,22 @@ public:
 
     /// The cost of what was drawn since the last call.
     PassStats take_stats() { return std::exchange(stats_, {}); }
+    [[nodiscard]] std::span<const DrawnShadowMap> drawn() const { return drawn_; }
 
 private:
     struct Slot {
         Texture depths;
         SoftFilter filter{};
+        /// What the texture holds.
+        std::optional<std::uint64_t> version{};
+        View view{};
+        Rect area{};
     };
 
-    Slot& draw_slot(const View& view, const glm::ivec2& size, const Rect& area);
+    Slot& draw_slot(const View& view, const glm::ivec2& size, Rect area);
 
+    std::optional<std::uint64_t> version_;
+    std::vector<DrawnShadowMap> drawn_;
     const Stage* stage_ = nullptr;
     Pipeline* pipeline_ = nullptr;
     std::optional<Pass> pass_;

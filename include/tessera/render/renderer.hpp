@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
+#include <optional>
+#include <span>
 
 #include <tessera/image/image.hpp>
 #include <tessera/pipeline/stats.hpp>
@@ -37,7 +40,15 @@ struct FrameStats {
     PassStats camera;
 };
 
-/// Draws scenes. It keeps working memory between frames, but never a result.
+class Stage;
+
+/// Depths from a light, from 1 (near) to 0 (far or empty). Only the texels in `area` were needed, and drawn.
+struct DrawnShadowMap {
+    const Texture* depths = nullptr;
+    Rect area;
+};
+
+/// Draws scenes. It keeps working memory between frames, but no result unless it is asked to.
 /// One renderer serves one thread at a time; any number of them may draw the same scene at once.
 class Renderer {
 public:
@@ -53,8 +64,14 @@ public:
     /// The same, into the caller's memory. The frame is complete when it returns.
     void render(const Scene& scene, const Outputs& outputs);
 
-    /// Of the last frame.
+    /// For interactive use. While `version` stays the same, you promise that meshes, poses, materials and
+    /// visibility do too; a shadow map whose light has not moved is then kept. The picture is the same.
+    void keep_shadow_maps(std::optional<std::uint64_t> version);
+
+    /// Of the last frame, and valid until the next. The stage also needs that frame's scene unchanged.
     [[nodiscard]] const FrameStats& stats() const;
+    [[nodiscard]] const Stage& stage() const;
+    [[nodiscard]] std::span<const DrawnShadowMap> shadow_maps() const;
 
 private:
     class Frame;
