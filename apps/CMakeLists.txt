@@ -23,3 +23,5 @@ target_link_libraries(tessera_program PUBLIC Tessera::tessera CLI11::CLI11 nlohm
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 tessera_add_program(tessera_cli tessera ${cli_sources})
+
+add_subdirectory(view)

@@ -27,8 +27,14 @@ public:
 
     template <class T>
     MaterialOverride& set(T Material::*member, std::type_identity_t<T> value) {
+        unset(member).changes_.emplace_back(Change<T>{member, std::move(value)});
+        return *this;
+    }
+
+    /// Leaves the member as the model has it again.
+    template <class T>
+    MaterialOverride& unset(T Material::*member) {
         std::erase_if(changes_, [&](const AnyChange& change) { return value_in(change, member) != nullptr; });
-        changes_.emplace_back(Change<T>{member, std::move(value)});
         return *this;
     }
 

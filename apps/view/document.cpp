@@ -1,0 +1,117 @@
+#include "view/document.hpp"
+
+#include <tessera/render/pixel_picking.hpp>
+#include <tessera/scene/framing.hpp>
+
+namespace tessera::view {
+
+void Document::edited(Edit edit) {
+    snapshot_.reset();
+    if (edit == Edit::look) return;
+    ++surfaces_version_;
+    staged_.reset();
+    if (edit == Edit::surfaces) return;
+    ++content_version_;
+    counts_.reset();
+}
+
+const std::shared_ptr<const Scene>& Document::snapshot() {
+    if (!snapshot_) snapshot_ = std::make_shared<const Scene>(scene);
+    return snapshot_;
+}
+
+Scene Document::as_seen() const {
+    Scene seen = scene;
+    seen.camera = camera.camera();
+    seen.width = size.x;
+    seen.height = size.y;
+    return seen;
+}
+
+const Stage& Document::stage() {
+    if (!staged_) {
+        stage_.set(*snapshot());
+        staged_ = snapshot();
+    }
+    return stage_;
+}
+
+const SceneCounts& Document::counts() {
+    if (!counts_) counts_ = count_scene(scene);
+    return *counts_;
+}
+
+View Document::view() {
+    Scene only_camera;
+    only_camera.camera = camera.camera();
+    return view_of(resolve_camera(only_camera, stage(), size.x, size.y), size.x, size.y);
+}
+
+std::optional<Pick> Document::pick(glm::vec2 pixel) {
+    return pick_pixel(stage(), view(), size, glm::floor(pixel));
+}
+
+void Document::select(const std::optional<Selection>& selection) {
+    selection_ = selection && selection->exists_in(scene) ? selection : std::nullopt;
+    clicked_.reset();
+}
+
+void Document::select_at(glm::vec2 pixel) {
+    const std::optional<Pick> found = pick(pixel);
+    if (!found) return select({});
+    select(Selection::of(scene, *found->placement));
+    clicked_ = {found->position, found->batch->mesh->topology(), found->primitive,
+                found->batch->model_material};
+}
+
+void Document::hide_selection() {
+    if (!selection_) return;
+    // A hidden node would vanish from every instance, which is seldom what a click on one of them means.
+    Selection hidden = *selection_;
+    if (hidden.instance) hidden.node.reset();
+    hidden.set_visible(scene, false);
+    select({});
+    edited(Edit::content);
+}
+
+void Document::show_all() {
+    for (Object& object : scene.objects) {
+        object.visible = true;
+        object.hidden_nodes.clear();
+        if (!object.instances) continue;
+        for (ObjectInstance& instance : *object.instances) instance.visible = true;
+    }
+    edited(Edit::content);
+}
+
+void Document::frame_selection() {
+    if (!selection_) return frame_all();
+    Bounds box;
+    for (const StagedBatch& batch : stage().batches()) {
+        for (const Placement& placement : batch.placements) {
+            if (selection_->contains(scene, placement))
+                box.add(batch.mesh->bounds().transformed(placement.transform));
+        }
+    }
+    if (box.is_finite()) camera.frame(box, float(size.x) / float(size.y));
+}
+
+void Document::frame_all() { camera.frame(stage().tight_bounds(), float(size.x) / float(size.y)); }
+
+std::vector<Light>& Document::own_lights() {
+    if (!scene.lights) {
+        scene.ambient = resolve_ambient(scene, stage());
+        scene.lights = editable_lights();
+    }
+    edited(Edit::look);
+    return *scene.lights;
+}
+
+std::vector<Light> Document::editable_lights() {
+    if (scene.lights) return *scene.lights;
+    std::vector<Light> lights;
+    if (stage().lights().empty()) resolve_lights(scene, stage(), lights);
+    return lights;
+}
+
+}  // namespace tessera::view

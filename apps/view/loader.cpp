@@ -1,0 +1,80 @@
+#include "view/loader.hpp"
+
+#include <utility>
+
+#include <tessera/error.hpp>
+#include <tessera/scene/framing.hpp>
+
+namespace tessera::view {
+namespace {
+
+Loaded load_now(Loader::Progress& progress, app::SceneOptions options, glm::ivec2 picture_size) {
+    Loaded loaded{progress.file};
+    options.load.on_file = [&](const std::filesystem::path& file) { loaded.files.add(file); };
+    options.load.on_warning = [&](const std::string& warning) { loaded.warnings.push_back(warning); };
+    options.load.on_progress = [&](float done) {
+        if (progress.cancelled) throw Error("cancelled");
+        progress.done = done;
+    };
+    // The loaders' own messages name the file.
+    std::string subject;
+    try {
+        loaded.files.add(progress.file);
+        Scene scene = options.load_scene(progress.file);
+        subject = progress.file.string() + ": ";
+        const Stage stage(scene);
+        loaded.camera = resolve_camera(scene, stage, picture_size.x, picture_size.y);
+        // Planes that were chosen for one moment would cut into an animation.
+        const Camera given = scene.camera.value_or(stage.camera().value_or(Camera{}));
+        loaded.camera.near = given.near;
+        loaded.camera.far = given.far;
+        loaded.bounds = stage.bounds();
+        loaded.scene = std::move(scene);
+    } catch (const std::exception& error) {
+        loaded.error = subject + error.what();
+    }
+    return loaded;
+}
+
+}  // namespace
+
+FileWatch::Stamp FileWatch::stamp_of(const std::filesystem::path& file) {
+    std::error_code missing;  // Which has a stamp of its own.
+    return {std::filesystem::last_write_time(file, missing), std::filesystem::file_size(file, missing)};
+}
+
+void FileWatch::add(const std::filesystem::path& file) { stamps_.try_emplace(file, stamp_of(file)); }
+
+void FileWatch::merge(const FileWatch& newer) {
+    for (const auto& [file, stamp] : newer.stamps_) stamps_[file] = stamp;
+}
+
+bool FileWatch::poll() {
+    bool changed = false;
+    for (auto& [file, stamp] : stamps_) {
+        const Stamp now = stamp_of(file);
+        changed = std::exchange(stamp, now) != now || changed;
+    }
+    return std::exchange(changing_, changed) && !changed;
+}
+
+void Loader::load(const std::filesystem::path& file, const app::SceneOptions& options,
+                  glm::ivec2 picture_size, std::function<void(Loaded&)> done) {
+    cancel();
+    progress_ = std::make_shared<Progress>();
+    progress_->file = file;
+    worker_.submit(
+        [this, progress = progress_, options, picture_size, done = std::move(done)]() -> Worker::Reply {
+            return [this, progress, done, loaded = load_now(*progress, options, picture_size)]() mutable {
+                if (progress != progress_) return;
+                progress_.reset();
+                done(loaded);
+            };
+        });
+}
+
+void Loader::cancel() {
+    if (progress_) std::exchange(progress_, nullptr)->cancelled = true;
+}
+
+}  // namespace tessera::view

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <atomic>
+#include <filesystem>
+#include <map>
+#include <memory>
+
+#include "common/scene_options.hpp"
+#include "view/clock.hpp"
+#include "view/worker.hpp"
+
+namespace tessera::view {
+
+/// Notices when files change on disk. It polls, which also works where a file is replaced by renaming.
+class FileWatch {
+public:
+    /// Call it before reading the file, so that no change can slip in between.
+    void add(const std::filesystem::path& file);
+    void merge(const FileWatch& newer);
+    /// True once for each change, at the first poll that finds the files no longer being written.
+    bool poll();
+
+private:
+    using Stamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
+    static Stamp stamp_of(const std::filesystem::path& file);
+
+    std::map<std::filesystem::path, Stamp> stamps_;
+    bool changing_ = false;
+};
+
+struct Loaded {
+    std::filesystem::path file;
+    /// Without a scene, `error` says why.
+    std::optional<Scene> scene;
+    std::string error;
+    std::vector<std::string> warnings;
+    /// Where the view starts.
+    Camera camera;
+    Bounds bounds;
+    FileWatch files;
+};
+
+/// Loads scenes on a thread of its own.
+class Loader {
+public:
+    ~Loader() { cancel(); }
+
+    /// Cancels any earlier load. `done` runs within a later call of receive().
+    void load(const std::filesystem::path& file, const app::SceneOptions& options, glm::ivec2 picture_size,
+              std::function<void(Loaded&)> done);
+    void cancel();
+    void receive() { worker_.deliver_replies(); }
+
+    struct Progress {
+        std::filesystem::path file;
+        std::atomic<float> done{0};
+        std::atomic<bool> cancelled{false};
+    };
+    /// Null when idle.
+    [[nodiscard]] const Progress* progress() const { return progress_.get(); }
+
+private:
+    std::shared_ptr<Progress> progress_;
+    Worker worker_;
+};
+
+}  // namespace tessera::view

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+
+#include "view/session.hpp"
+
+namespace tessera::view {
+
+/// The key list, and the file chooser for opening and saving.
+class Dialogs {
+public:
+    void run(Session& session);
+
+private:
+    struct Entry {
+        bool is_file;
+        std::string name;
+
+        friend auto operator<=>(const Entry&, const Entry&) = default;
+    };
+
+    void start(const Session& session);
+    void enter(const std::filesystem::path& folder);
+    void type(const std::string& name);
+    void run_chooser(Session& session);
+    /// Returns whether an entry was chosen for good.
+    bool run_entries();
+    void accept(Session& session, bool may_replace);
+
+    Dialog shown_ = Dialog::none;
+    std::filesystem::path folder_;
+    std::vector<Entry> entries_;
+    std::array<char, 4096> name_{};
+    std::string problem_;
+    bool asks_to_replace_ = false;
+    bool wants_focus_ = false;
+};
+
+}  // namespace tessera::view

@@ -1,0 +1,20 @@
+// The parts of the panel that keep no state of their own.
+#pragma once
+
+#include <array>
+
+#include "view/session.hpp"
+
+namespace tessera::view {
+
+inline constexpr std::array shading_names{
+    "Unlit", "Normals", "Blinn-Phong", "PBR", "Phong", "Gouraud", "Fresnel Blinn-Phong", "Hair", "Toon"};
+inline constexpr std::array light_type_names{"Directional", "Point", "Spot", "Hemisphere"};
+
+void material_section(Document& document);
+void lights_section(Document& document);
+void rendering_section(Session& session);
+/// Notices, the progress bar, the selection and the axes.
+void overlays(Session& session);
+
+}  // namespace tessera::view

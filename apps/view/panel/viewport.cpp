@@ -1,0 +1,76 @@
+#include "view/panel/viewport.hpp"
+
+#include <cmath>
+
+#include "view/panel/widgets.hpp"
+
+namespace tessera::view {
+namespace {
+
+/// The surface under the pointer, or else the point under it that is as far away as the target.
+glm::vec3 point_under(Document& document, glm::vec2 pixel) {
+    if (const std::optional<Pick> pick = document.pick(pixel)) return pick->position;
+    const Camera& camera = document.camera.camera();
+    return ray_through(document.view(), document.size, pixel)
+        .at(glm::distance(camera.position.value(), camera.target.value()));
+}
+
+void turn_wheel_over_picture(Session& session, float steps, glm::vec2 pixel) {
+    Document& document = session.document;
+    constexpr float seconds_a_step = 0.15f, factor_a_step = 0.85f;
+    if (session.first_person) return document.camera.walk({0, 0, 1}, steps * seconds_a_step);
+    document.camera.zoom(std::pow(factor_a_step, steps), point_under(document, pixel));
+}
+
+void drag_camera(Session& session, glm::vec2 pixels) {
+    CameraController& camera = session.document.camera;
+    const glm::vec2 heights = pixels / float(session.document.size.y);
+    if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) || ImGui::GetIO().KeyShift) return camera.pan(heights);
+    constexpr float orbit_degrees_a_height = 220;
+    session.first_person ? camera.look(heights * camera.fov_y() * 2.0f)
+                         : camera.orbit(heights * orbit_degrees_a_height);
+}
+
+}  // namespace
+
+void Viewport::run(Session& session, bool shows_lights) {
+    Document& document = session.document;
+    ImGui::SetNextWindowPos({0, 0});
+    ImGui::SetNextWindowSize(to_gui(document.size));
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+    ImGui::Begin("picture", nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground |
+                     ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoScrollWithMouse);
+    ImGui::PopStyleVar();
+    ImGui::InvisibleButton("surface", to_gui(document.size), ImGuiButtonFlags_MouseButtonMask_);
+    const bool hovered = ImGui::IsItemHovered(), held = ImGui::IsItemActive(),
+               pressed = ImGui::IsItemActivated();
+    const bool released = ImGui::IsItemDeactivated();
+    const ImGuiIO& io = ImGui::GetIO();
+    const glm::vec2 pointer = from_gui(io.MousePos);
+    glm::vec2 moved = from_gui(io.MouseDelta);
+
+    if (pressed) is_drag_ = !ImGui::IsMouseDown(ImGuiMouseButton_Left);
+    if (held && !is_drag_ && ImGui::IsMouseDragging(ImGuiMouseButton_Left, 3 * session.ui_scale)) {
+        is_drag_ = true;
+        moved = pointer - from_gui(io.MouseClickedPos[ImGuiMouseButton_Left]);
+    }
+    const bool drags = held && !pressed && is_drag_ && moved != glm::vec2(0);
+    const bool on_marker =
+        shows_lights && session.mode != ViewMode::shadow_map &&
+        markers_.run(document, session.ui_scale, {pointer, pressed && !is_drag_, held || released, drags});
+    if (!on_marker) {
+        if (drags) drag_camera(session, moved);
+        if (released && !is_drag_) document.select_at(pointer);
+        if (pressed && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
+            if (const std::optional<Pick> pick = document.pick(pointer))
+                document.camera.center_on(pick->position);
+            // The picture has moved from under the pointer, so the release must not select.
+            is_drag_ = true;
+        }
+    }
+    if (hovered && io.MouseWheel != 0) turn_wheel_over_picture(session, io.MouseWheel, pointer);
+    ImGui::End();
+}
+
+}  // namespace tessera::view

@@ -1,0 +1,63 @@
+#include "view/picture_feed.hpp"
+
+#include <utility>
+
+#include <tessera/io/image_file.hpp>
+
+namespace tessera::view {
+
+Time PictureFeed::want(const PictureRequest& request, Time asked) {
+    constexpr std::chrono::milliseconds shortest_frame(16), rest(150);
+    const Time now = Clock::now();
+    if (request != wanted_) {
+        wanted_ = request;
+        changed_ = now;
+        oldest_unanswered_ = std::min(oldest_unanswered_, asked);
+    }
+    if (drawing_) return never;
+    if (wanted_ != drawn_) {
+        if (now < started_ + shortest_frame) return started_ + shortest_frame;
+        draw(fixed_quality.value_or(governor_.choose(wanted_.scene->samples)));
+    } else if (needs_refining_) {
+        if (now < changed_ + rest) return changed_ + rest;
+        draw({});
+    }
+    return never;
+}
+
+void PictureFeed::draw(const Quality& quality) {
+    drawing_ = true;
+    started_ = Clock::now();
+    drawn_ = wanted_;
+    needs_refining_ = quality.scale < 1 || (!quality.multisampled && drawn_.scene->samples > 1);
+    const Time asked = std::exchange(oldest_unanswered_, never);
+    worker_.submit([this, request = drawn_, quality, asked]() -> Worker::Reply {
+        try {
+            return [this, asked,
+                    picture = std::make_shared<Picture>(renderer_.draw_for_window(request, quality))] {
+                drawing_ = false;
+                picture_ = picture;
+                picture_asked_ = asked;
+                governor_.record(*picture);
+            };
+        } catch (const std::exception& error) {
+            return [this, cause = std::string(error.what())] {
+                drawing_ = needs_refining_ = false;
+                notices_.add(Notice::Kind::error, "cannot draw the scene: " + cause);
+            };
+        }
+    });
+}
+
+void PictureFeed::save_screenshot(PictureRequest request, const std::filesystem::path& file) {
+    worker_.submit([this, request = std::move(request), file]() -> Worker::Reply {
+        try {
+            save_png(renderer_.draw_for_file(request), file);
+            return [this, file] { notices_.add(Notice::Kind::news, "Saved " + file.string()); };
+        } catch (const std::exception& error) {
+            return [this, cause = std::string(error.what())] { notices_.add(Notice::Kind::error, cause); };
+        }
+    });
+}
+
+}  // namespace tessera::view

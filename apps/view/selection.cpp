@@ -1,0 +1,69 @@
+#include "view/selection.hpp"
+
+#include <algorithm>
+
+#include <tessera/scene/ids.hpp>
+
+namespace tessera::view {
+
+Selection Selection::of(const Scene& scene, const Placement& placement) {
+    const Object& owner = scene.objects[placement.object];
+    Selection selection{placement.object};
+    if (owner.instances) selection.instance = placement.instance;
+    if (owner.model->nodes.size() > 1) selection.node = placement.node;
+    return selection;
+}
+
+bool Selection::contains(const Scene& scene, const Placement& placement) const {
+    if (placement.object != object || (instance && placement.instance != *instance)) return false;
+    if (!node) return true;
+    const std::vector<Node>& nodes = scene.objects[object].model->nodes;
+    std::optional<std::size_t> ancestor = placement.node;
+    while (ancestor && *ancestor > *node) ancestor = nodes[*ancestor].parent;
+    return ancestor == node;
+}
+
+bool Selection::exists_in(const Scene& scene) const {
+    if (object >= scene.objects.size()) return false;
+    const Object& owner = scene.objects[object];
+    return (!instance || (owner.instances && *instance < owner.instances->size())) &&
+           (!node || *node < owner.model->nodes.size());
+}
+
+std::string Selection::name(const Scene& scene) const {
+    std::string text = name_of(scene.objects[object]);
+    if (instance) text += " #" + std::to_string(*instance);
+    if (node) text += " / " + name_of_node(*scene.objects[object].model, *node);
+    return text;
+}
+
+bool Selection::is_visible(const Scene& scene) const {
+    const Object& owner = scene.objects[object];
+    if (node) return std::ranges::find(owner.hidden_nodes, *node) == owner.hidden_nodes.end();
+    return instance && owner.instances ? (*owner.instances)[*instance].visible : owner.visible;
+}
+
+void Selection::set_visible(Scene& scene, bool visible) const {
+    Object& owner = scene.objects[object];
+    if (node) {
+        std::erase(owner.hidden_nodes, *node);
+        if (!visible) owner.hidden_nodes.push_back(*node);
+    } else {
+        (instance && owner.instances ? (*owner.instances)[*instance].visible : owner.visible) = visible;
+    }
+}
+
+std::string name_of(const Object& object) {
+    return object.name.empty() ? object.model->source.stem().string() : object.name;
+}
+
+std::string name_of_node(const Model& model, std::uint32_t node) {
+    return model.nodes[node].name.empty() ? "node " + std::to_string(node) : model.nodes[node].name;
+}
+
+std::string name_of_material(const Model& model, std::size_t material) {
+    const std::string& name = model.materials[material].name;
+    return name.empty() ? "material " + std::to_string(material) : name;
+}
+
+}  // namespace tessera::view

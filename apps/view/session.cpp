@@ -1,0 +1,133 @@
+#include "view/session.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <tessera/io/scene_file.hpp>
+
+namespace tessera::view {
+
+void Session::open(const std::filesystem::path& file) { load(file, Keep::nothing); }
+
+void Session::reload() {
+    if (!file_.empty()) load(file_, Keep::settings_and_view);
+}
+
+void Session::set_up_axis(UpAxis up) {
+    options_.load.up = up;
+    if (!file_.empty()) load(file_, Keep::settings);
+}
+
+void Session::reset_camera() { document.camera = first_camera_; }
+
+void Session::load(const std::filesystem::path& file, Keep keep) {
+    loader_.load(file, options_, document.size, [this, keep](Loaded& loaded) {
+        if (loaded.scene) notices.dismiss_all();
+        for (std::string& warning : loaded.warnings) notices.add(Notice::Kind::warning, std::move(warning));
+        if (loaded.scene) return adopt(loaded, keep);
+        notices.add(Notice::Kind::error, loaded.error);
+        // Mending the file brings it back.
+        if (keep != Keep::nothing) watch_.merge(loaded.files);
+    });
+}
+
+void Session::adopt(Loaded& loaded, Keep keep) {
+    Scene& scene = document.scene;
+    Scene& fresh = loaded.scene.value();
+    const bool camera_is_new = std::exchange(camera_in_file_, fresh.camera) != fresh.camera;
+    if (keep != Keep::nothing && !is_scene_file(loaded.file)) {
+        Object& object = scene.objects.at(0);
+        const std::shared_ptr<const Model> old = std::exchange(object.model, fresh.objects.at(0).model);
+        if (!std::ranges::equal(old->nodes, object.model->nodes, {}, &Node::name, &Node::name))
+            object.hidden_nodes.clear();
+        if (object.clip >= object.model->clips.size()) object.clip.reset();
+    } else {
+        scene = std::move(fresh);
+        document.selected_light.reset();
+    }
+    document.edited(Edit::content);
+    document.select(keep == Keep::nothing ? std::nullopt : document.selection());
+
+    first_camera_ = CameraController(loaded.camera, loaded.bounds, scene.height);
+    if (keep != Keep::settings_and_view || camera_is_new) reset_camera();
+    if (keep == Keep::nothing) {
+        playing = false;
+        pictures.start_over();
+    }
+    if (keep == Keep::settings_and_view)
+        notices.add(Notice::Kind::news, "Reloaded " + loaded.file.filename().string());
+    file_ = loaded.file;
+    watch_ = std::move(loaded.files);
+}
+
+void Session::save_scene(const std::filesystem::path& file) {
+    tessera::save_scene(document.as_seen(), file);
+    notices.add(Notice::Kind::news, "Saved " + file.string());
+}
+
+void Session::save_screenshot(const std::filesystem::path& file) {
+    screenshots_.insert(file);
+    pictures.save_screenshot(request(), file);
+}
+
+std::filesystem::path Session::unused_name(const std::string& extension) const {
+    const std::string stem = file_.empty() ? "tessera" : file_.stem().string();
+    for (int number = 1;; ++number) {
+        std::filesystem::path name = (stem + '-').append(std::to_string(number)).append(extension);
+        std::error_code unreadable;  // Saving reports it.
+        if (!screenshots_.contains(name) && !exists(symlink_status(name, unreadable))) return name;
+    }
+}
+
+float Session::duration() const {
+    float longest = 0;
+    for (const Object& object : document.scene.objects) {
+        const std::vector<Clip>& clips = object.model->clips;
+        if (!clips.empty()) longest = std::max(longest, clips[object.clip.value_or(0)].duration());
+    }
+    return longest;
+}
+
+void Session::set_time(float time) {
+    const float step = time - document.scene.time.value_or(0);
+    document.scene.time = time;
+    // An object with a time of its own keeps its lead over the others.
+    for (Object& object : document.scene.objects) {
+        const std::vector<Clip>& clips = object.model->clips;
+        const float length = object.time && !clips.empty() ? clips[object.clip.value_or(0)].duration() : 0;
+        if (object.time && length > 0) object.time = glm::mod(*object.time + step, length);
+    }
+    document.edited(Edit::surfaces);
+}
+
+void Session::advance(float elapsed_seconds) {
+    pictures.receive();
+    loader_.receive();
+    if (const Time now = Clock::now(); now >= next_poll_) {
+        next_poll_ = now + std::chrono::milliseconds(300);
+        if (loading() == nullptr && watch_.poll()) reload();
+    }
+    if (!playing) return;
+    const float length = duration();
+    playing = length > 0;
+    if (playing)
+        set_time(std::fmod(document.scene.time.value_or(0) + elapsed_seconds * playing_speed, length));
+}
+
+PictureRequest Session::request() {
+    return {document.snapshot(),
+            document.surfaces_version(),
+            document.camera.camera(),
+            document.size,
+            mode,
+            shadow_map,
+            document.selection(),
+            2 * ui_scale};
+}
+
+Time Session::request_picture(Time asked) {
+    const Time progress = loading() != nullptr ? Clock::now() + std::chrono::milliseconds(50) : never;
+    return std::min({pictures.want(request(), asked), notices.expire(), next_poll_, progress});
+}
+
+}  // namespace tessera::view

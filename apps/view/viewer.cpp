@@ -1,0 +1,155 @@
+#include "view/viewer.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "view/keys.hpp"
+
+namespace tessera::view {
+namespace {
+
+int panel_width(float ui_scale) { return int(320 * ui_scale); }
+
+bool is_input(const SDL_Event& event) { return event.type >= SDL_KEYDOWN && event.type <= SDL_MOUSEWHEEL; }
+
+/// Shows a failure of something that the user did, and carries on.
+void attempt(Notices& notices, const std::function<void()>& action) {
+    try {
+        action();
+    } catch (const std::runtime_error& error) {
+        notices.add(Notice::Kind::error, error.what());
+    }
+}
+
+}  // namespace
+
+Viewer::Viewer(const app::SceneOptions& options, std::optional<float> ui_scale)
+    : session_(options), fixed_scale_(ui_scale) {
+    app::SceneOptions size_options;
+    std::ranges::copy_if(options.settings, std::back_inserter(size_options.settings),
+                         [](const auto& setting) { return setting.key == "size"; });
+    options.check();
+    Scene sized;
+    size_options.apply_to(sized);
+    const float scale = ui_scale.value_or(window_.display_scale());
+    const glm::ivec2 picture =
+        glm::vec2(sized.width, sized.height) * (size_options.settings.empty() ? scale : 1);
+    window_.show({picture.x + panel_width(scale), picture.y});
+    fit_to_window();
+    run_widgets();
+}
+
+StepReport Viewer::step() {
+    const Time input = take_events();
+    const Time now = Clock::now();
+    const float elapsed = seconds(now - std::exchange(last_step_, now));
+    fit_to_window();
+    session_.advance(elapsed);
+    const bool walks = walk_with_keys(session_, elapsed);
+    run_widgets();
+    // Before painting, so that the next picture is drawn meanwhile.
+    deadline_ = session_.request_picture(std::min(input, now));
+    if (walks || session_.playing || frames_to_settle_ > 0)
+        deadline_ = std::min(deadline_, now + std::chrono::milliseconds(16));
+    frames_to_settle_ = std::max(frames_to_settle_ - 1, 0);
+
+    StepReport report;
+    const std::shared_ptr<Picture>& picture = session_.pictures.picture();
+    if (picture != picture_region_.picture) report.picture = picture;
+    const glm::ivec2 size = session_.document.size;
+    update(panel_region_, {size.x, 0, canvas_.width() - size.x, size.y}, nullptr);
+    update(picture_region_, {0, 0, size.x, size.y}, picture);
+    window_.set_title(title());
+
+    if (input != never) report.input_to_panel_ms = milliseconds(Clock::now() - input);
+    if (const Time asked = session_.pictures.picture_asked(); report.picture && asked != never) {
+        report.input_to_picture_ms = milliseconds(Clock::now() - asked);
+    }
+    return report;
+}
+
+Time Viewer::take_events() {
+    Time oldest = never;
+    const auto wait =
+        std::chrono::ceil<std::chrono::milliseconds>(std::max(deadline_, Clock::now()) - Clock::now());
+    SDL_Event event;
+    for (int more = SDL_WaitEventTimeout(&event, int(wait.count())); more != 0;
+         more = SDL_PollEvent(&event)) {
+        if (is_input(event)) {
+            oldest = std::min(
+                oldest, Clock::now() - std::chrono::milliseconds(SDL_GetTicks() - event.common.timestamp));
+        }
+        attempt(session_.notices, [&] { handle(event); });
+    }
+    return oldest;
+}
+
+void Viewer::handle(const SDL_Event& event) {
+    if (event.type == SDL_MOUSEMOTION) {
+        gui_.feed(event, window_.pixels_per_point());
+        pointer_moved_ = true;
+        return;
+    }
+    frames_to_settle_ = event.type == SDL_USEREVENT ? std::max(frames_to_settle_, 1) : 3;
+    if (event.type == SDL_QUIT) session_.wants_to_quit = true;
+    if (event.type == SDL_WINDOWEVENT) picture_region_.area = panel_region_.area = {};
+    if (event.type == SDL_DROPFILE) {
+        const std::unique_ptr<char, decltype(&SDL_free)> file(event.drop.file, SDL_free);
+        session_.open(file.get());
+    }
+    if (!is_input(event)) return;
+
+    // Each press and release gets a frame of widgets to itself, so that none is lost however fast they come.
+    if (pointer_moved_) run_widgets();
+    if (event.type == SDL_KEYDOWN && !ImGui::GetIO().WantTextInput) press_key(event.key, session_, window_);
+    gui_.feed(event, window_.pixels_per_point());
+    run_widgets();
+    run_widgets();
+}
+
+void Viewer::fit_to_window() {
+    const glm::ivec2 size = window_.size();
+    if (size != glm::ivec2(canvas_.width(), canvas_.height()) || panel_region_.area == Rect{}) {
+        canvas_ = Image(size.x, size.y, PixelFormat::rgba8);
+        picture_region_.area = panel_region_.area = {};
+        session_.ui_scale = fixed_scale_.value_or(window_.display_scale());
+        gui_.set_scale(session_.ui_scale);
+    }
+    const int panel = session_.shows_panel ? std::min(panel_width(session_.ui_scale), size.x - 1) : 0;
+    session_.document.size = {size.x - panel, size.y};
+}
+
+void Viewer::run_widgets() {
+    const Time now = Clock::now();
+    ImGuiIO& io = ImGui::GetIO();
+    io.DisplaySize = {float(canvas_.width()), float(canvas_.height())};
+    io.DeltaTime = std::max(seconds(now - std::exchange(last_widgets_, now)), 1e-6f);
+    pointer_moved_ = false;
+    ImGui::NewFrame();
+    panel_.run(session_);
+    ImGui::Render();
+}
+
+void Viewer::update(Region& shown, const Rect& area, const std::shared_ptr<Picture>& picture) {
+    const ImDrawData& widgets = *ImGui::GetDrawData();
+    const Region wanted{area, GuiPainter::fingerprint(widgets, area), picture};
+    if (std::exchange(shown, wanted) == wanted || area.empty()) return;
+    if (picture) {
+        stretch_onto(picture->image, canvas_, {area.width, area.height});
+    } else {
+        for (int y = area.y; y < area.bottom(); ++y)
+            std::fill_n(&canvas_.at(area.x, y), area.width, panel_color);
+    }
+    gui_.painter().paint(widgets, area, canvas_);
+    window_.present(canvas_, area);
+}
+
+std::string Viewer::title() const {
+    if (session_.file().empty()) return "Tessera";
+    std::string text = session_.file().filename().string();
+    if (const auto& selection = session_.document.selection())
+        text += ": " + selection->name(session_.document.scene);
+    return text + " - Tessera";
+}
+
+}  // namespace tessera::view

@@ -1,0 +1,2 @@
+tessera_add_program(tessera_view_bench tessera-view-bench main.cpp)
+target_link_libraries(tessera_view_bench PRIVATE tessera_viewer)

@@ -1,0 +1,204 @@
+"""Uses the viewer through its window, and checks the screen and the files that it saves."""
+import json
+import math
+import os
+import subprocess
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from desktop import BIN, PANEL_WIDTH, Display, Viewer, wait_for
+
+WIDTH, HEIGHT = 600, 480
+QUAD = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nf 1 2 3 4\n"
+# One unit in the plane z = 0 is 60 pixels.
+SCENE = {
+    "camera": {"position": [0, 0, 4], "target": [0, 0, 0], "fov_y": 90},
+    "ambient": [0.3, 0.3, 0.3],
+    "lights": [{"type": "directional", "direction": [0.3, -0.3, -1], "shadow": {"size": 256}},
+               {"type": "point", "position": [0, 2, 0], "intensity": 0.2}],
+    "objects": [
+        {"name": "red", "model": "quad.obj", "translate": [-2, 0, 0], "material": {"albedo": [1, 0, 0]}},
+        {"name": "green", "model": "quad.obj", "translate": [2, 0, 0], "material": {"albedo": [0, 1, 0]}},
+        {"name": "wall", "model": "quad.obj", "scale": [4, 2, 1], "translate": [0, 0, -1]},
+    ],
+}
+ON_RED, ON_GREEN, ON_NOTHING = (180, 240), (420, 240), (300, 400)
+ORANGE, ERROR_TEXT = (255, 160, 40), (255, 130, 120)
+
+
+def count_near(pixels: np.ndarray, color: tuple[int, int, int]) -> int:
+    return int((np.abs(pixels.astype(int) - color).max(axis=2) < 25).sum())
+
+
+def read_picture(file: Path | str) -> np.ndarray:
+    with Image.open(file) as image:
+        return np.array(image)
+
+
+def render(scene: str) -> Path:
+    subprocess.run([BIN / "tessera", "render", scene, "-o", "rendered.png"], check=True)
+    return Path("rendered.png")
+
+
+class WindowTest(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.display = Display()
+        cls.addClassCleanup(cls.display.close)
+
+    def setUp(self) -> None:
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.addCleanup(os.chdir, Path.cwd())
+        os.chdir(scratch.name)
+        Path("quad.obj").write_text(QUAD)
+        Path("scene.json").write_text(json.dumps(SCENE))
+        self.saves = 0
+
+    def start(self, *input_file: str, title: str = "") -> Viewer:
+        self.viewer = Viewer(self.display, *input_file, "--size", f"{WIDTH}x{HEIGHT}", "--ui-scale", 1)
+        self.addCleanup(self.viewer.close)
+        self.viewer.wait_for_title(title or input_file[0])
+        return self.viewer
+
+    def saved_scene(self) -> dict:
+        self.saves += 1
+        file = Path(f"saved{self.saves}.json")
+        self.viewer.choose_file("ctrl+s", file.stem)
+        wait_for(str(file), file.exists)
+        return json.loads(file.read_text())
+
+    def wait_for_screen(self, what: str, holds) -> None:
+        wait_for(what, lambda: holds(self.viewer.screen(WIDTH, HEIGHT)))
+
+    def wait_for_picture(self, expected: np.ndarray) -> None:
+        """Above the axes and the notices."""
+        height, width = expected.shape[0] - 100, expected.shape[1]
+        wait_for("the picture", lambda: np.array_equal(self.viewer.screen(width, height), expected[:height]))
+
+    def test_a_session_saves_a_scene_that_renders_to_the_same_bytes(self) -> None:
+        viewer = self.start("scene.json")
+        viewer.click(ON_GREEN)
+        viewer.wait_for_title("scene.json: green")
+        self.wait_for_screen("the outline", lambda screen: count_near(screen[170:310, 350:490], ORANGE) > 800)
+        viewer.click(ON_NOTHING)
+        viewer.wait_for_title("scene.json")
+
+        viewer.drag((300, 240), (360, 240))
+        turn = math.radians(220 * 60 / HEIGHT)
+        orbited = self.saved_scene()["camera"]
+        np.testing.assert_allclose(orbited["position"], [-4 * math.sin(turn), 0, 4 * math.cos(turn)], atol=1e-3)
+
+        viewer.press("r")
+        viewer.click(ON_RED, button=4, times=2)
+        near = 0.85**2
+        np.testing.assert_allclose(self.saved_scene()["camera"]["position"], [-2 * (1 - near), 0, 4 * near], atol=0.02)
+
+        viewer.drag((300, 240), (330, 270))
+        viewer.do("windowsize", "--sync", viewer.window, 500 + PANEL_WIDTH, 420)
+        wait_for("the new size", lambda: self.saved_scene()["size"] == [500, 420])
+        viewer.press("F12")
+        wait_for("the screenshot", Path("scene-1.png").exists)
+        self.assertEqual(Path("scene-1.png").read_bytes(), render(f"saved{self.saves}.json").read_bytes())
+        self.wait_for_picture(read_picture("scene-1.png"))
+
+        viewer.press("ctrl+q")
+        self.assertEqual(viewer.process.wait(60), 0)
+
+    def test_pan_double_click_axis_views_and_walking(self) -> None:
+        viewer = self.start("scene.json")
+        viewer.drag((300, 240), (360, 240), button=3)
+        np.testing.assert_allclose(self.saved_scene()["camera"]["target"], [-1, 0, 0], atol=1e-3)
+        viewer.press("r")
+        viewer.click(ON_GREEN, times=2)
+        np.testing.assert_allclose(self.saved_scene()["camera"]["target"], [2, 0, 0], atol=0.02)
+
+        viewer.press("r", "x", "o")
+        camera = self.saved_scene()["camera"]
+        self.assertAlmostEqual(camera["ortho_height"], 8, places=3)
+        np.testing.assert_allclose(camera["position"][1:], 0, atol=1e-3)
+
+        viewer.press("r", "Escape", "c")
+        self.wait_for_screen("the first view", lambda screen: screen[240, 130, 0] > 2 * int(screen[240, 130, 1]))
+        viewer.do("keydown", "s")
+        self.wait_for_screen("a step back", lambda screen: screen[240, 130, 0] < 100)
+        viewer.do("keyup", "s")
+        self.assertGreater(self.saved_scene()["camera"]["position"][2], 4)
+
+    def test_hiding_and_moving_a_light_are_saved(self) -> None:
+        viewer = self.start("scene.json")
+        viewer.click(ON_RED)
+        viewer.press("h", "l")
+        viewer.drag((300, 120), (360, 60))
+        viewer.press("l")
+        scene = self.saved_scene()
+        self.assertEqual([each.get("visible", True) for each in scene["objects"]], [False, True, True])
+        np.testing.assert_allclose(scene["lights"][1]["position"], [1, 3, 0], atol=0.02)
+        self.wait_for_picture(read_picture(render("saved1.json")))
+
+    def test_each_view_draws_a_picture_of_its_own(self) -> None:
+        viewer = self.start("scene.json")
+        for key in "123456789":
+            viewer.press(key, "F12")
+        wait_for("the screenshots", Path("scene-9.png").exists)
+        self.assertEqual(len({file.read_bytes() for file in Path().glob("*.png")}), 9)
+        self.assertEqual(list(read_picture("scene-3.png")[240, 180]), [128, 128, 255])
+        self.assertEqual(list(read_picture("scene-6.png")[240, 180, :3]), [255, 0, 0])
+
+    def test_no_file_is_replaced_unasked(self) -> None:
+        Path("scene-1.png").write_text("mine")
+        viewer = self.start("scene.json")
+        viewer.press("F12")
+        for keys, name in (("shift+F12", "scene-1.png"), ("ctrl+s", "scene.json")):
+            viewer.choose_file(keys, name)
+            viewer.press("Return", "Escape")
+        viewer.press("ctrl+q")
+        self.assertEqual(viewer.process.wait(60), 0)
+        self.assertEqual(Path("scene-1.png").read_text(), "mine")
+        self.assertEqual(Path("scene.json").read_text(), json.dumps(SCENE))
+        self.assertEqual(read_picture("scene-2.png").shape, (HEIGHT, WIDTH, 3))
+
+    def test_a_changed_file_is_reloaded_and_a_bad_one_leaves_the_scene_up(self) -> None:
+        viewer = self.start("scene.json")
+        viewer.drag((300, 240), (330, 250))
+        self.saved_scene()
+        before = read_picture(render("saved1.json"))
+        Path("quad.obj").write_text("v 0 0 0\nf 1 2 3\n")
+        self.wait_for_screen("the error", lambda screen: count_near(screen[-90:, 80:], ERROR_TEXT) > 50)
+        self.wait_for_picture(before)
+
+        Path("quad.obj").write_text(QUAD.replace("f 1 2 3 4", "f 1 2 3"))
+        after = read_picture(render("saved1.json"))
+        self.assertFalse(np.array_equal(before, after))
+        self.wait_for_picture(after)
+        self.wait_for_screen("the error to go", lambda screen: count_near(screen[-90:, 80:], ERROR_TEXT) == 0)
+        viewer.choose_file("ctrl+o", "quad.obj")
+        viewer.wait_for_title("quad.obj")
+
+    def test_the_demo_opens_and_then_the_viewer_sleeps(self) -> None:
+        viewer = self.start(title="demo.json")
+
+        def ticks_used() -> int:
+            fields = Path(f"/proc/{viewer.process.pid}/stat").read_text().rsplit(")", 1)[1].split()
+            return int(fields[11]) + int(fields[12])
+
+        def sleeps() -> bool:
+            before = ticks_used()
+            time.sleep(1)
+            return ticks_used() - before <= 2
+
+        wait_for("the viewer to sleep", sleeps)
+        self.assertGreater(len(np.unique(viewer.screen(WIDTH, HEIGHT - 100))), 100)
+
+
+class NoDisplayTest(unittest.TestCase):
+    def test_it_points_to_the_command_line(self) -> None:
+        environment = {**os.environ, "DISPLAY": "", "SDL_VIDEODRIVER": "x11,offscreen"}
+        done = subprocess.run([BIN / "tessera-view"], env=environment, capture_output=True, text=True, timeout=60)
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("tessera render", done.stderr)
