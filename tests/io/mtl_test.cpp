@@ -8,7 +8,7 @@ template <class Channel>
 glm::ivec4 texel_of(const TextureMap& map, int x, int y) {
     const Texture& texture = *map.texture;
     const auto* texels = reinterpret_cast<const glm::vec<4, Channel>*>(texture.texels());
-    return texels[texture.level_starts()[0] + y * texture.level_pitches()[0] + x];
+    return texels[texture.level_starts()[0] + y * texture.pitch() + x];
 }
 
 TEST_CASE_METHOD(Loading, "MTL colours are read however they are written") {
