@@ -7,11 +7,11 @@
 
 #include <tessera/shaders/light_grid.hpp>
 #include <tessera/shaders/prepared_light.hpp>
+#include <tessera/shaders/screen_occlusion.hpp>
 #include <tessera/shaders/surface.hpp>
 
 namespace tessera {
 
-class ScreenOcclusion;
 struct Surroundings;
 
 struct Lighting {
@@ -87,14 +87,22 @@ TESSERA_INLINE Vec3 ambient_light(const Surface& surface, const Lighting& lighti
 }
 
 /// The share of ambient light that other geometry lets through. The material's own map dims it further.
-TESSERA_INLINE Float openness(const Surface& surface, const Lighting& /*lighting*/) {
-    return surface.baked_openness != nullptr ? saturate(*surface.baked_openness) : 1;
+TESSERA_INLINE Float openness(const Surface& surface, const Lighting& lighting) {
+    const Float baked = surface.baked_openness != nullptr ? saturate(*surface.baked_openness) : 1;
+    return lighting.screen_occlusion != nullptr
+               ? baked * lighting.screen_occlusion->openness(surface.position)
+               : baked;
 }
 
-/// What a surface shows without direct light: its own glow, and ambient light on its albedo.
+/// See reflection.cpp.
+Vec3 mirror_image(const Surface& surface, const Surroundings& surroundings);
+
+/// What a surface shows without direct light: its own glow, ambient light on its albedo, and what it mirrors.
 TESSERA_INLINE Vec3 glow_and_ambient(const Surface& surface, const Lighting& lighting) {
     const Float share = surface.occlusion() * openness(surface, lighting);
-    return fma(ambient_light(surface, lighting) * share, surface.albedo, surface.emission());
+    const Vec3 light = fma(ambient_light(surface, lighting) * share, surface.albedo, surface.emission());
+    if (lighting.surroundings == nullptr || surface.material->reflection == 0) return light;
+    return fma(mirror_image(surface, *lighting.surroundings), share, light);
 }
 
 }  // namespace tessera

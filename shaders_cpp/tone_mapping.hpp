@@ -23,4 +23,24 @@ TESSERA_INLINE Vec3 tone_map_neutral(const Vec3& light) {
     return select(compressed, mix(color * (new_peak / peak), Vec3(new_peak), whiteness), color);
 }
 
+/// The film-like look of ACES, in Stephen Hill's fit: more contrast, and bright colours that fade to white.
+TESSERA_INLINE Vec3 tone_map_aces(const Vec3& light) {
+    // Into the wide gamut in which the curve works, and back. Each line is a column.
+    // clang-format off
+    const glm::mat3 to_wide(0.59719f, 0.07600f, 0.02840f,
+                            0.35458f, 0.90834f, 0.13383f,
+                            0.04823f, 0.01566f, 0.83777f);
+    const glm::mat3 to_display( 1.60475f, -0.10208f, -0.00327f,
+                               -0.53108f,  1.10813f, -0.07276f,
+                               -0.07367f, -0.00605f,  1.07602f);
+    // clang-format on
+    // ACES is made for a dark cinema. This keeps mid-grey about as bright as under the other curves.
+    constexpr float brightening = 1 / 0.6f;
+    const auto curve = [](Float x) {
+        return polynomial(x, -0.000090537f, 0.0245786f, 1.0f) /
+               polynomial(x, 0.238081f, 0.432951f, 0.983729f);
+    };
+    return saturate(to_display * per_component(curve, clamp(to_wide * light * brightening, 0, 1e6f)));
+}
+
 }  // namespace tessera

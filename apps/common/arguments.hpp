@@ -23,6 +23,8 @@ struct KeyOption {
     const char* key;
     const char* value_name;
     const char* help;
+    /// If given, the option takes no value and sets this one.
+    const char* fixed_value = nullptr;
 };
 
 /// Options that set a key of the scene file, whose reader checks the value. A new switch is one more row.
@@ -31,10 +33,19 @@ inline constexpr auto key_options = std::to_array<KeyOption>({
     {"--samples", "samples", "1|4|8", "Samples in each pixel; 4 by default"},
     {"--shading", "shading", "NAME",
      "blinn-phong, pbr, phong, gouraud, fresnel-blinn-phong, hair, toon, unlit or normals"},
-    {"--tone-mapping", "tone_mapping", "NAME", "Such as none or neutral"},
+    {"--tone-mapping", "tone_mapping", "NAME", "none, neutral or aces"},
+    {"--exposure", "exposure", "STOPS", "Each doubles the light; 0 by default"},
+    {"--environment", "environment", "FILE|studio|none", "A panorama that lights pbr materials"},
+    {"--sky", "environment.sky", "", "Show the environment behind the scene", "true"},
+    {"--no-sky", "environment.sky", "", "Show the background colour instead", "false"},
+    {"--ssao", "ssao", "", "Screen-space ambient occlusion, at half resolution", "true"},
+    {"--ssao-full", "ssao.half_resolution", "", "The same at full resolution", "false"},
+    {"--baked-ao", "baked_ao", "", "Ambient occlusion cast as rays from each vertex", "true"},
+    {"--anisotropic-filtering", "anisotropic_filtering", "1..16", "Keeps slanting textures sharp"},
     {"--background", "background", "R,G,B[,A]", "A linear colour, or transparent"},
     {"--ambient", "ambient", "R,G,B", "Ambient light"},
     {"--ground", "ground", "true|false", "An invisible ground that catches shadows"},
+    {"--model-camera", "model_camera", "", "Look through the model's own camera", "true"},
     {"--camera-position", "camera.position", "X,Y,Z", "By default, a three-quarter view of everything"},
     {"--camera-target", "camera.target", "X,Y,Z", "By default, the centre of the scene"},
     {"--fov-y", "camera.fov_y", "DEGREES", "The vertical field of view"},
@@ -81,6 +92,12 @@ inline void add_scene_options(CLI::App& app, SceneOptions& options) {
             }
             options.settings.push_back({row.option, row.key, value});
         };
+        if (row.fixed_value != nullptr) {
+            app.add_flag_callback(
+                   row.option, [=] { note(row.fixed_value); }, row.help)
+                ->group(group);
+            continue;
+        }
         app.add_option_function<std::string>(row.option, note, row.help)
             ->type_name(row.value_name)
             ->group(group);

@@ -5,6 +5,7 @@
 
 #include <tessera/error.hpp>
 #include <tessera/io/scene_file.hpp>
+#include <tessera/render/renderer.hpp>
 
 #include "common/program.hpp"
 
@@ -63,6 +64,7 @@ void SceneOptions::check() const {
 void SceneOptions::apply_to(Scene& scene) const {
     apply_settings(settings, scene, load);
     if (clip) choose_clip(scene, *clip);
+    if (!scene.probes.empty()) Renderer().bake_probes(scene);
 }
 
 Scene SceneOptions::load_scene(const std::filesystem::path& file) const {

@@ -101,7 +101,9 @@ void Document::frame_all() { camera.frame(stage().tight_bounds(), float(size.x) 
 std::vector<Light>& Document::own_lights() {
     if (!scene.lights) {
         scene.ambient = resolve_ambient(scene, stage());
-        scene.lights = editable_lights();
+        std::vector<Light> lights = editable_lights();
+        if (!scene.environment) scene.environment = resolve_environment(scene, stage());
+        scene.lights = std::move(lights);
     }
     edited(Edit::look);
     return *scene.lights;

@@ -25,7 +25,8 @@ Loaded load_now(Loader::Progress& progress, app::SceneOptions options, glm::ivec
         const Stage stage(scene);
         loaded.camera = resolve_camera(scene, stage, picture_size.x, picture_size.y);
         // Planes that were chosen for one moment would cut into an animation.
-        const Camera given = scene.camera.value_or(stage.camera().value_or(Camera{}));
+        const Camera given =
+            scene.camera.value_or(scene.model_camera ? stage.camera().value_or(Camera{}) : Camera{});
         loaded.camera.near = given.near;
         loaded.camera.far = given.far;
         loaded.bounds = stage.bounds();

@@ -14,6 +14,12 @@ def floor() -> Mesh:
     return grid(np.stack([2 * u - 1, 0 * u, 2 * v - 1], -1))
 
 
+def fine_floor() -> Mesh:
+    """With vertices enough to hold baked occlusion, closest together at the centre."""
+    u, v = [np.sinh(3 * (2 * t - 1)) / np.sinh(3) for t in parameters(80, 80)]
+    return grid(np.stack([u, 0 * u, v], -1))
+
+
 def backdrop() -> Mesh:
     """A photographer's sweep: a floor that curves up into a wall."""
     bend = np.linspace(0, TURN / 4, 25)
@@ -144,5 +150,5 @@ def doll_hair() -> Mesh:
     return join(locks)
 
 
-ALL = [floor, backdrop, ball, coarse_ball, block, knot, ring, vase, plinth, column, shell, tree]
+ALL = [floor, fine_floor, backdrop, ball, coarse_ball, block, knot, ring, vase, plinth, column, shell, tree]
 ALL += [doll_body, doll_head, doll_hair]

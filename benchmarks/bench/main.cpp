@@ -1,4 +1,5 @@
 // tessera-bench: times the frames of one scene file, or of the built-in suite.
+#include <chrono>
 #include <cmath>
 #include <iostream>
 
@@ -7,6 +8,7 @@
 #include <tessera/io/write_file.hpp>
 
 #include "common/arguments.hpp"
+#include "effect_scenes.hpp"
 #include "measure.hpp"
 #include "memory.hpp"
 #include "suite.hpp"
@@ -25,16 +27,26 @@ struct BenchOptions {
 };
 
 /// Returns the median frame time.
-double run_scene(const BenchOptions& options, const std::string& name, Workload work) {
-    const Measurement measurement = measure(name, work, options.frames);
+double run_scene(const BenchOptions& options, const std::string& name, Workload work,
+                 double preparation_ms = 0) {
+    Measurement measurement = measure(name, work, options.frames);
+    measurement.preparation_ms = preparation_ms;
     (options.json ? print_json : print_table)(measurement);
     if (!options.picture.empty()) save_png(measurement.last_frame, options.picture);
     return measurement.median_ms;
 }
 
+double time_once(const std::function<void()>& work) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
+
 void run_suite(const BenchOptions& options) {
     std::vector<SuiteEntry> chosen;
-    std::ranges::copy_if(suite(), std::back_inserter(chosen), [&](const SuiteEntry& entry) {
+    std::vector<SuiteEntry> all = suite();
+    std::ranges::copy(effect_entries(), std::back_inserter(all));
+    std::ranges::copy_if(all, std::back_inserter(chosen), [&](const SuiteEntry& entry) {
         const auto is_in_name = [&](const std::string& text) {
             return entry.name.find(text) != std::string::npos;
         };
@@ -50,8 +62,10 @@ void run_suite(const BenchOptions& options) {
     for (const SuiteEntry& entry : chosen) {
         forget_peak_memory();
         Workload work = entry.make();
+        const double preparation_ms =
+            entry.preparation != nullptr ? time_once(entry.preparation(work.scene)) : 0;
         options.scene.apply_to(work.scene);
-        log_sum += std::log(run_scene(options, std::string(entry.name), std::move(work)));
+        log_sum += std::log(run_scene(options, std::string(entry.name), std::move(work), preparation_ms));
     }
     if (chosen.size() == 1) return;
     const double mean_ms = std::exp(log_sum / double(chosen.size()));

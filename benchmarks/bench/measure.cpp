@@ -67,6 +67,7 @@ void print_table(const Measurement& measurement) {
               << m.min_ms << " to " << m.max_ms << " over " << m.frames << "), " << m.last_frame.width()
               << 'x' << m.last_frame.height() << ", " << tbb::this_task_arena::max_concurrency()
               << " threads, " << instruction_set() << ", peak " << std::lround(m.peak_megabytes) << " MB\n";
+    if (m.preparation_ms > 0) print_row("once", m.preparation_ms);
     print_row("", "cull ms", "raster ms", "shade ms", "finish ms", "triangles", "rasterized", "pixels");
     print_row("prepare", m.stats.prepare_ms);
     print_pass("shadows", m.stats.shadows);
@@ -86,6 +87,7 @@ void print_json(const Measurement& measurement) {
         {"threads", tbb::this_task_arena::max_concurrency()},
         {"instruction_set", instruction_set()},
         {"peak_mb", m.peak_megabytes},
+        {"once_ms", m.preparation_ms},
         {"prepare_ms", m.stats.prepare_ms},
         {"shadows", json_of_pass(m.stats.shadows)},
         {"camera", json_of_pass(m.stats.camera)},

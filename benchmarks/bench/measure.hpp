@@ -16,6 +16,8 @@ struct Measurement {
     FrameStats stats;
     double peak_megabytes = 0;
     Image last_frame;
+    /// Of SuiteEntry::preparation; 0 without one.
+    double preparation_ms = 0;
 };
 
 /// Times whole frames, from the loaded scene to sRGB bytes, after one untimed frame that allocates the

@@ -11,6 +11,8 @@ namespace tessera::bench {
 struct SuiteEntry {
     std::string_view name;
     std::function<Workload()> make;
+    /// If given, returns work that loading the scene would do once. It is timed apart from the frames.
+    std::function<void()> (*preparation)(Scene&) = nullptr;
 };
 
 /// Generated scenes, so that the benchmark needs no files.

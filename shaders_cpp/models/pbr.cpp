@@ -1,36 +1,149 @@
-// Cook-Torrance as in the glTF 2.0 specification, appendix B: the GGX distribution, height-correlated
-// Smith visibility and Schlick's Fresnel term. The result is multiplied by pi, so that a matte surface
-// is as bright as under Blinn-Phong.
+// Cook-Torrance as in the glTF 2.0 specification, appendix B: a specular lobe (microfacets.hpp) over a matte
+// base, under an optional clear coat. Lights count pi times, so that a matte surface is as bright as under
+// Blinn-Phong.
+#include <algorithm>
+
+#include <tessera/shaders/microfacets.hpp>
 #include <tessera/shaders/models.hpp>
+#include <tessera/shaders/surroundings.hpp>
 
 namespace tessera {
+namespace {
+
+/// A surface with its maps read.
+struct PbrPoint {
+    const Surface& surface;
+    const Lighting& lighting;
+    Vec3 to_eye;
+    Float n_dot_v, metallic, roughness;
+    /// The share of ambient light that arrives.
+    Float unoccluded;
+};
+
+/// Models often keep occlusion in the spare channel of the metallic-roughness map, which saves a lookup.
+bool shares_occlusion_map(const Material& material) {
+    const TextureMap& a = material.occlusion_map;
+    const TextureMap& b = material.metallic_roughness_map;
+    return a && a.texture == b.texture && a.sampler == b.sampler && a.transform == b.transform &&
+           a.uv_set == b.uv_set;
+}
+
+/// The surroundings as a surface mirrors them. The rougher it is, the more its lobe leans to the normal.
+Vec3 glossy_reflection(const PbrPoint& point, const Vec3& normal, Float roughness) {
+    const Vec3 direction = mix(reflect(-point.to_eye, normal), normal, square(roughness));
+    return point.lighting.surroundings->reflection(point.surface.position, direction, roughness);
+}
+
+/// Everything below the coat. The surroundings are mirrored in `mirror_normal`.
+template <class Lobe>
+Vec3 base_layer(const PbrPoint& point, const Lobe& lobe, const Vec3& mirror_normal) {
+    const Surface& surface = point.surface;
+    const glm::vec3& dielectric_r0 = surface.material->fresnel_r0;
+    const Vec3 r0 = mix(Vec3(dielectric_r0), surface.albedo, point.metallic);
+    const Vec3 matte = surface.albedo * (1 - point.metallic);
+
+    // The lobe loses the light that bounces between mirrors more than once. Under light from all around, that
+    // is given back, or rough metal would look dull (Kulla and Conty, 2017, in Filament's short form).
+    const LobeAlbedo once = lobe_albedo(point.n_dot_v, point.roughness);
+    const Float lost = max(1 / (once.scale + once.bias) - 1, 0);
+    const auto reflected = [&](Float head_on) {
+        return fma(head_on, once.scale, once.bias) * fma(head_on, lost, 1);
+    };
+    const float strongest_r0 = std::max({dielectric_r0.x, dielectric_r0.y, dielectric_r0.z});
+    const Float left_for_matte = 1 - reflected(strongest_r0);
+
+    const Vec3 direct = sum_over_lights(surface, point.lighting, [&](const LightSample& light) {
+        const Vec3 halfway = light.direction + point.to_eye;
+        const Float grazing = schlick_weight(0.5f * length(halfway));
+        // By Fresnel's term alone, as glTF has it, a surface seen edge-on would gain energy.
+        const Float enters = min((1 - strongest_r0) * (1 - grazing), left_for_matte);
+        const Vec3 highlight =
+            mix(r0, Vec3(1), grazing) * (lobe(light.direction, light.n_dot_l, halfway) * light.n_dot_l);
+        return Reflection{fma(matte, enters * light.n_dot_l, highlight), highlight};
+    });
+
+    Vec3 around = ambient_light(surface, point.lighting) * surface.albedo;
+    if (const Surroundings* surroundings = point.lighting.surroundings) {
+        Vec3 gloss = per_component(reflected, Vec3(dielectric_r0));
+        if (any(point.metallic > 0))
+            gloss = mix(gloss, per_component(reflected, surface.albedo), point.metallic);
+        around = fma(glossy_reflection(point, mirror_normal, point.roughness), gloss, around);
+        if (any(point.metallic < 1))
+            around = fma(surroundings->irradiance(surface.position, surface.normal), matte * left_for_matte,
+                         around);
+    }
+    return fma(around, point.unoccluded, direct + surface.emission());
+}
+
+/// KHR_materials_anisotropy.
+[[gnu::noinline, gnu::flatten]] Vec3 brushed_base_layer(const PbrPoint& point) {
+    const Surface& surface = point.surface;
+    const Material& material = *surface.material;
+    const Vec3 map = material.anisotropy_map ? surface.read(material.anisotropy_map).xyz() : Vec3(1, 0.5f, 1);
+    const Float anisotropy = saturate(map.z * material.anisotropy);
+    const Vec2 mapped = fma(map.xy(), 2, Vec2(-1));
+    const Float turns = material.anisotropy_rotation / 360;
+    const Vec2 direction = fma(mapped, cos_turns(turns), Vec2(-mapped.y, mapped.x) * sin_turns(turns));
+
+    const TangentFrame frame =
+        surface.frame_for(material.anisotropy_map ? material.anisotropy_map : material.normal_map);
+    const Vec3& n = surface.normal;
+    const Vec3 across = cross(n, fma(frame.tangent, direction.x, frame.bitangent * direction.y));
+    // Without texture coordinates there is no tangent, and the grooves run around the Y axis.
+    const Vec3 around_y = select(abs(n.y) < 1, Vec3(n.z, 0, -n.x), Vec3(1, 0, 0));
+    const Vec3 bitangent = normalize(select(dot(across, across) > 1e-12f, across, around_y));
+    const AnisotropicGgxLobe lobe(cross(bitangent, n), bitangent, n, point.to_eye, point.roughness,
+                                  anisotropy);
+
+    // The blurred surroundings are round, so the streaks come from mirroring them as a groove would.
+    const Vec3 groove_normal = fma(bitangent, -dot(bitangent, point.to_eye), point.to_eye);
+    const Float plain = square(square(1 - anisotropy * (1 - point.roughness)));
+    return base_layer(point, lobe, normalize(mix(groove_normal, n, plain)));
+}
+
+/// KHR_materials_clearcoat: a varnish with its own normal, which takes its Fresnel share of the light.
+[[gnu::noinline, gnu::flatten]] Vec3 under_clearcoat(const PbrPoint& point, const Vec3& base) {
+    const Surface& surface = point.surface;
+    const Material& material = *surface.material;
+    const Vec3 normal = surface.mapped_normal(material.clearcoat_normal_map, material.clearcoat_normal_scale);
+    const Float n_dot_v = view_cosine(normal, point.to_eye);
+    const Float roughness =
+        saturate(surface.read(material.clearcoat_roughness_map).y * material.clearcoat_roughness);
+
+    const GgxLobe lobe(normal, n_dot_v, roughness);
+    Vec3 coat = sum_over_lights(surface, point.lighting, [&](const LightSample& light) {
+        const Float n_dot_l = max(dot(normal, light.direction), 0);
+        const Vec3 highlight(lobe(light.direction, n_dot_l, light.direction + point.to_eye) * n_dot_l);
+        return Reflection{highlight, highlight};
+    });
+    if (point.lighting.surroundings != nullptr)
+        coat = fma(glossy_reflection(point, normal, roughness), point.unoccluded, coat);
+
+    const Float amount = saturate(surface.read(material.clearcoat_map).x * material.clearcoat);
+    return mix(base, coat, amount * mix(Float(0.04f), 1, schlick_weight(n_dot_v)));
+}
+
+}  // namespace
 
 [[gnu::flatten]] Vec3 shade_pbr(const Surface& surface, const Lighting& lighting) {
     const Material& material = *surface.material;
     const Vec4 map = surface.read(material.metallic_roughness_map);
-    const Float metallic = saturate(map.z * material.metallic);
-    // A perfect mirror would show a point light in no pixel at all.
-    const Float alpha_squared = square(square(clamp(map.y * material.roughness, 0.045f, 1)));
-    const Vec3 r0 = mix(Vec3(material.fresnel_r0), surface.albedo, metallic);
-    const Vec3 matte = surface.albedo * (1 - metallic) * (1 - Vec3(material.fresnel_r0));
-
+    const Float occlusion = shares_occlusion_map(material) ? mix(Float(1), map.x, material.occlusion_strength)
+                                                           : surface.occlusion();
     const Vec3 to_eye = surface.to_eye();
-    const Float n_dot_v = max(dot(surface.normal, to_eye), 1e-4f);
-    const auto smith_root = [&](Float cosine) { return sqrt(mix(square(cosine), 1, alpha_squared)); };
-    const Float view_root = smith_root(n_dot_v);
+    const PbrPoint point{.surface = surface,
+                         .lighting = lighting,
+                         .to_eye = to_eye,
+                         .n_dot_v = view_cosine(surface.normal, to_eye),
+                         .metallic = saturate(map.z * material.metallic),
+                         .roughness = saturate(map.y * material.roughness),
+                         .unoccluded = occlusion * openness(surface, lighting)};
 
-    const Vec3 direct = sum_over_lights(surface, lighting, [&](const LightSample& light) {
-        const Vec3 halfway = normalize(light.direction + to_eye);
-        // 1 - (N.H)^2 as a cross product keeps its precision at the centre of a tight highlight.
-        const Vec3 tilt = cross(surface.normal, halfway);
-        const Float spread = mix(dot(tilt, tilt), 1, alpha_squared);
-        const Float masking = fma(light.n_dot_l, view_root, n_dot_v * smith_root(light.n_dot_l));
-        const Float lobe = 0.5f * alpha_squared / (square(spread) * masking);
-        const Float away = 1 - saturate(dot(to_eye, halfway));
-        const Float grazing = square(square(away)) * away;
-        return fma(mix(r0, Vec3(1), grazing), lobe, matte * (1 - grazing)) * light.n_dot_l;
-    });
-    return direct + glow_and_ambient(surface, lighting);
+    const Vec3 base =
+        material.anisotropy > 0
+            ? brushed_base_layer(point)
+            : base_layer(point, GgxLobe(surface.normal, point.n_dot_v, point.roughness), surface.normal);
+    return material.clearcoat > 0 ? under_clearcoat(point, base) : base;
 }
 
 }  // namespace tessera

@@ -21,11 +21,6 @@ static const Table<Tolerance>& keys_of(Tag<Tolerance>) {
     return table;
 }
 
-static const Table<Bounds>& keys_of(Tag<Bounds>) {
-    static const Table<Bounds> table = {required_key("min", &Bounds::min), required_key("max", &Bounds::max)};
-    return table;
-}
-
 static const Table<TestRecord>& keys_of(Tag<TestRecord>) {
     static const Table<TestRecord> table = {
         key("tolerance", &TestRecord::tolerance),

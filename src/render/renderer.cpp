@@ -1,6 +1,7 @@
-// A frame in order: stage the scene, draw a shadow map for each light that casts one, then draw the camera's
-// passes.
+// A frame in order: stage the scene; draw its probes, shadow maps and ambient occlusion; draw what the camera
+// sees; then post-process and tone-map that.
 #include <chrono>
+#include <cmath>
 #include <optional>
 #include <string>
 
@@ -11,28 +12,53 @@
 #include <tessera/scene/framing.hpp>
 #include <tessera/shaders/tone_mapping.hpp>
 #include <tessera/simd/cpu.hpp>
+#include <tessera/simd/portable_math.hpp>
 
 #include "render/frame_lights.hpp"
+#include "render/frame_surroundings.hpp"
 #include "render/material_draws.hpp"
 
 namespace tessera {
 namespace {
 
-ToneMapping tone_mapping_for(const Scene& scene, const Stage& stage) {
-    const bool any_pbr = std::ranges::any_of(
-        stage.batches(), [](const StagedBatch& batch) { return batch.shading == Shading::pbr; });
-    return scene.tone_mapping.value_or(any_pbr ? ToneMapping::neutral : ToneMapping::none);
+using Clock = std::chrono::steady_clock;
+
+double milliseconds_since(Clock::time_point start) {
+    return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
 }
 
-/// Tone-maps what was drawn, then lays it over the background, which so keeps its exact colour.
-struct ToneMapOver {
+/// Exposes and tone-maps what was drawn, then lays it over the background, which so keeps its exact colour.
+struct Develop {
+    ToneMapping curve;
+    float gain;
+    /// Multiplied by its alpha.
     glm::vec4 background;
 
+    [[nodiscard]] bool changes_light() const { return curve != ToneMapping::none || gain != 1; }
+
     Vec4 operator()(const Vec4& drawn) const {
-        const Vec3 straight = all(drawn.w == 1) ? drawn.rgb() : drawn.rgb() / max(drawn.w, 1e-6f);
-        return fma(Vec4(background), 1 - drawn.w, Vec4(tone_map_neutral(straight) * drawn.w, drawn.w));
+        // Light that was only added, such as a beam, has no alpha to divide by.
+        const Float alpha = select(drawn.w > 1e-6f, drawn.w, 1);
+        Vec3 light = drawn.rgb() * (all(alpha == 1) ? gain : gain / alpha);
+        if (curve == ToneMapping::neutral) light = tone_map_neutral(light);
+        if (curve == ToneMapping::aces) light = tone_map_aces(light);
+        return fma(Vec4(background), 1 - drawn.w, Vec4(light * alpha, drawn.w));
     }
 };
+
+Develop development_of(const Scene& scene, const Stage& stage) {
+    if (!(std::abs(scene.exposure) <= 64)) throw Error("the exposure must be from -64 to 64 stops");
+    return {resolve_tone_mapping(scene, stage),
+            portable::exp2(scene.exposure),
+            {glm::vec3(scene.background) * scene.background.a, scene.background.a}};
+}
+
+/// Keeps the texture's memory if it has the size already.
+Texture& sized(std::optional<Texture>& texture, const ImageView& like, PixelFormat format) {
+    if (!texture || texture->width() != like.width || texture->height() != like.height)
+        texture.emplace(like.width, like.height, format);
+    return *texture;
+}
 
 }  // namespace
 
@@ -43,8 +69,18 @@ public:
     }
 
     void render(const Scene& scene, const Outputs& outputs) {
-        if (arena_) return arena_->execute([&] { draw(scene, outputs); });
-        draw(scene, outputs);
+        in_arena([&] { draw(scene, outputs); });
+    }
+
+    void bake_probes(Scene& scene) {
+        for (Probe& probe : scene.probes) probe.baked = nullptr;
+        if (std::ranges::all_of(scene.probes, &Probe::dynamic)) return;
+        in_arena([&] {
+            surroundings_.prepare(scene, stage_, set_stage(scene, scene.width, scene.height), pipeline_);
+        });
+        for (std::size_t i = 0; i < scene.probes.size(); ++i) {
+            if (!scene.probes[i].dynamic) scene.probes[i].baked = surroundings_.probe_maps()[i];
+        }
     }
 
     [[nodiscard]] const FrameStats& stats() const { return stats_; }
@@ -52,8 +88,19 @@ public:
     [[nodiscard]] detail::ShadowMaps& shadow_maps() { return lights_.shadow_maps(); }
 
 private:
+    void in_arena(const std::function<void()>& work) {
+        if (arena_) return arena_->execute(work);
+        work();
+    }
+
+    /// Returns the camera's view of it.
+    View set_stage(const Scene& scene, int width, int height) {
+        stage_.set(scene);
+        return view_of(resolve_camera(scene, stage_, width, height), width, height);
+    }
+
     void draw(const Scene& scene, const Outputs& outputs) {
-        const auto began = std::chrono::steady_clock::now();
+        const Clock::time_point began = Clock::now();
         stats_ = {};
         const PassSetup data{{{{outputs.depth},
                                {outputs.normals},
@@ -70,29 +117,78 @@ private:
         }
         check_image_size(any.width, any.height);
 
-        stage_.set(scene);
-        const View view =
-            view_of(resolve_camera(scene, stage_, any.width, any.height), any.width, any.height);
+        const View view = set_stage(scene, any.width, any.height);
         if (outputs.color) {
-            stats_.shadows += lights_.prepare(scene, stage_, view, pipeline_, lighting_);
+            prepare_lighting(scene, view, {any.width, any.height});
             draw_color(scene, view, outputs);
         }
         if (first_data != data.targets.end()) draw_data(data, view);
-        const std::chrono::duration<double, std::milli> total = std::chrono::steady_clock::now() - began;
-        stats_.prepare_ms = total.count() - stats_.shadows.total_ms() - stats_.camera.total_ms();
+        stats_.prepare_ms = milliseconds_since(began) - stats_.shadows.total_ms() - stats_.camera.total_ms();
+    }
+
+    void prepare_lighting(const Scene& scene, const View& view, glm::ivec2 size) {
+        stats_.camera += surroundings_.prepare(scene, stage_, view, pipeline_);
+        stats_.shadows += lights_.prepare(scene, stage_, view, pipeline_, lighting_);
+        lighting_.surroundings = surroundings_.surroundings();
+        lighting_.screen_occlusion = nullptr;
+        if (scene.ssao && !stage_.bounds().empty()) estimate_occlusion(*scene.ssao, view, size);
+    }
+
+    void estimate_occlusion(const Ssao& ssao, const View& view, glm::ivec2 size) {
+        if (ssao.samples < 1 || ssao.samples > Ssao::max_samples || !(ssao.strength >= 0) ||
+            !(ssao.radius.value_or(1) > 0)) {
+            throw Error(
+                "SSAO needs from 1 to 64 samples, a positive radius and a strength that is not negative");
+        }
+        const float radius = ssao.radius.value_or(subject_size(stage_) / 16);
+        const ImageView depth = occlusion_.begin(view, ssao.half_resolution ? (size + 1) / 2 : size, radius);
+        Pass& pass = start_pass({.depth = {depth}, .view = view});
+        detail::draw_casters(pass, stage_);
+        stats_.camera += pipeline_.run(pass);
+
+        const Clock::time_point began = Clock::now();
+        occlusion_.estimate(ssao.samples, ssao.strength);
+        stats_.camera.shade_ms += milliseconds_since(began);
+        lighting_.screen_occlusion = &occlusion_;
     }
 
     void draw_color(const Scene& scene, const View& view, const Outputs& outputs) {
-        const glm::vec4 background(glm::vec3(scene.background) * scene.background.a, scene.background.a);
-        const bool tone_maps = tone_mapping_for(scene, stage_) != ToneMapping::none;
-        const Target target{outputs.color, tone_maps ? glm::vec4(0) : background, Load::clear,
-                            background.a < 1};
+        const Develop develop = development_of(scene, stage_);
+        const bool develops = develop.changes_light() || !scene.post_processes.empty();
+        const Target picture{outputs.color, develops ? glm::vec4(0) : develop.background, Load::clear,
+                             scene.background.a < 1};
+        const Target target = scene.post_processes.empty()
+                                  ? picture
+                                  : Target{sized(light_[0], outputs.color, PixelFormat::rgba32f).view()};
+
         Pass& pass =
             start_pass({.targets = {target}, .samples = scene.samples, .view = view, .cost = outputs.cost});
-        if (tone_maps) pass.finish(ToneMapOver{background});
+        if (develops && scene.post_processes.empty()) pass.finish(develop);
+        surroundings_.draw_sky(pass);
         detail::draw_lit(pass, stage_, lighting_);
         stats_.camera += lights_.draw_effects(pass);
         stats_.camera += pipeline_.run(pass);
+        if (!scene.post_processes.empty()) post_process(scene.post_processes, view, develop, picture);
+    }
+
+    /// Each step reads one of two textures and draws into the other; the last draws the picture.
+    void post_process(std::span<const PostProcess> steps, const View& view, const Develop& develop,
+                      const Target& picture) {
+        Texture& depth = sized(depth_, picture.image, PixelFormat::r32f);
+        Texture& normals = sized(normals_, picture.image, PixelFormat::rgba32f);
+        draw_data({{{{depth.view()}, {normals.view()}}}}, view);
+        for (const PostProcess& step : steps) {
+            if (!step) throw Error("a post-process is empty");
+            const bool is_last = &step == &steps.back();
+            const Target target =
+                is_last ? picture : Target{sized(light_[1], picture.image, PixelFormat::rgba32f).view()};
+            Pass& pass = start_pass({.targets = {target}, .view = view});
+            const FrameTextures frame{light_[0].value(), depth, normals, view};
+            step(pass, frame);
+            if (is_last) pass.finish(develop);
+            stats_.camera += pipeline_.run(pass);
+            if (!is_last) std::swap(light_[0], light_[1]);
+        }
     }
 
     /// One sample a pixel, at its centre, so that nothing is ever averaged.
@@ -114,7 +210,12 @@ private:
     std::optional<Pass> pass_;
     Stage stage_;
     detail::FrameLights lights_;
+    detail::FrameSurroundings surroundings_;
+    ScreenOcclusion occlusion_;
     Lighting lighting_;
+    /// Only for post-processes.
+    std::array<std::optional<Texture>, 2> light_;
+    std::optional<Texture> depth_, normals_;
     FrameStats stats_;
 };
 
@@ -135,6 +236,8 @@ Image Renderer::render(const Scene& scene) {
 }
 
 void Renderer::render(const Scene& scene, const Outputs& outputs) { frame_->render(scene, outputs); }
+
+void Renderer::bake_probes(Scene& scene) { frame_->bake_probes(scene); }
 
 void Renderer::keep_shadow_maps(std::optional<std::uint64_t> version) { frame_->shadow_maps().keep(version); }
 

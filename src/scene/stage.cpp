@@ -145,6 +145,7 @@ void Stage::add_batches(const Scene& scene, std::uint32_t index, std::uint32_t f
             if (first->mesh->bounds().empty() || is_hidden(*first)) continue;
             StagedBatch batch{first->mesh,
                               overridden(object.model->materials[first->material], object, group)};
+            batch.material = with_filtering(*batch.material, scene.anisotropic_filtering);
             batch.shading = shading_for(scene, object, group.material, batch);
             batch.cull = object.cull.value_or(batch.material->double_sided ? Cull::none : Cull::back);
             batch.model_material = first->material;
@@ -168,6 +169,19 @@ const Material* Stage::overridden(const Material& own, const Object& object, con
     object.material.apply_to(material);
     if (group.material != nullptr) group.material->apply_to(material);
     if (group.tinted) material.albedo = glm::vec3(1);
+    return &material;
+}
+
+const Material* Stage::with_filtering(const Material& own, int anisotropy) {
+    if (anisotropy == 1) return &own;
+    if (anisotropy < 1 || anisotropy > 16) throw Error("anisotropic_filtering must be from 1 to 16");
+    if (materials_used_ == materials_.size()) materials_.emplace_back();
+    Material& material = materials_[materials_used_++] = own;
+    for (const auto map : material_maps) {
+        Sampler& sampler = (material.*map).sampler;
+        // Maps that ask for hard texels keep them.
+        if (sampler.minify == Filter::linear) sampler.anisotropy = std::max(sampler.anisotropy, anisotropy);
+    }
     return &material;
 }
 

@@ -19,6 +19,15 @@ class RenderTest(ProgramTest):
         self.assertEqual(picture[24, 32, :3].tolist(), [255, 0, 0])
         self.assertEqual(picture[0, 0, :3].tolist(), [0, 0, 255])
 
+    def test_each_effect_has_a_switch(self) -> None:
+        floor = {"model": "quad.obj", "rotate": [-90, 0, 0], "material": {"albedo_map": "tiles.png", "uv_transform": {"scale": 6}}}
+        write("scene.json", {"shading": "pbr", "objects": [{"model": "quad.obj"}, floor]})
+        switches = ["", "--ssao", "--ssao-full", "--baked-ao", "--sky", "--environment=tiles.png", "--environment=tiles.png --no-sky",
+                    "--environment=none", "--exposure=-1", "--tone-mapping=aces", "--anisotropic-filtering=16"]
+        files = {self.tessera("render", *switch.split(), "scene.json", "-o", "-", *SMALL).stdout for switch in switches}
+        self.assertEqual(len(files), len(switches))
+        self.refused("render", "--model-camera", "scene.json", "-o", "out.png", saying="no model of the scene has a camera")
+
     def test_thread_count_does_not_change_the_file(self) -> None:
         files = {self.tessera("render", "version-1.json", "-o", "-", "--threads", n).stdout for n in (1, 2, 7)}
         self.assertEqual(len(files), 1)

@@ -4,6 +4,7 @@
 
 #include <tessera/geometry/shapes.hpp>
 #include <tessera/geometry/transform.hpp>
+#include <tessera/scene/baked_occlusion.hpp>
 
 namespace tessera::same_bytes {
 namespace {
@@ -121,6 +122,25 @@ std::vector<Light> other_lights() {
              .projector = noise_map(PixelFormat::srgb8)}};
 }
 
+/// An environment with its sky, a probe, both kinds of occlusion, and every layer of Shading::pbr.
+Scene with_effects(Scene scene) {
+    CubeMap panorama_map = CubeMap::from_panorama(*noise_map(PixelFormat::srgb8).texture);
+    scene.environment = {.map = std::make_shared<const CubeMap>(std::move(panorama_map)), .rotate = 20};
+    scene.probes = {
+        {.position = {0, 3, 0}, .size = 20, .radius = 4, .box = Bounds{glm::vec3(-5), glm::vec3(5)}}};
+    scene.ssao.emplace();
+    scene.baked_ao = {.rays = 8};
+    scene.tone_mapping = ToneMapping::aces;
+    scene.exposure = 0.3f;
+    scene.objects[0].material.set(&Material::reflection, 1);
+    scene.objects[1]
+        .material.set(&Material::shading, Shading::pbr)
+        .set(&Material::anisotropy, 0.6f)
+        .set(&Material::clearcoat, 0.8f);
+    bake_occlusion(scene);
+    return scene;
+}
+
 /// Triangles smaller than a pixel, many of them hidden, on a ground that catches their shadows.
 Scene crowd() {
     constexpr int side = 12;
@@ -174,6 +194,7 @@ std::vector<NamedScene> make_scenes() {
         .material.set(&Material::outline_width, 8)
         .set(&Material::rim, glm::vec3(0.5f))
         .set(&Material::fresnel_rim, glm::vec3(0.3f));
+    scenes.push_back({"effects", with_effects(common)});
     scenes.push_back({"samplers", samplers()});
     scenes.push_back({"crowd", crowd()});
     return scenes;

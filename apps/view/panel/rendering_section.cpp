@@ -28,8 +28,8 @@ bool picture_values(Scene& scene) {
         scene.samples = sample_counts.at(samples);
         changed = true;
     }
-    changed |=
-        optional_choice("Tone mapping", scene.tone_mapping, "Automatic", std::array{"None", "Neutral"});
+    changed |= optional_choice("Tone mapping", scene.tone_mapping, "Automatic",
+                               std::array{"None", "Neutral", "ACES"});
     return changed;
 }
 

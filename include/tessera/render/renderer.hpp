@@ -37,6 +37,7 @@ struct FrameStats {
     /// Posing models, framing, and recording draws.
     double prepare_ms = 0;
     PassStats shadows;
+    /// With probes, ambient occlusion and post-processes.
     PassStats camera;
 };
 
@@ -63,6 +64,9 @@ public:
     [[nodiscard]] Image render(const Scene& scene);
     /// The same, into the caller's memory. The frame is complete when it returns.
     void render(const Scene& scene, const Outputs& outputs);
+
+    /// Draws each probe that is not dynamic, as the scene is now, and keeps the result in Probe::baked.
+    void bake_probes(Scene& scene);
 
     /// For interactive use. While `version` stays the same, you promise that meshes, poses, materials and
     /// visibility do too; a shadow map whose light has not moved is then kept. The picture is the same.

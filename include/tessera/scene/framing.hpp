@@ -1,6 +1,7 @@
 // The camera and lights that a scene is drawn with, once everything it leaves open has been chosen.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include <tessera/pipeline/view.hpp>
@@ -10,6 +11,9 @@ namespace tessera {
 
 /// The smallest box around all that the scene shows; empty if that is nothing.
 Bounds scene_bounds(const Scene& scene);
+
+/// The diagonal of the box around all but the floor, which effects take their default reach from.
+float subject_size(const Stage& stage);
 
 /// The scene's camera with every optional filled in. Throws Error, naming the value, if it is not valid.
 Camera resolve_camera(const Scene& scene, int width, int height);
@@ -22,5 +26,9 @@ View view_of(const Camera& resolved, int width, int height);
 std::vector<Light> resolve_lights(const Scene& scene);
 void resolve_lights(const Scene& scene, const Stage& stage, std::vector<Light>& lights);
 glm::vec3 resolve_ambient(const Scene& scene, const Stage& stage);
+
+/// The scene's environment or the automatic one, with `sky` filled in; nothing if it is off.
+std::optional<Environment> resolve_environment(const Scene& scene, const Stage& stage);
+ToneMapping resolve_tone_mapping(const Scene& scene, const Stage& stage);
 
 }  // namespace tessera

@@ -11,6 +11,7 @@
 
 #include <tessera/pipeline/draw_state.hpp>
 #include <tessera/scene/camera.hpp>
+#include <tessera/scene/effects.hpp>
 #include <tessera/scene/ground.hpp>
 #include <tessera/scene/material_override.hpp>
 #include <tessera/scene/model.hpp>
@@ -52,16 +53,17 @@ struct Object {
     std::optional<float> time;
 };
 
-enum class ToneMapping : std::uint8_t { none, neutral };
-
 struct Scene {
     std::vector<Object> objects;
-    /// Without one: the first camera that a model brings, else an automatic view.
+    /// Without one, an automatic view.
     std::optional<Camera> camera;
+    /// Uses the first camera that a model brings. A `camera` with a position or target replaces it,
+    /// and one with neither gives it another lens.
+    bool model_camera = false;
     /// Without a list: the lights that models bring, else automatic ones. With one: those and the models'
     /// own.
     std::optional<std::vector<Light>> lights;
-    /// By default none under a list of lights, and a soft fill otherwise.
+    /// By default none under a list of lights or where an environment lights everything, else a soft fill.
     std::optional<glm::vec3> ambient;
     /// Alpha below 1 gives a see-through picture.
     glm::vec4 background{0.05f, 0.06f, 0.08f, 1};
@@ -78,6 +80,19 @@ struct Scene {
     std::optional<float> time;
     /// Catches shadows. Under automatic lights, it makes the key light cast one.
     std::optional<Ground> ground;
+
+    /// By default none under a list of lights, and otherwise the studio if anything would reflect it.
+    std::optional<Environment> environment;
+    std::vector<Probe> probes;
+    std::optional<Ssao> ssao;
+    /// What bake_occlusion does, or did, to the objects. The renderer does not read it.
+    std::optional<BakedAo> baked_ao;
+    /// The least Sampler::anisotropy of every material's maps, from 1 (off) to 16.
+    int anisotropic_filtering = 1;
+    /// They run in order, before exposure and tone mapping.
+    std::vector<PostProcess> post_processes;
+    /// In stops: each doubles the light. Like tone mapping, it leaves the background colour alone.
+    float exposure = 0;
 };
 
 }  // namespace tessera

@@ -90,6 +90,7 @@ private:
     void add_batches(const Scene& scene, std::uint32_t object, std::uint32_t first_id);
     void add_lights_and_camera(const Object& object, const Pose& pose);
     const Material* overridden(const Material& own, const Object& object, const InstanceGroup& group);
+    const Material* with_filtering(const Material& own, int anisotropy);
     /// The index of the floor's placement, if there is one.
     [[nodiscard]] std::optional<std::size_t> find_floor(const Scene& scene);
     void place(const Scene& scene);

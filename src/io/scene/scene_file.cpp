@@ -1,6 +1,7 @@
 #include <tessera/io/model_file.hpp>
 #include <tessera/io/scene_file.hpp>
 #include <tessera/io/write_file.hpp>
+#include <tessera/scene/baked_occlusion.hpp>
 
 #include "io/files.hpp"
 #include "io/limits.hpp"
@@ -103,6 +104,7 @@ Scene parse_scene(std::string_view text, const std::filesystem::path& folder, co
     assets.load();
     Scene scene = scene_format::read_scene(root);
     check_instance_count(scene);
+    if (scene.baked_ao) bake_occlusion(scene);
     return scene;
 }
 
@@ -110,9 +112,11 @@ void set_scene_key(Scene& scene, std::string_view key, std::string_view value, c
     const scene_format::JsonDocument document = scene_format::json_of_assignment(key, value);
     scene_format::SceneAssets assets({}, options);
     const scene_format::JsonValue root(*document, assets);
+    const std::optional<BakedAo> baked = scene.baked_ao;
     read(root, scene);
     assets.load();
     read(root, scene);
+    if (scene.baked_ao != baked || (baked && key == "objects")) bake_occlusion(scene);
 }
 
 void save_scene(const Scene& scene, const std::filesystem::path& file) {

@@ -45,6 +45,27 @@ Key<Scene> background_key() {
     return line;
 }
 
+/// As an option, it has to beat the camera that the file gave.
+Key<Scene> model_camera_key() {
+    Key<Scene> line = key("model_camera", &Scene::model_camera);
+    line.read = [read_switch = line.read](const JsonValue& object, Scene& scene) {
+        read_switch(object, scene);
+        if (!object.find("model_camera") || !scene.model_camera || !scene.camera) return;
+        if (scene.camera->position || scene.camera->target) scene.camera.reset();
+    };
+    return line;
+}
+
+/// A scene saved without its post-processes would look different.
+Key<Scene> no_post_processes() {
+    return {{},
+            [](const JsonValue&, Scene&) {},
+            [](const Scene& scene, const Destination&, Members&) {
+                if (!scene.post_processes.empty())
+                    throw Error("a post-process is code, which a file cannot hold");
+            }};
+}
+
 /// Required of a file, in read_scene, but not of a change to a scene.
 Key<Scene> objects_key() {
     return key<Scene, std::vector<Object>>(
@@ -65,9 +86,17 @@ const Table<Scene>& keys_of(Tag<Scene>) {
                      }),
         key("shading", &Scene::shading),
         key("tone_mapping", &Scene::tone_mapping),
+        key("exposure", &Scene::exposure, {.low = -64, .high = 64}),
+        no_post_processes(),
+        key("anisotropic_filtering", &Scene::anisotropic_filtering, {.low = 1, .high = 16}),
         background_key(),
         key("ambient", &Scene::ambient, non_negative),
+        key("environment", &Scene::environment),
+        key("probes", &Scene::probes),
+        key("ssao", &Scene::ssao),
+        key("baked_ao", &Scene::baked_ao),
         key("time", &Scene::time),
+        model_camera_key(),
         key("camera", &Scene::camera),
         key("lights", &Scene::lights),
         key("ground", &Scene::ground),
@@ -77,7 +106,7 @@ const Table<Scene>& keys_of(Tag<Scene>) {
 }
 
 Names<ToneMapping> names_of(Tag<ToneMapping>) {
-    return {{"none", ToneMapping::none}, {"neutral", ToneMapping::neutral}};
+    return {{"none", ToneMapping::none}, {"neutral", ToneMapping::neutral}, {"aces", ToneMapping::aces}};
 }
 
 }  // namespace tessera::scene_format

@@ -44,6 +44,18 @@ std::string write(const Attenuation& value, const Destination& destination);
 void read(const JsonValue& value, std::optional<ShadowSettings>& out);
 void read(const JsonValue& value, std::optional<Ground>& out);
 
+// effect_keys.cpp
+const Table<Bounds>& keys_of(Tag<Bounds>);
+const Table<Environment>& keys_of(Tag<Environment>);
+const Table<Probe>& keys_of(Tag<Probe>);
+const Table<Ssao>& keys_of(Tag<Ssao>);
+const Table<BakedAo>& keys_of(Tag<BakedAo>);
+/// Also just its image, or "none".
+void read(const JsonValue& value, Environment& out);
+/// Also true and false.
+void read(const JsonValue& value, std::optional<Ssao>& out);
+void read(const JsonValue& value, std::optional<BakedAo>& out);
+
 // material_keys.cpp
 const Table<MaterialOverride>& keys_of(Tag<MaterialOverride>);
 Names<Shading> names_of(Tag<Shading>);

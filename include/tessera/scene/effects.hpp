@@ -1,0 +1,99 @@
+// The settings of a scene's environment, ambient occlusion and output. See docs/environment.md and
+// docs/effects.md.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <tessera/geometry/bounds.hpp>
+#include <tessera/image/cube_map.hpp>
+#include <tessera/pipeline/view.hpp>
+
+namespace tessera {
+
+/// Light from all around. It lights Shading::pbr, and other models mirror it by Material::reflection.
+struct Environment {
+    /// Without one, a generated studio.
+    std::shared_ptr<const CubeMap> map;
+    /// The map's panorama or six faces, where a scene file named them; they let the scene be saved again.
+    std::vector<std::filesystem::path> sources;
+    /// 0 turns the environment off.
+    float intensity = 1;
+    /// Degrees about +Y.
+    float rotate = 0;
+    /// Whether it replaces the background. By default a map does, unless the background is see-through.
+    std::optional<bool> sky;
+    /// Blurs the sky alone, as a roughness from 0 to 1 would.
+    float sky_blur = 0;
+    /// The room that the map shows from its centre. Without one, all it shows is infinitely far away.
+    std::optional<Bounds> box;
+};
+
+/// A point from which the scene itself is drawn into a cube map, to be the environment of what is near.
+struct Probe {
+    static constexpr int max_size = 1024;
+    static constexpr std::size_t max_count = 32;
+
+    glm::vec3 position{0};
+    /// Texels across a face.
+    int size = 128;
+    /// Drawn anew in every frame. Others are too, until Renderer::bake_probes has filled `baked`.
+    bool dynamic = false;
+    /// It fades out over the last quarter of this distance.
+    float radius = std::numeric_limits<float>::infinity();
+    /// The room that it stands in, which puts reflections on flat surfaces in their places.
+    std::optional<Bounds> box;
+    /// The names of objects that it does not see, such as the one that it stands inside.
+    std::vector<std::string> hide;
+    std::shared_ptr<const CubeMap> baked;
+
+    friend bool operator==(const Probe&, const Probe&) = default;
+};
+
+/// Screen-space ambient occlusion.
+struct Ssao {
+    static constexpr int max_samples = 64;
+
+    /// How far an occluder may be, in scene units. By default, a 16th of subject_size (framing.hpp).
+    std::optional<float> radius;
+    float strength = 1;
+    int samples = 6;
+    bool half_resolution = true;
+};
+
+/// Ambient occlusion cast as rays from each vertex: see baked_occlusion.hpp.
+struct BakedAo {
+    static constexpr int max_rays = 4096;
+
+    /// How far an occluder may be, in scene units. By default, a quarter of subject_size.
+    std::optional<float> distance;
+    int rays = 64;
+
+    friend bool operator==(const BakedAo&, const BakedAo&) = default;
+};
+
+enum class ToneMapping : std::uint8_t { none, neutral, aces };
+
+/// A frame before tone mapping, with one texel for each pixel.
+struct FrameTextures {
+    /// Linear light, multiplied by alpha. The background is not in it yet: there, all four channels are 0.
+    const Texture& color;
+    /// As Outputs::depth and Outputs::normals.
+    const Texture& depth;
+    const Texture& normals;
+    View view;
+};
+
+class Pass;
+
+/// A full-screen pass of your own: call pass.fill with a function that returns each pixel's new colour.
+/// The pass runs after this returns, and `frame` lasts until it has.
+using PostProcess = std::function<void(Pass& pass, const FrameTextures& frame)>;
+
+}  // namespace tessera

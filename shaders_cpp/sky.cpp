@@ -1,0 +1,22 @@
+#include <tessera/shaders/pixel_rays.hpp>
+#include <tessera/shaders/sky.hpp>
+
+namespace tessera {
+
+void draw_sky(Pass& pass, const PlacedCubeMap& sky, float blur) {
+    View view = pass.setup().view;
+    // Parallel rays would all see one colour, so they borrow an ordinary lens.
+    if (view.is_orthographic())
+        view.view_to_clip = perspective(40, float(pass.size().x) / float(pass.size().y), 1);
+    if (sky.rotation) view.world_to_view *= glm::mat4(glm::transpose(*sky.rotation));
+    const PixelRays rays(view, pass.size());
+
+    const auto look_out = [=](const Pixel& pixel) {
+        const Vec3 direction = rays.through(pixel).direction;
+        const Vec3 light = blur > 0 ? sample(*sky.map, direction, blur) : sample(*sky.map, direction);
+        return Vec4(light * sky.intensity, 1);
+    };
+    pass.fill(look_out, {.depth_test = DepthTest::closer_or_equal});
+}
+
+}  // namespace tessera

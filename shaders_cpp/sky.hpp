@@ -1,0 +1,13 @@
+// The environment as a backdrop. It lies on the far plane, so the depth test keeps it to the pixels that
+// nothing else covers, and only those are shaded.
+#pragma once
+
+#include <tessera/pipeline/pipeline.hpp>
+#include <tessera/shaders/surroundings.hpp>
+
+namespace tessera {
+
+/// Call it before any blended draw. `blur` is a roughness, from 0 to 1.
+void draw_sky(Pass& pass, const PlacedCubeMap& sky, float blur = 0);
+
+}  // namespace tessera

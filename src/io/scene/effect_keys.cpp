@@ -1,0 +1,127 @@
+#include <tessera/scene/effects.hpp>
+
+#include "io/scene/scene_assets.hpp"
+#include "io/scene/scene_keys.hpp"
+
+namespace tessera::scene_format {
+namespace {
+
+/// "studio", the path of a panorama, or the paths of six faces.
+void read_environment_image(const JsonValue& value, Environment& out) {
+    out.map = nullptr;
+    out.sources.clear();
+    if (value.is_text() && value.text() == "studio") return;
+    if (value.is_list() && value.list_size() != 6)
+        value.fail_expecting("six images: +X, -X, +Y, -Y, +Z and -Z");
+
+    std::array<const Texture*, 6> images{};
+    for (std::size_t i = 0; i < (value.is_list() ? images.size() : 1); ++i) {
+        TextureMap image;
+        value.assets().set_texture(value.is_list() ? value.element(i) : value, image);
+        images[i] = image.texture.get();
+        out.sources.push_back(image.source);
+    }
+    if (images[0] == nullptr) return;
+    try {
+        out.map = std::make_shared<const CubeMap>(value.is_list() ? CubeMap::from_faces(images)
+                                                                  : CubeMap::from_panorama(*images[0]));
+    } catch (const Error& error) {
+        value.fail(error.what());
+    }
+}
+
+Key<Environment> environment_image_key() {
+    return {{"image"},
+            [](const JsonValue& object, Environment& out) {
+                if (const auto value = object.find("image")) read_environment_image(*value, out);
+            },
+            [](const Environment& in, const Destination& destination, Members& out) {
+                if (!in.map) return;
+                if (in.sources.empty()) throw Error("the environment did not come from a file");
+                out.push_back(json_member("image", in.sources.size() == 1 ? write(in.sources[0], destination)
+                                                                          : write(in.sources, destination)));
+            }};
+}
+
+template <class T>
+Key<T> box_has_room() {
+    return check<T>("the box's max must be above its min on every axis",
+                    [](const T& in) { return !in.box || glm::all(glm::lessThan(in.box->min, in.box->max)); });
+}
+
+/// true turns an effect on, keeping any settings that it has, and false turns it off.
+template <class Settings>
+void read_switch(const JsonValue& value, std::optional<Settings>& out) {
+    if (!value.is_true_or_false()) return read<Settings>(value, out);
+    out = value.boolean() ? std::optional(out.value_or(Settings{})) : std::nullopt;
+}
+
+}  // namespace
+
+const Table<Bounds>& keys_of(Tag<Bounds>) {
+    static const Table<Bounds> table = {
+        required_key("min", &Bounds::min),
+        required_key("max", &Bounds::max),
+    };
+    return table;
+}
+
+const Table<Environment>& keys_of(Tag<Environment>) {
+    static const Table<Environment> table = {
+        environment_image_key(),
+        key("intensity", &Environment::intensity, non_negative),
+        key("rotate", &Environment::rotate),
+        key("sky", &Environment::sky),
+        key("sky_blur", &Environment::sky_blur, zero_to_one),
+        key("box", &Environment::box),
+        box_has_room<Environment>(),
+    };
+    return table;
+}
+
+void read(const JsonValue& value, Environment& out) {
+    if (value.is_object()) return read_keys(value, keys_of(Tag<Environment>{}), out);
+    if (value.is_text() && value.text() == "none") {
+        out = {.intensity = 0};
+        return;
+    }
+    if (out.intensity == 0) out.intensity = 1;
+    read_environment_image(value, out);
+}
+
+const Table<Probe>& keys_of(Tag<Probe>) {
+    static const Table<Probe> table = {
+        required_key("position", &Probe::position),
+        key("size", &Probe::size, {.low = 1, .high = Probe::max_size}),
+        key("dynamic", &Probe::dynamic),
+        key("radius", &Probe::radius, positive),
+        key("box", &Probe::box),
+        box_has_room<Probe>(),
+        key("hide", &Probe::hide),
+    };
+    return table;
+}
+
+const Table<Ssao>& keys_of(Tag<Ssao>) {
+    static const Table<Ssao> table = {
+        key("radius", &Ssao::radius, positive),
+        key("strength", &Ssao::strength, non_negative),
+        key("samples", &Ssao::samples, {.low = 1, .high = Ssao::max_samples}),
+        key("half_resolution", &Ssao::half_resolution),
+    };
+    return table;
+}
+
+void read(const JsonValue& value, std::optional<Ssao>& out) { read_switch(value, out); }
+
+const Table<BakedAo>& keys_of(Tag<BakedAo>) {
+    static const Table<BakedAo> table = {
+        key("distance", &BakedAo::distance, positive),
+        key("rays", &BakedAo::rays, {.low = 1, .high = BakedAo::max_rays}),
+    };
+    return table;
+}
+
+void read(const JsonValue& value, std::optional<BakedAo>& out) { read_switch(value, out); }
+
+}  // namespace tessera::scene_format

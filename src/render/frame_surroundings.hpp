@@ -1,0 +1,46 @@
+// Turns a scene's environment and probes into the Surroundings of a frame, drawing the probes on the way.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include <tessera/scene/stage.hpp>
+#include <tessera/shaders/surroundings.hpp>
+
+#include "render/frame_lights.hpp"
+
+namespace tessera::detail {
+
+class FrameSurroundings {
+public:
+    /// `view` is the camera's, which lights in camera space follow. Returns what drawing probes cost.
+    PassStats prepare(const Scene& scene, const Stage& stage, const View& view, Pipeline& pipeline);
+
+    /// Null if there is nothing to reflect. It lasts until the next call to prepare.
+    [[nodiscard]] const Surroundings* surroundings() const {
+        return surroundings_.distant.map != nullptr || !surroundings_.probes.empty() ? &surroundings_
+                                                                                     : nullptr;
+    }
+    /// One for each of the scene's probes.
+    [[nodiscard]] const std::vector<std::shared_ptr<const CubeMap>>& probe_maps() const {
+        return probe_maps_;
+    }
+
+    /// Does nothing unless the scene shows its sky.
+    void draw_sky(Pass& pass) const;
+
+private:
+    void place_environment(const Environment& environment);
+    CubeMap draw_probe(const Probe& probe, const Scene& scene, Pipeline& pipeline);
+
+    Surroundings surroundings_;
+    std::optional<float> sky_blur_;
+    /// Made when first needed. It is the same for every scene.
+    std::optional<CubeMap> studio_;
+    std::vector<std::shared_ptr<const CubeMap>> probe_maps_;
+    FrameLights probe_lights_;
+    PassStats stats_;
+};
+
+}  // namespace tessera::detail
