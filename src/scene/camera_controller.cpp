@@ -118,7 +118,9 @@ void CameraController::look(glm::vec2 degrees) {
 void CameraController::walk(const glm::vec3& pace, float seconds) {
     constexpr double seconds_to_cross = 5;
     const glm::dmat3 directions(axes()[0], level_[1], -axes()[2]);
-    target_ += directions * glm::dvec3(pace) * (scene_size_ * seconds / seconds_to_cross);
+    // A wide floor makes a scene large, though what is being looked at may be small.
+    const double extent = std::min(scene_size_, 4 * distance_);
+    target_ += directions * glm::dvec3(pace) * (extent * seconds / seconds_to_cross);
     update_camera();
 }
 

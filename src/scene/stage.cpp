@@ -30,10 +30,18 @@ glm::dvec3 survey_anchor(const Scene& scene) {
     return glm::dvec3(0);
 }
 
+const MaterialOverride* named_override(const Object& object, const Material& material) {
+    const auto found = object.materials.find(material.name);
+    return found != object.materials.end() ? &found->second : nullptr;
+}
+
 Shading shading_for(const Scene& scene, const Object& object, const MaterialOverride* instance,
                     const StagedBatch& batch) {
-    const bool chosen = object.material.find(&Material::shading) != nullptr ||
-                        (instance != nullptr && instance->find(&Material::shading) != nullptr);
+    const auto chooses = [](const MaterialOverride* changes) {
+        return changes != nullptr && changes->find(&Material::shading) != nullptr;
+    };
+    const bool chosen =
+        chooses(&object.material) || chooses(named_override(object, *batch.material)) || chooses(instance);
     // Lines and points without normals cannot be lit.
     if (batch.mesh->normals().empty()) return Shading::unlit;
     return chosen ? batch.material->shading : scene.shading.value_or(batch.material->shading);
@@ -163,10 +171,13 @@ void Stage::add_batches(const Scene& scene, std::uint32_t index, std::uint32_t f
 }
 
 const Material* Stage::overridden(const Material& own, const Object& object, const InstanceGroup& group) {
-    if (object.material.empty() && (group.material == nullptr || group.material->empty())) return &own;
+    const MaterialOverride* named = named_override(object, own);
+    if (object.material.empty() && named == nullptr && (group.material == nullptr || group.material->empty()))
+        return &own;
     if (materials_used_ == materials_.size()) materials_.emplace_back();
     Material& material = materials_[materials_used_++] = own;
     object.material.apply_to(material);
+    if (named != nullptr) named->apply_to(material);
     if (group.material != nullptr) group.material->apply_to(material);
     if (group.tinted) material.albedo = glm::vec3(1);
     return &material;

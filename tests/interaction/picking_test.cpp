@@ -79,6 +79,26 @@ TEST_CASE("A pixel sees through a cut-out") {
     CHECK(object_in_the_middle() == 1);
 }
 
+TEST_CASE("An override by name changes that material alone") {
+    const auto model = make_model(Mesh(make_box()), {.name = "wood"});
+    model->materials.push_back({.name = "glass"});
+    model->parts.push_back({Mesh(make_box()), 1});
+    model->nodes[0].parts.push_back(1);
+    Scene scene;
+    scene.shading = Shading::unlit;
+    Object& object = scene.objects.emplace_back(Object{.model = model});
+    object.material.set(&Material::roughness, 0.25f).set(&Material::metallic, 1);
+    object.materials["glass"].set(&Material::roughness, 0.75f).set(&Material::shading, Shading::pbr);
+    const Stage stage(scene);
+    const StagedBatch &wood = stage.batches()[0], &glass = stage.batches()[1];
+    CHECK(glass.model_material == 1);
+    CHECK(wood.material->roughness == 0.25f);
+    CHECK(wood.shading == Shading::unlit);
+    CHECK(glass.material->roughness == 0.75f);
+    CHECK(glass.material->metallic == 1);
+    CHECK(glass.shading == Shading::pbr);
+}
+
 TEST_CASE("A hidden node takes the nodes below it out of the stage") {
     const auto model = make_model(Mesh(make_box()));
     model->nodes.push_back({.parent = 0, .translation = {0, 0, 3}, .parts = {0}});

@@ -40,8 +40,8 @@ public:
 
     /// First person: turns the head right and down.
     void look(glm::vec2 degrees);
-    /// First person: moves right, up and ahead for a time. At a pace of 1 it crosses the scene in five
-    /// seconds.
+    /// First person: moves right, up and ahead for a time. At a pace of 1, five seconds cross the scene, or
+    /// four times the distance to the target if that is less.
     void walk(const glm::vec3& pace, float seconds);
 
     /// Things at the target's distance keep their size.

@@ -37,6 +37,8 @@ struct Object {
     /// Without a list there is one copy, at the object's transform.
     std::optional<std::vector<ObjectInstance>> instances;
     MaterialOverride material;
+    /// By material name: further changes to those materials of the model alone.
+    std::map<std::string, MaterialOverride> materials;
     /// For shadows too. By default, what each material says.
     std::optional<Cull> cull;
     /// What the id output shows. By default, instances count from 1 through all objects in order.

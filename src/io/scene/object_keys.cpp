@@ -77,17 +77,20 @@ Key<Object> clip_key() {
             }};
 }
 
-Key<Object> node_ids_key() {
-    Key<Object> line = key("node_ids", &Object::node_ids);
-    line.read = [read_ids = line.read](const JsonValue& json, Object& object) {
-        read_ids(json, object);
-        if (!object.model || object.node_ids.empty()) return;
+/// A key whose members are named after some of a model's nodes or materials.
+template <class Value, class Item>
+Key<Object> key_by_name(std::string_view name, std::map<std::string, Value> Object::*values,
+                        std::vector<Item> Model::*items, const std::string& kind) {
+    Key<Object> line = key(name, values);
+    line.read = [=, read_values = line.read](const JsonValue& json, Object& object) {
+        read_values(json, object);
+        if (!object.model || (object.*values).empty()) return;
         KeyNames names;
-        for (const Node& node : object.model->nodes) names.push_back(node.name);
+        for (const Item& item : (*object.model).*items) names.push_back(item.name);
         std::ranges::sort(names);
-        json.require("node_ids").for_each_member([&](const JsonValue& member) {
+        json.require(name).for_each_member([&](const JsonValue& member) {
             if (std::ranges::binary_search(names, member.key())) return;
-            member.fail("the model has no node of this name" +
+            member.fail("the model has no " + kind + " of this name" +
                         (names.empty()
                              ? ""
                              : "; did you mean " + json_string(nearest_name(member.key(), names)) + "?"));
@@ -112,10 +115,11 @@ const Table<Object>& keys_of(Tag<Object>) {
                       }),
         key("cull", &Object::cull),
         key("id", &Object::id),
-        node_ids_key(),
+        key_by_name("node_ids", &Object::node_ids, &Model::nodes, "node"),
         clip_key(),
         key("time", &Object::time),
         key("material", &Object::material),
+        key_by_name("materials", &Object::materials, &Model::materials, "material"),
         key("instances", &Object::instances),
     };
     return table;
