@@ -59,9 +59,8 @@ void Document::select(const std::optional<Selection>& selection) {
 void Document::select_at(glm::vec2 pixel) {
     const std::optional<Pick> found = pick(pixel);
     if (!found) return select({});
-    select(Selection::of(scene, *found->placement));
-    clicked_ = {found->position, found->batch->mesh->topology(), found->primitive,
-                found->batch->model_material};
+    select(Selection::of(scene, *found->batch, *found->placement));
+    clicked_ = {found->position, found->batch->mesh->topology(), found->primitive};
 }
 
 void Document::hide_selection() {
@@ -89,7 +88,7 @@ void Document::frame_selection() {
     Bounds box;
     for (const StagedBatch& batch : stage().batches()) {
         for (const Placement& placement : batch.placements) {
-            if (selection_->contains(scene, placement))
+            if (selection_->contains(scene, batch, placement))
                 box.add(batch.mesh->bounds().transformed(placement.transform));
         }
     }

@@ -23,8 +23,6 @@ struct ClickedPoint {
     glm::vec3 position{0};
     Topology topology = Topology::triangles;
     std::uint32_t primitive = 0;
-    /// An index into the materials of the selected object's model.
-    std::size_t material = 0;
 };
 
 /// The open scene as the user has changed it, with its camera and selection.

@@ -59,7 +59,7 @@ ImGuiStyle viewer_style() {
     ImGuiStyle style;
     ImGui::StyleColorsDark(&style);
     style.WindowPadding = {12, 10};
-    style.FramePadding = {7, 4};
+    style.FramePadding = {6, 4};
     style.ItemSpacing = {6, 6};
     style.ScrollbarSize = 11;
     style.WindowRounding = style.PopupRounding = 6;
@@ -148,6 +148,8 @@ void Gui::feed(const SDL_Event& event, float pixels_per_point) {
         case SDL_KEYUP:
             set_modifiers(io, (event.key.keysym.mod & KMOD_CTRL) != 0,
                           (event.key.keysym.mod & KMOD_SHIFT) != 0);
+            // Outside a text field, Tab is the viewer's own key.
+            if (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_TAB && !io.WantTextInput) break;
             for (const auto& [key, code] : editing_keys) {
                 if (code == event.key.keysym.sym) set_key(io, key, event.type == SDL_KEYDOWN);
             }

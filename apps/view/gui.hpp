@@ -10,7 +10,7 @@
 
 namespace tessera::view {
 
-inline constexpr Rgba8 panel_color(30, 32, 37, 255);
+inline constexpr std::uint32_t panel_color = 0xff1e2025;
 
 /// Dear ImGui's context, look and input. Its own SDL back end is not part of every distribution's package.
 class Gui {

@@ -36,6 +36,8 @@ Picture PictureRenderer::draw(const PictureRequest& request, const Quality& qual
 
     const glm::ivec2 size = glm::max(glm::ivec2(glm::vec2(request.size) * quality.scale + 0.5f), 1);
     Picture picture{Image(size.x, size.y), quality, scene_.samples};
+    picture.world_to_view =
+        look_at(request.camera.position.value(), request.camera.target.value(), request.camera.up);
     draw_view(request, picture);
     picture.stats = renderer_.stats();
     picture.shadow_map_count = int(renderer_.shadow_maps().size());
@@ -74,9 +76,9 @@ void PictureRenderer::draw_view(const PictureRequest& request, Picture& picture)
             break;
         }
         case ViewMode::uvs: {
-            Image uvs = plane(PixelFormat::rgba32f), triangles = plane(PixelFormat::r32u);
-            renderer_.render(scene_, {.uvs = uvs.view(), .triangles = triangles.view()});
-            show_uvs(uvs, triangles, image);
+            Image uvs = plane(PixelFormat::rgba32f), normals = uvs;
+            renderer_.render(scene_, {.normals = normals.view(), .uvs = uvs.view()});
+            show_uvs(uvs, normals, image);
             picture.legend = "U is red and V green; a square is 1/16";
             break;
         }
@@ -111,7 +113,10 @@ void PictureRenderer::outline(const PictureRequest& request, const Selection& se
     const Stage& stage = renderer_.stage();
     const int width = picture.image.width(), height = picture.image.height();
     silhouette_->outline(
-        stage, [&](const Placement& placement) { return selection.contains(scene_, placement); },
+        stage,
+        [&](const StagedBatch& batch, const Placement& placement) {
+            return selection.contains(scene_, batch, placement);
+        },
         view_of(resolve_camera(scene_, stage, width, height), width, height),
         std::max(1, int(request.outline_width * picture.quality.scale + 0.5f)), picture.image);
 }

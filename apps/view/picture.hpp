@@ -53,6 +53,7 @@ struct Picture {
     Image image;
     Quality quality;
     int samples = 1;
+    glm::mat4 world_to_view{1};
     /// What a debug view's colours mean.
     std::string legend;
     int shadow_map_count = 0;

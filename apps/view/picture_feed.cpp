@@ -7,7 +7,7 @@
 namespace tessera::view {
 
 Time PictureFeed::want(const PictureRequest& request, Time asked) {
-    constexpr std::chrono::milliseconds shortest_frame(16), rest(150);
+    constexpr std::chrono::milliseconds rest(150);
     const Time now = Clock::now();
     if (request != wanted_) {
         wanted_ = request;

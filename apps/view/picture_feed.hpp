@@ -31,6 +31,8 @@ public:
 
     /// Replaces the governor's choice while things move.
     std::optional<Quality> fixed_quality;
+    /// Frames that no display would show only cost power.
+    std::chrono::milliseconds shortest_frame{16};
 
 private:
     void draw(const Quality& quality);

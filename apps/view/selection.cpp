@@ -6,16 +6,17 @@
 
 namespace tessera::view {
 
-Selection Selection::of(const Scene& scene, const Placement& placement) {
+Selection Selection::of(const Scene& scene, const StagedBatch& batch, const Placement& placement) {
     const Object& owner = scene.objects[placement.object];
-    Selection selection{placement.object};
+    Selection selection{.object = placement.object, .material = batch.model_material};
     if (owner.instances) selection.instance = placement.instance;
     if (owner.model->nodes.size() > 1) selection.node = placement.node;
     return selection;
 }
 
-bool Selection::contains(const Scene& scene, const Placement& placement) const {
+bool Selection::contains(const Scene& scene, const StagedBatch& batch, const Placement& placement) const {
     if (placement.object != object || (instance && placement.instance != *instance)) return false;
+    if (material && batch.model_material != *material) return false;
     if (!node) return true;
     const std::vector<Node>& nodes = scene.objects[object].model->nodes;
     std::optional<std::size_t> ancestor = placement.node;
@@ -27,7 +28,8 @@ bool Selection::exists_in(const Scene& scene) const {
     if (object >= scene.objects.size()) return false;
     const Object& owner = scene.objects[object];
     return (!instance || (owner.instances && *instance < owner.instances->size())) &&
-           (!node || *node < owner.model->nodes.size());
+           (!node || *node < owner.model->nodes.size()) &&
+           (!material || *material < owner.model->materials.size());
 }
 
 std::string Selection::name(const Scene& scene) const {

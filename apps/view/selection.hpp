@@ -13,11 +13,14 @@ struct Selection {
     std::uint32_t object = 0;
     std::optional<std::uint32_t> instance;
     std::optional<std::uint32_t> node;
+    /// Narrows it further, to the meshes with one of the model's materials.
+    std::optional<std::size_t> material;
 
     /// As narrow as the scene allows.
-    static Selection of(const Scene& scene, const Placement& placement);
+    static Selection of(const Scene& scene, const StagedBatch& batch, const Placement& placement);
 
-    [[nodiscard]] bool contains(const Scene& scene, const Placement& placement) const;
+    [[nodiscard]] bool contains(const Scene& scene, const StagedBatch& batch,
+                                const Placement& placement) const;
     [[nodiscard]] bool exists_in(const Scene& scene) const;
     /// Such as "tree #3 / trunk".
     [[nodiscard]] std::string name(const Scene& scene) const;

@@ -40,6 +40,9 @@ void Session::adopt(Loaded& loaded, Keep keep) {
         const std::shared_ptr<const Model> old = std::exchange(object.model, fresh.objects.at(0).model);
         if (!std::ranges::equal(old->nodes, object.model->nodes, {}, &Node::name, &Node::name))
             object.hidden_nodes.clear();
+        std::erase_if(object.materials, [&](const auto& named) {
+            return std::ranges::count(object.model->materials, named.first, &Material::name) == 0;
+        });
         if (object.clip >= object.model->clips.size()) object.clip.reset();
     } else {
         scene = std::move(fresh);

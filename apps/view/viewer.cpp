@@ -57,7 +57,7 @@ StepReport Viewer::step() {
     const std::shared_ptr<Picture>& picture = session_.pictures.picture();
     if (picture != picture_region_.picture) report.picture = picture;
     const glm::ivec2 size = session_.document.size;
-    update(panel_region_, {size.x, 0, canvas_.width() - size.x, size.y}, nullptr);
+    update(panel_region_, {size.x, 0, size_.x - size.x, size.y}, nullptr);
     update(picture_region_, {0, 0, size.x, size.y}, picture);
     window_.set_title(title());
 
@@ -109,8 +109,7 @@ void Viewer::handle(const SDL_Event& event) {
 
 void Viewer::fit_to_window() {
     const glm::ivec2 size = window_.size();
-    if (size != glm::ivec2(canvas_.width(), canvas_.height()) || panel_region_.area == Rect{}) {
-        canvas_ = Image(size.x, size.y, PixelFormat::rgba8);
+    if (std::exchange(size_, size) != size || picture_region_.area.empty()) {
         picture_region_.area = panel_region_.area = {};
         session_.ui_scale = fixed_scale_.value_or(window_.display_scale());
         gui_.set_scale(session_.ui_scale);
@@ -122,7 +121,7 @@ void Viewer::fit_to_window() {
 void Viewer::run_widgets() {
     const Time now = Clock::now();
     ImGuiIO& io = ImGui::GetIO();
-    io.DisplaySize = {float(canvas_.width()), float(canvas_.height())};
+    io.DisplaySize = {float(size_.x), float(size_.y)};
     io.DeltaTime = std::max(seconds(now - std::exchange(last_widgets_, now)), 1e-6f);
     pointer_moved_ = false;
     ImGui::NewFrame();
@@ -134,14 +133,17 @@ void Viewer::update(Region& shown, const Rect& area, const std::shared_ptr<Pictu
     const ImDrawData& widgets = *ImGui::GetDrawData();
     const Region wanted{area, GuiPainter::fingerprint(widgets, area), picture};
     if (std::exchange(shown, wanted) == wanted || area.empty()) return;
+    // The window may have shrunk since its size was read; the event that says so is on its way.
+    if (window_.size() != size_) return;
+    const ImageView canvas = window_.canvas();
     if (picture) {
-        stretch_onto(picture->image, canvas_, {area.width, area.height});
+        window_.paint(picture->image, {area.width, area.height});
     } else {
         for (int y = area.y; y < area.bottom(); ++y)
-            std::fill_n(&canvas_.at(area.x, y), area.width, panel_color);
+            std::fill_n(canvas.row<std::uint32_t>(y) + area.x, area.width, panel_color);
     }
-    gui_.painter().paint(widgets, area, canvas_);
-    window_.present(canvas_, area);
+    gui_.painter().paint(widgets, area, canvas);
+    window_.present(area);
 }
 
 std::string Viewer::title() const {

@@ -49,7 +49,7 @@ private:
     Session session_;
     Panel panel_;
     std::optional<float> fixed_scale_;
-    Image canvas_;
+    glm::ivec2 size_{0};
     Region picture_region_, panel_region_;
     Time deadline_, last_step_ = Clock::now(), last_widgets_ = Clock::now();
     /// Dear ImGui takes a few frames to lay out what has just appeared.

@@ -8,14 +8,21 @@
 
 #include <tessera/error.hpp>
 
+#include "view/lanes/channel_order.hpp"
+
 namespace tessera::view {
 namespace {
 
-auto surface_over(Image& image, glm::ivec2 size) {
+auto surface_over(const ImageView& image, glm::ivec2 size) {
+    const auto pitch = int(image.row<std::byte>(1) - image.row<std::byte>(0));
     return std::unique_ptr<SDL_Surface, decltype(&SDL_FreeSurface)>(
-        SDL_CreateRGBSurfaceWithFormatFrom(image.view().pixels, size.x, size.y, 32, image.width() * 4,
-                                           SDL_PIXELFORMAT_RGBA32),
+        SDL_CreateRGBSurfaceWithFormatFrom(image.pixels, size.x, size.y, 32, pitch, SDL_PIXELFORMAT_RGB888),
         SDL_FreeSurface);
+}
+
+ImageView view_of_size(Image& image, glm::ivec2 size) {
+    if (size != glm::ivec2(image.width(), image.height())) image = Image(size.x, size.y, PixelFormat::rgba8);
+    return image.view();
 }
 
 }  // namespace
@@ -84,26 +91,27 @@ float Window::display_scale() const {
     return std::clamp(std::floor(dots_per_inch / 96 * 4 + 0.25f) / 4, 1.0f, 4.0f);
 }
 
-void Window::present(Image& canvas, const Rect& area) {
+ImageView Window::canvas() {
     const SDL_Surface& screen = surface();
-    const Rect shown = area.intersect({0, 0, screen.w, screen.h});
-    if (shown.empty()) return;
-    std::byte* first = static_cast<std::byte*>(screen.pixels) + std::ptrdiff_t{shown.y} * screen.pitch +
-                       std::ptrdiff_t{shown.x} * screen.format->BytesPerPixel;
-    SDL_ConvertPixels(shown.width, shown.height, SDL_PIXELFORMAT_BGR888, &canvas.at(shown.x, shown.y),
-                      canvas.width() * 4, screen.format->format, first, screen.pitch);
-    const SDL_Rect changed{shown.x, shown.y, shown.width, shown.height};
-    SDL_UpdateWindowSurfaceRects(window_.get(), &changed, 1);
+    if (screen.format->format != SDL_PIXELFORMAT_RGB888) return view_of_size(spare_canvas_, size());
+    return {screen.pixels, size().x, size().y, PixelFormat::rgba8, screen.pitch};
 }
 
-void stretch_onto(Image& source, Image& canvas, glm::ivec2 size) {
-    const glm::ivec2 source_size(source.width(), source.height());
-    if (source_size == size) {
-        for (int y = 0; y < size.y; ++y) std::copy_n(&source.at(0, y), size.x, &canvas.at(0, y));
-    } else {
-        SDL_SoftStretchLinear(surface_over(source, source_size).get(), nullptr,
-                              surface_over(canvas, size).get(), nullptr);
+void Window::paint(const Image& picture, glm::ivec2 size) {
+    const glm::ivec2 own_size(picture.width(), picture.height());
+    if (own_size == size) return copy_as_bgra(picture, canvas());
+    const ImageView unstretched = view_of_size(unstretched_, own_size);
+    copy_as_bgra(picture, unstretched);
+    SDL_SoftStretchLinear(surface_over(unstretched, own_size).get(), nullptr,
+                          surface_over(canvas(), size).get(), nullptr);
+}
+
+void Window::present(const Rect& area) {
+    SDL_Rect changed{area.x, area.y, area.width, area.height};
+    if (const ImageView painted = canvas(); painted.pixels != surface().pixels) {
+        SDL_BlitSurface(surface_over(painted, size()).get(), &changed, &surface(), &changed);
     }
+    SDL_UpdateWindowSurfaceRects(window_.get(), &changed, 1);
 }
 
 }  // namespace tessera::view

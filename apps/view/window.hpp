@@ -28,8 +28,12 @@ public:
     /// How much larger than at 96 dots an inch things should be drawn.
     [[nodiscard]] float display_scale() const;
 
-    /// Puts part of an RGBA canvas on the screen.
-    void present(Image& canvas, const Rect& area);
+    /// The pixels to paint, as blue, green, red and a spare byte. A change of size replaces them.
+    [[nodiscard]] ImageView canvas();
+    /// Stretches an RGBA image over the top-left `size` pixels of the canvas.
+    void paint(const Image& picture, glm::ivec2 size);
+    /// Puts part of the canvas on the screen.
+    void present(const Rect& area);
 
 private:
     struct Video {
@@ -41,9 +45,9 @@ private:
     [[nodiscard]] SDL_Surface& surface() const;
 
     std::unique_ptr<SDL_Window, decltype(&SDL_DestroyWindow)> window_;
+    /// The canvas, on displays whose own pixels have another format.
+    Image spare_canvas_;
+    Image unstretched_;
 };
-
-/// Stretches one RGBA image over the top-left `size` pixels of another.
-void stretch_onto(Image& source, Image& canvas, glm::ivec2 size);
 
 }  // namespace tessera::view

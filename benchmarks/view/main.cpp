@@ -17,7 +17,7 @@ namespace {
 using namespace tessera;
 using namespace tessera::view;
 
-/// Drags from side to side at a mouse's 125 reports a second, whether or not the viewer keeps up.
+/// Drags from side to side at a mouse's 250 reports a second, whether or not the viewer keeps up.
 void drag(glm::ivec2 middle, Time until) {
     const auto move_to = [&](int x) {
         SDL_Event event{.motion = {.type = SDL_MOUSEMOTION, .x = x, .y = middle.y}};
@@ -31,7 +31,7 @@ void drag(glm::ivec2 middle, Time until) {
     press(SDL_MOUSEBUTTONDOWN);
     constexpr int reach = 100;
     for (int report = 0; Clock::now() < until; ++report) {
-        std::this_thread::sleep_for(std::chrono::milliseconds(8));
+        std::this_thread::sleep_for(std::chrono::milliseconds(4));
         move_to(middle.x + std::abs((report + 3 * reach) % (4 * reach) - 2 * reach) - reach);
     }
     press(SDL_MOUSEBUTTONUP);
@@ -69,12 +69,16 @@ int main(int argc, char** argv) {
         bool full_size = false;
         arguments.add_option("scene", scene, "A model or a scene file")->required();
         arguments.add_option("--seconds", duration, "4 by default")->check(CLI::Range(1, 600));
-        arguments.add_flag("--full-size", full_size, "Never lower the resolution, and use no MSAA");
+        arguments.add_flag("--full-size", full_size,
+                           "Full resolution without MSAA, and no limit of 60 frames a second");
         CLI11_PARSE(arguments, argc, argv);
 
         Viewer viewer({}, 1.0f);
         Session& session = viewer.session();
-        if (full_size) session.pictures.fixed_quality = Quality{.multisampled = false};
+        if (full_size) {
+            session.pictures.fixed_quality = Quality{.multisampled = false};
+            session.pictures.shortest_frame = {};
+        }
         session.open(scene);
         settle(viewer);
         if (session.file().empty()) return app::exit_bad_input;

@@ -63,12 +63,15 @@ void show_normals(const Image& normals, Image& picture) {
     });
 }
 
-void show_uvs(const Image& uvs, const Image& triangles, Image& picture) {
+void show_uvs(const Image& uvs, const Image& normals, Image& picture) {
     paint_each(picture, [&](int x, int y) {
-        if (triangles.at<std::uint32_t>(x, y) == 0) return nothing_drawn;
+        const glm::vec3 normal = normals.at<glm::vec4>(x, y);
+        if (normal == glm::vec3(0)) return nothing_drawn;
+        // A little shading keeps the shape of surfaces without UVs.
+        const float light = 0.75f + 0.25f * glm::dot(normal, glm::vec3(0.36f, 0.8f, 0.48f));
         const glm::vec2 uv = uvs.at<glm::vec4>(x, y), within_pair = glm::fract(uv * 8.0f);
         const bool is_dark = (within_pair.x < 0.5f) != (within_pair.y < 0.5f);
-        return glm::vec3(glm::fract(uv), 0.45f) * (is_dark ? 0.75f : 1.0f);
+        return glm::vec3(glm::fract(uv), 0.6f) * (is_dark ? 0.75f * light : light);
     });
 }
 
@@ -94,8 +97,7 @@ void show_shadow_map(const Texture& map, const Rect& drawn, Image& picture) {
             const glm::ivec2 at =
                 glm::floor((glm::vec2(x, y) + 0.5f - middle) * texels_per_pixel + map_size / 2.0f);
             const bool inside = !drawn.intersect({at.x, at.y, 1, 1}).empty();
-            depth.at<float>(x, y) =
-                inside ? texels[std::ptrdiff_t{at.y} * map.pitch() + at.x] : outside;
+            depth.at<float>(x, y) = inside ? texels[std::ptrdiff_t{at.y} * map.pitch() + at.x] : outside;
         }
     }
     const ValueRange range = range_of(depth.pixels<float>());

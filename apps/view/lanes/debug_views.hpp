@@ -16,7 +16,7 @@ struct BadPixels {
 };
 
 void show_normals(const Image& normals, Image& picture);
-void show_uvs(const Image& uvs, const Image& triangles, Image& picture);
+void show_uvs(const Image& uvs, const Image& normals, Image& picture);
 /// Returns the nearest and the farthest distance.
 ValueRange show_depth(const Image& depth, Image& picture);
 /// Fits a map of any size into the picture. Only the texels in `drawn` are read.

@@ -70,7 +70,7 @@ Mesh mesh_of(const GuiCommand& command) {
         const ImVec4 color = ImGui::ColorConvertU32ToFloat4(vertex.col);
         data.positions.emplace_back(vertex.pos.x, vertex.pos.y, 0);
         data.uvs.emplace_back(vertex.uv.x, vertex.uv.y);
-        data.colors.emplace_back(color.x, color.y, color.z, color.w);
+        data.colors.emplace_back(color.z, color.y, color.x, color.w);
     }
     data.normals.assign(data.positions.size(), {0, 0, 1});
     for (const ImDrawIdx index : command.indices) data.indices.push_back(index - command.first_vertex);
@@ -110,11 +110,11 @@ std::size_t GuiPainter::fingerprint(const ImDrawData& frame, const Rect& area) {
     return hash;
 }
 
-void GuiPainter::paint(const ImDrawData& frame, const Rect& area, Image& canvas) {
-    const GuiShader shader{&memory_->glyphs, {canvas.width(), canvas.height()}};
+void GuiPainter::paint(const ImDrawData& frame, const Rect& area, const ImageView& canvas) {
+    const GuiShader shader{&memory_->glyphs, {canvas.width, canvas.height}};
     for (const GuiCommand& command : commands_within(frame, area)) {
         const Mesh mesh = mesh_of(command);
-        Pass pass({.targets = {Target{.image = canvas.view(), .load = Load::keep}}, .area = command.area});
+        Pass pass({.targets = {Target{.image = canvas, .load = Load::keep}}, .area = command.area});
         pass.draw(mesh, shader, {.depth_test = DepthTest::always, .blend = Blend::alpha});
         memory_->pipeline.run(pass);
     }

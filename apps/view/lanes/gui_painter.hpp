@@ -20,8 +20,8 @@ public:
 
     /// Equal for frames that paint the same into the area.
     [[nodiscard]] static std::size_t fingerprint(const ImDrawData& frame, const Rect& area);
-    /// The canvas is rgba8, since Dear ImGui blends colours as the display shows them.
-    void paint(const ImDrawData& frame, const Rect& area, Image& canvas);
+    /// The canvas has blue first. It is rgba8, since Dear ImGui blends colours as the display shows them.
+    void paint(const ImDrawData& frame, const Rect& area, const ImageView& canvas);
 
 private:
     struct Memory;

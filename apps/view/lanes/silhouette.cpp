@@ -41,14 +41,15 @@ struct Silhouette::Memory {
 Silhouette::Silhouette(int threads) : memory_(std::make_unique<Memory>(Memory{Pipeline(threads)})) {}
 Silhouette::~Silhouette() = default;
 
-void Silhouette::outline(const Stage& stage, const std::function<bool(const Placement&)>& is_chosen,
-                         const View& view, int width, Image& picture) {
+void Silhouette::outline(const Stage& stage, const Choice& choice, const View& view, int width,
+                         Image& picture) {
     Image& depth = memory_->depth;
     if (depth.width() != picture.width() || depth.height() != picture.height()) {
         depth = Image(picture.width(), picture.height(), PixelFormat::r32f);
     }
     Pass pass({.depth = {depth.view()}, .view = view});
     for (const StagedBatch& batch : stage.batches()) {
+        const auto is_chosen = [&](const Placement& placement) { return choice(batch, placement); };
         const auto end = batch.placements.end();
         for (auto first = std::find_if(batch.placements.begin(), end, is_chosen); first != end;) {
             const auto last = std::find_if_not(first, end, is_chosen);

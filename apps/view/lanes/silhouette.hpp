@@ -14,8 +14,8 @@ public:
     explicit Silhouette(int threads);
     ~Silhouette();
 
-    void outline(const Stage& stage, const std::function<bool(const Placement&)>& is_chosen, const View& view,
-                 int width, Image& picture);
+    using Choice = std::function<bool(const StagedBatch&, const Placement&)>;
+    void outline(const Stage& stage, const Choice& choice, const View& view, int width, Image& picture);
 
 private:
     struct Memory;

@@ -21,7 +21,7 @@ Light new_light(Document& document, LightType type) {
     const float depth = distance_to_target(document);
     const glm::vec3 target = document.camera.camera().target.value();
     const glm::vec3 position =
-        ray_through(view, document.size, glm::vec2(document.size) * glm::vec2(0.25f, 0.15f))
+        ray_through(view, document.size, glm::vec2(document.size) * glm::vec2(0.25f, 0.25f))
             .at(0.65f * depth);
     Light light{.type = type, .intensity = 0.7f};
     if (type == LightType::hemisphere) {

@@ -1,8 +1,9 @@
+#include "view/panel/material_section.hpp"
+
 #include <algorithm>
 
 #include "view/panel/sections.hpp"
 #include "view/panel/widgets.hpp"
-#include "view/text.hpp"
 
 namespace tessera::view {
 namespace {
@@ -93,10 +94,39 @@ void map_switches(MaterialEditor& editor, const Material& own) {
     ImGui::PopID();
 }
 
+/// Returns whether `changes` changed.
+bool edit_material(const Material& beneath, MaterialOverride& changes) {
+    const MaterialOverride before = changes;
+    MaterialEditor editor{beneath, &changes};
+    changes.apply_to(editor.shown);
+    editor.edit(choice<Shading>, "Shading", &Material::shading, shading_names);
+    model_values(editor);
+    alpha_values(editor);
+    map_switches(editor, beneath);
+    ImGui::Spacing();
+    if (!changes.empty() && shared_button("Undo these changes", 0, 1)) changes = {};
+    return changes != before;
+}
+
+struct Layer {
+    MaterialSection::Scope scope;
+    const char* name;
+    MaterialOverride* changes;
+};
+
+/// The last layer stands in where the selection has none of the preferred scope.
+const Layer& choose_layer(const std::vector<Layer>& layers, MaterialSection::Scope& preferred) {
+    int index = std::min(int(std::ranges::find(layers, preferred, &Layer::scope) - layers.begin()),
+                         int(layers.size()) - 1);
+    std::vector<const char*> names(layers.size());
+    std::ranges::transform(layers, names.begin(), &Layer::name);
+    if (layers.size() > 1 && choice("Change", index, names)) preferred = layers[index].scope;
+    return layers[index];
+}
+
 /// The one that was clicked, or else the first of the selection.
-std::size_t material_of(const Document& document, const Selection& selection) {
-    if (document.clicked()) return document.clicked()->material;
-    const Model& model = *document.scene.objects[selection.object].model;
+std::size_t material_of(const Model& model, const Selection& selection) {
+    if (selection.material) return *selection.material;
     if (selection.node && !model.nodes[*selection.node].parts.empty())
         return model.parts[model.nodes[*selection.node].parts[0]].material;
     return model.parts[0].material;
@@ -104,39 +134,36 @@ std::size_t material_of(const Document& document, const Selection& selection) {
 
 }  // namespace
 
-void material_section(Document& document) {
+void MaterialSection::run(Document& document) {
     Scene& scene = document.scene;
     if (!document.selection() && scene.objects.size() != 1)
         return note("Click an object to see its material.");
     const Selection selection = document.selection().value_or(Selection{});
     Object& object = scene.objects[selection.object];
-    if (object.model->parts.empty()) return note("This object has no meshes.");
-    const std::size_t index = material_of(document, selection);
-    fact("Material", name_of_material(*object.model, index));
+    const Model& model = *object.model;
+    if (model.parts.empty()) return note("This object has no meshes.");
+    const std::size_t index = material_of(model, selection);
+    const std::string& name = model.materials[index].name;
+    fact("Material", name_of_material(model, index));
 
     // In the order that the renderer applies them.
-    Material beneath = object.model->materials[index];
-    beneath.shading = scene.shading.value_or(beneath.shading);
-    const bool is_instance = selection.instance && object.instances;
-    if (is_instance) object.material.apply_to(beneath);
-    MaterialOverride& changes =
-        is_instance ? (*object.instances)[*selection.instance].material : object.material;
-    const MaterialOverride before = changes;
-    MaterialEditor editor{beneath, &changes};
-    changes.apply_to(editor.shown);
-
-    editor.edit(choice<Shading>, "Shading", &Material::shading, shading_names);
-    model_values(editor);
-    alpha_values(editor);
-    map_switches(editor, beneath);
-    ImGui::Spacing();
-    if (!changes.empty() && shared_button("Back to the model's own", 0, 1)) changes = {};
-    if (object.model->materials.size() > 1) {
-        note(printed("A change applies to all %zu materials of this %s.", object.model->materials.size(),
-                     is_instance ? "instance" : "object")
-                 .c_str());
+    std::vector<Layer> layers{{Scope::object, "The whole object", &object.material}};
+    MaterialOverride named = object.materials.contains(name) ? object.materials.at(name) : MaterialOverride();
+    if (!named.empty() || (model.materials.size() > 1 && !name.empty()))
+        layers.push_back({Scope::material, "This material", &named});
+    if (selection.instance && object.instances) {
+        layers.push_back(
+            {Scope::instance, "This instance", &(*object.instances)[*selection.instance].material});
     }
-    if (changes != before) document.edited(Edit::surfaces);
+    const Layer& chosen = choose_layer(layers, scope_);
+
+    Material beneath = model.materials[index];
+    beneath.shading = scene.shading.value_or(beneath.shading);
+    for (const Layer* layer = layers.data(); layer != &chosen; ++layer) layer->changes->apply_to(beneath);
+    if (!edit_material(beneath, *chosen.changes)) return;
+    object.materials.erase(name);
+    if (!named.empty()) object.materials.emplace(name, named);
+    document.edited(Edit::surfaces);
 }
 
 }  // namespace tessera::view

@@ -19,12 +19,14 @@ void begin_card(const char* name, const Session& session, glm::vec2 anchor, bool
 
 void selection_card(Session& session) {
     const Document& document = session.document;
-    if (!document.selection()) return;
+    const std::optional<Selection>& selection = document.selection();
+    if (!selection) return;
     begin_card("selection", session, {0, 0});
-    ImGui::TextColored(ImColor(255, 160, 40), "%s", document.selection()->name(document.scene).c_str());
+    ImGui::TextColored(ImColor(255, 160, 40), "%s", selection->name(document.scene).c_str());
+    if (const std::optional<std::size_t>& material = selection->material) {
+        fact("Material", name_of_material(*document.scene.objects[selection->object].model, *material));
+    }
     if (const std::optional<ClickedPoint>& clicked = document.clicked()) {
-        const Model& model = *document.scene.objects[document.selection()->object].model;
-        fact("Material", name_of_material(model, clicked->material));
         fact(std::array{"Point", "Line", "Triangle"}.at(std::size_t(clicked->topology) - 1),
              std::to_string(clicked->primitive));
         fact("Position",
@@ -76,10 +78,10 @@ void notices_card(Session& session) {
     ImGui::End();
 }
 
-/// The world's axes, as the camera sees them.
+/// The world's axes, as the picture on show has them.
 void axes_badge(const Session& session) {
-    const Camera& camera = session.document.camera.camera();
-    const glm::mat3 turned(look_at(camera.position.value(), camera.target.value(), camera.up));
+    if (!session.pictures.picture()) return;
+    const glm::mat3 turned(session.pictures.picture()->world_to_view);
     const float length = 28 * session.ui_scale, dot = 0.55f * ImGui::GetFontSize();
     const glm::vec2 middle(length + 2 * dot, float(session.document.size.y) - length - 2 * dot);
     std::array<int, 3> far_to_near{0, 1, 2};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "view/panel/dialogs.hpp"
+#include "view/panel/material_section.hpp"
 #include "view/panel/scene_tree.hpp"
 #include "view/panel/timings.hpp"
 #include "view/panel/viewport.hpp"
@@ -18,6 +19,7 @@ private:
 
     Viewport viewport_;
     SceneTree tree_;
+    MaterialSection material_;
     Timings timings_;
     Dialogs dialogs_;
     bool lights_tab_is_open_ = false;

@@ -16,9 +16,9 @@ std::string row_label(const Scene& scene, const Selection& item) {
 }
 
 bool is_row_of(const Selection& item, const std::optional<Selection>& selection) {
-    return selection && item.object == selection->object &&
-           (item == selection || (item.node && item.node == selection->node) ||
-            (item.instance && item.instance == selection->instance));
+    if (!selection || item.object != selection->object) return false;
+    if (item.node) return item.node == selection->node;
+    return item.instance ? item.instance == selection->instance : !selection->instance && !selection->node;
 }
 
 }  // namespace
@@ -68,7 +68,7 @@ Selection SceneTree::reveal(const Scene& scene, const Selection& selection) {
     for (auto above = nodes[*selection.node].parent; above; above = nodes[*above].parent) {
         set_open({selection.object, {}, std::uint32_t(*above)}, true);
     }
-    return selection;
+    return {selection.object, {}, selection.node};
 }
 
 void SceneTree::list_rows(const Scene& scene) {

@@ -11,7 +11,6 @@ inline constexpr std::array shading_names{
     "Unlit", "Normals", "Blinn-Phong", "PBR", "Phong", "Gouraud", "Fresnel Blinn-Phong", "Hair", "Toon"};
 inline constexpr std::array light_type_names{"Directional", "Point", "Spot", "Hemisphere"};
 
-void material_section(Document& document);
 void lights_section(Document& document);
 void rendering_section(Session& session);
 /// Notices, the progress bar, the selection and the axes.
