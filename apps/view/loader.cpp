@@ -1,8 +1,11 @@
 #include "view/loader.hpp"
 
+#include <iomanip>
+#include <sstream>
 #include <utility>
 
 #include <tessera/error.hpp>
+#include <tessera/io/scene_file.hpp>
 #include <tessera/scene/framing.hpp>
 
 namespace tessera::view {
@@ -37,6 +40,20 @@ Loaded load_now(Loader::Progress& progress, app::SceneOptions options, glm::ivec
     return loaded;
 }
 
+Loaded load_environment_now(Loader::Progress& progress) {
+    Loaded loaded{progress.file};
+    std::ostringstream json;
+    json << std::quoted(progress.file.string());
+    try {
+        Scene scene;
+        set_scene_key(scene, "environment", json.str(), {.strict = true});
+        loaded.scene = std::move(scene);
+    } catch (const std::exception& error) {
+        loaded.error = error.what();
+    }
+    return loaded;
+}
+
 }  // namespace
 
 FileWatch::Stamp FileWatch::stamp_of(const std::filesystem::path& file) {
@@ -61,12 +78,24 @@ bool FileWatch::poll() {
 
 void Loader::load(const std::filesystem::path& file, const app::SceneOptions& options,
                   glm::ivec2 picture_size, std::function<void(Loaded&)> done) {
+    start(
+        file,
+        [options, picture_size](Progress& progress) { return load_now(progress, options, picture_size); },
+        std::move(done));
+}
+
+void Loader::load_environment(const std::filesystem::path& file, std::function<void(Loaded&)> done) {
+    start(file, load_environment_now, std::move(done));
+}
+
+void Loader::start(const std::filesystem::path& file, std::function<Loaded(Progress&)> work,
+                   std::function<void(Loaded&)> done) {
     cancel();
     progress_ = std::make_shared<Progress>();
     progress_->file = file;
     worker_.submit(
-        [this, progress = progress_, options, picture_size, done = std::move(done)]() -> Worker::Reply {
-            return [this, progress, done, loaded = load_now(*progress, options, picture_size)]() mutable {
+        [this, progress = progress_, work = std::move(work), done = std::move(done)]() -> Worker::Reply {
+            return [this, progress, done, loaded = work(*progress)]() mutable {
                 if (progress != progress_) return;
                 progress_.reset();
                 done(loaded);

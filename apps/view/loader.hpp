@@ -48,6 +48,8 @@ public:
     /// Cancels any earlier load. `done` runs within a later call of receive().
     void load(const std::filesystem::path& file, const app::SceneOptions& options, glm::ivec2 picture_size,
               std::function<void(Loaded&)> done);
+    /// The same for a panorama, which arrives as the environment of an empty scene.
+    void load_environment(const std::filesystem::path& file, std::function<void(Loaded&)> done);
     void cancel();
     void receive() { worker_.deliver_replies(); }
 
@@ -60,6 +62,9 @@ public:
     [[nodiscard]] const Progress* progress() const { return progress_.get(); }
 
 private:
+    void start(const std::filesystem::path& file, std::function<Loaded(Progress&)> work,
+               std::function<void(Loaded&)> done);
+
     std::shared_ptr<Progress> progress_;
     Worker worker_;
 };

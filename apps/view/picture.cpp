@@ -1,6 +1,7 @@
 #include "view/picture.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <tessera/scene/framing.hpp>
 
@@ -25,14 +26,26 @@ Picture PictureRenderer::draw_for_window(const PictureRequest& request, const Qu
     return picture;
 }
 
-Image PictureRenderer::draw_for_file(const PictureRequest& request) { return draw(request, {}).image; }
+Image PictureRenderer::draw_for_file(const PictureRequest& request) {
+    // Probes see lights that move with the camera, so they are baked from here, as for a saved scene.
+    source_.reset();
+    return draw(request, {}).image;
+}
+
+void PictureRenderer::take_scene(const PictureRequest& request) {
+    const bool is_new = std::exchange(source_, request.scene) != request.scene;
+    if (is_new) scene_ = *source_;
+    scene_.camera = request.camera;
+    scene_.width = request.size.x;
+    scene_.height = request.size.y;
+    renderer_.keep_shadow_maps(request.casters_version);
+    if (is_new) renderer_.bake_probes(scene_);
+}
 
 Picture PictureRenderer::draw(const PictureRequest& request, const Quality& quality) {
-    if (source_ != request.scene) scene_ = *(source_ = request.scene);
-    scene_.camera = request.camera;
+    take_scene(request);
     scene_.samples = quality.multisampled ? source_->samples : 1;
     scene_.tone_mapping = request.mode == ViewMode::nan_pixels ? ToneMapping::none : source_->tone_mapping;
-    renderer_.keep_shadow_maps(request.casters_version);
 
     const glm::ivec2 size = glm::max(glm::ivec2(glm::vec2(request.size) * quality.scale + 0.5f), 1);
     Picture picture{Image(size.x, size.y), quality, scene_.samples};

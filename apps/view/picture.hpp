@@ -75,6 +75,7 @@ public:
     [[nodiscard]] Image draw_for_file(const PictureRequest& request);
 
 private:
+    void take_scene(const PictureRequest& request);
     Picture draw(const PictureRequest& request, const Quality& quality);
     void draw_view(const PictureRequest& request, Picture& picture);
     void outline(const PictureRequest& request, const Selection& selection, Picture& picture);

@@ -7,7 +7,18 @@
 
 namespace tessera::view {
 
-void Session::open(const std::filesystem::path& file) { load(file, Keep::nothing); }
+void Session::open(const std::filesystem::path& file) {
+    if (file.extension() == ".hdr" || file.extension() == ".HDR") return open_environment(file);
+    load(file, Keep::nothing);
+}
+
+void Session::open_environment(const std::filesystem::path& file) {
+    loader_.load_environment(file, [this](Loaded& loaded) {
+        if (!loaded.scene) return notices.add(Notice::Kind::error, loaded.error);
+        document.scene.environment = loaded.scene->environment;
+        document.edited(Edit::look);
+    });
+}
 
 void Session::reload() {
     if (!file_.empty()) load(file_, Keep::settings_and_view);

@@ -35,6 +35,8 @@ public:
 
     /// The scene on show stays until the new one is ready, and if that fails.
     void open(const std::filesystem::path& file);
+    /// A panorama, to light the scene that is open.
+    void open_environment(const std::filesystem::path& file);
     /// Keeps the view. A bare model also keeps what the panel changed, whereas a scene file has the last
     /// word.
     void reload();

@@ -176,6 +176,7 @@ void Dialogs::accept(Session& session, bool may_replace) {
         check_writable(file);
     }
     if (shown_ == Dialog::open) session.open(file);
+    if (shown_ == Dialog::environment) session.open_environment(file);
     if (shown_ == Dialog::save_scene) session.save_scene(file);
     if (shown_ == Dialog::save_screenshot) session.save_screenshot(file);
     session.dialog = Dialog::none;

@@ -49,6 +49,50 @@ bool surroundings_values(Session& session) {
     return changed;
 }
 
+bool environment_values(Session& session) {
+    Scene& scene = session.document.scene;
+    const Environment shown = resolve_environment(scene, session.document.stage())
+                                  .value_or(scene.environment.value_or(Environment{.intensity = 0}));
+    const std::string image = shown.sources.empty() ? "" : shown.sources[0].filename().string();
+    enum Source : int { none, studio, file, loaded };
+    const std::array names{"None", "Studio", "An image...", image.c_str()};
+    int source = shown.map ? loaded : shown.intensity > 0 ? studio : none;
+    if (choice("Environment", source, std::span(names).first(shown.map ? 4 : 3))) {
+        if (source == file) session.dialog = Dialog::environment;
+        if (source == none || source == studio)
+            scene.environment = {.intensity = source == studio ? 1.0f : 0.0f};
+        return true;
+    }
+    if (source == none) return false;
+
+    Environment edited = shown;
+    bool sky = edited.sky.value_or(false);
+    bool changed = slider("Brightness", edited.intensity, 0.01f, 4);
+    changed |= slider("Turn", edited.rotate, -180, 180);
+    changed |= check("As the sky", sky);
+    if (sky) changed |= slider("Sky blur", edited.sky_blur, 0, 1);
+    edited.sky = sky;
+    if (changed) scene.environment = edited;
+    return changed;
+}
+
+bool occlusion_values(Document& document) {
+    std::optional<Ssao>& ssao = document.scene.ssao;
+    bool changed = check("SSAO", ssao);
+    tooltip("Dims ambient and environment light in creases");
+    if (!ssao) return changed;
+    const float usual =
+        document.stage().bounds().empty() ? 1 : glm::length(document.stage().bounds().size()) / 25;
+    if (float radius = ssao->radius.value_or(usual); amount("Radius", radius, usual / 10) && radius > 0) {
+        ssao->radius = radius;
+        changed = true;
+    }
+    changed |= slider("Strength", ssao->strength, 0, 4);
+    changed |= slider("Samples", ssao->samples, 1, Ssao::max_samples);
+    changed |= check("At half size", ssao->half_resolution);
+    return changed;
+}
+
 }  // namespace
 
 void rendering_section(Session& session) {
@@ -58,8 +102,13 @@ void rendering_section(Session& session) {
         !document.camera.is_orthographic() && slider("Field of view", fov_y, 5, 120)) {
         document.camera.set_fov_y(fov_y);
     }
+    // It filters cut-outs too, and so their shadows.
+    if (slider("Anisotropy", document.scene.anisotropic_filtering, 1, 16)) document.edited(Edit::surfaces);
+    tooltip("Keeps textures sharp at a slant");
     heading("Surroundings");
+    changed |= environment_values(session);
     changed |= surroundings_values(session);
+    changed |= occlusion_values(document);
     if (changed) document.edited(Edit::look);
 }
 
