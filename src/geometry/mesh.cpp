@@ -125,6 +125,12 @@ void Mesh::check_length(std::size_t length, const char* what) const {
     }
 }
 
+void Mesh::check_attribute_size(std::size_t bytes_per_vertex) const {
+    // Lanes address attributes by 32-bit word.
+    if (vertex_count() * bytes_per_vertex / 4 > std::size_t{INT32_MAX})
+        throw Error("a mesh's attribute is past the limit of 8 GiB");
+}
+
 void Mesh::attach(std::type_index type, std::shared_ptr<const void> values) {
     std::erase_if(attributes_, [&](const Attribute& attribute) { return attribute.type == type; });
     attributes_.push_back({type, std::move(values)});

@@ -5,6 +5,8 @@
 #include <tessera/simd/cpu.hpp>
 #include <tessera/simd/portable_math.hpp>
 
+#include "image/huge_pages.hpp"
+
 namespace tessera {
 
 void check_image_size(int width, int height) {
@@ -16,7 +18,10 @@ void check_image_size(int width, int height) {
 
 Image::Image(int width, int height, PixelFormat format) : width_(width), height_(height), format_(format) {
     check_image_size(width, height);
-    bytes_.resize(std::size_t(width) * height * bytes_per_pixel(format));
+    const std::size_t size = std::size_t(width) * height * bytes_per_pixel(format);
+    bytes_.reserve(size);
+    prefer_huge_pages(bytes_.data(), size);
+    bytes_.resize(size);
 }
 
 void Image::reinterpret(PixelFormat format) {

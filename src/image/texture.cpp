@@ -6,13 +6,13 @@
 #include <new>
 #include <string>
 
-#include <sys/mman.h>
 #include <tbb/parallel_for.h>
 
 #include <tessera/error.hpp>
 #include <tessera/image/texture.hpp>
 #include <tessera/simd/cpu.hpp>
 
+#include "image/huge_pages.hpp"
 #include "image/mipmaps.hpp"
 
 namespace tessera {
@@ -23,16 +23,6 @@ int level_size(int size, int level) { return std::max(1, size >> level); }
 /// Rows a multiple of 1 KiB apart would compete for the same few cache sets.
 int row_pitch(int width, int texel_bytes) {
     return width * texel_bytes % 1024 == 0 ? width + 64 / texel_bytes : width;
-}
-
-/// Texture reads jump between rows, and so miss the address cache unless pages are large.
-void prefer_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t size) {
-#ifdef MADV_HUGEPAGE
-    constexpr std::size_t huge_page = 2 << 20;
-    if (std::align(huge_page, huge_page, memory, size) != nullptr) {
-        madvise(memory, size / huge_page * huge_page, MADV_HUGEPAGE);
-    }
-#endif
 }
 
 void decode_srgb(const Image& image, const ImageView& linear) {

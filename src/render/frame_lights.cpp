@@ -51,9 +51,8 @@ Rect beam_area(const Light& light, float length, const Pass& pass) {
     glm::mat4 to_light = look_at(glm::vec3(0), light.direction);
     to_light[3] = to_light * glm::vec4(-light.position, 1);
     Planes planes = side_planes({to_light, frustum(-edge, edge, -edge, edge, 1, 2)});
-    for (const glm::dvec4& side : side_planes(pass.setup().view)) planes.push_back(side);
-    const Corners corners =
-        corners_within({light.position - length, light.position + length}, std::move(planes));
+    planes.append(side_planes(pass.setup().view));
+    const Corners corners = corners_within({light.position - length, light.position + length}, planes);
     return pixels_around(corners, pass.setup().view, pass.size(), glm::vec2(1));
 }
 

@@ -64,7 +64,7 @@ ShadowView with_area(const Light& light, const View& view, const Corners& receiv
     const glm::vec2 margin =
         stretch * (normal_offset_texels(*light.shadow) + 1) + float(SoftFilter::reach_of(*light.shadow) + 1);
     Corners box;
-    for (int i = 0; i < 8 && !obstacles.empty(); ++i) box.emplace_back(obstacles.corner(i));
+    for (int i = 0; i < 8 && !obstacles.empty(); ++i) box.push_back(obstacles.corner(i));
     // A penumbra spreads past its caster, and the filter must then lie wholly on drawn texels.
     const Rect shadowed = pixels_around(box, view, glm::ivec2(size), 2.0f * margin);
     const Rect area = pixels_around(receivers, view, glm::ivec2(size), margin).intersect(shadowed);
@@ -72,22 +72,21 @@ ShadowView with_area(const Light& light, const View& view, const Corners& receiv
 }
 
 Corners corners_also_within(const Receivers& receivers, Planes planes) {
-    planes.insert(planes.end(), receivers.planes.begin(), receivers.planes.end());
-    return corners_within(receivers.box, std::move(planes));
+    planes.append(receivers.planes);
+    return corners_within(receivers.box, planes);
 }
 
-std::vector<ShadowView> fit_cube(const Light& light, const Bounds& casters, const Receivers& receivers) {
-    std::vector<ShadowView> faces;
+ShadowViews fit_cube(const Light& light, const Bounds& casters, const Receivers& receivers) {
+    ShadowViews faces;
     for (int face = 0; face < 6; ++face) {
         glm::vec3 ahead(0);
         ahead[face / 2] = face % 2 == 0 ? 1 : -1;
         const View view = perspective_view(light, ahead, 45, casters);
         // Leaving out the very apex keeps every corner in front of the light.
         Planes planes = side_planes(view);
-        planes.emplace_back(ahead, -glm::dot(glm::dvec3(ahead), glm::dvec3(light.position)) -
-                                       1e-5 * longest_side(receivers.box));
-        faces.push_back(
-            with_area(light, view, corners_also_within(receivers, std::move(planes)), receivers.obstacles));
+        planes.push_back({ahead, -glm::dot(glm::dvec3(ahead), glm::dvec3(light.position)) -
+                                     1e-5 * longest_side(receivers.box)});
+        faces.push_back(with_area(light, view, corners_also_within(receivers, planes), receivers.obstacles));
     }
     return faces;
 }
@@ -102,7 +101,7 @@ double split_distance(double near, double far, float share, bool is_perspective)
     return glm::mix(even, start * portable::pow(float(far / start), share), 0.8);
 }
 
-std::vector<ShadowView> fit_cascades(const Light& light, const Bounds& casters, const Receivers& receivers) {
+ShadowViews fit_cascades(const Light& light, const Bounds& casters, const Receivers& receivers) {
     const glm::dvec4 distance_plane = -glm::transpose(receivers.view.world_to_view)[2];
     double near = std::numeric_limits<double>::infinity();
     double far = -near;
@@ -119,7 +118,7 @@ std::vector<ShadowView> fit_cascades(const Light& light, const Bounds& casters, 
         return distance_plane - glm::dvec4(0, 0, 0, i == 0 ? near : i == count ? far : end);
     };
 
-    std::vector<ShadowView> cascades;
+    ShadowViews cascades;
     for (int i = 0; i < count; ++i) {
         Bounds slice;
         for (const glm::dvec3& corner : corners_also_within(receivers, {split(i), -split(i + 1)}))
@@ -150,7 +149,7 @@ int map_size_of(const Light& light) {
                       : std::clamp(light.shadow->size + 2 * guard, SoftFilter::least_size, max_image_size);
 }
 
-std::vector<ShadowView> fit_shadow(const Light& light, const Bounds& casters, const Receivers& receivers) {
+ShadowViews fit_shadow(const Light& light, const Bounds& casters, const Receivers& receivers) {
     if (layout_of(light) == Shadow::Layout::cube) return fit_cube(light, casters, receivers);
     if (layout_of(light) == Shadow::Layout::cascades) return fit_cascades(light, casters, receivers);
     const View view = light.type == LightType::spot

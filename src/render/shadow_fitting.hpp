@@ -1,8 +1,6 @@
 // Where a light's shadow maps look, and how much of each the camera needs.
 #pragma once
 
-#include <vector>
-
 #include <tessera/shaders/shadow.hpp>
 
 #include "render/visible_corners.hpp"
@@ -27,12 +25,14 @@ struct ShadowView {
     Rect area;
 };
 
+using ShadowViews = ShortList<ShadowView, std::max(6, ShadowSettings::max_cascades)>;
+
 Shadow::Layout layout_of(const Light& light);
 
 /// The settings' size, and the guard texels on each side.
 int map_size_of(const Light& light);
 
 /// One view for each map, in the order that Shadow expects. `casters` is the box around the scene.
-std::vector<ShadowView> fit_shadow(const Light& light, const Bounds& casters, const Receivers& receivers);
+ShadowViews fit_shadow(const Light& light, const Bounds& casters, const Receivers& receivers);
 
 }  // namespace tessera::detail

@@ -8,15 +8,17 @@ void ShadowMaps::start_frame(const Stage& stage, Pipeline& pipeline) {
     stage_ = &stage;
     pipeline_ = &pipeline;
     slots_used_ = 0;
-    maps_by_light_.clear();
     drawn_.clear();
+    lights_used_ = 0;
     stats_ = {};
 }
 
 Shadow ShadowMaps::draw_shadow(const Light& light, const Receivers& receivers) {
     const ShadowSettings& settings = *light.shadow;
     const bool is_soft = SoftFilter::is_needed(settings);
-    std::vector<ShadowMap>& maps = maps_by_light_.emplace_back();
+    if (lights_used_ == maps_by_light_.size()) maps_by_light_.emplace_back();
+    std::vector<ShadowMap>& maps = maps_by_light_[lights_used_++];
+    maps.clear();
     for (const ShadowView& fit : fit_shadow(light, stage_->bounds(), receivers)) {
         Slot& slot = draw_slot(fit.view, glm::ivec2(map_size_of(light)), fit.area);
         drawn_.push_back({&slot.depths, slot.area});

@@ -48,6 +48,7 @@ private:
     std::deque<Slot> slots_;
     std::size_t slots_used_ = 0;
     std::vector<std::vector<ShadowMap>> maps_by_light_;
+    std::size_t lights_used_ = 0;
     PassStats stats_;
 };
 

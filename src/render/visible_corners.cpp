@@ -16,7 +16,7 @@ Planes side_planes(const View& view) {
 Planes frustum_planes(const View& view) {
     const glm::dmat4 rows = glm::transpose(glm::dmat4(view.view_to_clip) * glm::dmat4(view.world_to_view));
     Planes planes = side_planes(view);
-    planes.insert(planes.end(), {rows[3] - rows[2], rows[2]});
+    planes.append(std::array{rows[3] - rows[2], rows[2]});
     return planes;
 }
 
@@ -25,7 +25,7 @@ Corners corners_within(const Bounds& box, Planes planes) {
     for (int axis = 0; axis < 3; ++axis) {
         glm::dvec3 along(0);
         along[axis] = 1;
-        planes.insert(planes.end(), {glm::dvec4(along, -box.min[axis]), glm::dvec4(-along, box.max[axis])});
+        planes.append(std::array{glm::dvec4(along, -box.min[axis]), glm::dvec4(-along, box.max[axis])});
     }
     // A far plane at infinity has no direction, and everything is inside it.
     for (glm::dvec4& plane : planes) plane /= std::max(glm::length(glm::dvec3(plane)), 1e-100);
@@ -42,7 +42,7 @@ Corners corners_within(const Bounds& box, Planes planes) {
                 if (std::ranges::all_of(planes, [&](const glm::dvec4& plane) {
                         return glm::dot(plane, point) >= -tolerance;
                     })) {
-                    corners.emplace_back(point);
+                    corners.push_back(point);
                 }
             }
         }

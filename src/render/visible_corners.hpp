@@ -1,17 +1,20 @@
 // The part of a box that a view shows, as the corners of a convex solid.
 #pragma once
 
-#include <vector>
-
 #include <tessera/geometry/bounds.hpp>
 #include <tessera/pipeline/draw_state.hpp>
 #include <tessera/pipeline/view.hpp>
 
+#include "render/short_list.hpp"
+
 namespace tessera::detail {
 
 /// A point p is inside a plane where dot(plane, (p, 1)) >= 0.
-using Planes = std::vector<glm::dvec4>;
-using Corners = std::vector<glm::dvec3>;
+/// The longest list is a box, the camera's six planes and five of a cube's face.
+inline constexpr std::size_t max_planes = 17;
+using Planes = ShortList<glm::dvec4, max_planes>;
+/// Any three planes may meet in a corner.
+using Corners = ShortList<glm::dvec3, max_planes*(max_planes - 1) * (max_planes - 2) / 6>;
 
 /// Through the four edges of the picture.
 Planes side_planes(const View& view);

@@ -76,8 +76,8 @@ private:
 };
 
 /// From each node's space to the model's. Parents come first, so one sweep does it.
-std::vector<glm::mat4> place_nodes(const Model& model, const Playhead& playhead) {
-    std::vector<glm::mat4> model_from_node;
+void place_nodes(const Model& model, const Playhead& playhead, std::vector<glm::mat4>& model_from_node) {
+    model_from_node.clear();
     model_from_node.reserve(model.nodes.size());
     for (const Node& node : model.nodes) {
         const std::size_t index = model_from_node.size();
@@ -87,7 +87,6 @@ std::vector<glm::mat4> place_nodes(const Model& model, const Playhead& playhead)
         const glm::mat4 local = playhead.parent_from_node(node, index);
         model_from_node.push_back(node.parent ? model_from_node[*node.parent] * local : local);
     }
-    return model_from_node;
 }
 
 glm::vec3 placed_point(const glm::mat4& transform, const glm::vec3& point) {
@@ -238,19 +237,26 @@ Camera placed_camera(Camera camera, const glm::mat4& transform) {
 }
 
 Pose pose_model(const Model& model, std::optional<std::size_t> clip, float time) {
-    const Playhead playhead(model, clip, time);
-    const std::vector<glm::mat4> model_from_node = place_nodes(model, playhead);
-
     Pose pose;
-    PartPoser poser(model, playhead, model_from_node, pose);
+    pose_model(model, clip, time, pose);
+    return pose;
+}
+
+void pose_model(const Model& model, std::optional<std::size_t> clip, float time, Pose& pose) {
+    pose.parts.clear();
+    pose.lights.clear();
+    pose.cameras.clear();
+    pose.deformed.clear();
+    const Playhead playhead(model, clip, time);
+    place_nodes(model, playhead, pose.nodes);
+    PartPoser poser(model, playhead, pose.nodes, pose);
     for (std::size_t index = 0; index < model.nodes.size(); ++index) {
         const Node& node = model.nodes[index];
         poser.add_node(index);
-        if (node.light) pose.lights.push_back(placed_light(*node.light, model_from_node[index]));
-        if (node.camera) pose.cameras.push_back(placed_camera(*node.camera, model_from_node[index]));
+        if (node.light) pose.lights.push_back(placed_light(*node.light, pose.nodes[index]));
+        if (node.camera) pose.cameras.push_back(placed_camera(*node.camera, pose.nodes[index]));
     }
     poser.deform_parts();
-    return pose;
 }
 
 }  // namespace tessera

@@ -100,7 +100,7 @@ void Stage::pose_models(const Scene& scene) {
     const glm::dvec3 anchor = survey_anchor(scene);
     tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
         const Model& model = *pose_keys_[i].model;
-        poses_[i] = pose_model(model, pose_keys_[i].clip, pose_keys_[i].time);
+        pose_model(model, pose_keys_[i].clip, pose_keys_[i].time, poses_[i]);
         if (model.origin == glm::dvec3(0)) return;
         for (PosedPart& part : poses_[i].parts) part.transform[3] += glm::vec4(model.origin - anchor, 0);
     });

@@ -84,6 +84,7 @@ public:
     requires std::is_trivially_copyable_v<T>
     void set_attribute(std::vector<T> values) {
         check_length(values.size(), "attribute values");
+        check_attribute_size(sizeof(T));
         const auto owner = std::make_shared<const std::vector<T>>(std::move(values));
         attach(typeid(T), {owner, owner->data()});
     }
@@ -115,6 +116,7 @@ private:
     };
 
     void check_length(std::size_t length, const char* what) const;
+    void check_attribute_size(std::size_t bytes_per_vertex) const;
     void attach(std::type_index type, std::shared_ptr<const void> values);
     [[nodiscard]] const void* find_attribute(std::type_index type) const;
 

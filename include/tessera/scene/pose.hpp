@@ -24,6 +24,8 @@ struct Pose {
     std::vector<PosedPart> parts;
     std::vector<Light> lights;
     std::vector<Camera> cameras;
+    /// From each node's space to the model's.
+    std::vector<glm::mat4> nodes;
     /// Owns the skinned and morphed meshes.
     std::vector<std::shared_ptr<const Mesh>> deformed;
 };
@@ -32,6 +34,8 @@ struct Pose {
 /// Past its end a clip holds its last keys. At rest, skins and morphs follow the nodes as they are stored.
 /// Throws Error if an index in the model is out of range. The model must outlive the pose.
 Pose pose_model(const Model& model, std::optional<std::size_t> clip = {}, float time = 0);
+/// The same, reusing the memory of an earlier pose.
+void pose_model(const Model& model, std::optional<std::size_t> clip, float time, Pose& pose);
 
 /// Moved by a transform. Its scale changes no lens or range, and a light in camera space stays as it is.
 Light placed_light(Light light, const glm::mat4& transform);

@@ -125,23 +125,25 @@ template <class Format>
 /// Pixels are shaded in rows of 4 x 4 blocks, so the texels 4 pixels down will be wanted soon.
 /// Asking for those on each block's diagonal now saves a wait for main memory in nearly every packet.
 TESSERA_INLINE void prefetch_below(const Texture& texture, const Dual<Vec2>& uv, Float lod) {
-    const Int level = to_int_unchecked(min(lod, texture.levels() - 1));
-    const auto texel = [&](Float t, int size) {
-        return to_int_unchecked(max(fract(t), 0) * float(size - 1)) >> level;
-    };
-    const Vec2 below = fma(uv.dy, 4, uv.value);
-    const Int start = simd::look_up<Texture::max_levels>(texture.level_starts().data(), level);
-    const auto indices =
-        (start + texel(below.y, texture.height()) * texture.pitch() + texel(below.x, texture.width()))
-            .lanes();
+    const Vec2 below = max(fract(fma(uv.dy, 4, uv.value)), 0);
+    const Int x = to_int_unchecked(below.x * float(texture.width() - 1));
+    const Int y = to_int_unchecked(below.y * float(texture.height() - 1));
     const std::ptrdiff_t texel_bytes = bytes_per_pixel(texture.format());
-    for (int block = 0; block < lane_count; block += 16) {
-        for (int lane = block; lane < block + 16; lane += 5) {
-            const std::byte* address = texture.texels() + indices[lane] * texel_bytes;
-            __builtin_prefetch(address, 0, 2);
-            __builtin_prefetch(address + texture.pitch() * texel_bytes, 0, 2);
+    const auto prefetch = [&](Float exact_level, int lane_step) __attribute__((always_inline)) {
+        const Int level = to_int_unchecked(min(exact_level, texture.levels() - 1));
+        const Int start = simd::look_up<Texture::max_levels>(texture.level_starts().data(), level);
+        const auto indices = (start + (y >> level) * texture.pitch() + (x >> level)).lanes();
+        for (int block = 0; block < lane_count; block += 16) {
+            for (int lane = block; lane < block + 16; lane += lane_step) {
+                const std::byte* address = texture.texels() + indices[lane] * texel_bytes;
+                __builtin_prefetch(address, 0, 2);
+                __builtin_prefetch(address + texture.pitch() * texel_bytes, 0, 2);
+            }
         }
-    }
+    };
+    prefetch(lod, 5);
+    // The next level of a large texture is itself too large to stay cached.
+    if (texture.width() * texture.height() > 1024 * 1024) prefetch(lod + 1, 15);
 }
 
 TESSERA_INLINE Vec4 filtered(const Texture& texture, const Vec2& uv, const Float& lod,
