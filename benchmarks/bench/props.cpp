@@ -41,8 +41,8 @@ Scene table_top() {
     return scene;
 }
 
-TextureMap paint(int size, const std::function<Rgba8(int x, int y)>& texel) {
-    Image image(size, size);
+TextureMap paint(int size, const std::function<Rgba8(int x, int y)>& texel, PixelFormat format) {
+    Image image(size, size, format);
     for (int y = 0; y < size; ++y) {
         for (int x = 0; x < size; ++x) image.at(x, y) = texel(x, y);
     }

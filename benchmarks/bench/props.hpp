@@ -40,7 +40,8 @@ Object tiled_floor(float size);
 /// A ball, a ring and a box on a floor, under a sun and a lamp.
 Scene table_top();
 
-TextureMap paint(int size, const std::function<Rgba8(int x, int y)>& texel);
+TextureMap paint(int size, const std::function<Rgba8(int x, int y)>& texel,
+                 PixelFormat format = PixelFormat::srgb8);
 /// Adds a copy of `part`, moved by a transform that does not stretch it.
 void append(MeshData& whole, const MeshData& part, const glm::mat4& transform);
 /// An open tube along Y, from 0 to `length`.

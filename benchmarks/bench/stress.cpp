@@ -14,6 +14,7 @@ std::vector<SuiteEntry> entries() {
         {"foliage", foliage},
         {"glass", glass},
         {"large-textures", large_textures},
+        {"image-based-light", image_based_light},
         {"thumbnail", thumbnail},
         {"ultra-hd", ultra_hd},
         {"skinned-crowd", skinned_crowd},

@@ -21,6 +21,7 @@ Scene overdraw();
 Scene foliage();
 Scene glass();
 Scene large_textures();
+Scene image_based_light();
 Scene thumbnail();
 Scene ultra_hd();
 

@@ -1,6 +1,8 @@
 // Scenes whose time goes into pixels.
 #include <glm/geometric.hpp>
 
+#include <tessera/shaders/studio.hpp>
+
 #include "props.hpp"
 #include "stress.hpp"
 
@@ -82,6 +84,34 @@ Scene large_textures() {
         for (glm::vec2& uv : panel.uvs) uv = turn * uv;
         const glm::vec3 place = (glm::vec3(glm::ivec3(i % 6, i / 6, 0)) - glm::vec3(2.5f, 1.5f, 0));
         scene.objects.push_back(props::solid(std::move(panel), material, make_transform(place, {90, 0, 0})));
+    }
+    return scene;
+}
+
+/// Physically based balls and rings with three maps each, under an environment that shows as the sky, and a
+/// sun.
+Scene image_based_light() {
+    Scene scene = props::sunlit({1, 3.5f, 9.5f}, {0, 0.6f, 0}, props::Shadows::yes);
+    scene.ambient.reset();
+    scene.shading = Shading::pbr;
+    scene.environment = Environment{.map = std::make_shared<const CubeMap>(make_studio())};
+    scene.objects = {props::tiled_floor(14)};
+    const auto ridges = [](int x, int y) {
+        return Rgba8(96 + std::abs(x % 64 - 32) * 2, 96 + std::abs(y % 64 - 32) * 2, 245, 255);
+    };
+    const auto wear = [](int x, int y) { return Rgba8(255, 150 + (x ^ y) % 100, 255, 255); };
+    Material material{.albedo_map = props::paint(
+                          1024, [](int x, int y) { return Rgba8(glm::ivec3(200 + (x ^ y) % 50), 255); }),
+                      .normal_map = props::paint(1024, ridges, PixelFormat::rgba8),
+                      .metallic_roughness_map = props::paint(1024, wear, PixelFormat::rgba8)};
+    props::Dice dice;
+    for (int i = 0; i < 16; ++i) {
+        material.albedo = dice.color();
+        material.metallic = i % 3 == 0 ? 0 : 1;
+        material.roughness = dice.between(0.15f, 0.9f);
+        const glm::vec3 place = props::grid_place(i, 4) * 2.6f + glm::vec3(0, 1, 0);
+        scene.objects.push_back(props::solid(i % 2 == 0 ? make_sphere() : make_torus(0.8f), material,
+                                             make_transform(place, {50, 0, 0})));
     }
     return scene;
 }

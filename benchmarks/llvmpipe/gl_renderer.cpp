@@ -4,6 +4,8 @@
 
 #include <tessera/error.hpp>
 
+#include "environment.hpp"
+
 namespace tessera::bench::gl {
 namespace {
 
@@ -33,6 +35,11 @@ GlRenderer::GlRenderer(const Workload& work)
     for (const WorldLight& light : setting_.lights) {
         if (light.shadow) add_shadow_map(light);
     }
+    bind_lobe_table();
+    if (setting_.environment) bind_environment(*setting_.environment->map);
+    if (setting_.environment && setting_.environment->sky == true) sky_ = sky_program(setting_);
+    glCreateVertexArrays(1, &no_attributes_);
+
     // Tessera's conventions: the top row first, and reversed depth.
     glClipControl(GL_UPPER_LEFT, GL_ZERO_TO_ONE);
     glDepthFunc(GL_GEQUAL);
@@ -65,6 +72,13 @@ void GlRenderer::add_shadow_map(const WorldLight& light) {
     shadows_.push_back({*light.shadow_view, size, framebuffer});
 }
 
+void GlRenderer::draw_sky() const {
+    glUseProgram(sky_);
+    glDisable(GL_CULL_FACE);
+    glBindVertexArray(no_attributes_);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
 void GlRenderer::draw_frame(bool prepass, const Scene* changed) {
     if (changed != nullptr) draws_.replace_meshes(*changed);
     draws_.pose_skeletons();
@@ -87,6 +101,7 @@ void GlRenderer::draw_frame(bool prepass, const Scene* changed) {
     draws_.draw(setting_.view, PassKind::opaque);
 
     glDepthMask(GL_FALSE);
+    if (sky_ != 0) draw_sky();
     glEnable(GL_BLEND);
     draws_.draw(setting_.view, PassKind::blended);
     glDisable(GL_BLEND);

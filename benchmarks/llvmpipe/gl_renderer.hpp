@@ -25,12 +25,16 @@ private:
     };
 
     void add_shadow_map(const WorldLight& light);
+    void draw_sky() const;
 
     int width_;
     int height_;
     Setting setting_;
     DrawList draws_;
     std::vector<ShadowTarget> shadows_;
+    /// 0 without a sky.
+    GLuint sky_ = 0;
+    GLuint no_attributes_ = 0;
     GLuint target_;
     /// The same, unless the target has several samples.
     GLuint resolved_;

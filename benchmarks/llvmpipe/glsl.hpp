@@ -37,7 +37,9 @@ inline constexpr auto map_bindings = std::to_array<MapBinding>({
     {&Material::occlusion_map, "OCCLUSION_MAP"},
     {&Material::metallic_roughness_map, "METALLIC_ROUGHNESS_MAP"},
 });
-inline constexpr int first_shadow_unit = 9;
+inline constexpr int environment_unit = 6;
+inline constexpr int lobe_table_unit = 7;
+inline constexpr int first_shadow_unit = 8;
 
 inline constexpr std::string_view vertex_glsl = R"(
 layout(location = 0) in vec3 in_position;
@@ -95,10 +97,45 @@ vec4 base_color() {
     return base;
 })";
 
-inline constexpr std::string_view lighting_glsl = R"(
+/// Shared by surfaces and the sky.
+inline constexpr std::string_view scene_glsl = R"(
 out vec4 result;
+layout(binding = 6) uniform samplerCube environment;
+
+vec3 around(vec3 direction, float roughness) {
+    return textureLod(environment, TO_ENVIRONMENT * direction, roughness * 6).rgb * ENVIRONMENT_INTENSITY;
+}
+
+// Exposure, and Khronos PBR Neutral.
+vec3 developed(vec3 light) {
+    light *= GAIN;
+    if (!TONE_MAPS) return light;
+    float least = min(light.r, min(light.g, light.b));
+    light -= least < 0.08 ? least - 6.25 * least * least : 0.04;
+    float peak = max(light.r, max(light.g, light.b));
+    if (peak <= 0.76) return light;
+    float new_peak = 1 - 0.0576 / (peak - 0.52);
+    return mix(light * (new_peak / peak), vec3(new_peak), 1 - 1 / (0.15 * (peak - new_peak) + 1));
+}
+)";
+
+/// One triangle over the whole far plane.
+inline constexpr std::string_view sky_vertex_glsl = R"(
+out vec3 direction;
+void main() {
+    gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1);
+    direction = CLIP_TO_DIRECTION * gl_Position.xyw;
+})";
+
+inline constexpr std::string_view sky_fragment_glsl = R"(
+in vec3 direction;
+void main() { result = vec4(developed(around(direction, SKY_BLUR)), 1); })";
+
+inline constexpr std::string_view lighting_glsl = R"(
 vec3 albedo, specular, vertex_normal, n, to_eye, direct;
-float metallic, roughness;
+vec3 r0, matte;
+float n_dot_v, alpha_squared, view_root, left_for_matte;
+layout(binding = 7) uniform sampler2D lobe_table;
 
 // A 3x3 box of bilinear comparisons covers 4x4 texels, which four weighted taps read exactly.
 float box_of_three(sampler2DShadow map, vec3 p, float size) {
@@ -116,6 +153,32 @@ float shadow(sampler2DShadow map, mat4 to_texture, float normal_offset, float si
 vec3 blinn_phong(vec3 l, float n_dot_l) {
     if (!SHINY) return albedo * n_dot_l;
     return albedo * n_dot_l + specular * pow(max(dot(n, normalize(l + to_eye)), 1e-6), material.specular_shininess.w);
+}
+
+float smith_root(float cosine) { return sqrt(mix(cosine * cosine, 1, alpha_squared)); }
+
+vec3 cook_torrance(vec3 l, float n_dot_l) {
+    vec3 h = normalize(l + to_eye), tilt = cross(n, h);
+    float away = 1 - dot(h, l), grazing = away * away * away * away * away;
+    float spread = mix(dot(tilt, tilt), 1, alpha_squared);
+    float lobe = 0.5 * alpha_squared / (spread * spread * (n_dot_l * view_root + n_dot_v * smith_root(n_dot_l)));
+    return (mix(r0, vec3(1), grazing) * lobe + matte * min(0.96 * (1 - grazing), left_for_matte)) * n_dot_l;
+}
+
+// Prepares for cook_torrance, and returns what the surface sends back of the environment.
+vec3 start_pbr(float metallic, float roughness) {
+    r0 = mix(vec3(0.04), albedo, metallic);
+    matte = albedo * (1 - metallic);
+    n_dot_v = clamp(dot(n, to_eye), 1e-4, 1);
+    float width = max(roughness, 0.045);
+    alpha_squared = width * width * width * width;
+    view_root = smith_root(n_dot_v);
+    vec2 once = textureLod(lobe_table, vec2(n_dot_v, roughness), 0).xy;
+    float lost = max(1 / (once.x + once.y) - 1, 0);
+    left_for_matte = 1 - (0.04 * once.x + once.y) * (0.04 * lost + 1);
+    if (!HAS_ENVIRONMENT) return vec3(0);
+    return around(mix(reflect(-to_eye, n), n, roughness * roughness), roughness) * (r0 * once.x + once.y) *
+           (r0 * lost + 1) + around(n, 1) * matte * left_for_matte;
 }
 
 void add_lights();
@@ -137,9 +200,13 @@ void main() {
     to_eye = EYE.w == 0 ? EYE.xyz : normalize(EYE.xyz - position);
     float unoccluded = HAS_OCCLUSION_MAP ? mix(1, OCCLUSION_MAP.r, factors.w) : 1;
     direct = GLOWS ? material.emission_cutoff.rgb * EMISSION_MAP.rgb : vec3(0);
+    if (IS_PBR) {
+        vec2 mapped = factors.xy * METALLIC_ROUGHNESS_MAP.bg;
+        direct += start_pbr(mapped.x, mapped.y) * unoccluded;
+    }
     add_lights();
     vec3 lit = direct + AMBIENT * albedo * unoccluded;
-    result = vec4(COLOR, BLENDED ? base.a : 1);
+    result = vec4(developed(COLOR), BLENDED ? base.a : 1);
 })";
 
 }  // namespace tessera::bench::gl

@@ -107,11 +107,23 @@ std::string map_definitions(const Material& material) {
     return code;
 }
 
+std::string scene_definitions(const Setting& setting) {
+    const Environment environment = setting.environment.value_or(Environment{});
+    const glm::mat3 to_environment(make_transform(glm::vec3(0), {0, -environment.rotate, 0}));
+    return text(define("EYE", literal("vec4", setting.view.eye())), define("AMBIENT", vec3(setting.ambient)),
+                define("HAS_ENVIRONMENT", setting.environment.has_value()),
+                define("TO_ENVIRONMENT", literal("mat3", to_environment)),
+                define("ENVIRONMENT_INTENSITY", environment.intensity),
+                define("SKY_BLUR", environment.sky_blur), define("GAIN", portable::exp2(setting.exposure)),
+                define("TONE_MAPS", setting.tone_maps), scene_glsl, setting.own_glsl);
+}
+
 const char* color_expression(Shading shading) {
     switch (shading) {
         case Shading::unlit: return "albedo";
         case Shading::normals: return "n * 0.5 + 0.5";
-        case Shading::blinn_phong: return "lit";
+        case Shading::blinn_phong:
+        case Shading::pbr: return "lit";
         default: throw Error("a shading model of this kind");
     }
 }
@@ -125,9 +137,19 @@ bool is_cut_out(const StagedBatch& batch) {
             (material.albedo_map && material.albedo_map.texture->has_transparency()));
 }
 
+GLuint sky_program(const Setting& setting) {
+    const glm::mat4& lens = setting.view.view_to_clip;
+    const glm::mat3 clip_to_view(1 / lens[0][0], 0, 0, 0, 1 / lens[1][1], 0, lens[2][0] / lens[0][0],
+                                 lens[2][1] / lens[1][1], -1);
+    const glm::mat3 clip_to_world = glm::transpose(glm::mat3(setting.view.world_to_view)) * clip_to_view;
+    const std::string head =
+        "#version 450 core\n" + define("CLIP_TO_DIRECTION", literal("mat3", clip_to_world));
+    return link_program(text(head, sky_vertex_glsl),
+                        text(head, scene_definitions(setting), sky_fragment_glsl));
+}
+
 Programs::Programs(const Setting& setting)
-    : constants_(define("EYE", literal("vec4", setting.view.eye())) +
-                 define("AMBIENT", vec3(setting.ambient)) + std::string(setting.own_glsl)),
+    : constants_(scene_definitions(setting)),
       lights_(unrolled_lights(setting.lights)),
       has_own_shader_(!setting.own_glsl.empty()) {}
 
@@ -137,13 +159,17 @@ ProgramPair Programs::for_batch(const StagedBatch& batch, const VertexWork& work
     if (material.model != nullptr || (material.shader && !has_own_shader_)) throw Error("a shader in C++");
     if (material.outline_width > 0 || material.rim + material.fresnel_rim != glm::vec3(0))
         throw Error("outlines or rims");
+    const bool is_pbr = batch.shading == Shading::pbr;
+    if (material.clearcoat > 0 || material.anisotropy > 0 || material.reflection > 0)
+        throw Error("a coated, brushed or mirroring material");
     const std::string head =
         "#version 450 core\n" + define("INSTANCED", work.instanced) + define("JOINTS", work.joints) +
         define("INSTANCE_TINTS", work.instanced && !batch.tints.empty()) +
         define("VERTEX_COLORS", !batch.mesh->colors().empty()) +
         define("TWO_SIDED", batch.cull != Cull::back) + define("BLENDED", blended) +
         define("SHINY", material.specular != glm::vec3(0)) +
-        define("GLOWS", material.emission != glm::vec3(0)) + define("REFLECT", "blinn_phong") +
+        define("GLOWS", material.emission != glm::vec3(0)) + define("IS_PBR", is_pbr) +
+        define("REFLECT", is_pbr ? "cook_torrance" : "blinn_phong") +
         define("COLOR", material.shader ? "own_color(position, normal)" : color_expression(batch.shading)) +
         map_definitions(material);
 

@@ -35,6 +35,9 @@ private:
     std::map<std::string, ProgramPair> by_definitions_;
 };
 
+/// Draws three vertices without attributes.
+GLuint sky_program(const Setting& setting);
+
 /// Whether some of the surface can be cut away.
 bool is_cut_out(const StagedBatch& batch);
 

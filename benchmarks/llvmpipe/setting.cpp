@@ -7,6 +7,7 @@
 
 #include <tessera/error.hpp>
 #include <tessera/scene/framing.hpp>
+#include <tessera/shaders/studio.hpp>
 
 namespace tessera::bench::gl {
 namespace {
@@ -45,11 +46,21 @@ View fit_shadow(const Light& light, const Bounds& scene) {
 Setting setting_of(const Scene& scene, std::string_view own_glsl) {
     if (scene.samples == 8) throw Error("8 samples");
     if (scene.background.a < 1 || scene.ground) throw Error("a see-through background or ground");
+    if (scene.ssao || !scene.probes.empty() || !scene.post_processes.empty())
+        throw Error("SSAO, probes or post-processes");
+    if (scene.anisotropic_filtering > 1) throw Error("anisotropic filtering");
+    if (scene.tone_mapping == ToneMapping::aces) throw Error("ACES tone mapping");
     const Stage stage(scene);
     Setting setting{
         .view = view_of(resolve_camera(scene, stage, scene.width, scene.height), scene.width, scene.height),
         .ambient = resolve_ambient(scene, stage),
+        .environment = resolve_environment(scene, stage),
+        .tone_maps = resolve_tone_mapping(scene, stage) != ToneMapping::none,
+        .exposure = scene.exposure,
         .own_glsl = own_glsl};
+    if (setting.environment && setting.environment->box) throw Error("an environment in a box");
+    if (setting.environment && !setting.environment->map)
+        setting.environment->map = std::make_shared<const CubeMap>(make_studio());
     for (Light light : resolve_lights(scene)) {
         check_drawable(light);
         if (std::exchange(light.space, LightSpace::world) == LightSpace::camera)

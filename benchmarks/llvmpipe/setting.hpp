@@ -18,6 +18,10 @@ struct Setting {
     View view;
     glm::vec3 ambient{0};
     std::vector<WorldLight> lights;
+    /// It has a map.
+    std::optional<Environment> environment;
+    bool tone_maps = false;
+    float exposure = 0;
     /// See Workload::own_glsl.
     std::string_view own_glsl;
 };
