@@ -88,6 +88,8 @@ std::function<void()> prepare_baked_ao(Scene& scene) {
     return [&scene] { bake_occlusion(scene); };
 }
 
+}  // namespace
+
 std::function<Workload()> still_life_with(void (*change)(Scene&)) {
     return [change] {
         Workload work = suite().front().make();
@@ -95,8 +97,6 @@ std::function<Workload()> still_life_with(void (*change)(Scene&)) {
         return work;
     };
 }
-
-}  // namespace
 
 std::vector<SuiteEntry> effect_entries() {
     return {

@@ -9,6 +9,7 @@
 
 #include "common/arguments.hpp"
 #include "effect_scenes.hpp"
+#include "light_scenes.hpp"
 #include "measure.hpp"
 #include "memory.hpp"
 #include "suite.hpp"
@@ -45,6 +46,7 @@ double time_once(const std::function<void()>& work) {
 void run_suite(const BenchOptions& options) {
     std::vector<SuiteEntry> chosen;
     std::vector<SuiteEntry> all = suite();
+    std::ranges::copy(light_entries(), std::back_inserter(all));
     std::ranges::copy(effect_entries(), std::back_inserter(all));
     std::ranges::copy_if(all, std::back_inserter(chosen), [&](const SuiteEntry& entry) {
         const auto is_in_name = [&](const std::string& text) {

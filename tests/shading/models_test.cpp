@@ -54,6 +54,22 @@ TEST_CASE("Blinn-Phong and Phong follow their formulas") {
           }) < 1);
 }
 
+TEST_CASE("a physically based metal shows only a light's highlight colour") {
+    const Material metal{.shading = Shading::pbr,
+                         .albedo = paint,
+                         .metallic = 1,
+                         .clearcoat = 0.5f,
+                         .clearcoat_roughness = 0.4f};
+    Scene scene = floor_scene(metal, {lamp()}, bumpy_floor());
+    const Image plain = float_picture(scene);
+    scene.lights->front().specular = std::exchange(scene.lights->front().color, {0, 0, 5});
+    const Image tinted = float_picture(scene);
+    WorstError error;
+    for (std::size_t i = 0; i < plain.pixels<float>().size(); ++i)
+        error.add(tinted.pixels<float>()[i], plain.pixels<float>()[i]);
+    CHECK(error.value < 1e-5);
+}
+
 TEST_CASE("Fresnel Blinn-Phong follows its formula") {
     for (const float roughness : {0.0f, 0.9f, 1.0f}) {
         Material material = painted(Shading::fresnel_blinn_phong);
