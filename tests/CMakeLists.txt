@@ -35,4 +35,5 @@ target_link_libraries(outside_sources PRIVATE test_main Tessera::pipeline)
 
 if(TESSERA_BUILD_APPS)
     add_subdirectory(cli)
+    add_subdirectory(golden)
 endif()
