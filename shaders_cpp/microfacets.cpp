@@ -35,7 +35,7 @@ LobeAlbedo integrate_lobe(Float n_dot_v, float roughness, const std::vector<glm:
 /// Columns go by the root of N.V, since most happens near grazing, and rows by roughness.
 class LobeTable {
 public:
-    LobeTable() {
+    [[gnu::noinline]] LobeTable() {
         constexpr float golden_turn = 0.381966f;
         std::vector<glm::vec2> turns(256);
         for (std::size_t i = 0; i < turns.size(); ++i) {

@@ -32,13 +32,6 @@ ImageView ScreenOcclusion::begin(const View& view, glm::ivec2 size, float radius
             pitch_ * std::ptrdiff_t{sizeof(float)}};
 }
 
-template <class Work>
-void ScreenOcclusion::for_each_packet(Work work) const {
-    tbb::parallel_for(0, size_.y, [&](int y) {
-        for (int x = 0; x < size_.x; x += lane_count) work(x, y, index_of(x, y));
-    });
-}
-
 void ScreenOcclusion::estimate(int samples, float strength) {
     // Steps of the golden angle spread any number of samples evenly.
     constexpr float golden_turn = 0.381966f;
@@ -46,13 +39,19 @@ void ScreenOcclusion::estimate(int samples, float strength) {
     for (int i = 0; i < samples; ++i)
         spiral_[i] = {cos_turns(float(i) * golden_turn)[0], sin_turns(float(i) * golden_turn)[0]};
 
-    for_each_packet([&](int x, int /*y*/, int index) { convert_depths(x, index); });
-    for_each_packet([&](int x, int y, int index) { estimate_packet(x, y, index, strength); });
-    for_each_packet([&](int, int, int index) { blurred(noisy_, index, 1).store(&half_blurred_[index]); });
-    for_each_packet([&](int, int, int index) {
-        const std::array<Int, 2> pair{as_int(Float::load(&distances_[index])),
-                                      as_int(blurred(half_blurred_, index, pitch_))};
-        simd::store_interleaved<2>(pair.data(), reinterpret_cast<std::int32_t*>(&result_[index]));
+    tbb::parallel_for(0, size_.y, [&](int y) { convert_depths(y); });
+    tbb::parallel_for(0, size_.y, [&](int y) {
+        const Pattern pattern = pattern_of_row(y);
+        for (int x = 0; x < size_.x; x += lane_count) estimate_packet(x, y, pattern, strength);
+        for (int index = index_of(0, y); index < index_of(size_.x, y); index += lane_count)
+            blurred(noisy_, index, 1).store(&half_blurred_[index]);
+    });
+    tbb::parallel_for(0, size_.y, [&](int y) {
+        for (int index = index_of(0, y); index < index_of(size_.x, y); index += lane_count) {
+            const std::array<Int, 2> pair{as_int(Float::load(&distances_[index])),
+                                          as_int(blurred(half_blurred_, index, pitch_))};
+            simd::store_interleaved<2>(pair.data(), reinterpret_cast<std::int32_t*>(&result_[index]));
+        }
     });
 }
 
@@ -71,16 +70,28 @@ TESSERA_INLINE Vec3 ScreenOcclusion::normal_at(int index) const {
             Float::load(&normals_z_[index])};
 }
 
-void ScreenOcclusion::convert_depths(int x, int index) {
-    const glm::mat4& lens = view_.view_to_clip;
-    const Float depth = Float::load(&distances_[index]);
-    const Float distance =
-        view_.is_orthographic() ? (lens[3][2] - depth) / lens[2][2] : lens[3][2] / (depth + lens[2][2]);
-    const Mask drawn = (depth > 0) & Mask::first(size_.x - x);
-    select(drawn, min(distance * (1 / radius_), nothing), nothing).store(&distances_[index]);
+void ScreenOcclusion::convert_depths(int y) {
+    const glm::mat4 lens = view_.view_to_clip;
+    const glm::vec2 terms(lens[3][2] / radius_, lens[2][2]);
+    const bool parallel = view_.is_orthographic();
+    for (int x = 0; x < size_.x; x += lane_count) {
+        float* texels = &distances_[index_of(x, y)];
+        const Float depth = Float::load(texels);
+        const Float distance =
+            parallel ? (lens[3][2] - depth) / (terms.y * radius_) : terms.x / (depth + terms.y);
+        const Mask drawn = (depth > 0) & (Int::iota() < size_.x - x);
+        select(drawn, min(distance, nothing), nothing).store(texels);
+    }
 }
 
-[[gnu::flatten]] void ScreenOcclusion::estimate_packet(int x, int y, int index, float strength) {
+/// Each texel of a 4 x 4 tile turns and stretches the spiral its own way; the blur then averages a tile.
+ScreenOcclusion::Pattern ScreenOcclusion::pattern_of_row(int y) {
+    const Float variant = to_float((Int::iota() * 4 + (y & 3) * 7) & 15) * (1.0f / 16);
+    return {{cos_turns(variant), sin_turns(variant)}, fract(variant * 5) + 0.25f};
+}
+
+[[gnu::flatten]] void ScreenOcclusion::estimate_packet(int x, int y, const Pattern& pattern, float strength) {
+    const int index = index_of(x, y);
     const Float distance = Float::load(&distances_[index]);
     if (none(distance < nothing)) return Float(0).store(&noisy_[index]);
     const Vec2 texel(Float::iota() + x, y);
@@ -105,12 +116,10 @@ void ScreenOcclusion::convert_depths(int x, int index) {
     normal.y.store(&normals_y_[index]);
     normal.z.store(&normals_z_[index]);
 
-    // Each texel of a 4 x 4 tile turns and stretches the spiral its own way; the blur then averages a tile.
-    const Float variant = to_float(((Int::iota() & 3) * 4 + (y & 3) * 7) & 15) * (1.0f / 16);
+    // The spiral spans half the radius: a surface that slants away needs the rest for its depth.
     const float share = 1 / float(spiral_.size());
-    const Float reach = min(1 / texel_width(distance), float(size_.y) / 4) * share;
-    const Vec2 turn = Vec2(cos_turns(variant), sin_turns(variant)) * reach;
-    Float steps = fract(variant * 5) + 0.25f;
+    const Vec2 turn = pattern.turn * (min(0.5f / texel_width(distance), float(size_.y) / 4) * share);
+    Float steps = pattern.first_step;
     Float sum = 0;
     for (const glm::vec2& arm : spiral_) {
         const Vec2 offset = fma(turn, arm.x, Vec2(-turn.y, turn.x) * arm.y);
@@ -125,8 +134,8 @@ void ScreenOcclusion::convert_depths(int x, int index) {
         sum = fma(max(sine_squared - facets, 0), max(1 - apart_squared, 0), sum);
         steps += 1;
     }
-    // Most samples lie below the horizon or fade with distance. This makes a crease about half dark.
-    constexpr float gain = 3.5f;
+    // Most samples lie below the horizon. This makes a crease about half dark.
+    constexpr float gain = 3;
     min(sum * (gain * share * strength), 1).store(&noisy_[index]);
 }
 

@@ -33,16 +33,20 @@ private:
     /// Neighbours lie on one surface if their distances differ by less than this many texel widths.
     static constexpr float same_surface = 16;
 
-    /// Calls work(x, y, index) for each packet of texels, in parallel.
-    template <class Work>
-    void for_each_packet(Work work) const;
+    /// How each texel varies the spiral: the cosine and sine of a turn, and how far out it starts.
+    struct Pattern {
+        Vec2 turn;
+        Float first_step;
+    };
+
+    static Pattern pattern_of_row(int y);
     [[nodiscard]] int index_of(int x, int y) const { return (y + margin) * pitch_ + x + margin; }
     [[nodiscard]] Vec3 point_at(const Vec2& texel, Float distance) const;
     [[nodiscard]] Float texel_width(Float distance) const;
     [[nodiscard]] Vec3 normal_at(int index) const;
 
-    void convert_depths(int x, int index);
-    void estimate_packet(int x, int y, int index, float strength);
+    void convert_depths(int y);
+    void estimate_packet(int x, int y, const Pattern& pattern, float strength);
     [[nodiscard]] Float blurred(const std::vector<float>& plane, int index, int step) const;
 
     View view_;

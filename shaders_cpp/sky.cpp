@@ -16,7 +16,7 @@ void draw_sky(Pass& pass, const PlacedCubeMap& sky, float blur) {
         const Vec3 light = blur > 0 ? sample(*sky.map, direction, blur) : sample(*sky.map, direction);
         return Vec4(light * sky.intensity, 1);
     };
-    pass.fill(look_out, {.depth_test = DepthTest::closer_or_equal});
+    pass.fill(look_out, {.depth_test = DepthTest::closer_or_equal, .depth_write = false});
 }
 
 }  // namespace tessera

@@ -7,7 +7,7 @@
 
 namespace tessera {
 
-/// Call it before any blended draw. `blur` is a roughness, from 0 to 1.
+/// Call it after the opaque draws and before the blended ones. `blur` is a roughness, from 0 to 1.
 void draw_sky(Pass& pass, const PlacedCubeMap& sky, float blur = 0);
 
 }  // namespace tessera

@@ -38,6 +38,14 @@ Vec3 glossy_reflection(const PbrPoint& point, const Vec3& normal, Float roughnes
 template <class Lobe>
 Vec3 base_layer(const PbrPoint& point, const Lobe& lobe, const Vec3& mirror_normal) {
     const Surface& surface = point.surface;
+    // These come first, so that the wait for their texels overlaps the arithmetic below.
+    const Surroundings* surroundings = point.lighting.surroundings;
+    const Vec3 mirrored =
+        surroundings != nullptr ? glossy_reflection(point, mirror_normal, point.roughness) : Vec3(0);
+    const Vec3 irradiance = surroundings != nullptr && any(point.metallic < 1)
+                                ? surroundings->irradiance(surface.position, surface.normal)
+                                : Vec3(0);
+
     const glm::vec3& dielectric_r0 = surface.material->fresnel_r0;
     const Vec3 r0 = mix(Vec3(dielectric_r0), surface.albedo, point.metallic);
     const Vec3 matte = surface.albedo * (1 - point.metallic);
@@ -63,14 +71,11 @@ Vec3 base_layer(const PbrPoint& point, const Lobe& lobe, const Vec3& mirror_norm
     });
 
     Vec3 around = ambient_light(surface, point.lighting) * surface.albedo;
-    if (const Surroundings* surroundings = point.lighting.surroundings) {
+    if (surroundings != nullptr) {
         Vec3 gloss = per_component(reflected, Vec3(dielectric_r0));
         if (any(point.metallic > 0))
             gloss = mix(gloss, per_component(reflected, surface.albedo), point.metallic);
-        around = fma(glossy_reflection(point, mirror_normal, point.roughness), gloss, around);
-        if (any(point.metallic < 1))
-            around = fma(surroundings->irradiance(surface.position, surface.normal), matte * left_for_matte,
-                         around);
+        around = fma(mirrored, gloss, fma(irradiance, matte * left_for_matte, around));
     }
     return fma(around, point.unoccluded, direct + surface.emission());
 }

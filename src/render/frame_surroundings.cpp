@@ -122,9 +122,10 @@ CubeMap FrameSurroundings::draw_probe(const Probe& probe, const Scene& scene, Pi
         Texture& image = images[face].emplace(probe.size, probe.size, PixelFormat::rgba32f);
         Pass pass(
             {.targets = {Target{image.view(), scene.background}}, .samples = scene.samples, .view = view});
+        draw_opaque(pass, stage, lighting);
         // The environment lights the scene whether or not the camera shows it.
         if (surroundings_.distant.map != nullptr) tessera::draw_sky(pass, surroundings_.distant);
-        draw_lit(pass, stage, lighting);
+        draw_blended(pass, stage, lighting);
         stats_ += pipeline.run(pass);
         faces[face] = &image;
     }

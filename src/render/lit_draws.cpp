@@ -67,11 +67,14 @@ void draw_batch(Pass& pass, const StagedBatch& batch, const Lighting& lighting, 
 
 }  // namespace
 
-void draw_lit(Pass& pass, const Stage& stage, const Lighting& lighting) {
+void draw_opaque(Pass& pass, const Stage& stage, const Lighting& lighting) {
     for (const StagedBatch& batch : stage.batches()) {
         if (batch.material->alpha != AlphaMode::blend && solidity_of(batch) != Solidity::nowhere)
             draw_batch(pass, batch, lighting, Blend::none);
     }
+}
+
+void draw_blended(Pass& pass, const Stage& stage, const Lighting& lighting) {
     for (const StagedBatch& batch : stage.batches()) {
         if (batch.material->alpha == AlphaMode::blend) draw_batch(pass, batch, lighting, Blend::alpha);
     }

@@ -5,8 +5,9 @@
 
 namespace tessera::detail {
 
-/// Lit colours: the opaque batches in order, then the see-through ones.
-void draw_lit(Pass& pass, const Stage& stage, const Lighting& lighting);
+/// Lit colours: first the opaque batches, and after any sky the see-through ones.
+void draw_opaque(Pass& pass, const Stage& stage, const Lighting& lighting);
+void draw_blended(Pass& pass, const Stage& stage, const Lighting& lighting);
 
 /// Depth alone, for shadow maps.
 void draw_casters(Pass& pass, const Stage& stage);

@@ -36,13 +36,17 @@ struct Develop {
 
     [[nodiscard]] bool changes_light() const { return curve != ToneMapping::none || gain != 1; }
 
+    [[nodiscard]] TESSERA_INLINE Vec3 shown(const Vec3& light) const {
+        const Vec3 exposed = light * gain;
+        if (curve == ToneMapping::neutral) return tone_map_neutral(exposed);
+        return curve == ToneMapping::aces ? tone_map_aces(exposed) : exposed;
+    }
+
     Vec4 operator()(const Vec4& drawn) const {
-        // Light that was only added, such as a beam, has no alpha to divide by.
+        if (all(drawn.w == 1)) return {shown(drawn.rgb()), 1};
+        // Light that was only added has no alpha to divide by.
         const Float alpha = select(drawn.w > 1e-6f, drawn.w, 1);
-        Vec3 light = drawn.rgb() * (all(alpha == 1) ? gain : gain / alpha);
-        if (curve == ToneMapping::neutral) light = tone_map_neutral(light);
-        if (curve == ToneMapping::aces) light = tone_map_aces(light);
-        return fma(Vec4(background), 1 - drawn.w, Vec4(light * alpha, drawn.w));
+        return fma(Vec4(background), 1 - drawn.w, Vec4(shown(drawn.rgb() * (1 / alpha)) * alpha, drawn.w));
     }
 };
 
@@ -140,7 +144,7 @@ private:
             throw Error(
                 "SSAO needs from 1 to 64 samples, a positive radius and a strength that is not negative");
         }
-        const float radius = ssao.radius.value_or(subject_size(stage_) / 16);
+        const float radius = ssao.radius.value_or(subject_size(stage_) / 8);
         const ImageView depth = occlusion_.begin(view, ssao.half_resolution ? (size + 1) / 2 : size, radius);
         Pass& pass = start_pass({.depth = {depth}, .view = view});
         detail::draw_casters(pass, stage_);
@@ -164,8 +168,9 @@ private:
         Pass& pass =
             start_pass({.targets = {target}, .samples = scene.samples, .view = view, .cost = outputs.cost});
         if (develops && scene.post_processes.empty()) pass.finish(develop);
+        detail::draw_opaque(pass, stage_, lighting_);
         surroundings_.draw_sky(pass);
-        detail::draw_lit(pass, stage_, lighting_);
+        detail::draw_blended(pass, stage_, lighting_);
         stats_.camera += lights_.draw_effects(pass);
         stats_.camera += pipeline_.run(pass);
         if (!scene.post_processes.empty()) post_process(scene.post_processes, view, develop, picture);

@@ -30,13 +30,13 @@ double reference_ssao(double gap) {
     for (int ring = 0; ring < steps; ++ring) {
         for (int arm = 0; arm < steps; ++arm) {
             const glm::dvec3 on_screen =
-                polar(exact_pi / 2, (arm + 0.5) / steps * 2 * exact_pi) * ((ring + 0.5) / steps);
+                polar(exact_pi / 2, (arm + 0.5) / steps * 2 * exact_pi) * ((ring + 0.5) / steps / 2);
             const double height = on_screen.z * std::sqrt(2.0) - gap;
             const double apart = on_screen.x * on_screen.x + gap * gap + height * height;
             if (height > 0) sum += std::max(height * height / apart - 0.02, 0.0) * std::max(1 - apart, 0.0);
         }
     }
-    return 1 - 3.5 * sum / (steps * steps);
+    return 1 - 3 * sum / (steps * steps);
 }
 
 std::span<const BakedOcclusion> baked_values(const Object& object) {
@@ -60,7 +60,7 @@ TEST_CASE("SSAO darkens a crease as its formula says, at any scale") {
     const float scale = GENERATE(0.001f, 1.0f, 1000.0f);
     Scene scene = white_floor(scale);
     scene.objects.push_back(wall(scale));
-    scene.ssao = {.radius = scale, .samples = 64, .half_resolution = GENERATE(false, true)};
+    scene.ssao = {.radius = 2 * scale, .samples = 64, .half_resolution = GENERATE(false, true)};
     const bool parallel = GENERATE(false, true);
     for (const float gap : {0.2f, 0.4f, 1.3f}) {
         const glm::vec3 point(0, 0, gap * scale);
@@ -68,7 +68,7 @@ TEST_CASE("SSAO darkens a crease as its formula says, at any scale") {
                         .target = point,
                         .lens = parallel ? Lens(Orthographic{4.2f * scale}) : Lens(Perspective{4.3f})};
         CAPTURE(scale, gap, parallel);
-        CHECK(center_light(scene).x == Approx(reference_ssao(gap)).margin(0.02));
+        CHECK(center_light(scene).x == Approx(reference_ssao(gap / 2)).margin(0.02));
     }
 }
 

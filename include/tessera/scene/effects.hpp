@@ -60,7 +60,7 @@ struct Probe {
 struct Ssao {
     static constexpr int max_samples = 64;
 
-    /// How far an occluder may be, in scene units. By default, a 16th of subject_size (framing.hpp).
+    /// How far an occluder may be, in scene units. By default, an eighth of subject_size (framing.hpp).
     std::optional<float> radius;
     float strength = 1;
     int samples = 6;
