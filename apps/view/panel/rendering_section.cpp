@@ -81,8 +81,7 @@ bool occlusion_values(Document& document) {
     bool changed = check("SSAO", ssao);
     tooltip("Dims ambient and environment light in creases");
     if (!ssao) return changed;
-    const float usual =
-        document.stage().bounds().empty() ? 1 : glm::length(document.stage().bounds().size()) / 25;
+    const float usual = subject_size(document.stage()) / 8;
     if (float radius = ssao->radius.value_or(usual); amount("Radius", radius, usual / 10) && radius > 0) {
         ssao->radius = radius;
         changed = true;
