@@ -34,6 +34,11 @@ function(tessera_add_part name)
     endif()
     if(PART_LANES)
         target_compile_options(tessera_${name} PRIVATE ${TESSERA_ISA_FLAGS})
+        if(TESSERA_SANITIZE)
+            # These take the address of every lane value, which keeps it out of registers and slows a frame many times over.
+            # AddressSanitizer still checks each access.
+            target_compile_options(tessera_${name} PRIVATE -fno-sanitize=null,alignment,object-size,pointer-overflow)
+        endif()
         target_link_libraries(tessera_${name} PRIVATE hwy::hwy)
         target_link_libraries(tessera PRIVATE hwy::hwy)
     endif()
