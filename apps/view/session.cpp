@@ -9,7 +9,14 @@ namespace tessera::view {
 
 void Session::open(const std::filesystem::path& file) {
     if (file.extension() == ".hdr" || file.extension() == ".HDR") return open_environment(file);
-    load(file, Keep::nothing);
+    app::SceneOptions options = given_options_;
+    if (!file_.empty()) {
+        // These were meant for the first file.
+        options.clip.reset();
+        std::erase_if(options.settings,
+                      [](const auto& setting) { return setting.key.starts_with("camera"); });
+    }
+    load(file, options, Keep::nothing);
 }
 
 void Session::open_environment(const std::filesystem::path& file) {
@@ -21,19 +28,23 @@ void Session::open_environment(const std::filesystem::path& file) {
 }
 
 void Session::reload() {
-    if (!file_.empty()) load(file_, Keep::settings_and_view);
+    if (!file_.empty()) load(file_, options_, Keep::settings_and_view);
 }
 
 void Session::set_up_axis(UpAxis up) {
-    options_.load.up = up;
-    if (!file_.empty()) load(file_, Keep::settings);
+    app::SceneOptions options = options_;
+    options.load.up = up;
+    if (!file_.empty()) load(file_, options, Keep::settings);
 }
 
 void Session::reset_camera() { document.camera = first_camera_; }
 
-void Session::load(const std::filesystem::path& file, Keep keep) {
-    loader_.load(file, options_, document.size, [this, keep](Loaded& loaded) {
-        if (loaded.scene) notices.dismiss_all();
+void Session::load(const std::filesystem::path& file, const app::SceneOptions& options, Keep keep) {
+    loader_.load(file, options, document.size, [this, options, keep](Loaded& loaded) {
+        if (loaded.scene) {
+            notices.dismiss_all();
+            options_ = options;
+        }
         for (std::string& warning : loaded.warnings) notices.add(Notice::Kind::warning, std::move(warning));
         if (loaded.scene) return adopt(loaded, keep);
         notices.add(Notice::Kind::error, loaded.error);

@@ -15,7 +15,7 @@ enum class Dialog : std::uint8_t { none, keys, open, environment, save_scene, sa
 class Session {
 public:
     explicit Session(const app::SceneOptions& options)
-        : pictures(options.threads, notices), options_(options) {}
+        : pictures(options.threads, notices), given_options_(options), options_(options) {}
 
     Document document;
     Notices notices;
@@ -67,10 +67,11 @@ public:
 
 private:
     enum class Keep : std::uint8_t { nothing, settings, settings_and_view };
-    void load(const std::filesystem::path& file, Keep keep);
+    void load(const std::filesystem::path& file, const app::SceneOptions& options, Keep keep);
     void adopt(Loaded& loaded, Keep keep);
 
-    app::SceneOptions options_;
+    /// From the command line, and those that the open file was loaded with.
+    app::SceneOptions given_options_, options_;
     std::filesystem::path file_;
     /// Some may still be on their way to disk.
     std::set<std::filesystem::path> screenshots_;

@@ -70,6 +70,9 @@ TEST_CASE("A fault is reported with its key and its cause") {
         {with_object(R"("clip": "walk")"), R"(expected one of "slide" "rise")"},
         {with_object(R"("clip": 2)"), "from 0 to 1"},
         {with_object(R"("node_ids": {"flags": 1})"), R"(did you mean "flag"?)"},
+        {with_object(R"("materials": {"glass": {}})"),
+         "materials.glass: the model has no material of this name"},
+        {with_object(R"("hidden_nodes": [99])"), "a node that the model lacks"},
     };
     for (const auto& fault : faults) {
         CAPTURE(fault.first.substr(0, 200));

@@ -2,10 +2,12 @@
 import json
 import math
 import os
+import shutil
 import subprocess
 import tempfile
 import time
 import unittest
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +15,7 @@ from PIL import Image
 
 from desktop import BIN, PANEL_WIDTH, Display, Viewer, wait_for
 
+FIXTURES = Path(__file__).resolve().parents[1] / "scene_files/fixtures"
 WIDTH, HEIGHT = 600, 480
 QUAD = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nf 1 2 3 4\n"
 # One unit in the plane z = 0 is 60 pixels.
@@ -73,7 +76,7 @@ class WindowTest(unittest.TestCase):
         wait_for(str(file), file.exists)
         return json.loads(file.read_text())
 
-    def wait_for_screen(self, what: str, holds) -> None:
+    def wait_for_screen(self, what: str, holds: Callable[[np.ndarray], bool]) -> None:
         wait_for(what, lambda: holds(self.viewer.screen(WIDTH, HEIGHT)))
 
     def wait_for_picture(self, expected: np.ndarray) -> None:
@@ -140,6 +143,23 @@ class WindowTest(unittest.TestCase):
         self.assertEqual([each.get("visible", True) for each in scene["objects"]], [False, True, True])
         np.testing.assert_allclose(scene["lights"][1]["position"], [1, 3, 0], atol=0.02)
         self.wait_for_picture(read_picture(render("saved1.json")))
+
+    def test_space_plays_an_animation_and_the_moment_is_saved(self) -> None:
+        shutil.copy(FIXTURES / "flag.gltf", ".")
+        viewer = self.start("flag.gltf")
+        viewer.press("space")
+        wait_for("time to pass", lambda: self.saved_scene().get("time", 0) > 0)
+        viewer.press("space")
+        self.saved_scene()
+        self.wait_for_picture(read_picture(render(f"saved{self.saves}.json")))
+
+    def test_the_panel_takes_clicks_and_can_be_hidden(self) -> None:
+        viewer = self.start("scene.json")
+        viewer.click((WIDTH + 200, 18))
+        viewer.do("type", "by-button\r")
+        wait_for("the screenshot", Path("by-button.png").exists)
+        viewer.press("Tab")
+        self.assertEqual(self.saved_scene()["size"], [WIDTH + PANEL_WIDTH, HEIGHT])
 
     def test_each_view_draws_a_picture_of_its_own(self) -> None:
         viewer = self.start("scene.json")

@@ -129,7 +129,7 @@ bool Dialogs::run_entries() {
 
 void Dialogs::run_chooser(Session& session) {
     const ChooserKind kind = kind_of(shown_);
-    const float width = 34 * ImGui::GetFontSize();
+    const float width = std::min(34 * ImGui::GetFontSize(), 0.9f * ImGui::GetIO().DisplaySize.x);
     ImGui::PushTextWrapPos(width);
     heading(kind.title);
     ImGui::TextDisabled("%s", folder_.c_str());

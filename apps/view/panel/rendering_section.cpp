@@ -21,13 +21,14 @@ bool optional_choice(const char* label, std::optional<Enum>& value, const char* 
 }
 
 bool picture_values(Scene& scene) {
-    bool changed = optional_choice("Shading", scene.shading, "Each model's own", shading_names);
+    bool changed = false;
     constexpr std::array sample_counts{1, 4, 8};
     int samples = int(std::ranges::find(sample_counts, scene.samples) - sample_counts.begin());
     if (choice("MSAA", samples, std::array{"Off", "4 samples", "8 samples"})) {
         scene.samples = sample_counts.at(samples);
         changed = true;
     }
+    changed |= slider("Exposure", scene.exposure, -6, 6);
     changed |= optional_choice("Tone mapping", scene.tone_mapping, "Automatic",
                                std::array{"None", "Neutral", "ACES"});
     return changed;
@@ -96,6 +97,8 @@ bool occlusion_values(Document& document) {
 
 void rendering_section(Session& session) {
     Document& document = session.document;
+    if (optional_choice("Shading", document.scene.shading, "Each model's own", shading_names))
+        document.edited(Edit::surfaces);
     bool changed = picture_values(document.scene);
     if (float fov_y = document.camera.fov_y();
         !document.camera.is_orthographic() && slider("Field of view", fov_y, 5, 120)) {
