@@ -95,9 +95,6 @@ PassStats FrameLights::prepare(const Scene& scene, const Stage& stage, const Vie
 
 void FrameLights::choose_lights(const Scene& scene, const Stage& stage, const View& view) {
     resolve_lights(scene, stage, lights_);
-    const bool are_automatic = !scene.lights && stage.lights().empty();
-    if (scene.ground && are_automatic && !lights_.empty())
-        lights_[0].shadow = {.size = 512, .disc_radius = 8, .disc_taps = 32};
     check_lights(lights_);
     for (Light& light : lights_) {
         if (std::exchange(light.space, LightSpace::world) == LightSpace::camera)

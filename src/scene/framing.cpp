@@ -185,6 +185,7 @@ void resolve_lights(const Scene& scene, const Stage& stage, std::vector<Light>& 
         // It is also what casts a shadow on the ground.
         lights = {camera_light(key_direction, glm::vec3(1), 0.3f)};
     }
+    if (scene.ground && !lights.empty()) lights[0].shadow = {.size = 512, .disc_radius = 8, .disc_taps = 32};
 }
 
 glm::vec3 resolve_ambient(const Scene& scene, const Stage& stage) {
