@@ -1,6 +1,7 @@
 #include "view/picture.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include <tessera/scene/framing.hpp>
@@ -131,7 +132,7 @@ void PictureRenderer::outline(const PictureRequest& request, const Selection& se
             return selection.contains(scene_, batch, placement);
         },
         view_of(resolve_camera(scene_, stage, width, height), width, height),
-        std::max(1, int(request.outline_width * picture.quality.scale + 0.5f)), picture.image);
+        std::max(1, int(std::lround(request.outline_width * picture.quality.scale))), picture.image);
 }
 
 }  // namespace tessera::view

@@ -104,7 +104,7 @@ bool edit_material(const Material& beneath, MaterialOverride& changes) {
     alpha_values(editor);
     map_switches(editor, beneath);
     ImGui::Spacing();
-    if (!changes.empty() && shared_button("Undo these changes", 0, 1)) changes = {};
+    if (!changes.empty() && shared_button("Remove the overrides", 0, 1)) changes = {};
     return changes != before;
 }
 
