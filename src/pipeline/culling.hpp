@@ -25,7 +25,7 @@ private:
     [[nodiscard]] Footprints project_boxes(const Vec3& center, const Vec3& half_size) const;
     [[nodiscard]] Mask faces_away(std::size_t first, const Vec3& center, const Vec3& half_size) const;
     /// Runs the vertex function to find the meshlet's exact footprint.
-    void add_by_vertices(std::size_t meshlet, Bins& bins) const;
+    void add_by_vertices(std::size_t index, Bins& bins) const;
     void add(std::size_t meshlet, glm::vec2 low, glm::vec2 high, float nearest, Bins& bins) const;
 
     const Draw& draw_;

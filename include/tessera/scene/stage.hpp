@@ -87,7 +87,7 @@ private:
 
     void pose_models(const Scene& scene);
     void group_instances(const Object& object);
-    void add_batches(const Scene& scene, std::uint32_t object, std::uint32_t first_id);
+    void add_batches(const Scene& scene, std::uint32_t index, std::uint32_t first_id);
     void add_lights_and_camera(const Object& object, const Pose& pose);
     const Material* overridden(const Material& own, const Object& object, const InstanceGroup& group);
     const Material* with_filtering(const Material& own, int anisotropy);
