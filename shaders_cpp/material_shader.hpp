@@ -68,9 +68,13 @@ struct SurfaceShader {
 
     /// Albedo and alpha. `maps` comes from maps_at.
     [[nodiscard]] TESSERA_INLINE Vec4 base_color(const Varyings& in, const MapReader& maps) const {
-        Vec4 color = glm::vec4(material->albedo, material->opacity);
-        if constexpr (carries(carry_color)) color *= in.color;
-        return material->albedo_map ? color * maps.read(material->albedo_map) : color;
+        return material->albedo_map ? base_factor(in) * maps.read(material->albedo_map) : base_factor(in);
+    }
+    /// The same without the map.
+    [[nodiscard]] TESSERA_INLINE Vec4 base_factor(const Varyings& in) const {
+        const Vec4 factor = glm::vec4(material->albedo, material->opacity);
+        if constexpr (carries(carry_color)) return factor * in.color;
+        return factor;
     }
 
     [[nodiscard]] TESSERA_INLINE MapReader maps_at(const Varyings& in) const {
@@ -102,14 +106,22 @@ struct SurfaceShader {
         if constexpr (carries(carry_color)) surface.baked_openness = &in.openness;
         surface.side = select(fragment.front_facing(), 1.0f, -1.0f);
         surface.vertex_normal = normalize(in.normal) * surface.side;
-        const Vec4 color = base_color(in, surface);
+        const TextureMap& normal_map = material->normal_map;
+        constexpr bool has_frame = carries(carry_tangent) || carries(carry_position_slopes);
+        Vec4 color;
+        if (has_frame && surface.read_alike(material->albedo_map, normal_map)) {
+            const TangentFrame frame = surface.frame_for(normal_map);
+            const std::array<Vec4, 2> texels = sample_both(*material->albedo_map.texture, *normal_map.texture,
+                                                           *surface.uvs[0], normal_map.sampler);
+            color = base_factor(in) * texels[0];
+            surface.normal = surface.bent_normal(frame, texels[1], material->normal_scale);
+        } else {
+            color = base_color(in, surface);
+            surface.normal =
+                has_frame ? surface.mapped_normal(normal_map, material->normal_scale) : surface.vertex_normal;
+        }
         surface.albedo = color.rgb();
         surface.alpha = color.w;
-        if constexpr (carries(carry_tangent) || carries(carry_position_slopes)) {
-            surface.normal = surface.mapped_normal(material->normal_map, material->normal_scale);
-        } else {
-            surface.normal = surface.vertex_normal;
-        }
         return use(surface);
     }
 };

@@ -37,6 +37,10 @@ struct MapReader {
         return map.uv_set == 0 && uvs[0] != nullptr && map.transform == UvTransform{} &&
                material->uv_transform == UvTransform{};
     }
+    /// Whether two maps have textures that are read at the same coordinates, in the same way.
+    [[nodiscard]] TESSERA_INLINE bool read_alike(const TextureMap& a, const TextureMap& b) const {
+        return a && b && uses_plain_uvs(a) && uses_plain_uvs(b) && a.sampler == b.sampler;
+    }
     /// White if the map has no texture.
     [[nodiscard]] TESSERA_INLINE Vec4 read(const TextureMap& map) const {
         if (!map) return Vec4(1);
@@ -112,7 +116,11 @@ struct Surface : MapReader {
         if (!map) return vertex_normal;
         // The frame comes first, so that its roots and divisions overlap the wait for texels.
         const TangentFrame frame = frame_for(map);
-        const Vec3 local = fma(read(map).xyz(), 2, Vec3(-1));
+        return bent_normal(frame, read(map), scale);
+    }
+    [[nodiscard]] TESSERA_INLINE Vec3 bent_normal(const TangentFrame& frame, const Vec4& texel,
+                                                  float scale) const {
+        const Vec3 local = fma(texel.xyz(), 2, Vec3(-1));
         const Float sideways = side * scale;
         return normalize(fma(frame.tangent, local.x * sideways,
                              fma(frame.bitangent, local.y * sideways, vertex_normal * local.z)));

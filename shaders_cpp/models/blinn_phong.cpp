@@ -18,15 +18,18 @@ namespace tessera {
     // under a millionth it is left out, which for a tight one is nearly everywhere.
     const float half_shininess = material.shininess / 2;
     const Float faintest = exp2(-20 / half_shininess);
+    const auto whole_exponent = unsigned(half_shininess > 0 && half_shininess <= 4096 ? half_shininess : 0);
+    const bool is_whole = whole_exponent > 0 && float(whole_exponent) == half_shininess;
     const Vec3 direct = sum_over_lights(surface, lighting, [&](const LightSample& light) {
         const Vec3 diffuse = surface.albedo * light.n_dot_l;
         const Vec3 halfway = light.direction + to_eye;
         const Float along_normal = square(max(dot(surface.normal, halfway), 0));
         const Mask shines = along_normal > faintest * dot(halfway, halfway);
         if (none(shines)) return Reflection{diffuse, Vec3(0)};
-        const Float highlight = exp2(half_shininess * log2(along_normal / dot(halfway, halfway)));
-        return Reflection{select(shines, fma(specular, highlight, diffuse), diffuse),
-                          specular * select(shines, highlight, 0)};
+        const Float cosine_squared = select(shines, along_normal / dot(halfway, halfway), 0);
+        const Float highlight =
+            is_whole ? whole_power(cosine_squared, whole_exponent) : pow(cosine_squared, half_shininess);
+        return Reflection{fma(specular, highlight, diffuse), specular * highlight};
     });
     return direct + glow_and_ambient(surface, lighting);
 }

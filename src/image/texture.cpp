@@ -21,9 +21,8 @@ namespace {
 int level_size(int size, int level) { return std::max(1, size >> level); }
 
 /// Rows a multiple of 1 KiB apart would compete for the same few cache sets.
-int row_pitch(int width, int texel_bytes) {
-    return width * texel_bytes % 1024 == 0 ? width + 64 / texel_bytes : width;
-}
+/// It ignores the format, so that textures of one size have one layout.
+int row_pitch(int width) { return width % 64 == 0 ? width + 8 : width; }
 
 void decode_srgb(const Image& image, const ImageView& linear) {
     std::array<std::uint16_t, 256> color{};
@@ -69,7 +68,7 @@ Texture::Texture(int width, int height, PixelFormat format, Mipmaps mipmaps)
     // The smaller levels lie side by side below the first.
     int column = 0;
     for (int level = 1; level < levels_; ++level) column += level_size(width, level);
-    pitch_ = row_pitch(std::max(width, column), bytes_per_pixel(format_));
+    pitch_ = row_pitch(std::max(width, column));
     for (int level = levels_ - 1; level > 0; --level)
         starts_[level] = height * pitch_ + (column -= level_size(width, level));
     const int rows = height + (levels_ > 1 ? level_size(height, 1) : 0) + spare_texels;

@@ -47,6 +47,8 @@ TEST_CASE("lane functions match double precision within their stated errors") {
         {IN_BOTH(mod(a, 3), a - 3 * std::floor(a / 3)), -9, 9, 1e-6},
         {IN_BOTH(smoothstep(-1, 2, a), glm::smoothstep(-1.0, 2.0, a)), -2, 3, 3e-7},
         {IN_BOTH(log2(a), std::log2(a)), 1e-3f, 4, 1e-6},
+        {IN_BOTH(whole_power(a, 37), std::pow(a, 37)), 0.5f, 1, 3e-6},
+        {IN_BOTH(whole_power(a, 0), 1 + 0 * a), -9, 9, 0},
         {IN_BOTH(log(a), std::log(a)), 1, 1e30f, 1e-6},
         {IN_BOTH(exp2(a), std::exp2(a)), -20, 120, 2e-7},
         {IN_BOTH(exp(a), std::exp(a)), -5, 5, 1e-6},

@@ -291,4 +291,26 @@ TEST_CASE("textures refuse reads that do not suit their format") {
     CHECK_THROWS_AS(Texture(Image()), Error);
 }
 
+TEST_CASE("two textures sampled together give what each gives alone") {
+    Random random(11);
+    for (const glm::ivec2 size : {glm::ivec2(13, 7), glm::ivec2(320, 256)}) {
+        const Texture color(random_image(random, size, PixelFormat::srgb8));
+        for (const glm::ivec2 data_size : {size, size / 2}) {
+            const Texture data(random_image(random, data_size, PixelFormat::rgba8));
+            for (const Wrap wrap : {Wrap::repeat, Wrap::clamp, Wrap::border}) {
+                // The narrow spread stays clear of the edges, and the wide one crosses them.
+                for (const float spread : {0.002f, 0.1f}) {
+                    const Float along = Float::iota() * spread;
+                    const Dual<Vec2> uv(Vec2(0.4f + along, 0.6f - along), Vec2(along * 0.3f, 0),
+                                        Vec2(0, 0.001f));
+                    const Sampler sampler = Sampler::trilinear(wrap);
+                    const std::array<Vec4, 2> both = sample_both(color, data, uv, sampler);
+                    CHECK(all(distance(both[0], sample(color, uv, sampler)) == 0));
+                    CHECK(all(distance(both[1], sample(data, uv, sampler)) == 0));
+                }
+            }
+        }
+    }
+}
+
 }  // namespace tessera::testing

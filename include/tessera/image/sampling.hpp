@@ -20,6 +20,10 @@ Vec4 sample(const Texture& /*texture*/, const Plain& /*uv*/, const Sampler& /*sa
     return {};
 }
 
+/// The same as two calls of sample. It is quicker for a colour texture and an rgba8 one of the same size.
+std::array<Vec4, 2> sample_both(const Texture& first, const Texture& second, const Dual<Vec2>& uv,
+                                const Sampler& sampler = {});
+
 /// Filters at a mip level of your choice: 0 is the full image, and fractions blend two levels.
 Vec4 sample_level(const Texture& texture, const Vec2& uv, Float level, const Sampler& sampler = {});
 

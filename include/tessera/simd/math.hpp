@@ -66,6 +66,16 @@ TESSERA_INLINE Float pow(Float base, Float exponent) {
     return select((base > 0) & (log_result > -60), exp2(log_result), 0);
 }
 
+/// By repeated squaring, which for exponents up to a few thousand is several times quicker than pow.
+TESSERA_INLINE Float whole_power(Float base, unsigned exponent) {
+    Float result = (exponent & 1) != 0 ? base : Float(1);
+    for (exponent >>= 1; exponent != 0; exponent >>= 1) {
+        base *= base;
+        if ((exponent & 1) != 0) result *= base;
+    }
+    return result;
+}
+
 /// The sine of an angle in whole turns, which is exact at each quarter turn. Error 1e-7.
 TESSERA_INLINE Float sin_turns(Float turns, int extra_quarters = 0) {
     const Float quarters = round(turns * 4);

@@ -92,6 +92,44 @@ struct Rgba32f {
     TESSERA_INLINE static Vec4 to_color(const Vec4& t) { return t; }
 };
 
+/// The bilinear mean of the square at `index`.
+template <class Format>
+TESSERA_INLINE typename Format::Texel blend_square(Format /*format*/, const Texture& texture, Int index,
+                                                   Int across, Int down) {
+    const auto square = Format::load_square(texture, index);
+    return blend(blend(square.top_left, square.top_right, across),
+                 blend(square.bottom_left, square.bottom_right, across), down);
+}
+template <class Format>
+[[gnu::noinline]] typename Format::Texel load_texel(Format /*format*/, const Texture& texture,
+                                                    const Int& index) {
+    return Format::load_square(texture, index).top_left;
+}
+
+/// A colour texture with a data texture of the same layout, read as one so that they share every address and
+/// weight.
+struct ColorWithData {
+    using Texel = std::array<Fixed, 2>;
+    const Texture* data;
+
+    TESSERA_INLINE static std::array<Vec4, 2> to_color(const Texel& t) {
+        return {Rgba15::to_color(t[0]), Rgba8::to_color(t[1])};
+    }
+};
+
+TESSERA_INLINE ColorWithData::Texel blend(const ColorWithData::Texel& a, const ColorWithData::Texel& b,
+                                          Int weight) {
+    return {blend(a[0], b[0], weight), blend(a[1], b[1], weight)};
+}
+TESSERA_INLINE ColorWithData::Texel blend_square(ColorWithData both, const Texture& color, Int index,
+                                                 Int across, Int down) {
+    return {blend_square(Rgba15(), color, index, across, down),
+            blend_square(Rgba8(), *both.data, index, across, down)};
+}
+TESSERA_INLINE ColorWithData::Texel load_texel(ColorWithData both, const Texture& color, const Int& index) {
+    return {load_texel(Rgba15(), color, index), load_texel(Rgba8(), *both.data, index)};
+}
+
 /// Calls `read` with the struct above that matches the texture.
 template <class Read>
 TESSERA_INLINE Vec4 with_format(const Texture& texture, Read read) {
