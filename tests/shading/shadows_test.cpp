@@ -125,8 +125,8 @@ TEST_CASE("each kind of bias cures the acne that shows without it") {
 TEST_CASE("a point light's shadows agree with ray tracing all round a dome") {
     const glm::vec3 source(0.1f, -0.2f, 0.15f);
     Random random(3);
-    std::vector<Ball> balls;
-    for (int i = 0; i < 24; ++i) balls.push_back({source + glm::normalize(random.point(-1, 1)) * 1.2f, 0.25});
+    std::vector<Ball> balls(24);
+    for (Ball& ball : balls) ball = {source + glm::normalize(random.point(-1, 1)) * 1.2f, 0.25};
     for (const ShadowSettings& filter : {ShadowSettings{256}, ShadowSettings{512, 7}}) {
         Scene scene =
             floor_scene(white_matte(), {{.type = LightType::point, .position = source, .shadow = filter}},
