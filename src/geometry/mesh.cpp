@@ -83,16 +83,17 @@ Mesh::Mesh(MeshData data, MeshUse use) : topology_(data.topology) {
     const bool has_faces = topology_ == Topology::triangles;
     meshlets_ = fit_meshlets(lay_out_meshlets(positions(), indices(), topology_, use), positions(),
                              has_faces && use == MeshUse::many_frames ? Cones::yes : Cones::no);
+    meshlet_count_ = meshlets_->layout->meshlets.size();
+    bounds_ = meshlets_->bounds;
     normals_are_generated_ = has_faces && normals().empty();
     if (normals_are_generated_) normals_ = SharedArray(averaged_normals(positions(), indices(), bounds()));
 }
-
-const Bounds& Mesh::bounds() const { return meshlets_->bounds; }
 
 void Mesh::set_positions(std::vector<glm::vec3> positions) {
     check_length(positions.size(), "positions");
     positions_ = SharedArray(std::move(positions));
     meshlets_ = fit_meshlets(meshlets_->layout, positions_.span(), Cones::no);
+    bounds_ = meshlets_->bounds;
     if (normals_are_generated_)
         normals_ = SharedArray(averaged_normals(positions_.span(), indices(), bounds()));
 }

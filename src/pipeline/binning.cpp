@@ -21,10 +21,7 @@ void Bins::add_piece(const Pass& pass, const Rect& area, std::uint32_t draw, std
                      std::size_t piece) {
     const InstanceCuller culler(pass, area, draw, instance);
     const std::size_t first = piece * meshlets_per_piece;
-    culler.cull(
-        first,
-        std::min(first + meshlets_per_piece, pass.draws()[draw].mesh->meshlets().layout->meshlets.size()),
-        *this);
+    culler.cull(first, std::min(first + meshlets_per_piece, pass.draws()[draw].mesh->meshlet_count()), *this);
 }
 
 void Bins::add(BinnedMeshlet meshlet) {

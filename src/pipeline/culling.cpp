@@ -48,7 +48,7 @@ InstanceCuller::InstanceCuller(const Pass& pass, const Rect& area, std::uint32_t
 
     // For a handful of meshlets, inverting the transform costs more than the cones save.
     if (draw_.state.cull != Cull::none && draw_.max_displacement == 0 && determinant != 0 &&
-        meshlets_.layout->meshlets.size() > 4) {
+        draw_.mesh->meshlet_count() > 4) {
         eye_ = glm::affineInverse(glm::dmat4(transform)) * glm::dvec4(projection_.eye);
         if (draw_.state.cull == Cull::front) eye_ = -eye_;
     }

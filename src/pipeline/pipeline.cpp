@@ -104,8 +104,7 @@ private:
     void bin_meshlets(const Pass& pass, const Rect& area) {
         const auto draws = pass.draws();
         const auto pieces_in = [](const detail::Draw& draw) {
-            return (draw.mesh->meshlets().layout->meshlets.size() + Bins::meshlets_per_piece - 1) /
-                   Bins::meshlets_per_piece;
+            return (draw.mesh->meshlet_count() + Bins::meshlets_per_piece - 1) / Bins::meshlets_per_piece;
         };
         piece_ends_.clear();
         std::size_t total = 0;

@@ -60,7 +60,7 @@ public:
     /// True if the mesh was given no normals, and so makes its own.
     [[nodiscard]] bool normals_are_generated() const { return normals_are_generated_; }
     /// Of the vertices that primitives use.
-    [[nodiscard]] const Bounds& bounds() const;
+    [[nodiscard]] const Bounds& bounds() const { return bounds_; }
 
     [[nodiscard]] std::span<const std::uint32_t> indices() const { return indices_.span(); }
     [[nodiscard]] std::span<const glm::vec3> positions() const { return positions_.span(); }
@@ -70,6 +70,7 @@ public:
     [[nodiscard]] std::span<const glm::vec4> tangents() const { return tangents_.span(); }
     [[nodiscard]] std::span<const glm::vec4> colors() const { return colors_.span(); }
     [[nodiscard]] const Meshlets& meshlets() const { return *meshlets_; }
+    [[nodiscard]] std::size_t meshlet_count() const { return meshlet_count_; }
 
     /// Each setter throws Error unless it gets one value per vertex.
     /// Moving vertices refits the bounds, and regenerates the normals if they were generated.
@@ -122,6 +123,9 @@ private:
 
     Topology topology_;
     bool normals_are_generated_ = false;
+    /// Copied from the meshlets, since a frame of many meshes would otherwise wait for memory at each.
+    std::size_t meshlet_count_ = 0;
+    Bounds bounds_;
     SharedArray<std::uint32_t> indices_;
     SharedArray<glm::vec3> positions_, normals_;
     SharedArray<glm::vec2> uvs_, second_uvs_;
