@@ -23,7 +23,7 @@ target_compile_options(tessera_for_shaders INTERFACE ${TESSERA_ISA_FLAGS} -ffp-c
 
 # A layer's vector code lives in its lanes/ folder, unless the whole layer is vector code.
 tessera_add_part(data FOLDERS simd image geometry scene)
-tessera_add_part(data_lanes LANES FOLDERS simd/lanes image/lanes geometry/lanes scene/lanes)
+tessera_add_part(data_lanes LANES FOLDERS simd/lanes image/lanes scene/lanes)
 tessera_add_part(pipeline LANES FOLDERS pipeline)
 tessera_add_part(shaders LANES FOLDERS ../shaders_cpp ../shaders_cpp/models)
 tessera_add_part(render LANES FOLDERS render)

@@ -44,7 +44,7 @@ void add_output_options(CLI::App& app, Batch& batch) {
         ->group(group);
     app.add_option("--depth-scale", batch.depth_scale,
                    "Steps of a depth PNG in a scene unit; 1000 by default")
-        ->check(number_from(1e-9, 1e12))
+        ->transform(number_from(1e-9, 1e12))
         ->type_name("STEPS")
         ->group(group);
 }
@@ -55,12 +55,12 @@ void add_batch_options(CLI::App& app, RenderCommand& command) {
     Batch& batch = command.batch;
     const CLI::Validator frames = number_from(1, double(max_batch_files));
     app.add_option("--turntable", batch.sequence.turntable, "Frames in one orbit of the camera")
-        ->check(frames)
+        ->transform(frames)
         ->type_name("N")
         ->group(group);
     auto* animate =
         app.add_option("--animate", batch.sequence.animation, "Frames over the clip or the time range");
-    animate->check(frames)->excludes("--time")->type_name("N")->group(group);
+    animate->transform(frames)->excludes("--time")->type_name("N")->group(group);
     auto* range = app.add_option("--time-range", "Seconds to animate; the end is left out");
     range->each([&batch](const std::string& text) {
         TimeRange& times = batch.sequence.times.emplace();
@@ -70,7 +70,7 @@ void add_batch_options(CLI::App& app, RenderCommand& command) {
     range->excludes("--time")->type_name("START:END")->group(group);
     app.add_option("--fps", command.frames_per_second,
                    "Frames in each second of the time range; 30 by default")
-        ->check(number_from(1e-3, 1e6))
+        ->transform(number_from(1e-3, 1e6))
         ->needs(range)
         ->excludes(animate)
         ->type_name("RATE")
@@ -92,7 +92,7 @@ void add_batch_options(CLI::App& app, RenderCommand& command) {
     app.add_flag("--resume", batch.resume, "Skip frames whose files all exist")->group(group);
     app.add_option("--jobs", batch.jobs,
                    "The most frames or inputs under way at once; fewer take less memory")
-        ->check(number_from(1, 1024))
+        ->transform(number_from(1, 1024))
         ->type_name("N")
         ->group(group);
 }
@@ -102,7 +102,7 @@ void add_tolerance_options(CLI::App& app, Tolerance& tolerance) {
                          const char* help) {
         app.add_option_function<double>(
                name, [&limit](double value) { limit = value; }, help)
-            ->check(number_from(0, high))
+            ->transform(number_from(0, high))
             ->type_name(unit)
             ->group("Tolerances (exact by default; all that are given must hold)");
     };

@@ -9,6 +9,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/progress_bar.hpp"
+#include "common/outputs.hpp"
 #include "common/program.hpp"
 
 namespace tessera::app {
@@ -40,6 +41,8 @@ int RenderCommand::run(const SceneOptions& options) {
     }
     options.check();
     Sequence& sequence = batch.sequence;
+    check_differs(batch.camera_file, cameras_file);
+    check_differs(batch.id_table_file, cameras_file);
     if (!cameras_file.empty()) sequence.cameras = load_cameras(cameras_file);
     if (sequence.times && sequence.animation == 0)
         animate_at_rate(sequence, *sequence.times, frames_per_second);

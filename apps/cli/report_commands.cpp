@@ -8,6 +8,7 @@
 
 #include "cli/commands.hpp"
 #include "common/json.hpp"
+#include "common/outputs.hpp"
 #include "common/program.hpp"
 
 namespace tessera::app {
@@ -60,7 +61,11 @@ int InfoCommand::run(const SceneOptions& options) const {
     };
     const Scene scene = noting.load_scene(input);
     const Json facts = facts_of(scene, files);
-    if (facts["bounds"].is_null()) print_warning(input + ": there is nothing to draw");
+    if (facts["bounds"].is_null()) {
+        const std::string message = input + ": there is nothing to draw";
+        if (options.load.strict) throw Error(message);
+        print_warning(message);
+    }
     if (json) {
         print_line(json_line(facts));
     } else {
@@ -70,6 +75,9 @@ int InfoCommand::run(const SceneOptions& options) const {
 }
 
 int CompareCommand::run() const {
+    check_output(difference_file, ".png");
+    check_differs(difference_file, expected);
+    check_differs(difference_file, actual);
     const Image first = load_image_in_full(expected);
     const Image second = load_image_in_full(actual);
     const Comparison comparison = compare_images(first, second);

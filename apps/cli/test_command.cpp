@@ -1,14 +1,15 @@
 #include <tessera/io/write_file.hpp>
 
 #include "cli/commands.hpp"
+#include "common/outputs.hpp"
 #include "common/program.hpp"
 
 namespace tessera::app {
 
 int TestCommand::run(const SceneOptions& options) {
     options.check();
-    if (!junit_file.empty()) check_writable(junit_file);
-    if (!html_file.empty()) check_writable(html_file);
+    check_output(junit_file, ".xml");
+    check_output(html_file, ".html");
 
     test.load = options.load;
     test.adjust = [&](Scene& scene) { options.apply_to(scene); };

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <map>
 #include <optional>
+#include <sstream>
 #include <string>
 
 #include <CLI/CLI.hpp>
@@ -52,13 +53,16 @@ inline constexpr auto key_options = std::to_array<KeyOption>({
     {"--time", "time", "SECONDS", "The moment of the animation"},
 });
 
-/// Unlike CLI::Range, this refuses NaN.
+/// For Option::transform. Unlike CLI::Range, it refuses NaN, and keeps 010 from being read as octal.
 inline CLI::Validator number_from(double low, double high) {
-    const auto check = [=](const std::string& text) {
+    const auto check = [=](std::string& text) {
+        while (text.size() > 1 && text[0] == '0' && text[1] >= '0' && text[1] <= '9') text.erase(0, 1);
         double value = 0;
         if (CLI::detail::lexical_cast(text, value) && value >= low && value <= high) return std::string();
-        return "expected a number from " + CLI::detail::to_string(low) + " to " +
-               CLI::detail::to_string(high) + ", found " + text;
+        std::ostringstream message;
+        message.precision(15);
+        message << "expected a number from " << low << " to " << high << ", found " << text;
+        return message.str();
     };
     return {check, ""};
 }
@@ -124,7 +128,7 @@ inline void add_scene_options(CLI::App& app, SceneOptions& options) {
         ->type_name("DIR");
     app.add_flag("--strict", options.load.strict, "Turn warnings into errors");
     app.add_option("--threads", options.threads, "By default, one for each core")
-        ->check(number_from(1, 1024))
+        ->transform(number_from(1, 1024))
         ->type_name("N");
 }
 

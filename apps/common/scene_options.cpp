@@ -14,14 +14,23 @@ namespace {
 
 void apply_settings(const std::vector<SceneOptions::Setting>& settings, Scene& scene,
                     const LoadOptions& load) {
+    // One setting may only make sense with a later one, as a camera's position does with its new target.
+    std::vector<const SceneOptions::Setting*> postponed;
     for (const SceneOptions::Setting& setting : settings) {
         try {
             set_scene_key(scene, setting.key, setting.value, load);
-        } catch (const Error& error) {
-            throw Error(setting.option + ": " + error.what());
+        } catch (const Error&) {
+            postponed.push_back(&setting);
         }
         if (setting.key != "time") continue;
         for (Object& object : scene.objects) object.time.reset();
+    }
+    for (const SceneOptions::Setting* setting : postponed) {
+        try {
+            set_scene_key(scene, setting->key, setting->value, load);
+        } catch (const Error& error) {
+            throw Error(setting->option + ": " + error.what());
+        }
     }
 }
 

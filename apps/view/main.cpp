@@ -27,7 +27,7 @@ int main(int argc, char** argv) {
         arguments
             .add_option("--ui-scale", ui_scale,
                         "The size of the panel and its text; by default, the display's")
-            ->check(app::number_from(0.5, 4))
+            ->transform(app::number_from(0.5, 4))
             ->type_name("FACTOR");
         if (const std::optional<int> status = app::parse_arguments(arguments, argc, argv)) return *status;
 

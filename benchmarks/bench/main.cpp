@@ -8,6 +8,7 @@
 #include <tessera/io/write_file.hpp>
 
 #include "common/arguments.hpp"
+#include "common/outputs.hpp"
 #include "effect_scenes.hpp"
 #include "light_scenes.hpp"
 #include "measure.hpp"
@@ -85,7 +86,7 @@ int run_bench(int argc, char** argv) {
         tool.add_option("SCENE", options.input, "A model or scene file; without one, the built-in suite");
     input->type_name("");
     tool.add_option("--frames", options.frames, "Frames to time; 20 by default")
-        ->check(app::number_from(1, 1e6))
+        ->transform(app::number_from(1, 1e6))
         ->type_name("N");
     tool.add_flag("--json", options.json, "Print one JSON object for each scene");
     tool.add_option("-o,--output", options.picture, "Save the last frame")->type_name("FILE.png");
@@ -96,7 +97,10 @@ int run_bench(int argc, char** argv) {
     tool.add_flag("--list", options.list, "Name the suite's scenes")->excludes(input);
     app::add_scene_options(tool, options.scene);
     if (const std::optional<int> status = app::parse_arguments(tool, argc, argv)) return *status;
-    if (!options.picture.empty()) check_writable(options.picture);
+    app::check_output(options.picture, ".png");
+    options.scene.load.on_file = [&](const std::filesystem::path& file) {
+        app::check_differs(options.picture, file);
+    };
 
     return app::with_threads(options.scene.threads, [&] {
         if (*input) {

@@ -57,7 +57,8 @@ Measurement measure(std::string name, Workload& work, int frames) {
     }
     std::ranges::sort(timings, {}, &Timing::ms);
     const Timing& median = timings[timings.size() / 2];
-    return {std::move(name),   frames,       median.ms,        timings.front().ms,
+    const double median_ms = (median.ms + timings[(timings.size() - 1) / 2].ms) / 2;
+    return {std::move(name),   frames,       median_ms,        timings.front().ms,
             timings.back().ms, median.stats, peak_megabytes(), std::move(image)};
 }
 

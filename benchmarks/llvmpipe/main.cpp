@@ -12,7 +12,7 @@ int main(int argc, char** argv) {
                         "Files, or names from tessera-bench --list; by default, all of those")
             ->type_name("");
         tool.add_option("--turns", options.turns, "How often each renderer is timed; 5 by default")
-            ->check(app::number_from(1, 1e6))
+            ->transform(app::number_from(1, 1e6))
             ->type_name("N");
         tool.add_option("--pictures", options.pictures, "Save both pictures of each scene in this folder")
             ->check(CLI::ExistingDirectory.description(""))

@@ -27,8 +27,6 @@ inline constexpr std::size_t ply_declarations = 1024;
 inline constexpr std::size_t nodes = std::size_t{1} << 22;
 /// Drawn copies of parts in one model or scene.
 inline constexpr std::size_t instances = std::size_t{1} << 22;
-/// Of JSON values.
-inline constexpr std::size_t nesting = 256;
 /// Summed over the images of one model: as much as 128 images of 4096 x 4096.
 inline constexpr std::uint64_t texels = std::uint64_t{1} << 31;
 

@@ -44,7 +44,8 @@ TestResult test_scene(const FolderTest& test, const TestFiles& files, Scene scen
         std::filesystem::exists(files.record) ? load_record(files.record) : TestRecord{};
     TestRecord current = record_of(scene);
     current.tolerance = stored.tolerance;
-    if (!current.bounds && !is_scene_file(files.input)) throw Error("there is nothing to draw");
+    if (!current.bounds && (test.load.strict || !is_scene_file(files.input)))
+        throw Error("there is nothing to draw");
 
     const bool is_recorded = stored.camera.has_value();
     const std::string moved = is_recorded ? describe_moved_bounds(stored, current) : "";

@@ -19,6 +19,28 @@ class RenderTest(ProgramTest):
         self.assertEqual(picture[24, 32, :3].tolist(), [255, 0, 0])
         self.assertEqual(picture[0, 0, :3].tolist(), [0, 0, 255])
 
+    def test_numbers_may_be_written_as_people_type_them(self) -> None:
+        typed = self.tessera("render", "quad.obj", "-o", "-", *SMALL, "--exposure", "+.5", "--camera-position", ".5,1.,+3")
+        strict = self.tessera("render", "quad.obj", "-o", "-", *SMALL, "--exposure", "0.5", "--camera-position", "0.5,1,3")
+        self.assertEqual(typed.stdout, strict.stdout)
+        self.tessera("render", "quad.obj", "-o", "turn-{frame}.png", *SMALL, "--turntable", "010")
+        self.assertEqual(len(list(Path().glob("turn-*.png"))), 10)
+
+    def test_camera_options_are_judged_together(self) -> None:
+        write("ahead.json", {"camera": {"position": [0, 0, 4], "target": [0, 0, -4]}, "objects": [{"model": "quad.obj"}]})
+        write("behind.json", {"camera": {"position": [0, 0, -4], "target": [0, 0, 4]}, "objects": [{"model": "quad.obj"}]})
+        swapped = self.tessera("render", "ahead.json", "-o", "-", *SMALL, "--camera-position", "0,0,-4", "--camera-target", "0,0,4")
+        self.assertEqual(swapped.stdout, self.tessera("render", "behind.json", "-o", "-", *SMALL).stdout)
+
+    def test_a_report_never_replaces_an_input(self) -> None:
+        self.tessera("render", "quad.obj", "-o", "a.png", *SMALL)
+        self.refused("compare", "a.png", "tiles.png", "--diff", "./a.png", saying="also an input")
+        self.refused("test", ".", "--junit", "quad.obj", saying="must end in .xml")
+
+    def test_strict_refuses_an_empty_scene(self) -> None:
+        write("empty.json", {"objects": []})
+        self.refused("info", "empty.json", "--strict", saying="nothing to draw")
+
     def test_each_effect_has_a_switch(self) -> None:
         floor = {"model": "quad.obj", "rotate": [-90, 0, 0], "translate": [0, -1, 0],
                  "material": {"albedo_map": "tiles.png", "uv_transform": {"scale": 6}}}

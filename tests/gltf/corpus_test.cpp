@@ -10,7 +10,10 @@ using namespace tessera::test;
 
 TEST_CASE("every sample model in the corpus loads, and can be posed through each of its clips") {
     const char* corpus = std::getenv("TESSERA_CORPUS");  // NOLINT(concurrency-mt-unsafe): nothing sets it
-    if (corpus == nullptr) return;
+    if (corpus == nullptr) {
+        WARN("skipped: TESSERA_CORPUS is not set");
+        return;
+    }
     int models = 0;
     for (const auto& entry :
          std::filesystem::recursive_directory_iterator(std::filesystem::path(corpus) / "data/gltf")) {

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <optional>
 #include <set>
+#include <sstream>
 #include <vector>
 
 #include <nlohmann/json.hpp>
@@ -66,6 +68,20 @@ std::string range_in_words(const Rule& rule) {
                     : "of " + json_number(rule.low) + " or more";
 }
 
+/// JSON for numbers that people and shells write but JSON forbids, such as ".5,+1"; nothing for other text.
+std::optional<std::string> typed_numbers(std::string_view text) {
+    nlohmann::json numbers = nlohmann::json::array();
+    std::istringstream in{std::string(text)};
+    in.imbue(std::locale::classic());
+    for (char separator = ','; separator == ',';) {
+        double number = 0;
+        if (!(in >> number)) return {};
+        numbers.push_back(number);
+        if (!(in >> separator)) return (numbers.size() == 1 ? numbers[0] : numbers).dump();
+    }
+    return {};
+}
+
 }  // namespace
 
 JsonDocument parse_json(std::string_view text) {
@@ -86,7 +102,7 @@ JsonDocument json_of_assignment(std::string_view key, std::string_view value) {
     const std::string list = '[' + std::string(value) + ']';
     std::string text = nlohmann::json::accept(value)  ? std::string(value)
                        : nlohmann::json::accept(list) ? list
-                                                      : json_string(value);
+                                                      : typed_numbers(value).value_or(json_string(value));
     for (std::size_t dot = 0; dot != std::string_view::npos; key = key.substr(0, dot)) {
         dot = key.rfind('.');
         text = '{' + json_string(key.substr(dot + 1)).append(":").append(text) + '}';
