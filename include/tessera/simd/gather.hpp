@@ -158,11 +158,34 @@ TESSERA_INLINE int count_in_part(std::uint32_t bits, int part) {
     return std::popcount(bits >> (part * register_lanes) & ((1U << register_lanes) - 1));
 }
 
+/// For each pattern of 8 bits, where its set bits are.
+inline constexpr auto places_of_bits = [] {
+    std::array<std::array<std::uint8_t, 8>, 256> table{};
+    for (unsigned bits = 0; bits < 256; ++bits) {
+        std::size_t count = 0;
+        for (std::uint8_t i = 0; i < 8; ++i) {
+            if ((bits >> i & 1) != 0) table[bits][count++] = i;
+        }
+    }
+    return table;
+}();
+
+/// Without a compress instruction, Highway 1.0 copies its table to the stack at every call under GCC.
+template <class T>
+TESSERA_INLINE Register<T> compress(Register<T> values, std::uint32_t bits) {
+    if constexpr (register_lanes > 8) {
+        return hn::Compress(values, hn::RebindMask(Tag<T>(), MaskN<register_lanes>::from_bits(bits).part[0]));
+    } else {
+        const std::uint8_t* places = places_of_bits[bits & ((1U << register_lanes) - 1)].data();
+        return permute<T>(values, hn::PromoteTo(Tag<std::int32_t>(),
+                                                hn::LoadU(hn::Rebind<std::uint8_t, Tag<T>>(), places)));
+    }
+}
+
 /// Writes the lanes whose bits are set side by side. It may write junk up to a whole packet from `to`.
 template <class T, int... P>
 TESSERA_INLINE void compress_store(PacketOf<T, P...> values, std::uint32_t bits, T* to) {
-    const auto mask = PacketOf<T, P...>::Mask::from_bits(bits);
-    ((hn::StoreU(hn::Compress(values.part[P], hn::RebindMask(Tag<T>(), mask.part[P])), Tag<T>(), to),
+    ((hn::StoreU(compress<T>(values.part[P], bits >> (P * register_lanes)), Tag<T>(), to),
       to += count_in_part(bits, P)),
      ...);
 }
