@@ -1,7 +1,7 @@
 find_package(PkgConfig REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(Iconv REQUIRED)
-pkg_check_modules(IMAGE_CODECS REQUIRED IMPORTED_TARGET GLOBAL libturbojpeg libwebp libdeflate)
+pkg_check_modules(IMAGE_CODECS REQUIRED IMPORTED_TARGET GLOBAL libturbojpeg libwebp zlib)
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 find_path(TINYOBJLOADER_INCLUDE_DIR tiny_obj_loader.h REQUIRED)
 

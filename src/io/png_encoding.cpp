@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <cstring>
 #include <functional>
@@ -6,12 +7,13 @@
 #include <new>
 #include <string_view>
 
-#include <libdeflate.h>
+#include <zlib.h>
 
 #include <tessera/error.hpp>
 #include <tessera/io/image_file.hpp>
 #include <tessera/io/write_file.hpp>
 
+#include "io/naming.hpp"
 #include "io/parallel.hpp"
 
 namespace tessera {
@@ -21,11 +23,13 @@ struct PngLayout {
     std::uint8_t bit_depth;
     std::uint8_t color_type;
     std::size_t pixel_bytes;
+    /// In filtered colour, runs of one byte are nearly all that repeats, and are found in half the time.
+    int zlib_strategy;
 };
 
-constexpr PngLayout png_grey16{16, 0, 2};
-constexpr PngLayout png_rgb{8, 2, 3};
-constexpr PngLayout png_rgba{8, 6, 4};
+constexpr PngLayout png_grey16{16, 0, 2, Z_DEFAULT_STRATEGY};
+constexpr PngLayout png_rgb{8, 2, 3, Z_RLE};
+constexpr PngLayout png_rgba{8, 6, 4, Z_RLE};
 
 PngLayout choose_layout(const Image& image) {
     if (image.width() == 0) throw Error("an image with no pixels cannot be a PNG");
@@ -57,26 +61,23 @@ void pack_row(const Image& image, std::size_t y, const PngLayout& layout, std::u
     }
 }
 
-/// Each row as its difference from the one above. On renders that filter does about as well as a search among
-/// all five.
-void filter_rows(const Image& image, const PngLayout& layout, std::uint8_t* out) {
+/// Each row as its difference from the one above. On renders that does about as well as the best of all five.
+std::vector<std::uint8_t> filter_rows(const Image& image, const PngLayout& layout, std::size_t first,
+                                      std::size_t end) {
     constexpr std::uint8_t up_filter = 2;
-    constexpr std::size_t strip_rows = 32;
-    const auto height = std::size_t(image.height());
-    const std::size_t row_bytes = std::size_t(image.width()) * layout.pixel_bytes;
-    run_jobs((height + strip_rows - 1) / strip_rows, [&](std::size_t strip) {
-        std::vector<std::uint8_t> above(row_bytes + 1);
-        std::vector<std::uint8_t> row(row_bytes + 1);
-        const std::size_t first = strip * strip_rows;
-        if (first > 0) pack_row(image, first - 1, layout, above.data());
-        for (std::size_t y = first; y < std::min(height, first + strip_rows); ++y) {
-            pack_row(image, y, layout, row.data());
-            std::uint8_t* const line = out + y * (1 + row_bytes);
-            line[0] = up_filter;
-            std::transform(row.begin(), row.end() - 1, above.begin(), line + 1, std::minus<std::uint8_t>());
-            std::swap(row, above);
-        }
-    });
+    const std::size_t line_bytes = 1 + std::size_t(image.width()) * layout.pixel_bytes;
+    std::vector<std::uint8_t> lines((end - first) * line_bytes);
+    std::vector<std::uint8_t> above(line_bytes);
+    std::vector<std::uint8_t> row(line_bytes);
+    if (first > 0) pack_row(image, first - 1, layout, above.data());
+    for (std::size_t y = first; y < end; ++y) {
+        pack_row(image, y, layout, row.data());
+        std::uint8_t* const line = &lines[(y - first) * line_bytes];
+        line[0] = up_filter;
+        std::transform(row.begin(), row.end() - 1, above.begin(), line + 1, std::minus<std::uint8_t>());
+        std::swap(row, above);
+    }
+    return lines;
 }
 
 void append_big_endian(std::vector<std::byte>& file, std::uint32_t value) {
@@ -88,27 +89,57 @@ void append_chunk(std::vector<std::byte>& file, std::string_view type, std::span
     const std::size_t start = file.size();
     for (const char letter : type) file.push_back(std::byte(letter));
     file.insert(file.end(), data.begin(), data.end());
-    append_big_endian(file, libdeflate_crc32(0, file.data() + start, file.size() - start));
+    const auto* checked = reinterpret_cast<const Bytef*>(&file[start]);
+    append_big_endian(file, std::uint32_t(crc32_z(0, checked, file.size() - start)));
+}
+
+/// Some rows of the file's one zlib stream. They end on a whole byte, so strips can be joined.
+struct PngStrip {
+    std::vector<std::byte> chunk;
+    /// The length and the checksum of what was compressed.
+    std::size_t raw_bytes = 0;
+    uLong adler = 0;
+};
+
+PngStrip compress_strip(std::vector<std::uint8_t> lines, int strategy, bool is_last) {
+    constexpr int without_header = -MAX_WBITS;
+    constexpr int memory_level = 8;
+    constexpr std::size_t flush_bytes = 8;
+    z_stream stream{};
+    if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, without_header, memory_level, strategy) != Z_OK)
+        throw std::bad_alloc();
+    const std::unique_ptr<z_stream, int (*)(z_stream*)> owner(&stream, deflateEnd);
+    const std::size_t room = deflateBound(&stream, lines.size()) + flush_bytes;
+    const auto packed = std::make_unique_for_overwrite<std::byte[]>(room);
+    stream.next_in = lines.data();
+    stream.avail_in = uInt(lines.size());
+    stream.next_out = reinterpret_cast<Bytef*>(packed.get());
+    stream.avail_out = uInt(room);
+    deflate(&stream, is_last ? Z_FINISH : Z_SYNC_FLUSH);
+
+    PngStrip strip{{}, lines.size(), adler32_z(1, lines.data(), lines.size())};
+    append_chunk(strip.chunk, "IDAT", {packed.get(), stream.total_out});
+    return strip;
+}
+
+/// The cuts depend only on the image's shape, and so the bytes do not depend on the threads.
+std::vector<PngStrip> compress_strips(const Image& image, const PngLayout& layout) {
+    constexpr std::size_t strip_bytes = 48 << 10;  // Past 64 KiB, zlib spends time on sliding its window.
+    const auto height = std::size_t(image.height());
+    const std::size_t rows = strip_bytes / (std::size_t(image.width()) * layout.pixel_bytes) + 1;
+    std::vector<PngStrip> strips((height + rows - 1) / rows);
+    run_jobs(strips.size(), [&](std::size_t index) {
+        const std::size_t end = std::min(height, (index + 1) * rows);
+        strips[index] = compress_strip(filter_rows(image, layout, index * rows, end), layout.zlib_strategy,
+                                       end == height);
+    });
+    return strips;
 }
 
 }  // namespace
 
 std::vector<std::byte> encode_png(const Image& image) {
     const PngLayout layout = choose_layout(image);
-    const std::size_t raw_size =
-        std::size_t(image.height()) * (1 + std::size_t(image.width()) * layout.pixel_bytes);
-    const auto raw = std::make_unique_for_overwrite<std::uint8_t[]>(raw_size);
-    filter_rows(image, layout, raw.get());
-
-    constexpr int fastest_level = 1;
-    const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor(
-        libdeflate_alloc_compressor(fastest_level), libdeflate_free_compressor);
-    if (!compressor) throw std::bad_alloc();
-    const std::size_t room = libdeflate_zlib_compress_bound(compressor.get(), raw_size);
-    const auto packed = std::make_unique_for_overwrite<std::byte[]>(room);
-    const std::size_t packed_size =
-        libdeflate_zlib_compress(compressor.get(), raw.get(), raw_size, packed.get(), room);
-
     std::vector<std::byte> header;
     append_big_endian(header, std::uint32_t(image.width()));
     append_big_endian(header, std::uint32_t(image.height()));
@@ -117,22 +148,24 @@ std::vector<std::byte> encode_png(const Image& image) {
         header.push_back(std::byte(field));
 
     std::vector<std::byte> file;
-    file.reserve(packed_size + 64);
     for (const char letter : std::string_view("\x89PNG\r\n\x1A\n")) file.push_back(std::byte(letter));
     append_chunk(file, "IHDR", header);
-    append_chunk(file, "IDAT", {packed.get(), packed_size});
+    constexpr std::array zlib_header{std::byte{0x78}, std::byte{0x01}};
+    append_chunk(file, "IDAT", zlib_header);
+    uLong adler = 1;
+    for (const PngStrip& strip : compress_strips(image, layout)) {
+        file.insert(file.end(), strip.chunk.begin(), strip.chunk.end());
+        adler = adler32_combine(adler, strip.adler, z_off_t(strip.raw_bytes));
+    }
+    std::vector<std::byte> zlib_trailer;
+    append_big_endian(zlib_trailer, std::uint32_t(adler));
+    append_chunk(file, "IDAT", zlib_trailer);
     append_chunk(file, "IEND", {});
     return file;
 }
 
 void save_png(const Image& image, const std::filesystem::path& file) {
-    std::vector<std::byte> bytes;
-    try {
-        bytes = encode_png(image);
-    } catch (const Error& error) {
-        throw Error(file.string() + ": " + error.what());
-    }
-    write_file(file, bytes);
+    write_file(file, naming(file.string(), [&] { return encode_png(image); }));
 }
 
 }  // namespace tessera

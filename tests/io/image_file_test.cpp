@@ -77,7 +77,8 @@ TEST_CASE("A PNG may begin with an empty data chunk") {
 TEST_CASE("A PNG holds exactly its image, in the same bytes on any number of threads") {
     constexpr std::size_t color_type_at = 25;
     std::mt19937 random(2);
-    for (const glm::ivec2 size : {glm::ivec2(1, 1), glm::ivec2(1, 97), glm::ivec2(131, 65)}) {
+    for (const glm::ivec2 size :
+         {glm::ivec2(1, 1), glm::ivec2(1, 97), glm::ivec2(131, 650), glm::ivec2(max_image_size, 3)}) {
         for (const bool is_opaque : {false, true}) {
             Image image(size.x, size.y);
             for (std::uint32_t& pixel : image.pixels<std::uint32_t>())
