@@ -12,6 +12,11 @@ namespace tessera {
 
 inline constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
 
+/// By its byte-order mark.
+constexpr bool is_utf16(std::string_view file) {
+    return file.starts_with("\xFF\xFE") || file.starts_with("\xFE\xFF");
+}
+
 /// The text of a file, without its byte-order mark. One that is marked as UTF-16 is turned to UTF-8 in
 /// `bytes`.
 std::span<char> decode_text(std::vector<std::byte>& bytes);

@@ -8,7 +8,7 @@
 #include <tessera/error.hpp>
 #include <tessera/io/scene_file.hpp>
 
-#include "io/scene/document.hpp"
+#include "io/scene/json_file.hpp"
 #include "io/text.hpp"
 
 namespace tessera {

@@ -5,7 +5,7 @@
 #include <tessera/scene/counts.hpp>
 #include <tessera/scene/framing.hpp>
 
-#include "io/scene/document.hpp"
+#include "io/scene/json_file.hpp"
 #include "io/scene/scene_keys.hpp"
 
 namespace tessera {

@@ -195,3 +195,29 @@ TEST_CASE("One key can be set, leaving the rest") {
     CHECK_THROWS_WITH(set_scene_key(scene, "camera.fov", "30"), ContainsSubstring("fov_y"));
     CHECK_THROWS_WITH(set_scene_key(scene, "time", "nan"), ContainsSubstring("expected a number"));
 }
+
+TEST_CASE("Several keys are judged together, and a fault names its origin") {
+    Scene scene{.camera = Camera{.position = glm::vec3(0, 0, 4), .target = glm::vec3(0), .far = 2}};
+    const auto set = [&](const std::vector<SceneSetting>& settings) { set_scene_keys(scene, settings); };
+    set({{"", "camera.position", "0,0,0"},
+         {"", "camera.near", "3"},
+         {"", "camera.target", ".5, +1, 04"},
+         {"", "camera.far", "9"}});
+    CHECK(scene.camera ==
+          Camera{.position = glm::vec3(0), .target = glm::vec3(0.5f, 1, 4), .near = 3, .far = 9});
+
+    CHECK_THROWS_WITH(set({{"--time", "time", "1"}, {"--samples", "samples", "3"}}),
+                      "--samples: samples must be 1, 4 or 8");
+    CHECK_FALSE(scene.time.has_value());
+    CHECK_THROWS_WITH(set({{"--far", "camera.far", "1"}}), "camera: far must be beyond near");
+}
+
+TEST_CASE("Turning on what is on keeps its settings") {
+    Scene scene = parse_scene(R"({"objects": [], "ground": {"opacity": 0.5}, "ssao": {"samples": 3}})");
+    set_scene_key(scene, "ground", "true");
+    set_scene_key(scene, "ssao", "true");
+    CHECK(scene.ground.value().opacity == 0.5f);
+    CHECK(scene.ssao.value().samples == 3);
+    set_scene_key(scene, "ground", "false");
+    CHECK_FALSE(scene.ground.has_value());
+}

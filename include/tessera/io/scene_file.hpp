@@ -2,6 +2,8 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
+#include <string>
 #include <string_view>
 
 #include <tessera/io/load_options.hpp>
@@ -24,6 +26,17 @@ Scene parse_scene(std::string_view text, const std::filesystem::path& folder = {
 ///     set_scene_key(scene, "camera.position", "0, 1, 5");
 void set_scene_key(Scene& scene, std::string_view key, std::string_view value,
                    const LoadOptions& options = {});
+
+struct SceneSetting {
+    /// What an Error's message should call it, such as a program's option; may be empty.
+    std::string origin;
+    std::string key;
+    std::string value;
+};
+
+/// The same for several keys, in order. The camera is judged only after the last, so its new position may be
+/// its old target.
+void set_scene_keys(Scene& scene, std::span<const SceneSetting> settings, const LoadOptions& options = {});
 
 /// Writes a scene file that renders to the same bytes. The file appears whole or not at all.
 /// Throws Error if the scene holds something that no file can name, such as a model built in memory.

@@ -1,7 +1,7 @@
 #include <tessera/io/camera_file.hpp>
 #include <tessera/scene/camera_pose.hpp>
 
-#include "io/scene/document.hpp"
+#include "io/scene/json_file.hpp"
 #include "io/scene/scene_keys.hpp"
 
 namespace tessera {
@@ -10,7 +10,9 @@ std::vector<Camera> load_cameras(const std::filesystem::path& file) {
     using scene_format::JsonValue;
     std::vector<Camera> cameras;
     const auto add = [&](const JsonValue& entry) {
-        read(entry.find("camera").value_or(entry), cameras.emplace_back());
+        const JsonValue value = entry.find("camera").value_or(entry);
+        read(value, cameras.emplace_back());
+        value.blame([&] { scene_format::check_camera(cameras.back()); });
     };
     scene_format::read_json_file(file, [&](const JsonValue& root) {
         if (!root.is_list()) return add(root);

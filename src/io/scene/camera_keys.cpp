@@ -32,11 +32,9 @@ Key<Camera> camera_pose_keys() {
             if (!value) continue;
             glm::dmat4 matrix(1);
             read(*value, matrix);
-            try {
+            value->blame([&] {
                 set_pose(camera, pose.is_world_to_camera ? glm::inverse(matrix) : matrix, pose.axes);
-            } catch (const Error& error) {
-                value->fail(error.what());
-            }
+            });
         }
     };
     return Key<Camera>{names, read_pose, [](const Camera&, const Destination&, Members&) {}}
@@ -60,20 +58,17 @@ const Table<Camera>& keys_of(Tag<Camera>) {
         alternative<Intrinsics>("intrinsics", &Camera::lens),
         key("near", &Camera::near),
         key("far", &Camera::far),
-        check<Camera>(
-            "position and target must differ",
-            [](const Camera& camera) { return !camera.position || camera.position != camera.target; }),
-        check<Camera>("up must not be zero", [](const Camera& camera) { return camera.up != glm::vec3(0); }),
-        check<Camera>("near and far must be above 0",
-                      [](const Camera& camera) {
-                          return std::holds_alternative<Orthographic>(camera.lens) ||
-                                 (camera.near.value_or(1) > 0 && camera.far.value_or(1) > 0);
-                      }),
-        check<Camera>(
-            "far must be beyond near",
-            [](const Camera& camera) { return !camera.near || !camera.far || *camera.near < *camera.far; }),
     };
     return table;
+}
+
+void check_camera(const Camera& camera) {
+    if (camera.position && camera.position == camera.target) throw Error("position and target must differ");
+    if (camera.up == glm::vec3(0)) throw Error("up must not be zero");
+    const bool is_orthographic = std::holds_alternative<Orthographic>(camera.lens);
+    if (!is_orthographic && (camera.near.value_or(1) <= 0 || camera.far.value_or(1) <= 0))
+        throw Error("near and far must be above 0");
+    if (camera.near && camera.far && *camera.near >= *camera.far) throw Error("far must be beyond near");
 }
 
 const Table<Intrinsics>& keys_of(Tag<Intrinsics>) {

@@ -22,12 +22,10 @@ void read_environment_image(const JsonValue& value, Environment& out) {
         out.sources.push_back(image.source);
     }
     if (images[0] == nullptr) return;
-    try {
+    value.blame([&] {
         out.map = std::make_shared<const CubeMap>(value.is_list() ? CubeMap::from_faces(images)
                                                                   : CubeMap::from_panorama(*images[0]));
-    } catch (const Error& error) {
-        value.fail(error.what());
-    }
+    });
 }
 
 Key<Environment> environment_image_key() {
@@ -47,13 +45,6 @@ template <class T>
 Key<T> box_has_room() {
     return check<T>("the box's max must be above its min on every axis",
                     [](const T& in) { return !in.box || glm::all(glm::lessThan(in.box->min, in.box->max)); });
-}
-
-/// true turns an effect on, keeping any settings that it has, and false turns it off.
-template <class Settings>
-void read_switch(const JsonValue& value, std::optional<Settings>& out) {
-    if (!value.is_true_or_false()) return read<Settings>(value, out);
-    out = value.boolean() ? std::optional(out.value_or(Settings{})) : std::nullopt;
 }
 
 }  // namespace
@@ -112,8 +103,6 @@ const Table<Ssao>& keys_of(Tag<Ssao>) {
     return table;
 }
 
-void read(const JsonValue& value, std::optional<Ssao>& out) { read_switch(value, out); }
-
 const Table<BakedAo>& keys_of(Tag<BakedAo>) {
     static const Table<BakedAo> table = {
         key("distance", &BakedAo::distance, positive),
@@ -121,7 +110,5 @@ const Table<BakedAo>& keys_of(Tag<BakedAo>) {
     };
     return table;
 }
-
-void read(const JsonValue& value, std::optional<BakedAo>& out) { read_switch(value, out); }
 
 }  // namespace tessera::scene_format

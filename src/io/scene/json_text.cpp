@@ -44,6 +44,10 @@ std::string json_string(std::string_view text) {
     return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
+std::string json_excerpt(std::string_view text) {
+    return json_string(text.substr(0, max_excerpt_length)) + (text.size() > max_excerpt_length ? "..." : "");
+}
+
 std::string valid_utf8(std::string_view text) { return nlohmann::json::parse(json_string(text)); }
 
 std::string json_number(double value) { return shortest_digits(value); }

@@ -4,43 +4,18 @@
 #include <cmath>
 #include <numeric>
 #include <optional>
-#include <set>
-#include <sstream>
+#include <utility>
 #include <vector>
 
 #include <nlohmann/json.hpp>
 
 #include <tessera/error.hpp>
 
+#include "io/naming.hpp"
 #include "io/scene/json_text.hpp"
 
 namespace tessera::scene_format {
 namespace {
-
-constexpr int max_json_depth = 32;
-constexpr std::size_t max_shown_length = 80;
-
-std::string shown(std::string_view text) {
-    return json_string(text.substr(0, max_shown_length)) + (text.size() > max_shown_length ? "..." : "");
-}
-
-/// The parser would let the last of two equal keys win in silence. This pass keeps no values, because with a
-/// callback the parser takes time quadratic in the length of a list that it keeps.
-void check_structure(std::string_view text) {
-    std::vector<std::set<std::string>> keys_by_depth(max_json_depth + 2);
-    const auto check = [&](int depth, nlohmann::json::parse_event_t event, const nlohmann::json& parsed) {
-        if (depth > max_json_depth)
-            throw Error("nested deeper than the limit of " + std::to_string(max_json_depth));
-        if (event == nlohmann::json::parse_event_t::object_start) keys_by_depth[depth + 1].clear();
-        if (event == nlohmann::json::parse_event_t::key) {
-            const auto& key = parsed.get_ref<const std::string&>();
-            if (!keys_by_depth[depth].insert(key).second)
-                throw Error("the key " + shown(key) + " is given twice");
-        }
-        return event != nlohmann::json::parse_event_t::object_end;
-    };
-    std::ignore = nlohmann::json::parse(text, check, /*allow_exceptions=*/true, /*ignore_comments=*/true);
-}
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
     std::vector<std::size_t> row(b.size() + 1);
@@ -68,50 +43,10 @@ std::string range_in_words(const Rule& rule) {
                     : "of " + json_number(rule.low) + " or more";
 }
 
-/// JSON for numbers that people and shells write but JSON forbids, such as ".5,+1"; nothing for other text.
-std::optional<std::string> typed_numbers(std::string_view text) {
-    nlohmann::json numbers = nlohmann::json::array();
-    std::istringstream in{std::string(text)};
-    in.imbue(std::locale::classic());
-    for (char separator = ','; separator == ',';) {
-        double number = 0;
-        if (!(in >> number)) return {};
-        numbers.push_back(number);
-        if (!(in >> separator)) return (numbers.size() == 1 ? numbers[0] : numbers).dump();
-    }
-    return {};
-}
-
 }  // namespace
 
-JsonDocument parse_json(std::string_view text) {
-    if (text.empty()) throw Error("the file is empty");
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-        throw Error("this is UTF-16; save it as UTF-8");
-    try {
-        check_structure(text);
-        return std::make_shared<const nlohmann::json>(
-            nlohmann::json::parse(text, nullptr, true, /*ignore_comments=*/true));
-    } catch (const nlohmann::json::exception& error) {
-        const std::string_view message = error.what();  // Begins with an identifier in brackets.
-        throw Error("not valid JSON: " + std::string(message.substr(message.find("] ") + 2, 300)));
-    }
-}
-
-JsonDocument json_of_assignment(std::string_view key, std::string_view value) {
-    const std::string list = '[' + std::string(value) + ']';
-    std::string text = nlohmann::json::accept(value)  ? std::string(value)
-                       : nlohmann::json::accept(list) ? list
-                                                      : typed_numbers(value).value_or(json_string(value));
-    for (std::size_t dot = 0; dot != std::string_view::npos; key = key.substr(0, dot)) {
-        dot = key.rfind('.');
-        text = '{' + json_string(key.substr(dot + 1)).append(":").append(text) + '}';
-    }
-    return parse_json(text);
-}
-
 std::string_view nearest_name(std::string_view word, std::span<const std::string_view> names) {
-    word = word.substr(0, max_shown_length);
+    word = word.substr(0, max_excerpt_length);
     return std::ranges::min(names, {}, [&](std::string_view name) { return edit_distance(word, name); });
 }
 
@@ -204,6 +139,8 @@ void JsonValue::exclude(std::string_view key, std::span<const std::string_view> 
     }
 }
 
+void JsonValue::blame(const std::function<void()>& job) const { naming(path(), job); }
+
 void JsonValue::fail(const std::string& cause) const {
     throw Error(parent_ != nullptr ? path() + ": " + cause : cause);
 }
@@ -211,7 +148,7 @@ void JsonValue::fail(const std::string& cause) const {
 void JsonValue::fail_expecting(const std::string& wanted) const {
     const std::string found = is_list()     ? "a list of " + std::to_string(json_->size())
                               : is_object() ? "an object"
-                              : is_text()   ? shown(json_->get_ref<const std::string&>())
+                              : is_text()   ? json_excerpt(json_->get_ref<const std::string&>())
                                             : json_->dump();
     fail("expected " + wanted + ", found " + found);
 }
@@ -227,7 +164,7 @@ std::string JsonValue::path() const {
     if (parent_ == nullptr) return {};
     const std::string above = parent_->path();
     if (parent_->is_list()) return above + '[' + std::to_string(index_) + ']';
-    return above + (above.empty() ? "" : ".") + std::string(key_.substr(0, max_shown_length));
+    return above + (above.empty() ? "" : ".") + std::string(key_.substr(0, max_excerpt_length));
 }
 
 void JsonValue::expect_object() const {

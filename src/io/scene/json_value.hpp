@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <functional>
 #include <limits>
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -31,13 +30,6 @@ inline constexpr Rule non_negative{.low = 0};
 inline constexpr Rule positive{.low = 0, .excludes_low = true};
 inline constexpr Rule zero_to_one{.low = 0, .high = 1};
 inline constexpr Rule data_texture{.texture_format = PixelFormat::rgba8};
-
-using JsonDocument = std::shared_ptr<const nlohmann::json>;
-
-/// Allows a byte order mark and comments. Throws Error for bad syntax, a repeated key or absurd nesting.
-JsonDocument parse_json(std::string_view text);
-/// A document in which the dotted `key` has `value`: JSON, a list without its brackets, or a bare word.
-JsonDocument json_of_assignment(std::string_view key, std::string_view value);
 
 /// A place in a document. It points to its parent, and must not outlive that.
 /// Each accessor throws Error, with the key path, if the value is of another type.
@@ -75,6 +67,8 @@ public:
     [[nodiscard]] const Rule& rule() const { return rule_; }
     [[nodiscard]] SceneAssets& assets() const { return *assets_; }
 
+    /// Runs `job`, and reports an Error from it as a fault of this value.
+    void blame(const std::function<void()>& job) const;
     [[noreturn]] void fail(const std::string& cause) const;
     [[noreturn]] void fail_expecting(const std::string& wanted) const;
 

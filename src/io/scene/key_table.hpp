@@ -35,11 +35,6 @@ struct Key {
     std::function<void(const JsonValue& object, T& out)> read;
     std::function<void(const T& in, const Destination& destination, Members& out)> write;
 
-    /// Must be given. Such a key needs a `write` that does not leave out its default.
-    [[nodiscard]] Key required() const {
-        return when_given([](const JsonValue&, const JsonValue&, const T&) {}, true);
-    }
-
     /// Cannot be given along with any of `others`.
     [[nodiscard]] Key excluding(const KeyNames& others) const {
         return when_given([others](const JsonValue& object, const JsonValue& value, const T&) {
@@ -61,12 +56,10 @@ struct Key {
 private:
     using Guard = std::function<void(const JsonValue& object, const JsonValue& value, const T& so_far)>;
 
-    [[nodiscard]] Key when_given(const Guard& guard, bool is_required = false) const {
-        const auto guarded_read = [guard, is_required, inner = *this](const JsonValue& object, T& out) {
+    [[nodiscard]] Key when_given(const Guard& guard) const {
+        const auto guarded_read = [guard, inner = *this](const JsonValue& object, T& out) {
             for (const std::string_view name : inner.names) {
-                if (const auto value = is_required ? object.require(name) : object.find(name)) {
-                    guard(object, *value, out);
-                }
+                if (const auto value = object.find(name)) guard(object, *value, out);
             }
             inner.read(object, out);
         };
@@ -117,10 +110,11 @@ Key<T> key(std::string_view name, Value T::*member, const Rule& rule = {}) {
 /// A key for a member that has no default.
 template <class T, class Value>
 Key<T> required_key(std::string_view name, Value T::*member, const Rule& rule = {}) {
-    return key<T, Value>(
-               name, [member](const T& in) { return &(in.*member); },
-               [member](T& out) -> Value& { return out.*member; }, rule)
-        .required();
+    return {{name},
+            [=](const JsonValue& object, T& out) { read(object.require(name, rule), out.*member); },
+            [=](const T& in, const Destination& destination, Members& out) {
+                out.push_back(json_member(name, write(in.*member, destination)));
+            }};
 }
 
 /// Makes the variant hold an Alternative, and keeps the one it holds already.

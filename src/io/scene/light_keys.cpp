@@ -196,14 +196,4 @@ std::string write(const Attenuation& value, const Destination& destination) {
     return write(glm::vec3(value.constant, value.linear, value.quadratic), destination);
 }
 
-void read(const JsonValue& value, std::optional<ShadowSettings>& out) {
-    if (!value.is_true_or_false()) return read<ShadowSettings>(value, out);
-    out = value.boolean() ? std::optional(ShadowSettings{}) : std::nullopt;
-}
-
-void read(const JsonValue& value, std::optional<Ground>& out) {
-    if (!value.is_true_or_false()) return read<Ground>(value, out);
-    out = value.boolean() ? std::optional(Ground{}) : std::nullopt;
-}
-
 }  // namespace tessera::scene_format

@@ -1,3 +1,5 @@
+#include <set>
+
 #include <tessera/geometry/transform.hpp>
 
 #include "io/scene/scene_assets.hpp"
@@ -85,16 +87,17 @@ Key<Object> key_by_name(std::string_view name, std::map<std::string, Value> Obje
     line.read = [=, read_values = line.read](const JsonValue& json, Object& object) {
         read_values(json, object);
         if (!object.model || (object.*values).empty()) return;
+        std::set<std::string_view> unknown;
+        for (const auto& entry : object.*values) unknown.insert(entry.first);
+        for (const Item& item : (*object.model).*items) unknown.erase(item.name);
+        if (unknown.empty()) return;
+
         KeyNames names;
         for (const Item& item : (*object.model).*items) names.push_back(item.name);
-        std::ranges::sort(names);
-        json.require(name).for_each_member([&](const JsonValue& member) {
-            if (std::ranges::binary_search(names, member.key())) return;
-            member.fail("the model has no " + kind + " of this name" +
-                        (names.empty()
-                             ? ""
-                             : "; did you mean " + json_string(nearest_name(member.key(), names)) + "?"));
-        });
+        const std::string_view word = *unknown.begin();
+        const std::string hint =
+            names.empty() ? "" : "; did you mean " + json_string(nearest_name(word, names)) + "?";
+        json.require(name).require(word).fail("the model has no " + kind + " of this name" + hint);
     };
     return line;
 }

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <mutex>
 
-#include <tbb/parallel_for.h>
-
 #include <tessera/error.hpp>
 #include <tessera/io/image_file.hpp>
 #include <tessera/io/model_file.hpp>
+
+#include "io/parallel.hpp"
 
 namespace tessera::scene_format {
 
@@ -62,7 +62,7 @@ void SceneAssets::load_asset(Asset& asset, LoadOptions options) try {
 void SceneAssets::load() {
     std::mutex callbacks;
     double done = 0;
-    tbb::parallel_for(std::size_t{0}, assets_.size(), [&](std::size_t index) {
+    run_jobs(assets_.size(), [&](std::size_t index) {
         Asset& asset = assets_[index];
         float asset_done = 0;
         LoadOptions options = *options_;

@@ -1,11 +1,11 @@
 #include <tessera/io/model_file.hpp>
 #include <tessera/io/scene_file.hpp>
-#include <tessera/io/write_file.hpp>
 #include <tessera/scene/baked_occlusion.hpp>
 
 #include "io/files.hpp"
 #include "io/limits.hpp"
-#include "io/scene/document.hpp"
+#include "io/naming.hpp"
+#include "io/scene/json_file.hpp"
 #include "io/scene/scene_assets.hpp"
 #include "io/scene/scene_keys.hpp"
 #include "io/text.hpp"
@@ -13,21 +13,8 @@
 namespace tessera {
 namespace {
 
-/// Parsed JSON takes about ten times the room of its text.
-constexpr std::uint64_t max_json_bytes = std::uint64_t{1} << 28;
-
-/// Calls `use` with the text of the file, and puts the file's name before the message of any Error.
-void with_json_text(const std::filesystem::path& file, const std::function<void(std::string_view)>& use) {
-    std::error_code unreadable;  // read_file reports it.
-    const std::uint64_t size = std::filesystem::file_size(file, unreadable);
-    if (!unreadable) check_limit(size, max_json_bytes, "bytes of JSON in " + file.string());
-    const std::vector<std::byte> bytes = read_file(file);
-    try {
-        use(as_text(bytes));
-    } catch (const Error& error) {
-        throw Error(file.string() + ": " + error.what());
-    }
-}
+using scene_format::JsonValue;
+using scene_format::SceneAssets;
 
 /// Each object costs a pose, and each copy of a part a draw, so a short file could ask for very many.
 void check_instance_count(const Scene& scene) {
@@ -45,78 +32,77 @@ void check_instance_count(const Scene& scene) {
     check_limit(count, limits::instances, "instances of meshes");
 }
 
-}  // namespace
-
-namespace scene_format {
-
+/// One reading of a scene file: see SceneAssets.
 Scene read_scene(const JsonValue& root) {
     // First, since a newer file may well have keys that this version does not know.
     if (const auto value = root.find("version", {.low = 1})) {
         int version = 0;
         read(*value, version);
-        if (version > format_version) {
+        if (version > scene_format::format_version) {
             throw Error("the file is version " + std::to_string(version) +
-                        ", and this Tessera reads up to version " + std::to_string(format_version));
+                        ", and this Tessera reads up to version " +
+                        std::to_string(scene_format::format_version));
         }
     }
     Scene scene;
     read(root, scene);
+    if (scene.camera) root.require("camera").blame([&] { scene_format::check_camera(*scene.camera); });
     std::ignore = root.require("objects");
     return scene;
 }
 
-void read_json_file(const std::filesystem::path& file, const std::function<void(const JsonValue&)>& use) {
-    with_json_text(file, [&](std::string_view text) {
-        const LoadOptions options;
-        SceneAssets assets(file.parent_path(), options);
-        use(JsonValue(*parse_json(text), assets));
-    });
+void read_settings(std::span<const SceneSetting> settings, SceneAssets& assets, Scene& scene) {
+    for (const SceneSetting& setting : settings) {
+        naming(setting.origin, [&] {
+            read(JsonValue(*scene_format::json_of_assignment(setting.key, setting.value), assets), scene);
+        });
+    }
 }
 
-void write_json_file(const std::filesystem::path& file, std::string text) {
-    text += '\n';
-    write_file(file, std::as_bytes(std::span(text)));
-}
-
-}  // namespace scene_format
+}  // namespace
 
 bool is_scene_file(const std::filesystem::path& file) {
     return is_keyword(file.extension().string(), ".json");
 }
 
 Scene load_scene(const std::filesystem::path& file, const LoadOptions& options) {
-    Scene scene;
-    if (is_scene_file(file)) {
-        if (options.on_file) options.on_file(file);
-        with_json_text(
-            file, [&](std::string_view text) { scene = parse_scene(text, file.parent_path(), options); });
-    } else {
-        scene.objects.push_back({.model = load_model(file, options)});
-    }
-    return scene;
+    if (!is_scene_file(file)) return {.objects = {{.model = load_model(file, options)}}};
+    if (options.on_file) options.on_file(file);
+    const std::vector<std::byte> bytes = scene_format::read_json_bytes(file);
+    return naming(file.string(), [&] { return parse_scene(as_text(bytes), file.parent_path(), options); });
 }
 
 Scene parse_scene(std::string_view text, const std::filesystem::path& folder, const LoadOptions& options) {
     const scene_format::JsonDocument document = scene_format::parse_json(text);
-    scene_format::SceneAssets assets(folder, options);
-    const scene_format::JsonValue root(*document, assets);
-    std::ignore = scene_format::read_scene(root);
+    SceneAssets assets(folder, options);
+    const JsonValue root(*document, assets);
+    std::ignore = read_scene(root);
     assets.load();
-    Scene scene = scene_format::read_scene(root);
+    Scene scene = read_scene(root);
     check_instance_count(scene);
     if (scene.baked_ao) bake_occlusion(scene);
     return scene;
 }
 
-void set_scene_key(Scene& scene, std::string_view key, std::string_view value, const LoadOptions& options) {
-    const scene_format::JsonDocument document = scene_format::json_of_assignment(key, value);
-    scene_format::SceneAssets assets({}, options);
-    const scene_format::JsonValue root(*document, assets);
-    const std::optional<BakedAo> baked = scene.baked_ao;
-    read(root, scene);
+void set_scene_keys(Scene& scene, std::span<const SceneSetting> settings, const LoadOptions& options) {
+    SceneAssets assets({}, options);
+    Scene first_reading;
+    read_settings(settings, assets, first_reading);
     assets.load();
-    read(root, scene);
-    if (scene.baked_ao != baked || (baked && key == "objects")) bake_occlusion(scene);
+
+    const std::optional<Camera> camera = scene.camera;
+    const std::optional<BakedAo> baked = scene.baked_ao;
+    read_settings(settings, assets, scene);
+    if (scene.camera && scene.camera != camera)
+        naming("camera", [&] { scene_format::check_camera(*scene.camera); });
+    const bool has_new_objects = !first_reading.objects.empty();
+    if (has_new_objects) check_instance_count(scene);
+    if (scene.baked_ao != baked || (baked && has_new_objects)) bake_occlusion(scene);
+}
+
+void set_scene_key(Scene& scene, std::string_view key, std::string_view value, const LoadOptions& options) {
+    const SceneSetting setting{.key = std::string(key), .value = std::string(value)};
+    set_scene_keys(scene, {&setting, 1}, options);
 }
 
 void save_scene(const Scene& scene, const std::filesystem::path& file) {

@@ -23,6 +23,9 @@ Names<UpAxis> names_of(Tag<UpAxis>);
 // camera_keys.cpp
 const Table<Camera>& keys_of(Tag<Camera>);
 const Table<Intrinsics>& keys_of(Tag<Intrinsics>);
+/// Throws Error unless its keys go together. This is apart from the table, since settings give them one by
+/// one.
+void check_camera(const Camera& camera);
 /// A camera's pose under each of the keys that can give one.
 Members write_poses(const Camera& camera);
 
@@ -40,9 +43,6 @@ Names<LightType> names_of(Tag<LightType>);
 Names<LightSpace> names_of(Tag<LightSpace>);
 void read(const JsonValue& value, Attenuation& out);
 std::string write(const Attenuation& value, const Destination& destination);
-/// Also true, for the default settings, and false.
-void read(const JsonValue& value, std::optional<ShadowSettings>& out);
-void read(const JsonValue& value, std::optional<Ground>& out);
 
 // effect_keys.cpp
 const Table<Bounds>& keys_of(Tag<Bounds>);
@@ -52,9 +52,6 @@ const Table<Ssao>& keys_of(Tag<Ssao>);
 const Table<BakedAo>& keys_of(Tag<BakedAo>);
 /// Also just its image, or "none".
 void read(const JsonValue& value, Environment& out);
-/// Also true and false.
-void read(const JsonValue& value, std::optional<Ssao>& out);
-void read(const JsonValue& value, std::optional<BakedAo>& out);
 
 // material_keys.cpp
 const Table<MaterialOverride>& keys_of(Tag<MaterialOverride>);
@@ -70,5 +67,17 @@ Names<Wrap> names_of(Tag<Wrap>);
 /// A path, an object with a path and settings, or null for no texture.
 void read(const JsonValue& value, TextureMap& out);
 std::string write(const TextureMap& value, const Destination& destination);
+
+/// Settings that may also be given as true, which keeps any that there are, or as false.
+template <class T>
+concept Switch = std::same_as<T, ShadowSettings> || std::same_as<T, Ground> || std::same_as<T, Ssao> ||
+    std::same_as<T, BakedAo>;
+
+template <Switch Settings>
+void read(const JsonValue& value, std::optional<Settings>& out) {
+    if (value.is_null() || (value.is_true_or_false() && !value.boolean())) return out.reset();
+    Settings& settings = out ? *out : out.emplace();
+    if (!value.is_true_or_false()) read(value, settings);
+}
 
 }  // namespace tessera::scene_format
