@@ -61,8 +61,7 @@ private:
     int descriptor_;
 };
 
-/// True for names like /proc/self/fd/1, where /dev/stdout leads: they stand for a stream, not a file to
-/// replace.
+/// Names like /proc/self/fd/1, where /dev/stdout leads, stand for a stream and not for a file to replace.
 bool names_a_stream(const fs::path& file) {
     const std::string folder = fs::weakly_canonical(fs::absolute(file).parent_path()).string();
     return folder.starts_with("/proc/") || folder == "/dev/fd";
@@ -76,6 +75,10 @@ fs::path follow_links(fs::path file) {
         file = file.parent_path() / fs::read_symlink(file);
     }
     return file;
+}
+
+bool is_written_directly(const fs::path& file, const fs::file_status& earlier) {
+    return fs::exists(earlier) && (!fs::is_regular_file(earlier) || names_a_stream(file));
 }
 
 void replace_file(const fs::path& file, const fs::file_status& earlier, std::span<const std::byte> bytes) {
@@ -125,7 +128,7 @@ std::vector<std::byte> read_file(const fs::path& file) try {
 void write_file(const fs::path& file, std::span<const std::byte> bytes) try {
     const fs::path target = follow_links(file);
     const fs::file_status earlier = fs::status(target);
-    if (fs::exists(earlier) && (!fs::is_regular_file(earlier) || names_a_stream(target))) {
+    if (is_written_directly(target, earlier)) {
         OpenFile(::open(target.c_str(), O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC)).write_and_close(bytes);
     } else {
         replace_file(target, earlier, bytes);
@@ -139,7 +142,7 @@ void check_writable(const fs::path& file) try {
     const fs::file_status earlier = fs::status(target);
     if (fs::is_directory(earlier)) throw std::system_error(EISDIR, std::generic_category());
     if (fs::exists(earlier) && ::access(target.c_str(), W_OK) != 0) throw_errno();
-    if (fs::exists(earlier) && (!fs::is_regular_file(earlier) || names_a_stream(target))) return;
+    if (is_written_directly(target, earlier)) return;
     if (::access((target.parent_path() / ".").c_str(), W_OK | X_OK) != 0) throw_errno();
 } catch (const std::system_error& failure) {
     throw Error(file.string() + ": cannot write: " + failure.code().message());

@@ -6,6 +6,7 @@
 #include <tessera/error.hpp>
 
 #include "io/text.hpp"
+#include "io/text_file.hpp"
 
 namespace tessera {
 namespace {
@@ -69,7 +70,7 @@ constexpr NamedFormat foreign_extensions[] = {
 
 /// The first bytes in lower case, without a byte-order mark or blank lines.
 std::string opening_of(std::string_view content) {
-    if (content.starts_with("\xEF\xBB\xBF")) content.remove_prefix(3);
+    if (content.starts_with(utf8_mark)) content.remove_prefix(utf8_mark.size());
     content = content.substr(0, 1024);
     content.remove_prefix(std::min(content.size(), content.find_first_not_of(" \t\r\n")));
     return lowercase(content);
@@ -89,6 +90,15 @@ std::string_view foreign_format(std::string_view content) {
     return {};
 }
 
+std::optional<ModelFormat> format_by_extension(const std::filesystem::path& file) {
+    const std::string extension = lowercase(file.extension().string());
+    if (extension == ".obj") return ModelFormat::obj;
+    if (extension == ".stl") return ModelFormat::stl;
+    if (extension == ".ply") return ModelFormat::ply;
+    if (extension == ".gltf" || extension == ".glb") return ModelFormat::gltf;
+    return std::nullopt;
+}
+
 ModelFormat identify_model(const std::filesystem::path& file, std::string_view content) {
     if (content.empty()) throw Error("the file is empty");
     const std::string extension = lowercase(file.extension().string());
@@ -101,10 +111,7 @@ ModelFormat identify_model(const std::filesystem::path& file, std::string_view c
     }
     if (const std::string_view name = foreign_format(content); !name.empty()) refuse_format(name);
 
-    if (extension == ".obj") return ModelFormat::obj;
-    if (extension == ".stl") return ModelFormat::stl;
-    if (extension == ".ply") return ModelFormat::ply;
-    if (extension == ".gltf" || extension == ".glb") return ModelFormat::gltf;
+    if (const std::optional<ModelFormat> format = format_by_extension(file)) return *format;
     if (opening.starts_with("solid")) return ModelFormat::stl;
     refuse_format(extension.empty() ? "in an unknown format, with no extension to go by"
                                     : "in an unsupported format (" + in_quotes(extension) + ")");

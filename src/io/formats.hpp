@@ -3,14 +3,16 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string_view>
 
 namespace tessera {
 
 enum class ModelFormat : std::uint8_t { obj, stl, ply, gltf };
 
-/// By the content where that is certain, else by the extension. Throws Error, saying what the file is
-/// instead.
+std::optional<ModelFormat> format_by_extension(const std::filesystem::path& file);
+
+/// By the content where that is certain, else by the extension. Throws Error, saying what else it is.
 ModelFormat identify_model(const std::filesystem::path& file, std::string_view content);
 
 /// What the first bytes show a file to be, such as "a ZIP archive", if that is a kind Tessera never reads.

@@ -3,15 +3,18 @@
 #include <climits>
 #include <cstdlib>
 #include <string>
+#include <tuple>
 
 #include <webp/decode.h>
 
+#include <tessera/io/data_file.hpp>
 #include <tessera/io/image_file.hpp>
 
 #include "io/files.hpp"
 #include "io/formats.hpp"
 #include "io/jpeg_decoder.hpp"
 #include "io/limits.hpp"
+#include "io/naming.hpp"
 #include "io/stb_decoder.hpp"
 
 namespace tessera {
@@ -105,11 +108,15 @@ Image decode_image(std::span<const std::byte> bytes) {
 
 Image load_image(const std::filesystem::path& file) {
     const std::vector<std::byte> bytes = read_file(file);
-    try {
-        return decode_image(bytes);
-    } catch (const Error& error) {
-        throw Error(file.string() + ": " + error.what());
-    }
+    return naming(file.string(), [&] { return decode_image(bytes); });
+}
+
+Image load_image_in_full(const std::filesystem::path& file) {
+    const std::vector<std::byte> bytes = read_file(file);
+    return naming(file.string(), [&] {
+        std::ignore = checked_size(bytes);
+        return is_16_bit(bytes) ? decode_16_bit_with_stb(bytes) : decode_image(bytes);
+    });
 }
 
 }  // namespace tessera

@@ -1,5 +1,5 @@
-// JPEG through libjpeg-turbo, since stb_image writes out of bounds on damaged files. The caller checks
-// limits.
+// JPEG through libjpeg-turbo, since stb_image writes out of bounds on damaged files.
+// The caller checks limits.
 #pragma once
 
 #include <cstddef>

@@ -1,5 +1,5 @@
-// The most that a file may ask for. Each is checked before the memory is allocated; docs/models.md lists
-// them.
+// The most that a file may ask for. Each is checked before the memory is allocated.
+// docs/models.md lists them.
 #pragma once
 
 #include <cstddef>

@@ -19,7 +19,6 @@ namespace {
 Model read_model(std::vector<std::byte> bytes, LoadContext& context) {
     switch (identify_model(context.file(), as_text(bytes))) {
         case ModelFormat::gltf: return read_gltf(bytes, context);
-
         case ModelFormat::obj: return read_obj(std::move(bytes), context);
         case ModelFormat::stl: return read_stl(std::move(bytes), context);
         case ModelFormat::ply: return read_ply(std::move(bytes), context);

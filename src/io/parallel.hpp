@@ -6,8 +6,7 @@
 namespace tessera {
 
 /// Runs job(0) to job(count - 1) in parallel. If some throw, the caller gets the exception of the lowest
-/// index, so that a broken file gives the same message on every run. Meant for jobs of many microseconds or
-/// more.
+/// index, so that a broken file gives the same message on every run. Meant for jobs of many microseconds.
 void run_jobs(std::size_t count, const std::function<void(std::size_t index)>& job);
 
 /// The same, over consecutive ranges of `count` cheap items.

@@ -33,11 +33,10 @@ std::vector<std::byte> utf16_to_utf8(std::span<std::byte> bytes) {
 
 }  // namespace
 
-std::span<char> decode_text(std::vector<std::byte>& bytes) {
-    if (as_text(bytes).starts_with("\xFF\xFE") || as_text(bytes).starts_with("\xFE\xFF"))
-        bytes = utf16_to_utf8(bytes);
-    const std::span<char> text(reinterpret_cast<char*>(bytes.data()), bytes.size());
-    return text.subspan(as_text(bytes).starts_with(utf8_mark) ? utf8_mark.size() : 0);
+std::string_view decode_text(std::vector<std::byte>& bytes) {
+    if (is_utf16(as_text(bytes))) bytes = utf16_to_utf8(bytes);
+    const std::string_view text = as_text(bytes);
+    return text.substr(text.starts_with(utf8_mark) ? utf8_mark.size() : 0);
 }
 
 std::optional<double> parse_number(std::string_view word) {

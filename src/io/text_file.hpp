@@ -3,8 +3,6 @@
 
 #include <cstddef>
 #include <optional>
-#include <span>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -17,9 +15,8 @@ constexpr bool is_utf16(std::string_view file) {
     return file.starts_with("\xFF\xFE") || file.starts_with("\xFE\xFF");
 }
 
-/// The text of a file, without its byte-order mark. One that is marked as UTF-16 is turned to UTF-8 in
-/// `bytes`.
-std::span<char> decode_text(std::vector<std::byte>& bytes);
+/// A file's text, without its byte-order mark. It is the end of `bytes`, where UTF-16 is turned to UTF-8.
+std::string_view decode_text(std::vector<std::byte>& bytes);
 
 /// A number as programs write them: "+.5", "1E+003", "0,5", and the many spellings of NaN and infinity.
 std::optional<double> parse_number(std::string_view word);

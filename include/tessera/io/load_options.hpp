@@ -9,8 +9,7 @@
 
 namespace tessera {
 
-/// Callbacks are called one at a time, though not always on the calling thread. They may throw to stop the
-/// load.
+/// Callbacks are called one at a time, from any thread. They may throw to stop the load.
 struct LoadOptions {
     /// Receives each fault that did not stop the load, such as a missing texture. The text names the file.
     std::function<void(const std::string& warning)> on_warning;

@@ -51,12 +51,13 @@ std::vector<std::byte> encode_npy(const Image& image, int channels) {
     const std::span<const std::byte> header_bytes = std::as_bytes(std::span(header));
     const std::span<const std::byte> pixels = image.pixels<std::byte>();
 
-    std::vector<std::byte> file;
-    file.reserve(header.size() + pixels.size() / pixel_size * kept_size);
-    file.assign(header_bytes.begin(), header_bytes.end());
-    const std::size_t run = kept_size == pixel_size ? pixels.size() : kept_size;
-    for (std::size_t at = 0; at < pixels.size(); at += std::max(run, pixel_size)) {
-        file.insert(file.end(), &pixels[at], &pixels[at] + run);
+    std::vector<std::byte> file(header.size() + pixels.size() / pixel_size * kept_size);
+    std::byte* out = std::copy(header_bytes.begin(), header_bytes.end(), file.data());
+    if (kept_size == pixel_size) {
+        std::copy(pixels.begin(), pixels.end(), out);
+    } else {
+        for (std::size_t at = 0; at < pixels.size(); at += pixel_size)
+            out = std::copy_n(&pixels[at], kept_size, out);
     }
     return file;
 }

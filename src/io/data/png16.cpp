@@ -6,10 +6,6 @@
 #include <tessera/io/data_file.hpp>
 #include <tessera/io/image_file.hpp>
 
-#include "io/files.hpp"
-#include "io/image_decoding.hpp"
-#include "io/stb_decoder.hpp"
-
 namespace tessera {
 namespace {
 
@@ -41,26 +37,12 @@ Image image_of_steps(const Image& image, double scale) {
     return steps;
 }
 
-Image decode_in_full(std::span<const std::byte> bytes) {
-    std::ignore = count_image_pixels(bytes);  // Checks the limits.
-    return is_16_bit(bytes) ? decode_16_bit_with_stb(bytes) : decode_image(bytes);
-}
-
 }  // namespace
 
 std::vector<std::byte> encode_png16(const Image& image, double scale) {
     if (image.format() == PixelFormat::r32f) return encode_png(image_of_steps<float>(image, scale));
     if (image.format() == PixelFormat::r32u) return encode_png(image_of_steps<std::uint32_t>(image, scale));
     throw Error("a 16-bit PNG takes r32f and r32u images");
-}
-
-Image load_image_in_full(const std::filesystem::path& file) {
-    const std::vector<std::byte> bytes = read_file(file);
-    try {
-        return decode_in_full(bytes);
-    } catch (const Error& error) {
-        throw Error(file.string() + ": " + error.what());
-    }
 }
 
 }  // namespace tessera

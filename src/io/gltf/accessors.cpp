@@ -127,15 +127,13 @@ std::vector<std::byte> Accessors::apply_sparse(const tinygltf::Accessor& accesso
     Elements places{nullptr, std::size_t(sparse.count), 0, sparse.indices.componentType};
     Elements values{nullptr, places.count, size, base.component_type, base.components};
     std::vector<std::uint32_t> indices;
-    try {
+    naming("sparse data", [&] {
         places.stride = element_size(places);
         places = locate(places, sparse.indices.bufferView, std::size_t(sparse.indices.byteOffset));
         values = locate(values, sparse.values.bufferView, std::size_t(sparse.values.byteOffset));
         indices = budget_.allocate<std::uint32_t>(places.count);
         unpack_integers(places, {}, indices.data(), 1);
-    } catch (const Error& error) {
-        throw Error(std::string("sparse data: ") + error.what());
-    }
+    });
 
     std::vector<std::byte> bytes = budget_.allocate<std::byte>(base.count * size);
     for (std::size_t i = 0; base.stride != 0 && i < base.count; ++i) {

@@ -10,6 +10,7 @@
 #include <tiny_gltf.h>
 
 #include "io/gltf/validation.hpp"
+#include "io/naming.hpp"
 
 namespace tessera::gltf {
 
@@ -52,11 +53,7 @@ glm::vec4 vector_or(const std::vector<double>& numbers, glm::vec4 fallback);
 /// Runs `job`, and puts the name of a part of the file, such as "mesh 3", before the cause of an Error.
 template <class Job>
 auto within(const char* part, std::size_t index, const Job& job) {
-    try {
-        return job();
-    } catch (const Error& error) {
-        throw Error(std::string(part) + " " + std::to_string(index) + ": " + error.what());
-    }
+    return naming(std::string(part) + " " + std::to_string(index), job);
 }
 
 }  // namespace tessera::gltf

@@ -9,8 +9,7 @@
 
 namespace tessera {
 
-/// Reads the default scene of a glTF or GLB file, whichever the bytes are. Any bytes give a model or an
-/// Error.
+/// Reads the default scene of a glTF or GLB file. Any bytes give a model or an Error.
 Model read_gltf(std::span<const std::byte> bytes, LoadContext& context);
 
 }  // namespace tessera

@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "io/gltf/uri.hpp"
+#include "io/model_image.hpp"
 #include "io/parallel.hpp"
 #include "io/text.hpp"
-#include "io/textures.hpp"
 
 namespace tessera::gltf {
 

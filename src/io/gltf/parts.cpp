@@ -64,6 +64,7 @@ private:
 
 PartPlan plan_parts(const Document& document, const Hierarchy& hierarchy, LoadContext& context) {
     PartPlan plan;
+    plan.materials.reserve(document.json.materials.size() + 1);
     std::vector<bool> planned(document.json.meshes.size());
     for (const HierarchyEntry& entry : hierarchy.nodes) {
         const int mesh = document.json.nodes[entry.source].mesh;

@@ -1,4 +1,4 @@
-// tinygltf's implementation; part.cmake says why it is compiled here.
+// tinygltf's implementation; ../CMakeLists.txt says why it is compiled here.
 #include <fstream>
 
 #include <nlohmann/json.hpp>

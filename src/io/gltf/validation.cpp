@@ -10,6 +10,7 @@
 
 #include "io/gltf/schema.hpp"
 #include "io/text.hpp"
+#include "io/text_file.hpp"
 
 namespace tessera::gltf {
 namespace {
@@ -133,8 +134,7 @@ private:
 };
 
 Json parse_gltf_json(std::string_view text) {
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-        throw Error("is UTF-16; glTF JSON must be UTF-8");
+    if (is_utf16(text)) throw Error("is UTF-16; glTF JSON must be UTF-8");
     try {
         return Json::parse(text);
     } catch (const Json::exception& error) {

@@ -25,8 +25,7 @@ struct ImageEntry {
 };
 
 struct ValidJson {
-    /// Only the keys of schema.cpp, each of the right type, with every index in range. It has no buffers or
-    /// images.
+    /// Only the keys of schema.cpp, each of the right type, with every index in range. No buffers or images.
     std::string text;
     std::vector<BufferEntry> buffers;
     std::vector<ImageEntry> images;

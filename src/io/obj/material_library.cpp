@@ -47,8 +47,7 @@ public:
             if (!files_.insert(file).second) return {};
             prefix += in_quotes(name) + ": ";
             std::vector<std::byte> bytes = context_.read(file);
-            const std::span<const char> characters = decode_text(bytes);
-            const std::string_view text(characters.data(), characters.size());
+            const std::string_view text = decode_text(bytes);
             if (const std::string_view format = foreign_format(text); !format.empty())
                 throw Error("is " + std::string(format));
             for (MtlEntry& entry : parse_mtl(text, file, context_)) add_entry(std::move(entry));

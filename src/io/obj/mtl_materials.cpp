@@ -6,9 +6,9 @@
 #include <map>
 #include <tuple>
 
+#include "io/model_image.hpp"
 #include "io/obj/mtl_images.hpp"
 #include "io/parallel.hpp"
-#include "io/textures.hpp"
 
 namespace tessera {
 namespace {
@@ -130,12 +130,11 @@ void set_opacity(Material& material, const MtlEntry& entry, AlphaMode map_alpha)
     material.alpha = material.opacity < 1 ? AlphaMode::blend : map_alpha;
 }
 
-/// Fills in both families of models, so that either can be chosen. Blinn-Phong's exponent is 2 / roughness^4
-/// - 2.
+/// Fills in both families of models, so that either can be chosen.
+/// Blinn-Phong's exponent is 2 / roughness^4 - 2.
 void set_gloss(Material& material, const MtlEntry& entry, const MadeTexture& metallic_roughness) {
     if (entry.shininess) {
-        // An exponent of 0 is how scanners say "no highlight"; taken literally it would wash the surface
-        // white.
+        // An exponent of 0 is how scanners say "no highlight"; taken literally, all would be white.
         if (*entry.shininess <= 0) material.specular = glm::vec3(0);
         material.shininess = std::max(*entry.shininess, 1.0f);
         material.roughness = std::sqrt(std::sqrt(2 / (material.shininess + 2)));

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cmath>
 #include <istream>
 #include <limits>
 #include <streambuf>
@@ -37,7 +36,7 @@ public:
         callbacks.normal_cb = [](void* self, double x, double y, double z) {
             from(self).add_normal({x, y, z});
         };
-        callbacks.texcoord_cb = [](void* self, double u, double v, double) { from(self).add_uv({u, 1 - v}); };
+        callbacks.texcoord_cb = [](void* self, double u, double v, double) { from(self).add_uv(u, v); };
         callbacks.index_cb = [](void* self, tinyobj::index_t* corners, int count) {
             from(self).add_face({corners, std::size_t(count)});
         };
@@ -57,9 +56,7 @@ private:
 
     void add_position(const glm::dvec3& position) { polygons_.positions[next_.positions++] = position; }
     void add_normal(const glm::vec3& normal) { polygons_.normals[next_.normals++] = normal; }
-    void add_uv(const glm::vec2& uv) {
-        polygons_.uvs[next_.uvs++] = std::isfinite(uv.x + uv.y) ? uv : glm::vec2(0);
-    }
+    void add_uv(double u, double v) { polygons_.uvs[next_.uvs++] = flipped_uv(u, v); }
 
     void add_face(std::span<const tinyobj::index_t> corners) {
         for (const tinyobj::index_t& corner : corners) {

@@ -106,12 +106,13 @@ std::vector<Material> load_obj_materials(std::span<const ObjChunk> chunks,
 }  // namespace
 
 Model read_obj(std::vector<std::byte> bytes, LoadContext& context) {
-    const std::span<char> text = decode_text(bytes);
-    const std::string_view opening(text.data(), std::min<std::size_t>(text.size(), 16));
+    const std::string_view text = decode_text(bytes);
+    const std::string_view opening = text.substr(0, 16);
     if (std::count(opening.begin(), opening.end(), '\0') > 1) {
         throw Error("is not Wavefront OBJ text: it is binary, or UTF-16 without a byte-order mark");
     }
-    std::vector<ObjChunk> chunks = split_obj(text);
+    std::vector<ObjChunk> chunks =
+        split_obj(std::span(reinterpret_cast<char*>(bytes.data()), bytes.size()).last(text.size()));
     run_jobs(chunks.size(), [&](std::size_t index) { normalize_obj(chunks[index]); });
     const ObjCounts total = add_up_chunks(chunks);
     if (total.positions == 0) throw Error("holds nothing to draw: it is empty of vertices (`v` lines)");

@@ -7,11 +7,12 @@
 #include <utility>
 
 #include "io/limits.hpp"
+#include "io/model_image.hpp"
+#include "io/parallel.hpp"
 #include "io/ply/ply_file.hpp"
 #include "io/polygons/polygons.hpp"
 #include "io/text.hpp"
 #include "io/text_file.hpp"
-#include "io/textures.hpp"
 
 namespace tessera {
 namespace {
@@ -60,8 +61,7 @@ public:
         }
     }
 
-    /// From 0 to 1. Floats and wide integers often hold bytes, so the values decide the range along with the
-    /// type.
+    /// From 0 to 1. Floats and wide integers often hold bytes, so the values help to decide the range.
     std::vector<glm::vec4> take() {
         glm::vec4 most(0);
         for (const glm::vec4& color : colors_) most = glm::max(most, color);
@@ -86,11 +86,6 @@ private:
     PlyType type_;
     std::vector<glm::vec4> colors_;
 };
-
-glm::vec2 flipped_uv(double u, double v) {
-    const glm::vec2 uv(u, 1 - v);
-    return std::isfinite(uv.x + uv.y) ? uv : glm::vec2(0);
-}
 
 class PlyGeometry {
 public:
@@ -250,21 +245,19 @@ std::vector<Material> ply_materials(const PlyFile& file, const Polygons& polygon
     std::vector<Material> materials(std::max<std::size_t>(file.texture_files().size(), 1), plain);
     if (polygons.uvs.empty()) return materials;
 
-    std::vector<TextureSource> sources;
-    for (const std::string& name : file.texture_files()) sources.push_back({{name}});
-    const std::vector<std::shared_ptr<const Texture>> textures = load_textures(sources, context);
-    for (std::size_t i = 0; i < textures.size(); ++i) {
-        materials[i].albedo_map.texture = textures[i];
-        if (textures[i]) materials[i].albedo = glm::vec3(1);
-    }
+    run_jobs(file.texture_files().size(), [&](std::size_t index) {
+        const std::optional<Image> image = load_model_image({file.texture_files()[index]}, context);
+        if (!image) return;
+        materials[index].albedo_map.texture = std::make_shared<const Texture>(*image);
+        materials[index].albedo = glm::vec3(1);
+    });
     return materials;
 }
 
 }  // namespace
 
 Model read_ply(std::vector<std::byte> bytes, LoadContext& context) {
-    const std::span<const char> content = decode_text(bytes);
-    PlyFile file({content.data(), content.size()});
+    PlyFile file(decode_text(bytes));
     Polygons polygons = PlyGeometry(file).take();
     context.progress(0.4f);
     std::vector<Material> materials = ply_materials(file, polygons, context);

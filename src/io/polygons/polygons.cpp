@@ -44,8 +44,7 @@ glm::dvec3 choose_origin(const Polygons& polygons) {
     const glm::dvec3 center = (low + high) / 2.0;
     const double distance = largest(center);
     const double size = largest(high - low);
-    // From 2^15 on, floats step by 4 mm if the unit is a metre. At 2^13 sizes away, they step by a pixel or
-    // so.
+    // From 2^15 on, floats step by 4 mm if the unit is a metre. At 2^13 sizes away, by about a pixel.
     const bool is_survey = distance > 0x1p15 && distance > 4 * size;
     const bool is_speck = size > 0 && distance > 0x1p13 * size;
     return is_survey || is_speck ? center : glm::dvec3(0);
@@ -174,8 +173,7 @@ private:
     bool has_uvs_ = false;
     bool has_normals_ = false;
     MeshData mesh_;
-    /// A chained hash table of the vertices. The hash is the position's index, which keeps neighbours in
-    /// cache.
+    /// A chained hash table of the vertices. Hashing by the position's index keeps neighbours in cache.
     std::vector<std::uint32_t> newest_;
     std::vector<Entry> entries_;
     std::vector<std::uint32_t> triangles_;

@@ -1,6 +1,7 @@
 // The form that OBJ, STL and PLY files are read into, and the way from there to meshes.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -39,6 +40,12 @@ struct FaceRun {
     /// How normals are made for faces that have none.
     std::uint32_t smoothing = up_to_crease;
 };
+
+/// These formats have V pointing up, and ours points down. Zero if it is not finite.
+inline glm::vec2 flipped_uv(double u, double v) {
+    const glm::vec2 uv(u, 1 - v);
+    return std::isfinite(uv.x + uv.y) ? uv : glm::vec2(0);
+}
 
 struct Polygons {
     /// Doubles, since survey data is too far from the origin for floats.

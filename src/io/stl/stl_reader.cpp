@@ -37,7 +37,7 @@ bool is_binary_stl(std::string_view file) {
     if (file.size() >= stl_header_bytes &&
         file.size() == stl_header_bytes + stated_facets(file) * stl_facet_bytes)
         return true;
-    if (file.starts_with("\xFF\xFE") || file.starts_with("\xFE\xFF")) return false;
+    if (is_utf16(file)) return false;
     // Any count below 2^24 has a zero byte.
     return file.substr(0, stl_header_bytes).find('\0') != std::string_view::npos;
 }
@@ -123,8 +123,7 @@ Polygons parse_text_stl(std::string_view text, LoadContext& context) {
             if (is_keyword(word, "end")) in_solid &= !is_keyword(take_word(rest), "solid");
         } else if (is_keyword(word, "solid") || is_keyword(word, "endsolid")) {
             in_solid = is_keyword(word, "solid");
-            // The name may be any word, "vertex" included; but a few programs write a whole solid on one
-            // line.
+            // The name may be any word, even "vertex"; but a few programs write a solid on one line.
             constexpr std::size_t longest_name = 256;
             std::string_view start = rest.substr(0, longest_name);
             const std::string name = lowercase(take_line(start));
@@ -140,8 +139,7 @@ Polygons parse_text_stl(std::string_view text, LoadContext& context) {
 
 Polygons parse_stl(std::vector<std::byte> bytes, LoadContext& context) {
     if (is_binary_stl(as_text(bytes))) return parse_binary_stl(as_text(bytes), context);
-    const std::span<const char> text = decode_text(bytes);
-    return parse_text_stl({text.data(), text.size()}, context);
+    return parse_text_stl(decode_text(bytes), context);
 }
 
 }  // namespace

@@ -1,10 +1,9 @@
-#include "io/textures.hpp"
+#include "io/model_image.hpp"
 
 #include <tessera/io/image_file.hpp>
 
 #include "io/image_decoding.hpp"
 #include "io/limits.hpp"
-#include "io/parallel.hpp"
 #include "io/text.hpp"
 
 namespace tessera {
@@ -24,18 +23,6 @@ std::optional<Image> load_model_image(const ImageSource& source, LoadContext& co
         context.warn(prefix + error.what());
         return std::nullopt;
     }
-}
-
-std::vector<std::shared_ptr<const Texture>> load_textures(std::span<const TextureSource> sources,
-                                                          LoadContext& context) {
-    std::vector<std::shared_ptr<const Texture>> textures(sources.size());
-    run_jobs(sources.size(), [&](std::size_t index) {
-        std::optional<Image> image = load_model_image(sources[index].image, context);
-        if (!image) return;
-        if (image->format() == PixelFormat::srgb8) image->reinterpret(sources[index].format);
-        textures[index] = std::make_shared<const Texture>(*image);
-    });
-    return textures;
 }
 
 }  // namespace tessera

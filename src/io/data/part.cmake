@@ -1,2 +1,0 @@
-find_package(tinyexr REQUIRED)
-tessera_add_part(data_files FOLDERS data LINK tinyexr::tinyexr)
