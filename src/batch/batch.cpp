@@ -12,6 +12,8 @@
 
 #include "batch/plan.hpp"
 #include "batch/side_by_side.hpp"
+#include "io/naming.hpp"
+#include "io/parallel.hpp"
 
 namespace tessera {
 namespace {
@@ -105,31 +107,29 @@ private:
     }
 
     /// Encodes all of a frame's files before it writes any, so that a value that does not fit replaces none.
-    void write_frame(Frame& frame, const std::filesystem::path& input, std::size_t number) {
-        std::vector<std::pair<std::filesystem::path, std::vector<std::byte>>> encoded;
-        for (const OutputFile& file : outputs_.files) {
-            if (!file.belongs_to(number)) continue;
-            const std::filesystem::path name = file.pattern.name_for(input, number);
-            try {
-                encoded.emplace_back(name, file.encode(frame));
-            } catch (const Error& error) {
-                throw OutputError(name.string() + ": " + error.what());
-            }
-            std::error_code unwritable;  // write_file reports it.
-            if (name.parent_path() != file.pattern.fixed_folder())
-                create_directories(name.parent_path(), unwritable);
+    void write_frame(Frame& frame, const std::filesystem::path& input, std::size_t number) try {
+        std::vector<std::vector<std::byte>> encoded(outputs_.files.size());
+        run_jobs(encoded.size(), [&](std::size_t index) {
+            const OutputFile& file = outputs_.files[index];
+            if (!file.belongs_to(number)) return;
+            encoded[index] =
+                naming(file.pattern.name_for(input, number).string(), [&] { return file.encode(frame); });
+        });
+        for (std::size_t index = 0; index < encoded.size(); ++index) {
+            const OutputFile& file = outputs_.files[index];
+            if (file.belongs_to(number))
+                write(file.pattern, file.pattern.name_for(input, number), encoded[index]);
         }
-        try {
-            for (const auto& [name, bytes] : encoded) {
-                if (name == standard_output_name) {
-                    notify(batch_.on_standard_output, bytes);
-                } else {
-                    write_file(name, bytes);
-                }
-            }
-        } catch (const Error& error) {
-            throw OutputError(error.what());
-        }
+    } catch (const Error& error) {
+        throw OutputError(error.what());
+    }
+
+    void write(const NamePattern& pattern, const std::filesystem::path& name,
+               std::span<const std::byte> bytes) {
+        if (name == standard_output_name) return notify(batch_.on_standard_output, bytes);
+        std::error_code unwritable;  // write_file reports it.
+        if (name.parent_path() != pattern.fixed_folder()) create_directories(name.parent_path(), unwritable);
+        write_file(name, bytes);
     }
 
     template <class Callback, class Argument>

@@ -119,14 +119,13 @@ OutputFiles choose_output_files(const Batch& batch) {
     for (const auto& [output, name] : batch.images) {
         const Encoding& encoding = encoding_for(output, name);
         outputs.formats[output] = encoding.format;
-        outputs.files.push_back({NamePattern(name), [&encoding, &batch](Frame& frame) {
-                                     Image& image = frame[encoding.output];
-                                     if (encoding.output == Output::normals && batch.normal_axes) {
-                                         turn_normals_to_camera(image, camera_used(frame),
-                                                                *batch.normal_axes);
-                                     }
-                                     return encoding.encode(image, batch);
-                                 }});
+        const auto encode = [&encoding, &batch](Frame& frame) {
+            Image& image = frame[encoding.output];
+            if (encoding.output == Output::normals && batch.normal_axes)
+                turn_normals_to_camera(image, camera_used(frame), *batch.normal_axes);
+            return encoding.encode(image, batch);
+        };
+        outputs.files.push_back({NamePattern(name), encode});
     }
     if (!batch.camera_file.empty()) {
         const auto encode = [](const Frame& frame) {

@@ -14,7 +14,7 @@ namespace tessera {
 
 struct OutputFile {
     NamePattern pattern;
-    /// May change the frame's images.
+    /// A frame's files are encoded side by side. Each may change the image that it holds, and nothing else.
     std::function<std::vector<std::byte>(Frame& frame)> encode;
     /// Written with frame 0 alone.
     bool once_per_input = false;

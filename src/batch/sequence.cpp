@@ -8,6 +8,8 @@
 #include <tessera/scene/camera_pose.hpp>
 #include <tessera/scene/framing.hpp>
 
+#include "batch/placed_camera.hpp"
+
 namespace tessera {
 namespace {
 
@@ -39,14 +41,6 @@ Bounds bounds_in_motion(Scene scene, const TimeRange& times, std::size_t frames)
 
 bool has_automatic_camera(const Scene& scene) {
     return scene.camera ? !scene.camera->position : !Stage(scene).camera();
-}
-
-/// The clip planes stay automatic, if they were, since each frame needs its own.
-Camera placed_camera(const Scene& scene) {
-    Camera camera = resolve_camera(scene, scene.width, scene.height);
-    camera.near = scene.camera ? scene.camera->near : std::nullopt;
-    camera.far = scene.camera ? scene.camera->far : std::nullopt;
-    return camera;
 }
 
 /// An automatic view depends only on the bounds, so two of their corners can stand in for the scene.

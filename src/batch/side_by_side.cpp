@@ -23,8 +23,7 @@ void run_side_by_side(std::size_t count, int slots, const std::function<void(std
                 // unfinished until that slot had run out of work.
                 tbb::this_task_arena::isolate([&] { run(job, slot); });
             } catch (...) {
-                // Caught here because TBB would cancel the other jobs midway, and they would pass for
-                // complete.
+                // TBB would cancel the other jobs midway, and they would pass for complete.
                 next = count;
                 const std::scoped_lock lock(mutex);
                 if (job < failed_job) failure = std::current_exception();

@@ -1,15 +1,14 @@
 #include "regression/discovery.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include <fnmatch.h>
 
 #include <tessera/error.hpp>
 #include <tessera/io/scene_file.hpp>
 
+#include "io/formats.hpp"
 #include "io/scene/json_file.hpp"
-#include "io/text.hpp"
 
 namespace tessera {
 namespace {
@@ -18,7 +17,6 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view image_suffix = ".expected.png";
 constexpr std::string_view record_suffix = ".expected.json";
-constexpr std::array<std::string_view, 5> model_extensions = {".obj", ".gltf", ".glb", ".stl", ".ply"};
 
 const fs::path& expected_root(const FolderTest& test) {
     return test.expected_folder.empty() ? test.folder : test.expected_folder;
@@ -55,7 +53,7 @@ bool is_other_json(const fs::path& file) try {
 bool is_test(const TestFiles& files) {
     if (files.name.ends_with(record_suffix)) return false;
     if (is_scene_file(files.input)) return fs::exists(files.image) || !is_other_json(files.input);
-    return std::ranges::count(model_extensions, lowercase(files.input.extension().string())) > 0;
+    return format_by_extension(files.input).has_value();
 }
 
 }  // namespace

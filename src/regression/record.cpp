@@ -5,6 +5,7 @@
 #include <tessera/scene/counts.hpp>
 #include <tessera/scene/framing.hpp>
 
+#include "batch/placed_camera.hpp"
 #include "io/scene/json_file.hpp"
 #include "io/scene/scene_keys.hpp"
 
@@ -51,10 +52,7 @@ std::string bounds_in_words(const std::optional<Bounds>& bounds) {
 
 TestRecord record_of(const Scene& scene) {
     TestRecord record;
-    record.camera = resolve_camera(scene, scene.width, scene.height);
-    // Clip planes that were fitted to the old bounds would cut into a model that has grown.
-    record.camera->near = scene.camera ? scene.camera->near : std::nullopt;
-    record.camera->far = scene.camera ? scene.camera->far : std::nullopt;
+    record.camera = placed_camera(scene);
     if (const Bounds bounds = scene_bounds(scene); !bounds.empty()) record.bounds = bounds;
     for (const auto& [name, count] : count_scene(scene).by_name()) record.counts.emplace(name, count);
     return record;

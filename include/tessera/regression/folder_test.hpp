@@ -46,7 +46,7 @@ struct FolderTest {
     Tolerance tolerance;
     Update update = Update::no;
 
-    /// Only `up` and `allowed_roots` are used.
+    /// The callbacks are not used. `strict` makes a scene file with nothing to draw an error.
     LoadOptions load;
     /// A warning is an error unless it matches one of these patterns.
     std::vector<std::string> allowed_warnings;
