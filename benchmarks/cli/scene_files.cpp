@@ -1,0 +1,100 @@
+#include "scene_files.hpp"
+
+#include <cmath>
+
+#include <tessera/io/image_file.hpp>
+#include <tessera/io/scene_file.hpp>
+#include <tessera/io/write_file.hpp>
+
+#include "glb_file.hpp"
+
+namespace tessera::bench {
+namespace {
+
+/// The image that an rgba8 or rgba15 texture was made from.
+Image image_of(const Texture& texture) {
+    // The view is only read.
+    const ImageView texels = const_cast<Texture&>(texture).view();
+    std::vector<std::uint8_t> encoded(1 << 15);
+    for (std::size_t i = 0; i < encoded.size(); ++i)
+        encoded[i] = std::uint8_t(std::lround(255 * linear_to_srgb(float(i) / 32767)));
+    Image image(texels.width, texels.height);
+    for (int y = 0; y < image.height(); ++y) {
+        for (int x = 0; x < image.width(); ++x) {
+            if (texels.format == PixelFormat::rgba8) {
+                image.at(x, y) = texels.row<Rgba8>(y)[x];
+            } else {
+                const auto linear = texels.row<glm::vec<4, std::uint16_t>>(y)[x];
+                image.at(x, y) =
+                    Rgba8(encoded[linear.r], encoded[linear.g], encoded[linear.b], linear.a >> 7);
+            }
+        }
+    }
+    return image;
+}
+
+/// Writes each model and texture once.
+class AssetFolder {
+public:
+    explicit AssetFolder(std::filesystem::path folder) : folder_(std::move(folder)) {
+        create_directories(folder_);
+    }
+
+    std::filesystem::path file_of(const Model& model) {
+        return save_once(&model, ".glb", [&](const std::filesystem::path& file) {
+            const std::string bytes = glb_file_of(model);
+            write_file(file, std::as_bytes(std::span(bytes)));
+        });
+    }
+    std::filesystem::path file_of(const Texture& texture) {
+        return save_once(&texture, ".png",
+                         [&](const std::filesystem::path& file) { save_png(image_of(texture), file); });
+    }
+
+private:
+    std::filesystem::path save_once(const void* asset, const char* extension,
+                                    const std::function<void(const std::filesystem::path&)>& save) {
+        const auto [entry, is_new] =
+            files_.try_emplace(asset, folder_ / (std::to_string(files_.size()) + extension));
+        if (is_new) save(entry->second);
+        return entry->second;
+    }
+
+    std::filesystem::path folder_;
+    std::map<const void*, std::filesystem::path> files_;
+};
+
+/// Only the members that the suite uses. The benchmark compares pictures, so one that is missing shows.
+MaterialOverride override_for(const Material& material, AssetFolder& assets) {
+    MaterialOverride changes;
+    const auto take = [&](auto... members) { (changes.set(members, material.*members), ...); };
+    take(&Material::albedo, &Material::specular, &Material::shininess, &Material::metallic,
+         &Material::roughness, &Material::alpha, &Material::opacity, &Material::double_sided);
+    for (const auto member : material_maps) {
+        TextureMap map = material.*member;
+        if (!map) continue;
+        map.source = assets.file_of(*map.texture);
+        changes.set(member, map);
+    }
+    return changes;
+}
+
+}  // namespace
+
+void save_with_assets(Scene scene, const std::filesystem::path& file) {
+    AssetFolder assets(absolute(file).replace_extension());
+    // Assets are known by their addresses, so all stay alive.
+    const std::vector<Object> originals = scene.objects;
+    for (Object& object : scene.objects) {
+        Material material = object.model->materials.at(0);
+        object.material.apply_to(material);
+        object.material = override_for(material, assets);
+        object.model = std::make_shared<const Model>(Model{.source = assets.file_of(*object.model)});
+    }
+    if (!scene.shading) scene.shading = Shading::blinn_phong;
+    // The suite's only environment is the studio, which needs no file.
+    if (scene.environment) scene.environment = Environment{.sky = true};
+    save_scene(scene, file);
+}
+
+}  // namespace tessera::bench
