@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <iostream>
 
 #include <unistd.h>
@@ -39,17 +40,22 @@ int RenderCommand::run(const SceneOptions& options) {
         if (name == "-" && ::isatty(STDOUT_FILENO) != 0)
             throw Error("standard output is a terminal; redirect it");
     }
-    options.check();
+    // The batch guards the files that it reads itself, but not those that options name.
+    SceneOptions guarded = options;
+    guarded.load.on_file = [&](const std::filesystem::path& input) {
+        for (const auto& image : batch.images) check_differs(image.second, input);
+        check_differs(batch.camera_file, input);
+        check_differs(batch.id_table_file, input);
+    };
+    guarded.load.on_file(cameras_file);
+    batch.adjust = std::bind_front(&SceneOptions::apply_to, guarded.prepared());
     Sequence& sequence = batch.sequence;
-    check_differs(batch.camera_file, cameras_file);
-    check_differs(batch.id_table_file, cameras_file);
     if (!cameras_file.empty()) sequence.cameras = load_cameras(cameras_file);
     if (sequence.times && sequence.animation == 0)
         animate_at_rate(sequence, *sequence.times, frames_per_second);
 
     ProgressBar bar;
     batch.load = options.load;
-    batch.adjust = [&](Scene& scene) { options.apply_to(scene); };
     batch.on_standard_output = write_standard_output;
     batch.on_progress = [&](std::size_t done, std::size_t frames) { bar.show(done, frames); };
     batch.load.on_warning = [&](const std::string& warning) {

@@ -1,4 +1,4 @@
-#include <tessera/io/write_file.hpp>
+#include <functional>
 
 #include "cli/commands.hpp"
 #include "common/outputs.hpp"
@@ -7,12 +7,11 @@
 namespace tessera::app {
 
 int TestCommand::run(const SceneOptions& options) {
-    options.check();
     check_output(junit_file, ".xml");
     check_output(html_file, ".html");
 
     test.load = options.load;
-    test.adjust = [&](Scene& scene) { options.apply_to(scene); };
+    test.adjust = std::bind_front(&SceneOptions::apply_to, options.prepared());
     test.on_result = [](const TestResult& result) {
         if (result.outcome == TestOutcome::error) {
             print_line("error " + result.name);

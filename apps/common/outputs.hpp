@@ -1,12 +1,13 @@
 // Checks on the files that the programs write themselves, so that a slip cannot destroy an input.
 #pragma once
 
-#include <cctype>
 #include <filesystem>
 #include <string>
 
 #include <tessera/error.hpp>
 #include <tessera/io/write_file.hpp>
+
+#include "common/program.hpp"
 
 namespace tessera::app {
 
@@ -19,8 +20,7 @@ inline void check_differs(const std::filesystem::path& output, const std::filesy
 /// An empty name is no output. One without an extension, such as /dev/stdout, may hold any format.
 inline void check_output(const std::filesystem::path& output, const std::string& extension) {
     if (output.empty()) return;
-    std::string given = output.extension();
-    for (char& letter : given) letter = char(std::tolower(static_cast<unsigned char>(letter)));
+    const std::string given = lower_case_extension(output);
     if (!given.empty() && given != extension)
         throw Error(output.string() + ": cannot write: its name must end in " + extension);
     check_writable(output);

@@ -1,6 +1,7 @@
 #include "common/program.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <csignal>
 #include <iostream>
 #include <new>
@@ -55,6 +56,12 @@ void print_warning(std::string_view message) {
 }
 
 void print_line(std::string_view text) { std::cout << as_line(std::string(text)) << std::flush; }
+
+std::string lower_case_extension(const std::filesystem::path& file) {
+    std::string extension = file.extension();
+    for (char& letter : extension) letter = char(std::tolower(static_cast<unsigned char>(letter)));
+    return extension;
+}
 
 void write_text_file(const std::filesystem::path& file, std::string_view text) {
     write_file(file, std::as_bytes(std::span(text)));

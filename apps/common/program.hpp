@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <string>
 #include <string_view>
 
 namespace tessera::app {
@@ -20,6 +21,8 @@ void print_error(std::string_view message);
 void print_warning(std::string_view message);
 /// The same on standard output.
 void print_line(std::string_view text);
+
+std::string lower_case_extension(const std::filesystem::path& file);
 
 /// Writes a text file whole or not at all.
 void write_text_file(const std::filesystem::path& file, std::string_view text);

@@ -12,13 +12,22 @@
 namespace tessera::app {
 namespace {
 
+void apply_setting(const SceneOptions::Setting& setting, Scene& scene, const LoadOptions& load) {
+    if (!setting.panorama) return set_scene_key(scene, setting.key, setting.value, load);
+    // The studio changes the same members as an image would.
+    set_scene_key(scene, setting.key, "studio");
+    scene.environment.value().map = setting.panorama->map;
+    scene.environment.value().sources = setting.panorama->sources;
+    if (load.on_file) std::ranges::for_each(setting.panorama->sources, load.on_file);
+}
+
 void apply_settings(const std::vector<SceneOptions::Setting>& settings, Scene& scene,
                     const LoadOptions& load) {
     // One setting may only make sense with a later one, as a camera's position does with its new target.
     std::vector<const SceneOptions::Setting*> postponed;
     for (const SceneOptions::Setting& setting : settings) {
         try {
-            set_scene_key(scene, setting.key, setting.value, load);
+            apply_setting(setting, scene, load);
         } catch (const Error&) {
             postponed.push_back(&setting);
         }
@@ -27,7 +36,7 @@ void apply_settings(const std::vector<SceneOptions::Setting>& settings, Scene& s
     }
     for (const SceneOptions::Setting* setting : postponed) {
         try {
-            set_scene_key(scene, setting->key, setting->value, load);
+            apply_setting(*setting, scene, load);
         } catch (const Error& error) {
             throw Error(setting->option + ": " + error.what());
         }
@@ -65,9 +74,18 @@ void choose_clip(Scene& scene, const std::string& name_or_index) {
 
 SceneOptions::SceneOptions() { load.on_warning = print_warning; }
 
-void SceneOptions::check() const {
+SceneOptions SceneOptions::prepared() const {
+    SceneOptions ready = *this;
+    for (Setting& setting : ready.settings) {
+        // A JSON object may set more than the image.
+        if (setting.key != "environment" || setting.value.find('{') != std::string::npos) continue;
+        Scene lit;
+        apply_settings({setting}, lit, load);
+        if (lit.environment && lit.environment->map) setting.panorama = lit.environment;
+    }
     Scene empty;
-    apply_settings(settings, empty, load);
+    apply_settings(ready.settings, empty, load);
+    return ready;
 }
 
 void SceneOptions::apply_to(Scene& scene) const {
@@ -77,10 +95,10 @@ void SceneOptions::apply_to(Scene& scene) const {
 }
 
 Scene SceneOptions::load_scene(const std::filesystem::path& file) const {
-    check();
+    const SceneOptions ready = prepared();
     Scene scene = tessera::load_scene(file, load);
     try {
-        apply_to(scene);
+        ready.apply_to(scene);
     } catch (const Error& error) {
         throw Error(file.string() + ": " + error.what());
     }

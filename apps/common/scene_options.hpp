@@ -17,6 +17,8 @@ struct SceneOptions {
         std::string option;
         std::string key;
         std::string value;
+        /// The image that the value names, once prepared() has read it.
+        std::optional<Environment> panorama{};
     };
 
     /// Prints its warnings.
@@ -29,8 +31,9 @@ struct SceneOptions {
 
     SceneOptions();
 
+    /// The same options, with the environment's image read once for all the scenes that they are applied to.
     /// Throws Error, naming the option, for a value that no scene would take.
-    void check() const;
+    [[nodiscard]] SceneOptions prepared() const;
     void apply_to(Scene& scene) const;
     /// Loads the file and applies the options.
     [[nodiscard]] Scene load_scene(const std::filesystem::path& file) const;

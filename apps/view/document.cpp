@@ -6,18 +6,13 @@
 namespace tessera::view {
 
 void Document::edited(Edit edit) {
-    snapshot_.reset();
+    ++look_version_;
     if (edit == Edit::look) return;
     ++surfaces_version_;
-    staged_.reset();
+    is_staged_ = false;
     if (edit == Edit::surfaces) return;
     ++content_version_;
     counts_.reset();
-}
-
-const std::shared_ptr<const Scene>& Document::snapshot() {
-    if (!snapshot_) snapshot_ = std::make_shared<const Scene>(scene);
-    return snapshot_;
 }
 
 Scene Document::as_seen() const {
@@ -29,10 +24,8 @@ Scene Document::as_seen() const {
 }
 
 const Stage& Document::stage() {
-    if (!staged_) {
-        stage_.set(*snapshot());
-        staged_ = snapshot();
-    }
+    if (!is_staged_) stage_.set(scene);
+    is_staged_ = true;
     return stage_;
 }
 
@@ -45,6 +38,10 @@ View Document::view() {
     Scene only_camera;
     only_camera.camera = camera.camera();
     return view_of(resolve_camera(only_camera, stage(), size.x, size.y), size.x, size.y);
+}
+
+float Document::distance_to_target() const {
+    return glm::distance(camera.camera().position.value(), camera.camera().target.value());
 }
 
 std::optional<Pick> Document::pick(glm::vec2 pixel) {

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <filesystem>
-#include <memory>
+#include <cstdint>
+#include <optional>
+#include <vector>
 
 #include <tessera/scene/camera_controller.hpp>
 #include <tessera/scene/counts.hpp>
@@ -38,16 +39,16 @@ public:
 
     void edited(Edit edit);
     /// Each changes with an edit of that kind or a wider one.
+    [[nodiscard]] std::uint64_t look_version() const { return look_version_; }
     [[nodiscard]] std::uint64_t surfaces_version() const { return surfaces_version_; }
     [[nodiscard]] std::uint64_t content_version() const { return content_version_; }
 
-    /// A copy for other threads, the same until the next edit.
-    [[nodiscard]] const std::shared_ptr<const Scene>& snapshot();
     /// With the camera and size of the moment.
     [[nodiscard]] Scene as_seen() const;
     [[nodiscard]] const Stage& stage();
     [[nodiscard]] const SceneCounts& counts();
     [[nodiscard]] View view();
+    [[nodiscard]] float distance_to_target() const;
     [[nodiscard]] std::optional<Pick> pick(glm::vec2 pixel);
 
     [[nodiscard]] const std::optional<Selection>& selection() const { return selection_; }
@@ -69,11 +70,9 @@ public:
 private:
     std::optional<Selection> selection_;
     std::optional<ClickedPoint> clicked_;
-    std::uint64_t surfaces_version_ = 0, content_version_ = 0;
-    std::shared_ptr<const Scene> snapshot_;
-    /// The snapshot that the stage points into.
-    std::shared_ptr<const Scene> staged_;
+    std::uint64_t look_version_ = 0, surfaces_version_ = 0, content_version_ = 0;
     Stage stage_;
+    bool is_staged_ = false;
     std::optional<SceneCounts> counts_;
 };
 

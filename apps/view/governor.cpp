@@ -13,10 +13,12 @@ double cost_of_samples(int samples) { return samples == 1 ? 1 : samples == 4 ? 1
 
 void Governor::record(const Picture& picture) {
     const FrameStats& stats = picture.stats;
-    const double geometry =
-        stats.prepare_ms + stats.shadows.total_ms() + stats.camera.cull_ms + stats.camera.raster_ms / 2;
-    const double pixels = std::max(picture.total_ms - geometry, 0.0) /
-                          (picture.quality.scale * picture.quality.scale * cost_of_samples(picture.samples));
+    const double area = picture.quality.scale * picture.quality.scale;
+    // At full size, about half of rasterizing is work that does not shrink with the picture.
+    const double geometry = stats.prepare_ms + stats.shadows.total_ms() + stats.camera.cull_ms +
+                            stats.camera.raster_ms / (1 + area);
+    const double pixels =
+        std::max(picture.total_ms - geometry, 0.0) / (area * cost_of_samples(picture.samples));
     // Quick to believe good news, and slower for bad, which is often one interrupted frame.
     const auto learn = [](double& estimate, double seen) {
         estimate = std::lerp(estimate, seen, estimate == 0 ? 1 : seen < estimate ? 0.6 : 0.3);

@@ -1,5 +1,6 @@
 #include "view/loader.hpp"
 
+#include <algorithm>
 #include <iomanip>
 #include <sstream>
 #include <utility>
@@ -61,7 +62,10 @@ FileWatch::Stamp FileWatch::stamp_of(const std::filesystem::path& file) {
     return {std::filesystem::last_write_time(file, missing), std::filesystem::file_size(file, missing)};
 }
 
-void FileWatch::add(const std::filesystem::path& file) { stamps_.try_emplace(file, stamp_of(file)); }
+void FileWatch::add(const std::filesystem::path& file) {
+    if (stamps_.empty()) always_polled_.insert(file);
+    stamps_.try_emplace(file, stamp_of(file));
+}
 
 void FileWatch::merge(const FileWatch& newer) {
     for (const auto& [file, stamp] : newer.stamps_) stamps_[file] = stamp;
@@ -69,9 +73,18 @@ void FileWatch::merge(const FileWatch& newer) {
 
 bool FileWatch::poll() {
     bool changed = false;
-    for (auto& [file, stamp] : stamps_) {
+    const auto look_at_file = [&](const std::string& file) {
         const Stamp now = stamp_of(file);
-        changed = std::exchange(stamp, now) != now || changed;
+        if (std::exchange(stamps_.at(file), now) == now) return;
+        changed = true;
+        always_polled_.insert(file);
+    };
+    std::ranges::for_each(always_polled_, look_at_file);
+    constexpr std::size_t most_in_turn = 500;
+    for (std::size_t turn = 0; turn < std::min(stamps_.size(), most_in_turn); ++turn) {
+        const auto next = stamps_.upper_bound(last_polled_);
+        last_polled_ = (next != stamps_.end() ? next : stamps_.begin())->first;
+        look_at_file(last_polled_);
     }
     return std::exchange(changing_, changed) && !changed;
 }

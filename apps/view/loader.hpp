@@ -4,9 +4,9 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <set>
 
 #include "common/scene_options.hpp"
-#include "view/clock.hpp"
 #include "view/worker.hpp"
 
 namespace tessera::view {
@@ -18,13 +18,17 @@ public:
     void add(const std::filesystem::path& file);
     void merge(const FileWatch& newer);
     /// True once for each change, at the first poll that finds the files no longer being written.
+    /// It looks at the first file that was added, at those that have changed, and at a few hundred others in
+    /// turn.
     bool poll();
 
 private:
     using Stamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
     static Stamp stamp_of(const std::filesystem::path& file);
 
-    std::map<std::filesystem::path, Stamp> stamps_;
+    std::map<std::string, Stamp> stamps_;
+    std::set<std::string> always_polled_;
+    std::string last_polled_;
     bool changing_ = false;
 };
 

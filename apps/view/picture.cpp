@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include <tessera/scene/baked_occlusion.hpp>
 #include <tessera/scene/framing.hpp>
 
 #include "view/clock.hpp"
@@ -17,87 +18,89 @@ PictureRenderer::PictureRenderer(int threads)
     : renderer_(threads), silhouette_(std::make_unique<Silhouette>(threads)) {}
 PictureRenderer::~PictureRenderer() = default;
 
-Picture PictureRenderer::draw_for_window(const PictureRequest& request, const Quality& quality) {
+Picture PictureRenderer::draw_for_window(Scene& scene, const PictureRequest& request,
+                                         const Quality& quality) {
     const Time began = Clock::now();
-    Picture picture = draw(request, quality);
-    if (scene_.background.a < 1) lay_over_checkers(picture.image, int(std::max(1.0f, 12 * quality.scale)));
+    follow(request, scene);
+    if (std::exchange(probed_version_, request.scene_version) != request.scene_version)
+        renderer_.bake_probes(scene);
+    Picture picture = draw(scene, request, quality);
+    if (scene.background.a < 1) lay_over_checkers(picture.image, int(std::max(1.0f, 12 * quality.scale)));
     if (request.outlined && request.mode != ViewMode::shadow_map)
-        outline(request, *request.outlined, picture);
+        outline(scene, request, *request.outlined, picture);
     picture.total_ms = milliseconds(Clock::now() - began);
     return picture;
 }
 
-Image PictureRenderer::draw_for_file(const PictureRequest& request) {
-    // Probes see lights that move with the camera, so they are baked from here, as for a saved scene.
-    source_.reset();
-    return draw(request, {}).image;
+Image PictureRenderer::draw_for_file(Scene scene, const PictureRequest& request) {
+    follow(request, scene);
+    // Loading the saved scene would bake both anew: for this pose, and under lights that move with the
+    // camera.
+    if (scene.baked_ao) bake_occlusion(scene);
+    renderer_.bake_probes(scene);
+    return draw(scene, request, {}).image;
 }
 
-void PictureRenderer::take_scene(const PictureRequest& request) {
-    const bool is_new = std::exchange(source_, request.scene) != request.scene;
-    if (is_new) scene_ = *source_;
-    scene_.camera = request.camera;
-    scene_.width = request.size.x;
-    scene_.height = request.size.y;
+void PictureRenderer::follow(const PictureRequest& request, Scene& scene) {
+    scene.camera = request.camera;
+    scene.width = request.size.x;
+    scene.height = request.size.y;
+    scene.tone_mapping = request.tone_mapping;
     renderer_.keep_shadow_maps(request.casters_version);
-    if (is_new) renderer_.bake_probes(scene_);
 }
 
-Picture PictureRenderer::draw(const PictureRequest& request, const Quality& quality) {
-    take_scene(request);
-    scene_.samples = quality.multisampled ? source_->samples : 1;
-    scene_.tone_mapping = request.mode == ViewMode::nan_pixels ? ToneMapping::none : source_->tone_mapping;
-
+Picture PictureRenderer::draw(Scene& scene, const PictureRequest& request, const Quality& quality) {
+    scene.samples = quality.multisampled ? request.samples : 1;
     const glm::ivec2 size = glm::max(glm::ivec2(glm::vec2(request.size) * quality.scale + 0.5f), 1);
-    Picture picture{Image(size.x, size.y), quality, scene_.samples};
+    Picture picture{Image(size.x, size.y), quality, scene.samples};
     picture.world_to_view =
         look_at(request.camera.position.value(), request.camera.target.value(), request.camera.up);
-    draw_view(request, picture);
+    draw_view(scene, request, picture);
     picture.stats = renderer_.stats();
     picture.shadow_map_count = int(renderer_.shadow_maps().size());
     return picture;
 }
 
-void PictureRenderer::draw_view(const PictureRequest& request, Picture& picture) {
+void PictureRenderer::draw_view(const Scene& scene, const PictureRequest& request, Picture& picture) {
     Image& image = picture.image;
     const auto plane = [&](PixelFormat format, int factor = 1) {
         return Image(image.width() * factor, image.height() * factor, format);
     };
     switch (request.mode) {
-        case ViewMode::shaded: renderer_.render(scene_, {image.view()}); break;
-        case ViewMode::albedo: renderer_.render(scene_, {.albedo = image.view()}); break;
+        case ViewMode::shaded: renderer_.render(scene, {image.view()}); break;
+        case ViewMode::albedo: renderer_.render(scene, {.albedo = image.view()}); break;
         case ViewMode::wireframe: {
             const bool smooth =
                 picture.samples > 1 && 2 * std::max(image.width(), image.height()) <= max_image_size;
             Image ids = plane(PixelFormat::r32u, smooth ? 2 : 1), triangles = ids;
-            renderer_.render(scene_, {.ids = ids.view(), .triangles = triangles.view()});
-            renderer_.render(scene_, {image.view()});
+            renderer_.render(scene, {.ids = ids.view(), .triangles = triangles.view()});
+            renderer_.render(scene, {image.view()});
             show_edges(ids, triangles, image);
             break;
         }
         case ViewMode::normals: {
             Image normals = plane(PixelFormat::rgba32f);
-            renderer_.render(scene_, {.normals = normals.view()});
+            renderer_.render(scene, {.normals = normals.view()});
             show_normals(normals, image);
             picture.legend = "World space: +X is red, +Y green and +Z blue";
             break;
         }
         case ViewMode::depth: {
             Image depth = plane(PixelFormat::r32f);
-            renderer_.render(scene_, {.depth = depth.view()});
+            renderer_.render(scene, {.depth = depth.view()});
             const ValueRange range = show_depth(depth, image);
             picture.legend = printed("From %.4g (light) to %.4g (dark)", range.low, range.high);
             break;
         }
         case ViewMode::uvs: {
             Image uvs = plane(PixelFormat::rgba32f), normals = uvs;
-            renderer_.render(scene_, {.normals = normals.view(), .uvs = uvs.view()});
+            renderer_.render(scene, {.normals = normals.view(), .uvs = uvs.view()});
             show_uvs(uvs, normals, image);
             picture.legend = "U is red and V green; a square is 1/16";
             break;
         }
         case ViewMode::shadow_map: {
-            renderer_.render(scene_, {image.view()});
+            renderer_.render(scene, {image.view()});
             const std::span<const DrawnShadowMap> maps = renderer_.shadow_maps();
             picture.legend = "No light casts shadows";
             if (maps.empty()) break;
@@ -109,29 +112,30 @@ void PictureRenderer::draw_view(const PictureRequest& request, Picture& picture)
         }
         case ViewMode::nan_pixels: {
             Image light = plane(PixelFormat::rgba32f);
-            renderer_.render(scene_, {light.view()});
+            renderer_.render(scene, {light.view()});
             const BadPixels bad = show_bad_pixels(light, image);
             picture.legend = printed("%d NaN (magenta), %d infinite (cyan)", bad.nan, bad.infinite);
             break;
         }
         case ViewMode::tile_cost: {
             Image cost = plane(PixelFormat::r32f);
-            renderer_.render(scene_, {.color = image.view(), .cost = cost.view()});
+            renderer_.render(scene, {.color = image.view(), .cost = cost.view()});
             picture.legend = printed("From 0 (blue) to %.0f ns a pixel (red)", show_cost(cost, image));
             break;
         }
     }
 }
 
-void PictureRenderer::outline(const PictureRequest& request, const Selection& selection, Picture& picture) {
+void PictureRenderer::outline(const Scene& scene, const PictureRequest& request, const Selection& selection,
+                              Picture& picture) {
     const Stage& stage = renderer_.stage();
     const int width = picture.image.width(), height = picture.image.height();
     silhouette_->outline(
         stage,
         [&](const StagedBatch& batch, const Placement& placement) {
-            return selection.contains(scene_, batch, placement);
+            return selection.contains(scene, batch, placement);
         },
-        view_of(resolve_camera(scene_, stage, width, height), width, height),
+        view_of(resolve_camera(scene, stage, width, height), width, height),
         std::max(1, int(std::lround(request.outline_width * picture.quality.scale))), picture.image);
 }
 

@@ -26,12 +26,15 @@ inline constexpr std::array view_mode_names{"Shaded", "Wireframe",  "Normals",  
 
 /// All that a picture depends on.
 struct PictureRequest {
-    /// Its camera and size are replaced by those below, so that moving copies no scene.
-    std::shared_ptr<const Scene> scene;
+    /// Stands for the scene, which is copied only when this changes.
+    std::uint64_t scene_version = 0;
     /// Changes with anything that can change what casts shadows.
     std::uint64_t casters_version = 0;
+    /// These four replace the scene's.
     Camera camera;
     glm::ivec2 size{1};
+    int samples = 1;
+    std::optional<ToneMapping> tone_mapping;
     ViewMode mode = ViewMode::shaded;
     int shadow_map = 0;
     std::optional<Selection> outlined;
@@ -69,20 +72,23 @@ public:
     explicit PictureRenderer(int threads);
     ~PictureRenderer();
 
-    /// Opaque, and with the selection outlined.
-    [[nodiscard]] Picture draw_for_window(const PictureRequest& request, const Quality& quality);
-    /// With the shaded view, the bytes that `tessera render` gives.
-    [[nodiscard]] Image draw_for_file(const PictureRequest& request);
+    /// Opaque, and with the selection outlined. The scene takes the request's settings and keeps its baked
+    /// probes, so pass the same one for as long as the request has the same version.
+    [[nodiscard]] Picture draw_for_window(Scene& scene, const PictureRequest& request,
+                                          const Quality& quality);
+    /// With the shaded view, the bytes that `tessera render` gives for the scene once it is saved.
+    [[nodiscard]] Image draw_for_file(Scene scene, const PictureRequest& request);
 
 private:
-    void take_scene(const PictureRequest& request);
-    Picture draw(const PictureRequest& request, const Quality& quality);
-    void draw_view(const PictureRequest& request, Picture& picture);
-    void outline(const PictureRequest& request, const Selection& selection, Picture& picture);
+    void follow(const PictureRequest& request, Scene& scene);
+    Picture draw(Scene& scene, const PictureRequest& request, const Quality& quality);
+    void draw_view(const Scene& scene, const PictureRequest& request, Picture& picture);
+    void outline(const Scene& scene, const PictureRequest& request, const Selection& selection,
+                 Picture& picture);
 
     Renderer renderer_;
-    std::shared_ptr<const Scene> source_;
-    Scene scene_;
+    /// The scene version whose probes were last baked for the window.
+    std::optional<std::uint64_t> probed_version_;
     std::unique_ptr<Silhouette> silhouette_;
 };
 

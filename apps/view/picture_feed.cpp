@@ -6,7 +6,7 @@
 
 namespace tessera::view {
 
-Time PictureFeed::want(const PictureRequest& request, Time asked) {
+Time PictureFeed::want(const Scene& scene, const PictureRequest& request, Time asked) {
     constexpr std::chrono::milliseconds rest(150);
     const Time now = Clock::now();
     if (request != wanted_) {
@@ -17,7 +17,8 @@ Time PictureFeed::want(const PictureRequest& request, Time asked) {
     if (drawing_) return never;
     if (wanted_ != drawn_) {
         if (now < started_ + shortest_frame) return started_ + shortest_frame;
-        draw(fixed_quality.value_or(governor_.choose(wanted_.scene->samples)));
+        if (wanted_.scene_version != drawn_.scene_version) scene_ = scene;
+        draw(fixed_quality.value_or(governor_.choose(wanted_.samples)));
     } else if (needs_refining_) {
         if (now < changed_ + rest) return changed_ + rest;
         draw({});
@@ -29,17 +30,18 @@ void PictureFeed::draw(const Quality& quality) {
     drawing_ = true;
     started_ = Clock::now();
     drawn_ = wanted_;
-    needs_refining_ = quality.scale < 1 || (!quality.multisampled && drawn_.scene->samples > 1);
+    needs_refining_ = quality.scale < 1 || (!quality.multisampled && drawn_.samples > 1);
     const Time asked = std::exchange(oldest_unanswered_, never);
     worker_.submit([this, request = drawn_, quality, asked]() -> Worker::Reply {
         try {
-            return [this, asked,
-                    picture = std::make_shared<Picture>(renderer_.draw_for_window(request, quality))] {
-                drawing_ = false;
-                picture_ = picture;
-                picture_asked_ = asked;
-                governor_.record(*picture);
-            };
+            return
+                [this, asked,
+                 picture = std::make_shared<Picture>(renderer_.draw_for_window(scene_, request, quality))] {
+                    drawing_ = false;
+                    picture_ = picture;
+                    picture_asked_ = asked;
+                    governor_.record(*picture);
+                };
         } catch (const std::exception& error) {
             return [this, cause = std::string(error.what())] {
                 drawing_ = needs_refining_ = false;
@@ -49,10 +51,11 @@ void PictureFeed::draw(const Quality& quality) {
     });
 }
 
-void PictureFeed::save_screenshot(PictureRequest request, const std::filesystem::path& file) {
-    worker_.submit([this, request = std::move(request), file]() -> Worker::Reply {
+void PictureFeed::save_screenshot(const Scene& scene, const PictureRequest& request,
+                                  const std::filesystem::path& file) {
+    worker_.submit([this, scene, request, file]() -> Worker::Reply {
         try {
-            save_png(renderer_.draw_for_file(request), file);
+            save_png(renderer_.draw_for_file(scene, request), file);
             return [this, file] { notices_.add(Notice::Kind::news, "Saved " + file.string()); };
         } catch (const std::exception& error) {
             return [this, cause = std::string(error.what())] { notices_.add(Notice::Kind::error, cause); };

@@ -17,10 +17,11 @@ public:
     /// Takes in a finished picture, if there is one.
     void receive() { worker_.deliver_replies(); }
     /// `asked` is when the user did what led to this request. Returns when to call again, if nothing happens.
-    Time want(const PictureRequest& request, Time asked);
+    Time want(const Scene& scene, const PictureRequest& request, Time asked);
     /// Forgets what frames cost, as for a new scene.
     void start_over() { governor_ = {}; }
-    void save_screenshot(PictureRequest request, const std::filesystem::path& file);
+    void save_screenshot(const Scene& scene, const PictureRequest& request,
+                         const std::filesystem::path& file);
 
     /// Whether the picture is the one wanted, at full quality.
     [[nodiscard]] bool is_settled() const { return !drawing_ && !needs_refining_ && wanted_ == drawn_; }
@@ -40,6 +41,9 @@ private:
     Notices& notices_;
     Governor governor_;
     PictureRequest wanted_, drawn_;
+    /// The render thread's copy, which belongs to that thread while `drawing_`. Assigning to it reuses its
+    /// memory.
+    Scene scene_;
     bool drawing_ = false, needs_refining_ = false;
     Time changed_, started_;
     Time oldest_unanswered_ = never, picture_asked_ = never;

@@ -5,10 +5,21 @@
 
 #include <tessera/io/scene_file.hpp>
 
+#include "common/program.hpp"
+
 namespace tessera::view {
+namespace {
+
+/// Of the object's chosen clip; 0 without any.
+float clip_seconds(const Object& object) {
+    const std::vector<Clip>& clips = object.model->clips;
+    return clips.empty() ? 0 : clips[object.clip.value_or(0)].duration();
+}
+
+}  // namespace
 
 void Session::open(const std::filesystem::path& file) {
-    if (file.extension() == ".hdr" || file.extension() == ".HDR") return open_environment(file);
+    if (app::lower_case_extension(file) == ".hdr") return open_environment(file);
     app::SceneOptions options = given_options_;
     if (!file_.empty()) {
         // These were meant for the first file.
@@ -28,7 +39,10 @@ void Session::open_environment(const std::filesystem::path& file) {
 }
 
 void Session::reload() {
-    if (!file_.empty()) load(file_, options_, Keep::settings_and_view);
+    if (file_.empty()) return;
+    // It may be the file that has changed.
+    for (app::SceneOptions::Setting& setting : options_.settings) setting.panorama.reset();
+    load(file_, options_, Keep::settings_and_view);
 }
 
 void Session::set_up_axis(UpAxis up) {
@@ -57,7 +71,8 @@ void Session::adopt(Loaded& loaded, Keep keep) {
     Scene& scene = document.scene;
     Scene& fresh = loaded.scene.value();
     const bool camera_is_new = std::exchange(camera_in_file_, fresh.camera) != fresh.camera;
-    if (keep != Keep::nothing && !is_scene_file(loaded.file)) {
+    const bool keeps_edits = keep != Keep::nothing && !is_scene_file(loaded.file);
+    if (keeps_edits) {
         Object& object = scene.objects.at(0);
         const std::shared_ptr<const Model> old = std::exchange(object.model, fresh.objects.at(0).model);
         if (!std::ranges::equal(old->nodes, object.model->nodes, {}, &Node::name, &Node::name))
@@ -71,6 +86,7 @@ void Session::adopt(Loaded& loaded, Keep keep) {
         document.selected_light.reset();
     }
     document.edited(Edit::content);
+    if (!keeps_edits || scene.objects[0].hidden_nodes.empty()) rebaker_.mark_current();
     document.select(keep == Keep::nothing ? std::nullopt : document.selection());
 
     first_camera_ = CameraController(loaded.camera, loaded.bounds, scene.height);
@@ -92,7 +108,7 @@ void Session::save_scene(const std::filesystem::path& file) {
 
 void Session::save_screenshot(const std::filesystem::path& file) {
     screenshots_.insert(file);
-    pictures.save_screenshot(request(), file);
+    pictures.save_screenshot(document.scene, request(), file);
 }
 
 std::filesystem::path Session::unused_name(const std::string& extension) const {
@@ -106,10 +122,7 @@ std::filesystem::path Session::unused_name(const std::string& extension) const {
 
 float Session::duration() const {
     float longest = 0;
-    for (const Object& object : document.scene.objects) {
-        const std::vector<Clip>& clips = object.model->clips;
-        if (!clips.empty()) longest = std::max(longest, clips[object.clip.value_or(0)].duration());
-    }
+    for (const Object& object : document.scene.objects) longest = std::max(longest, clip_seconds(object));
     return longest;
 }
 
@@ -118,8 +131,7 @@ void Session::set_time(float time) {
     document.scene.time = time;
     // An object with a time of its own keeps its lead over the others.
     for (Object& object : document.scene.objects) {
-        const std::vector<Clip>& clips = object.model->clips;
-        const float length = object.time && !clips.empty() ? clips[object.clip.value_or(0)].duration() : 0;
+        const float length = clip_seconds(object);
         if (object.time && length > 0) object.time = glm::mod(*object.time + step, length);
     }
     document.edited(Edit::surfaces);
@@ -128,6 +140,7 @@ void Session::set_time(float time) {
 void Session::advance(float elapsed_seconds) {
     pictures.receive();
     loader_.receive();
+    rebaker_.advance();
     if (const Time now = Clock::now(); now >= next_poll_) {
         next_poll_ = now + std::chrono::milliseconds(300);
         if (loading() == nullptr && watch_.poll()) reload();
@@ -139,20 +152,23 @@ void Session::advance(float elapsed_seconds) {
         set_time(std::fmod(document.scene.time.value_or(0) + elapsed_seconds * playing_speed, length));
 }
 
-PictureRequest Session::request() {
-    return {document.snapshot(),
-            document.surfaces_version(),
-            document.camera.camera(),
-            document.size,
-            mode,
-            shadow_map,
-            document.selection(),
-            2 * ui_scale};
+PictureRequest Session::request() const {
+    return {.scene_version = document.look_version(),
+            .casters_version = document.surfaces_version(),
+            .camera = document.camera.camera(),
+            .size = document.size,
+            .samples = document.scene.samples,
+            .tone_mapping = mode == ViewMode::nan_pixels ? ToneMapping::none : document.scene.tone_mapping,
+            .mode = mode,
+            .shadow_map = shadow_map,
+            .outlined = document.selection(),
+            .outline_width = 2 * ui_scale};
 }
 
 Time Session::request_picture(Time asked) {
     const Time progress = loading() != nullptr ? Clock::now() + std::chrono::milliseconds(50) : never;
-    return std::min({pictures.want(request(), asked), notices.expire(), next_poll_, progress});
+    return std::min(
+        {pictures.want(document.scene, request(), asked), notices.expire(), next_poll_, progress});
 }
 
 }  // namespace tessera::view

@@ -5,6 +5,7 @@
 #include "view/document.hpp"
 #include "view/loader.hpp"
 #include "view/picture_feed.hpp"
+#include "view/rebaker.hpp"
 
 namespace tessera::view {
 
@@ -14,6 +15,7 @@ enum class Dialog : std::uint8_t { none, keys, open, environment, save_scene, sa
 /// Keys and widgets act on this.
 class Session {
 public:
+    /// The options must be prepared.
     explicit Session(const app::SceneOptions& options)
         : pictures(options.threads, notices), given_options_(options), options_(options) {}
 
@@ -59,9 +61,9 @@ public:
     [[nodiscard]] float duration() const;
     void set_time(float time);
 
-    /// Takes in finished pictures and loads, and plays the animation.
+    /// Takes in finished pictures, loads and bakes, and plays the animation.
     void advance(float elapsed_seconds);
-    [[nodiscard]] PictureRequest request();
+    [[nodiscard]] PictureRequest request() const;
     /// Asks for a picture of how things stand. Returns when to call again, if nothing happens.
     Time request_picture(Time asked);
 
@@ -80,6 +82,7 @@ private:
     FileWatch watch_;
     Time next_poll_;
     Loader loader_;
+    Rebaker rebaker_{document, notices};
 };
 
 }  // namespace tessera::view

@@ -24,11 +24,10 @@ void attempt(Notices& notices, const std::function<void()>& action) {
 }  // namespace
 
 Viewer::Viewer(const app::SceneOptions& options, std::optional<float> ui_scale)
-    : session_(options), fixed_scale_(ui_scale) {
+    : session_(options.prepared()), fixed_scale_(ui_scale) {
     app::SceneOptions size_options;
     std::ranges::copy_if(options.settings, std::back_inserter(size_options.settings),
                          [](const auto& setting) { return setting.key == "size"; });
-    options.check();
     Scene sized;
     size_options.apply_to(sized);
     const float scale = ui_scale.value_or(window_.display_scale());

@@ -37,6 +37,18 @@ class RenderTest(ProgramTest):
         self.refused("compare", "a.png", "tiles.png", "--diff", "./a.png", saying="also an input")
         self.refused("test", ".", "--junit", "quad.obj", saying="must end in .xml")
 
+    def test_a_picture_never_replaces_the_environment(self) -> None:
+        before = contents(".")
+        self.refused("render", "quad.obj", "--environment", "tiles.png", "-o", "./tiles.png", saying="also an input")
+        self.assertEqual(contents("."), before)
+
+    def test_the_environment_option_changes_only_the_image_of_each_input(self) -> None:
+        scene = {"shading": "pbr", "environment": {"intensity": 2, "rotate": 40}, "objects": [{"model": "quad.obj"}]}
+        write("own.json", {**scene, "environment": {**scene["environment"], "image": "tiles.png"}})
+        expected = self.tessera("render", "own.json", "-o", "-", *SMALL).stdout
+        self.tessera("render", write("a.json", scene), write("b.json", scene), "-o", "{name}.png", *SMALL, "--environment", "tiles.png")
+        self.assertEqual([Path("a.png").read_bytes(), Path("b.png").read_bytes()], [expected, expected])
+
     def test_strict_refuses_an_empty_scene(self) -> None:
         write("empty.json", {"objects": []})
         self.refused("info", "empty.json", "--strict", saying="nothing to draw")
@@ -88,6 +100,10 @@ class RenderTest(ProgramTest):
         command = [BIN / "tessera-bench", "--filter", "still-life", "--frames", "1", "--json", *SMALL]
         reports = [json.loads(line) for line in subprocess.check_output(command).splitlines()]
         self.assertEqual([reports[0]["scene"], reports[-1]["scene"]], ["still-life", "geometric mean"])
+
+    def test_a_scene_of_the_suite_gives_the_same_picture_from_files(self) -> None:
+        row = subprocess.check_output([BIN / "tessera-cli-bench", "suite", "thumbnail"]).splitlines()[-1].split()
+        self.assertEqual([row[0], row[-1]], [b"thumbnail", b"inf"])
 
 
 class BadInputTest(ProgramTest):

@@ -20,6 +20,7 @@ WIDTH, HEIGHT = 600, 480
 QUAD = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nf 1 2 3 4\n"
 # One unit in the plane z = 0 is 60 pixels.
 SCENE = {
+    "size": [WIDTH, HEIGHT],
     "camera": {"position": [0, 0, 4], "target": [0, 0, 0], "fov_y": 90},
     "ambient": [0.3, 0.3, 0.3],
     "lights": [{"type": "directional", "direction": [0.3, -0.3, -1], "shadow": {"size": 256}},
@@ -63,10 +64,10 @@ class WindowTest(unittest.TestCase):
         Path("scene.json").write_text(json.dumps(SCENE))
         self.saves = 0
 
-    def start(self, *input_file: str, title: str = "") -> Viewer:
-        self.viewer = Viewer(self.display, *input_file, "--size", f"{WIDTH}x{HEIGHT}", "--ui-scale", 1)
+    def start(self, *arguments: str, title: str = "") -> Viewer:
+        self.viewer = Viewer(self.display, *arguments, "--size", f"{WIDTH}x{HEIGHT}", "--ui-scale", 1)
         self.addCleanup(self.viewer.close)
-        self.viewer.wait_for_title(title or input_file[0])
+        self.viewer.wait_for_title(title or arguments[0])
         return self.viewer
 
     def saved_scene(self) -> dict:
@@ -143,6 +144,36 @@ class WindowTest(unittest.TestCase):
         self.assertEqual([each.get("visible", True) for each in scene["objects"]], [False, True, True])
         np.testing.assert_allclose(scene["lights"][1]["position"], [1, 3, 0], atol=0.02)
         self.wait_for_picture(read_picture(render("saved1.json")))
+
+    def test_baked_occlusion_follows_what_is_hidden(self) -> None:
+        # The wall's corners lie close behind the two quads.
+        wall = {"model": "quad.obj", "scale": [2.5, 0.9, 1], "translate": [0, 0, -0.2]}
+        Path("scene.json").write_text(json.dumps({**SCENE, "baked_ao": True, "objects": [*SCENE["objects"][:2], wall]}))
+        viewer = self.start("scene.json")
+        viewer.click(ON_RED)
+        viewer.press("h", "F12")
+        wait_for("the screenshot", Path("scene-1.png").exists)
+        self.saved_scene()
+        expected = read_picture(render("saved1.json"))
+        self.assertFalse(np.array_equal(expected[240, 270], read_picture(render("scene.json"))[240, 270]))
+        np.testing.assert_array_equal(read_picture("scene-1.png"), expected)
+        self.wait_for_picture(expected)
+
+    def test_a_change_among_very_many_files_is_reloaded(self) -> None:
+        hidden = [{"model": f"{number}.obj", "visible": False} for number in range(1200)]
+        for each in hidden:
+            Path(each["model"]).write_text(QUAD)
+        Path("scene.json").write_text(json.dumps({**SCENE, "objects": SCENE["objects"] + hidden}))
+        self.start("scene.json")
+        Path("quad.obj").write_text(QUAD.replace("f 1 2 3 4", "f 1 2 3"))
+        self.wait_for_picture(read_picture(render("scene.json")))
+
+    def test_an_environment_given_as_an_option_is_reloaded(self) -> None:
+        Image.new("RGB", (8, 4), "red").save("sky.png")
+        self.start("scene.json", "--environment", "sky.png")
+        self.wait_for_screen("a red sky", lambda screen: screen[20, 20].tolist() == [255, 0, 0])
+        Image.new("RGB", (16, 8), "blue").save("sky.png")
+        self.wait_for_screen("a blue sky", lambda screen: screen[20, 20].tolist() == [0, 0, 255])
 
     def test_space_plays_an_animation_and_the_moment_is_saved(self) -> None:
         shutil.copy(FIXTURES / "flag.gltf", ".")

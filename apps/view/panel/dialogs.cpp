@@ -1,11 +1,11 @@
 #include "view/panel/dialogs.hpp"
 
 #include <algorithm>
-#include <cctype>
 
 #include <tessera/error.hpp>
 #include <tessera/io/write_file.hpp>
 
+#include "common/program.hpp"
 #include "view/keys.hpp"
 #include "view/panel/widgets.hpp"
 
@@ -31,9 +31,7 @@ ChooserKind kind_of(Dialog dialog) {
 }
 
 bool suits(const ChooserKind& kind, const std::filesystem::path& file) {
-    std::string extension = file.extension().string();
-    for (char& letter : extension) letter = char(std::tolower(static_cast<unsigned char>(letter)));
-    return std::ranges::find(kind.extensions, extension) != kind.extensions.end();
+    return std::ranges::count(kind.extensions, app::lower_case_extension(file)) > 0;
 }
 
 void key_list(Session& session) {

@@ -11,14 +11,10 @@
 namespace tessera::view {
 namespace {
 
-float distance_to_target(const Document& document) {
-    return glm::distance(document.camera.camera().position.value(), document.camera.camera().target.value());
-}
-
 /// In sight, up and to the left of what the camera looks at, and as bright there at any scale.
 Light new_light(Document& document, LightType type) {
     const View view = document.view();
-    const float depth = distance_to_target(document);
+    const float depth = document.distance_to_target();
     const glm::vec3 target = document.camera.camera().target.value();
     const glm::vec3 position =
         ray_through(view, document.size, glm::vec2(document.size) * glm::vec2(0.25f, 0.25f))
@@ -114,7 +110,7 @@ void space_switch(Light& light, Document& document) {
 }
 
 void light_values(Light& light, Document& document) {
-    const float scale = distance_to_target(document);
+    const float scale = document.distance_to_target();
     amount("Intensity", light.intensity);
     if (light.type == LightType::hemisphere) {
         color("Sky", light.sky);

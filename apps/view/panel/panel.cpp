@@ -43,11 +43,12 @@ void view_section(Session& session) {
     if (shared_button("Top", 3, 4)) camera.view_from(Side::top);
 }
 
+bool has_clips(const Object& object) { return !object.model->clips.empty(); }
+
 /// Of the selected object, or else the first that has any.
 void clip_choice(Session& session) {
     Document& document = session.document;
     std::vector<Object>& objects = document.scene.objects;
-    const auto has_clips = [](const Object& object) { return !object.model->clips.empty(); };
     const auto& selection = document.selection();
     Object& object = selection && has_clips(objects[selection->object])
                          ? objects[selection->object]
@@ -71,7 +72,6 @@ void clip_choice(Session& session) {
 }
 
 void animation_section(Session& session) {
-    const auto has_clips = [](const Object& object) { return !object.model->clips.empty(); };
     if (std::ranges::none_of(session.document.scene.objects, has_clips)) return;
     heading("Animation");
     clip_choice(session);

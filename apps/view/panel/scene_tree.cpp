@@ -43,8 +43,8 @@ void SceneTree::run(Document& document) {
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});
     ImGui::BeginChild("rows");
     const float row_height = ImGui::GetTextLineHeightWithSpacing();
-    if (const auto found = std::ranges::find_if(rows_, [&](const Row& row) { return row.item == to_show; });
-        to_show && found != rows_.end()) {
+    if (const auto found = to_show ? std::ranges::find(rows_, *to_show, &Row::item) : rows_.end();
+        found != rows_.end()) {
         ImGui::SetScrollY(
             std::max(0.0f, float(found - rows_.begin()) * row_height - ImGui::GetWindowHeight() / 2));
     }

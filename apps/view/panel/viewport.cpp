@@ -10,16 +10,7 @@ namespace {
 /// The surface under the pointer, or else the point under it that is as far away as the target.
 glm::vec3 point_under(Document& document, glm::vec2 pixel) {
     if (const std::optional<Pick> pick = document.pick(pixel)) return pick->position;
-    const Camera& camera = document.camera.camera();
-    return ray_through(document.view(), document.size, pixel)
-        .at(glm::distance(camera.position.value(), camera.target.value()));
-}
-
-void turn_wheel_over_picture(Session& session, float steps, glm::vec2 pixel) {
-    Document& document = session.document;
-    constexpr float seconds_a_step = 0.15f, factor_a_step = 0.85f;
-    if (session.first_person) return document.camera.walk({0, 0, 1}, steps * seconds_a_step);
-    document.camera.zoom(std::pow(factor_a_step, steps), point_under(document, pixel));
+    return ray_through(document.view(), document.size, pixel).at(document.distance_to_target());
 }
 
 void drag_camera(Session& session, glm::vec2 pixels) {
@@ -69,8 +60,21 @@ void Viewport::run(Session& session, bool shows_lights) {
             is_drag_ = true;
         }
     }
-    if (hovered && io.MouseWheel != 0) turn_wheel_over_picture(session, io.MouseWheel, pointer);
+    if (hovered && io.MouseWheel != 0) turn_wheel(session, io.MouseWheel, pointer);
     ImGui::End();
+}
+
+void Viewport::turn_wheel(Session& session, float steps, glm::vec2 pixel) {
+    Document& document = session.document;
+    constexpr float seconds_a_step = 0.15f, factor_a_step = 0.85f;
+    if (session.first_person) return document.camera.walk({0, 0, 1}, steps * seconds_a_step);
+    const auto sight = [&] {
+        return Sight{document.camera.camera(), document.size, pixel, document.surfaces_version()};
+    };
+    // A zoom keeps the point under the pointer, so one pick serves a whole roll of the wheel.
+    if (after_zoom_ != sight()) zoom_point_ = point_under(document, pixel);
+    document.camera.zoom(std::pow(factor_a_step, steps), zoom_point_);
+    after_zoom_ = sight();
 }
 
 }  // namespace tessera::view

@@ -11,7 +11,21 @@ public:
     void run(Session& session, bool shows_lights);
 
 private:
+    /// All that decides which point is under the pointer.
+    struct Sight {
+        Camera camera;
+        glm::ivec2 size;
+        glm::vec2 pixel;
+        std::uint64_t surfaces_version;
+
+        friend bool operator==(const Sight&, const Sight&) = default;
+    };
+
+    void turn_wheel(Session& session, float steps, glm::vec2 pixel);
+
     LightMarkers markers_;
+    std::optional<Sight> after_zoom_;
+    glm::vec3 zoom_point_{0};
     /// Whether the press that is under way has moved too far to be a click.
     bool is_drag_ = false;
 };
