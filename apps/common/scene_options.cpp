@@ -4,7 +4,6 @@
 #include <charconv>
 
 #include <tessera/error.hpp>
-#include <tessera/io/scene_file.hpp>
 #include <tessera/render/renderer.hpp>
 
 #include "common/program.hpp"
@@ -12,35 +11,25 @@
 namespace tessera::app {
 namespace {
 
-void apply_setting(const SceneOptions::Setting& setting, Scene& scene, const LoadOptions& load) {
-    if (!setting.panorama) return set_scene_key(scene, setting.key, setting.value, load);
-    // The studio changes the same members as an image would.
-    set_scene_key(scene, setting.key, "studio");
-    scene.environment.value().map = setting.panorama->map;
-    scene.environment.value().sources = setting.panorama->sources;
-    if (load.on_file) std::ranges::for_each(setting.panorama->sources, load.on_file);
+/// The option comes before any other setting of the environment. A JSON object may set more than the image.
+bool names_panorama(const SceneSetting& setting) {
+    return setting.origin == "--environment" && setting.value.find('{') == std::string::npos;
 }
 
-void apply_settings(const std::vector<SceneOptions::Setting>& settings, Scene& scene,
-                    const LoadOptions& load) {
-    // One setting may only make sense with a later one, as a camera's position does with its new target.
-    std::vector<const SceneOptions::Setting*> postponed;
-    for (const SceneOptions::Setting& setting : settings) {
-        try {
-            apply_setting(setting, scene, load);
-        } catch (const Error&) {
-            postponed.push_back(&setting);
-        }
-        if (setting.key != "time") continue;
+void apply_settings(const SceneOptions& options, Scene& scene) {
+    std::vector<SceneSetting> settings = options.settings;
+    if (options.panorama) {
+        // The studio changes the same members as an image would.
+        set_scene_key(scene, "environment", "studio");
+        scene.environment.value().map = options.panorama->map;
+        scene.environment.value().sources = options.panorama->sources;
+        if (options.load.on_file) std::ranges::for_each(options.panorama->sources, options.load.on_file);
+        std::erase_if(settings, names_panorama);
+    }
+    if (std::ranges::count(settings, "time", &SceneSetting::key) > 0) {
         for (Object& object : scene.objects) object.time.reset();
     }
-    for (const SceneOptions::Setting* setting : postponed) {
-        try {
-            apply_setting(*setting, scene, load);
-        } catch (const Error& error) {
-            throw Error(setting->option + ": " + error.what());
-        }
-    }
+    set_scene_keys(scene, settings, options.load);
 }
 
 /// Objects whose models lack the clip keep their own, so that one character of a scene can be addressed.
@@ -75,21 +64,17 @@ void choose_clip(Scene& scene, const std::string& name_or_index) {
 SceneOptions::SceneOptions() { load.on_warning = print_warning; }
 
 SceneOptions SceneOptions::prepared() const {
+    Scene trial;
+    apply_settings(*this, trial);
     SceneOptions ready = *this;
-    for (Setting& setting : ready.settings) {
-        // A JSON object may set more than the image.
-        if (setting.key != "environment" || setting.value.find('{') != std::string::npos) continue;
-        Scene lit;
-        apply_settings({setting}, lit, load);
-        if (lit.environment && lit.environment->map) setting.panorama = lit.environment;
-    }
-    Scene empty;
-    apply_settings(ready.settings, empty, load);
+    const std::optional<Environment>& lit = trial.environment;
+    if (std::ranges::any_of(settings, names_panorama) && lit && lit->map && lit->intensity > 0)
+        ready.panorama = lit;
     return ready;
 }
 
 void SceneOptions::apply_to(Scene& scene) const {
-    apply_settings(settings, scene, load);
+    apply_settings(*this, scene);
     if (clip) choose_clip(scene, *clip);
     if (!scene.probes.empty()) Renderer().bake_probes(scene);
 }

@@ -5,25 +5,18 @@
 #include <string>
 #include <vector>
 
-#include <tessera/io/load_options.hpp>
-#include <tessera/scene/scene.hpp>
+#include <tessera/io/scene_file.hpp>
 
 namespace tessera::app {
 
 /// The options that say how to load a scene and what to change in it.
 struct SceneOptions {
-    /// An option that stands for a key of the scene file.
-    struct Setting {
-        std::string option;
-        std::string key;
-        std::string value;
-        /// The image that the value names, once prepared() has read it.
-        std::optional<Environment> panorama{};
-    };
-
     /// Prints its warnings.
     LoadOptions load;
-    std::vector<Setting> settings;
+    /// The options that stand for keys of the scene file.
+    std::vector<SceneSetting> settings;
+    /// The image that --environment names, once prepared() has read it.
+    std::optional<Environment> panorama;
     /// A name or an index.
     std::optional<std::string> clip;
     /// 0 for one on each core.

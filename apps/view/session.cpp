@@ -41,7 +41,7 @@ void Session::open_environment(const std::filesystem::path& file) {
 void Session::reload() {
     if (file_.empty()) return;
     // It may be the file that has changed.
-    for (app::SceneOptions::Setting& setting : options_.settings) setting.panorama.reset();
+    options_.panorama.reset();
     load(file_, options_, Keep::settings_and_view);
 }
 
