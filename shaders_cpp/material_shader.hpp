@@ -21,8 +21,9 @@ enum Carry : std::uint8_t {
     carry_base_color = carry_uv | carry_second_uv | carry_color,
 };
 
-/// What drawing this mesh with this material needs, as a sum of Carry values.
-unsigned varyings_needed(const Mesh& mesh, const Material& material);
+/// What drawing this mesh with this material needs, as a sum of Carry values. A tangent frame is
+/// included if the material reads one, or if the caller `needs_frame`.
+unsigned varyings_needed(const Mesh& mesh, const Material& material, bool needs_frame = false);
 
 template <unsigned Carried>
 struct SurfaceVaryings {

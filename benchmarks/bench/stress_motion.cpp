@@ -93,12 +93,12 @@ Scene skinned_crowd() {
 /// 205,000 triangles that arrive as new arrays in each frame. The simulation itself is done beforehand.
 Workload rebuilt_mesh() {
     Workload work = props::sunlit({0, 7, 12}, {0, -1, 1}, props::Shadows::no);
-    work.animate = [steps = std::array{waves(0), waves(1), waves(2)}](Scene& scene, int frame) {
-        Mesh mesh(steps[frame % steps.size()], MeshUse::one_frame);
-        scene.objects = {
-            {.model = make_model(std::move(mesh), props::glossy({0.1f, 0.35f, 0.6f})), .cull = Cull::back}};
+    const std::shared_ptr<Model> water =
+        make_model(Mesh(waves(0), MeshUse::one_frame), props::glossy({0.1f, 0.35f, 0.6f}));
+    work.scene.objects = {{.model = water, .cull = Cull::back}};
+    work.animate = [water, steps = std::array{waves(0), waves(1), waves(2)}](Scene& /*scene*/, int frame) {
+        water->parts[0].mesh.assign(steps[frame % steps.size()], MeshUse::one_frame);
     };
-    work.animate(work.scene, 0);
     return work;
 }
 

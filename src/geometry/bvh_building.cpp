@@ -17,7 +17,7 @@ public:
             Bounds bounds;
             bool finite = true;
             for (const glm::vec3& corner : triangle(index).corners) {
-                finite = finite && Bounds{corner, corner}.is_finite();
+                finite = finite && is_finite_point(corner);
                 bounds.add(corner);
             }
             if (finite) items_.push_back({bounds, index});

@@ -2,128 +2,204 @@
 #include <numeric>
 #include <string>
 
-#include <glm/geometric.hpp>
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_reduce.h>
 
 #include <tessera/error.hpp>
 #include <tessera/geometry/mesh.hpp>
 #include <tessera/simd/cpu.hpp>
 
 #include "geometry/meshlet_building.hpp"
+#include "geometry/unshared.hpp"
+#include "geometry/vertex_normals.hpp"
 
 namespace tessera {
 namespace {
 
-void check_indices(const MeshData& data) {
-    const auto corners = std::size_t(data.topology);
-    if (data.positions.size() > max_mesh_elements || data.indices.size() / corners > max_mesh_elements) {
-        throw Error("a mesh is past the limit of " + std::to_string(max_mesh_elements) +
-                    " vertices or primitives");
-    }
-    if (data.indices.size() % corners != 0) {
-        throw Error("a mesh has " + std::to_string(data.indices.size()) +
-                    " indices, which is not a multiple of " + std::to_string(corners));
-    }
-    std::uint32_t highest = 0;
-    for (const std::uint32_t index : data.indices) highest = std::max(highest, index);
-    if (!data.indices.empty() && highest >= data.positions.size()) {
-        throw Error("a mesh has the index " + std::to_string(highest) + " but only " +
-                    std::to_string(data.positions.size()) + " vertices");
+/// For work as light as a copy.
+constexpr std::size_t elements_per_task = 32768;
+
+template <class T>
+constexpr std::size_t spare_elements = 15 / sizeof(T);
+
+void check_vertex_array(std::size_t length, std::size_t vertex_count, const char* what) {
+    if (length != vertex_count) {
+        throw Error("a mesh of " + std::to_string(vertex_count) + " vertices was given " +
+                    std::to_string(length) + " " + what);
     }
 }
 
-/// Each vertex gets the mean of its faces' normals, weighted by their area.
-std::vector<glm::vec3> averaged_normals(std::span<const glm::vec3> positions,
-                                        std::span<const std::uint32_t> indices, const Bounds& bounds) {
-    // Scaled to the mesh, so that the squares of very small or very large areas stay in range.
-    const float scale = 1 / std::max({bounds.size().x, bounds.size().y, bounds.size().z});
-    std::vector<glm::vec3> normals;
-    normals.reserve(positions.size() + 1);
-    normals.resize(positions.size(), glm::vec3(0));
-    for (std::size_t i = 0; i < indices.size(); i += 3) {
-        const glm::vec3 origin = positions[indices[i]];
-        const glm::vec3 face = glm::cross((positions[indices[i + 1]] - origin) * scale,
-                                          (positions[indices[i + 2]] - origin) * scale);
-        if (!is_finite_point(face)) continue;
-        for (std::size_t corner = 0; corner < 3; ++corner) normals[indices[i + corner]] += face;
+std::uint32_t highest_index(std::span<const std::uint32_t> indices) {
+    return tbb::parallel_reduce(
+        tbb::blocked_range<std::size_t>(0, indices.size(), elements_per_task), 0U,
+        [&](const tbb::blocked_range<std::size_t>& range, std::uint32_t highest) {
+            for (std::size_t i = range.begin(); i < range.end(); ++i) highest = std::max(highest, indices[i]);
+            return highest;
+        },
+        std::ranges::max);
+}
+
+void check_mesh_data(const MeshData& data) {
+    const auto corners = std::size_t(data.topology);
+    const std::size_t vertices = data.positions.size();
+    const std::size_t indices = data.indices.empty() ? vertices : data.indices.size();
+    if (vertices > max_mesh_elements || indices / corners > max_mesh_elements) {
+        throw Error("a mesh is past the limit of " + std::to_string(max_mesh_elements) +
+                    " vertices or primitives");
     }
-    for (glm::vec3& normal : normals) {
-        normal = glm::dot(normal, normal) > 0 ? glm::normalize(normal) : glm::vec3(0);
+    if (indices % corners != 0) {
+        throw Error("a mesh has " + std::to_string(indices) + " indices, which is not a multiple of " +
+                    std::to_string(corners));
     }
-    return normals;
+    if (const std::uint32_t highest = highest_index(data.indices); indices > 0 && highest >= vertices) {
+        throw Error("a mesh has the index " + std::to_string(highest) + " but only " +
+                    std::to_string(vertices) + " vertices");
+    }
+    const auto check_optional = [&](const auto& array, const char* what) {
+        if (!array.empty()) check_vertex_array(array.size(), vertices, what);
+    };
+    check_optional(data.normals, "normals");
+    check_optional(data.uvs, "UVs");
+    check_optional(data.second_uvs, "second UVs");
+    check_optional(data.tangents, "tangents");
+    check_optional(data.colors, "colours");
 }
 
 }  // namespace
 
 template <class T>
-Mesh::SharedArray<T>::SharedArray(std::vector<T> values) {
-    if (values.empty()) return;
+void Mesh::SharedArray<T>::set(std::vector<T>&& values) {
     const std::size_t size = values.size();
-    values.reserve(size + 15 / sizeof(T));
-    values.resize(size + 15 / sizeof(T), T(0));
-    owner_ = std::make_shared<const std::vector<T>>(std::move(values));
-    span_ = {owner_->data(), size};
+    if (size > 0) unshared(owner_) = std::move(values);
+    overwrite(size);
 }
 
-Mesh::Mesh(MeshData data, MeshUse use) : topology_(data.topology) {
-    require_supported_cpu();
-    if (data.indices.empty()) {
-        data.indices.resize(data.positions.size());
-        std::iota(data.indices.begin(), data.indices.end(), 0U);
-    }
-    check_indices(data);
-    indices_ = SharedArray(std::move(data.indices));
-    positions_ = SharedArray(std::move(data.positions));
-    if (!data.normals.empty()) set_normals(std::move(data.normals));
-    if (!data.uvs.empty()) set_uvs(std::move(data.uvs));
-    if (!data.tangents.empty()) set_tangents(std::move(data.tangents));
-    if (!data.colors.empty()) set_colors(std::move(data.colors));
-    if (!data.second_uvs.empty()) check_length(data.second_uvs.size(), "second UVs");
-    second_uvs_ = SharedArray(std::move(data.second_uvs));
+template <class T>
+void Mesh::SharedArray<T>::set(const std::vector<T>& values) {
+    T* const own = overwrite(values.size()).data();
+    tbb::parallel_for(std::size_t{0}, values.size(), elements_per_task, [&](std::size_t first) {
+        std::copy_n(&values[first], std::min(elements_per_task, values.size() - first), own + first);
+    });
+}
 
+template <class T>
+std::span<T> Mesh::SharedArray<T>::overwrite(std::size_t size) {
+    span_ = {};
+    if (size == 0) return {};
+    std::vector<T>& values = unshared(owner_);
+    values.reserve(size + spare_elements<T>);  // Or the last few would double its capacity.
+    values.resize(size + spare_elements<T>);
+    span_ = {values.data(), size};
+    return {values.data(), size};
+}
+
+template <class T>
+std::span<T> Mesh::SharedArray<T>::overwrite_or_share(bool overwrites, std::size_t size,
+                                                      const SharedArray& other) {
+    if (overwrites) return overwrite(size);
+    *this = other;
+    return {};
+}
+
+Mesh::Mesh(MeshData data, MeshUse use) { build(std::move(data), use); }
+
+void Mesh::assign(const MeshData& data, MeshUse use) { build(data, use); }
+
+/// Takes the arrays of a temporary, and copies those of anything else.
+template <class Data>
+void Mesh::build(Data&& data, MeshUse use) {
+    require_supported_cpu();
+    check_mesh_data(data);
+    const auto given = [&](auto array) -> decltype(auto) { return (std::forward<Data>(data).*array); };
+    topology_ = data.topology;
     const bool has_faces = topology_ == Topology::triangles;
-    meshlets_ = fit_meshlets(lay_out_meshlets(positions(), indices(), topology_, use), positions(),
-                             has_faces && use == MeshUse::many_frames ? Cones::yes : Cones::no);
-    meshlet_count_ = meshlets_->layout->meshlets.size();
-    bounds_ = meshlets_->bounds;
-    normals_are_generated_ = has_faces && normals().empty();
-    if (normals_are_generated_) normals_ = SharedArray(averaged_normals(positions(), indices(), bounds()));
+    normals_are_generated_ = has_faces && data.normals.empty();
+    if (data.indices.empty()) {
+        const std::span in_order = indices_.overwrite(data.positions.size());
+        std::iota(in_order.begin(), in_order.end(), 0U);
+    } else {
+        indices_.set(given(&MeshData::indices));
+    }
+    positions_.set(given(&MeshData::positions));
+    normals_.set(given(&MeshData::normals));
+    uvs_.set(given(&MeshData::uvs));
+    second_uvs_.set(given(&MeshData::second_uvs));
+    tangents_.set(given(&MeshData::tangents));
+    colors_.set(given(&MeshData::colors));
+    attributes_.clear();
+
+    Meshlets& fitted = unshared(meshlets_);
+    lay_out_meshlets(unshared(fitted.layout), positions(), indices(), topology_, use);
+    fit_meshlets(fitted, positions(), has_faces && use == MeshUse::many_frames ? Cones::yes : Cones::no);
+    meshlet_count_ = fitted.layout->meshlets.size();
+    bounds_ = fitted.bounds;
+    generate_normals();
+}
+
+VertexArrays Mesh::copy_all_but(const Mesh& rest, const VertexChoice& chosen) {
+    const std::size_t count = rest.vertex_count();
+    topology_ = rest.topology_;
+    normals_are_generated_ = rest.normals_are_generated_ && !chosen.normals;
+    meshlet_count_ = rest.meshlet_count_;
+    bounds_ = rest.bounds_;
+    indices_ = rest.indices_;
+    second_uvs_ = rest.second_uvs_;
+    attributes_ = rest.attributes_;
+    if (!chosen.positions || !meshlets_ || meshlets_->layout != rest.meshlets_->layout)
+        meshlets_ = rest.meshlets_;
+    const bool regenerates = normals_are_generated_ && chosen.positions;
+    const std::span normals =
+        normals_.overwrite_or_share(chosen.normals || regenerates, count, rest.normals_);
+    return {positions_.overwrite_or_share(chosen.positions, count, rest.positions_),
+            regenerates ? std::span<glm::vec3>() : normals,
+            uvs_.overwrite_or_share(chosen.uvs, count, rest.uvs_),
+            tangents_.overwrite_or_share(chosen.tangents, count, rest.tangents_),
+            colors_.overwrite_or_share(chosen.colors, count, rest.colors_)};
+}
+
+void Mesh::follow_positions() {
+    std::shared_ptr<const MeshletLayout> layout = meshlets_->layout;
+    Meshlets& fitted = unshared(meshlets_);
+    fitted.layout = std::move(layout);
+    fit_meshlets(fitted, positions(), Cones::no);
+    bounds_ = fitted.bounds;
+    generate_normals();
+}
+
+void Mesh::generate_normals() {
+    if (normals_are_generated_)
+        average_normals(positions(), indices(), bounds(), normals_.overwrite(vertex_count()));
 }
 
 void Mesh::set_positions(std::vector<glm::vec3> positions) {
     check_length(positions.size(), "positions");
-    positions_ = SharedArray(std::move(positions));
-    meshlets_ = fit_meshlets(meshlets_->layout, positions_.span(), Cones::no);
-    bounds_ = meshlets_->bounds;
-    if (normals_are_generated_)
-        normals_ = SharedArray(averaged_normals(positions_.span(), indices(), bounds()));
+    positions_.set(std::move(positions));
+    follow_positions();
 }
 
 void Mesh::set_normals(std::vector<glm::vec3> normals) {
     check_length(normals.size(), "normals");
-    normals_ = SharedArray(std::move(normals));
+    normals_.set(std::move(normals));
     normals_are_generated_ = false;
 }
 
 void Mesh::set_uvs(std::vector<glm::vec2> uvs) {
     check_length(uvs.size(), "UVs");
-    uvs_ = SharedArray(std::move(uvs));
+    uvs_.set(std::move(uvs));
 }
 
 void Mesh::set_tangents(std::vector<glm::vec4> tangents) {
     check_length(tangents.size(), "tangents");
-    tangents_ = SharedArray(std::move(tangents));
+    tangents_.set(std::move(tangents));
 }
 
 void Mesh::set_colors(std::vector<glm::vec4> colors) {
     check_length(colors.size(), "colours");
-    colors_ = SharedArray(std::move(colors));
+    colors_.set(std::move(colors));
 }
 
 void Mesh::check_length(std::size_t length, const char* what) const {
-    if (length != vertex_count()) {
-        throw Error("a mesh of " + std::to_string(vertex_count()) + " vertices was given " +
-                    std::to_string(length) + " " + what);
-    }
+    check_vertex_array(length, vertex_count(), what);
 }
 
 void Mesh::check_attribute_size(std::size_t bytes_per_vertex) const {

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <glm/geometric.hpp>
 #include <tbb/blocked_range.h>
@@ -10,7 +11,7 @@
 namespace tessera {
 namespace {
 
-constexpr float no_cone = 2;
+constexpr glm::vec4 no_cone(0, 0, 0, 2);
 
 using MeshletPoints = std::array<glm::vec3, Meshlet::max_vertices>;
 
@@ -43,11 +44,11 @@ glm::vec4 normal_cone(std::span<const std::int32_t> primitives, const MeshletPoi
     }
     const glm::vec3 axis = glm::normalize(sum);
     // A triangle without area may still be needed to close a crack once its corners are snapped.
-    if (!is_finite_point(axis)) return {0, 0, 0, no_cone};
+    if (!is_finite_point(axis)) return no_cone;
     float cosine = 1;
     for (std::size_t i = 0; i < primitives.size(); ++i) cosine = std::min(cosine, glm::dot(axis, normals[i]));
     // The margin keeps faces seen almost edge-on, whose winding on screen is down to rounding.
-    return {axis, cosine > 0 ? std::sqrt(1 - cosine * cosine) + 0.02f : no_cone};
+    return {axis, cosine > 0 ? std::sqrt(1 - cosine * cosine) + 0.02f : no_cone.w};
 }
 
 Bounds fit(Meshlets& fitted, std::size_t index, std::span<const glm::vec3> positions, Cones cones) {
@@ -65,44 +66,43 @@ Bounds fit(Meshlets& fitted, std::size_t index, std::span<const glm::vec3> posit
         zero_if_finite += points[i] * 0.0f;
     }
     if (!is_finite_point(zero_if_finite)) bounds = bounds_of_finite_primitives(primitives, points);
-    if (!bounds.empty()) {
-        put(fitted.centers, index, bounds.center());
-        put(fitted.half_sizes, index, glm::max(bounds.max - bounds.center(), bounds.center() - bounds.min));
-    }
-    if (cones == Cones::yes) {
-        const glm::vec4 cone = normal_cone(primitives, points);
-        put(fitted.cone_axes, index, cone);
-        fitted.cone_sines[index] = cone.w;
-    }
+    const Bounds box = bounds.empty() ? Bounds{glm::vec3(0), glm::vec3(0)} : bounds;
+    put(fitted.centers, index, box.center());
+    put(fitted.half_sizes, index, glm::max(box.max - box.center(), box.center() - box.min));
+    const glm::vec4 cone = cones == Cones::yes ? normal_cone(primitives, points) : no_cone;
+    put(fitted.cone_axes, index, cone);
+    fitted.cone_sines[index] = cone.w;
     return bounds;
+}
+
+void share_out_storage(Meshlets& fitted) {
+    const std::size_t meshlets = fitted.layout->meshlets.size();
+    const std::size_t vertices = fitted.layout->vertices.size() - meshlet_padding;
+    fitted.storage.resize(10 * meshlets + 3 * vertices + meshlet_padding);
+    float* next = fitted.storage.data();
+    const auto take = [&](std::size_t count) { return std::exchange(next, next + count); };
+    for (Meshlets::Coordinates* arrays : {&fitted.centers, &fitted.half_sizes, &fitted.cone_axes}) {
+        for (float*& axis : *arrays) axis = take(meshlets);
+    }
+    fitted.cone_sines = take(meshlets);
+    for (float*& axis : fitted.positions) axis = take(vertices);
 }
 
 }  // namespace
 
-std::shared_ptr<const Meshlets> fit_meshlets(std::shared_ptr<const MeshletLayout> layout,
-                                             std::span<const glm::vec3> positions, Cones cones) {
-    const std::size_t count = layout->meshlets.size();
-    auto fitted = std::make_shared<Meshlets>();
-    for (int axis = 0; axis < 3; ++axis) {
-        fitted->positions[axis].resize(layout->vertices.size());
-        fitted->centers[axis].resize(count + meshlet_padding);
-        fitted->half_sizes[axis].resize(count + meshlet_padding);
-        fitted->cone_axes[axis].resize(count + meshlet_padding);
-    }
-    fitted->cone_sines.resize(count + meshlet_padding, no_cone);
-    fitted->layout = std::move(layout);
-    fitted->bounds = tbb::parallel_reduce(
-        tbb::blocked_range<std::size_t>(0, count, 64), Bounds{},
+void fit_meshlets(Meshlets& fitted, std::span<const glm::vec3> positions, Cones cones) {
+    share_out_storage(fitted);
+    fitted.bounds = tbb::parallel_reduce(
+        tbb::blocked_range<std::size_t>(0, fitted.layout->meshlets.size(), 64), Bounds{},
         [&](const tbb::blocked_range<std::size_t>& range, Bounds bounds) {
             for (std::size_t i = range.begin(); i < range.end(); ++i)
-                bounds.add(fit(*fitted, i, positions, cones));
+                bounds.add(fit(fitted, i, positions, cones));
             return bounds;
         },
         [](Bounds a, const Bounds& b) {
             a.add(b);
             return a;
         });
-    return fitted;
 }
 
 }  // namespace tessera

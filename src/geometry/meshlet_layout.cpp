@@ -3,6 +3,7 @@
 // points.
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <glm/geometric.hpp>
 #include <tbb/parallel_for.h>
@@ -86,7 +87,8 @@ private:
     std::size_t corners_;
 };
 
-std::vector<std::int32_t> spatial_order(std::span<const glm::vec3> positions, const PrimitiveReader& reader) {
+std::vector<SortedPrimitive> in_spatial_order(std::span<const glm::vec3> positions,
+                                              const PrimitiveReader& reader) {
     std::vector<SortedPrimitive> primitives(reader.count());
     tbb::parallel_for(std::size_t{0}, primitives.size(), [&](std::size_t i) {
         const std::array<std::uint32_t, 3> corner = reader[i];
@@ -100,10 +102,7 @@ std::vector<std::int32_t> spatial_order(std::span<const glm::vec3> positions, co
                          is_finite_point(normal) ? normal : glm::vec3(0), std::uint32_t(i)};
     });
     sort_into_groups(primitives);
-    std::vector<std::int32_t> order;
-    order.reserve(primitives.size() + meshlet_padding);
-    for (const SortedPrimitive& primitive : primitives) order.push_back(std::int32_t(primitive.index));
-    return order;
+    return primitives;
 }
 
 /// Numbers the vertices of one meshlet, through a small hash table.
@@ -127,17 +126,23 @@ private:
     int count_ = 0;
 };
 
+/// One task's meshlets, before their place in the layout is known. It has room for the worst case, and is
+/// left uninitialised so that only the pages in use take memory.
 struct MeshletRun {
-    std::vector<Meshlet> meshlets;
-    std::vector<std::int32_t> vertices;
+    static constexpr std::size_t most_meshlets_in_group = group_size / (Meshlet::max_vertices / 3) + 1;
+
+    std::size_t meshlet_count = 0, vertex_count = 0;
+    std::size_t first_meshlet = 0, first_vertex = 0;
+    std::array<Meshlet, primitives_per_task / group_size * most_meshlets_in_group> meshlets;
+    std::array<std::int32_t, 3 * primitives_per_task> vertices;
 };
 
 /// Packs layout.primitives[begin, end) into meshlets, starting a new one with each group.
-MeshletRun pack(const PrimitiveReader& reader, MeshletLayout& layout, std::size_t begin, std::size_t end) {
-    MeshletRun run;
+void pack(const PrimitiveReader& reader, MeshletLayout& layout, std::size_t begin, std::size_t end,
+          MeshletRun& run) {
     for (std::size_t next = begin; next < end;) {
         const std::size_t group_end = std::min(end, (next / group_size + 1) * group_size);
-        Meshlet meshlet{std::uint32_t(run.vertices.size()), std::uint32_t(next)};
+        Meshlet meshlet{std::uint32_t(run.vertex_count), std::uint32_t(next)};
         LocalVertices local;
         for (; next < group_end; ++next) {
             const std::array<std::uint32_t, 3> corner = reader[layout.primitives[next]];
@@ -148,46 +153,57 @@ MeshletRun pack(const PrimitiveReader& reader, MeshletLayout& layout, std::size_
             meshlet.vertex_count = local.count();
             ++meshlet.primitive_count;
         }
-        run.vertices.insert(run.vertices.end(), local.data(), local.data() + meshlet.vertex_count);
-        run.meshlets.push_back(meshlet);
+        std::copy_n(local.data(), meshlet.vertex_count, &run.vertices[run.vertex_count]);
+        run.vertex_count += meshlet.vertex_count;
+        run.meshlets[run.meshlet_count++] = meshlet;
     }
-    return run;
+}
+
+/// Spare lanes use the padding as indices, so nothing of a larger mesh may stay in it.
+void resize_with_padding(std::vector<std::int32_t>& values, std::size_t size) {
+    values.resize(size + meshlet_padding);
+    std::fill_n(&values[size], meshlet_padding, 0);
+}
+
+void join_runs(std::span<MeshletRun> runs, MeshletLayout& layout) {
+    std::size_t meshlet_count = 0;
+    std::size_t vertex_count = 0;
+    for (MeshletRun& run : runs) {
+        run.first_meshlet = std::exchange(meshlet_count, meshlet_count + run.meshlet_count);
+        run.first_vertex = std::exchange(vertex_count, vertex_count + run.vertex_count);
+    }
+    layout.meshlets.resize(meshlet_count);
+    resize_with_padding(layout.vertices, vertex_count);
+    tbb::parallel_for(std::size_t{0}, runs.size(), [&](std::size_t index) {
+        const MeshletRun& run = runs[index];
+        std::copy_n(run.vertices.begin(), run.vertex_count, &layout.vertices[run.first_vertex]);
+        for (std::size_t i = 0; i < run.meshlet_count; ++i) {
+            Meshlet& meshlet = layout.meshlets[run.first_meshlet + i] = run.meshlets[i];
+            meshlet.first_vertex += std::uint32_t(run.first_vertex);
+        }
+    });
 }
 
 }  // namespace
 
-std::shared_ptr<const MeshletLayout> lay_out_meshlets(std::span<const glm::vec3> positions,
-                                                      std::span<const std::uint32_t> indices,
-                                                      Topology topology, MeshUse use) {
+void lay_out_meshlets(MeshletLayout& layout, std::span<const glm::vec3> positions,
+                      std::span<const std::uint32_t> indices, Topology topology, MeshUse use) {
     const PrimitiveReader reader(indices, topology);
     const std::size_t count = reader.count();
-    auto layout = std::make_shared<MeshletLayout>();
-    if (use == MeshUse::many_frames) {
-        layout->primitives = spatial_order(positions, reader);
-    } else {
-        layout->primitives.reserve(count + meshlet_padding);
-        for (std::size_t i = 0; i < count; ++i) layout->primitives.push_back(std::int32_t(i));
-    }
-    layout->primitives.resize(count + meshlet_padding);
-    layout->corners.resize(count + meshlet_padding);
+    const auto sorted =
+        use == MeshUse::many_frames ? in_spatial_order(positions, reader) : std::vector<SortedPrimitive>();
+    resize_with_padding(layout.primitives, count);
+    resize_with_padding(layout.corners, count);
 
-    std::vector<MeshletRun> runs((count + primitives_per_task - 1) / primitives_per_task);
-    tbb::parallel_for(std::size_t{0}, runs.size(), [&](std::size_t i) {
-        runs[i] =
-            pack(reader, *layout, i * primitives_per_task, std::min(count, (i + 1) * primitives_per_task));
+    const std::size_t run_count = (count + primitives_per_task - 1) / primitives_per_task;
+    const auto runs = std::make_unique_for_overwrite<MeshletRun[]>(run_count);
+    tbb::parallel_for(std::size_t{0}, count, primitives_per_task, [&](std::size_t begin) {
+        const std::size_t end = std::min(count, begin + primitives_per_task);
+        for (std::size_t i = begin; i < end; ++i)
+            layout.primitives[i] = std::int32_t(sorted.empty() ? i : sorted[i].index);
+        pack(reader, layout, begin, end, runs[begin / primitives_per_task]);
     });
-    std::size_t vertex_count = 0;
-    for (const MeshletRun& run : runs) vertex_count += run.vertices.size();
-    layout->vertices.reserve(vertex_count + meshlet_padding);
-    for (const MeshletRun& run : runs) {
-        for (Meshlet meshlet : run.meshlets) {
-            meshlet.first_vertex += std::uint32_t(layout->vertices.size());
-            layout->meshlets.push_back(meshlet);
-        }
-        layout->vertices.insert(layout->vertices.end(), run.vertices.begin(), run.vertices.end());
-    }
-    layout->vertices.resize(vertex_count + meshlet_padding);
-    return layout;
+    join_runs({runs.get(), run_count}, layout);
 }
 
 }  // namespace tessera

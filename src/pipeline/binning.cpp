@@ -19,6 +19,7 @@ void Bins::reset(const BinGrid& grid) {
 
 void Bins::add_piece(const Pass& pass, const Rect& area, std::uint32_t draw, std::uint32_t instance,
                      std::size_t piece) {
+    if (pass.draws()[draw].mesh->bounds().empty()) return;
     const InstanceCuller culler(pass, area, draw, instance);
     const std::size_t first = piece * meshlets_per_piece;
     culler.cull(first, std::min(first + meshlets_per_piece, pass.draws()[draw].mesh->meshlet_count()), *this);

@@ -1,5 +1,8 @@
 #include <limits>
 #include <string>
+#include <utility>
+
+#include <tbb/parallel_for.h>
 
 #include <tessera/error.hpp>
 #include <tessera/pipeline/pass.hpp>
@@ -59,10 +62,8 @@ bool can_swap(const detail::Draw& a, const detail::Draw& b) {
 
 }  // namespace
 
-Pass::Pass(const PassSetup& setup) : pool_(std::make_unique<std::pmr::unsynchronized_pool_resource>()) {
-    reset(setup);
-}
-
+Pass::Pass() : pool_(std::make_unique<std::pmr::unsynchronized_pool_resource>()) {}
+Pass::Pass(const PassSetup& setup) : Pass() { reset(setup); }
 Pass::Pass(Pass&&) noexcept = default;
 Pass::~Pass() = default;
 
@@ -78,6 +79,29 @@ void Pass::reset(const PassSetup& setup) {
     draws_.clear();
     kept_.clear();
     primitive_count_ = 0;
+    tbb::parallel_for(std::size_t{0}, std::exchange(parts_used_, 0),
+                      [&](std::size_t part) { parts_[part].kept_.clear(); });
+}
+
+void Pass::record_in_parallel(std::size_t count, const std::function<void(Pass&, std::size_t)>& record) {
+    constexpr std::size_t per_part = 128;
+    const auto record_from = [&](std::size_t first, Pass& part) {
+        for (std::size_t index = first; index < std::min(first + per_part, count); ++index)
+            record(part, index);
+    };
+    if (count <= per_part) return record_from(0, *this);
+
+    const std::size_t part_count = (count + per_part - 1) / per_part;
+    parts_used_ += part_count;
+    parts_.resize(std::max(parts_.size(), parts_used_));
+    const std::span parts = std::span(parts_).subspan(parts_used_ - part_count, part_count);
+    tbb::parallel_for(std::size_t{0}, part_count, [&](std::size_t part) {
+        parts[part].reset(setup_);
+        record_from(part * per_part, parts[part]);
+    });
+    for (const Pass& part : parts) {
+        for (const detail::Draw& draw : part.draws_) append(draw);
+    }
 }
 
 void Pass::add(detail::Draw draw) {
@@ -89,15 +113,20 @@ void Pass::add(detail::Draw draw) {
     if (draw.instances.count * draw.instances.stride / 4 > std::size_t{INT32_MAX}) {
         throw Error("a draw's instances are past the limit of 8 GiB");
     }
+    draw.primitives_per_instance = std::uint32_t(draw.mesh->primitive_count());
+    draw.meshlet_count = std::uint32_t(draw.mesh->meshlet_count());
+    append(draw);
+}
+
+void Pass::append(detail::Draw draw) {
     const std::uint64_t total =
-        primitive_count_ + std::uint64_t{draw.instances.count} * draw.mesh->primitive_count();
+        primitive_count_ + std::uint64_t{draw.instances.count} * draw.primitives_per_instance;
     if (total >= std::numeric_limits<std::uint32_t>::max()) {
         throw Error("a pass is past the limit of 4294967294 primitives, counting each instance");
     }
     draw.first_number = primitive_count_;
-    draw.primitives_per_instance = std::uint32_t(draw.mesh->primitive_count());
     primitive_count_ = std::uint32_t(total);
-    if (!draws_.empty()) draw.group = draws_.back().group + (can_swap(draws_.back(), draw) ? 0 : 1);
+    draw.group = draws_.empty() ? 0 : draws_.back().group + (can_swap(draws_.back(), draw) ? 0 : 1);
     draws_.push_back(draw);
 }
 

@@ -2,7 +2,6 @@
 // then the tile stage draws each tile from start to finish (tile_renderer.hpp).
 #include <atomic>
 #include <chrono>
-#include <optional>
 #include <ostream>
 
 #include <tbb/parallel_for.h>
@@ -12,6 +11,7 @@
 #include <tessera/pipeline/pipeline.hpp>
 #include <tessera/simd/cpu.hpp>
 
+#include "pipeline/arena.hpp"
 #include "pipeline/tile_renderer.hpp"
 
 namespace tessera {
@@ -21,12 +21,10 @@ using detail::TileShape;
 
 class Pipeline::Workers {
 public:
-    explicit Workers(int threads) {
-        if (threads > 0) arena_.emplace(threads);
-    }
+    explicit Workers(int threads) : arena_(threads) {}
 
     PassStats run(const Pass& pass) {
-        return arena_ ? arena_->execute([&] { return run_stages(pass); }) : run_stages(pass);
+        return arena_.execute([&] { return run_stages(pass); });
     }
 
     std::vector<FragmentReport> inspect(const Pass& pass, const Rect& pixel) {
@@ -104,12 +102,12 @@ private:
     void bin_meshlets(const Pass& pass, const Rect& area) {
         const auto draws = pass.draws();
         const auto pieces_in = [](const detail::Draw& draw) {
-            return (draw.mesh->meshlet_count() + Bins::meshlets_per_piece - 1) / Bins::meshlets_per_piece;
+            return (draw.meshlet_count + Bins::meshlets_per_piece - 1) / Bins::meshlets_per_piece;
         };
         piece_ends_.clear();
         std::size_t total = 0;
         for (const detail::Draw& draw : draws) {
-            const bool shows = !draw.mesh->bounds().empty() && !pass.area_of(draw).intersect(area).empty();
+            const bool shows = !pass.area_of(draw).intersect(area).empty();
             piece_ends_.push_back(total += shows ? pieces_in(draw) * draw.instances.count : 0);
         }
         const std::size_t per_job = total / (32 * active_count_) + 1;
@@ -171,7 +169,7 @@ private:
         worker.tiles.render(pass, job.shape, worker.stats, reports);
     }
 
-    std::optional<tbb::task_arena> arena_;
+    detail::Arena arena_;
     std::vector<std::unique_ptr<Worker>> workers_;
     std::size_t active_count_ = 0;
     detail::BinGrid grid_;
@@ -181,7 +179,6 @@ private:
 
 Pipeline::Pipeline(int threads) {
     require_supported_cpu();
-    if (threads < 0) throw Error("the number of threads cannot be negative");
     workers_ = std::make_unique<Workers>(threads);
 }
 

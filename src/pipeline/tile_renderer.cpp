@@ -13,8 +13,7 @@ void prefetch_meshlet(const Mesh& mesh, std::size_t index) {
     const Meshlet& meshlet = meshlets.layout->meshlets[index];
     constexpr int line = 64 / sizeof(float);
     for (int i = 0; i < Meshlet::max_vertices; i += line) {
-        for (const std::vector<float>& axis : meshlets.positions)
-            __builtin_prefetch(axis.data() + meshlet.first_vertex + i);
+        for (const float* axis : meshlets.positions) __builtin_prefetch(axis + meshlet.first_vertex + i);
     }
     for (int i = 0; i < Meshlet::max_primitives; i += line) {
         __builtin_prefetch(meshlets.layout->corners.data() + meshlet.first_primitive + i);

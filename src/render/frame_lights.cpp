@@ -1,9 +1,6 @@
 #include "render/frame_lights.hpp"
 
 #include <algorithm>
-#include <utility>
-
-#include <glm/matrix.hpp>
 
 #include <tessera/scene/framing.hpp>
 #include <tessera/shaders/beam.hpp>
@@ -96,10 +93,7 @@ PassStats FrameLights::prepare(const Scene& scene, const Stage& stage, const Vie
 void FrameLights::choose_lights(const Scene& scene, const Stage& stage, const View& view) {
     resolve_lights(scene, stage, lights_);
     check_lights(lights_);
-    for (Light& light : lights_) {
-        if (std::exchange(light.space, LightSpace::world) == LightSpace::camera)
-            light = placed_light(light, glm::inverse(view.world_to_view));
-    }
+    for (Light& light : lights_) light = light_in_world(light, view.world_to_view);
 }
 
 void FrameLights::place_ground(const Ground& ground, const Stage& stage) {

@@ -23,7 +23,7 @@ void check_probes(const std::vector<Probe>& probes) {
     for (const Probe& probe : probes) {
         if (probe.size < 1 || probe.size > Probe::max_size)
             throw Error("a probe's size must be from 1 to " + std::to_string(Probe::max_size));
-        if (!(probe.radius > 0) || !Bounds{probe.position, probe.position}.is_finite())
+        if (!(probe.radius > 0) || !is_finite_point(probe.position))
             throw Error("a probe needs a finite position and a positive radius");
     }
 }
@@ -34,8 +34,7 @@ Scene scene_for_probe(const Probe& probe, Scene scene, const Stage& stage, const
     resolve_lights(scene, stage, lights);
     lights.resize(lights.size() - stage.lights().size());  // The models will bring theirs again.
     for (Light& light : lights) {
-        if (std::exchange(light.space, LightSpace::world) == LightSpace::camera)
-            light = placed_light(light, glm::inverse(camera.world_to_view));
+        light = light_in_world(light, camera.world_to_view);
         // Shadows are drawn again for each face, which could not show more detail than this.
         if (light.shadow) light.shadow->size = std::min(light.shadow->size, std::max(4 * probe.size, 256));
     }

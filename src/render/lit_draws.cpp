@@ -25,12 +25,10 @@ void with_variant(unsigned needed, Use use) {
 }
 
 unsigned varyings_for(const StagedBatch& batch) {
-    unsigned needed = varyings_needed(*batch.mesh, *batch.material);
-    if (!batch.tints.empty()) needed |= carry_color;
     // Strands follow the tangent frame, and a user's model may ask for it.
-    if (batch.shading == Shading::hair || batch.material->model != nullptr)
-        needed |= carry_uv | (batch.mesh->tangents().empty() ? carry_position_slopes : carry_tangent);
-    return needed;
+    const bool needs_frame = batch.shading == Shading::hair || batch.material->model != nullptr;
+    return varyings_needed(*batch.mesh, *batch.material, needs_frame) |
+           (batch.tints.empty() ? carry_nothing : carry_color);
 }
 
 void draw_with_model(Pass& pass, const StagedBatch& batch, const Lighting& lighting, const DrawState& state) {
@@ -68,16 +66,16 @@ void draw_batch(Pass& pass, const StagedBatch& batch, const Lighting& lighting, 
 }  // namespace
 
 void draw_opaque(Pass& pass, const Stage& stage, const Lighting& lighting) {
-    for (const StagedBatch& batch : stage.batches()) {
+    record_batches(pass, stage, [&](Pass& part, const StagedBatch& batch) {
         if (batch.material->alpha != AlphaMode::blend && solidity_of(batch) != Solidity::nowhere)
-            draw_batch(pass, batch, lighting, Blend::none);
-    }
+            draw_batch(part, batch, lighting, Blend::none);
+    });
 }
 
 void draw_blended(Pass& pass, const Stage& stage, const Lighting& lighting) {
-    for (const StagedBatch& batch : stage.batches()) {
-        if (batch.material->alpha == AlphaMode::blend) draw_batch(pass, batch, lighting, Blend::alpha);
-    }
+    record_batches(pass, stage, [&](Pass& part, const StagedBatch& batch) {
+        if (batch.material->alpha == AlphaMode::blend) draw_batch(part, batch, lighting, Blend::alpha);
+    });
 }
 
 }  // namespace tessera::detail

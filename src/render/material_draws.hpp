@@ -23,6 +23,13 @@ Solidity solidity_of(const StagedBatch& batch);
 /// Lines and points have no sides to cull, and grow with the picture so that they stay visible.
 DrawState state_for(const Pass& pass, const StagedBatch& batch);
 
+/// Calls record(pass, batch) for each of the stage's batches.
+template <class Record>
+void record_batches(Pass& pass, const Stage& stage, Record record) {
+    pass.record_in_parallel(stage.batches().size(),
+                            [&](Pass& part, std::size_t index) { record(part, stage.batches()[index]); });
+}
+
 /// Draws a batch where it is solid, with the alpha test if it needs one.
 template <class S>
 void draw_solid_parts(Pass& pass, const StagedBatch& batch, const S& shader, const DrawState& state) {

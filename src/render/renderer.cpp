@@ -5,8 +5,6 @@
 #include <optional>
 #include <string>
 
-#include <tbb/task_arena.h>
-
 #include <tessera/error.hpp>
 #include <tessera/render/renderer.hpp>
 #include <tessera/scene/framing.hpp>
@@ -14,6 +12,7 @@
 #include <tessera/simd/cpu.hpp>
 #include <tessera/simd/portable_math.hpp>
 
+#include "pipeline/arena.hpp"
 #include "render/frame_lights.hpp"
 #include "render/frame_surroundings.hpp"
 #include "render/material_draws.hpp"
@@ -68,18 +67,16 @@ Texture& sized(std::optional<Texture>& texture, const ImageView& like, PixelForm
 
 class Renderer::Frame {
 public:
-    explicit Frame(int threads) {
-        if (threads > 0) arena_.emplace(threads);
-    }
+    explicit Frame(int threads) : arena_(threads) {}
 
     void render(const Scene& scene, const Outputs& outputs) {
-        in_arena([&] { draw(scene, outputs); });
+        arena_.execute([&] { draw(scene, outputs); });
     }
 
     void bake_probes(Scene& scene) {
         for (Probe& probe : scene.probes) probe.baked = nullptr;
         if (std::ranges::all_of(scene.probes, &Probe::dynamic)) return;
-        in_arena([&] {
+        arena_.execute([&] {
             surroundings_.prepare(scene, stage_, set_stage(scene, scene.width, scene.height), pipeline_);
         });
         for (std::size_t i = 0; i < scene.probes.size(); ++i) {
@@ -92,11 +89,6 @@ public:
     [[nodiscard]] detail::ShadowMaps& shadow_maps() { return lights_.shadow_maps(); }
 
 private:
-    void in_arena(const std::function<void()>& work) {
-        if (arena_) return arena_->execute(work);
-        work();
-    }
-
     /// Returns the camera's view of it.
     View set_stage(const Scene& scene, int width, int height) {
         stage_.set(scene);
@@ -144,11 +136,11 @@ private:
             throw Error(
                 "SSAO needs from 1 to 64 samples, a positive radius and a strength that is not negative");
         }
-        const float radius = ssao.radius.value_or(subject_size(stage_) / 8);
+        const float radius = ssao.radius ? *ssao.radius : subject_size(stage_) / 8;
         const ImageView depth = occlusion_.begin(view, ssao.half_resolution ? (size + 1) / 2 : size, radius);
-        Pass& pass = start_pass({.depth = {depth}, .view = view});
-        detail::draw_casters(pass, stage_);
-        stats_.camera += pipeline_.run(pass);
+        pass_.reset({.depth = {depth}, .view = view});
+        detail::draw_casters(pass_, stage_);
+        stats_.camera += pipeline_.run(pass_);
 
         const Clock::time_point began = Clock::now();
         occlusion_.estimate(ssao.samples, ssao.strength);
@@ -165,14 +157,13 @@ private:
                                   ? picture
                                   : Target{sized(light_[0], outputs.color, PixelFormat::rgba32f).view()};
 
-        Pass& pass =
-            start_pass({.targets = {target}, .samples = scene.samples, .view = view, .cost = outputs.cost});
-        if (develops && scene.post_processes.empty()) pass.finish(develop);
-        detail::draw_opaque(pass, stage_, lighting_);
-        surroundings_.draw_sky(pass);
-        detail::draw_blended(pass, stage_, lighting_);
-        stats_.camera += lights_.draw_effects(pass);
-        stats_.camera += pipeline_.run(pass);
+        pass_.reset({.targets = {target}, .samples = scene.samples, .view = view, .cost = outputs.cost});
+        if (develops && scene.post_processes.empty()) pass_.finish(develop);
+        detail::draw_opaque(pass_, stage_, lighting_);
+        surroundings_.draw_sky(pass_);
+        detail::draw_blended(pass_, stage_, lighting_);
+        stats_.camera += lights_.draw_effects(pass_);
+        stats_.camera += pipeline_.run(pass_);
         if (!scene.post_processes.empty()) post_process(scene.post_processes, view, develop, picture);
     }
 
@@ -187,11 +178,11 @@ private:
             const bool is_last = &step == &steps.back();
             const Target target =
                 is_last ? picture : Target{sized(light_[1], picture.image, PixelFormat::rgba32f).view()};
-            Pass& pass = start_pass({.targets = {target}, .view = view});
+            pass_.reset({.targets = {target}, .view = view});
             const FrameTextures frame{light_[0].value(), depth, normals, view};
-            step(pass, frame);
-            if (is_last) pass.finish(develop);
-            stats_.camera += pipeline_.run(pass);
+            step(pass_, frame);
+            if (is_last) pass_.finish(develop);
+            stats_.camera += pipeline_.run(pass_);
             if (!is_last) std::swap(light_[0], light_[1]);
         }
     }
@@ -199,20 +190,14 @@ private:
     /// One sample a pixel, at its centre, so that nothing is ever averaged.
     void draw_data(PassSetup setup, const View& view) {
         setup.view = view;
-        Pass& pass = start_pass(setup);
-        detail::draw_data(pass, stage_);
-        stats_.camera += pipeline_.run(pass);
+        pass_.reset(setup);
+        detail::draw_data(pass_, stage_);
+        stats_.camera += pipeline_.run(pass_);
     }
 
-    Pass& start_pass(const PassSetup& setup) {
-        if (!pass_) return pass_.emplace(setup);
-        pass_->reset(setup);
-        return *pass_;
-    }
-
-    std::optional<tbb::task_arena> arena_;
+    detail::Arena arena_;
     Pipeline pipeline_;
-    std::optional<Pass> pass_;
+    Pass pass_;
     Stage stage_;
     detail::FrameLights lights_;
     detail::FrameSurroundings surroundings_;
@@ -226,7 +211,6 @@ private:
 
 Renderer::Renderer(int threads) {
     require_supported_cpu();
-    if (threads < 0) throw Error("the number of threads cannot be negative");
     frame_ = std::make_unique<Frame>(threads);
 }
 

@@ -48,14 +48,9 @@ ShadowMaps::Slot& ShadowMaps::draw_slot(const View& view, const glm::ivec2& size
     slot.area = area;
     if (area.empty()) return slot;
 
-    const PassSetup setup{.depth = {slot.depths.view()}, .view = view, .area = area};
-    if (pass_) {
-        pass_->reset(setup);
-    } else {
-        pass_.emplace(setup);
-    }
-    draw_casters(*pass_, *stage_);
-    stats_ += pipeline_->run(*pass_);
+    pass_.reset({.depth = {slot.depths.view()}, .view = view, .area = area});
+    draw_casters(pass_, *stage_);
+    stats_ += pipeline_->run(pass_);
     slot.version = version_;
     return slot;
 }

@@ -44,7 +44,7 @@ private:
     std::vector<DrawnShadowMap> drawn_;
     const Stage* stage_ = nullptr;
     Pipeline* pipeline_ = nullptr;
-    std::optional<Pass> pass_;
+    Pass pass_;
     std::deque<Slot> slots_;
     std::size_t slots_used_ = 0;
     std::vector<std::vector<ShadowMap>> maps_by_light_;

@@ -3,6 +3,33 @@
 #include "render/material_draws.hpp"
 
 namespace tessera::detail {
+namespace {
+
+void draw_caster(Pass& pass, const StagedBatch& batch) {
+    const Solidity solidity = solidity_of(batch);
+    if (batch.mesh->topology() != Topology::triangles || solidity == Solidity::nowhere) return;
+    if (batch.material->shader) {
+        static const Lighting unlit;
+        batch.material->shader->draw(pass, batch, unlit, state_for(pass, batch));
+    } else if (solidity == Solidity::everywhere) {
+        pass.draw(*batch.mesh, batch.placements, DepthShader{}, state_for(pass, batch));
+    } else {
+        pass.draw(*batch.mesh, batch.placements,
+                  CutOut<SurfaceShader<carry_base_color>>{surface_shader<carry_base_color>(batch)},
+                  state_for(pass, batch));
+    }
+}
+
+void draw_batch_data(Pass& pass, const StagedBatch& batch) {
+    if (!batch.material->shader) {
+        draw_solid_parts(pass, batch, DataShader{surface_shader<carry_everything>(batch)},
+                         state_for(pass, batch));
+    } else if (solidity_of(batch) != Solidity::nowhere) {
+        batch.material->shader->draw_data(pass, batch, state_for(pass, batch));
+    }
+}
+
+}  // namespace
 
 Solidity solidity_of(const StagedBatch& batch) {
     const Material& material = *batch.material;
@@ -19,33 +46,8 @@ DrawState state_for(const Pass& pass, const StagedBatch& batch) {
     return {.cull = batch.cull, .thickness = batch.mesh->topology() == Topology::points ? 2 * scale : scale};
 }
 
-void draw_casters(Pass& pass, const Stage& stage) {
-    for (const StagedBatch& batch : stage.batches()) {
-        if (batch.mesh->topology() != Topology::triangles) continue;
-        const Solidity solidity = solidity_of(batch);
-        if (solidity == Solidity::nowhere) continue;
-        if (batch.material->shader) {
-            static const Lighting unlit;
-            batch.material->shader->draw(pass, batch, unlit, state_for(pass, batch));
-        } else if (solidity == Solidity::everywhere) {
-            pass.draw(*batch.mesh, batch.placements, DepthShader{}, state_for(pass, batch));
-        } else {
-            pass.draw(*batch.mesh, batch.placements,
-                      CutOut<SurfaceShader<carry_base_color>>{surface_shader<carry_base_color>(batch)},
-                      state_for(pass, batch));
-        }
-    }
-}
+void draw_casters(Pass& pass, const Stage& stage) { record_batches(pass, stage, draw_caster); }
 
-void draw_data(Pass& pass, const Stage& stage) {
-    for (const StagedBatch& batch : stage.batches()) {
-        if (!batch.material->shader) {
-            draw_solid_parts(pass, batch, DataShader{surface_shader<carry_everything>(batch)},
-                             state_for(pass, batch));
-        } else if (solidity_of(batch) != Solidity::nowhere) {
-            batch.material->shader->draw_data(pass, batch, state_for(pass, batch));
-        }
-    }
-}
+void draw_data(Pass& pass, const Stage& stage) { record_batches(pass, stage, draw_batch_data); }
 
 }  // namespace tessera::detail

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <string>
-#include <utility>
 
 #include <glm/common.hpp>
 
 #include <tessera/error.hpp>
 
 #include "scene/lanes/morphing.hpp"
+#include "scene/stack_memory.hpp"
 
 namespace tessera {
 namespace {
@@ -19,88 +19,66 @@ void check_per_vertex(std::size_t count, const Mesh& mesh, const char* what) {
                 std::to_string(count) + " " + what);
 }
 
-/// One attribute of a mesh: the mesh's own array, until it is changed.
+/// What a part's morph targets add to one of its mesh's arrays.
 template <class T>
-class DeformedArray {
+class Morph {
 public:
-    explicit DeformedArray(std::span<const T> rest) : values_(rest) {}
-
-    [[nodiscard]] std::span<const T> values() const { return values_; }
-    [[nodiscard]] bool changed() const { return !owned_.empty(); }
-
-    /// Room for new values, with the spare element that 16-byte loads need.
-    [[nodiscard]] std::vector<T> blank() const {
-        return std::vector<T>(values_.empty() ? 0 : values_.size() + 1);
-    }
-    void replace(std::vector<T> filled_blank) {
-        owned_ = std::move(filled_blank);
-        values_ = {owned_.data(), values_.size()};
-    }
-    std::vector<T> take() {
-        owned_.pop_back();
-        return std::move(owned_);
-    }
-
-    void morph(const Part& part, std::vector<T> MorphTarget::*attribute, std::span<const float> weights) {
-        std::vector<WeightedDeltas> terms;
+    Morph(std::span<const T> rest, const Part& part, std::vector<T> MorphTarget::*attribute,
+          std::span<const float> weights)
+        : rest_(rest) {
         for (std::size_t i = 0; i < std::min(weights.size(), part.morph_targets.size()); ++i) {
             const std::vector<T>& deltas = part.morph_targets[i].*attribute;
-            if (weights[i] == 0 || deltas.empty() || values_.empty()) continue;
+            if (weights[i] == 0 || deltas.empty() || rest.empty()) continue;
             check_per_vertex(deltas.size(), part.mesh, "deltas in a morph target");
-            terms.push_back({reinterpret_cast<const float*>(deltas.data()), weights[i]});
+            terms_.push_back({reinterpret_cast<const float*>(deltas.data()), weights[i]});
         }
-        if (terms.empty()) return;
-        std::vector<T> morphed = blank();
-        add_weighted_deltas({reinterpret_cast<const float*>(values_.data()), values_.size() * T::length()},
-                            terms, reinterpret_cast<float*>(morphed.data()));
-        replace(std::move(morphed));
+    }
+
+    /// Whether the array will differ from the mesh's own.
+    [[nodiscard]] bool changes(bool skinned = false) const {
+        return !terms_.empty() || (skinned && !rest_.empty());
+    }
+
+    /// The morphed values. They are written to `room` only if there is something to add.
+    std::span<const T> apply(std::span<T> room) const {  // NOLINT(modernize-use-nodiscard)
+        if (terms_.empty()) return rest_;
+        add_weighted_deltas({reinterpret_cast<const float*>(rest_.data()), rest_.size() * T::length()},
+                            terms_, reinterpret_cast<float*>(room.data()));
+        return room;
     }
 
 private:
-    std::span<const T> values_;
-    std::vector<T> owned_;
+    std::span<const T> rest_;
+    StackMemory<2048> memory_;
+    std::pmr::vector<WeightedDeltas> terms_{&memory_};
 };
 
 }  // namespace
 
-Mesh deform(const Part& part, std::span<const float> morph_weights, const JointPalette* palette) {
-    Mesh mesh = part.mesh;
-    DeformedArray positions(mesh.positions());
+void deform(const Part& part, std::span<const float> morph_weights, JointPalette palette, Mesh& deformed) {
+    const Mesh& mesh = part.mesh;
+    const Morph positions(mesh.positions(), part, &MorphTarget::positions, morph_weights);
     // Generated normals follow the positions by themselves.
-    DeformedArray normals(mesh.normals_are_generated() ? std::span<const glm::vec3>() : mesh.normals());
-    DeformedArray tangents(mesh.tangents());
-    DeformedArray uvs(mesh.uvs());
-    DeformedArray colors(mesh.colors());
-
-    positions.morph(part, &MorphTarget::positions, morph_weights);
-    normals.morph(part, &MorphTarget::normals, morph_weights);
-    tangents.morph(part, &MorphTarget::tangents, morph_weights);
-    uvs.morph(part, &MorphTarget::uvs, morph_weights);
-    colors.morph(part, &MorphTarget::colors, morph_weights);
-
-    if (palette != nullptr) {
-        for (const std::vector<JointWeights>& set : part.joint_weights)
-            check_per_vertex(set.size(), mesh, "joint weights");
-        std::vector<glm::vec3> new_positions = positions.blank();
-        std::vector<glm::vec3> new_normals = normals.blank();
-        std::vector<glm::vec4> new_tangents = tangents.blank();
-        skin_vertices({positions.values(), normals.values(), tangents.values()}, part.joint_weights, *palette,
-                      {new_positions.data(), new_normals.data(), new_tangents.data()});
-        positions.replace(std::move(new_positions));
-        normals.replace(std::move(new_normals));
-        tangents.replace(std::move(new_tangents));
+    const Morph normals(mesh.normals_are_generated() ? std::span<const glm::vec3>() : mesh.normals(), part,
+                        &MorphTarget::normals, morph_weights);
+    const Morph tangents(mesh.tangents(), part, &MorphTarget::tangents, morph_weights);
+    const Morph uvs(mesh.uvs(), part, &MorphTarget::uvs, morph_weights);
+    const Morph colors(mesh.colors(), part, &MorphTarget::colors, morph_weights);
+    const bool skinned = !palette.empty();
+    for (const std::vector<JointWeights>& set : part.joint_weights) {
+        if (skinned) check_per_vertex(set.size(), mesh, "joint weights");
     }
 
-    if (positions.changed()) mesh.set_positions(positions.take());
-    if (normals.changed()) mesh.set_normals(normals.take());
-    if (tangents.changed()) mesh.set_tangents(tangents.take());
-    if (uvs.changed()) mesh.set_uvs(uvs.take());
-    if (colors.changed()) {
-        std::vector<glm::vec4> values = colors.take();
-        for (glm::vec4& color : values) color = glm::clamp(color, 0.0f, 1.0f);
-        mesh.set_colors(std::move(values));
-    }
-    return mesh;
+    const VertexChoice changed{positions.changes(skinned), normals.changes(skinned), uvs.changes(),
+                               tangents.changes(skinned), colors.changes()};
+    deformed.assign_deformed(mesh, changed, [&](const VertexArrays& out) {
+        const VerticesAtRest morphed{positions.apply(out.positions), normals.apply(out.normals),
+                                     tangents.apply(out.tangents)};
+        if (skinned) skin_vertices(morphed, part.joint_weights, palette, out);
+        uvs.apply(out.uvs);
+        colors.apply(out.colors);
+        for (glm::vec4& color : out.colors) color = glm::clamp(color, 0.0f, 1.0f);
+    });
 }
 
 }  // namespace tessera

@@ -8,8 +8,8 @@
 
 namespace tessera {
 
-/// The part's mesh, morphed and then, given a palette, skinned. It shares the arrays that did not change.
+/// Makes `deformed` the part's mesh, morphed and then, unless the palette is empty, skinned.
 /// Throws Error if the part's targets or joint weights do not fit its mesh.
-Mesh deform(const Part& part, std::span<const float> morph_weights, const JointPalette* palette);
+void deform(const Part& part, std::span<const float> morph_weights, JointPalette palette, Mesh& deformed);
 
 }  // namespace tessera

@@ -10,7 +10,9 @@
 #include <tessera/error.hpp>
 #include <tessera/scene/pose.hpp>
 
+#include "geometry/unshared.hpp"
 #include "scene/deformation.hpp"
+#include "scene/stack_memory.hpp"
 
 namespace tessera {
 namespace {
@@ -32,7 +34,9 @@ struct NodeDrivers {
 /// A clip at one time, ready to be asked about each node.
 class Playhead {
 public:
-    Playhead(const Model& model, std::optional<std::size_t> clip, float time) : time_(time) {
+    Playhead(const Model& model, std::optional<std::size_t> clip, float time,
+             std::pmr::memory_resource& memory)
+        : time_(time), drivers_(&memory) {
         if (!clip) return;
         check_model_index(*clip, model.clips.size(), "animation clip");
         if (std::isnan(time)) throw Error("the animation time is not a number");
@@ -53,10 +57,12 @@ public:
         return node.matrix * local;
     }
 
-    [[nodiscard]] std::vector<float> morph_weights(const Node& node, std::size_t index) const {
+    /// Animated ones are kept in `memory`.
+    [[nodiscard]] std::span<const float> morph_weights(const Node& node, std::size_t index,
+                                                       std::pmr::polymorphic_allocator<float> memory) const {
         const Keyframes* keys = drivers_of(index)[NodeProperty::morph_weights];
         if (keys == nullptr) return node.morph_weights;
-        std::vector<float> weights(keys->width());
+        const std::span weights(memory.allocate(keys->width()), keys->width());
         sample_keyframes(*keys, time_, weights);
         return weights;
     }
@@ -72,7 +78,7 @@ private:
     }
 
     float time_;
-    std::vector<NodeDrivers> drivers_;
+    std::pmr::vector<NodeDrivers> drivers_;
 };
 
 /// From each node's space to the model's. Parents come first, so one sweep does it.
@@ -109,29 +115,26 @@ std::size_t count_posed_parts(const Model& model) {
 /// Lists a pose's parts node by node, then deforms those that need it, all in parallel.
 class PartPoser {
 public:
-    PartPoser(const Model& model, const Playhead& playhead, std::span<const glm::mat4> model_from_node,
-              Pose& pose)
-        : model_(model), playhead_(playhead), model_from_node_(model_from_node), pose_(pose) {
+    /// Reads the pose's nodes. Nothing taken from `memory` needs to be given back.
+    PartPoser(const Model& model, const Playhead& playhead, Pose& pose,
+              std::pmr::monotonic_buffer_resource& memory)
+        : model_(model), playhead_(playhead), pose_(pose), memory_(&memory) {
         pose.parts.reserve(count_posed_parts(model));
     }
 
     void add_node(std::size_t index) {
         const Node& node = model_.nodes[index];
         if (node.parts.empty()) return;
-        const glm::mat4& transform = model_from_node_[index];
-        std::vector<float> weights = playhead_.morph_weights(node, index);
-        const bool has_weight =
-            std::any_of(weights.begin(), weights.end(), [](float weight) { return weight != 0; });
-        // Moving a vector leaves its elements where they are.
-        const std::span<const float> kept =
-            has_weight ? weights_.emplace_back(std::move(weights)) : std::span<const float>();
+        const glm::mat4& transform = pose_.nodes[index];
+        const std::span<const float> weights = playhead_.morph_weights(node, index, memory_);
+        const bool has_weight = std::ranges::any_of(weights, [](float weight) { return weight != 0; });
 
         for (const std::size_t part_index : node.parts) {
             check_model_index(part_index, model_.parts.size(), "part");
             const Part& part = model_.parts[part_index];
             check_model_index(part.material, model_.materials.size(), "material");
             const std::size_t first = pose_.parts.size();
-            const JointPalette* palette = nullptr;
+            JointPalette palette;
             if (node.skin && !part.joint_weights.empty()) {
                 palette = add_skinned(part, index, *node.skin);
             } else if (node.instances.empty()) {
@@ -140,8 +143,8 @@ public:
                 for (const glm::mat4& instance : node.instances)
                     pose_.parts.push_back({&part.mesh, transform * instance, part.material, index});
             }
-            if (palette != nullptr || (has_weight && !part.morph_targets.empty())) {
-                deformations_.push_back({&part, kept, palette, first, pose_.parts.size()});
+            if (!palette.empty() || (has_weight && !part.morph_targets.empty())) {
+                deformations_.push_back({&part, weights, palette, first, pose_.parts.size()});
             }
         }
     }
@@ -150,18 +153,18 @@ public:
         pose_.deformed.resize(deformations_.size());
         tbb::parallel_for(std::size_t{0}, deformations_.size(), [&](std::size_t index) {
             const Deformation& job = deformations_[index];
-            pose_.deformed[index] =
-                std::make_shared<const Mesh>(deform(*job.part, job.morph_weights, job.palette));
-            for (std::size_t i = job.first_posed; i < job.end_posed; ++i)
-                pose_.parts[i].mesh = pose_.deformed[index].get();
+            Mesh& mesh = unshared(pose_.deformed[index], job.part->mesh);
+            deform(*job.part, job.morph_weights, job.palette, mesh);
+            for (std::size_t i = job.first_posed; i < job.end_posed; ++i) pose_.parts[i].mesh = &mesh;
         });
     }
 
 private:
+    using Palette = std::pmr::vector<glm::mat3x4>;
     struct Deformation {
         const Part* part;
         std::span<const float> morph_weights;
-        const JointPalette* palette;
+        JointPalette palette;
         /// The range of Pose::parts that draws the result.
         std::size_t first_posed;
         std::size_t end_posed;
@@ -170,8 +173,8 @@ private:
     /// Joints take a mesh straight to the model's space, and its node decides only which side of a face is
     /// the front. So under a mirroring node the mesh is skinned as its mirror image, and mirrored back when
     /// drawn.
-    const JointPalette* add_skinned(const Part& part, std::size_t node, std::size_t skin) {
-        const glm::mat4& transform = model_from_node_[node];
+    JointPalette add_skinned(const Part& part, std::size_t node, std::size_t skin) {
+        const glm::mat4& transform = pose_.nodes[node];
         const bool mirrored = glm::determinant(glm::dmat3(transform)) < 0;
         glm::mat4 mirror(1);
         if (mirrored) mirror[0][0] = -1;
@@ -185,29 +188,27 @@ private:
                 pose_.parts.push_back(
                     {&part.mesh, transform * instance * node_from_mesh, part.material, node});
         }
-        JointPalette& palette = palettes_[{skin, mirrored}];
-        if (palette.empty()) palette = make_palette(skin, mirror);
-        return &palette;
+        Palette& palette = palettes_[{skin, mirrored}];
+        if (palette.empty()) fill_palette(skin, mirror, palette);
+        return palette;
     }
 
-    [[nodiscard]] JointPalette make_palette(std::size_t skin, const glm::mat4& mirror) const {
+    void fill_palette(std::size_t skin, const glm::mat4& mirror, Palette& palette) const {
         check_model_index(skin, model_.skins.size(), "skin");
-        JointPalette palette;
+        palette.reserve(model_.skins[skin].joints.size() + 1);
         for (const Joint& joint : model_.skins[skin].joints) {
             check_model_index(joint.node, model_.nodes.size(), "node");
-            palette.emplace_back(glm::transpose(mirror * model_from_node_[joint.node] * joint.inverse_bind));
+            palette.emplace_back(glm::transpose(mirror * pose_.nodes[joint.node] * joint.inverse_bind));
         }
         palette.emplace_back(0.0f);
-        return palette;
     }
 
     const Model& model_;
     const Playhead& playhead_;
-    std::span<const glm::mat4> model_from_node_;
     Pose& pose_;
-    std::vector<std::vector<float>> weights_;
-    std::map<std::pair<std::size_t, bool>, JointPalette> palettes_;
-    std::vector<Deformation> deformations_;
+    std::pmr::memory_resource* memory_;
+    std::pmr::map<std::pair<std::size_t, bool>, Palette> palettes_{memory_};
+    std::pmr::vector<Deformation> deformations_{memory_};
 };
 
 }  // namespace
@@ -218,6 +219,11 @@ Light placed_light(Light light, const glm::mat4& transform) {
     light.direction = placed_direction(transform, light.direction);
     light.up = placed_direction(transform, light.up);
     return light;
+}
+
+Light light_in_world(Light light, const glm::mat4& world_to_camera) {
+    if (std::exchange(light.space, LightSpace::world) == LightSpace::world) return light;
+    return placed_light(light, glm::inverse(world_to_camera));
 }
 
 Camera placed_camera(Camera camera, const glm::mat4& transform) {
@@ -246,10 +252,10 @@ void pose_model(const Model& model, std::optional<std::size_t> clip, float time,
     pose.parts.clear();
     pose.lights.clear();
     pose.cameras.clear();
-    pose.deformed.clear();
-    const Playhead playhead(model, clip, time);
+    StackMemory<32768> memory;  // Enough for about 400 joints.
+    const Playhead playhead(model, clip, time, memory);
     place_nodes(model, playhead, pose.nodes);
-    PartPoser poser(model, playhead, pose.nodes, pose);
+    PartPoser poser(model, playhead, pose, memory);
     for (std::size_t index = 0; index < model.nodes.size(); ++index) {
         const Node& node = model.nodes[index];
         poser.add_node(index);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <string>
 #include <tuple>
@@ -6,6 +7,7 @@
 #include <tbb/blocked_range.h>
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_reduce.h>
+#include <tbb/parallel_sort.h>
 
 #include <tessera/error.hpp>
 #include <tessera/scene/ids.hpp>
@@ -47,15 +49,40 @@ Shading shading_for(const Scene& scene, const Object& object, const MaterialOver
     return chosen ? batch.material->shading : scene.shading.value_or(batch.material->shading);
 }
 
+void raise_anisotropy(Material& material, int anisotropy) {
+    if (anisotropy < 1 || anisotropy > 16) throw Error("anisotropic_filtering must be from 1 to 16");
+    for (const auto map : material_maps) {
+        Sampler& sampler = (material.*map).sampler;
+        // Maps that ask for hard texels keep them.
+        if (sampler.minify == Filter::linear) sampler.anisotropy = std::max(sampler.anisotropy, anisotropy);
+    }
+}
+
+/// The box around placed meshes, with the first of the widest flat ones kept apart.
+struct SceneExtent {
+    Bounds others, floor;
+
+    void add(const SceneExtent& later) {
+        const auto width = [](const Bounds& box) { return box.empty() ? 0 : glm::length(box.size()); };
+        others.add(later.others);
+        others.add(width(later.floor) > width(floor) ? std::exchange(floor, later.floor) : later.floor);
+    }
+};
+
+bool may_be_floor(const StagedBatch& batch) {
+    const glm::vec3 size = batch.mesh->bounds().size();
+    return batch.placements.size() == 1 && std::min({size.x, size.y, size.z}) == 0;
+}
+
 }  // namespace
 
+// Meshes and materials lie scattered in memory, so whatever reads them runs in parallel.
 void Stage::set(const Scene& scene) {
-    batches_.clear();
     sources_.clear();
     lights_.clear();
     camera_.reset();
     grouped_instances_.clear();
-    materials_used_ = placement_count_ = tint_count_ = 0;
+    material_count_ = placement_count_ = tint_count_ = 0;
 
     pose_models(scene);
     std::uint32_t first_id = 1;
@@ -63,14 +90,30 @@ void Stage::set(const Scene& scene) {
         const Object& object = scene.objects[index];
         if (object.visible) {
             group_instances(object);
-            add_batches(scene, index, first_id);
+            add_sources(scene, index, first_id);
             add_lights_and_camera(object, poses_[pose_of_object_[index]]);
         }
         first_id += std::uint32_t(instance_count(object));
     }
     // Spare materials would keep the textures of an earlier scene alive.
-    materials_.resize(materials_used_);
+    materials_.resize(material_count_);
+    placements_.resize(placement_count_);
+    tints_.resize(tint_count_);
+    batches_.resize(sources_.size());
+    std::atomic<bool> any_empty = false;
+    std::atomic<bool> any_own_shader = false;
+    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, batches_.size(), 128), [&](const auto& range) {
+        for (std::size_t i = range.begin(); i < range.end(); ++i) {
+            batches_[i] = batch_from(scene, sources_[i]);
+            if (batches_[i].mesh->bounds().empty()) any_empty = true;
+            if (batches_[i].material->shader) any_own_shader = true;
+        }
+    });
     place(scene);
+    // A shader of the user's own may move vertices anywhere, so no mesh is sure to be flat.
+    if (any_own_shader) bounds_without_floor_ = bounds_;
+    if (any_empty)
+        std::erase_if(batches_, [](const StagedBatch& batch) { return batch.mesh->bounds().empty(); });
 }
 
 /// Objects that show one model at one moment share a pose.
@@ -89,7 +132,7 @@ void Stage::pose_models(const Scene& scene) {
         return std::tuple(reinterpret_cast<std::uintptr_t>(key.model), key.clip,
                           std::bit_cast<std::uint32_t>(key.time));
     };
-    if (!std::ranges::is_sorted(pose_keys_, {}, moment)) std::ranges::sort(pose_keys_, {}, moment);
+    tbb::parallel_sort(pose_keys_, [&](const PoseKey& a, const PoseKey& b) { return moment(a) < moment(b); });
     pose_of_object_.resize(scene.objects.size());
     std::size_t count = 0;
     for (const PoseKey& key : pose_keys_) {
@@ -97,13 +140,19 @@ void Stage::pose_models(const Scene& scene) {
         pose_of_object_[key.object] = count - 1;
     }
     poses_.resize(count);
-    const glm::dvec3 anchor = survey_anchor(scene);
+    std::atomic<bool> any_recentered = false;
     tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
-        const Model& model = *pose_keys_[i].model;
-        pose_model(model, pose_keys_[i].clip, pose_keys_[i].time, poses_[i]);
-        if (model.origin == glm::dvec3(0)) return;
-        for (PosedPart& part : poses_[i].parts) part.transform[3] += glm::vec4(model.origin - anchor, 0);
+        const PoseKey& key = pose_keys_[i];
+        pose_model(*key.model, key.clip, key.time, poses_[i]);
+        if (key.model->origin != glm::dvec3(0)) any_recentered = true;
     });
+    if (!any_recentered) return;
+    const glm::dvec3 anchor = survey_anchor(scene);
+    for (std::size_t i = 0; i < count; ++i) {
+        const glm::dvec3& origin = pose_keys_[i].model->origin;
+        if (origin == glm::dvec3(0)) continue;
+        for (PosedPart& part : poses_[i].parts) part.transform[3] += glm::vec4(origin - anchor, 0);
+    }
 }
 
 void Stage::group_instances(const Object& object) {
@@ -139,26 +188,25 @@ void Stage::group_instances(const Object& object) {
     }
 }
 
-void Stage::add_batches(const Scene& scene, std::uint32_t index, std::uint32_t first_id) {
+void Stage::add_sources(const Scene& scene, std::uint32_t index, std::uint32_t first_id) {
     const Object& object = scene.objects[index];
     const std::vector<PosedPart>& parts = poses_[pose_of_object_[index]].parts;
     const std::vector<bool> hidden = hidden_flags(object);
     const auto is_hidden = [&](const PosedPart& part) { return !hidden.empty() && hidden[part.node]; };
     for (const InstanceGroup& group : groups_) {
+        const bool changes_all = scene.anisotropic_filtering != 1 || !object.material.empty() ||
+                                 (group.material != nullptr && !group.material->empty());
         for (auto first = parts.begin(), end = first; first != parts.end(); first = end) {
             end = std::find_if(first, parts.end(), [&](const PosedPart& part) {
                 return part.mesh != first->mesh || part.material != first->material ||
                        is_hidden(part) != is_hidden(*first);
             });
-            if (first->mesh->bounds().empty() || is_hidden(*first)) continue;
-            StagedBatch batch{first->mesh,
-                              overridden(object.model->materials[first->material], object, group)};
-            batch.material = with_filtering(*batch.material, scene.anisotropic_filtering);
-            batch.shading = shading_for(scene, object, group.material, batch);
-            batch.cull = object.cull.value_or(batch.material->double_sided ? Cull::none : Cull::back);
-            batch.model_material = first->material;
-            batches_.push_back(batch);
-            sources_.push_back({index, first_id, {first, end}, group, placement_count_, tint_count_});
+            if (is_hidden(*first)) continue;
+            BatchSource& source = sources_.emplace_back(
+                BatchSource{index, first_id, {first, end}, group, placement_count_, tint_count_});
+            if (changes_all || (!object.materials.empty() &&
+                                named_override(object, object.model->materials[first->material]) != nullptr))
+                source.material = material_count_++;
             const std::size_t count = group.count * std::size_t(end - first);
             placement_count_ += count;
             if (group.tinted) tint_count_ += count;
@@ -170,30 +218,27 @@ void Stage::add_batches(const Scene& scene, std::uint32_t index, std::uint32_t f
     }
 }
 
-const Material* Stage::overridden(const Material& own, const Object& object, const InstanceGroup& group) {
-    const MaterialOverride* named = named_override(object, own);
-    if (object.material.empty() && named == nullptr && (group.material == nullptr || group.material->empty()))
-        return &own;
-    if (materials_used_ == materials_.size()) materials_.emplace_back();
-    Material& material = materials_[materials_used_++] = own;
-    object.material.apply_to(material);
-    if (named != nullptr) named->apply_to(material);
-    if (group.material != nullptr) group.material->apply_to(material);
-    if (group.tinted) material.albedo = glm::vec3(1);
-    return &material;
-}
-
-const Material* Stage::with_filtering(const Material& own, int anisotropy) {
-    if (anisotropy == 1) return &own;
-    if (anisotropy < 1 || anisotropy > 16) throw Error("anisotropic_filtering must be from 1 to 16");
-    if (materials_used_ == materials_.size()) materials_.emplace_back();
-    Material& material = materials_[materials_used_++] = own;
-    for (const auto map : material_maps) {
-        Sampler& sampler = (material.*map).sampler;
-        // Maps that ask for hard texels keep them.
-        if (sampler.minify == Filter::linear) sampler.anisotropy = std::max(sampler.anisotropy, anisotropy);
+StagedBatch Stage::batch_from(const Scene& scene, const BatchSource& source) {
+    const Object& object = scene.objects[source.object];
+    const PosedPart& part = source.parts[0];
+    const InstanceGroup& group = source.group;
+    StagedBatch batch{part.mesh, &object.model->materials[part.material]};
+    if (source.material) {
+        Material& material = materials_[*source.material] = *batch.material;
+        object.material.apply_to(material);
+        if (const MaterialOverride* named = named_override(object, material)) named->apply_to(material);
+        if (group.material != nullptr) group.material->apply_to(material);
+        if (group.tinted) material.albedo = glm::vec3(1);
+        raise_anisotropy(material, scene.anisotropic_filtering);
+        batch.material = &material;
     }
-    return &material;
+    batch.shading = shading_for(scene, object, group.material, batch);
+    batch.cull = object.cull.value_or(batch.material->double_sided ? Cull::none : Cull::back);
+    const std::size_t count = group.count * source.parts.size();
+    batch.placements = std::span(placements_).subspan(source.first_placement, count);
+    batch.tints = std::span(tints_).subspan(source.first_tint, group.tinted ? count : 0);
+    batch.model_material = part.material;
+    return batch;
 }
 
 void Stage::add_lights_and_camera(const Object& object, const Pose& pose) {
@@ -206,50 +251,28 @@ void Stage::add_lights_and_camera(const Object& object, const Pose& pose) {
     }
 }
 
-std::optional<std::size_t> Stage::find_floor(const Scene& scene) {
-    std::optional<std::size_t> floor;
-    float widest = 0;
-    for (std::size_t i = 0; i < batches_.size(); ++i) {
-        // A shader of the user's own may move vertices anywhere.
-        if (batches_[i].material->shader) return {};
-        const glm::vec3 size = batches_[i].mesh->bounds().size();
-        if (batches_[i].placements.size() > 1 || std::min({size.x, size.y, size.z}) > 0) continue;
-        const Bounds placed = place_one(scene, sources_[i], 0);
-        if (const float width = glm::length(placed.size()); !placed.empty() && width > widest) {
-            widest = width;
-            floor = sources_[i].first_placement;
-        }
-    }
-    return floor;
-}
-
 void Stage::place(const Scene& scene) {
-    placements_.resize(placement_count_);
-    tints_.resize(tint_count_);
-    for (std::size_t i = 0; i < batches_.size(); ++i) {
-        const BatchSource& source = sources_[i];
-        const std::size_t count = source.group.count * source.parts.size();
-        batches_[i].placements = std::span(placements_).subspan(source.first_placement, count);
-        batches_[i].tints = std::span(tints_).subspan(source.first_tint, source.group.tinted ? count : 0);
-    }
-    const std::optional<std::size_t> floor = find_floor(scene);
-    Bounds floor_bounds;
-    bounds_ = bounds_without_floor_ = tbb::parallel_reduce(
-        tbb::blocked_range<std::size_t>(0, placement_count_, 1024), Bounds{},
-        [&](const tbb::blocked_range<std::size_t>& range, Bounds bounds) {
+    const SceneExtent whole = tbb::parallel_reduce(
+        tbb::blocked_range<std::size_t>(0, placement_count_, 512), SceneExtent{},
+        [&](const tbb::blocked_range<std::size_t>& range, SceneExtent extent) {
             auto next = std::ranges::upper_bound(sources_, range.begin(), {}, &BatchSource::first_placement);
             for (std::size_t i = range.begin(); i < range.end(); ++i) {
                 if (next != sources_.end() && next->first_placement == i) ++next;
-                (i == floor ? floor_bounds : bounds)
-                    .add(place_one(scene, next[-1], i - next[-1].first_placement));
+                const Bounds placed = place_one(scene, next[-1], i - next[-1].first_placement);
+                if (may_be_floor(batches_[next - 1 - sources_.begin()])) {
+                    extent.add({.floor = placed});
+                } else {
+                    extent.others.add(placed);
+                }
             }
-            return bounds;
+            return extent;
         },
-        [](Bounds a, const Bounds& b) {
-            a.add(b);
-            return a;
+        [](SceneExtent earlier, const SceneExtent& later) {
+            earlier.add(later);
+            return earlier;
         });
-    bounds_.add(floor_bounds);
+    bounds_ = bounds_without_floor_ = whole.others;
+    bounds_.add(whole.floor);
 }
 
 Bounds Stage::place_one(const Scene& scene, const BatchSource& source, std::size_t index) {

@@ -4,13 +4,9 @@
 namespace tessera {
 namespace {
 
-glm::vec3 coordinates_at(const Meshlets::Coordinates& arrays, std::size_t index) {
-    return {arrays[0][index], arrays[1][index], arrays[2][index]};
-}
-
 void add_point(Bounds& bounds, const glm::mat4& transform, const glm::vec3& point) {
     const glm::vec3 moved = transform * glm::vec4(point, 1);
-    if (Bounds{moved, moved}.is_finite()) bounds.add(moved);
+    if (is_finite_point(moved)) bounds.add(moved);
 }
 
 /// Whether the transform only scales and swaps axes, and so takes boxes to boxes.
@@ -26,12 +22,12 @@ bool keeps_boxes(const glm::mat4& transform) {
 void add_vertices(Bounds& bounds, const Mesh& mesh, const glm::mat4& transform) {
     const Meshlets& meshlets = mesh.meshlets();
     for (std::size_t index = 0; index < meshlets.layout->meshlets.size(); ++index) {
-        const glm::vec3 center = coordinates_at(meshlets.centers, index);
-        const glm::vec3 half_size = coordinates_at(meshlets.half_sizes, index);
+        const glm::vec3 center = meshlets.centers.point(index);
+        const glm::vec3 half_size = meshlets.half_sizes.point(index);
         if (bounds.contains(Bounds{center - half_size, center + half_size}.transformed(transform))) continue;
         const Meshlet& meshlet = meshlets.layout->meshlets[index];
         for (int i = 0; i < meshlet.vertex_count; ++i) {
-            add_point(bounds, transform, coordinates_at(meshlets.positions, meshlet.first_vertex + i));
+            add_point(bounds, transform, meshlets.positions.point(meshlet.first_vertex + i));
         }
     }
 }

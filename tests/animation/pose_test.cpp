@@ -132,6 +132,27 @@ TEST_CASE("a pose does not depend on the number of threads") {
     CHECK((positions_with(1) == positions_with(5)));
 }
 
+TEST_CASE("a reused pose keeps its memory, unless a copy still shows it") {
+    const auto model = random_character(100);
+    const auto positions_of = [](const Pose& pose) {
+        const std::span positions = pose.parts.at(0).mesh->positions();
+        return std::vector(positions.begin(), positions.end());
+    };
+    Pose pose = pose_model(*model);
+    const glm::vec3* memory = pose.parts.at(0).mesh->positions().data();
+    model->nodes[0].morph_weights = {1, 0};
+    pose_model(*model, {}, 0, pose);
+    CHECK(pose.parts.at(0).mesh->positions().data() == memory);
+    const std::vector<glm::vec3> expected = positions_of(pose_model(*model));
+    CHECK((positions_of(pose) == expected));
+
+    const Pose copy = pose;
+    model->nodes[0].morph_weights = {0, 1};
+    pose_model(*model, {}, 0, pose);
+    CHECK((positions_of(pose) == positions_of(pose_model(*model))));
+    CHECK((positions_of(copy) == expected));
+}
+
 TEST_CASE("generated normals follow a morph, and colours stay in range") {
     const auto model = triangle_model();
     model->parts[0].mesh.set_colors(std::vector(3, glm::vec4(0.5f)));

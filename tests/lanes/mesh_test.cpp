@@ -1,4 +1,5 @@
 #include <glm/gtc/matrix_transform.hpp>
+#include <tbb/task_arena.h>
 
 #include <tessera/geometry/meshlets.hpp>
 #include <tessera/geometry/shapes.hpp>
@@ -8,10 +9,6 @@
 
 namespace tessera::testing {
 namespace {
-
-glm::vec3 coordinates_at(const Meshlets::Coordinates& arrays, std::size_t index) {
-    return {arrays[0][index], arrays[1][index], arrays[2][index]};
-}
 
 /// Twice the area long.
 glm::dvec3 face_normal(const Mesh& mesh, std::size_t primitive) {
@@ -25,7 +22,7 @@ bool is_inside_cone(const Mesh& mesh, std::size_t meshlet, std::size_t primitive
     const double sine = mesh.meshlets().cone_sines[meshlet];
     if (sine > 1) return true;
     const glm::dvec3 normal = face_normal(mesh, primitive);
-    return glm::dot(normal, glm::dvec3(coordinates_at(mesh.meshlets().cone_axes, meshlet))) >=
+    return glm::dot(normal, glm::dvec3(mesh.meshlets().cone_axes.point(meshlet))) >=
            (std::sqrt(1 - sine * sine) - 1e-5) * glm::length(normal);
 }
 
@@ -51,12 +48,11 @@ void check_meshlets(const Mesh& mesh) {
                                        (layout.corners[meshlet.first_primitive + i] >> (8 * corner) & 255);
                 const std::uint32_t index = mesh.indices()[primitive * corners + corner];
                 const glm::vec3 position = mesh.positions()[index];
-                wrong_corners += int{layout.vertices[at] != int(index) ||
-                                     coordinates_at(fitted.positions, at) != position};
-                const glm::vec3 offset = glm::abs(position - coordinates_at(fitted.centers, m));
-                unbounded +=
-                    int{glm::any(glm::greaterThan(offset, coordinates_at(fitted.half_sizes, m) + 1e-6f)) ||
-                        !mesh.bounds().contains({position, position})};
+                wrong_corners +=
+                    int{layout.vertices[at] != int(index) || fitted.positions.point(at) != position};
+                const glm::vec3 offset = glm::abs(position - fitted.centers.point(m));
+                unbounded += int{glm::any(glm::greaterThan(offset, fitted.half_sizes.point(m) + 1e-6f)) ||
+                                 !mesh.bounds().contains({position, position})};
             }
         }
     }
@@ -64,6 +60,12 @@ void check_meshlets(const Mesh& mesh) {
     CHECK(oversized == 0);
     CHECK(wrong_corners == 0);
     CHECK(unbounded == 0);
+}
+
+bool have_same_arrays(const Mesh& a, const Mesh& b) {
+    return a.topology() == b.topology() && a.bounds() == b.bounds() &&
+           std::ranges::equal(a.indices(), b.indices()) && std::ranges::equal(a.positions(), b.positions()) &&
+           std::ranges::equal(a.normals(), b.normals()) && std::ranges::equal(a.uvs(), b.uvs());
 }
 
 }  // namespace
@@ -87,6 +89,62 @@ TEST_CASE("meshlets hold each primitive once and bound it, before and after its 
             check_meshlets(mesh);
         }
     }
+}
+
+TEST_CASE("an assigned mesh equals a new one, keeps its memory, and leaves its copies alone") {
+    MeshData points{.positions = {{1, 2, 3}, {4, 5, 6}}, .topology = Topology::points};
+    MeshData bare_sphere = make_sphere(2, 300);
+    bare_sphere.normals.clear();
+    Mesh mesh(make_torus());
+    mesh.set_attribute(std::vector<float>(mesh.vertex_count()));
+    const Mesh copy = mesh;
+    for (const MeshData& data : {bare_sphere, make_box(), points, MeshData{}, make_torus()}) {
+        mesh.assign(data, MeshUse::one_frame);
+        check_meshlets(mesh);
+        CHECK(have_same_arrays(mesh, Mesh(data)));
+        CHECK(mesh.attribute<float>().empty());
+        // Spare lanes fetch these vertices too.
+        CHECK(std::size_t(std::ranges::max(mesh.meshlets().layout->vertices)) <
+              std::max<std::size_t>(mesh.vertex_count(), 1));
+    }
+    CHECK(have_same_arrays(copy, Mesh(make_torus())));
+    check_meshlets(copy);
+
+    const glm::vec3* memory = mesh.positions().data();
+    mesh.assign(make_box());
+    CHECK(mesh.positions().data() == memory);
+    CHECK_THROWS_AS(mesh.assign({.positions = points.positions, .indices = {0, 1, 1}, .uvs = {{0, 0}}}),
+                    Error);
+    CHECK(have_same_arrays(mesh, Mesh(make_box())));
+}
+
+TEST_CASE("a deformed mesh has its own chosen arrays, and shares the rest") {
+    MeshData data = make_torus();
+    data.normals.clear();
+    const Mesh rest(data);
+    Mesh mesh(make_box());
+    for (const float scale : {2.0f, -3.0f}) {
+        for (glm::vec3& position : data.positions) position.y *= scale;
+        mesh.assign_deformed(rest, {.positions = true}, [&](const VertexArrays& out) {
+            CHECK(out.normals.empty());
+            std::ranges::copy(data.positions, out.positions.begin());
+        });
+        check_meshlets(mesh);
+        CHECK(have_same_arrays(mesh, Mesh(data)));
+        CHECK(mesh.uvs().data() == rest.uvs().data());
+    }
+    mesh.assign_deformed(rest, {}, [](const VertexArrays& /*out*/) {});
+    check_meshlets(mesh);
+    CHECK(have_same_arrays(mesh, rest));
+}
+
+TEST_CASE("generated normals do not depend on the number of threads") {
+    MeshData data = make_sphere(1, 300);
+    data.normals.clear();
+    const auto made_on = [&](int threads) {
+        return tbb::task_arena(threads).execute([&] { return Mesh(data); });
+    };
+    CHECK(have_same_arrays(made_on(1), made_on(5)));
 }
 
 TEST_CASE("shapes enclose their volume, with faces and normals outwards") {

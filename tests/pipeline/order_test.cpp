@@ -224,6 +224,38 @@ TEST_CASE("ties still go to the later draw after billions of primitives") {
     CHECK(canvas.shows_only({0, 0, 3, 8}, 2));
 }
 
+TEST_CASE("draws recorded in parallel are those of recording in order") {
+    const Mesh sheet = rectangle(0, 0, 8, 8);
+    const auto record = [&](Pass& pass, std::size_t index) {
+        if (index % 7 == 3) return;
+        const Rect column{int(index % 8), 0, 1, 8};
+        pass.draw(sheet, Paint{{index, 0, 0, 0.5f}},
+                  {.blend = index % 100 > 90 ? Blend::alpha : Blend::none, .scissor = column});
+    };
+    Canvas expected(8, 8);
+    Canvas actual(8, 8);
+    Pass in_order;
+    Pass in_parallel;
+    for (const std::size_t count : {1000, 5, 300}) {
+        in_order.reset(expected.setup());
+        in_parallel.reset(actual.setup());
+        for (const std::size_t first : {0, 5000}) {
+            for (std::size_t i = 0; i < count; ++i) record(in_order, first + i);
+            in_parallel.record_in_parallel(count,
+                                           [&](Pass& part, std::size_t i) { record(part, first + i); });
+        }
+        const auto numbers = [](const detail::Draw& draw) {
+            return std::pair(draw.first_number, draw.group);
+        };
+        CHECK(std::ranges::equal(in_order.draws(), in_parallel.draws(), {}, numbers, numbers));
+        run(in_order);
+        run(in_parallel);
+        CHECK(expected.at(0, 0).r >= 5000);
+        CHECK((actual == expected));
+    }
+    CHECK(run(Pass()).primitives_submitted == 0);
+}
+
 TEST_CASE("hundreds of blended layers all count") {
     const Mesh sheet = rectangle(0, 0, 70, 66);
     const std::vector layers(300, glm::mat4(1));

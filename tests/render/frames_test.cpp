@@ -186,6 +186,27 @@ TEST_CASE("intrinsics put a point on the pixel that OpenCV's formula gives") {
     CHECK(drawn_pixels(render(scene)) == Bounds{{30, 29, 0}, {30, 29, 0}});
 }
 
+TEST_CASE("a stage of many objects keeps their order, drops empty meshes, and sets the floor apart") {
+    Scene scene;
+    for (int i = 0; i < 3000; ++i) {
+        const MeshData shape = i == 2000     ? make_plane(9000)
+                               : i % 10 == 0 ? MeshData{}
+                               : i == 5      ? make_plane(4)
+                                             : make_box();
+        scene.objects.push_back({.model = make_model(Mesh(shape)), .transform = make_transform({i, 0, 0})});
+        if (i % 3 == 0) scene.objects.back().material.set(&Material::shininess, float(i));
+    }
+    const Stage stage(scene);
+    REQUIRE(stage.batches().size() == 2701);
+    const auto object_of = [](const StagedBatch& batch) { return batch.placements[0].object; };
+    CHECK(std::ranges::is_sorted(stage.batches(), {}, object_of));
+    CHECK(std::ranges::all_of(stage.batches(), [&](const StagedBatch& batch) {
+        return batch.material->shininess == float(object_of(batch) % 3 == 0 ? object_of(batch) : 32);
+    }));
+    CHECK(stage.bounds() == Bounds{{-2500, -0.5f, -4500}, {6500, 0.5f, 4500}});
+    CHECK(stage.bounds_without_floor() == Bounds{{0.5f, -0.5f, -2}, {2999.5f, 0.5f, 2}});
+}
+
 TEST_CASE("a scene that is not valid is refused by name, and the renderer carries on") {
     const Scene good = busy_scene();
     Renderer renderer;

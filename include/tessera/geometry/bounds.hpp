@@ -8,13 +8,15 @@
 
 namespace tessera {
 
+inline bool is_finite_point(const glm::vec3& point) { return point * 0.0f == glm::vec3(0); }
+
 /// An axis-aligned box, empty until something is added.
 struct Bounds {
     glm::vec3 min{std::numeric_limits<float>::infinity()};
     glm::vec3 max{-std::numeric_limits<float>::infinity()};
 
     [[nodiscard]] bool empty() const { return !(min.x <= max.x); }
-    [[nodiscard]] bool is_finite() const { return min * 0.0f + max * 0.0f == glm::vec3(0); }
+    [[nodiscard]] bool is_finite() const { return is_finite_point(min) && is_finite_point(max); }
     [[nodiscard]] bool contains(const Bounds& other) const {
         return glm::min(min, other.min) == min && glm::max(max, other.max) == max;
     }

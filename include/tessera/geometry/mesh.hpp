@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -45,6 +46,16 @@ enum class MeshUse : std::uint8_t {
     one_frame,    ///< Groups primitives in the order given, for a mesh that is rebuilt every frame.
 };
 
+/// For Mesh::assign_deformed: which arrays get new values, and where to write them.
+struct VertexChoice {
+    bool positions = false, normals = false, uvs = false, tangents = false, colors = false;
+};
+struct VertexArrays {
+    std::span<glm::vec3> positions, normals;
+    std::span<glm::vec2> uvs;
+    std::span<glm::vec4> tangents, colors;
+};
+
 struct Meshlets;
 
 /// Geometry ready to draw. Copies are cheap and independent: they share each array until one replaces it.
@@ -53,6 +64,18 @@ public:
     /// Throws Error for an index out of range, arrays of unequal length, or more than max_mesh_elements.
     /// Primitives with a corner that is not finite are never drawn and stay out of the bounds.
     explicit Mesh(MeshData data, MeshUse use = MeshUse::many_frames);
+
+    /// Becomes Mesh(data, use), but copies into the memory that it already has, unless a copy shares that.
+    /// If the data is refused, the mesh stays as it was.
+    void assign(const MeshData& data, MeshUse use = MeshUse::many_frames);
+
+    /// Becomes a copy of `rest`, except for the chosen arrays, which `write` must fill. The other spans that
+    /// it gets are empty. It too keeps its memory, so deforming a mesh in every frame allocates nothing.
+    template <std::invocable<const VertexArrays&> Write>
+    void assign_deformed(const Mesh& rest, const VertexChoice& chosen, Write write) {
+        write(copy_all_but(rest, chosen));
+        if (chosen.positions) follow_positions();
+    }
 
     [[nodiscard]] Topology topology() const { return topology_; }
     [[nodiscard]] std::size_t vertex_count() const { return positions_.size(); }
@@ -97,12 +120,17 @@ public:
     }
 
 private:
-    /// An immutable array with spare elements at its end, since shaders fetch 16 bytes at a time.
+    /// An array that copies share, with spare elements at its end, since shaders fetch 16 bytes at a time.
     template <class T>
     class SharedArray {
     public:
-        SharedArray() = default;
-        explicit SharedArray(std::vector<T> values);
+        void set(std::vector<T>&& values);
+        void set(const std::vector<T>& values);
+        /// Room for new values, which no other mesh sees.
+        std::span<T> overwrite(std::size_t size);
+        /// Either that, or the values of `other` and no room.
+        std::span<T> overwrite_or_share(bool overwrites, std::size_t size, const SharedArray& other);
+
         [[nodiscard]] std::size_t size() const { return span_.size(); }
         [[nodiscard]] std::span<const T> span() const { return span_; }
 
@@ -116,12 +144,17 @@ private:
         std::shared_ptr<const void> values;
     };
 
+    template <class Data>
+    void build(Data&& data, MeshUse use);
+    VertexArrays copy_all_but(const Mesh& rest, const VertexChoice& chosen);
+    void follow_positions();
+    void generate_normals();
     void check_length(std::size_t length, const char* what) const;
     void check_attribute_size(std::size_t bytes_per_vertex) const;
     void attach(std::type_index type, std::shared_ptr<const void> values);
     [[nodiscard]] const void* find_attribute(std::type_index type) const;
 
-    Topology topology_;
+    Topology topology_ = Topology::triangles;
     bool normals_are_generated_ = false;
     /// Copied from the meshlets, since a frame of many meshes would otherwise wait for memory at each.
     std::size_t meshlet_count_ = 0;

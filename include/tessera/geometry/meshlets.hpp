@@ -22,7 +22,7 @@ struct Meshlet {
     int primitive_count = 0;
 };
 
-/// Every array below has this many spare values at its end, so that a whole packet can be loaded anywhere.
+/// This many values can be read past the end of each array below, so that a packet can be loaded anywhere.
 inline constexpr std::size_t meshlet_padding = Meshlet::max_primitives;
 
 /// The part that stays when vertices move.
@@ -39,18 +39,28 @@ struct MeshletLayout {
 
 struct Meshlets {
     /// One array for each of x, y and z, so that lanes load side by side.
-    using Coordinates = std::array<std::vector<float>, 3>;
+    struct Coordinates : std::array<float*, 3> {
+        [[nodiscard]] glm::vec3 point(std::size_t index) const {
+            return {(*this)[0][index], (*this)[1][index], (*this)[2][index]};
+        }
+    };
+
+    Meshlets() = default;
+    Meshlets(const Meshlets&) = delete;
+    Meshlets& operator=(const Meshlets&) = delete;
 
     std::shared_ptr<const MeshletLayout> layout;
     /// The position of each entry in layout->vertices.
-    Coordinates positions;
+    Coordinates positions{};
     /// Each meshlet's box.
-    Coordinates centers, half_sizes;
+    Coordinates centers{}, half_sizes{};
     /// Each meshlet's face normals lie in a cone about this unit axis, with this sine of its half-angle.
     /// A sine above 1 means that no cone is known.
-    Coordinates cone_axes;
-    std::vector<float> cone_sines;
+    Coordinates cone_axes{};
+    float* cone_sines = nullptr;
     Bounds bounds;
+    /// Holds the arrays above end to end, so that a small mesh fills few cache lines.
+    std::vector<float> storage;
 };
 
 }  // namespace tessera

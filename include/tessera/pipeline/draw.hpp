@@ -127,6 +127,7 @@ struct Draw {
     /// number.
     std::uint32_t first_number = 0;
     std::uint32_t primitives_per_instance = 0;
+    std::uint32_t meshlet_count = 0;
     /// Consecutive draws with one depth test, depth write and kind of blending can run in any order.
     std::uint32_t group = 0;
 

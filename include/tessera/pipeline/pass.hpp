@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <memory_resource>
 #include <optional>
@@ -31,6 +32,8 @@ public:
     /// Throws Error if the targets are missing, differ in size or have the wrong format,
     /// or if the sample count is not 1, 4 or 8.
     explicit Pass(const PassSetup& setup);
+    /// One that draws nothing until it is reset.
+    Pass();
     Pass(Pass&&) noexcept;
     Pass& operator=(Pass&&) = delete;
     ~Pass();
@@ -69,6 +72,11 @@ public:
               const DrawState& state = {.depth_test = DepthTest::always, .depth_write = false}) {
         draw(screen_quad(), FullScreen<Function>{std::move(function)}, state);
     }
+
+    /// For thousands of draws: calls `record(part, index)` for each index below `count`, on the threads of
+    /// the caller's TBB arena. What is drawn or filled in `part` joins this pass in the order of the indices.
+    void record_in_parallel(std::size_t count,
+                            const std::function<void(Pass& part, std::size_t index)>& record);
 
     /// Applies `Vec4 function(const Vec4&)` to each sample of the first target, after blending
     /// and before the samples are averaged: the place for tone mapping.
@@ -125,6 +133,8 @@ private:
     }
 
     void add(detail::Draw draw);
+    /// Numbers a checked draw after those so far.
+    void append(detail::Draw draw);
     const Mesh& screen_quad();
 
     PassSetup setup_;
@@ -138,6 +148,9 @@ private:
     std::unique_ptr<const Mesh> screen_quad_;
     std::unique_ptr<std::pmr::memory_resource> pool_;
     std::vector<std::shared_ptr<const void>> kept_;
+    /// They keep the shaders of draws that were recorded in parallel.
+    std::vector<Pass> parts_;
+    std::size_t parts_used_ = 0;
 };
 
 }  // namespace tessera

@@ -12,7 +12,7 @@
 
 namespace tessera {
 
-/// The renderer calls it for each batch in each pass, on the rendering thread.
+/// The renderer calls it for each batch in each pass, possibly on several threads at once.
 class ObjectShader {
 public:
     virtual ~ObjectShader() = default;

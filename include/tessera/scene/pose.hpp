@@ -41,4 +41,7 @@ void pose_model(const Model& model, std::optional<std::size_t> clip, float time,
 Light placed_light(Light light, const glm::mat4& transform);
 Camera placed_camera(Camera camera, const glm::mat4& transform);
 
+/// The same light in world space, if it is in the camera's.
+Light light_in_world(Light light, const glm::mat4& world_to_camera);
+
 }  // namespace tessera

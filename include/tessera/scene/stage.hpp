@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <span>
 #include <vector>
 
@@ -83,16 +82,15 @@ private:
         std::span<const PosedPart> parts;
         InstanceGroup group;
         std::size_t first_placement, first_tint;
+        /// An index into materials_, unless the model's own will do.
+        std::optional<std::size_t> material;
     };
 
     void pose_models(const Scene& scene);
     void group_instances(const Object& object);
-    void add_batches(const Scene& scene, std::uint32_t index, std::uint32_t first_id);
+    void add_sources(const Scene& scene, std::uint32_t index, std::uint32_t first_id);
     void add_lights_and_camera(const Object& object, const Pose& pose);
-    const Material* overridden(const Material& own, const Object& object, const InstanceGroup& group);
-    const Material* with_filtering(const Material& own, int anisotropy);
-    /// The index of the floor's placement, if there is one.
-    [[nodiscard]] std::optional<std::size_t> find_floor(const Scene& scene);
+    StagedBatch batch_from(const Scene& scene, const BatchSource& source);
     void place(const Scene& scene);
     Bounds place_one(const Scene& scene, const BatchSource& source, std::size_t index);
 
@@ -108,8 +106,8 @@ private:
     std::vector<std::uint32_t> group_of_instance_;
     std::vector<std::uint32_t> grouped_instances_;
     std::vector<BatchSource> sources_;
-    std::deque<Material> materials_;
-    std::size_t materials_used_ = 0;
+    std::vector<Material> materials_;
+    std::size_t material_count_ = 0;
     std::vector<Placement> placements_;
     std::vector<glm::vec4> tints_;
     std::size_t placement_count_ = 0;

@@ -37,7 +37,7 @@ public:
     }
 
     template <glm::length_t N>
-    TESSERA_INLINE void store(const Vec4& value, glm::vec<N, float>* array) const {
+    TESSERA_INLINE void store(const Vec4& value, std::span<glm::vec<N, float>> array) const {
         const std::array lanes{value.x.lanes(), value.y.lanes(), value.z.lanes(), value.w.lanes()};
         for (int lane = 0; lane < count_; ++lane) {
             for (int axis = 0; axis < N; ++axis) array[first_ + lane][axis] = lanes[axis][lane];
@@ -53,7 +53,7 @@ private:
 /// The weighted sum of joints' transforms.
 class JointBlend {
 public:
-    TESSERA_INLINE explicit JointBlend(const JointPalette& palette) : palette_(palette) {}
+    TESSERA_INLINE explicit JointBlend(JointPalette palette) : palette_(palette) {}
 
     TESSERA_INLINE void add(Int joint, Float weight) {
         const Mask pulls = weight != 0;
@@ -75,13 +75,13 @@ public:
     }
 
 private:
-    const JointPalette& palette_;
+    JointPalette palette_;
     std::array<Vec4, 3> rows_{Vec4(0), Vec4(0), Vec4(0)};
 };
 
 TESSERA_INLINE Affine blend_joints(const VertexRun& run,
                                    std::span<const std::vector<JointWeights>> joint_weights,
-                                   const JointPalette& palette) {
+                                   JointPalette palette) {
     JointBlend blend(palette);
     for (const std::vector<JointWeights>& set : joint_weights) {
         const Vec4 joint_pairs = run.load(set.data());
@@ -96,7 +96,7 @@ TESSERA_INLINE Affine blend_joints(const VertexRun& run,
 }  // namespace
 
 void skin_vertices(const VerticesAtRest& rest, std::span<const std::vector<JointWeights>> joint_weights,
-                   const JointPalette& palette, const SkinnedVertices& out) {
+                   JointPalette palette, const VertexArrays& out) {
     constexpr std::size_t block_size = 1024;
     tbb::parallel_for(std::size_t{0}, rest.positions.size(), block_size, [&](std::size_t begin) {
         const std::size_t end = std::min(begin + block_size, rest.positions.size());
