@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -18,19 +19,33 @@ namespace tessera {
 
 class LightGrid {
 public:
-    /// A set of lights: bit i of word w stands for light 64 w + i.
+    /// A queue of lights, by their index.
     class Nearby {
     public:
-        [[nodiscard]] std::size_t words() const { return (count_ + 63) / 64; }
+        [[nodiscard]] bool empty() const { return bits_ == 0; }
+        TESSERA_INLINE std::size_t take() {
+            const std::size_t index = 64 * word_ + std::countr_zero(bits_);
+            bits_ &= bits_ - 1;
+            skip_empty_words();
+            return index;
+        }
+
+    private:
+        friend LightGrid;
+
+        /// Bit i of word w stands for light 64 w + i.
         [[nodiscard]] TESSERA_INLINE std::uint64_t word(std::size_t w) const {
             if (sets_[0] == nullptr)
                 return ~std::uint64_t{0} >> (64 - std::min<std::size_t>(count_ - 64 * w, 64));
             return sets_[0][w] & sets_[1][w] & sets_[2][w] & sets_[3][w] & sets_[4][w] & sets_[5][w];
         }
+        TESSERA_INLINE void skip_empty_words() {
+            while (bits_ == 0 && 64 * (word_ + 1) < count_) bits_ = word(++word_);
+        }
 
-    private:
-        friend LightGrid;
         std::size_t count_ = 0;
+        std::size_t word_ = 0;
+        std::uint64_t bits_ = 0;
         std::array<const std::uint64_t*, 6> sets_{};
     };
 
@@ -42,7 +57,10 @@ public:
     [[nodiscard]] TESSERA_INLINE Nearby near(const Vec3& position, std::size_t light_count) const {
         Nearby nearby;
         nearby.count_ = light_count;
-        if (light_count == light_count_ && light_count > 0) find_sets(position, nearby);
+        if (light_count == 0) return nearby;
+        if (light_count == light_count_) find_sets(position, nearby);
+        nearby.bits_ = nearby.word(0);
+        nearby.skip_empty_words();
         return nearby;
     }
 

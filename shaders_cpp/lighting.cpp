@@ -18,4 +18,38 @@ void Lighting::add(const Light& light) {
         ambient_slope.value_or(glm::mat3(0)) + glm::outerProduct(half * (light.sky - light.ground), up);
 }
 
+[[gnu::flatten, gnu::noinline]] std::span<const Arrivals::Arrival> Arrivals::next() {
+    const Surface& surface = surface_;
+    Arrival* faced = found_.data();
+    while (!nearby_.empty() && faced != found_.data() + found_.size()) {
+        const PreparedLight& light = lights_[nearby_.take()];
+        const Vec3 offset = light.offset_from(surface.position);
+        const Float facing = dot(surface.normal, offset);
+        if (none(facing > 0)) continue;
+        faced->facing = facing;
+        faced->distance = light.distance_of(offset);
+        (faced++)->light = &light;
+    }
+
+    Arrival* reached = found_.data();
+    for (const Arrival& arrival : std::span(found_.data(), faced)) {
+        const PreparedLight& light = *arrival.light;
+        const PreparedLight::Falloff falloff = light.falloff_at(surface.position, arrival.distance);
+        Mask lit = arrival.facing > 0;
+        if (light.has_limits) {
+            lit &= falloff.strength > 0;
+            if (none(lit)) continue;
+        }
+        if (reached != &arrival) *reached = arrival;
+        reached->inverse_distance = falloff.inverse_distance;
+        reached->strength = falloff.strength;
+        reached->lit = lit;
+        if (light.shadow)
+            reached->strength *=
+                light.shadow.visibility(surface.position, surface.vertex_normal, reached->distance);
+        ++reached;
+    }
+    return {found_.data(), reached};
+}
+
 }  // namespace tessera

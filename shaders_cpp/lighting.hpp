@@ -1,7 +1,6 @@
 // The lights of a frame, and the loop over them that every shading model shares.
 #pragma once
 
-#include <bit>
 #include <optional>
 #include <vector>
 
@@ -32,12 +31,42 @@ struct Lighting {
 /// Calls visit(const PreparedLight&), in order, for each light that may reach one of the positions.
 template <class Visit>
 TESSERA_INLINE void for_each_light(const Vec3& position, const Lighting& lighting, Visit visit) {
-    const LightGrid::Nearby nearby = lighting.grid.near(position, lighting.lights.size());
-    for (std::size_t word = 0; word < nearby.words(); ++word) {
-        for (std::uint64_t bits = nearby.word(word); bits != 0; bits &= bits - 1)
-            visit(lighting.lights[word * 64 + std::countr_zero(bits)]);
-    }
+    for (LightGrid::Nearby nearby = lighting.grid.near(position, lighting.lights.size()); !nearby.empty();)
+        visit(lighting.lights[nearby.take()]);
 }
+
+/// Finds the lights that reach a surface, a few at a time. Each waits for a root, then a division, then its
+/// shadow map, so taking all of them through one step before the next lets those waits overlap.
+class Arrivals {
+public:
+    struct Arrival {
+        /// The dot product of the normal and PreparedLight::offset_from.
+        Float facing;
+        Float distance, inverse_distance, strength;
+        Mask lit;
+        const PreparedLight* light;
+
+        [[nodiscard]] TESSERA_INLINE LightSample at(const Vec3& point) const {
+            return {light->offset_from(point) * inverse_distance, facing * inverse_distance, strength,
+                    distance};
+        }
+    };
+
+    TESSERA_INLINE Arrivals(const Surface& surface, const Lighting& lighting)
+        : surface_(surface),
+          lights_(lighting.lights.data()),
+          nearby_(lighting.grid.near(surface.position, lighting.lights.size())) {}
+
+    [[nodiscard]] bool done() const { return nearby_.empty(); }
+    /// In the order of the lights. It may be empty before all are done.
+    std::span<const Arrival> next();
+
+private:
+    const Surface& surface_;
+    const PreparedLight* lights_;
+    LightGrid::Nearby nearby_;
+    std::array<Arrival, 16> found_;
+};
 
 /// What a model reflects of one light, and the part of that which takes the light's highlight colour.
 struct Reflection {
@@ -54,28 +83,22 @@ TESSERA_INLINE Reflection as_reflection(Float diffuse) { return {Vec3(diffuse), 
 template <class Reflect>
 TESSERA_INLINE Vec3 sum_over_lights(const Surface& surface, const Lighting& lighting, Reflect reflect) {
     Vec3 sum(0);
-    for_each_light(
-        surface.position, lighting, [&](const PreparedLight& light) __attribute__((always_inline)) {
-            Mask lit = light.faced_from(surface.position, surface.normal);
-            if (none(lit)) return;
-            LightSample sample = light.arriving_at(surface.position, surface.normal);
-            if (light.has_limits) {
-                lit &= sample.strength > 0;
-                if (none(lit)) return;
-            }
-            if (light.shadow)
-                sample.strength *=
-                    light.shadow.visibility(surface.position, surface.vertex_normal, sample.distance);
+    for (Arrivals arrivals(surface, lighting); !arrivals.done();) {
+        for (const Arrivals::Arrival& arrival : arrivals.next()) {
+            const PreparedLight& light = *arrival.light;
+            const LightSample sample = arrival.at(surface.position);
             if (light.is_tinted) [[unlikely]] {
                 const Reflection parts = as_reflection(reflect(sample));
                 const Vec3 colored = fma(parts.whole - parts.highlight, light.radiance,
                                          parts.highlight * light.highlight_radiance);
-                sum = select(lit, fma(colored, light.tint_at(surface.position) * sample.strength, sum), sum);
+                sum = select(arrival.lit,
+                             fma(colored, light.tint_at(surface.position) * sample.strength, sum), sum);
             } else {
                 const Vec3 reflected = as_reflection(reflect(sample)).whole * sample.strength;
-                sum = select(lit, fma(Vec3(light.radiance), reflected, sum), sum);
+                sum = select(arrival.lit, fma(Vec3(light.radiance), reflected, sum), sum);
             }
-        });
+        }
+    }
     return sum;
 }
 

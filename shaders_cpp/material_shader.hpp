@@ -92,8 +92,7 @@ struct SurfaceShader {
     /// Returns use(surface). The surface points into the varyings, so it must not outlive the call.
     template <class Use>
     TESSERA_INLINE auto with_surface(const Fragment<Varyings>& fragment, Use use) const {
-        // A copy, so that the rest of the fragment stays private and the compiler can drop what goes unused.
-        const Varyings in = *fragment;
+        const Varyings& in = *fragment;
         Surface surface;
         aim(surface, in);
         surface.eye = &fragment.eye();
@@ -108,18 +107,15 @@ struct SurfaceShader {
         surface.side = select(fragment.front_facing(), 1.0f, -1.0f);
         surface.vertex_normal = normalize(in.normal) * surface.side;
         const TextureMap& normal_map = material->normal_map;
-        constexpr bool has_frame = carries(carry_tangent) || carries(carry_position_slopes);
         Vec4 color;
-        if (has_frame && surface.read_alike(material->albedo_map, normal_map)) {
-            const TangentFrame frame = surface.frame_for(normal_map);
-            const std::array<Vec4, 2> texels = sample_both(*material->albedo_map.texture, *normal_map.texture,
-                                                           *surface.uvs[0], normal_map.sampler);
+        if ((carries(carry_tangent) || carries(carry_position_slopes)) && normal_map) {
+            const TangentFrame frame = surface.frame_about(in.normal, normal_map);
+            const std::array<Vec4, 2> texels = surface.read_both(material->albedo_map, normal_map);
             color = base_factor(in) * texels[0];
             surface.normal = surface.bent_normal(frame, texels[1], material->normal_scale);
         } else {
             color = base_color(in, surface);
-            surface.normal =
-                has_frame ? surface.mapped_normal(normal_map, material->normal_scale) : surface.vertex_normal;
+            surface.normal = surface.vertex_normal;
         }
         surface.albedo = color.rgb();
         surface.alpha = color.w;
@@ -160,7 +156,7 @@ struct CutOut : Base {
         }
     }
 
-    [[nodiscard]] TESSERA_INLINE Mask is_solid(const auto varyings) const {
+    [[nodiscard]] TESSERA_INLINE Mask is_solid(const auto& varyings) const {
         return this->base_color(varyings, this->maps_at(varyings)).w >= this->material->alpha_cutoff;
     }
 };

@@ -67,23 +67,25 @@ struct PreparedLight {
 
     explicit PreparedLight(const Light& light);
 
-    /// Whether the normal is turned towards the light. It is known long before the rest.
-    [[nodiscard]] TESSERA_INLINE Mask faced_from(const Vec3& point, const Vec3& normal) const {
-        return dot(normal, type == LightType::directional ? Vec3(backwards) : position - point) > 0;
+    /// Towards the light, and as long as the distance to it; for a directional light, of unit length.
+    [[nodiscard]] TESSERA_INLINE Vec3 offset_from(const Vec3& point) const {
+        return type == LightType::directional ? Vec3(backwards) : position - point;
+    }
+    [[nodiscard]] TESSERA_INLINE Float distance_of(const Vec3& offset) const {
+        return type == LightType::directional ? 1 : sqrt(max(dot(offset, offset), 1e-20f));
     }
 
-    /// Before shadows.
-    [[nodiscard]] TESSERA_INLINE LightSample arriving_at(const Vec3& point, const Vec3& normal) const {
-        if (type == LightType::directional) return {backwards, dot(normal, backwards), 1, 1};
-
-        const Vec3 offset = position - point;
-        const Float distance_squared = max(dot(offset, offset), 1e-20f);
-        const Float distance = sqrt(distance_squared);
+    struct Falloff {
+        Float inverse_distance;
+        /// The product of the distance and cone factors.
+        Float strength;
+    };
+    [[nodiscard]] TESSERA_INLINE Falloff falloff_at(const Vec3& point, Float distance) const {
+        if (type == LightType::directional) return {1, 1};
         Float scale;
         Float strength;
         if (const auto* law = std::get_if<Attenuation>(&falloff)) [[likely]] {
-            const Float dimming =
-                fma(distance_squared, law->quadratic, fma(distance, law->linear, law->constant));
+            const Float dimming = polynomial(distance, law->constant, law->linear, law->quadratic);
             // One division serves for both 1 / distance and 1 / dimming.
             const Float both = 1 / (distance * dimming);
             scale = both * dimming;
@@ -94,12 +96,19 @@ struct PreparedLight {
                            ? square(scale) * saturate(1 - square(square(distance * distance_fade.slope)))
                            : distance_fade(distance);
         }
-        const Vec3 direction = offset * scale;
         if (type == LightType::spot) {
-            const Float cosine = dot(direction, backwards);
+            const Float cosine = dot(position - point, backwards) * scale;
             strength *= cone(cone_takes_angle ? angle_of(cosine) : cosine);
         }
-        return {direction, dot(normal, offset) * scale, strength, distance};
+        return {scale, strength};
+    }
+
+    /// Before shadows.
+    [[nodiscard]] TESSERA_INLINE LightSample arriving_at(const Vec3& point, const Vec3& normal) const {
+        const Vec3 offset = offset_from(point);
+        const Float distance = distance_of(offset);
+        const auto [scale, strength] = falloff_at(point, distance);
+        return {offset * scale, dot(normal, offset) * scale, strength, distance};
     }
 
     /// The projector's colour, or white.

@@ -169,8 +169,9 @@ ScreenOcclusion::Pattern ScreenOcclusion::pattern_of_row(int y) {
     const Vec2 corner = floor(texel);
     const Vec2 far_share = texel - corner;
     const Int index = round_to_int(corner.y) * pitch_ + round_to_int(corner.x) + index_of(0, 0);
-    const auto [top, bottom] =
-        simd::gather_rows<2>(result_.data(), std::ptrdiff_t{2} * pitch_, index + index);
+    const simd::Indices<lane_count> words(index + index);
+    const auto top = simd::gather4(result_.data(), words);
+    const auto bottom = simd::gather4(result_.data() + pitch_, words);
     if (all((top[1] | top[3] | bottom[1] | bottom[3]) == 0)) return 1;
 
     const Float sharpness = scale * (1 / (same_surface * texel_to_view_.x));

@@ -1,6 +1,8 @@
 // A point of a surface, described apart from how it is lit. Shading models read it; see material_shader.hpp.
 #pragma once
 
+#include <cstring>
+
 #include <tessera/pipeline/pipeline.hpp>
 #include <tessera/shaders/material.hpp>
 
@@ -20,6 +22,13 @@ TESSERA_INLINE Dual<Vec2> transformed(const Dual<Vec2>& uv, const UvTransform& t
     return (uv * transform.scale).map(turn) + transform.offset;
 }
 
+/// Whether it has the default's very bits, which is quicker to tell than whether it is equal.
+TESSERA_INLINE bool is_plain(const UvTransform& transform) {
+    static constexpr UvTransform plain;
+    return std::memcmp(&transform, &plain, sizeof plain) ==
+           0;  // NOLINT(bugprone-suspicious-memory-comparison)
+}
+
 /// The texture coordinates of a point, and the material whose maps they address.
 struct MapReader {
     const Material* material = nullptr;
@@ -34,18 +43,21 @@ struct MapReader {
         return map.transform != UvTransform{} ? transformed(uv, map.transform) : uv;
     }
     [[nodiscard]] TESSERA_INLINE bool uses_plain_uvs(const TextureMap& map) const {
-        return map.uv_set == 0 && uvs[0] != nullptr && map.transform == UvTransform{} &&
-               material->uv_transform == UvTransform{};
-    }
-    /// Whether two maps have textures that are read at the same coordinates, in the same way.
-    [[nodiscard]] TESSERA_INLINE bool read_alike(const TextureMap& a, const TextureMap& b) const {
-        return a && b && uses_plain_uvs(a) && uses_plain_uvs(b) && a.sampler == b.sampler;
+        return map.uv_set == 0 && uvs[0] != nullptr && is_plain(map.transform) &&
+               is_plain(material->uv_transform);
     }
     /// White if the map has no texture.
     [[nodiscard]] TESSERA_INLINE Vec4 read(const TextureMap& map) const {
         if (!map) return Vec4(1);
         if (uses_plain_uvs(map)) return sample(*map.texture, *uvs[0], map.sampler);
         return sample(*map.texture, coordinates_of(map), map.sampler);
+    }
+    /// The same for two maps, which is quicker if they are read at the same coordinates, in the same way.
+    [[nodiscard]] TESSERA_INLINE std::array<Vec4, 2> read_both(const TextureMap& a,
+                                                               const TextureMap& b) const {
+        if (a && b && uses_plain_uvs(a) && uses_plain_uvs(b) && a.sampler == b.sampler)
+            return sample_both(*a.texture, *b.texture, *uvs[0], a.sampler);
+        return {read(a), read(b)};
     }
     /// The factor times the map's colour.
     [[nodiscard]] TESSERA_INLINE Vec3 read(const TextureMap& map, const glm::vec3& factor) const {
@@ -93,17 +105,22 @@ struct Surface : MapReader {
     /// The frame of the front face, for a map. Without tangents from the mesh, it follows from how position
     /// and texture coordinates change across the pixel, which is right for mirrored coordinates too.
     [[nodiscard]] TESSERA_INLINE TangentFrame frame_for(const TextureMap& map) const {
-        const Vec3 front = vertex_normal * side;
-        const auto frame = [&](const Vec3& along_u, auto handedness) {
-            const Vec3 tangent = normalize(fma(front, -dot(front, along_u), along_u));
-            const Vec3 bitangent = cross(front, tangent);
-            return TangentFrame{tangent, bitangent * select(handedness(bitangent) < 0, -1.0f, 1.0f)};
+        return frame_about(vertex_normal * side, map);
+    }
+    /// The same, given the front's normal at any length, so that it need not wait for that to be normalised.
+    [[nodiscard]] TESSERA_INLINE TangentFrame frame_about(const Vec3& front, const TextureMap& map) const {
+        const auto frame = [&](const Vec3& along_u, auto handedness) __attribute__((always_inline)) {
+            const Vec3 across = cross(front, along_u);
+            const Vec3 bitangent = normalize(across);
+            return TangentFrame{cross(bitangent, vertex_normal * side),
+                                bitangent * select(handedness(across) < 0, -1.0f, 1.0f)};
         };
         if (mesh_tangent != nullptr)
             return frame(mesh_tangent->xyz(), [&](const Vec3&) { return mesh_tangent->w; });
         if (position_slopes == nullptr) return {Vec3(0), Vec3(0)};
 
-        const Dual<Vec2> uv = uses_plain_uvs(map) ? *uvs[0] : coordinates_of(map);
+        Dual<Vec2> moved;
+        const Dual<Vec2>& uv = uses_plain_uvs(map) ? *uvs[0] : moved = coordinates_of(map);
         const Dual<Vec3>& p = *position_slopes;
         const Float orientation = select(uv.dx.x * uv.dy.y < uv.dy.x * uv.dx.y, -1.0f, 1.0f);
         const Vec3 up_the_image = fma(p.dx, uv.dy.x, p.dy * -uv.dx.x);
@@ -114,7 +131,7 @@ struct Surface : MapReader {
     /// The vertex normal, bent by a tangent-space normal map whose slopes are multiplied by `scale`.
     [[nodiscard]] TESSERA_INLINE Vec3 mapped_normal(const TextureMap& map, float scale) const {
         if (!map) return vertex_normal;
-        // The frame comes first, so that its roots and divisions overlap the wait for texels.
+        // The frame comes first, so that its root and division overlap the wait for texels.
         const TangentFrame frame = frame_for(map);
         return bent_normal(frame, read(map), scale);
     }

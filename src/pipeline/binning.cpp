@@ -1,6 +1,7 @@
 #include "pipeline/binning.hpp"
 
 #include <bit>
+#include <utility>
 
 #include "pipeline/culling.hpp"
 
@@ -14,7 +15,7 @@ BinGrid::BinGrid(const Pass& pass)
 void Bins::reset(const BinGrid& grid) {
     grid_ = grid;
     heads_.assign(grid.count(), {});
-    entries_.clear();
+    chunks_.clear();
 }
 
 void Bins::add_piece(const Pass& pass, const Rect& area, std::uint32_t draw, std::uint32_t instance,
@@ -25,22 +26,35 @@ void Bins::add_piece(const Pass& pass, const Rect& area, std::uint32_t draw, std
     culler.cull(first, std::min(first + meshlets_per_piece, pass.draws()[draw].mesh->meshlet_count()), *this);
 }
 
-void Bins::add(BinnedMeshlet meshlet) {
+void Bins::add(const BinnedMeshlet& meshlet) {
     for (int row = meshlet.top >> grid_.shift; row <= (meshlet.bottom - 1) >> grid_.shift; ++row) {
         for (int column = meshlet.left >> grid_.shift; column <= (meshlet.right - 1) >> grid_.shift;
              ++column) {
             Head& head = heads_[row * grid_.columns + column];
-            meshlet.previous = head.last;
-            head = {std::int32_t(entries_.size()), head.count + 1};
-            entries_.push_back(meshlet);
+            const std::uint32_t place = head.count++ % Chunk::size;
+            if (place == 0) {
+                chunks_.room_for(1)->previous = std::exchange(head.last_chunk, std::uint32_t(chunks_.size()));
+                chunks_.keep(1);
+            }
+            chunks_[head.last_chunk].entries[place] = meshlet;
         }
     }
 }
 
 void Bins::collect(int bin, const Rect& area, Buffer<BinnedMeshlet>& out) const {
-    for (std::int32_t i = heads_[bin].last; i >= 0; i = entries_[i].previous) {
-        if (!entries_[i].rect().intersect(area).empty()) out.push_back(entries_[i]);
+    BinnedMeshlet* next = out.room_for(heads_[bin].count);
+    std::uint32_t index = heads_[bin].last_chunk;
+    for (std::uint32_t left = heads_[bin].count; left > 0;) {
+        const Chunk& chunk = chunks_[index];
+        index = chunk.previous;
+        const std::uint32_t used = (left - 1) % Chunk::size + 1;
+        for (const BinnedMeshlet& meshlet : std::span(chunk.entries).first(used)) {
+            *next = meshlet;
+            next += meshlet.touches(area) ? 1 : 0;
+        }
+        left -= used;
     }
+    out.keep(next - out.end());
 }
 
 }  // namespace tessera::detail

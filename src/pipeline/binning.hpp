@@ -3,6 +3,7 @@
 // ones.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -22,12 +23,14 @@ struct BinnedMeshlet {
     float nearest;
     /// The pixels it may touch, in the target; right and bottom are exclusive.
     std::int16_t left, top, right, bottom;
-    /// The previous entry of the same bin, or -1.
-    std::int32_t previous;
     /// Whether front faces wind clockwise on screen.
     bool mirrored;
 
     [[nodiscard]] Rect rect() const { return {left, top, right - left, bottom - top}; }
+    [[nodiscard]] bool touches(const Rect& area) const {
+        return std::max<int>(left, area.x) < std::min<int>(right, area.right()) &&
+               std::max<int>(top, area.y) < std::min<int>(bottom, area.bottom());
+    }
 };
 
 /// A grid of square bins over the target.
@@ -51,21 +54,28 @@ public:
     /// Culls one piece of one instance, against `area` and by facing, and lists what is left.
     void add_piece(const Pass& pass, const Rect& area, std::uint32_t draw, std::uint32_t instance,
                    std::size_t piece);
-    void add(BinnedMeshlet meshlet);
+    void add(const BinnedMeshlet& meshlet);
 
     [[nodiscard]] std::uint32_t count_in(int bin) const { return heads_[bin].count; }
     /// Appends the bin's meshlets that touch `area`.
     void collect(int bin, const Rect& area, Buffer<BinnedMeshlet>& out) const;
 
 private:
+    /// A bin is a list of these. Single entries would cost its reader a wait for memory at each.
+    struct alignas(64) Chunk {
+        static constexpr std::uint32_t size = 9;
+        std::array<BinnedMeshlet, size> entries;
+        /// The bin's previous chunk, which is full.
+        std::uint32_t previous;
+    };
     struct Head {
-        std::int32_t last = -1;
+        std::uint32_t last_chunk = 0;
         std::uint32_t count = 0;
     };
 
     BinGrid grid_;
     std::vector<Head> heads_;
-    Buffer<BinnedMeshlet> entries_;
+    Buffer<Chunk> chunks_;
 };
 
 }  // namespace tessera::detail

@@ -4,55 +4,62 @@
 #include <cstring>
 
 #include <tessera/image/image.hpp>
+#include <tessera/simd/streaming.hpp>
 
 #include "pipeline/screen.hpp"
 
 namespace tessera::detail {
 
-/// Calls copy(image_bytes, block_offset, byte_count) for each row of the block that lies inside `area`.
+/// Calls copy(in_image, offset_in_blocks, byte_count) for each run of pixels that one block has in one row of
+/// the tile's area, row by row. Blocks are `block_bytes` apart.
 template <int PixelBytes, class Copy>
-TESSERA_INLINE void for_each_block_row(const ImageView& image, const Rect& area, glm::ivec2 corner,
+TESSERA_INLINE void for_each_block_row(const ImageView image, const TileShape shape, std::size_t block_bytes,
                                        Copy copy) {
-    const Rect whole{corner.x, corner.y, block_size, block_size};
-    const Rect part = area.intersect(whole);
     constexpr int row_bytes = block_size * PixelBytes;
-    if (part == whole) [[likely]] {
-        std::byte* first = image.row<std::byte>(corner.y) + std::ptrdiff_t{corner.x} * PixelBytes;
-        const std::ptrdiff_t stride = image.row<std::byte>(1) - image.row<std::byte>(0);
-        for (int row = 0; row < block_size; ++row) copy(first + row * stride, row * row_bytes, row_bytes);
-    } else if (!part.empty()) {
-        for (int y = part.y; y < part.bottom(); ++y) {
-            copy(image.row<std::byte>(y) + std::ptrdiff_t{part.x} * PixelBytes,
-                 (y - corner.y) * row_bytes + (part.x - corner.x) * PixelBytes, part.width * PixelBytes);
+    const int left = (shape.area.x - shape.corner.x) * PixelBytes;
+    const int right = left + shape.area.width * PixelBytes;
+    for (int y = shape.area.y; y < shape.area.bottom(); ++y) {
+        std::byte* row = image.row<std::byte>(y) + std::ptrdiff_t{shape.corner.x} * PixelBytes;
+        const int down = y - shape.corner.y;
+        std::size_t offset = shape.block_at(left / row_bytes, down / block_size) * block_bytes +
+                             std::size_t(down % block_size) * row_bytes;
+        int at = left;
+        if (const int skipped = left % row_bytes; skipped != 0) {
+            copy(row + at, offset + skipped, std::min(row_bytes - skipped, right - at));
+            at += row_bytes - skipped;
+            offset += block_bytes;
         }
+        for (; at + row_bytes <= right; at += row_bytes, offset += block_bytes)
+            copy(row + at, offset, row_bytes);
+        if (at < right) copy(row + at, offset, right - at);
     }
 }
 
 template <int PixelBytes>
-TESSERA_INLINE void write_block(const void* block, const ImageView& image, const Rect& area,
-                                glm::ivec2 corner) {
-    for_each_block_row<PixelBytes>(
-        image, area, corner, [&](std::byte * row, int offset, int count) __attribute__((always_inline)) {
-            std::memcpy(row, static_cast<const std::byte*>(block) + offset, count);
-        });
+void read_blocks(void* blocks, std::size_t block_bytes, const ImageView& image, const TileShape& shape) {
+    for_each_block_row<PixelBytes>(image, shape, block_bytes,
+                                   [blocks](const std::byte* row, std::size_t offset, int count) {
+                                       std::memcpy(static_cast<std::byte*>(blocks) + offset, row, count);
+                                   });
 }
 
 template <int PixelBytes>
-TESSERA_INLINE void read_block(void* block, const ImageView& image, const Rect& area, glm::ivec2 corner) {
-    for_each_block_row<PixelBytes>(
-        image, area, corner, [&](const std::byte* row, int offset, int count) __attribute__((always_inline)) {
-            std::memcpy(static_cast<std::byte*>(block) + offset, row, count);
-        });
-}
-
-/// Blocks are written a few bytes to a row at a time, which would otherwise wait for memory at each new line.
-inline void prefetch_for_writing(const ImageView& image, const Rect& area) {
-    const int pixel_bytes = bytes_per_pixel(image.format);
-    for (int y = area.y; y < area.bottom(); ++y) {
-        const std::byte* row = image.row<std::byte>(y) + std::ptrdiff_t{area.x} * pixel_bytes;
-        for (int offset = 0; offset < area.width * pixel_bytes; offset += 64)
-            __builtin_prefetch(row + offset, 1);
-    }
+void write_blocks(const void* blocks, std::size_t block_bytes, const ImageView& image,
+                  const TileShape& shape) {
+    const auto* from = static_cast<const std::byte*>(blocks);
+    // An image too large for the workers' caches goes around them, which saves fetching each line before it
+    // is overwritten.
+    constexpr std::ptrdiff_t cached_bytes = 3 << 20;
+    const bool streams = std::ptrdiff_t{image.width} * image.height * PixelBytes > cached_bytes &&
+                         simd::can_stream_to(image.row<std::byte>(0)) &&
+                         simd::can_stream_to(image.row<std::byte>(1));
+    for_each_block_row<PixelBytes>(image, shape, block_bytes,
+                                   [=](std::byte* row, std::size_t offset, int count) {
+                                       if (streams && count == block_size * PixelBytes)
+                                           return simd::stream<block_size * PixelBytes>(from + offset, row);
+                                       std::memcpy(row, from + offset, count);
+                                   });
+    if (streams) simd::finish_streaming();
 }
 
 /// Sets every pixel of `area`.

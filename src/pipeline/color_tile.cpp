@@ -6,9 +6,6 @@
 namespace tessera::detail {
 namespace {
 
-/// One cell's pixels as the target stores them, with room for gather4 to read past the last.
-struct alignas(64) CellWords : std::array<std::int32_t, 4 * lane_count + 4> {};
-
 /// Adding in pairs is exact when the samples are equal, so it does not matter which cells hold them apart.
 template <int Count, class Sample>
 TESSERA_INLINE Vec4 sum_in_pairs(int first, Sample sample) {
@@ -19,11 +16,21 @@ TESSERA_INLINE Vec4 sum_in_pairs(int first, Sample sample) {
     }
 }
 
+Vec4 clear_color(const Target& target) {
+    if (target.image.format != PixelFormat::r32u) return target.clear;
+    return {as_float(Int(std::uint32_t(std::clamp<double>(target.clear.x, 0, UINT32_MAX)))), 0, 0, 0};
+}
+
 }  // namespace
 
-void ColorTile::begin(const TileShape& shape, const Target& target) {
+void ColorTile::begin(const TileShape& shape, const Target& target, const Finish& finish, bool blends) {
     shape_ = shape;
     target_ = target;
+    finish_ = finish;
+    pixels_.clear();
+    encodes_at_once_ = shape.samples == 1 && !blends && bytes_per_pixel(target.image.format) == 4 &&
+                       (target.load == Load::clear || finish.apply == nullptr);
+    if (encodes_at_once_) return;
     // One cell more than needed keeps a pixel's samples out of each other's cache sets.
     cell_count_ = shape.block_count() / blocks_per_cell + 1;
     std::fill_n(states_.begin(), cell_count_ - 1, State::untouched);
@@ -45,20 +52,30 @@ TESSERA_INLINE void ColorTile::store(int cell, int sample, const Vec4& color) {
     color.w.store(to + 3 * lane_count);
 }
 
-[[gnu::noinline]] Vec4 ColorTile::initial_color(int cell) const {
-    if (target_.load == Load::clear) {
-        if (target_.image.format != PixelFormat::r32u) return target_.clear;
-        return {as_float(Int(std::uint32_t(std::clamp<double>(target_.clear.x, 0, UINT32_MAX)))), 0, 0, 0};
-    }
+void ColorTile::need_pixels() {
+    if (!pixels_.empty()) return;
+    with_pixel_format(target_.image.format, [&]<PixelFormat Format>() {
+        constexpr int words = Encoder<Format>::words;
+        // The spare words are for gather4 to read.
+        const std::size_t size = std::size_t(shape_.block_count()) * block_pixels * words;
+        pixels_.resize(size + 4);
+        std::int32_t* const first = pixels_.data();
+        const Encoder<Format> encoder{finish_, target_.unpremultiply};
+        encoder.pack(encoder.finished(clear_color(target_)), first);
+        const BlockInt cleared = BlockInt::load(first);
+        for (std::size_t i = 0; i < size; i += block_pixels) cleared.store(first + i);
+        if (target_.load == Load::keep)
+            read_blocks<4 * words>(first, 4 * words * block_pixels, target_.image, shape_);
+    });
+}
+
+[[gnu::noinline]] Vec4 ColorTile::initial_color(int cell) {
+    if (target_.load == Load::clear) return clear_color(target_);
+    need_pixels();
     Vec4 color;
     with_pixel_format(target_.image.format, [&]<PixelFormat Format>() {
-        constexpr int words = bytes_per_pixel(Format) / 4;
-        CellWords stored{};
-        for (int i = 0; i < blocks_per_cell; ++i) {
-            read_block<4 * words>(&stored[i * block_pixels * words], target_.image, shape_.area,
-                                  shape_.corner_of(cell * blocks_per_cell + i));
-        }
-        color = decode<Format>(simd::gather4(stored.data(), Int::iota() * words));
+        color = decode<Format>(
+            simd::gather4(pixels_.data(), (Int::iota() + cell * lane_count) * Encoder<Format>::words));
     });
     return target_.unpremultiply ? Vec4(color.rgb() * color.w, color.w) : color;
 }
@@ -71,8 +88,36 @@ TESSERA_INLINE void ColorTile::store(int cell, int sample, const Vec4& color) {
     states_[cell] = apart ? State::per_sample : State::one_sample;
 }
 
-[[gnu::flatten]] void ColorTile::write(std::span<const Span> spans, const float* planes,
-                                       std::size_t plane_size) {
+void ColorTile::write(std::span<const Span> spans, const float* planes, std::size_t plane_size) {
+    if (!encodes_at_once_) return write_floats(spans, planes, plane_size);
+    need_pixels();
+    with_pixel_format(target_.image.format, [&]<PixelFormat Format>() {
+        if constexpr (Encoder<Format>::words == 1) write_encoded<Format>(spans, planes, plane_size);
+    });
+}
+
+template <PixelFormat Format>
+[[gnu::flatten]] void ColorTile::write_encoded(std::span<const Span> spans, const float* planes,
+                                               std::size_t plane_size) {
+    const Encoder<Format> encoder{finish_, target_.unpremultiply};
+    const std::size_t count = spans.back().first_pixel + std::popcount(spans.back().pixels);
+    float* const encoded = encoded_.room_for(count + lane_count);
+    for (std::size_t i = 0; i < count; i += lane_count) {
+        const auto channel = [&](std::size_t c) { return Float::load(planes + c * plane_size + i); };
+        encoder.pack(encoder.finished({channel(0), channel(1), channel(2), channel(3)}),
+                     reinterpret_cast<std::int32_t*>(encoded + i));
+    }
+    std::int32_t* const pixels = pixels_.data();
+    for (const Span& span : spans) {
+        std::int32_t* to = pixels + std::ptrdiff_t{span.block} * block_pixels;
+        const BlockFloat values =
+            simd::Expander<simd::Parts<block_pixels>>(span.pixels)(encoded + span.first_pixel);
+        select(BlockMask::from_bits(span.pixels), as_int(values), BlockInt::load(to)).store(to);
+    }
+}
+
+[[gnu::flatten]] void ColorTile::write_floats(std::span<const Span> spans, const float* planes,
+                                              std::size_t plane_size) {
     for (const Span& span : spans) {
         const BlockColor color = colors_of(span, planes, plane_size);
         const int samples = open(span.block, !span.whole_pixels);
@@ -88,55 +133,34 @@ TESSERA_INLINE void ColorTile::store(int cell, int sample, const Vec4& color) {
 }
 
 template <PixelFormat Format>
-[[gnu::flatten]] void ColorTile::resolve_as(const Finish& finish) const {
-    constexpr int words = bytes_per_pixel(Format) / 4;
-    constexpr bool is_fixed_point =
-        Format == PixelFormat::srgb8 || Format == PixelFormat::rgba8 || Format == PixelFormat::rgba15;
-    const auto finished = [&](Vec4 color) {
-        if (finish.apply != nullptr) {
-            Vec4 changed = color;
-            finish.apply(finish.function, changed);
-            color = changed;
-        }
-        return is_fixed_point ? saturate(color) : color;
-    };
-    const auto pack = [&](Vec4 color, CellWords& out) {
-        if (target_.unpremultiply && any(color.w < 1)) {
-            const Vec3 straight = color.rgb() * select((color.w > 0) & (color.w < 1), 1 / color.w, 1);
-            color = {is_fixed_point ? saturate(straight) : straight, color.w};
-        }
-        simd::store_interleaved<words>(encode<Format>(color).data(), out.data());
-    };
-
-    const TileShape shape = shape_;
-    const ImageView image = target_.image;
-    const bool clears = target_.load == Load::clear;
-    CellWords cleared;
-    if (clears) pack(finished(initial_color(0)), cleared);
+[[gnu::flatten]] void ColorTile::encode_cells() {
+    const Encoder<Format> encoder{finish_, target_.unpremultiply};
+    const bool changes_untouched = target_.load == Load::keep && finish_.apply != nullptr;
     for (int cell = 0; cell < cell_count_ - 1; ++cell) {
-        const State state = states_[cell];
-        CellWords packed;
-        if (state == State::per_sample && Format != PixelFormat::r32u) {
-            const auto sample = [&](int index) { return finished(load(cell, index)); };
-            Vec4 sum = sum_in_pairs<4>(0, sample);
-            if (shape.samples == 8) sum += sum_in_pairs<4>(4, sample);
-            pack(sum * (1.0f / float(shape.samples)), packed);
-        } else if (state != State::untouched) {
-            pack(finished(load(cell, 0)), packed);
-        } else if (!clears) {
-            if (finish.apply == nullptr) continue;
-            pack(finished(initial_color(cell)), packed);
+        if (states_[cell] == State::untouched) {
+            if (!changes_untouched) continue;
+            prepare(cell, false);
         }
-        const CellWords& pixels = state == State::untouched && clears ? cleared : packed;
-        for (int i = 0; i < blocks_per_cell; ++i) {
-            write_block<4 * words>(&pixels[i * block_pixels * words], image, shape.area,
-                                   shape.corner_of(cell * blocks_per_cell + i));
+        const auto sample = [&](int index) { return encoder.finished(load(cell, index)); };
+        std::int32_t* out = &pixels_[std::size_t(cell) * lane_count * encoder.words];
+        if (states_[cell] == State::per_sample && Format != PixelFormat::r32u) {
+            Vec4 sum = sum_in_pairs<4>(0, sample);
+            if (shape_.samples == 8) sum += sum_in_pairs<4>(4, sample);
+            encoder.pack(sum * (1.0f / float(shape_.samples)), out);
+        } else {
+            encoder.pack(sample(0), out);
         }
     }
 }
 
-void ColorTile::resolve(const Finish& finish) const {
-    with_pixel_format(target_.image.format, [&]<PixelFormat Format>() { resolve_as<Format>(finish); });
+void ColorTile::resolve() {
+    with_pixel_format(target_.image.format, [&]<PixelFormat Format>() {
+        if (target_.load == Load::clear) need_pixels();
+        if (!encodes_at_once_) encode_cells<Format>();
+        constexpr int bytes = bytes_per_pixel(Format);
+        if (!pixels_.empty())
+            write_blocks<bytes>(pixels_.data(), bytes * block_pixels, target_.image, shape_);
+    });
 }
 
 }  // namespace tessera::detail

@@ -43,17 +43,18 @@ TESSERA_INLINE BlockColor colors_of(const Span& span, const float* planes, std::
     return channels(simd::Expander<simd::Parts<block_pixels>>(span.pixels));
 }
 
-/// One target's samples over a tile, as linear floats.
+/// One target's pixels over a tile.
 ///
-/// It is stored in cells of one packet each. A cell is not filled until something is drawn in it,
+/// Where they have one sample and nothing blends, shaded values are encoded at once. Otherwise samples are
+/// kept as linear floats, in cells of one packet each. A cell is not filled until something is drawn in it,
 /// and holds a single sample until an edge crosses it, so multisampling costs little inside triangles.
 class ColorTile {
 public:
-    void begin(const TileShape& shape, const Target& target);
+    void begin(const TileShape& shape, const Target& target, const Finish& finish, bool blends);
     /// Overwrites the spans' samples with shaded values.
     void write(std::span<const Span> spans, const float* planes, std::size_t plane_size);
     /// Averages each pixel's samples and writes the target.
-    void resolve(const Finish& finish) const;
+    void resolve();
 
     /// Makes a block ready to be changed. Returns how many samples it stores: all of them if `apart`.
     TESSERA_INLINE int open(int block, bool apart) {
@@ -77,15 +78,26 @@ private:
     void prepare(int cell, bool apart);
     [[nodiscard]] Vec4 load(int cell, int sample) const;
     void store(int cell, int sample, const Vec4& color);
-    [[nodiscard]] Vec4 initial_color(int cell) const;
+    [[nodiscard]] Vec4 initial_color(int cell);
+    /// Fills `pixels_` with what the target starts as, if it has not been filled.
+    void need_pixels();
+    void write_floats(std::span<const Span> spans, const float* planes, std::size_t plane_size);
     template <PixelFormat Format>
-    void resolve_as(const Finish& finish) const;
+    void write_encoded(std::span<const Span> spans, const float* planes, std::size_t plane_size);
+    template <PixelFormat Format>
+    void encode_cells();
 
     TileShape shape_;
     Target target_;
+    Finish finish_;
+    bool encodes_at_once_ = false;
     int cell_count_ = 0;
     std::array<State, max_tile_blocks> states_{};
     Buffer<float> values_;
+    /// In the target's format, block by block.
+    Buffer<std::int32_t> pixels_;
+    /// A batch's encoded values.
+    Buffer<float> encoded_;
 };
 
 }  // namespace tessera::detail

@@ -8,37 +8,34 @@ void DepthTile::begin(const TileShape& shape, const Target& target) {
     shape_ = shape;
     ids_.clear();
     depths_.resize(offset_of(shape.block_count(), 0));
-    const bool kept = target.image && target.load == Load::keep;
+    // No depth is below 0, so the depth test also rejects whatever is beyond the far plane.
+    const BlockFloat cleared = max(BlockFloat(target.clear.x), 0);
+    for (float *depth = depths_.begin(), *end = depths_.end(); depth != end; depth += block_pixels)
+        cleared.store(depth);
+    if (!target.image || target.load == Load::clear) return;
+
+    read_blocks<sizeof(float)>(depths_.data(), offset_of(1, 0) * sizeof(float), target.image, shape);
     for (int block = 0; block < shape.block_count(); ++block) {
-        // No depth is below 0, so the depth test also rejects whatever is beyond the far plane.
-        BlockFloat depth = target.clear.x;
-        if (kept) {
-            std::array<float, block_pixels> stored{};
-            read_block<sizeof(float)>(stored.data(), target.image, shape.area, shape.corner_of(block));
-            depth = BlockFloat::load(stored.data());
-        }
-        for (int sample = 0; sample < shape.samples; ++sample)
-            max(depth, 0).store(&depths_[offset_of(block, sample)]);
+        const BlockFloat kept = max(BlockFloat::load(&depths_[offset_of(block, 0)]), 0);
+        for (int sample = 0; sample < shape.samples; ++sample) kept.store(&depths_[offset_of(block, sample)]);
     }
 }
 
 void DepthTile::need_ids() {
     if (!ids_.empty()) return;
     ids_.resize(depths_.size());
-    for (std::int32_t* id = ids_.begin(); id != ids_.end(); id += block_pixels) BlockInt(no_id).store(id);
+    for (std::int32_t *id = ids_.begin(), *end = ids_.end(); id != end; id += block_pixels)
+        BlockInt(no_id).store(id);
 }
 
-void DepthTile::store(const ImageView& image) const {
-    const TileShape shape = shape_;
-    const ImageView target = image;
-    const float* depth = depths_.data();
-    for (int block = 0; block < shape.block_count(); ++block) {
-        BlockFloat farthest = BlockFloat::load(depth);
-        for (int sample = 1; sample < shape.samples; ++sample)
-            farthest = min(farthest, BlockFloat::load(depth + sample * block_pixels));
-        write_block<sizeof(float)>(farthest.lanes().data(), target, shape.area, shape.corner_of(block));
-        depth += std::ptrdiff_t{shape.samples} * block_pixels;
+void DepthTile::store(const ImageView& image) {
+    for (int block = 0; shape_.samples > 1 && block < shape_.block_count(); ++block) {
+        BlockFloat farthest = BlockFloat::load(&depths_[offset_of(block, 0)]);
+        for (int sample = 1; sample < shape_.samples; ++sample)
+            farthest = min(farthest, BlockFloat::load(&depths_[offset_of(block, sample)]));
+        farthest.store(&depths_[offset_of(block, 0)]);
     }
+    write_blocks<sizeof(float)>(depths_.data(), offset_of(1, 0) * sizeof(float), image, shape_);
 }
 
 bool DepthTile::hides(int column, int row, int columns, int rows, float nearest) const {

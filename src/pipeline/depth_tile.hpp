@@ -19,7 +19,8 @@ public:
     void begin(const TileShape& shape, const Target& target);
     /// Ids are only cleared on demand, since most depth-only passes need none.
     void need_ids();
-    void store(const ImageView& image) const;
+    /// Writes each pixel's farthest sample, and spoils the buffer.
+    void store(const ImageView& image);
 
     /// True if every sample in these blocks is closer than `nearest`.
     [[nodiscard]] bool hides(int column, int row, int columns, int rows, float nearest) const;

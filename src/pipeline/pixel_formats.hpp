@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tessera/image/image.hpp>
-#include <tessera/simd/lanes.hpp>
+#include <tessera/pipeline/draw.hpp>
 
 namespace tessera::detail {
 
@@ -21,7 +21,9 @@ TESSERA_INLINE Float decode_srgb(Float encoded) {
 }
 
 /// The nearest integer to value * scale in the low 22 bits, and junk above them.
-TESSERA_INLINE Int quantized(Float value, float scale) { return as_int(fma(value, scale, 12582912.0f)); }
+TESSERA_INLINE Int quantized(Float value, float scale) {
+    return as_int(fma(value, scale, simd::rounding_shift));
+}
 
 /// Formats of 8 or 15 bits expect channels in [0, 1].
 template <PixelFormat Format>
@@ -59,6 +61,33 @@ TESSERA_INLINE Vec4 decode(const std::array<Int, 4>& words) {
         return {as_float(words[0]), 0, 0, 1};
     }
 }
+
+/// The two steps from shaded values to a target's words. Samples are averaged between them.
+template <PixelFormat Format>
+struct Encoder {
+    static constexpr int words = bytes_per_pixel(Format) / 4;
+    static constexpr bool is_fixed_point =
+        Format == PixelFormat::srgb8 || Format == PixelFormat::rgba8 || Format == PixelFormat::rgba15;
+
+    Finish finish;
+    bool unpremultiplies;
+
+    [[nodiscard]] TESSERA_INLINE Vec4 finished(Vec4 color) const {
+        if (finish.apply != nullptr) {
+            Vec4 changed = color;
+            finish.apply(finish.function, changed);
+            color = changed;
+        }
+        return is_fixed_point ? saturate(color) : color;
+    }
+    TESSERA_INLINE void pack(Vec4 color, std::int32_t* out) const {
+        if (unpremultiplies && any(color.w < 1)) {
+            const Vec3 straight = color.rgb() * select((color.w > 0) & (color.w < 1), 1 / color.w, 1);
+            color = {is_fixed_point ? saturate(straight) : straight, color.w};
+        }
+        simd::store_interleaved<words>(encode<Format>(color).data(), out);
+    }
+};
 
 /// Calls use.template operator()<Format>().
 template <class Use>

@@ -8,9 +8,12 @@ namespace tessera::detail {
 namespace {
 
 /// Depth order jumps about in a mesh's arrays, which the processor cannot foresee.
-void prefetch_meshlet(const Mesh& mesh, std::size_t index) {
-    const Meshlets& meshlets = mesh.meshlets();
-    const Meshlet& meshlet = meshlets.layout->meshlets[index];
+void prefetch_meshlet(const Draw& draw, const BinnedMeshlet& binned) {
+    const glm::mat4& transform = draw.instances.transform(binned.instance);
+    __builtin_prefetch(&transform[0].x);
+    __builtin_prefetch(&transform[3].z);
+    const Meshlets& meshlets = draw.mesh->meshlets();
+    const Meshlet& meshlet = meshlets.layout->meshlets[binned.meshlet];
     constexpr int line = 64 / sizeof(float);
     for (int i = 0; i < Meshlet::max_vertices; i += line) {
         for (const float* axis : meshlets.positions) __builtin_prefetch(axis + meshlet.first_vertex + i);
@@ -29,14 +32,18 @@ void TileRenderer::render(const Pass& pass, const TileShape& shape, PassStats& s
     shape_ = shape;
     stats_ = &stats;
     const Clock::time_point start = last_charged_ = Clock::now();
+    const auto draws = pass.draws();
+    const bool blends =
+        std::ranges::any_of(meshlets_, [&](const BinnedMeshlet& m) { return draws[m.draw].blends(); });
     for (int i = 0; i < pass.target_count(); ++i) {
-        if (pass.setup().targets[i].image) colors_[i].begin(shape, pass.setup().targets[i]);
+        const Target& target = pass.setup().targets[i];
+        if (target.image)
+            colors_[i].begin(shape, target, i == 0 ? pass.finishing() : Finish{}, i == 0 && blends);
     }
 
     if (!meshlets_.empty()) {
         batch_.begin(pass, shape, reports);
         visibility_.begin(pass, shape, batch_);
-        const auto draws = pass.draws();
         if (draws.back().group > 0) std::ranges::sort(meshlets_, {}, &BinnedMeshlet::draw);
         for (BinnedMeshlet* first = meshlets_.begin(); first != meshlets_.end();) {
             const Draw& draw = draws[first->draw];
@@ -77,8 +84,7 @@ void TileRenderer::draw_opaque(std::span<BinnedMeshlet> group) {
                    [&](const BinnedMeshlet& meshlet) { return (key(range.max) - key(meshlet)) / step; });
     const std::span<const BinnedMeshlet> sorted = by_depth_.all();
     for (std::size_t i = 0; i < sorted.size(); ++i) {
-        if (i + 1 < sorted.size())
-            prefetch_meshlet(*pass_->draws()[sorted[i + 1].draw].mesh, sorted[i + 1].meshlet);
+        if (i + 1 < sorted.size()) prefetch_meshlet(pass_->draws()[sorted[i + 1].draw], sorted[i + 1]);
         visibility_.draw_opaque(sorted[i]);
     }
     charge(&PassStats::raster_ms);
@@ -169,11 +175,8 @@ void TileRenderer::shade_batch(std::uint32_t draw) {
 
 void TileRenderer::write_targets() {
     const PassSetup& setup = pass_->setup();
-    for (const ImageView& image : {setup.targets[0].image, setup.depth.image}) {
-        if (image) prefetch_for_writing(image, shape_.area);
-    }
     for (int i = 0; i < pass_->target_count(); ++i) {
-        if (setup.targets[i].image) colors_[i].resolve(i == 0 ? pass_->finishing() : Finish{});
+        if (setup.targets[i].image) colors_[i].resolve();
     }
     if (setup.depth.image && !meshlets_.empty()) {
         visibility_.depth().store(setup.depth.image);

@@ -67,7 +67,7 @@ public:
     /// Writes the candidates' depths, where they pass the test.
     void write_candidate_depths();
 
-    [[nodiscard]] const DepthTile& depth() const { return depth_; }
+    [[nodiscard]] DepthTile& depth() { return depth_; }
     [[nodiscard]] WinLog& log() { return log_; }
     [[nodiscard]] Candidates& candidates() { return candidates_; }
     [[nodiscard]] std::uint64_t triangles_rasterized() const { return rasterized_; }

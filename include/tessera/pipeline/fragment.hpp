@@ -51,28 +51,35 @@ protected:
 template <class Varyings>
 class Fragment : public Pixel {
 public:
-    TESSERA_INLINE const Varyings* operator->() const { return &varyings_; }
-    TESSERA_INLINE const Varyings& operator*() const { return varyings_; }
+    TESSERA_INLINE const Varyings* operator->() const { return varyings_; }
+    TESSERA_INLINE const Varyings& operator*() const { return *varyings_; }
 
-    /// The same pixel with other varyings, for a shader that wraps another.
+    /// The same pixel with other varyings, for a shader that wraps another. It only points to them.
     TESSERA_INLINE Fragment(const Pixel& pixel, const Varyings& varyings)
-        : Pixel(pixel), varyings_(varyings) {}
+        : Pixel(pixel), varyings_(&varyings) {}
+    Fragment(const Pixel& pixel, const Varyings&& varyings) = delete;
 
-    /// Interpolates the packet of pixels that starts at `first`.
+    /// Interpolates the packet of pixels that starts at `first`. The varyings are kept apart, so that a
+    /// shader can pass them on by address while the compiler still drops whatever else goes unused.
     TESSERA_INLINE Fragment(const detail::Draw& draw, const detail::Projection& projection,
-                            const detail::PixelRun& run, int first) {
+                            const detail::PixelRun& run, int first, Varyings& varyings)
+        : varyings_(&varyings) {
         draw_ = &draw;
         projection_ = &projection;
         xy_ = Int::load(run.pixels + first);
         const std::int32_t* triangles = run.triangles + first;
         if (triangles[0] == triangles[lane_count - 1]) {
             const std::ptrdiff_t column = triangles[0] - run.first_triangle;
-            interpolate([&](int row)
-                            __attribute__((always_inline)) { return Float(run.table[row].columns[column]); });
+            interpolate(
+                varyings, [&](int row) __attribute__((always_inline)) {
+                    return Float(run.table[row].columns[column]);
+                });
         } else {
             const simd::RunReader<simd::Parts<lane_count>> reader(triangles, run.first_triangle);
-            interpolate([&](int row)
-                            __attribute__((always_inline)) { return reader(run.table[row].columns.data()); });
+            interpolate(
+                varyings, [&](int row) __attribute__((always_inline)) {
+                    return reader(run.table[row].columns.data());
+                });
         }
     }
 
@@ -100,8 +107,8 @@ private:
     /// Perspective-correct weights come from 2D homogeneous coordinates (Olano and Greer, 1997),
     /// so a triangle that crosses the near plane is shaded without being clipped.
     template <class ReadRow>
-    TESSERA_INLINE void interpolate(ReadRow read) {
-        const Vec2 screen = position() - glm::vec2(projection_->center);
+    TESSERA_INLINE void interpolate(Varyings& varyings, ReadRow read) {
+        const Vec2 screen = Vec2(to_float(x()), to_float(y())) + (0.5f - glm::vec2(projection_->center));
         const Vec2 offset = screen - Vec2(read(detail::row_reference), read(detail::row_reference + 1));
         const auto plane = [&](int row) __attribute__((always_inline)) {
             return Dual<Float>(fma(read(row), offset.x, fma(read(row + 1), offset.y, read(row + 2))),
@@ -122,10 +129,10 @@ private:
         next.smooth(w_);
         next.flat(primitive_);
         next.flat(instance_);
-        detail::visit_varying(varyings_, next);
+        detail::visit_varying(varyings, next);
     }
 
-    Varyings varyings_;
+    const Varyings* varyings_;
 };
 
 }  // namespace tessera

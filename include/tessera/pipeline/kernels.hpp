@@ -137,8 +137,9 @@ struct Kernels {
                 color.w.store(plane + 3 * run.plane_size);
                 plane += 4 * run.plane_size;
             };
+            Varyings values;
             with_outputs(
-                shader_of(draw).fragment(Fragment<Varyings>(draw, projection, run, i)),
+                shader_of(draw).fragment(Fragment<Varyings>(draw, projection, run, i, values)),
                 [&](const auto&... outputs)
                     __attribute__((always_inline)) { (store(as_color(outputs)), ...); });
         }
@@ -147,7 +148,8 @@ struct Kernels {
     [[gnu::flatten]] static void coverage(const Draw& draw, const Projection& projection,
                                           const PixelRun& run) {
         for (int i = 0; i < run.count; i += lane_count) {
-            select(shader_of(draw).coverage(Fragment<Varyings>(draw, projection, run, i)), 1.0f, 0.0f)
+            Varyings values;
+            select(shader_of(draw).coverage(Fragment<Varyings>(draw, projection, run, i, values)), 1.0f, 0.0f)
                 .store(run.outputs + i);
         }
     }
@@ -155,7 +157,8 @@ struct Kernels {
     [[gnu::cold]] static std::vector<std::vector<double>> varyings(const Draw& draw,
                                                                    const Projection& projection,
                                                                    const PixelRun& run) {
-        Varyings values = *Fragment<Varyings>(draw, projection, run, 0);
+        Varyings values;
+        const Fragment<Varyings> interpolating(draw, projection, run, 0, values);
         const auto numbers = [](auto& member) {
             FirstLaneReader reader;
             visit_varying(member, reader);

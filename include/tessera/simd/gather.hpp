@@ -5,12 +5,9 @@
 #include <bit>
 #include <cstdint>
 
-#include <tessera/simd/packet.hpp>
+#include <tessera/simd/quads.hpp>
 
 namespace tessera::simd {
-
-template <class T, int... P>
-using PacketOf = Packet<T, std::integer_sequence<int, P...>>;
 
 /// Lane i is table[index[i]]. Every lane's index must be valid.
 template <class T, int... P>
@@ -34,79 +31,6 @@ TESSERA_INLINE PacketOf<T, P...> look_up(const T* table, PacketOf<std::int32_t, 
     } else {
         return gather1(table, index);
     }
-}
-
-/// Loads four words from each of several rows, for each quad of lanes: quad b comes from offsets[4b].
-template <std::size_t Rows, class D>
-TESSERA_INLINE std::array<hn::Vec<D>, Rows> load_quads(D tag,
-                                                       const std::array<const std::int32_t*, Rows>& rows,
-                                                       const std::uint32_t* offsets) {
-    constexpr int lanes = sizeof(hn::Vec<D>) / 4;
-    return [&]<std::size_t... R>(std::index_sequence<R...>) __attribute__((always_inline))
-        ->std::array<hn::Vec<D>, Rows> {
-        if constexpr (lanes == 4) {
-            return {hn::LoadU(tag, rows[R] + offsets[0])...};
-        } else {
-            const auto low = load_quads(hn::Half<D>(), rows, offsets);
-            const auto high = load_quads(hn::Half<D>(), rows, offsets + lanes / 2);
-            return {hn::Combine(tag, high[R], low[R])...};
-        }
-    }
-    (std::make_index_sequence<Rows>());
-}
-
-/// Element [r][k] of the result holds, in lane i, the 32-bit word at index[i] + r * row_words + k.
-/// One 16-byte load a lane and a transpose cost about as much as a single hardware gather, and most of
-/// that goes on reading the index, so further rows come cheaply.
-template <std::size_t Rows, int... P>
-TESSERA_INLINE auto gather_rows(const void* memory, std::ptrdiff_t row_words,
-                                PacketOf<std::int32_t, P...> index) {
-    using Ints = PacketOf<std::int32_t, P...>;
-    const Tag<std::int32_t> words;
-    const Tag<std::int64_t> pairs;
-    std::array<std::uint32_t, Ints::size> offsets;
-    index.store(reinterpret_cast<std::int32_t*>(offsets.data()));
-    asm("" : "+m"(offsets));  // Reading lanes back from memory is quicker than extracting them.
-    std::array<const std::int32_t*, Rows> rows;
-#pragma GCC unroll 4
-    for (std::size_t r = 0; r < Rows; ++r) {
-        rows[r] = static_cast<const std::int32_t*>(memory) + std::ptrdiff_t(r) * row_words;
-        asm("" : "+r"(rows[r]));  // Keeps each row's base in a register of its own.
-    }
-
-    std::array<std::array<Ints, 4>, Rows> result;
-#pragma GCC unroll 8
-    for (int p = 0; p < int(sizeof...(P)); ++p) {
-        const std::uint32_t* first = offsets.data() + p * register_lanes;
-        const auto a = load_quads(words, rows, first);
-        const auto b = load_quads(words, rows, first + 1);
-        const auto c = load_quads(words, rows, first + 2);
-        const auto d = load_quads(words, rows, first + 3);
-#pragma GCC unroll 4
-        for (std::size_t r = 0; r < Rows; ++r) {
-            const auto low_ab = hn::BitCast(pairs, hn::InterleaveLower(words, a[r], b[r]));
-            const auto low_cd = hn::BitCast(pairs, hn::InterleaveLower(words, c[r], d[r]));
-            const auto high_ab = hn::BitCast(pairs, hn::InterleaveUpper(words, a[r], b[r]));
-            const auto high_cd = hn::BitCast(pairs, hn::InterleaveUpper(words, c[r], d[r]));
-            result[r][0].part[p] = hn::BitCast(words, hn::InterleaveLower(pairs, low_ab, low_cd));
-            result[r][1].part[p] = hn::BitCast(words, hn::InterleaveUpper(pairs, low_ab, low_cd));
-            result[r][2].part[p] = hn::BitCast(words, hn::InterleaveLower(pairs, high_ab, high_cd));
-            result[r][3].part[p] = hn::BitCast(words, hn::InterleaveUpper(pairs, high_ab, high_cd));
-        }
-    }
-    return result;
-}
-
-/// Element k of the result holds, in lane i, the 32-bit word at index[i] + k.
-template <int... P>
-TESSERA_INLINE auto gather4(const void* memory, PacketOf<std::int32_t, P...> index) {
-    return gather_rows<1>(memory, 0, index)[0];
-}
-
-/// One register's worth of a packet, for code that would run out of registers on all of it at once.
-template <class T, int... P>
-TESSERA_INLINE PacketOf<T, 0> part_of(const PacketOf<T, P...>& packet, int part) {
-    return {FromParts(), packet.part[part]};
 }
 
 /// Writes `N` (1, 2 or 4) packets so that each lane's words lie together, as in a pixel.

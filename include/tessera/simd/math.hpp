@@ -49,8 +49,8 @@ TESSERA_INLINE Float log2(Float x) {
 /// Relative error 2e-7. x is clamped to [-125, 127].
 TESSERA_INLINE Float exp2(Float x) {
     const Float limited = clamp(x, -125, 127);
-    const Float shifted = limited + 12582912.0f;  // The nearest integer, in the low bits of the mantissa.
-    const Float f = limited - (shifted - 12582912.0f);
+    const Float shifted = limited + simd::rounding_shift;
+    const Float f = limited - (shifted - simd::rounding_shift);
     const Float power =
         polynomial(f, 1.0f, 0.693146978f, 0.24022242f, 0.0555073376f, 0.00967151798f, 0.00132647423f);
     return as_float(as_int(power) + (as_int(shifted) << 23));

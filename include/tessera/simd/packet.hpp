@@ -21,6 +21,10 @@ using Parts = std::make_integer_sequence<int, Lanes / register_lanes>;
 
 struct FromParts {};
 
+/// 1.5 * 2^23. Adding it to a magnitude below 2^22 leaves the nearest integer in the low bits of the
+/// mantissa.
+inline constexpr float rounding_shift = 12582912.0f;
+
 /// The bare instruction, without the saturation that Highway adds on x86.
 TESSERA_INLINE Register<std::int32_t> truncate(Register<float> values) {
     using Floats = float __attribute__((vector_size(sizeof(values))));
@@ -37,7 +41,7 @@ struct PacketMask<std::integer_sequence<int, P...>> {
     static constexpr int size = sizeof...(P) * register_lanes;
     using Part = hn::Mask<Tag<float>>;
 
-    Part part[sizeof...(P)];
+    mutable Part part[sizeof...(P)];  // As in Packet.
 
     PacketMask() = default;
     template <std::same_as<bool> Bool>
@@ -82,7 +86,7 @@ struct PacketMask<std::integer_sequence<int, P...>> {
     /// These look across lanes. Use them only to skip work that would change no lane's result.
     TESSERA_INLINE friend bool none(PacketMask a) {
         Part merged = a.part[0];
-        ((merged = hn::Or(merged, a.part[P])), ...);
+        ((merged = P > 0 ? hn::Or(merged, a.part[P]) : merged), ...);
         return hn::AllFalse(Tag<float>(), merged);
     }
     TESSERA_INLINE friend bool any(PacketMask a) { return !none(a); }
@@ -111,7 +115,9 @@ struct Packet<T, std::integer_sequence<int, P...>> {
     using Floats = Packet<float, std::integer_sequence<int, P...>>;
     using Ints = Packet<std::int32_t, std::integer_sequence<int, P...>>;
 
-    Register<T> part[sizeof...(P)];
+    /// Mutable only for speed. GCC 12 keeps a const local struct in memory, and with it each copy of a Vec or
+    /// an array, unless it has a mutable member. That costs a tenth of a frame.
+    mutable Register<T> part[sizeof...(P)];
 
     Packet() = default;
     /// The same number in every lane. A float does not silently become an Int.
@@ -157,7 +163,11 @@ struct Packet<T, std::integer_sequence<int, P...>> {
     TESSERA_INLINE friend Packet operator/(Packet a, Packet b) requires is_float {
         return {FromParts(), hn::Div(a.part[P], b.part[P])...};
     }
-    TESSERA_INLINE friend Packet operator-(Packet a) { return {FromParts(), hn::Neg(a.part[P])...}; }
+    TESSERA_INLINE friend Packet operator-(Packet a) {
+        // The compiler can fold its own minus into a multiply-add, but not Highway's flip of a bit.
+        if constexpr (is_float) return {FromParts(), Register<T>{-a.part[P].raw}...};
+        return {FromParts(), hn::Neg(a.part[P])...};
+    }
     TESSERA_INLINE Packet& operator+=(Packet other) { return *this = *this + other; }
     TESSERA_INLINE Packet& operator-=(Packet other) { return *this = *this - other; }
     TESSERA_INLINE Packet& operator*=(Packet other) { return *this = *this * other; }
@@ -251,14 +261,15 @@ struct Packet<T, std::integer_sequence<int, P...>> {
     TESSERA_INLINE friend Ints as_int(Packet a) { return {FromParts(), a.part[P]...}; }
     TESSERA_INLINE friend Floats as_float(Packet a) { return {FromParts(), a.part[P]...}; }
 
-    /// The nearest integer, for magnitudes below 2^22. Quicker than to_int: adding 1.5 * 2^23
-    /// leaves the integer in the low bits of the mantissa.
+    /// The nearest integer, for magnitudes below 2^22. Quicker than to_int.
     TESSERA_INLINE friend Ints round_to_int(Packet a) requires is_float {
-        const Packet shift = 12582912.0f;
+        const Packet shift = rounding_shift;
         return as_int(a + shift) - as_int(shift);
     }
 };
 
+template <class T, int... P>
+using PacketOf = Packet<T, std::integer_sequence<int, P...>>;
 template <int Lanes>
 using FloatN = Packet<float, Parts<Lanes>>;
 template <int Lanes>

@@ -8,9 +8,8 @@
 namespace tessera {
 namespace {
 
-// Sixteen texels a lane fill the registers, so the filter works on one register of the packet at a time.
-using PartFloat = simd::FloatN<simd::register_lanes>;
-using PartInt = simd::IntN<simd::register_lanes>;
+using simd::PartFloat;
+using simd::PartInt;
 
 /// One axis of the box.
 class BoxSpan {
@@ -42,25 +41,56 @@ private:
     int size_, box_;
 };
 
+/// Four rows of four texels, for lane K of each quad. They are compared as they were loaded, which leaves
+/// only their sums to transpose.
+template <int K>
+class TexelSquare {
+public:
+    TESSERA_INLINE TexelSquare(const simd::QuadReader<float, 4>& reader, const std::uint32_t* corners,
+                               PartFloat depth)
+        : rows_(reader.load(corners + K)), depth_(simd::spread_in_quads<K>(depth)) {}
+
+    [[nodiscard]] TESSERA_INLINE PartFloat::Mask any_in_front() const {
+        return max(max(row(0), row(1)), max(row(2), row(3))) > depth_;
+    }
+    /// For each column, the weight of the rows that are in front.
+    [[nodiscard]] TESSERA_INLINE PartInt column_sums(const std::array<PartFloat, 4>& weights) const {
+        PartFloat sum = select(row(0) > depth_, simd::spread_in_quads<K>(weights[0]), 0);
+#pragma GCC unroll 3
+        for (int j = 1; j < 4; ++j)
+            sum = select(row(j) > depth_, sum + simd::spread_in_quads<K>(weights[j]), sum);
+        return as_int(sum);
+    }
+
+private:
+    [[nodiscard]] TESSERA_INLINE PartFloat row(int index) const { return as_float(rows_[index]); }
+
+    std::array<PartInt, 4> rows_;
+    PartFloat depth_;
+};
+
 /// The weight of the texels that are closer than `depth`. With constant `box` and `inside`, the loops fold
 /// away.
 TESSERA_INLINE PartFloat weight_in_front(const Texture& texture, const BoxSpan& x, const BoxSpan& y,
                                          PartFloat depth, int box, bool inside) {
-    const PartInt corner = y.first() * texture.pitch() + x.first();
+    const simd::Indices<simd::register_lanes> corners(y.first() * texture.pitch() + x.first());
     const auto* texels = reinterpret_cast<const float*>(texture.texels());
     PartFloat total = 0;
     for (int row = 0; row <= box; row += 4) {
         for (int column = 0; column <= box; column += 4) {
-            const auto stored = simd::gather_rows<4>(texels + std::ptrdiff_t{row} * texture.pitch() + column,
-                                                     texture.pitch(), corner);
+            const simd::QuadReader<float, 4> reader(texels + std::ptrdiff_t{row} * texture.pitch() + column,
+                                                    texture.pitch());
+            const TexelSquare<0> a(reader, corners.data(), depth);
+            const TexelSquare<1> b(reader, corners.data(), depth);
+            const TexelSquare<2> c(reader, corners.data(), depth);
+            const TexelSquare<3> d(reader, corners.data(), depth);
+            if (none(a.any_in_front() | b.any_in_front() | c.any_in_front() | d.any_in_front())) continue;
+            const std::array weights = {y.weight(row, inside), y.weight(row + 1, inside),
+                                        y.weight(row + 2, inside), y.weight(row + 3, inside)};
+            const auto sums = simd::transpose_quads(a.column_sums(weights), b.column_sums(weights),
+                                                    c.column_sums(weights), d.column_sums(weights));
 #pragma GCC unroll 4
-            for (int i = 0; i < 4; ++i) {
-                PartFloat sum = select(as_float(stored[0][i]) > depth, y.weight(row, inside), 0);
-#pragma GCC unroll 3
-                for (int j = 1; j < 4; ++j)
-                    sum = select(as_float(stored[j][i]) > depth, sum + y.weight(row + j, inside), sum);
-                total = fma(sum, x.weight(column + i, inside), total);
-            }
+            for (int i = 0; i < 4; ++i) total = fma(as_float(sums[i]), x.weight(column + i, inside), total);
         }
     }
     return total;
@@ -90,13 +120,13 @@ constexpr int usual_box = 3;
     if (texture.format() != PixelFormat::r32f) throw Error("comparison sampling needs an r32f texture");
     if (box < 1 || box > max_compare_box) throw Error("a comparison box is from 1 to 9 texels wide");
     Float failed;
-    for (int part = 0; part < lane_count / simd::register_lanes; ++part) {
+    for (int part = 0; part < simd::part_count; ++part) {
         const PartFloat u = part_of(uv.x, part);
         const PartFloat v = part_of(uv.y, part);
         const PartFloat z = part_of(depth, part);
-        failed.part[part] = (box == usual_box ? weight_in_usual_box(texture, u, v, z)
-                                              : weight_in_any_box(texture, u, v, z, box))
-                                .part[0];
+        set_part(failed, part,
+                 box == usual_box ? weight_in_usual_box(texture, u, v, z)
+                                  : weight_in_any_box(texture, u, v, z, box));
     }
     // The weights' sum can round to a little under the whole; full shadow is still exactly 0.
     const Float passed = fma(failed, -1.0f / float(box * box), 1);

@@ -24,8 +24,8 @@ TESSERA_INLINE void prefetch_below(const Dual<Vec2>& uv, Float lod, const Textur
     const Int y = to_int_unchecked(below.y * float(texture.height() - 1));
     const auto two_rows = [](const Texture& from, int index) __attribute__((always_inline)) {
         const std::ptrdiff_t texel_bytes = bytes_per_pixel(from.format());
-        __builtin_prefetch(from.texels() + index * texel_bytes, 0, 2);
-        __builtin_prefetch(from.texels() + (index + from.pitch()) * texel_bytes, 0, 2);
+        __builtin_prefetch(from.texels() + index * texel_bytes);
+        __builtin_prefetch(from.texels() + (index + from.pitch()) * texel_bytes);
     };
     const auto prefetch = [&](Float exact_level, int lane_step) __attribute__((always_inline)) {
         const Int level = to_int_unchecked(min(exact_level, texture.levels() - 1));
@@ -40,13 +40,13 @@ TESSERA_INLINE void prefetch_below(const Dual<Vec2>& uv, Float lod, const Textur
     };
     prefetch(lod, 5);
     // The next level of a large texture is itself too large to stay cached.
-    if (texture.width() * texture.height() > 1024 * 1024) prefetch(lod + 1, 15);
+    if (texture.width() * texture.height() > 4 * texels_that_stay_cached) prefetch(lod + 1, 15);
 }
 
 TESSERA_INLINE Vec4 filtered(const Texture& texture, const Vec2& uv, const Float& lod,
                              const Sampler& sampler) {
-    return texels::with_format(texture,
-                               [&](auto format) { return trilinear(format, texture, uv, lod, sampler); });
+    return texels::with_source(texture,
+                               [&](auto source) { return trilinear(source, texture, uv, lod, sampler); });
 }
 
 /// Each level fades to the border over its own last half texel, so the two are filtered apart.
@@ -136,7 +136,9 @@ std::array<Vec4, 2> sample_both(const Texture& first, const Texture& second, con
     const Vec2 footprint = squared_footprint(first, uv);
     const Float lod = level_of_detail(max(footprint.x, footprint.y));
     prefetch_below(uv, lod, first, second);
-    return trilinear(texels::ColorWithData{&second}, first, uv.value, lod, sampler);
+    const texels::ColorWithData both{texels::Source<texels::Rgba15>(first),
+                                     texels::Source<texels::Rgba8>(second)};
+    return trilinear(both, first, uv.value, lod, sampler);
 }
 
 Vec4 sample_level(const Texture& texture, const Vec2& uv, Float level, const Sampler& sampler) {
@@ -144,9 +146,12 @@ Vec4 sample_level(const Texture& texture, const Vec2& uv, Float level, const Sam
 }
 
 Vec4 fetch(const Texture& texture, Int x, Int y, int level) {
-    const Int index = texel_index(texture, x, y, level);
-    return texels::with_format(texture, [&]<class Format>(Format format) {
-        return Format::to_color(load_texel(format, texture, index));
+    const simd::Indices<lane_count> indices(texel_index(texture, x, y, level));
+    return texels::with_source(texture, [&](auto source) {
+        Vec4 color;
+        for (int part = 0; part < simd::part_count; ++part)
+            source.store(color, part, source.load(indices.part(part)));
+        return color;
     });
 }
 

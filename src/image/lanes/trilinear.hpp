@@ -50,30 +50,6 @@ struct Tap {
     }
 };
 
-/// Gives the same result as the path below it, for packets in which some lookup reaches over an edge.
-template <class Format>
-[[gnu::noinline]] typename Format::Texel bilinear_at_edge(Format format, const Texture& texture, Int start,
-                                                          Tap x, Tap y, const Sampler& sampler) {
-    const auto row = [&](int which) {
-        const Int first = start + y.wrapped_texel(which, sampler.wrap_v) * texture.pitch();
-        return blend(load_texel(format, texture, first + x.wrapped_texel(0, sampler.wrap_u)),
-                     load_texel(format, texture, first + x.wrapped_texel(1, sampler.wrap_u)), x.weight);
-    };
-    return blend(row(0), row(1), y.weight);
-}
-
-/// `nearest` is null if no lane wants the nearest texel alone.
-template <class Format>
-TESSERA_INLINE typename Format::Texel bilinear(Format format, const Texture& texture, const Vec2& uv,
-                                               Int level, const Sampler& sampler, const Mask* nearest) {
-    const Tap x(uv.x, texture.width(), level, nearest);
-    const Tap y(uv.y, texture.height(), level, nearest);
-    const Int start = simd::look_up<Texture::max_levels>(texture.level_starts().data(), level);
-    if (any((x.room() | y.room()) < 0)) [[unlikely]]
-        return bilinear_at_edge(format, texture, start, x, y, sampler);
-    return blend_square(format, texture, start + y.texel * texture.pitch() + x.texel, x.weight, y.weight);
-}
-
 /// What a lookup reads, whatever the format: one level, and a share of the next.
 struct Lookup {
     Vec2 uv;
@@ -100,17 +76,71 @@ struct Lookup {
     [[nodiscard]] const Mask* nearest_lanes() const { return has_nearest ? &nearest : nullptr; }
 };
 
-template <class Format>
-[[gnu::noinline, gnu::flatten]] auto trilinear(Format format, const Texture& texture, const Vec2& uv,
+/// Where each lane's 2 x 2 texels lie in one level.
+struct Squares {
+    /// The top-left texel. Where a square reaches over an edge, also the other three, row by row.
+    std::array<simd::Indices<lane_count>, 4> corners;
+    Int across, down;
+    /// A bit for each lane whose square does.
+    std::uint32_t at_edge;
+
+    TESSERA_INLINE void find(const Texture& texture, const Lookup& at, Int level, const Sampler& sampler) {
+        const Tap x(at.uv.x, texture.width(), level, at.nearest_lanes());
+        const Tap y(at.uv.y, texture.height(), level, at.nearest_lanes());
+        const Int start = simd::look_up<Texture::max_levels>(texture.level_starts().data(), level);
+        across = x.weight;
+        down = y.weight;
+        at_edge = ((x.room() | y.room()) < 0).bits();
+        if (at_edge == 0) [[likely]]
+            return corners[0].set(start + y.texel * texture.pitch() + x.texel);
+        for (int row = 0; row < 2; ++row) {
+            const Int first = start + y.wrapped_texel(row, sampler.wrap_v) * texture.pitch();
+            corners[2 * row].set(first + x.wrapped_texel(0, sampler.wrap_u));
+            corners[2 * row + 1].set(first + x.wrapped_texel(1, sampler.wrap_u));
+        }
+    }
+};
+
+/// Gives the same result as Source::blend_square, with each texel loaded on its own.
+template <class Source>
+[[gnu::noinline]] typename Source::Texel bilinear_at_edge(Source source, const Squares& squares, int part) {
+    std::array<typename Source::Texel, 4> texels;
+#pragma GCC unroll 1
+    for (int i = 0; i < 4; ++i) texels[i] = source.load(squares.corners[i].part(part));
+    const PartInt across = part_of(squares.across, part);
+    return blend(blend(texels[0], texels[1], across), blend(texels[2], texels[3], across),
+                 part_of(squares.down, part));
+}
+
+template <class Source>
+TESSERA_INLINE typename Source::Texel bilinear(const Source& source, const Squares& squares, int part) {
+    if (simd::count_in_part(squares.at_edge, part) > 0) [[unlikely]]
+        return bilinear_at_edge(source, squares, part);
+    return source.blend_square(squares.corners[0].part(part), part_of(squares.across, part),
+                               part_of(squares.down, part));
+}
+
+/// All addresses are found first, so that no load has to wait for its own.
+template <class Source>
+[[gnu::noinline, gnu::flatten]] auto trilinear(Source source, const Texture& texture, const Vec2& uv,
                                                const Float& lod, const Sampler& sampler) {
     const Lookup at(texture, uv, lod, sampler);
-    auto texel = bilinear(format, texture, at.uv, at.level, sampler, at.nearest_lanes());
-    if (const Mask blends = at.next_weight > 0; any(blends)) {
-        const Int next = select(blends, at.level + 1, at.level);
-        texel =
-            blend(texel, bilinear(format, texture, at.uv, next, sampler, at.nearest_lanes()), at.next_weight);
+    const Mask blends = at.next_weight > 0;
+    const std::uint32_t blending_lanes = blends.bits();
+    Squares fine;
+    Squares coarse;
+    fine.find(texture, at, at.level, sampler);
+    if (blending_lanes != 0) coarse.find(texture, at, select(blends, at.level + 1, at.level), sampler);
+
+    typename Source::Color color;
+#pragma GCC unroll 1
+    for (int part = 0; part < simd::part_count; ++part) {
+        auto texel = bilinear(source, fine, part);
+        if (simd::count_in_part(blending_lanes, part) > 0)
+            texel = blend(texel, bilinear(source, coarse, part), part_of(at.next_weight, part));
+        Source::store(color, part, texel);
     }
-    return Format::to_color(texel);
+    return color;
 }
 
 }  // namespace tessera::texels
