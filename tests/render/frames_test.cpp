@@ -192,7 +192,7 @@ TEST_CASE("a stage of many objects keeps their order, drops empty meshes, and se
         const MeshData shape = i == 2000     ? make_plane(9000)
                                : i % 10 == 0 ? MeshData{}
                                : i == 5      ? make_plane(4)
-                                             : make_box();
+                                             : make_box(glm::vec3(1));
         scene.objects.push_back({.model = make_model(Mesh(shape)), .transform = make_transform({i, 0, 0})});
         if (i % 3 == 0) scene.objects.back().material.set(&Material::shininess, float(i));
     }
