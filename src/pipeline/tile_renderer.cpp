@@ -3,28 +3,9 @@
 #include <tuple>
 
 #include "pipeline/block_copy.hpp"
+#include "pipeline/prefetching.hpp"
 
 namespace tessera::detail {
-namespace {
-
-/// Depth order jumps about in a mesh's arrays, which the processor cannot foresee.
-void prefetch_meshlet(const Draw& draw, const BinnedMeshlet& binned) {
-    const glm::mat4& transform = draw.instances.transform(binned.instance);
-    __builtin_prefetch(&transform[0].x);
-    __builtin_prefetch(&transform[3].z);
-    const Meshlets& meshlets = draw.mesh->meshlets();
-    const Meshlet& meshlet = meshlets.layout->meshlets[binned.meshlet];
-    constexpr int line = 64 / sizeof(float);
-    for (int i = 0; i < Meshlet::max_vertices; i += line) {
-        for (const float* axis : meshlets.positions) __builtin_prefetch(axis + meshlet.first_vertex + i);
-    }
-    for (int i = 0; i < Meshlet::max_primitives; i += line) {
-        __builtin_prefetch(meshlets.layout->corners.data() + meshlet.first_primitive + i);
-        __builtin_prefetch(meshlets.layout->primitives.data() + meshlet.first_primitive + i);
-    }
-}
-
-}  // namespace
 
 void TileRenderer::render(const Pass& pass, const TileShape& shape, PassStats& stats,
                           std::vector<FragmentReport>* reports) {
@@ -84,7 +65,7 @@ void TileRenderer::draw_opaque(std::span<BinnedMeshlet> group) {
                    [&](const BinnedMeshlet& meshlet) { return (key(range.max) - key(meshlet)) / step; });
     const std::span<const BinnedMeshlet> sorted = by_depth_.all();
     for (std::size_t i = 0; i < sorted.size(); ++i) {
-        if (i + 1 < sorted.size()) prefetch_meshlet(pass_->draws()[sorted[i + 1].draw], sorted[i + 1]);
+        prefetch_meshlets(pass_->draws(), sorted.subspan(i + 1));
         visibility_.draw_opaque(sorted[i]);
     }
     charge(&PassStats::raster_ms);
