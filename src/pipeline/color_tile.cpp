@@ -118,16 +118,15 @@ template <PixelFormat Format>
 
 [[gnu::flatten]] void ColorTile::write_floats(std::span<const Span> spans, const float* planes,
                                               std::size_t plane_size) {
+    const std::size_t sample_stride = offset_of(0, 1);
     for (const Span& span : spans) {
-        const BlockColor color = colors_of(span, planes, plane_size);
         const int samples = open(span.block, !span.whole_pixels);
-        for (int sample = 0; sample < samples; ++sample) {
+        const BlockColor color = colors_of(span, planes, plane_size);
+        float* to = sample_of(span.block, 0);
+        for (int sample = 0; sample < samples; ++sample, to += sample_stride) {
             const BlockMask covered = BlockMask::from_bits(span.samples[sample]);
-            float* to = sample_of(span.block, sample);
-            for (const BlockFloat& channel : color) {
-                select(covered, channel, BlockFloat::load(to)).store(to);
-                to += lane_count;
-            }
+            for (int c = 0; c < 4; ++c)
+                select(covered, color[c], BlockFloat::load(to + c * lane_count)).store(to + c * lane_count);
         }
     }
 }

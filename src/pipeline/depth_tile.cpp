@@ -39,14 +39,12 @@ void DepthTile::store(const ImageView& image) {
 }
 
 bool DepthTile::hides(int column, int row, int columns, int rows, float nearest) const {
-    // There is no depth pyramid to keep up: anything visible is usually found in the first row.
+    // There is no depth pyramid to keep up: anything visible is usually found at once.
     for (int y = row; y < row + rows; ++y) {
         const float* first = &depths_[offset_of(shape_.block_at(column, y), 0)];
-        const float* end = first + offset_of(columns, 0);
-        BlockFloat farthest = BlockFloat::load(first);
-        for (const float* depth = first + block_pixels; depth != end; depth += block_pixels)
-            farthest = min(farthest, BlockFloat::load(depth));
-        if (any(farthest <= nearest)) return false;
+        for (const float *depth = first, *end = first + offset_of(columns, 0); depth != end; depth += block_pixels) {
+            if (any(BlockFloat::load(depth) <= nearest)) return false;
+        }
     }
     return true;
 }

@@ -26,17 +26,20 @@ public:
     public:
         /// `primitive` carries back_facing_bit. Sets span.first_pixel. An empty span adds nothing.
         TESSERA_INLINE void add(std::int32_t id, std::int32_t primitive, std::uint32_t instance, Span& span) {
-            const bool is_new = (id != last_id_) & (span.pixels != 0);
+            const std::uint32_t covered = span.pixels;
+            const int block = span.block;
+            // As arithmetic, since the compiler would turn a choice into a branch that is often mispredicted.
+            const std::int32_t is_new = int{id != last_id_} & int{covered != 0};
             primitives_[triangle_count_] = primitive;
             instances_[triangle_count_] = std::int32_t(instance);
-            triangle_count_ += is_new ? 1 : 0;
-            last_id_ = is_new ? id : last_id_;
+            triangle_count_ += is_new;
+            last_id_ ^= (last_id_ ^ id) & -is_new;
 
-            const int place = (span.block & ((1 << row_shift_) - 1)) | span.block >> row_shift_ << 16;
-            simd::compress_store(first_block_ + place * block_size, span.pixels, pixels_ + pixel_count_);
+            const int place = (block & ((1 << row_shift_) - 1)) | block >> row_shift_ << 16;
+            simd::compress_store(first_block_ + place * block_size, covered, pixels_ + pixel_count_);
             BlockInt(triangle_count_ - 1).store(triangles_ + pixel_count_);
             span.first_pixel = pixel_count_;
-            pixel_count_ += std::popcount(span.pixels);
+            pixel_count_ += std::popcount(covered);
         }
 
     private:

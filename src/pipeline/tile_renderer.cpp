@@ -134,8 +134,8 @@ void TileRenderer::add_visible_spans(const WinLog::Run& run) {
                 span.samples[sample] = std::uint16_t((stored == id).bits());
             }
             span.summarize(Samples);
-            writer.add(id, win.primitive, instance, span);
             next += span.pixels != 0 ? 1 : 0;
+            writer.add(id, win.primitive, instance, span);
         }
         spans_.keep(next - spans_.end());
         batch_.close(writer);

@@ -94,16 +94,17 @@ inline constexpr auto places_of_bits = [] {
     return table;
 }();
 
-/// Without a compress instruction, Highway 1.0 copies its table to the stack at every call under GCC.
+/// Highway's own is slower either way. Its instruction zeroes the rest, which on Zen 4 waits for the last
+/// result; and without one, version 1.0 copies its table to the stack at every call under GCC.
 template <class T>
 TESSERA_INLINE Register<T> compress(Register<T> values, std::uint32_t bits) {
-    if constexpr (register_lanes > 8) {
-        return hn::Compress(values, hn::RebindMask(Tag<T>(), MaskN<register_lanes>::from_bits(bits).part[0]));
-    } else {
-        const std::uint8_t* places = places_of_bits[bits & ((1U << register_lanes) - 1)].data();
-        return permute<T>(values, hn::PromoteTo(Tag<std::int32_t>(),
-                                                hn::LoadU(hn::Rebind<std::uint8_t, Tag<T>>(), places)));
-    }
+#if defined(TESSERA_ISA_AVX512)
+    const __m512i words = hn::BitCast(Tag<std::int32_t>(), values).raw;
+    return hn::BitCast(Tag<T>(), Register<std::int32_t>{_mm512_mask_compress_epi32(words, __mmask16(bits), words)});
+#else
+    const std::uint8_t* places = places_of_bits[bits & ((1U << register_lanes) - 1)].data();
+    return permute<T>(values, hn::PromoteTo(Tag<std::int32_t>(), hn::LoadU(hn::Rebind<std::uint8_t, Tag<T>>(), places)));
+#endif
 }
 
 /// Writes the lanes whose bits are set side by side. It may write junk up to a whole packet from `to`.
