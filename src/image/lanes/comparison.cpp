@@ -69,12 +69,23 @@ private:
     PartFloat depth_;
 };
 
+/// Lanes are mostly rows of 4 x 4 blocks of pixels, and the block below will be shaded soon.
+TESSERA_INLINE void prefetch_next_boxes(const float* texels, std::ptrdiff_t pitch, const simd::Indices<simd::register_lanes>& corners) {
+    for (int row_start = 4; row_start < simd::register_lanes; row_start += 8) {
+        for (const int lane : {row_start, row_start + 3}) {
+            const float* below = texels + (corners[lane] + 4 * (corners[lane] - corners[lane - 4]));
+            for (int row = 0; row < 4; ++row) __builtin_prefetch(below + row * pitch + 1);
+        }
+    }
+}
+
 /// The weight of the texels that are closer than `depth`. With constant `box` and `inside`, the loops fold
 /// away.
 TESSERA_INLINE PartFloat weight_in_front(const Texture& texture, const BoxSpan& x, const BoxSpan& y,
                                          PartFloat depth, int box, bool inside) {
     const simd::Indices<simd::register_lanes> corners(y.first() * texture.pitch() + x.first());
     const auto* texels = reinterpret_cast<const float*>(texture.texels());
+    prefetch_next_boxes(texels, texture.pitch(), corners);
     PartFloat total = 0;
     for (int row = 0; row <= box; row += 4) {
         for (int column = 0; column <= box; column += 4) {
