@@ -10,7 +10,6 @@
 
 #include "cli/commands.hpp"
 #include "cli/progress_bar.hpp"
-#include "common/outputs.hpp"
 #include "common/program.hpp"
 
 namespace tessera::app {
@@ -40,15 +39,12 @@ int RenderCommand::run(const SceneOptions& options) {
         if (name == "-" && ::isatty(STDOUT_FILENO) != 0)
             throw Error("standard output is a terminal; redirect it");
     }
-    // The batch guards the files that it reads itself, but not those that options name.
-    SceneOptions guarded = options;
-    guarded.load.on_file = [&](const std::filesystem::path& input) {
-        for (const auto& image : batch.images) check_differs(image.second, input);
-        check_differs(batch.camera_file, input);
-        check_differs(batch.id_table_file, input);
-    };
-    guarded.load.on_file(cameras_file);
-    batch.adjust = std::bind_front(&SceneOptions::apply_to, guarded.prepared());
+    if (!cameras_file.empty()) batch.other_inputs.emplace_back(cameras_file);
+    SceneOptions noting = options;
+    noting.load.on_file = [&](const std::filesystem::path& file) { batch.other_inputs.push_back(file); };
+    SceneOptions prepared = noting.prepared();
+    prepared.load = options.load;
+    batch.adjust = std::bind_front(&SceneOptions::apply_to, prepared);
     Sequence& sequence = batch.sequence;
     if (!cameras_file.empty()) sequence.cameras = load_cameras(cameras_file);
     if (sequence.times && sequence.animation == 0)

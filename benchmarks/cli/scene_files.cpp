@@ -1,37 +1,14 @@
 #include "scene_files.hpp"
 
-#include <cmath>
-
 #include <tessera/io/image_file.hpp>
 #include <tessera/io/scene_file.hpp>
 #include <tessera/io/write_file.hpp>
 
+#include "bench/texture_image.hpp"
 #include "glb_file.hpp"
 
 namespace tessera::bench {
 namespace {
-
-/// The image that an rgba8 or rgba15 texture was made from.
-Image image_of(const Texture& texture) {
-    // The view is only read.
-    const ImageView texels = const_cast<Texture&>(texture).view();
-    std::vector<std::uint8_t> encoded(1 << 15);
-    for (std::size_t i = 0; i < encoded.size(); ++i)
-        encoded[i] = std::uint8_t(std::lround(255 * linear_to_srgb(float(i) / 32767)));
-    Image image(texels.width, texels.height);
-    for (int y = 0; y < image.height(); ++y) {
-        for (int x = 0; x < image.width(); ++x) {
-            if (texels.format == PixelFormat::rgba8) {
-                image.at(x, y) = texels.row<Rgba8>(y)[x];
-            } else {
-                const auto linear = texels.row<glm::vec<4, std::uint16_t>>(y)[x];
-                image.at(x, y) =
-                    Rgba8(encoded[linear.r], encoded[linear.g], encoded[linear.b], linear.a >> 7);
-            }
-        }
-    }
-    return image;
-}
 
 /// Writes each model and texture once.
 class AssetFolder {
@@ -47,8 +24,9 @@ public:
         });
     }
     std::filesystem::path file_of(const Texture& texture) {
-        return save_once(&texture, ".png",
-                         [&](const std::filesystem::path& file) { save_png(image_of(texture), file); });
+        return save_once(&texture, ".png", [&](const std::filesystem::path& file) {
+            save_png(eight_bit_image(texture), file);
+        });
     }
 
 private:

@@ -1,11 +1,10 @@
 #include "uploads.hpp"
 
-#include <cmath>
-
 #include <glm/geometric.hpp>
 
 #include <tessera/error.hpp>
 
+#include "bench/texture_image.hpp"
 #include "glsl.hpp"
 
 namespace tessera::bench::gl {
@@ -42,32 +41,14 @@ std::vector<glm::vec4> make_tangents(const Mesh& mesh) {
 
 GLuint upload_texture(const Texture& texture) {
     const bool is_color = texture.format() == PixelFormat::rgba15;
-    if (!is_color && texture.format() != PixelFormat::rgba8) throw Error("a texture of floats");
-    constexpr int one = 32767;
-    std::vector<std::uint8_t> encoded(one + 1);
-    for (int i = 0; i <= one; ++i)
-        encoded[i] = std::uint8_t(std::lround(255 * linear_to_srgb(float(i) / one)));
-
     GLuint name = 0;
     glCreateTextures(GL_TEXTURE_2D, 1, &name);
     glTextureStorage2D(name, texture.levels(), is_color ? GL_SRGB8_ALPHA8 : GL_RGBA8, texture.width(),
                        texture.height());
     for (int level = 0; level < texture.levels(); ++level) {
-        const ImageView view = const_cast<Texture&>(texture).view(level);  // It is only read.
-        Image bytes(view.width, view.height);
-        for (int y = 0; y < view.height; ++y) {
-            for (int x = 0; x < view.width; ++x) {
-                if (is_color) {
-                    const auto texel = view.row<glm::vec<4, std::uint16_t>>(y)[x];
-                    bytes.at(x, y) =
-                        Rgba8(encoded[texel.r], encoded[texel.g], encoded[texel.b], texel.a >> 7);
-                } else {
-                    bytes.at(x, y) = view.row<Rgba8>(y)[x];
-                }
-            }
-        }
-        glTextureSubImage2D(name, level, 0, 0, view.width, view.height, GL_RGBA, GL_UNSIGNED_BYTE,
-                            bytes.view().pixels);
+        const Image bytes = eight_bit_image(texture, level);
+        glTextureSubImage2D(name, level, 0, 0, bytes.width(), bytes.height(), GL_RGBA, GL_UNSIGNED_BYTE,
+                            bytes.pixels<Rgba8>().data());
     }
     return name;
 }

@@ -67,10 +67,7 @@ private:
         options.on_warning = [this](const std::string& warning) { notify(batch_.load.on_warning, warning); };
         options.on_progress = [this](float done) { notify(batch_.load.on_progress, done); };
         options.on_file = [this](const std::filesystem::path& read) {
-            std::error_code missing;
-            if (plan_.replaced.contains(std::filesystem::canonical(read, missing))) {
-                throw Error(read.string() + ": an output would replace this file, which is an input");
-            }
+            plan_.protect(read);
             notify(batch_.load.on_file, read);
         };
         return load_scene(file, options);

@@ -82,6 +82,12 @@ void check_output(const fs::path& name, const NamePattern& pattern) {
 
 }  // namespace
 
+void BatchPlan::protect(const fs::path& input) const {
+    std::error_code missing;
+    if (replaced.contains(fs::canonical(input, missing)))
+        throw Error(input.string() + ": an output would replace this file, which is also an input");
+}
+
 BatchPlan plan_batch(const Batch& batch, const std::vector<OutputFile>& files) {
     const std::size_t frames = batch.sequence.frame_count();
     check_batch(batch, files, frames);
@@ -115,6 +121,7 @@ BatchPlan plan_batch(const Batch& batch, const std::vector<OutputFile>& files) {
         plan.inputs.back().frames.push_back(frame);
         ++plan.frames;
     }
+    for (const fs::path& input : batch.other_inputs) plan.protect(input);
     return plan;
 }
 

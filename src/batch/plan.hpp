@@ -24,6 +24,9 @@ struct BatchPlan {
     std::size_t frames_skipped = 0;
     /// The canonical paths of the files that exist and will be replaced.
     std::set<std::filesystem::path> replaced;
+
+    /// Throws Error if the file is among those.
+    void protect(const std::filesystem::path& input) const;
 };
 
 /// Throws Error if two names collide in any shard, or a file of this shard could not be written.

@@ -86,15 +86,28 @@ Texture::Texture(const Image& image, Mipmaps mipmaps)
         decode_srgb(image, base);
     } else {
         const std::size_t row_bytes = std::size_t(width_) * bytes_per_pixel(format_);
-        for (int y = 0; y < height_; ++y) {
+        for (int y = 0; y < height_; ++y)
             std::memcpy(base.row<std::byte>(y), &image.pixels<std::byte>()[y * row_bytes], row_bytes);
-        }
     }
     has_transparency_ = is_see_through(image);
     update_mipmaps();
 }
 
 ImageView Texture::view(int level) {
+    has_transparency_ = true;
+    return texels_of(level);
+}
+
+Image Texture::copy_of_level(int level) const {
+    const ImageView from = texels_of(level);
+    Image copy(from.width, from.height, format_);
+    for (int y = 0; y < from.height; ++y)
+        std::memcpy(copy.view().row<std::byte>(y), from.row<std::byte>(y),
+                    std::size_t(from.width) * bytes_per_pixel(format_));
+    return copy;
+}
+
+ImageView Texture::texels_of(int level) const {
     if (level < 0 || level >= levels_) throw Error("the texture has no mip level " + std::to_string(level));
     const std::ptrdiff_t texel_bytes = bytes_per_pixel(format_);
     return {texels_.get() + starts_[level] * texel_bytes, level_size(width_, level),
@@ -102,7 +115,7 @@ ImageView Texture::view(int level) {
 }
 
 void Texture::update_mipmaps() {
-    for (int level = 1; level < levels_; ++level) downsample(view(level - 1), view(level));
+    for (int level = 1; level < levels_; ++level) downsample(texels_of(level - 1), texels_of(level));
 }
 
 void Texture::Free::operator()(std::byte* memory) const { std::free(memory); }

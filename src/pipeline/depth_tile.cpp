@@ -42,7 +42,8 @@ bool DepthTile::hides(int column, int row, int columns, int rows, float nearest)
     // There is no depth pyramid to keep up: anything visible is usually found at once.
     for (int y = row; y < row + rows; ++y) {
         const float* first = &depths_[offset_of(shape_.block_at(column, y), 0)];
-        for (const float *depth = first, *end = first + offset_of(columns, 0); depth != end; depth += block_pixels) {
+        for (const float *depth = first, *end = first + offset_of(columns, 0); depth != end;
+             depth += block_pixels) {
             if (any(BlockFloat::load(depth) <= nearest)) return false;
         }
     }

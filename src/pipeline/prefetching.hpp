@@ -14,8 +14,8 @@ TESSERA_INLINE void prefetch(const T* first, std::size_t count = 1) {
     __builtin_prefetch(bytes + count * sizeof(T) - 1);
 }
 
-/// A meshlet's vertices are at the end of a chain of pointers. Each call takes each of the next few meshlets one
-/// link further along it.
+/// A meshlet's vertices are at the end of a chain of pointers. Each call takes each of the next few meshlets
+/// one link further along it.
 TESSERA_INLINE void prefetch_meshlets(std::span<const Draw> draws, std::span<const BinnedMeshlet> next) {
     const auto draw = [&](std::size_t i) -> const Draw& { return draws[next[i].draw]; };
     const auto meshlets = [&](std::size_t i) -> const Meshlets& { return draw(i).mesh->meshlets(); };
@@ -30,7 +30,8 @@ TESSERA_INLINE void prefetch_meshlets(std::span<const Draw> draws, std::span<con
     if (next.empty()) return;
     const MeshletLayout& layout = *meshlets(0).layout;
     const Meshlet& meshlet = layout.meshlets[next[0].meshlet];
-    for (const float* axis : meshlets(0).positions) prefetch(axis + meshlet.first_vertex, Meshlet::max_vertices);
+    for (const float* axis : meshlets(0).positions)
+        prefetch(axis + meshlet.first_vertex, Meshlet::max_vertices);
     prefetch(&layout.corners[meshlet.first_primitive], Meshlet::max_primitives);
     prefetch(&layout.primitives[meshlet.first_primitive], Meshlet::max_primitives);
 }

@@ -83,7 +83,12 @@ void TileRenderer::draw_blended(std::span<BinnedMeshlet> group) {
     charge(&PassStats::raster_ms);
     if (pass_->setup().targets[0].image)
         blender_.blend(*pass_, shape_, visibility_.candidates(), batch_, colors_[0]);
-    if (pass_->draws()[group[0].draw].writes_depth()) visibility_.write_candidate_depths();
+    if (pass_->draws()[group[0].draw].writes_depth()) {
+        for (const BinnedMeshlet& meshlet : group) {
+            if (!has_color(meshlet)) visibility_.draw_blended(meshlet);
+        }
+        visibility_.write_candidate_depths();
+    }
     visibility_.candidates().clear();
     charge(&PassStats::shade_ms);
 }

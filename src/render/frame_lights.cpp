@@ -78,6 +78,8 @@ PassStats FrameLights::prepare(const Scene& scene, const Stage& stage, const Vie
         receivers.planes = scene.ground ? side_planes(view) : frustum_planes(view);
         receivers.corners = corners_within(receivers.box, receivers.planes);
         receivers.obstacles = scene.ground ? stage.bounds() : stage.bounds_without_floor();
+        receivers.lit_at_vertices =
+            std::ranges::count(stage.batches(), Shading::gouraud, &StagedBatch::shading) > 0;
     }
     for (const Light& light : lights_) {
         if (light.type == LightType::spot && light.beam > 0)

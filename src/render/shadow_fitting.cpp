@@ -52,8 +52,22 @@ View parallel_view(const Light& light, const Bounds& casters) {
     return {to_view, orthographic(-half.x, half.x, -half.y, half.y, -half.z, half.z)};
 }
 
-ShadowView with_area(const Light& light, const View& view, const Corners& receivers,
-                     const Bounds& obstacles) {
+Corners corners_also_within(const Receivers& receivers, Planes planes) {
+    planes.append(receivers.planes);
+    return corners_within(receivers.box, planes);
+}
+
+/// Of the receivers that a view from the light shows.
+Corners receivers_in(const View& view, const Receivers& receivers) {
+    if (view.is_orthographic()) return receivers.corners;
+    // Leaving out the very apex keeps every corner in front of the light.
+    Planes planes = side_planes(view);
+    planes.push_back(-glm::dvec4(glm::transpose(view.world_to_view)[2]) -
+                     glm::dvec4(0, 0, 0, 1e-5 * longest_side(receivers.box)));
+    return corners_also_within(receivers, planes);
+}
+
+ShadowView with_area(const Light& light, const View& view, const Receivers& receivers) {
     const int size = map_size_of(light);
     if (light.type == LightType::spot && light.beam > 0) return {view, {0, 0, size, size}};
     // Room for the filter and the normal offset. That offset is a length in the world, which spans more
@@ -64,16 +78,12 @@ ShadowView with_area(const Light& light, const View& view, const Corners& receiv
     const glm::vec2 margin =
         stretch * (normal_offset_texels(*light.shadow) + 1) + float(SoftFilter::reach_of(*light.shadow) + 1);
     Corners box;
-    for (int i = 0; i < 8 && !obstacles.empty(); ++i) box.push_back(obstacles.corner(i));
+    for (int i = 0; i < 8 && !receivers.obstacles.empty(); ++i) box.push_back(receivers.obstacles.corner(i));
     // A penumbra spreads past its caster, and the filter must then lie wholly on drawn texels.
-    const Rect shadowed = pixels_around(box, view, glm::ivec2(size), 2.0f * margin);
-    const Rect area = pixels_around(receivers, view, glm::ivec2(size), margin).intersect(shadowed);
+    Rect area = pixels_around(box, view, glm::ivec2(size), 2.0f * margin);
+    if (!receivers.lit_at_vertices)
+        area = area.intersect(pixels_around(receivers_in(view, receivers), view, glm::ivec2(size), margin));
     return {view, area.empty() ? Rect{} : area};
-}
-
-Corners corners_also_within(const Receivers& receivers, Planes planes) {
-    planes.append(receivers.planes);
-    return corners_within(receivers.box, planes);
 }
 
 ShadowViews fit_cube(const Light& light, const Bounds& casters, const Receivers& receivers) {
@@ -81,12 +91,7 @@ ShadowViews fit_cube(const Light& light, const Bounds& casters, const Receivers&
     for (int face = 0; face < 6; ++face) {
         glm::vec3 ahead(0);
         ahead[face / 2] = face % 2 == 0 ? 1 : -1;
-        const View view = perspective_view(light, ahead, 45, casters);
-        // Leaving out the very apex keeps every corner in front of the light.
-        Planes planes = side_planes(view);
-        planes.push_back({ahead, -glm::dot(glm::dvec3(ahead), glm::dvec3(light.position)) -
-                                     1e-5 * longest_side(receivers.box)});
-        faces.push_back(with_area(light, view, corners_also_within(receivers, planes), receivers.obstacles));
+        faces.push_back(with_area(light, perspective_view(light, ahead, 45, casters), receivers));
     }
     return faces;
 }
@@ -131,7 +136,7 @@ ShadowViews fit_cascades(const Light& light, const Bounds& casters, const Receiv
         const float texel = width / float(map_size_of(light));
         const glm::vec3 low = glm::round((slice.center() - width / 2) / texel) * texel;
         const View view{to_view, orthographic(low.x, low.x + width, low.y, low.y + width, -half.z, half.z)};
-        cascades.push_back(with_area(light, view, receivers.corners, receivers.obstacles));
+        cascades.push_back(with_area(light, view, receivers));
     }
     return cascades;
 }
@@ -155,7 +160,7 @@ ShadowViews fit_shadow(const Light& light, const Bounds& casters, const Receiver
     const View view = light.type == LightType::spot
                           ? perspective_view(light, light.direction, covered_angle(light.cone), casters)
                           : parallel_view(light, casters);
-    return {with_area(light, view, receivers.corners, receivers.obstacles)};
+    return {with_area(light, view, receivers)};
 }
 
 }  // namespace tessera::detail

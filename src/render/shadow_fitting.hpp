@@ -17,6 +17,8 @@ struct Receivers {
     Corners corners;
     /// Light that passes nowhere near this box reaches whatever it lands on.
     Bounds obstacles;
+    /// Whether some are lit at their vertices, which may lie far outside the planes.
+    bool lit_at_vertices = false;
 };
 
 struct ShadowView {

@@ -38,8 +38,10 @@ class RenderTest(ProgramTest):
         self.refused("test", ".", "--junit", "quad.obj", saying="must end in .xml")
 
     def test_a_picture_never_replaces_the_environment(self) -> None:
+        write("tiles.json", {"objects": []})
         before = contents(".")
         self.refused("render", "quad.obj", "--environment", "tiles.png", "-o", "./tiles.png", saying="also an input")
+        self.refused("render", "tiles.json", "--environment", "tiles.png", "-o", "{name}.png", saying="also an input")
         self.assertEqual(contents("."), before)
 
     def test_the_environment_option_changes_only_the_image_of_each_input(self) -> None:

@@ -173,6 +173,17 @@ TEST_CASE("each mip level is the mean of the one before, in linear light, and fe
     }
 }
 
+TEST_CASE("an opaque texture may be see-through once it has been open to edits") {
+    Image white(3, 2, PixelFormat::rgba8);
+    std::ranges::fill(white.pixels<Rgba8>(), Rgba8(255));
+    Texture texture(white);
+    CHECK(texture.copy_of_level() == white);
+    CHECK_FALSE(texture.has_transparency());
+    texture.view().row<Rgba8>(1)[2].a = white.at(2, 1).a = 0;
+    CHECK(texture.copy_of_level() == white);
+    CHECK(texture.has_transparency());
+}
+
 TEST_CASE("anisotropic filtering keeps stripes that run along the footprint, and averages those across it") {
     Image image(64, 64, PixelFormat::r32f);
     for (int i = 0; i < 64 * 64; ++i) image.pixels<float>()[i] = float(i % 2);

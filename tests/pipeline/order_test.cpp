@@ -256,6 +256,17 @@ TEST_CASE("draws recorded in parallel are those of recording in order") {
     CHECK(run(Pass()).primitives_submitted == 0);
 }
 
+TEST_CASE("a blended draw without a fragment function still writes depth if asked") {
+    const Mesh front = rectangle(0, 0, 3, 8, 0.75f);
+    const Mesh sheet = rectangle(0, 0, 8, 8);
+    Canvas canvas(8, 8);
+    Pass pass(canvas.setup());
+    pass.draw(front, DepthOnly{}, {.depth_write = true, .blend = Blend::alpha});
+    pass.draw(sheet, Paint{});
+    run(pass);
+    CHECK(canvas.shows_only({3, 0, 5, 8}));
+}
+
 TEST_CASE("hundreds of blended layers all count") {
     const Mesh sheet = rectangle(0, 0, 70, 66);
     const std::vector layers(300, glm::mat4(1));

@@ -53,6 +53,13 @@ TEST_CASE("a spot light's shadow grows with distance") {
           }) < 1);
 }
 
+TEST_CASE("vertices that are lit outside the picture still get their shadow") {
+    Scene scene = roofed_floor({.intensity = 0.7f, .shadow = ShadowSettings{256}}, {0, 3, 0}, 40);
+    scene.objects[0].transform = make_transform({}, {}, glm::vec3(5));
+    scene.shading = Shading::gouraud;
+    CHECK(levels_off(scene, [](glm::dvec3 /*point*/) { return glm::dvec3(0.1); }) < 1);
+}
+
 TEST_CASE("a penumbra is a linear ramp, pcf texels wide") {
     for (const int pcf : {1, 3, 4, 9}) {
         // The map spans the floor with 32 texels, and the roof's edge at x = 0 lies between two of them.

@@ -30,6 +30,8 @@ struct Shard {
 struct Batch {
     /// Models and scene files.
     std::vector<std::filesystem::path> inputs;
+    /// Files that the caller reads, such as for `adjust`. No output may replace them, or what an input reads.
+    std::vector<std::filesystem::path> other_inputs;
     LoadOptions load;
     /// Changes each scene once it is loaded. Several threads may call it at once.
     std::function<void(Scene& scene)> adjust;

@@ -29,11 +29,13 @@ public:
     [[nodiscard]] int levels() const { return levels_; }
     /// Never srgb8.
     [[nodiscard]] PixelFormat format() const { return format_; }
-    /// False only if it was made from an image in which no alpha is below 1.
+    /// False only if it was made from an image in which no alpha is below 1, and no view was taken since.
     [[nodiscard]] bool has_transparency() const { return has_transparency_; }
 
     /// One mip level, as a target or to fill by hand. Level n is max(1, size >> n) texels across.
     [[nodiscard]] ImageView view(int level = 0);
+    /// A copy of one, in the texture's format.
+    [[nodiscard]] Image copy_of_level(int level = 0) const;
     /// Rebuilds every smaller level from level 0.
     void update_mipmaps();
 
@@ -48,6 +50,8 @@ private:
     struct Free {
         void operator()(std::byte* memory) const;
     };
+
+    [[nodiscard]] ImageView texels_of(int level) const;
 
     int width_;
     int height_;

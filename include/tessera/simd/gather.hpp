@@ -100,10 +100,12 @@ template <class T>
 TESSERA_INLINE Register<T> compress(Register<T> values, std::uint32_t bits) {
 #if defined(TESSERA_ISA_AVX512)
     const __m512i words = hn::BitCast(Tag<std::int32_t>(), values).raw;
-    return hn::BitCast(Tag<T>(), Register<std::int32_t>{_mm512_mask_compress_epi32(words, __mmask16(bits), words)});
+    return hn::BitCast(Tag<T>(),
+                       Register<std::int32_t>{_mm512_mask_compress_epi32(words, __mmask16(bits), words)});
 #else
     const std::uint8_t* places = places_of_bits[bits & ((1U << register_lanes) - 1)].data();
-    return permute<T>(values, hn::PromoteTo(Tag<std::int32_t>(), hn::LoadU(hn::Rebind<std::uint8_t, Tag<T>>(), places)));
+    return permute<T>(
+        values, hn::PromoteTo(Tag<std::int32_t>(), hn::LoadU(hn::Rebind<std::uint8_t, Tag<T>>(), places)));
 #endif
 }
 

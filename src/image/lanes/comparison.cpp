@@ -70,7 +70,8 @@ private:
 };
 
 /// Lanes are mostly rows of 4 x 4 blocks of pixels, and the block below will be shaded soon.
-TESSERA_INLINE void prefetch_next_boxes(const float* texels, std::ptrdiff_t pitch, const simd::Indices<simd::register_lanes>& corners) {
+TESSERA_INLINE void prefetch_next_boxes(const float* texels, std::ptrdiff_t pitch,
+                                        const simd::Indices<simd::register_lanes>& corners) {
     for (int row_start = 4; row_start < simd::register_lanes; row_start += 8) {
         for (const int lane : {row_start, row_start + 3}) {
             const float* below = texels + (corners[lane] + 4 * (corners[lane] - corners[lane - 4]));
