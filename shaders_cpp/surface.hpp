@@ -25,8 +25,8 @@ TESSERA_INLINE Dual<Vec2> transformed(const Dual<Vec2>& uv, const UvTransform& t
 /// Whether it has the default's very bits, which is quicker to tell than whether it is equal.
 TESSERA_INLINE bool is_plain(const UvTransform& transform) {
     static constexpr UvTransform plain;
-    return std::memcmp(&transform, &plain, sizeof plain) ==
-           0;  // NOLINT(bugprone-suspicious-memory-comparison)
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): minus zero only takes the slower way.
+    return std::memcmp(&transform, &plain, sizeof plain) == 0;
 }
 
 /// The texture coordinates of a point, and the material whose maps they address.
