@@ -58,8 +58,8 @@ TESSERA_INLINE Stretch inside_beam(const Vec3& closest, const Vec3& direction, c
     const Mask crosses = enter < leave;
     if (none(crosses)) return Vec4(0);
 
-    // Shafts have edges, which even steps would show as bands. Jimenez's interleaved gradient noise staggers
-    // them.
+    // Shafts have edges, which even steps would show as bands.
+    // Jimenez's interleaved gradient noise staggers them.
     const bool has_shafts = light->shadow || light->projector;
     const int steps = has_shafts ? 32 : 12;
     const Float stagger =
@@ -77,8 +77,8 @@ TESSERA_INLINE Stretch inside_beam(const Vec3& closest, const Vec3& direction, c
         if (light->shadow) amount *= light->shadow.maps()[0].visibility_in_air(point);
         sum = fma(light->tint_at(point), amount, sum);
     }
-    // Blending multiplies by alpha. The least alpha that holds the colour also suits a transparent
-    // background.
+    // Blending multiplies by alpha. The least alpha that holds the colour also suits
+    // a transparent background.
     const Vec3 glow = sum * (light->radiance * (density / 4));
     const Float alpha = saturate(max(max(glow.x, glow.y), glow.z));
     return select(crosses & (alpha > 0), Vec4(glow / alpha, alpha), Vec4(0));

@@ -1,6 +1,6 @@
 // A spot light's cone, made visible by dust in the air. Each pixel adds up the light along its line of sight,
-// from where that enters the cone to where it leaves or meets a surface. Shadows and projectors cut it into
-// shafts.
+// from where that enters the cone to where it leaves or meets a surface.
+// Shadows and projectors cut it into shafts.
 #pragma once
 
 #include <tessera/shaders/pixel_rays.hpp>

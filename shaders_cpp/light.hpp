@@ -48,8 +48,8 @@ struct PowerFalloff {
 
 using DistanceLaw = std::variant<Attenuation, InverseSquare, LinearFalloff, PowerFalloff>;
 
-/// Full strength within `inner` and none beyond `outer` (half-angles in degrees), linear in the cosine
-/// between.
+/// Full strength within `inner` and none beyond `outer` (half-angles in degrees),
+/// linear in the cosine between.
 struct CutoffCone {
     float inner = 12.5f;
     float outer = 17.5f;
@@ -135,16 +135,16 @@ struct Light {
     std::optional<glm::vec3> specular;
 
     /// Tints a spot or directional light, like a slide; there is no light outside the image.
-    /// Its height spans a spot's cone, or `projector_height` units centred on a directional light's
-    /// `position`.
+    /// Its height spans a spot's cone, or `projector_height` units centred on a
+    /// directional light's `position`.
     TextureMap projector;
     float projector_height = 2;
-    /// Spot lights: makes the cone visible. Each unit of a ray's length gathers this share of the light
-    /// there.
+    /// Spot lights: makes the cone visible.
+    /// Each unit of a ray's length gathers this share of the light there.
     float beam = 0;
 
-    /// A hemisphere light is ambient light: `sky` on surfaces that face `up`, `ground` on those that face
-    /// away.
+    /// A hemisphere light is ambient light:
+    /// `sky` on surfaces that face `up`, `ground` on those that face away.
     glm::vec3 sky{1};
     glm::vec3 ground{0};
     /// Also the top of a projector's image.

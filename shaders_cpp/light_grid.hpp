@@ -1,7 +1,7 @@
 // Light culling. Space is cut into slabs along each axis, and each slab has two bit sets: the lights whose
 // box has begun by that slab, and those whose box has not yet ended. The lights that overlap the box around a
-// packet of pixels are then the AND of six sets. It is in world space, so it serves every view, and vertices
-// too.
+// packet of pixels are then the AND of six sets.
+// It is in world space, so it serves every view, and vertices too.
 //
 // A light is left out only where it would add exactly nothing, so culling never changes a picture.
 #pragma once

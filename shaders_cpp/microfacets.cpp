@@ -4,6 +4,7 @@
 
 #include <tessera/shaders/microfacets.hpp>
 #include <tessera/simd/halves.hpp>
+#include <tessera/simd/portable_math.hpp>
 
 namespace tessera {
 namespace {
@@ -36,11 +37,10 @@ LobeAlbedo integrate_lobe(Float n_dot_v, float roughness, const std::vector<glm:
 class LobeTable {
 public:
     [[gnu::noinline]] LobeTable() {
-        constexpr float golden_turn = 0.381966f;
         std::vector<glm::vec2> turns(256);
         for (std::size_t i = 0; i < turns.size(); ++i) {
             // The lobe is symmetric, so half a circle will do.
-            const Float angle = fract(float(i) * golden_turn) * 0.5f;
+            const Float angle = fract(float(i) * portable::golden_turn) * 0.5f;
             turns[i] = {cos_turns(angle)[0], sin_turns(angle)[0]};
         }
         for (int row = 0; row < size; ++row) {

@@ -1,5 +1,3 @@
-#include <glm/matrix.hpp>
-
 #include <tessera/shaders/prepared_light.hpp>
 #include <tessera/shaders/surface.hpp>
 #include <tessera/simd/portable_math.hpp>
@@ -24,8 +22,8 @@ Projector::Projector(const Light& light)
     Vec2 uv = centered + 0.5f;
     Sampler sampler = image_->sampler;
     if (image_->transform == UvTransform{}) {
-        sampler.wrap_u = sampler.wrap_v =
-            Wrap::clamp;  // Or each edge would take colour from the opposite one.
+        // Or each edge would take colour from the opposite one.
+        sampler.wrap_u = sampler.wrap_v = Wrap::clamp;
     } else {
         uv = transformed(uv, image_->transform).value;
     }

@@ -1,9 +1,8 @@
 // Both rims grow as a surface turns edge-on, with 1 - N.V.
 //
 //   Fresnel rim:  colour * (1 - N.V)^power, whatever the lights.
-//   Lit rim:      light * ((1 - saturate(-N.L)) * (1 - N.V))^power. It wraps round onto the unlit side, as
-//   fuzz
-//                 lit from behind does, and so must ignore shadows.
+//   Lit rim:      light * ((1 - saturate(-N.L)) * (1 - N.V))^power. It wraps round onto the unlit side,
+//                 as fuzz lit from behind does, and so must ignore shadows.
 #include <tessera/shaders/rims.hpp>
 
 namespace tessera {

@@ -1,7 +1,9 @@
 #include <glm/matrix.hpp>
-#include <tbb/parallel_for.h>
 
 #include <tessera/shaders/screen_occlusion.hpp>
+#include <tessera/simd/portable_math.hpp>
+
+#include "loops.hpp"
 
 namespace tessera {
 
@@ -33,20 +35,17 @@ ImageView ScreenOcclusion::begin(const View& view, glm::ivec2 size, float radius
 }
 
 void ScreenOcclusion::estimate(int samples, float strength) {
-    // Steps of the golden angle spread any number of samples evenly.
-    constexpr float golden_turn = 0.381966f;
     spiral_.resize(samples);
-    for (int i = 0; i < samples; ++i)
-        spiral_[i] = {cos_turns(float(i) * golden_turn)[0], sin_turns(float(i) * golden_turn)[0]};
+    for (int i = 0; i < samples; ++i) spiral_[i] = portable::golden_direction(i);
 
-    tbb::parallel_for(0, size_.y, [&](int y) { convert_depths(y); });
-    tbb::parallel_for(0, size_.y, [&](int y) {
+    loops::parallel_for(0, size_.y, [&](int y) { convert_depths(y); });
+    loops::parallel_for(0, size_.y, [&](int y) {
         const Pattern pattern = pattern_of_row(y);
         for (int x = 0; x < size_.x; x += lane_count) estimate_packet(x, y, pattern, strength);
         for (int index = index_of(0, y); index < index_of(size_.x, y); index += lane_count)
             blurred(noisy_, index, 1).store(&half_blurred_[index]);
     });
-    tbb::parallel_for(0, size_.y, [&](int y) {
+    loops::parallel_for(0, size_.y, [&](int y) {
         for (int index = index_of(0, y); index < index_of(size_.x, y); index += lane_count) {
             const std::array<Int, 2> pair{as_int(Float::load(&distances_[index])),
                                           as_int(blurred(half_blurred_, index, pitch_))};
@@ -71,14 +70,10 @@ TESSERA_INLINE Vec3 ScreenOcclusion::normal_at(int index) const {
 }
 
 void ScreenOcclusion::convert_depths(int y) {
-    const glm::mat4 lens = view_.view_to_clip;
-    const glm::vec2 terms(lens[3][2] / radius_, lens[2][2]);
-    const bool parallel = view_.is_orthographic();
     for (int x = 0; x < size_.x; x += lane_count) {
         float* texels = &distances_[index_of(x, y)];
         const Float depth = Float::load(texels);
-        const Float distance =
-            parallel ? (lens[3][2] - depth) / (terms.y * radius_) : terms.x / (depth + terms.y);
+        const Float distance = view_.distance_at(depth) * (1 / radius_);
         const Mask drawn = (depth > 0) & (Int::iota() < size_.x - x);
         select(drawn, min(distance, nothing), nothing).store(texels);
     }

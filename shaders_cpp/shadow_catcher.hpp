@@ -1,6 +1,6 @@
 // A level ground that shows nothing but the shadows on it. It is black, and as opaque as the share of its
-// light that is blocked, so that it darkens whatever lies behind: a colour, a sky, or the page under a
-// transparent PNG.
+// light that is blocked, so that it darkens whatever lies behind:
+// a colour, a sky, or the page under a transparent PNG.
 #pragma once
 
 #include <tessera/shaders/lighting.hpp>

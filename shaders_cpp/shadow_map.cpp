@@ -14,8 +14,8 @@ float normal_offset_texels(const ShadowSettings& settings) {
 }
 
 int guard_texels(const ShadowSettings& settings) {
-    // A penumbra spreads one reach past its caster. In a cube's corner, the offset spans up to 2.5 times its
-    // length.
+    // A penumbra spreads one reach past its caster.
+    // In a cube's corner, the offset spans up to 2.5 times its length.
     const int reach = SoftFilter::reach_of(settings);
     return reach + std::max(reach, int(std::ceil(3 * normal_offset_texels(settings))));
 }

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include <tbb/parallel_for.h>
-
 #include <tessera/shaders/soft_filter.hpp>
 #include <tessera/simd/portable_math.hpp>
+
+#include "loops.hpp"
 
 namespace tessera {
 
@@ -26,18 +26,16 @@ void SoftFilter::set(Texture& depths, const Rect& drawn, const ShadowSettings& s
     follows_receiver_ = settings.receiver_plane.value_or(true);
 
     // Vogel's spiral, the pattern of a sunflower's seeds, covers a disc evenly with any number of points.
-    constexpr float golden_angle = 137.507764f;
     disc_.resize(settings.disc_radius > 0 ? settings.disc_taps : 0);
     for (std::size_t i = 0; i < disc_.size(); ++i) {
-        const float angle = golden_angle * float(i);
-        disc_[i] = glm::vec2(portable::cos_degrees(angle), portable::sin_degrees(angle)) *
+        disc_[i] = portable::golden_direction(i) *
                    (settings.disc_radius * std::sqrt((float(i) + 0.5f) / float(disc_.size())));
     }
 
     blocks_across_ = (size_ + block_size - 1) / block_size;
     blocks_.resize(std::size_t(blocks_across_) * blocks_across_);
     if (drawn.empty()) return;
-    tbb::parallel_for(drawn.y / block_size, (drawn.bottom() - 1) / block_size + 1, [&](int y) {
+    loops::parallel_for(drawn.y / block_size, (drawn.bottom() - 1) / block_size + 1, [&](int y) {
         for (int x = drawn.x / block_size; x * block_size < drawn.right(); ++x)
             blocks_[y * blocks_across_ + x] =
                 survey({x * block_size, y * block_size, block_size, block_size}, drawn);
@@ -75,8 +73,8 @@ SoftFilter::Block SoftFilter::survey(const Rect& block, const Rect& drawn) const
     return {simd::least_lane(farthest), -simd::least_lane(-closest), slope_x, slope_y};
 }
 
-// A box of n x n bilinear comparisons reads (n + 1) x (n + 1) texels, of which only the outermost weigh
-// under 1.
+// A box of n x n bilinear comparisons reads (n + 1) x (n + 1) texels,
+// of which only the outermost weigh under 1.
 TESSERA_INLINE Float SoftFilter::hidden_in_box(const Receiver& receiver, const Vec2& center, int box) const {
     const Vec2 start = center - 0.5f * float(box);
     const Vec2 first = floor(start);

@@ -1,5 +1,5 @@
-// Wide percentage-closer filtering (Reeves, Salesin and Cook, 1987): the share of nearby texels that light a
-// point.
+// Wide percentage-closer filtering (Reeves, Salesin and Cook, 1987):
+// the share of nearby texels that light a point.
 //
 // A wide filter on a sloping surface would find that surface itself in the way. So each texel is compared
 // with the depth that the receiver's plane has at that texel (Isidoro, "Shadow Mapping: GPU-based Tips and
@@ -24,8 +24,8 @@ public:
     /// The filter reads no texel farther than this from its point.
     static int reach_of(const ShadowSettings& settings);
 
-    /// Points to a square r32f texture, at least least_size and two reaches wide, and surveys its drawn
-    /// area.
+    /// Points to a square r32f texture, at least least_size and two reaches wide,
+    /// and surveys its drawn area.
     void set(Texture& depths, const Rect& drawn, const ShadowSettings& settings);
 
     [[nodiscard]] bool follows_receiver() const { return follows_receiver_; }

@@ -5,8 +5,8 @@
 
 namespace tessera::app {
 
-/// A line on standard error that redraws itself. It shows only on a terminal, and only for more than one
-/// frame.
+/// A line on standard error that redraws itself.
+/// It shows only on a terminal, and only for more than one frame.
 class ProgressBar {
 public:
     ProgressBar();

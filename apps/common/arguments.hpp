@@ -1,5 +1,5 @@
-// The command-line options that the programs share. CLI11 is slow to compile, so each includes this only
-// once.
+// The command-line options that the programs share.
+// CLI11 is slow to compile, so each includes this only once.
 #pragma once
 
 #include <algorithm>

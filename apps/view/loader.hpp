@@ -18,8 +18,8 @@ public:
     void add(const std::filesystem::path& file);
     void merge(const FileWatch& newer);
     /// True once for each change, at the first poll that finds the files no longer being written.
-    /// It looks at the first file that was added, at those that have changed, and at a few hundred others in
-    /// turn.
+    /// It looks at the first file that was added, at those that have changed,
+    /// and at a few hundred others in turn.
     bool poll();
 
 private:

@@ -34,8 +34,8 @@ Picture PictureRenderer::draw_for_window(Scene& scene, const PictureRequest& req
 
 Image PictureRenderer::draw_for_file(Scene scene, const PictureRequest& request) {
     follow(request, scene);
-    // Loading the saved scene would bake both anew: for this pose, and under lights that move with the
-    // camera.
+    // Loading the saved scene would bake both anew:
+    // for this pose, and under lights that move with the camera.
     if (scene.baked_ao) bake_occlusion(scene);
     renderer_.bake_probes(scene);
     return draw(scene, request, {}).image;

@@ -41,8 +41,8 @@ private:
     Notices& notices_;
     Governor governor_;
     PictureRequest wanted_, drawn_;
-    /// The render thread's copy, which belongs to that thread while `drawing_`. Assigning to it reuses its
-    /// memory.
+    /// The render thread's copy, which belongs to that thread while `drawing_`.
+    /// Assigning to it reuses its memory.
     Scene scene_;
     bool drawing_ = false, needs_refining_ = false;
     Time changed_, started_;

@@ -39,8 +39,8 @@ public:
     void open(const std::filesystem::path& file);
     /// A panorama, to light the scene that is open.
     void open_environment(const std::filesystem::path& file);
-    /// Keeps the view. A bare model also keeps what the panel changed, whereas a scene file has the last
-    /// word.
+    /// Keeps the view. A bare model also keeps what the panel changed,
+    /// whereas a scene file has the last word.
     void reload();
     void cancel_loading() { loader_.cancel(); }
     [[nodiscard]] const Loader::Progress* loading() const { return loader_.progress(); }

@@ -20,8 +20,8 @@ struct Measurement {
     double preparation_ms = 0;
 };
 
-/// Times whole frames, from the loaded scene to sRGB bytes, after one untimed frame that allocates the
-/// buffers.
+/// Times whole frames, from the loaded scene to sRGB bytes,
+/// after one untimed frame that allocates the buffers.
 Measurement measure(std::string name, Workload& work, int frames);
 
 void print_table(const Measurement& measurement);

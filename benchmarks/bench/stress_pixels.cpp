@@ -88,8 +88,8 @@ Scene large_textures() {
     return scene;
 }
 
-/// Physically based balls and rings with three maps each, under an environment that shows as the sky, and a
-/// sun.
+/// Physically based balls and rings with three maps each,
+/// under an environment that shows as the sky, and a sun.
 Scene image_based_light() {
     Scene scene = props::sunlit({1, 3.5f, 9.5f}, {0, 0.6f, 0}, props::Shadows::yes);
     scene.ambient.reset();

@@ -20,8 +20,8 @@ struct Workload {
     Scene scene;
     /// If given, changes the scene before each frame.
     std::function<void(Scene&, int frame)> animate;
-    /// Where materials have a Material::shader: the same in GLSL, as `vec3 own_color(vec3 position, vec3
-    /// normal)`.
+    /// Where materials have a Material::shader:
+    /// the same in GLSL, as `vec3 own_color(vec3 position, vec3 normal)`.
     std::string_view own_glsl;
     Renderer renderer;
 };

@@ -1,5 +1,5 @@
-// tessera-cli-bench: writes the suite's scenes as files, and times `tessera render` on them beside the
-// library.
+// tessera-cli-bench: writes the suite's scenes as files,
+// and times `tessera render` on them beside the library.
 #include <algorithm>
 #include <cstdio>
 

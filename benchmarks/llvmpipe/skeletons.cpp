@@ -30,8 +30,8 @@ std::shared_ptr<const Model> meshes_at_rest(const Model& model) {
     return std::make_shared<const Model>(std::move(rest));
 }
 
-/// A model whose posed parts are markers, one for each joint, so that their transforms are the joint
-/// matrices.
+/// A model whose posed parts are markers, one for each joint,
+/// so that their transforms are the joint matrices.
 std::shared_ptr<const Model> joint_markers(const Model& model) {
     Model markers{.parts = {{Mesh(make_plane())}},
                   .materials = {Material{}},

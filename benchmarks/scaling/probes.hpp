@@ -10,8 +10,8 @@ namespace tessera::bench {
 std::size_t count_allocations(const std::function<void()>& job);
 
 /// The share of its time that `job` spends outside TBB's parallel algorithms, from 0 to 1. It is sampled on
-/// one thread, so it does not depend on the number of cores; it leaves out waiting for the last task of a
-/// loop.
+/// one thread, so it does not depend on the number of cores;
+/// it leaves out waiting for the last task of a loop.
 double sample_serial_share(const std::function<void()>& job);
 
 }  // namespace tessera::bench

@@ -4,6 +4,7 @@
 //   s = F * (m + 8) / 8 * (N.H)^m,   m = 256 * (1 - roughness),   F = R0 + (1 - R0) * (1 - L.H)^5
 //
 // s can far exceed 1, so s / (s + 1) brings it into a display's range.
+#include <tessera/shaders/microfacets.hpp>
 #include <tessera/shaders/models.hpp>
 
 namespace tessera {
@@ -14,8 +15,8 @@ namespace tessera {
     const Vec3 to_eye = surface.to_eye();
     const Vec3 direct = sum_over_lights(surface, lighting, [&](const LightSample& light) {
         const Vec3 halfway = normalize(light.direction + to_eye);
-        const Float away = 1 - saturate(dot(light.direction, halfway));
-        const Vec3 fresnel = mix(Vec3(material.fresnel_r0), Vec3(1), square(square(away)) * away);
+        const Vec3 fresnel =
+            mix(Vec3(material.fresnel_r0), Vec3(1), schlick_weight(dot(light.direction, halfway)));
         const Vec3 s = fresnel * (fma(m, 0.125f, 1) * pow(max(dot(surface.normal, halfway), 1e-30f), m));
         const Vec3 highlight = s / (s + 1) * light.n_dot_l;
         return Reflection{fma(surface.albedo, light.n_dot_l, highlight), highlight};

@@ -1,6 +1,6 @@
 // Gouraud, "Continuous Shading of Curved Surfaces" (1971): light the vertices, and interpolate. Highlights
-// and shadows are only as fine as the mesh. Colour maps are still read at each pixel; normal maps have no
-// effect.
+// and shadows are only as fine as the mesh. Colour maps are still read at each pixel;
+// normal maps have no effect.
 #pragma once
 
 #include <tessera/shaders/material_shader.hpp>

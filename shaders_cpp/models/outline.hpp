@@ -1,6 +1,6 @@
 // An outline by the inverted hull: draw the mesh again, swollen along its normals, and keep only the back
-// faces. The mesh itself hides them, except for a band round its silhouette. It needs smooth normals to stay
-// closed.
+// faces. The mesh itself hides them, except for a band round its silhouette.
+// It needs smooth normals to stay closed.
 #pragma once
 
 #include <tessera/shaders/material_shader.hpp>

@@ -1,6 +1,6 @@
 // Cook-Torrance as in the glTF 2.0 specification, appendix B: a specular lobe (microfacets.hpp) over a matte
-// base, under an optional clear coat. Lights count pi times, so that a matte surface is as bright as under
-// Blinn-Phong.
+// base, under an optional clear coat.
+// Lights count pi times, so that a matte surface is as bright as under Blinn-Phong.
 #include <algorithm>
 
 #include <tessera/shaders/microfacets.hpp>

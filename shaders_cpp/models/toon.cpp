@@ -1,6 +1,6 @@
 // Cel shading: Blinn-Phong, with N.L rounded up to one of a few bands or looked up in a ramp, and with the
-// highlight either on or off. The edges get a slight slope, since multisampling smooths only those of
-// triangles.
+// highlight either on or off. The edges get a slight slope,
+// since multisampling smooths only those of triangles.
 #include <algorithm>
 
 #include <tessera/shaders/models.hpp>

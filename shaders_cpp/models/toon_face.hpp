@@ -1,6 +1,6 @@
 // Toon shading of a face. True normals cast ugly shapes there, so an artist draws the shadow for several
-// angles of the light, and blends the drawings' signed distance fields into one map of when each point goes
-// dark.
+// angles of the light, and blends the drawings' signed distance fields into one map of
+// when each point goes dark.
 #pragma once
 
 #include <tessera/shaders/material_shader.hpp>

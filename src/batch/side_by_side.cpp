@@ -5,8 +5,9 @@
 #include <exception>
 #include <mutex>
 
-#include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
+
+#include "loops.hpp"
 
 namespace tessera {
 
@@ -23,7 +24,7 @@ void run_side_by_side(std::size_t count, int slots, const std::function<void(std
                 // unfinished until that slot had run out of work.
                 tbb::this_task_arena::isolate([&] { run(job, slot); });
             } catch (...) {
-                // TBB would cancel the other jobs midway, and they would pass for complete.
+                // Left to TBB, whichever job failed soonest would be reported.
                 next = count;
                 const std::scoped_lock lock(mutex);
                 if (job < failed_job) failure = std::current_exception();
@@ -31,7 +32,7 @@ void run_side_by_side(std::size_t count, int slots, const std::function<void(std
             }
         }
     };
-    tbb::parallel_for(0, int(std::min<std::size_t>(slots, count)), serve, tbb::simple_partitioner());
+    loops::parallel_for(0, int(std::min<std::size_t>(slots, count)), serve, tbb::simple_partitioner());
     if (failure) std::rethrow_exception(failure);
 }
 

@@ -3,9 +3,10 @@
 #include <span>
 
 #include <tbb/concurrent_vector.h>
-#include <tbb/parallel_for.h>
 
 #include <tessera/geometry/bvh.hpp>
+
+#include "loops.hpp"
 
 namespace tessera {
 
@@ -29,8 +30,8 @@ public:
         add_node(group_of(items_), 0);
         bvh.nodes_.assign(nodes_.begin(), nodes_.end());
         bvh.triangles_.resize(items_.size());
-        tbb::parallel_for(std::size_t{0}, items_.size(),
-                          [&](std::size_t i) { bvh.triangles_[i] = triangle(items_[i].index); });
+        loops::parallel_for(std::size_t{0}, items_.size(),
+                            [&](std::size_t i) { bvh.triangles_[i] = triangle(items_[i].index); });
     }
 
 private:
@@ -155,7 +156,7 @@ private:
                     : Child{add_node(groups[child], depth + 1), 0};
         };
         if (whole.items.size() >= min_parallel_size) {
-            tbb::parallel_for(0, count, add_child);
+            loops::parallel_for(0, count, add_child);
         } else {
             for (int child = 0; child < count; ++child) add_child(child);
         }

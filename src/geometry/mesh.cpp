@@ -1,9 +1,7 @@
 #include <algorithm>
 #include <numeric>
 #include <string>
-
-#include <tbb/parallel_for.h>
-#include <tbb/parallel_reduce.h>
+#include <utility>
 
 #include <tessera/error.hpp>
 #include <tessera/geometry/mesh.hpp>
@@ -12,6 +10,7 @@
 #include "geometry/meshlet_building.hpp"
 #include "geometry/unshared.hpp"
 #include "geometry/vertex_normals.hpp"
+#include "loops.hpp"
 
 namespace tessera {
 namespace {
@@ -30,7 +29,7 @@ void check_vertex_array(std::size_t length, std::size_t vertex_count, const char
 }
 
 std::uint32_t highest_index(std::span<const std::uint32_t> indices) {
-    return tbb::parallel_reduce(
+    return loops::parallel_reduce(
         tbb::blocked_range<std::size_t>(0, indices.size(), elements_per_task), 0U,
         [&](const tbb::blocked_range<std::size_t>& range, std::uint32_t highest) {
             for (std::size_t i = range.begin(); i < range.end(); ++i) highest = std::max(highest, indices[i]);
@@ -70,14 +69,15 @@ void check_mesh_data(const MeshData& data) {
 template <class T>
 void Mesh::SharedArray<T>::set(std::vector<T>&& values) {
     const std::size_t size = values.size();
-    if (size > 0) unshared(owner_) = std::move(values);
+    if (size == 0 || values.capacity() < size + spare_elements<T>) return set(std::as_const(values));
+    unshared(owner_) = std::move(values);
     overwrite(size);
 }
 
 template <class T>
 void Mesh::SharedArray<T>::set(const std::vector<T>& values) {
     T* const own = overwrite(values.size()).data();
-    tbb::parallel_for(std::size_t{0}, values.size(), elements_per_task, [&](std::size_t first) {
+    loops::parallel_for(std::size_t{0}, values.size(), elements_per_task, [&](std::size_t first) {
         std::copy_n(&values[first], std::min(elements_per_task, values.size() - first), own + first);
     });
 }
@@ -137,6 +137,7 @@ void Mesh::build(Data&& data, MeshUse use) {
 }
 
 VertexArrays Mesh::copy_all_but(const Mesh& rest, const VertexChoice& chosen) {
+    if (&rest == this) throw Error("a mesh cannot be deformed from itself");
     const std::size_t count = rest.vertex_count();
     topology_ = rest.topology_;
     normals_are_generated_ = rest.normals_are_generated_ && !chosen.normals;

@@ -3,10 +3,9 @@
 #include <utility>
 
 #include <glm/geometric.hpp>
-#include <tbb/blocked_range.h>
-#include <tbb/parallel_reduce.h>
 
 #include "geometry/meshlet_building.hpp"
+#include "loops.hpp"
 
 namespace tessera {
 namespace {
@@ -75,24 +74,28 @@ Bounds fit(Meshlets& fitted, std::size_t index, std::span<const glm::vec3> posit
     return bounds;
 }
 
-void share_out_storage(Meshlets& fitted) {
+/// Spare lanes run the vertex function too. The layout gives them vertex 0, and `first` is its position.
+void share_out_storage(Meshlets& fitted, const glm::vec3& first) {
     const std::size_t meshlets = fitted.layout->meshlets.size();
-    const std::size_t vertices = fitted.layout->vertices.size() - meshlet_padding;
-    fitted.storage.resize(10 * meshlets + 3 * vertices + meshlet_padding);
+    const std::size_t vertices = fitted.layout->vertices.size();
+    fitted.storage.resize(10 * meshlets + 3 * vertices);
     float* next = fitted.storage.data();
     const auto take = [&](std::size_t count) { return std::exchange(next, next + count); };
     for (Meshlets::Coordinates* arrays : {&fitted.centers, &fitted.half_sizes, &fitted.cone_axes}) {
         for (float*& axis : *arrays) axis = take(meshlets);
     }
     fitted.cone_sines = take(meshlets);
-    for (float*& axis : fitted.positions) axis = take(vertices);
+    for (int axis = 0; axis < 3; ++axis) {
+        fitted.positions[axis] = take(vertices);
+        std::fill(next - meshlet_padding, next, first[axis]);
+    }
 }
 
 }  // namespace
 
 void fit_meshlets(Meshlets& fitted, std::span<const glm::vec3> positions, Cones cones) {
-    share_out_storage(fitted);
-    fitted.bounds = tbb::parallel_reduce(
+    share_out_storage(fitted, positions.empty() ? glm::vec3(0) : positions[0]);
+    fitted.bounds = loops::parallel_reduce(
         tbb::blocked_range<std::size_t>(0, fitted.layout->meshlets.size(), 64), Bounds{},
         [&](const tbb::blocked_range<std::size_t>& range, Bounds bounds) {
             for (std::size_t i = range.begin(); i < range.end(); ++i)

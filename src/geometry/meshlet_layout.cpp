@@ -1,15 +1,13 @@
 // Groups primitives by splitting them at the median again and again, as a k-d tree does.
-// It needs no adjacency, so it runs in parallel and works as well for unconnected triangles, lines and
-// points.
+// It needs no adjacency, so it runs in parallel and works as well for unconnected
+// triangles, lines and points.
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include <glm/geometric.hpp>
-#include <tbb/parallel_for.h>
-#include <tbb/parallel_invoke.h>
 
 #include "geometry/meshlet_building.hpp"
+#include "loops.hpp"
 
 namespace tessera {
 namespace {
@@ -64,7 +62,7 @@ void sort_into_groups(std::span<SortedPrimitive> primitives) {
     const auto first = [&] { sort_into_groups(primitives.first(half)); };
     const auto second = [&] { sort_into_groups(primitives.subspan(half)); };
     if (primitives.size() > primitives_per_task) {
-        tbb::parallel_invoke(first, second);
+        loops::parallel_invoke(first, second);
     } else {
         first();
         second();
@@ -90,7 +88,7 @@ private:
 std::vector<SortedPrimitive> in_spatial_order(std::span<const glm::vec3> positions,
                                               const PrimitiveReader& reader) {
     std::vector<SortedPrimitive> primitives(reader.count());
-    tbb::parallel_for(std::size_t{0}, primitives.size(), [&](std::size_t i) {
+    loops::parallel_for(std::size_t{0}, primitives.size(), [&](std::size_t i) {
         const std::array<std::uint32_t, 3> corner = reader[i];
         const glm::vec3 a = positions[corner[0]];
         const glm::vec3 b = positions[corner[1]];
@@ -174,7 +172,7 @@ void join_runs(std::span<MeshletRun> runs, MeshletLayout& layout) {
     }
     layout.meshlets.resize(meshlet_count);
     resize_with_padding(layout.vertices, vertex_count);
-    tbb::parallel_for(std::size_t{0}, runs.size(), [&](std::size_t index) {
+    loops::parallel_for(std::size_t{0}, runs.size(), [&](std::size_t index) {
         const MeshletRun& run = runs[index];
         std::copy_n(run.vertices.begin(), run.vertex_count, &layout.vertices[run.first_vertex]);
         for (std::size_t i = 0; i < run.meshlet_count; ++i) {
@@ -197,7 +195,7 @@ void lay_out_meshlets(MeshletLayout& layout, std::span<const glm::vec3> position
 
     const std::size_t run_count = (count + primitives_per_task - 1) / primitives_per_task;
     const auto runs = std::make_unique_for_overwrite<MeshletRun[]>(run_count);
-    tbb::parallel_for(std::size_t{0}, count, primitives_per_task, [&](std::size_t begin) {
+    loops::parallel_for(std::size_t{0}, count, primitives_per_task, [&](std::size_t begin) {
         const std::size_t end = std::min(count, begin + primitives_per_task);
         for (std::size_t i = begin; i < end; ++i)
             layout.primitives[i] = std::int32_t(sorted.empty() ? i : sorted[i].index);

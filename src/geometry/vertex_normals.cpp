@@ -3,12 +3,13 @@
 #include <algorithm>
 
 #include <glm/geometric.hpp>
-#include <tbb/parallel_for.h>
+
+#include "loops.hpp"
 
 namespace tessera {
 
-// Each task owns a range of vertices and skims every triangle, so sums keep their order on any number of
-// threads.
+// Each task owns a range of vertices and skims every triangle,
+// so sums keep their order on any number of threads.
 void average_normals(std::span<const glm::vec3> positions, std::span<const std::uint32_t> indices,
                      const Bounds& bounds, std::span<glm::vec3> normals) {
     // Scaled to the mesh, so that the squares of very small or very large areas stay in range.
@@ -31,8 +32,8 @@ void average_normals(std::span<const glm::vec3> positions, std::span<const std::
         for (glm::vec3& normal : own)
             normal = glm::dot(normal, normal) > 0 ? glm::normalize(normal) : glm::vec3(0);
     };
-    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, normals.size(), 8192), average,
-                      tbb::static_partitioner());
+    loops::parallel_for(tbb::blocked_range<std::size_t>(0, normals.size(), 8192), average,
+                        tbb::static_partitioner());
 }
 
 }  // namespace tessera

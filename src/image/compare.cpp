@@ -2,7 +2,6 @@
 #include <array>
 #include <cmath>
 #include <sstream>
-#include <vector>
 
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>

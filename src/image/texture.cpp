@@ -6,14 +6,13 @@
 #include <new>
 #include <string>
 
-#include <tbb/parallel_for.h>
-
 #include <tessera/error.hpp>
 #include <tessera/image/texture.hpp>
 #include <tessera/simd/cpu.hpp>
 
 #include "image/huge_pages.hpp"
 #include "image/mipmaps.hpp"
+#include "loops.hpp"
 
 namespace tessera {
 namespace {
@@ -31,7 +30,7 @@ void decode_srgb(const Image& image, const ImageView& linear) {
         color[code] = std::uint16_t(std::lround(srgb_to_linear(float(code) / 255) * 32767));
         alpha[code] = std::uint16_t((code * 32767 + 127) / 255);
     }
-    tbb::parallel_for(0, image.height(), [&](int y) {
+    loops::parallel_for(0, image.height(), [&](int y) {
         const Rgba8* from = &image.at(0, y);
         auto* to = linear.row<glm::vec<4, std::uint16_t>>(y);
         for (int x = 0; x < linear.width; ++x) {

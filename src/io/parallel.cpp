@@ -5,7 +5,7 @@
 #include <exception>
 #include <mutex>
 
-#include <tbb/parallel_for.h>
+#include "loops.hpp"
 
 namespace tessera {
 
@@ -28,7 +28,7 @@ void run_jobs(std::size_t count, const std::function<void(std::size_t)>& job) {
             failure = std::current_exception();
         }
     };
-    tbb::parallel_for(std::size_t{0}, count, run, tbb::simple_partitioner());
+    loops::parallel_for(std::size_t{0}, count, run, tbb::simple_partitioner());
     if (failure) std::rethrow_exception(failure);
 }
 

@@ -3,6 +3,8 @@
 #include <bit>
 #include <utility>
 
+#include <tessera/error.hpp>
+
 #include "pipeline/culling.hpp"
 
 namespace tessera::detail {
@@ -20,10 +22,15 @@ void Bins::reset(const BinGrid& grid) {
 
 void Bins::add_piece(const Pass& pass, const Rect& area, std::uint32_t draw, std::uint32_t instance,
                      std::size_t piece) {
-    if (pass.draws()[draw].mesh->bounds().empty()) return;
+    const Draw& recorded = pass.draws()[draw];
+    const Mesh& mesh = *recorded.mesh;
+    if (mesh.primitive_count() != recorded.primitives_per_instance ||
+        mesh.meshlet_count() != recorded.meshlet_count)
+        throw Error("a mesh was given other primitives after its draw was recorded; record the pass again");
+    if (mesh.bounds().empty()) return;
     const InstanceCuller culler(pass, area, draw, instance);
     const std::size_t first = piece * meshlets_per_piece;
-    culler.cull(first, std::min(first + meshlets_per_piece, pass.draws()[draw].mesh->meshlet_count()), *this);
+    culler.cull(first, std::min(first + meshlets_per_piece, mesh.meshlet_count()), *this);
 }
 
 void Bins::add(const BinnedMeshlet& meshlet) {

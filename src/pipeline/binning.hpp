@@ -1,6 +1,6 @@
 // The geometry stage: culls meshlets and lists the survivors by tile.
-// Triangles are never stored. Each tile transforms its own meshlets, nearest first, and skips the hidden
-// ones.
+// Triangles are never stored. Each tile transforms its own meshlets, nearest first,
+// and skips the hidden ones.
 #pragma once
 
 #include <array>

@@ -78,8 +78,8 @@ void Blender::blend_block(int block, std::span<const std::uint32_t> fragments) {
         blend_sample(colors_->sample_of(block, sample), sample, fragments);
 }
 
-// One order nearly always suits the whole block. Only the pixels where surfaces cross are sorted on their
-// own.
+// One order nearly always suits the whole block.
+// Only the pixels where surfaces cross are sorted on their own.
 void Blender::blend_sample(float* stored, int sample, std::span<const std::uint32_t> fragments) {
     const glm::ivec2 corner =
         shape_.corner_of(candidates_->fragments[fragments[0]].span.block) - shape_.corner;

@@ -26,8 +26,8 @@ ClipCorner crossing(int plane, const glm::dvec4& inside, const glm::dvec4& outsi
     const double in = distance_to(plane, inside);
     const double out = distance_to(plane, outside);
     glm::dvec4 point = (inside * -out + outside * in) / (in - out);
-    // With very distant corners the sum cancels badly; the one coordinate that the plane fixes is known
-    // exactly.
+    // With very distant corners the sum cancels badly;
+    // the one coordinate that the plane fixes is known exactly.
     if (plane == 0) {
         point.z = point.w;
     } else {

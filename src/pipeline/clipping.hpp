@@ -20,8 +20,8 @@ struct alignas(64) ProjectedVertices {
 
 void project(const MeshletVertices& vertices, int count, ProjectedVertices& out);
 
-/// A convex polygon in screen space. Five planes can add five corners to a triangle; the rest is for
-/// rounding.
+/// A convex polygon in screen space. Five planes can add five corners to a triangle;
+/// the rest is for rounding.
 struct Polygon {
     std::array<glm::vec3, 10> corners;
     int count = 0;
@@ -32,8 +32,8 @@ struct Polygon {
 void outside_codes(const MeshletVertices& vertices, int count, glm::vec2 low, glm::vec2 high,
                    std::int32_t* codes);
 
-/// What a primitive covers. `corners` is as in MeshletLayout. One with a corner that is not finite covers
-/// nothing.
+/// What a primitive covers. `corners` is as in MeshletLayout.
+/// One with a corner that is not finite covers nothing.
 Polygon outline_of(const MeshletVertices& vertices, const ProjectedVertices& projected, std::int32_t corners,
                    Topology topology, float thickness);
 

@@ -29,7 +29,7 @@ void ColorTile::begin(const TileShape& shape, const Target& target, const Finish
     finish_ = finish;
     pixels_.clear();
     encodes_at_once_ = shape.samples == 1 && !blends && bytes_per_pixel(target.image.format) == 4 &&
-                       (target.load == Load::clear || finish.apply == nullptr);
+                       (target.load == Load::clear || (finish.apply == nullptr && !target.unpremultiply));
     if (encodes_at_once_) return;
     // One cell more than needed keeps a pixel's samples out of each other's cache sets.
     cell_count_ = shape.block_count() / blocks_per_cell + 1;
@@ -135,19 +135,32 @@ template <PixelFormat Format>
 [[gnu::flatten]] void ColorTile::encode_cells() {
     const Encoder<Format> encoder{finish_, target_.unpremultiply};
     const bool changes_untouched = target_.load == Load::keep && finish_.apply != nullptr;
+    // Multiplying by alpha and dividing again loses colour, so pixels that nothing changed are left alone.
+    const bool keeps_straight = target_.load == Load::keep && !changes_untouched && target_.unpremultiply;
     for (int cell = 0; cell < cell_count_ - 1; ++cell) {
         if (states_[cell] == State::untouched) {
             if (!changes_untouched) continue;
             prepare(cell, false);
         }
         const auto sample = [&](int index) { return encoder.finished(load(cell, index)); };
-        std::int32_t* out = &pixels_[std::size_t(cell) * lane_count * encoder.words];
+        Vec4 mean;
         if (states_[cell] == State::per_sample && Format != PixelFormat::r32u) {
-            Vec4 sum = sum_in_pairs<4>(0, sample);
-            if (shape_.samples == 8) sum += sum_in_pairs<4>(4, sample);
-            encoder.pack(sum * (1.0f / float(shape_.samples)), out);
+            mean = sum_in_pairs<4>(0, sample);
+            if (shape_.samples == 8) mean += sum_in_pairs<4>(4, sample);
+            mean *= 1.0f / float(shape_.samples);
         } else {
-            encoder.pack(sample(0), out);
+            mean = sample(0);
+        }
+        std::int32_t* out = &pixels_[std::size_t(cell) * lane_count * encoder.words];
+        if (keeps_straight) [[unlikely]] {
+            const Vec4 before = initial_color(cell);
+            const auto differ = [](Float a, Float b) { return as_int(a) != as_int(b); };
+            encoder.pack_some(mean,
+                              differ(mean.x, before.x) | differ(mean.y, before.y) | differ(mean.z, before.z) |
+                                  differ(mean.w, before.w),
+                              out);
+        } else {
+            encoder.pack(mean, out);
         }
     }
 }

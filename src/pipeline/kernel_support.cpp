@@ -15,10 +15,7 @@ void store_rows(const Vec3& values, TableRow* rows, int column) {
 
 }  // namespace
 
-Vec4 gather_floats(const void* array, Int first_word) noexcept {
-    const auto words = simd::gather4(array, first_word);
-    return {as_float(words[0]), as_float(words[1]), as_float(words[2]), as_float(words[3])};
-}
+Vec4 gather_floats(const void* array, Int first_word) noexcept { return gather_vec4(array, first_word); }
 
 Affine gather_transforms(const InstanceList& instances, Int index) noexcept {
     if (const int first = index[0]; all(index == first)) return Affine::from(instances.transform(first));

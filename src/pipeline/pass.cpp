@@ -2,11 +2,10 @@
 #include <string>
 #include <utility>
 
-#include <tbb/parallel_for.h>
-
 #include <tessera/error.hpp>
 #include <tessera/pipeline/pass.hpp>
 
+#include "loops.hpp"
 #include "pipeline/screen.hpp"
 
 namespace tessera {
@@ -79,8 +78,8 @@ void Pass::reset(const PassSetup& setup) {
     draws_.clear();
     kept_.clear();
     primitive_count_ = 0;
-    tbb::parallel_for(std::size_t{0}, std::exchange(parts_used_, 0),
-                      [&](std::size_t part) { parts_[part].kept_.clear(); });
+    loops::parallel_for(std::size_t{0}, std::exchange(parts_used_, 0),
+                        [&](std::size_t part) { parts_[part].kept_.clear(); });
 }
 
 void Pass::record_in_parallel(std::size_t count, const std::function<void(Pass&, std::size_t)>& record) {
@@ -95,12 +94,13 @@ void Pass::record_in_parallel(std::size_t count, const std::function<void(Pass&,
     parts_used_ += part_count;
     parts_.resize(std::max(parts_.size(), parts_used_));
     const std::span parts = std::span(parts_).subspan(parts_used_ - part_count, part_count);
-    tbb::parallel_for(std::size_t{0}, part_count, [&](std::size_t part) {
+    loops::parallel_for(std::size_t{0}, part_count, [&](std::size_t part) {
         parts[part].reset(setup_);
         record_from(part * per_part, parts[part]);
     });
     for (const Pass& part : parts) {
         for (const detail::Draw& draw : part.draws_) append(draw);
+        if (part.finish_.apply != nullptr) finish_ = part.finish_;
     }
 }
 

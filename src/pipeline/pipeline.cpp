@@ -4,13 +4,13 @@
 #include <chrono>
 #include <ostream>
 
-#include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
 #include <tessera/error.hpp>
 #include <tessera/pipeline/pipeline.hpp>
 #include <tessera/simd/cpu.hpp>
 
+#include "loops.hpp"
 #include "pipeline/arena.hpp"
 #include "pipeline/tile_renderer.hpp"
 
@@ -96,13 +96,13 @@ private:
         };
         const std::size_t tasks = std::min(active_count_, job_count);
         if (tasks <= 1) return serve(0);
-        tbb::parallel_for(std::size_t{0}, tasks, serve, tbb::simple_partitioner());
+        loops::parallel_for(std::size_t{0}, tasks, serve, tbb::simple_partitioner());
     }
 
     void bin_meshlets(const Pass& pass, const Rect& area) {
         const auto draws = pass.draws();
         const auto pieces_in = [](const detail::Draw& draw) {
-            return (draw.meshlet_count + Bins::meshlets_per_piece - 1) / Bins::meshlets_per_piece;
+            return draw.meshlet_count / Bins::meshlets_per_piece + 1;
         };
         piece_ends_.clear();
         std::size_t total = 0;

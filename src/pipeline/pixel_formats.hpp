@@ -1,6 +1,9 @@
 // Between linear colours in lanes and the 32-bit words of each target format.
 #pragma once
 
+#include <algorithm>
+#include <bit>
+
 #include <tessera/image/image.hpp>
 #include <tessera/pipeline/draw.hpp>
 
@@ -86,6 +89,14 @@ struct Encoder {
             color = {is_fixed_point ? saturate(straight) : straight, color.w};
         }
         simd::store_interleaved<words>(encode<Format>(color).data(), out);
+    }
+    [[gnu::noinline]] void pack_some(const Vec4& color, Mask wanted, std::int32_t* out) const {
+        std::array<std::int32_t, std::size_t{lane_count} * words> packed;
+        pack(color, packed.data());
+        for (std::uint32_t bits = wanted.bits(); bits != 0; bits &= bits - 1) {
+            const int first = std::countr_zero(bits) * words;
+            std::copy_n(&packed[first], words, out + first);
+        }
     }
 };
 

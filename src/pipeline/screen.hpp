@@ -59,7 +59,6 @@ struct TileShape {
     /// The pixels that belong to the pass, in the target.
     Rect area;
 
-    [[nodiscard]] int size() const { return block_size << row_shift; }
     [[nodiscard]] int block_count() const {
         return (area.bottom() - corner.y + block_size - 1) / block_size << row_shift;
     }

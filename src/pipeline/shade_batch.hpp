@@ -7,8 +7,8 @@
 namespace tessera::detail {
 
 /// Packs the pixels of many triangles into full packets, and runs a shader's functions on them.
-/// Add a draw's spans, triangle by triangle; run; then read the outputs by span, or add the next
-/// draw's.
+/// Add a draw's spans, triangle by triangle; run;
+/// then read the outputs by span, or add the next draw's.
 class ShadeBatch {
 public:
     /// A batch that stays about this small keeps its outputs in the cache.
@@ -20,8 +20,8 @@ public:
     void begin(const Pass& pass, const TileShape& shape, std::vector<FragmentReport>* reports);
     void clear();
 
-    /// Appends spans without a branch. It is a local copy of the batch's ends, so that they stay in
-    /// registers.
+    /// Appends spans without a branch. It is a local copy of the batch's ends,
+    /// so that they stay in registers.
     class Writer {
     public:
         /// `primitive` carries back_facing_bit. Sets span.first_pixel. An empty span adds nothing.

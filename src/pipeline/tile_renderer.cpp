@@ -53,8 +53,8 @@ void TileRenderer::render(const Pass& pass, const TileShape& shape, PassStats& s
 }
 
 void TileRenderer::draw_opaque(std::span<BinnedMeshlet> group) {
-    // Roughly nearest first, so that most hidden meshlets are found to be so. The picture does not depend on
-    // it.
+    // Roughly nearest first, so that most hidden meshlets are found to be so.
+    // The picture does not depend on it.
     const auto key = [](const BinnedMeshlet& meshlet) {
         return std::bit_cast<std::uint32_t>(std::abs(meshlet.nearest));
     };

@@ -33,8 +33,8 @@ struct Reach {
 };
 
 /// The function is evaluated in full at the middle of the largest tile: from there, no pixel is far enough
-/// for a saturated value to change sign. Returns its greatest value over the triangle's reach, or a bound on
-/// that.
+/// for a saturated value to change sign.
+/// Returns its greatest value over the triangle's reach, or a bound on that.
 TESSERA_INLINE BlockInt set_up_edge(const Corners& x, const Corners& y, int from, BlockMask reversed,
                                     glm::ivec2 tile_corner, const Reach& columns, const Reach& rows,
                                     int samples, TriangleSetup& setup) {

@@ -80,8 +80,8 @@ public:
         if (sample == 0) id_ = ids_[triangle];
         const BlockFloat depth_before = BlockFloat::load(depths_ + at);
         const BlockInt id_before = BlockInt::load(stored_ids_ + at);
-        // No stored depth is negative, so depths order as their bits do, and a later id settles a tie by one
-        // step.
+        // No stored depth is negative, so depths order as their bits do,
+        // and a later id settles a tie by one step.
         const BlockInt bits = as_int(depth);
         const BlockMask wins = covered & (select(id_before < id_, bits + 1, bits) > as_int(depth_before));
         select(wins, depth, depth_before).store(depths_ + at);

@@ -15,8 +15,8 @@ void draw_casters(Pass& pass, const Stage& stage);
 /// Depth, normals, UVs, albedo, ids and triangles, to targets 0 to 5.
 void draw_data(Pass& pass, const Stage& stage);
 
-/// Where one surface must stand for a pixel, a see-through material counts where its alpha reaches its
-/// cutoff.
+/// Where one surface must stand for a pixel,
+/// a see-through material counts where its alpha reaches its cutoff.
 enum class Solidity : std::uint8_t { nowhere, in_places, everywhere };
 Solidity solidity_of(const StagedBatch& batch);
 

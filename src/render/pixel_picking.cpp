@@ -22,6 +22,7 @@ std::optional<Pick> pick_pixel(const Stage& stage, const View& view, glm::ivec2 
     const auto* placements = reinterpret_cast<const Placement*>(pass.draws()[report.draw].instances.first);
     const auto batch = std::ranges::find(stage.batches(), placements,
                                          [](const StagedBatch& each) { return each.placements.data(); });
+    if (batch == stage.batches().end()) return std::nullopt;  // A shader drew instances of its own.
     const Ray ray = ray_through(view, size, glm::vec2(pixel) + 0.5f);
     return Pick{&*batch, placements + report.instance, std::uint32_t(report.primitive),
                 ray.at(float(report.outputs[0].x))};

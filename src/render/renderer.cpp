@@ -3,7 +3,6 @@
 #include <chrono>
 #include <cmath>
 #include <optional>
-#include <string>
 
 #include <tessera/error.hpp>
 #include <tessera/render/renderer.hpp>

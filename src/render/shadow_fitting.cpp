@@ -126,7 +126,9 @@ ShadowViews fit_cascades(const Light& light, const Bounds& casters, const Receiv
     ShadowViews cascades;
     for (int i = 0; i < count; ++i) {
         Bounds slice;
-        for (const glm::dvec3& corner : corners_also_within(receivers, {split(i), -split(i + 1)}))
+        const bool holds_all = receivers.lit_at_vertices && i == count - 1;
+        for (const glm::dvec3& corner : holds_all ? corners_within(receivers.box, {})
+                                                  : corners_also_within(receivers, {split(i), -split(i + 1)}))
             slice.add(glm::clamp(glm::vec3(glm::dmat4(to_view) * glm::dvec4(corner, 1)), -half, half));
         if (slice.empty()) continue;
         // A width from a fixed series, and a place on whole texels, keep edges still while the camera moves.

@@ -4,7 +4,6 @@
 #include <string>
 
 #include <glm/matrix.hpp>
-#include <tbb/parallel_for.h>
 
 #include <tessera/error.hpp>
 #include <tessera/geometry/bvh.hpp>
@@ -12,19 +11,18 @@
 #include <tessera/scene/framing.hpp>
 #include <tessera/simd/portable_math.hpp>
 
+#include "loops.hpp"
+
 namespace tessera {
 namespace {
 
 /// Evenly spread on a disc and lifted to the hemisphere around +Z, which weights them by the cosine,
 /// as a matte surface weights light.
 std::vector<glm::vec3> hemisphere_rays(int count) {
-    constexpr float golden_angle = 137.50776f;
     std::vector<glm::vec3> rays(count);
     for (int i = 0; i < count; ++i) {
         const float area = (float(i) + 0.5f) / float(count);
-        const float angle = float(i) * golden_angle;
-        rays[i] = {std::sqrt(area) * glm::vec2(portable::cos_degrees(angle), portable::sin_degrees(angle)),
-                   std::sqrt(1 - area)};
+        rays[i] = {std::sqrt(area) * portable::golden_direction(i), std::sqrt(1 - area)};
     }
     return rays;
 }
@@ -102,7 +100,7 @@ public:
     OcclusionBaker(const Stage& stage, const BakedAo& settings)
         : stage_(stage),
           rays_(hemisphere_rays(settings.rays)),
-          distance_(settings.distance.value_or(subject_size(stage) / 4)) {}
+          distance_(settings.distance ? *settings.distance : subject_size(stage) / 4) {}
 
     std::vector<BakedOcclusion> bake(const PartUse& use) {
         if (use.count > 1) return cast(use, Bvh(*use.mesh), glm::inverse(use.transform));
@@ -116,7 +114,7 @@ private:
         const std::vector<glm::vec3> origins = ray_origins(*use.mesh);
         const glm::dmat3 normal_to_world = glm::transpose(glm::inverse(glm::dmat3(use.transform)));
         std::vector<BakedOcclusion> values(origins.size());
-        tbb::parallel_for(std::size_t{0}, values.size(), [&](std::size_t vertex) {
+        loops::parallel_for(std::size_t{0}, values.size(), [&](std::size_t vertex) {
             const glm::vec3 normal =
                 glm::normalize(normal_to_world * glm::dvec3(use.mesh->normals()[vertex]));
             const glm::vec3 surface = use.transform * glm::vec4(origins[vertex], 1);

@@ -28,11 +28,7 @@ Ray ray_through(const View& view, glm::ivec2 size, glm::vec2 point) {
     const glm::mat4& m = view.view_to_clip;
     const glm::vec2 clip = (point / glm::vec2(size) * 2.0f - 1.0f) * glm::vec2(1, -1),
                     scale(m[0][0], m[1][1]);
-    // The planes are where depth, the ratio of clip z to w, is 1 and 0.
-    const auto distance_at = [&](float depth) {
-        return (m[3][2] - depth * m[3][3]) / (m[2][2] - depth * m[2][3]);
-    };
-    Ray ray{.min_distance = distance_at(1), .max_distance = distance_at(0)};
+    Ray ray{.min_distance = view.distance_at(1.0f), .max_distance = view.distance_at(0.0f)};
     if (view.is_orthographic()) {
         ray.origin = {(clip - glm::vec2(m[3])) / scale, 0};
     } else {

@@ -5,12 +5,12 @@
 #include <utility>
 
 #include <glm/gtc/type_ptr.hpp>
-#include <tbb/parallel_for.h>
 
 #include <tessera/error.hpp>
 #include <tessera/scene/pose.hpp>
 
 #include "geometry/unshared.hpp"
+#include "loops.hpp"
 #include "scene/deformation.hpp"
 #include "scene/stack_memory.hpp"
 
@@ -151,7 +151,7 @@ public:
 
     void deform_parts() {
         pose_.deformed.resize(deformations_.size());
-        tbb::parallel_for(std::size_t{0}, deformations_.size(), [&](std::size_t index) {
+        loops::parallel_for(std::size_t{0}, deformations_.size(), [&](std::size_t index) {
             const Deformation& job = deformations_[index];
             Mesh& mesh = unshared(pose_.deformed[index], job.part->mesh);
             deform(*job.part, job.morph_weights, job.palette, mesh);
@@ -171,8 +171,8 @@ private:
     };
 
     /// Joints take a mesh straight to the model's space, and its node decides only which side of a face is
-    /// the front. So under a mirroring node the mesh is skinned as its mirror image, and mirrored back when
-    /// drawn.
+    /// the front. So under a mirroring node the mesh is skinned as its mirror image,
+    /// and mirrored back when drawn.
     JointPalette add_skinned(const Part& part, std::size_t node, std::size_t skin) {
         const glm::mat4& transform = pose_.nodes[node];
         const bool mirrored = glm::determinant(glm::dmat3(transform)) < 0;

@@ -4,14 +4,11 @@
 #include <string>
 #include <tuple>
 
-#include <tbb/blocked_range.h>
-#include <tbb/parallel_for.h>
-#include <tbb/parallel_reduce.h>
-#include <tbb/parallel_sort.h>
-
 #include <tessera/error.hpp>
 #include <tessera/scene/ids.hpp>
 #include <tessera/scene/stage.hpp>
+
+#include "loops.hpp"
 
 namespace tessera {
 namespace {
@@ -77,7 +74,7 @@ bool may_be_floor(const StagedBatch& batch) {
 }  // namespace
 
 // Meshes and materials lie scattered in memory, so whatever reads them runs in parallel.
-void Stage::set(const Scene& scene) {
+void Stage::set(const Scene& scene) try {
     sources_.clear();
     lights_.clear();
     camera_.reset();
@@ -102,7 +99,7 @@ void Stage::set(const Scene& scene) {
     batches_.resize(sources_.size());
     std::atomic<bool> any_empty = false;
     std::atomic<bool> any_own_shader = false;
-    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, batches_.size(), 128), [&](const auto& range) {
+    loops::parallel_for(tbb::blocked_range<std::size_t>(0, batches_.size(), 128), [&](const auto& range) {
         for (std::size_t i = range.begin(); i < range.end(); ++i) {
             batches_[i] = batch_from(scene, sources_[i]);
             if (batches_[i].mesh->bounds().empty()) any_empty = true;
@@ -114,6 +111,10 @@ void Stage::set(const Scene& scene) {
     if (any_own_shader) bounds_without_floor_ = bounds_;
     if (any_empty)
         std::erase_if(batches_, [](const StagedBatch& batch) { return batch.mesh->bounds().empty(); });
+} catch (...) {
+    batches_.clear();
+    bounds_ = bounds_without_floor_ = {};
+    throw;
 }
 
 /// Objects that show one model at one moment share a pose.
@@ -132,7 +133,8 @@ void Stage::pose_models(const Scene& scene) {
         return std::tuple(reinterpret_cast<std::uintptr_t>(key.model), key.clip,
                           std::bit_cast<std::uint32_t>(key.time));
     };
-    tbb::parallel_sort(pose_keys_, [&](const PoseKey& a, const PoseKey& b) { return moment(a) < moment(b); });
+    loops::parallel_sort(pose_keys_,
+                         [&](const PoseKey& a, const PoseKey& b) { return moment(a) < moment(b); });
     pose_of_object_.resize(scene.objects.size());
     std::size_t count = 0;
     for (const PoseKey& key : pose_keys_) {
@@ -141,7 +143,7 @@ void Stage::pose_models(const Scene& scene) {
     }
     poses_.resize(count);
     std::atomic<bool> any_recentered = false;
-    tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
+    loops::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
         const PoseKey& key = pose_keys_[i];
         pose_model(*key.model, key.clip, key.time, poses_[i]);
         if (key.model->origin != glm::dvec3(0)) any_recentered = true;
@@ -252,7 +254,7 @@ void Stage::add_lights_and_camera(const Object& object, const Pose& pose) {
 }
 
 void Stage::place(const Scene& scene) {
-    const SceneExtent whole = tbb::parallel_reduce(
+    const SceneExtent whole = loops::parallel_reduce(
         tbb::blocked_range<std::size_t>(0, placement_count_, 512), SceneExtent{},
         [&](const tbb::blocked_range<std::size_t>& range, SceneExtent extent) {
             auto next = std::ranges::upper_bound(sources_, range.begin(), {}, &BatchSource::first_placement);

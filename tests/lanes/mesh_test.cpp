@@ -103,9 +103,12 @@ TEST_CASE("an assigned mesh equals a new one, keeps its memory, and leaves its c
         check_meshlets(mesh);
         CHECK(have_same_arrays(mesh, Mesh(data)));
         CHECK(mesh.attribute<float>().empty());
-        // Spare lanes fetch these vertices too.
-        CHECK(std::size_t(std::ranges::max(mesh.meshlets().layout->vertices)) <
-              std::max<std::size_t>(mesh.vertex_count(), 1));
+        // Spare lanes run the vertex function on these too, so they must be vertices of the mesh.
+        const std::vector<std::int32_t>& vertices = mesh.meshlets().layout->vertices;
+        int strays = 0;
+        for (std::size_t i = 0; i < vertices.size() && !data.positions.empty(); ++i)
+            strays += int{mesh.meshlets().positions.point(i) != data.positions.at(vertices[i])};
+        CHECK(strays == 0);
     }
     CHECK(have_same_arrays(copy, Mesh(make_torus())));
     check_meshlets(copy);
@@ -136,6 +139,7 @@ TEST_CASE("a deformed mesh has its own chosen arrays, and shares the rest") {
     mesh.assign_deformed(rest, {}, [](const VertexArrays& /*out*/) {});
     check_meshlets(mesh);
     CHECK(have_same_arrays(mesh, rest));
+    CHECK_THROWS_AS(mesh.assign_deformed(mesh, {}, [](const VertexArrays& /*out*/) {}), Error);
 }
 
 TEST_CASE("generated normals do not depend on the number of threads") {

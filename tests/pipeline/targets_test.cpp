@@ -111,15 +111,47 @@ TEST_CASE("samples are finished and clamped before they are averaged") {
     CHECK(picture({.unpremultiply = true}, 0.8f, false) == glm::ivec4(204, 0, 0, 128));
 }
 
+TEST_CASE("a large target gets the same pixels however its rows are aligned, and none outside the area") {
+    constexpr int size = 1000;
+    const Rect area{3, 2, 990, 995};
+    for (const int stride : {size, size + 1}) {
+        std::vector<float> memory(std::size_t(stride) * size, -1);
+        const ImageView image{memory.data(), size, size, PixelFormat::r32f, stride * 4L};
+        Pass pass({.targets = {Target{image}}, .area = area});
+        pass.fill(
+            PixelFunction([](const Pixel& pixel) { return Vec4(to_float(pixel.y() * size + pixel.x())); }));
+        run(pass);
+        int wrong = 0;
+        for (int y = 0; y < size; ++y) {
+            for (int x = 0; x < stride; ++x)
+                wrong += int{image.row<float>(y)[x] !=
+                             float(area.intersect({x, y, 1, 1}).empty() ? -1 : y * size + x)};
+        }
+        CHECK(wrong == 0);
+    }
+}
+
+TEST_CASE("a pass refuses to run once a mesh has other primitives") {
+    Mesh mesh(MeshData{});
+    Canvas canvas(8, 8);
+    Pass pass(canvas.setup());
+    pass.draw(mesh, Paint{});
+    mesh.assign(make_box());
+    CHECK_THROWS_WITH(run(pass), ContainsSubstring("record the pass again"));
+}
+
 TEST_CASE("Load::keep leaves every pixel that is not drawn as it was") {
     const Mesh dots({.positions = {{0.5f, 0.5f, 0.5f}, {30.5f, 9.5f, 0.5f}}, .topology = Topology::points});
+    const bool unpremultiply = GENERATE(false, true);
     for (int format = 0; format <= int(PixelFormat::r32u); ++format) {
         for (const int samples : sample_counts) {
             const Image before = noise_image(37, 21, PixelFormat(format));
             Image image = before;
             PassSetup setup{.samples = samples, .view = pixel_view(37, 21)};
-            setup.targets[image.format() == PixelFormat::r32u ? 4 : 0] = {.image = image.view(),
-                                                                          .load = Load::keep};
+            setup.targets[image.format() == PixelFormat::r32u ? 4 : 0] = {
+                .image = image.view(),
+                .load = Load::keep,
+                .unpremultiply = unpremultiply && image.format() != PixelFormat::r32u};
             Pass pass(setup);
             pass.draw(dots, Probe{});
             run(pass);
@@ -130,7 +162,7 @@ TEST_CASE("Load::keep leaves every pixel that is not drawn as it was") {
                 if (std::memcmp(&image.pixels<char>()[at], &before.pixels<char>()[at], bytes) != 0)
                     changed.push_back(i);
             }
-            CAPTURE(format, samples);
+            CAPTURE(format, samples, unpremultiply);
             CHECK(changed == std::vector{0, 9 * 37 + 30});
         }
     }

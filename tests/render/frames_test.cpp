@@ -3,6 +3,7 @@
 
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
+#include <tbb/task_group.h>
 
 #include <tessera/scene/framing.hpp>
 
@@ -207,6 +208,16 @@ TEST_CASE("a stage of many objects keeps their order, drops empty meshes, and se
     CHECK(stage.bounds_without_floor() == Bounds{{0.5f, -0.5f, -2}, {2999.5f, 0.5f, 2}});
 }
 
+TEST_CASE("a frame is drawn whole inside a task group that has been cancelled") {
+    Image image;
+    tbb::task_group group;
+    group.run_and_wait([&] {
+        group.cancel();
+        image = render(busy_scene());
+    });
+    CHECK(image == render(busy_scene()));
+}
+
 TEST_CASE("a scene that is not valid is refused by name, and the renderer carries on") {
     const Scene good = busy_scene();
     Renderer renderer;
@@ -218,6 +229,7 @@ TEST_CASE("a scene that is not valid is refused by name, and the renderer carrie
     refuses([](Scene& s) { s.width = 0; }, "16384");
     refuses([](Scene& s) { s.samples = 3; }, "sample count");
     refuses([](Scene& s) { s.objects[0].model = nullptr; }, "model");
+    CHECK(renderer.stage().batches().empty());
     refuses([](Scene& s) { s.camera = Camera{glm::vec3(1), glm::vec3(1)}; }, "position and target");
     refuses([](Scene& s) { s.camera = Camera{.lens = Perspective{180}}; }, "fov_y");
     refuses([](Scene& s) { s.camera = Camera{.near = 2, .far = 1}; }, "far");

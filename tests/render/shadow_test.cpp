@@ -57,6 +57,7 @@ TEST_CASE("vertices that are lit outside the picture still get their shadow") {
     Scene scene = roofed_floor({.intensity = 0.7f, .shadow = ShadowSettings{256}}, {0, 3, 0}, 40);
     scene.objects[0].transform = make_transform({}, {}, glm::vec3(5));
     scene.shading = Shading::gouraud;
+    scene.lights->front().shadow->cascades = GENERATE(1, 3);
     CHECK(levels_off(scene, [](glm::dvec3 /*point*/) { return glm::dvec3(0.1); }) < 1);
 }
 

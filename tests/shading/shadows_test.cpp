@@ -33,8 +33,8 @@ struct Ball {
     }
 };
 
-/// Counts the pixels on `scene.objects[0]` that ray tracing puts clearly in or out of shadow, and those drawn
-/// wrongly.
+/// Counts the pixels on `scene.objects[0]` that ray tracing puts clearly in or out of shadow,
+/// and those drawn wrongly.
 struct Verdict {
     int lit = 0, dark = 0, wrong = 0;
 
@@ -97,8 +97,8 @@ TEST_CASE("a flat floor has no acne under any filter, light, tilt or scale") {
                     scene.camera->position = floor_eye * scale;
                     CAPTURE(scale, filter.pcf, filter.disc_radius, kind, tilt);
                     if (tilt > 0 && filter.disc_radius == 0 && filter.pcf <= 3) {
-                        // Narrow boxes have only the normal offset by default, which their corner texel can
-                        // exceed.
+                        // Narrow boxes have only the normal offset by default,
+                        // which their corner texel can exceed.
                         CHECK(least_visibility(scene) > 1 - 0.5 / 255);
                         scene.lights->front().shadow->receiver_plane = true;
                     }

@@ -69,8 +69,9 @@ public:
     /// If the data is refused, the mesh stays as it was.
     void assign(const MeshData& data, MeshUse use = MeshUse::many_frames);
 
-    /// Becomes a copy of `rest`, except for the chosen arrays, which `write` must fill. The other spans that
-    /// it gets are empty. It too keeps its memory, so deforming a mesh in every frame allocates nothing.
+    /// Becomes a copy of `rest`, another mesh, except for the chosen arrays, which `write` must fill. The
+    /// other spans that it gets are empty. It too keeps its memory, so deforming a mesh in every frame
+    /// allocates nothing. If `write` throws, assign the mesh again before drawing it.
     template <std::invocable<const VertexArrays&> Write>
     void assign_deformed(const Mesh& rest, const VertexChoice& chosen, Write write) {
         write(copy_all_but(rest, chosen));

@@ -5,7 +5,6 @@
 #include <array>
 #include <cstdint>
 #include <memory>
-#include <span>
 #include <vector>
 
 #include <tessera/geometry/mesh.hpp>
@@ -23,7 +22,7 @@ struct Meshlet {
 };
 
 /// This many values can be read past the end of each array below, so that a packet can be loaded anywhere.
-inline constexpr std::size_t meshlet_padding = Meshlet::max_primitives;
+inline constexpr std::size_t meshlet_padding = 32;
 
 /// The part that stays when vertices move.
 struct MeshletLayout {

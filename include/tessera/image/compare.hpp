@@ -1,5 +1,5 @@
-// Comparing pictures. Differences are counted in 8-bit levels, so 255 is black against white; alpha counts
-// too.
+// Comparing pictures. Differences are counted in 8-bit levels,
+// so 255 is black against white; alpha counts too.
 #pragma once
 
 #include <cstdint>

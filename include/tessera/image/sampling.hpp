@@ -8,8 +8,8 @@
 
 namespace tessera {
 
-/// Filters over the pixel's footprint, which the derivatives give. For a gradient of your own, pass {uv, dx,
-/// dy}.
+/// Filters over the pixel's footprint, which the derivatives give.
+/// For a gradient of your own, pass {uv, dx, dy}.
 Vec4 sample(const Texture& texture, const Dual<Vec2>& uv, const Sampler& sampler = {});
 
 template <std::same_as<Vec2> Plain>

@@ -4,7 +4,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <typeinfo>
 #include <vector>
 
@@ -54,6 +53,8 @@ struct InstanceList {
         return *reinterpret_cast<const glm::mat4*>(first + index * stride + transform_offset);
     }
 };
+
+static_assert(lane_count <= meshlet_padding);
 
 /// One meshlet's vertices in screen space.
 struct alignas(64) MeshletVertices {
@@ -123,8 +124,8 @@ struct Draw {
     DrawState state;
     /// How far the vertex function moves vertices, in world units; negative if unknown.
     float max_displacement = -1;
-    /// Primitives are numbered through the pass in the order submitted. Equal depths are decided by that
-    /// number.
+    /// Primitives are numbered through the pass in the order submitted.
+    /// Equal depths are decided by that number.
     std::uint32_t first_number = 0;
     std::uint32_t primitives_per_instance = 0;
     std::uint32_t meshlet_count = 0;

@@ -1,8 +1,6 @@
 // The loops that a shader's functions are inlined into. Everything else in the pipeline is compiled once.
 #pragma once
 
-#include <algorithm>
-
 #include <tessera/pipeline/shader.hpp>
 
 namespace tessera::detail {

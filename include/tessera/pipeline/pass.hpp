@@ -3,7 +3,6 @@
 #include <functional>
 #include <memory>
 #include <memory_resource>
-#include <optional>
 #include <ranges>
 #include <span>
 #include <vector>
@@ -12,8 +11,8 @@
 
 namespace tessera {
 
-/// An instance is a glm::mat4 (affine, from the mesh to the world), or your own struct with one named
-/// `transform`.
+/// An instance is a glm::mat4 (affine, from the mesh to the world),
+/// or your own struct with one named `transform`.
 template <class T>
 concept InstanceType = std::same_as<T, glm::mat4> || std::same_as<decltype(T::transform), glm::mat4>;
 
@@ -22,8 +21,8 @@ template <class Range>
 concept InstanceArray = std::ranges::contiguous_range<Range> && std::ranges::borrowed_range<Range> &&
     InstanceType<std::ranges::range_value_t<Range>>;
 
-/// A list of draws into one set of targets. Nothing is drawn until Pipeline::run, which may be called many
-/// times.
+/// A list of draws into one set of targets.
+/// Nothing is drawn until Pipeline::run, which may be called many times.
 ///
 /// A pass copies shaders, states and single transforms. It only points to meshes, instance arrays and
 /// targets: those, and whatever the shaders point to, must stay alive and unchanged until the run returns.
@@ -65,8 +64,8 @@ public:
     void draw(const Mesh&& mesh, Arguments&&...) = delete;
 
     /// Runs `function(const Pixel&)` over the viewport, as a surface on the far plane. By default it covers
-    /// everything drawn so far; with DepthTest::closer_or_equal it fills only what stays empty, as a sky
-    /// does.
+    /// everything drawn so far; with DepthTest::closer_or_equal it fills only what
+    /// stays empty, as a sky does.
     template <std::invocable<const Pixel&> Function>
     void fill(Function function,
               const DrawState& state = {.depth_test = DepthTest::always, .depth_write = false}) {
@@ -75,6 +74,7 @@ public:
 
     /// For thousands of draws: calls `record(part, index)` for each index below `count`, on the threads of
     /// the caller's TBB arena. What is drawn or filled in `part` joins this pass in the order of the indices.
+    /// If `record` throws, any of the draws may be missing.
     void record_in_parallel(std::size_t count,
                             const std::function<void(Pass& part, std::size_t index)>& record);
 

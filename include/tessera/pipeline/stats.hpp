@@ -8,8 +8,8 @@ namespace tessera {
 struct PassStats {
     double cull_ms = 0;    ///< Culling meshlets and sorting them into tiles.
     double raster_ms = 0;  ///< Transforming positions, clipping and rasterizing.
-    double shade_ms = 0;   ///< Vertex and fragment functions for what is visible.
-    double finish_ms = 0;  ///< Blending, resolving and encoding.
+    double shade_ms = 0;   ///< Vertex and fragment functions for what is visible, and blending.
+    double finish_ms = 0;  ///< Resolving samples, and writing the targets.
 
     std::uint64_t primitives_submitted = 0;
     /// Those that survived all culling, counted once for each tile they touch.

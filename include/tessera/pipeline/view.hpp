@@ -16,6 +16,12 @@ struct View {
     [[nodiscard]] bool is_orthographic() const { return view_to_clip[2][3] == 0; }
     /// The eye as a homogeneous point: (position, 1), or (unit vector towards the viewer, 0) if orthographic.
     [[nodiscard]] glm::vec4 eye() const;
+    /// The distance along the view axis at which a point has this depth: a float, or a Float in a shader.
+    template <class Number>
+    [[nodiscard]] Number distance_at(Number depth) const {
+        return is_orthographic() ? (view_to_clip[3][2] - depth) / view_to_clip[2][2]
+                                 : view_to_clip[3][2] / (depth + view_to_clip[2][2]);
+    }
 };
 
 /// A world_to_view matrix. If `up` lies along the line of sight, another axis stands in for it.

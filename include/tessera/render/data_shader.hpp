@@ -21,11 +21,8 @@ struct DataOutputs {
 
 struct DataShader : SurfaceShader<carry_everything> {
     [[nodiscard]] DataOutputs fragment(const Fragment<Varyings>& in) const {
-        const View& view = in.view();
-        // In perspective, w is the distance; in parallel projection, depth is linear in it.
-        const Float distance = view.is_orthographic()
-                                   ? (view.view_to_clip[3][2] - in.depth()) / view.view_to_clip[2][2]
-                                   : in.clip_w();
+        // In perspective, w is the distance, without the rounding of depth.
+        const Float distance = in.view().is_orthographic() ? in.view().distance_at(in.depth()) : in.clip_w();
         return with_surface(in, [&](const Surface& surface) {
             return DataOutputs{distance,
                                {surface.normal, 0},

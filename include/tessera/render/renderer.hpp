@@ -12,8 +12,8 @@
 namespace tessera {
 
 /// Where a frame goes. Each view is optional; those given must have one size, which replaces the scene's.
-/// All but the colour describe the nearest surface at the exact centre of each pixel, and are 0 where there
-/// is none.
+/// All but the colour describe the nearest surface at the exact centre of each pixel,
+/// and are 0 where there is none.
 struct Outputs {
     /// Any RGBA format, with straight (not premultiplied) alpha.
     ImageView color;

@@ -1,5 +1,5 @@
-// The settings of a scene's environment, ambient occlusion and output. See docs/environment.md and
-// docs/effects.md.
+// The settings of a scene's environment, ambient occlusion and output.
+// See docs/environment.md and docs/effects.md.
 #pragma once
 
 #include <cstdint>

@@ -18,8 +18,8 @@ struct IdEntry {
     std::optional<std::size_t> node;
 };
 
-/// Every id that the scene can show, hidden instances included. Throws Error for a node name that a model
-/// lacks.
+/// Every id that the scene can show, hidden instances included.
+/// Throws Error for a node name that a model lacks.
 std::vector<IdEntry> id_table(const Scene& scene);
 
 inline std::size_t instance_count(const Object& object) {

@@ -1,5 +1,5 @@
-// A scene is plain data: change any of it between frames and render again. Right-handed, +Y up, linear
-// colours.
+// A scene is plain data: change any of it between frames and render again.
+// Right-handed, +Y up, linear colours.
 #pragma once
 
 #include <cstdint>
@@ -48,8 +48,8 @@ struct Object {
     bool visible = true;
     /// Indices into the model's nodes. Their meshes, and those of the nodes below them, are not drawn.
     std::vector<std::uint32_t> hidden_nodes;
-    /// An index into the model's animation clips; by default the first, if the object or the scene has a
-    /// time.
+    /// An index into the model's animation clips;
+    /// by default the first, if the object or the scene has a time.
     std::optional<std::size_t> clip;
     /// Seconds; replaces the scene's time.
     std::optional<float> time;
@@ -62,8 +62,8 @@ struct Scene {
     /// Uses the first camera that a model brings. A `camera` with a position or target replaces it,
     /// and one with neither gives it another lens.
     bool model_camera = false;
-    /// Without a list: the lights that models bring, else automatic ones. With one: those and the models'
-    /// own.
+    /// Without a list: the lights that models bring, else automatic ones. With one:
+    /// those and the models' own.
     std::optional<std::vector<Light>> lights;
     /// By default none under a list of lights or where an environment lights everything, else a soft fill.
     std::optional<glm::vec3> ambient;

@@ -28,8 +28,8 @@ struct StagedBatch {
     Shading shading = Shading::blinn_phong;
     Cull cull = Cull::none;
     std::span<const Placement> placements;
-    /// Empty, or a factor of the albedo for each placement: instances that differ only in colour share a
-    /// batch.
+    /// Empty, or a factor of the albedo for each placement:
+    /// instances that differ only in colour share a batch.
     std::span<const glm::vec4> tints;
     /// The material before overrides, as an index into those of the object's model.
     std::size_t model_material = 0;
@@ -44,7 +44,8 @@ public:
     Stage(const Stage&) = delete;
     Stage& operator=(const Stage&) = delete;
 
-    /// Starts over, reusing memory. Throws Error if an object has no model, or past max_placements.
+    /// Starts over, reusing memory. Throws Error if an object has no model, or past max_placements, and then
+    /// has no batches.
     void set(const Scene& scene);
     static constexpr std::size_t max_placements = 50'000'000;
 

@@ -1,7 +1,7 @@
 // Arithmetic on the two 16-bit halves of each Int lane at once.
 #pragma once
 
-#include <tessera/simd/gather.hpp>
+#include <tessera/simd/packet.hpp>
 
 namespace tessera::simd {
 

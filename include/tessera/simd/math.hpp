@@ -36,8 +36,8 @@ TESSERA_INLINE Mask is_finite(Float x) { return abs(x) <= 3.4028235e38f; }
 
 /// For normal x > 0. Relative error 1e-6, even near 1, so that high powers stay accurate.
 TESSERA_INLINE Float log2(Float x) {
-    constexpr int root_half_bits =
-        0x3f3504f3;  // Splits x into 2^exponent times a value in [sqrt 1/2, sqrt 2).
+    // Splits x into 2^exponent times a value in [sqrt 1/2, sqrt 2).
+    constexpr int root_half_bits = 0x3f3504f3;
     const Int exponent = (as_int(x) - root_half_bits) >> 23;
     const Float f = as_float(as_int(x) - (exponent << 23)) - 1;
     return fma(f,

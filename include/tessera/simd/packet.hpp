@@ -21,8 +21,8 @@ using Parts = std::make_integer_sequence<int, Lanes / register_lanes>;
 
 struct FromParts {};
 
-/// 1.5 * 2^23. Adding it to a magnitude below 2^22 leaves the nearest integer in the low bits of the
-/// mantissa.
+/// 1.5 * 2^23. Adding it to a magnitude below 2^22 leaves the nearest integer in the
+/// low bits of the mantissa.
 inline constexpr float rounding_shift = 12582912.0f;
 
 /// The bare instruction, without the saturation that Highway adds on x86.
@@ -110,7 +110,6 @@ template <class T, int... P>
 struct Packet<T, std::integer_sequence<int, P...>> {
     static constexpr int size = sizeof...(P) * register_lanes;
     static constexpr bool is_float = std::is_same_v<T, float>;
-    using Scalar = T;
     using Mask = PacketMask<std::integer_sequence<int, P...>>;
     using Floats = Packet<float, std::integer_sequence<int, P...>>;
     using Ints = Packet<std::int32_t, std::integer_sequence<int, P...>>;

@@ -2,6 +2,10 @@
 // Anything on the way to a pixel uses these. (std::sqrt, std::floor and the like are exact, and fine.)
 #pragma once
 
+#include <cstddef>
+
+#include <glm/vec2.hpp>
+
 namespace tessera::portable {
 
 float sin(float radians);
@@ -17,5 +21,10 @@ float exp2(float x);
 float log2(float x);
 /// 0 where base <= 0.
 float pow(float base, float exponent);
+
+/// The golden angle, in turns: its steps spread any number of samples evenly.
+inline constexpr float golden_turn = 0.381966f;
+/// The unit vector after so many of them.
+glm::vec2 golden_direction(std::size_t steps);
 
 }  // namespace tessera::portable

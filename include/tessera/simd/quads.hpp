@@ -1,6 +1,6 @@
 // Gathers built from one 16-byte load a lane and a transpose. They fetch four words for about the cost of one
-// hardware gather. They work a register at a time, since a whole packet's results would not fit the
-// registers.
+// hardware gather. They work a register at a time,
+// since a whole packet's results would not fit the registers.
 #pragma once
 
 #include <array>

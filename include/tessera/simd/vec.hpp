@@ -5,6 +5,7 @@
 #include <glm/mat4x4.hpp>
 
 #include <tessera/simd/math.hpp>
+#include <tessera/simd/quads.hpp>
 
 namespace tessera {
 
@@ -183,6 +184,12 @@ TESSERA_INLINE Vec3 operator*(const glm::mat3& m, const Vec3& v) {
 }
 TESSERA_INLINE Vec4 operator*(const glm::mat4& m, const Vec4& v) {
     return fma(Vec4(m[0]), v.x, fma(Vec4(m[1]), v.y, fma(Vec4(m[2]), v.z, Vec4(m[3]) * v.w)));
+}
+
+/// Lane i holds the four floats from word first_word[i] of `memory` on.
+TESSERA_INLINE Vec4 gather_vec4(const void* memory, Int first_word) {
+    const std::array<Int, 4> words = simd::gather4(memory, first_word);
+    return {as_float(words[0]), as_float(words[1]), as_float(words[2]), as_float(words[3])};
 }
 
 /// An affine transform in each lane, by its columns.

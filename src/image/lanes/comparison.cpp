@@ -80,8 +80,8 @@ TESSERA_INLINE void prefetch_next_boxes(const float* texels, std::ptrdiff_t pitc
     }
 }
 
-/// The weight of the texels that are closer than `depth`. With constant `box` and `inside`, the loops fold
-/// away.
+/// The weight of the texels that are closer than `depth`.
+/// With constant `box` and `inside`, the loops fold away.
 TESSERA_INLINE PartFloat weight_in_front(const Texture& texture, const BoxSpan& x, const BoxSpan& y,
                                          PartFloat depth, int box, bool inside) {
     const simd::Indices<simd::register_lanes> corners(y.first() * texture.pitch() + x.first());

@@ -3,12 +3,12 @@
 #include <string>
 
 #include <glm/geometric.hpp>
-#include <tbb/parallel_for.h>
 
 #include <tessera/error.hpp>
 #include <tessera/image/sampling.hpp>
 
 #include "image/lanes/patch_tree.hpp"
+#include "loops.hpp"
 
 namespace tessera {
 
@@ -25,7 +25,7 @@ public:
                 sharp.write_block(face, x, y, [&](const Vec2& position) { return light(face, position); });
         });
         const detail::PatchTree tree(map);
-        tbb::parallel_for(1, levels, [&](int level) { Builder(map, level).blur(tree); });
+        loops::parallel_for(1, levels, [&](int level) { Builder(map, level).blur(tree); });
         return map;
     }
 
@@ -47,8 +47,8 @@ private:
 
     void fill(const std::function<void(int face, int y)>& write_row_of_blocks) const {
         const int rows = (size_ + block_height - 1) / block_height;
-        tbb::parallel_for(0, 6 * rows,
-                          [&](int row) { write_row_of_blocks(row / rows, row % rows * block_height); });
+        loops::parallel_for(0, 6 * rows,
+                            [&](int row) { write_row_of_blocks(row / rows, row % rows * block_height); });
         for (int face = 0; face < 6; ++face) fill_border(face);
     }
 

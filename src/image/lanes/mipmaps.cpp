@@ -5,8 +5,7 @@
 #include <type_traits>
 #include <vector>
 
-#include <tbb/blocked_range.h>
-#include <tbb/parallel_for.h>
+#include "loops.hpp"
 
 namespace tessera {
 namespace {
@@ -27,7 +26,7 @@ void downsample_as(const ImageView& from, const ImageView& to) {
     std::vector<std::array<float, 3>> across(to.width);
     for (int x = 0; x < to.width; ++x) across[x] = box_weights(x, from.width);
 
-    tbb::parallel_for(tbb::blocked_range<int>(0, to.height, 16), [&](const tbb::blocked_range<int>& rows) {
+    loops::parallel_for(tbb::blocked_range<int>(0, to.height, 16), [&](const tbb::blocked_range<int>& rows) {
         std::vector<float> merged(row_length + 2 * Channels);
         for (int y = rows.begin(); y < rows.end(); ++y) {
             const std::array<float, 3> down = box_weights(y, from.height);

@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include <glm/geometric.hpp>
-#include <tbb/parallel_for.h>
+
+#include "loops.hpp"
 
 namespace tessera::detail {
 namespace {
@@ -63,8 +64,8 @@ PatchTree::PatchTree(const CubeMap& map) {
     int size = std::clamp(int(std::bit_ceil(unsigned(map.size()))), 2 * root_size, max_leaf_size);
     const std::size_t per_face = std::size_t(size) * size;
     std::vector<LightPatch>& leaves = depths_.emplace_back(6 * per_face);
-    tbb::parallel_for(0, 6, [&](int face) {
-        tbb::parallel_for(0, size * size, lane_count, [&](int first) {
+    loops::parallel_for(0, 6, [&](int face) {
+        loops::parallel_for(0, size * size, lane_count, [&](int first) {
             gather_leaves(map, face, size, first, &leaves[face * per_face]);
         });
     });

@@ -127,8 +127,8 @@ private:
     std::ptrdiff_t pitch_;
 };
 
-/// A colour texture with a data texture of the same layout, read as one so that they share every address and
-/// weight.
+/// A colour texture with a data texture of the same layout,
+/// read as one so that they share every address and weight.
 struct ColorWithData {
     struct Texel {
         Fixed color, data;

@@ -23,8 +23,8 @@ Names<UpAxis> names_of(Tag<UpAxis>);
 // camera_keys.cpp
 const Table<Camera>& keys_of(Tag<Camera>);
 const Table<Intrinsics>& keys_of(Tag<Intrinsics>);
-/// Throws Error unless its keys go together. This is apart from the table, since settings give them one by
-/// one.
+/// Throws Error unless its keys go together.
+/// This is apart from the table, since settings give them one by one.
 void check_camera(const Camera& camera);
 /// A camera's pose under each of the keys that can give one.
 Members write_poses(const Camera& camera);

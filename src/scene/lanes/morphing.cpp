@@ -4,9 +4,9 @@
 #include <array>
 #include <cstddef>
 
-#include <tbb/parallel_for.h>
-
 #include <tessera/simd/packet.hpp>
+
+#include "loops.hpp"
 
 namespace tessera {
 namespace {
@@ -29,7 +29,7 @@ TESSERA_INLINE void store_first(Float values, std::size_t count, float* to) {
 void add_weighted_deltas(std::span<const float> base, std::span<const WeightedDeltas> terms, float* out) {
     // Small enough to stay in the first-level cache while each term in turn is added to it.
     constexpr std::size_t block_size = 4096;
-    tbb::parallel_for(std::size_t{0}, base.size(), block_size, [&](std::size_t begin) {
+    loops::parallel_for(std::size_t{0}, base.size(), block_size, [&](std::size_t begin) {
         const std::size_t end = std::min(begin + block_size, base.size());
         std::copy(base.data() + begin, base.data() + end, out + begin);
         for (const WeightedDeltas& term : terms) {

@@ -5,22 +5,16 @@
 #include <cstddef>
 #include <string>
 
-#include <tbb/parallel_for.h>
-
 #include <tessera/error.hpp>
-#include <tessera/simd/gather.hpp>
 #include <tessera/simd/vec.hpp>
+
+#include "loops.hpp"
 
 namespace tessera {
 namespace {
 
 template <class T>
 constexpr int words_in = sizeof(T) / sizeof(float);
-
-TESSERA_INLINE Vec4 gather_vec4(const void* memory, Int word) {
-    const std::array<Int, 4> words = simd::gather4(memory, word);
-    return {as_float(words[0]), as_float(words[1]), as_float(words[2]), as_float(words[3])};
-}
 
 /// Consecutive vertices, one in each lane. Past the end of the mesh, lanes repeat the last.
 class VertexRun {
@@ -30,7 +24,7 @@ public:
           count_(int(std::min<std::size_t>(Float::size, end - first))),
           lane_(min(Int::iota(), count_ - 1)) {}
 
-    /// Four words of each vertex's element.
+    /// Four words of each vertex's element. Past a vec3, the last is junk that another task may be writing.
     template <class T>
     [[nodiscard]] TESSERA_INLINE Vec4 load(const T* array, int first_word = 0) const {
         return gather_vec4(array + first_, lane_ * words_in<T> + first_word);
@@ -98,7 +92,7 @@ TESSERA_INLINE Affine blend_joints(const VertexRun& run,
 void skin_vertices(const VerticesAtRest& rest, std::span<const std::vector<JointWeights>> joint_weights,
                    JointPalette palette, const VertexArrays& out) {
     constexpr std::size_t block_size = 1024;
-    tbb::parallel_for(std::size_t{0}, rest.positions.size(), block_size, [&](std::size_t begin) {
+    loops::parallel_for(std::size_t{0}, rest.positions.size(), block_size, [&](std::size_t begin) {
         const std::size_t end = std::min(begin + block_size, rest.positions.size());
         for (std::size_t first = begin; first < end; first += Float::size) {
             const VertexRun run(first, end);

@@ -20,8 +20,8 @@ struct VerticesAtRest {
     std::span<const glm::vec4> tangents;
 };
 
-/// Linear blend skinning, in place if need be. Throws Error if a vertex is pulled by a joint that the palette
-/// lacks.
+/// Linear blend skinning, in place if need be.
+/// Throws Error if a vertex is pulled by a joint that the palette lacks.
 void skin_vertices(const VerticesAtRest& rest, std::span<const std::vector<JointWeights>> joint_weights,
                    JointPalette palette, const VertexArrays& out);
 

@@ -15,4 +15,9 @@ float exp2(float x) { return tessera::exp2(x)[0]; }
 float log2(float x) { return tessera::log2(x)[0]; }
 float pow(float base, float exponent) { return tessera::pow(base, exponent)[0]; }
 
+glm::vec2 golden_direction(std::size_t steps) {
+    const float turns = float(steps) * golden_turn;
+    return {cos_turns(turns)[0], sin_turns(turns)[0]};
+}
+
 }  // namespace tessera::portable
