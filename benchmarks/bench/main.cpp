@@ -9,8 +9,6 @@
 
 #include "common/arguments.hpp"
 #include "common/outputs.hpp"
-#include "effect_scenes.hpp"
-#include "light_scenes.hpp"
 #include "measure.hpp"
 #include "memory.hpp"
 #include "suite.hpp"
@@ -46,10 +44,7 @@ double time_once(const std::function<void()>& work) {
 
 void run_suite(const BenchOptions& options) {
     std::vector<SuiteEntry> chosen;
-    std::vector<SuiteEntry> all = suite();
-    std::ranges::copy(light_entries(), std::back_inserter(all));
-    std::ranges::copy(effect_entries(), std::back_inserter(all));
-    std::ranges::copy_if(all, std::back_inserter(chosen), [&](const SuiteEntry& entry) {
+    std::ranges::copy_if(whole_suite(), std::back_inserter(chosen), [&](const SuiteEntry& entry) {
         const auto is_in_name = [&](const std::string& text) {
             return entry.name.find(text) != std::string::npos;
         };

@@ -81,4 +81,11 @@ std::vector<SuiteEntry> suite() {
     return entries;
 }
 
+std::vector<SuiteEntry> whole_suite() {
+    std::vector<SuiteEntry> all = suite();
+    std::ranges::copy(light_entries(), std::back_inserter(all));
+    std::ranges::copy(effect_entries(), std::back_inserter(all));
+    return all;
+}
+
 }  // namespace tessera::bench

@@ -18,4 +18,7 @@ struct SuiteEntry {
 /// Generated scenes, so that the benchmark needs no files.
 std::vector<SuiteEntry> suite();
 
+/// Those, and a scene for each kind of light, shadow and effect.
+std::vector<SuiteEntry> whole_suite();
+
 }  // namespace tessera::bench

@@ -81,11 +81,13 @@ void report_huge() {
 }
 
 void report_serial() {
-    std::printf("%-20s%10s%14s\n", "scene", "serial %", "allocations");
-    for (const SuiteEntry& entry : suite()) {
-        const std::function<void()> job = frame_job(entry.make());
+    std::printf("%-30s%10s%14s\n", "scene", "serial %", "allocations");
+    for (const SuiteEntry& entry : whole_suite()) {
+        Workload work = entry.make();
+        if (entry.preparation != nullptr) entry.preparation(work.scene)();
+        const std::function<void()> job = frame_job(std::move(work));
         const std::size_t allocations = count_allocations(job);
-        std::printf("%-20s%10.1f%14zu\n", std::string(entry.name).c_str(), 100 * sample_serial_share(job),
+        std::printf("%-30s%10.1f%14zu\n", std::string(entry.name).c_str(), 100 * sample_serial_share(job),
                     allocations);
     }
 }

@@ -19,10 +19,12 @@ std::atomic<std::size_t> allocations;
 std::atomic<int> all_samples;
 std::atomic<int> serial_samples;
 std::atomic<tbb::task_group_context*> outer_context;
+thread_local bool is_sampled;
 // NOLINTEND(*-non-const-global-variables)
 
-/// Each parallel algorithm runs its tasks in a context of its own. Linux sends the signal to the main thread.
+/// Each parallel algorithm runs its tasks in a context of its own.
 void take_sample(int /*signal*/) {
+    if (!is_sampled) return;  // Now and then the signal goes to an idle worker.
     ++all_samples;
     if (tbb::task::current_context() == outer_context) ++serial_samples;
 }
@@ -52,6 +54,7 @@ double sample_serial_share(const std::function<void()>& job) {
     tbb::task_arena(2, 2).execute([&] {
         job();
         outer_context = tbb::task::current_context();
+        is_sampled = true;
         all_samples = serial_samples = 0;
         std::signal(SIGALRM, take_sample);
         sample_every(200);

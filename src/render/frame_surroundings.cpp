@@ -1,18 +1,13 @@
 #include "render/frame_surroundings.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <string>
-
-#include <glm/matrix.hpp>
 
 #include <tessera/error.hpp>
 #include <tessera/geometry/transform.hpp>
 #include <tessera/scene/framing.hpp>
 #include <tessera/shaders/sky.hpp>
 #include <tessera/shaders/studio.hpp>
-
-#include "render/material_draws.hpp"
 
 namespace tessera::detail {
 namespace {
@@ -28,45 +23,12 @@ void check_probes(const std::vector<Probe>& probes) {
     }
 }
 
-/// The scene without what the probe hides, lit just as the camera sees it.
-Scene scene_for_probe(const Probe& probe, Scene scene, const Stage& stage, const View& camera) {
-    std::vector<Light> lights;
-    resolve_lights(scene, stage, lights);
-    lights.resize(lights.size() - stage.lights().size());  // The models will bring theirs again.
-    for (Light& light : lights) {
-        light = light_in_world(light, camera.world_to_view);
-        // Shadows are drawn again for each face, which could not show more detail than this.
-        if (light.shadow) light.shadow->size = std::min(light.shadow->size, std::max(4 * probe.size, 256));
-    }
-    scene.ambient = resolve_ambient(scene, stage);
-    scene.lights = std::move(lights);
-
-    for (const std::string& name : probe.hide) {
-        if (std::ranges::find(scene.objects, name, &Object::name) == scene.objects.end())
-            throw Error("a probe hides \"" + name + "\", but no object has that name");
-        for (Object& object : scene.objects) object.visible &= object.name != name;
-    }
-    return scene;
-}
-
-/// A mirrored view, since the faces of a cube map are laid out as if seen from outside.
-View face_view(const CubeFace& face, const glm::vec3& position, const Bounds& bounds) {
-    const glm::mat3 rotation = glm::transpose(glm::mat3(face.right, -face.down, -face.forward));
-    glm::mat4 world_to_view(rotation);
-    world_to_view[3] = {-(rotation * position), 1};
-    Bounds seen = bounds;
-    seen.add(position);
-    const auto diagonal = float(glm::length(glm::dvec3(seen.size())));
-    const float far = diagonal > 0 ? 2 * diagonal : 1;
-    return {world_to_view, frustum(-1, 1, -1, 1, far * 1e-5f, far)};
-}
-
 }  // namespace
 
 PassStats FrameSurroundings::prepare(const Scene& scene, const Stage& stage, const View& view,
                                      Pipeline& pipeline) {
-    stats_ = {};
-    surroundings_ = {};
+    surroundings_.distant = {};
+    surroundings_.probes.clear();
     sky_blur_.reset();
     if (const std::optional<Environment> environment = resolve_environment(scene, stage))
         place_environment(*environment);
@@ -74,12 +36,20 @@ PassStats FrameSurroundings::prepare(const Scene& scene, const Stage& stage, con
     // Probes see the environment but not each other, so that their order does not matter.
     check_probes(scene.probes);
     probe_maps_.clear();
+    PassStats stats;
+    std::unique_ptr<ProbeCamera> camera;
     for (const Probe& probe : scene.probes) {
-        probe_maps_.push_back(probe.baked && !probe.dynamic
-                                  ? probe.baked
-                                  : std::make_shared<const CubeMap>(draw_probe(
-                                        probe, scene_for_probe(probe, scene, stage, view), pipeline)));
+        if (probe.baked && !probe.dynamic) {
+            probe_maps_.push_back(probe.baked);
+            continue;
+        }
+        if (!camera) camera = probe_camera_ ? std::move(probe_camera_) : std::make_unique<ProbeCamera>();
+        camera->aim(probe, scene, stage, view);
+        probe_maps_.push_back(
+            std::make_shared<const CubeMap>(camera->draw(probe, surroundings(), pipeline, stats)));
     }
+    // It holds a copy of the scene, so it is kept only while probes are being drawn.
+    probe_camera_ = std::move(camera);
     for (std::size_t i = 0; i < scene.probes.size(); ++i) {
         const Probe& probe = scene.probes[i];
         surroundings_.probes.push_back({.map = probe_maps_[i].get(),
@@ -87,7 +57,7 @@ PassStats FrameSurroundings::prepare(const Scene& scene, const Stage& stage, con
                                         .box = probe.box,
                                         .radius = probe.radius});
     }
-    return stats_;
+    return stats;
 }
 
 void FrameSurroundings::place_environment(const Environment& environment) {
@@ -106,29 +76,6 @@ void FrameSurroundings::place_environment(const Environment& environment) {
 
 void FrameSurroundings::draw_sky(Pass& pass) const {
     if (sky_blur_) tessera::draw_sky(pass, surroundings_.distant, *sky_blur_);
-}
-
-CubeMap FrameSurroundings::draw_probe(const Probe& probe, const Scene& scene, Pipeline& pipeline) {
-    const Stage stage(scene);
-    Lighting lighting;
-    std::array<std::optional<Texture>, 6> images;
-    std::array<const Texture*, 6> faces{};
-    for (std::size_t face = 0; face < faces.size(); ++face) {
-        const View view = face_view(cube_faces[face], probe.position, stage.bounds());
-        stats_ += probe_lights_.prepare(scene, stage, view, pipeline, lighting);
-        lighting.surroundings = surroundings();
-
-        Texture& image = images[face].emplace(probe.size, probe.size, PixelFormat::rgba32f);
-        Pass pass(
-            {.targets = {Target{image.view(), scene.background}}, .samples = scene.samples, .view = view});
-        draw_opaque(pass, stage, lighting);
-        // The environment lights the scene whether or not the camera shows it.
-        if (surroundings_.distant.map != nullptr) tessera::draw_sky(pass, surroundings_.distant);
-        draw_blended(pass, stage, lighting);
-        stats_ += pipeline.run(pass);
-        faces[face] = &image;
-    }
-    return CubeMap::from_faces(faces);
 }
 
 }  // namespace tessera::detail

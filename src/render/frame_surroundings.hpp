@@ -8,7 +8,7 @@
 #include <tessera/scene/stage.hpp>
 #include <tessera/shaders/surroundings.hpp>
 
-#include "render/frame_lights.hpp"
+#include "render/probe_camera.hpp"
 
 namespace tessera::detail {
 
@@ -32,15 +32,13 @@ public:
 
 private:
     void place_environment(const Environment& environment);
-    CubeMap draw_probe(const Probe& probe, const Scene& scene, Pipeline& pipeline);
 
     Surroundings surroundings_;
     std::optional<float> sky_blur_;
     /// Made when first needed. It is the same for every scene.
     std::optional<CubeMap> studio_;
     std::vector<std::shared_ptr<const CubeMap>> probe_maps_;
-    FrameLights probe_lights_;
-    PassStats stats_;
+    std::unique_ptr<ProbeCamera> probe_camera_;
 };
 
 }  // namespace tessera::detail

@@ -15,6 +15,7 @@
 #include "render/frame_lights.hpp"
 #include "render/frame_surroundings.hpp"
 #include "render/material_draws.hpp"
+#include "render/reused_texture.hpp"
 
 namespace tessera {
 namespace {
@@ -53,13 +54,6 @@ Develop development_of(const Scene& scene, const Stage& stage) {
     return {resolve_tone_mapping(scene, stage),
             portable::exp2(scene.exposure),
             {glm::vec3(scene.background) * scene.background.a, scene.background.a}};
-}
-
-/// Keeps the texture's memory if it has the size already.
-Texture& sized(std::optional<Texture>& texture, const ImageView& like, PixelFormat format) {
-    if (!texture || texture->width() != like.width || texture->height() != like.height)
-        texture.emplace(like.width, like.height, format);
-    return *texture;
 }
 
 }  // namespace
@@ -152,9 +146,12 @@ private:
         const bool develops = develop.changes_light() || !scene.post_processes.empty();
         const Target picture{outputs.color, develops ? glm::vec4(0) : develop.background, Load::clear,
                              scene.background.a < 1};
-        const Target target = scene.post_processes.empty()
-                                  ? picture
-                                  : Target{sized(light_[0], outputs.color, PixelFormat::rgba32f).view()};
+        const Target target =
+            scene.post_processes.empty()
+                ? picture
+                : Target{detail::sized(light_[0], {outputs.color.width, outputs.color.height},
+                                       PixelFormat::rgba32f)
+                             .view()};
 
         pass_.reset({.targets = {target}, .samples = scene.samples, .view = view, .cost = outputs.cost});
         if (develops && scene.post_processes.empty()) pass_.finish(develop);
@@ -169,14 +166,19 @@ private:
     /// Each step reads one of two textures and draws into the other; the last draws the picture.
     void post_process(std::span<const PostProcess> steps, const View& view, const Develop& develop,
                       const Target& picture) {
-        Texture& depth = sized(depth_, picture.image, PixelFormat::r32f);
-        Texture& normals = sized(normals_, picture.image, PixelFormat::rgba32f);
+        Texture& depth =
+            detail::sized(depth_, {picture.image.width, picture.image.height}, PixelFormat::r32f);
+        Texture& normals =
+            detail::sized(normals_, {picture.image.width, picture.image.height}, PixelFormat::rgba32f);
         draw_data({{{{depth.view()}, {normals.view()}}}}, view);
         for (const PostProcess& step : steps) {
             if (!step) throw Error("a post-process is empty");
             const bool is_last = &step == &steps.back();
             const Target target =
-                is_last ? picture : Target{sized(light_[1], picture.image, PixelFormat::rgba32f).view()};
+                is_last ? picture
+                        : Target{detail::sized(light_[1], {picture.image.width, picture.image.height},
+                                               PixelFormat::rgba32f)
+                                     .view()};
             pass_.reset({.targets = {target}, .view = view});
             const FrameTextures frame{light_[0].value(), depth, normals, view};
             step(pass_, frame);

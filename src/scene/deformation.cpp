@@ -8,7 +8,7 @@
 #include <tessera/error.hpp>
 
 #include "scene/lanes/morphing.hpp"
-#include "scene/stack_memory.hpp"
+#include "stack_memory.hpp"
 
 namespace tessera {
 namespace {

@@ -12,7 +12,7 @@
 #include "geometry/unshared.hpp"
 #include "loops.hpp"
 #include "scene/deformation.hpp"
-#include "scene/stack_memory.hpp"
+#include "stack_memory.hpp"
 
 namespace tessera {
 namespace {

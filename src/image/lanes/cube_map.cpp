@@ -9,6 +9,7 @@
 
 #include "image/lanes/patch_tree.hpp"
 #include "loops.hpp"
+#include "stack_memory.hpp"
 
 namespace tessera {
 
@@ -45,7 +46,7 @@ private:
         return first_[(face * (size_ + 2) + y + 1) * pitch_ + x + 1];
     }
 
-    void fill(const std::function<void(int face, int y)>& write_row_of_blocks) const {
+    void fill(const std::invocable<int, int> auto& write_row_of_blocks) const {
         const int rows = (size_ + block_height - 1) / block_height;
         loops::parallel_for(0, 6 * rows,
                             [&](int row) { write_row_of_blocks(row / rows, row % rows * block_height); });
@@ -80,7 +81,10 @@ private:
             const auto direction = [&](const Vec2& position) {
                 return normalize(detail::cube_direction(face, size_, position));
             };
-            std::vector<detail::LightPatch> patches;
+            constexpr std::size_t usual_most = 2048;
+            StackMemory<usual_most * sizeof(detail::LightPatch)> memory;
+            std::pmr::vector<detail::LightPatch> patches(&memory);
+            patches.reserve(usual_most);
             for (int x = 0; x < size_; x += block_width) {
                 tree.choose(direction(Vec2(x + block_width / 2, y + block_height / 2))[0], reach, alpha,
                             patches);

@@ -43,9 +43,8 @@ void gather_leaves(const CubeMap& map, int face, int size, int first, LightPatch
 }
 
 /// Joins each square of four patches, to leave faces `size` across.
-std::vector<LightPatch> merged_patches(const std::vector<LightPatch>& children, int size) {
-    std::vector<LightPatch> parents(children.size() / 4);
-    for (int index = 0; index < int(parents.size()); ++index) {
+void merge_patches(const LightPatch* children, int size, LightPatch* parents) {
+    for (int index = 0; index < 6 * size * size; ++index) {
         LightPatch& parent = parents[index];
         for (const int offset : {0, 1, 2 * size, 2 * size + 1}) {
             const LightPatch& child = children[index / size * 4 * size + index % size * 2 + offset];
@@ -55,22 +54,21 @@ std::vector<LightPatch> merged_patches(const std::vector<LightPatch>& children, 
         }
         parent.direction = glm::normalize(parent.direction);
     }
-    return parents;
 }
 
 }  // namespace
 
-PatchTree::PatchTree(const CubeMap& map) {
-    int size = std::clamp(int(std::bit_ceil(unsigned(map.size()))), 2 * root_size, max_leaf_size);
-    const std::size_t per_face = std::size_t(size) * size;
-    std::vector<LightPatch>& leaves = depths_.emplace_back(6 * per_face);
+PatchTree::PatchTree(const CubeMap& map)
+    : leaf_size_(std::clamp(int(std::bit_ceil(unsigned(map.size()))), 2 * root_size, max_leaf_size)),
+      patches_(start_of(2 * leaf_size_)) {
+    const int per_face = leaf_size_ * leaf_size_;
     loops::parallel_for(0, 6, [&](int face) {
-        loops::parallel_for(0, size * size, lane_count, [&](int first) {
-            gather_leaves(map, face, size, first, &leaves[face * per_face]);
+        loops::parallel_for(0, per_face, lane_count, [&](int first) {
+            gather_leaves(map, face, leaf_size_, first, &patches_[start_of(leaf_size_) + face * per_face]);
         });
     });
-    for (size /= 2; size >= root_size; size /= 2) depths_.push_back(merged_patches(depths_.back(), size));
-    std::ranges::reverse(depths_);
+    for (int size = leaf_size_ / 2; size >= root_size; size /= 2)
+        merge_patches(&patches_[start_of(2 * size)], size, &patches_[start_of(size)]);
 }
 
 struct PatchTree::Search {
@@ -78,35 +76,33 @@ struct PatchTree::Search {
     float reach;
     /// The angle within which the lobe changes little.
     float lobe_width;
-    std::vector<LightPatch>* chosen;
+    std::pmr::vector<LightPatch>* chosen;
 };
 
 void PatchTree::choose(const glm::vec3& center, float reach, float alpha,
-                       std::vector<LightPatch>& chosen) const {
+                       std::pmr::vector<LightPatch>& chosen) const {
     chosen.clear();
     const Search search{center, reach, std::min(1.3f * alpha, 0.6f), &chosen};
     for (int row = 0; row < 6 * root_size; ++row) {
-        for (int column = 0; column < root_size; ++column) descend(search, 0, column, row);
+        for (int column = 0; column < root_size; ++column) descend(search, root_size, column, row);
     }
 }
 
-void PatchTree::descend(const Search& search, std::size_t depth, int column, int row) const {
-    const int size = root_size << depth;
-    const LightPatch& patch = depths_[depth][row * size + column];
+void PatchTree::descend(const Search& search, int size, int column, int row) const {
+    const LightPatch& patch = patches_[start_of(size) + row * size + column];
     // A patch passes for a point if the lobe, or the way to it, is twice as wide.
     const float clearance = 2 * 2 / float(size);
     const float limit = search.reach + clearance;
     const glm::vec3 offset = patch.direction - search.center;
-    if (depth + 1 == depths_.size() || search.lobe_width > clearance ||
-        glm::dot(offset, offset) > limit * limit) {
+    if (size == leaf_size_ || search.lobe_width > clearance || glm::dot(offset, offset) > limit * limit) {
         if (glm::dot(patch.direction, search.center) > -search.reach) search.chosen->push_back(patch);
         return;
     }
     for (int child = 0; child < 4; ++child)
-        descend(search, depth + 1, 2 * column + child % 2, 2 * row + child / 2);
+        descend(search, 2 * size, 2 * column + child % 2, 2 * row + child / 2);
 }
 
-Vec3 mean_under_lobe(const std::vector<LightPatch>& patches, const Vec3& normal, float alpha) {
+Vec3 mean_under_lobe(std::span<const LightPatch> patches, const Vec3& normal, float alpha) {
     // With the eye on the normal, (N.H)^2 is (1 + N.L) / 2, so GGX's denominator is linear in N.L.
     const float slope = (alpha * alpha - 1) / 2;
     Vec3 sum(0);

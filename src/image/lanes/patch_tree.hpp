@@ -5,6 +5,8 @@
 // patches where the lobe changes quickly, and from large ones far out in its tail.
 #pragma once
 
+#include <memory_resource>
+#include <span>
 #include <vector>
 
 #include <tessera/image/cube_sampling.hpp>
@@ -33,7 +35,8 @@ public:
     explicit PatchTree(const CubeMap& map);
 
     /// Patches that cover all that matters to a lobe around any direction within `reach` of `center`.
-    void choose(const glm::vec3& center, float reach, float alpha, std::vector<LightPatch>& chosen) const;
+    void choose(const glm::vec3& center, float reach, float alpha,
+                std::pmr::vector<LightPatch>& chosen) const;
 
 private:
     /// Patches across a face, at the top of the tree and at most at its bottom.
@@ -41,13 +44,17 @@ private:
     static constexpr int max_leaf_size = 64;
 
     struct Search;
-    void descend(const Search& search, std::size_t depth, int column, int row) const;
+    void descend(const Search& search, int size, int column, int row) const;
 
+    /// Where the depth with this many patches across a face begins: after a geometric series of smaller ones.
+    static constexpr int start_of(int size) { return 2 * (size * size - root_size * root_size); }
+
+    int leaf_size_;
     /// Each depth has six faces, one below the other.
-    std::vector<std::vector<LightPatch>> depths_;
+    std::vector<LightPatch> patches_;
 };
 
 /// The patches' mean radiance under the lobe of a surface that faces `normal` and is seen head-on.
-Vec3 mean_under_lobe(const std::vector<LightPatch>& patches, const Vec3& normal, float alpha);
+Vec3 mean_under_lobe(std::span<const LightPatch> patches, const Vec3& normal, float alpha);
 
 }  // namespace tessera::detail

@@ -1,0 +1,74 @@
+#include "render/probe_camera.hpp"
+
+#include <algorithm>
+#include <string>
+
+#include <glm/matrix.hpp>
+
+#include <tessera/error.hpp>
+#include <tessera/scene/framing.hpp>
+#include <tessera/shaders/sky.hpp>
+
+#include "render/material_draws.hpp"
+#include "render/reused_texture.hpp"
+
+namespace tessera::detail {
+namespace {
+
+/// A mirrored view, since the faces of a cube map are laid out as if seen from outside.
+View face_view(const CubeFace& face, const glm::vec3& position, const Bounds& bounds) {
+    const glm::mat3 rotation = glm::transpose(glm::mat3(face.right, -face.down, -face.forward));
+    glm::mat4 world_to_view(rotation);
+    world_to_view[3] = {-(rotation * position), 1};
+    Bounds seen = bounds;
+    seen.add(position);
+    const auto diagonal = float(glm::length(glm::dvec3(seen.size())));
+    const float far = diagonal > 0 ? 2 * diagonal : 1;
+    return {world_to_view, frustum(-1, 1, -1, 1, far * 1e-5f, far)};
+}
+
+}  // namespace
+
+void ProbeCamera::aim(const Probe& probe, const Scene& scene, const Stage& stage, const View& camera) {
+    resolve_lights(scene, stage, lights_in_world_);
+    lights_in_world_.resize(lights_in_world_.size() -
+                            stage.lights().size());  // The models will bring theirs again.
+    for (Light& light : lights_in_world_) {
+        light = light_in_world(light, camera.world_to_view);
+        // Shadows are drawn again for each face, which could not show more detail than this.
+        if (light.shadow) light.shadow->size = std::min(light.shadow->size, std::max(4 * probe.size, 256));
+    }
+    scene_ = scene;
+    scene_.ambient = resolve_ambient(scene, stage);
+    scene_.lights = lights_in_world_;
+    for (const std::string& name : probe.hide) {
+        if (std::ranges::find(scene.objects, name, &Object::name) == scene.objects.end())
+            throw Error("a probe hides \"" + name + "\", but no object has that name");
+        for (Object& object : scene_.objects) object.visible &= object.name != name;
+    }
+    stage_.set(scene_);
+}
+
+CubeMap ProbeCamera::draw(const Probe& probe, const Surroundings* surroundings, Pipeline& pipeline,
+                          PassStats& stats) {
+    std::array<const Texture*, 6> faces{};
+    for (std::size_t face = 0; face < faces.size(); ++face) {
+        const View view = face_view(cube_faces[face], probe.position, stage_.bounds());
+        stats += lights_.prepare(scene_, stage_, view, pipeline, lighting_);
+        lighting_.surroundings = surroundings;
+
+        Texture& image = sized(images_[face], glm::ivec2(probe.size), PixelFormat::rgba32f);
+        pass_.reset(
+            {.targets = {Target{image.view(), scene_.background}}, .samples = scene_.samples, .view = view});
+        draw_opaque(pass_, stage_, lighting_);
+        // The environment lights the scene whether or not the camera shows it.
+        if (surroundings != nullptr && surroundings->distant.map != nullptr)
+            draw_sky(pass_, surroundings->distant);
+        draw_blended(pass_, stage_, lighting_);
+        stats += pipeline.run(pass_);
+        faces[face] = &image;
+    }
+    return CubeMap::from_faces(faces);
+}
+
+}  // namespace tessera::detail

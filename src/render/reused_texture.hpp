@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+
+#include <glm/vec2.hpp>
+
+#include <tessera/image/texture.hpp>
+
+namespace tessera::detail {
+
+/// Keeps the texture's memory if it has the size already.
+inline Texture& sized(std::optional<Texture>& texture, glm::ivec2 size, PixelFormat format) {
+    if (!texture || glm::ivec2(texture->width(), texture->height()) != size)
+        texture.emplace(size.x, size.y, format);
+    return *texture;
+}
+
+}  // namespace tessera::detail
