@@ -102,6 +102,40 @@ TESSERA_INLINE Vec3 sum_over_lights(const Surface& surface, const Lighting& ligh
     return sum;
 }
 
+/// Light that the albedo and the specular colour have yet to multiply.
+struct Lobes {
+    Vec3 diffuse, highlight;
+};
+
+/// A quicker sum_over_lights, for models with Lambert's diffuse term and a highlight of one colour.
+/// `shine(const LightSample&)` gives a Float, or an empty optional if it would be 0 in every lane.
+template <class Shine>
+TESSERA_INLINE Lobes sum_lobes(const Surface& surface, const Lighting& lighting, Shine shine) {
+    Lobes sums{Vec3(0), Vec3(0)};
+    for (Arrivals arrivals(surface, lighting); !arrivals.done();) {
+        for (const Arrivals::Arrival& arrival : arrivals.next()) {
+            const PreparedLight& light = *arrival.light;
+            const LightSample sample = arrival.at(surface.position);
+            const auto add = [&](const Vec3& color, const Vec3& highlight_color)
+                __attribute__((always_inline)) {
+                sums.diffuse = select(arrival.lit, fma(color, sample.n_dot_l * sample.strength, sums.diffuse),
+                                      sums.diffuse);
+                if (const std::optional<Float> highlight = shine(sample))
+                    sums.highlight = select(
+                        arrival.lit, fma(highlight_color, *highlight * sample.strength, sums.highlight),
+                        sums.highlight);
+            };
+            if (light.projector) [[unlikely]] {
+                const Vec3 tint = light.tint_at(surface.position);
+                add(tint * light.radiance, tint * light.highlight_radiance);
+            } else {
+                add(light.radiance, light.highlight_radiance);
+            }
+        }
+    }
+    return sums;
+}
+
 /// Ambient light before occlusion: a surface sends back this times its albedo.
 TESSERA_INLINE Vec3 ambient_light(const Surface& surface, const Lighting& lighting) {
     if (lighting.ambient_slope) [[unlikely]]

@@ -12,7 +12,6 @@ namespace tessera {
         return fma(diffuse, surface.albedo, glow_and_ambient(surface, lighting));
     }
 
-    const Vec3 specular = surface.specular();
     const Vec3 to_eye = surface.to_eye();
     // Working with the square of N.H saves normalising H. Where the highlight would be
     // under a millionth it is left out, which for a tight one is nearly everywhere.
@@ -20,18 +19,18 @@ namespace tessera {
     const Float faintest = exp2(-20 / half_shininess);
     const auto whole_exponent = unsigned(half_shininess > 0 && half_shininess <= 4096 ? half_shininess : 0);
     const bool is_whole = whole_exponent > 0 && float(whole_exponent) == half_shininess;
-    const Vec3 direct = sum_over_lights(surface, lighting, [&](const LightSample& light) {
-        const Vec3 diffuse = surface.albedo * light.n_dot_l;
-        const Vec3 halfway = light.direction + to_eye;
-        const Float along_normal = square(max(dot(surface.normal, halfway), 0));
-        const Mask shines = along_normal > faintest * dot(halfway, halfway);
-        if (none(shines)) return Reflection{diffuse, Vec3(0)};
-        const Float cosine_squared = select(shines, along_normal / dot(halfway, halfway), 0);
-        const Float highlight =
-            is_whole ? whole_power(cosine_squared, whole_exponent) : pow(cosine_squared, half_shininess);
-        return Reflection{fma(specular, highlight, diffuse), specular * highlight};
+    const Float n_dot_v = dot(surface.normal, to_eye);
+    const Lobes direct = sum_lobes(surface, lighting, [&](const LightSample& light) -> std::optional<Float> {
+        // H is L + V.
+        const Float along_normal = square(max(light.n_dot_l + n_dot_v, 0));
+        const Float length_squared = max(fma(dot(light.direction, to_eye), 2, 2), along_normal);
+        const Mask shines = along_normal > faintest * length_squared;
+        if (none(shines)) return std::nullopt;
+        const Float cosine_squared = select(shines, along_normal / length_squared, 0);
+        return is_whole ? whole_power(cosine_squared, whole_exponent) : pow(cosine_squared, half_shininess);
     });
-    return direct + glow_and_ambient(surface, lighting);
+    return fma(direct.diffuse, surface.albedo,
+               fma(direct.highlight, surface.specular(), glow_and_ambient(surface, lighting)));
 }
 
 }  // namespace tessera

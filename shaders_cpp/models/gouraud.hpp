@@ -7,19 +7,14 @@
 
 namespace tessera {
 
-/// Blinn-Phong's two sums, before the albedo and the specular colour multiply them.
-struct VertexLight {
-    Vec3 diffuse, highlight;
-};
-
 /// Being pure lets the compiler drop the call from the stages that need only positions.
-[[gnu::pure]] VertexLight light_vertex(const Vec3& position, const Vec3& normal, const glm::vec4& eye,
-                                       const Material& material, const Lighting& lighting) noexcept;
+[[gnu::pure]] Lobes light_vertex(const Vec3& position, const Vec3& normal, const glm::vec4& eye,
+                                 const Material& material, const Lighting& lighting) noexcept;
 
 struct GouraudShader : SurfaceShader<carry_base_color> {
     struct Varyings {
         SurfaceShader::Varyings surface;
-        VertexLight front, back;
+        Lobes front, back;
     };
 
     const Lighting* lighting = nullptr;

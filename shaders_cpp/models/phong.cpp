@@ -5,15 +5,13 @@
 namespace tessera {
 
 [[gnu::flatten]] Vec3 shade_phong(const Surface& surface, const Lighting& lighting) {
-    const Vec3 specular = surface.specular();
     // Mirroring the eye once gives the same angle as mirroring each light.
     const Vec3 mirrored_eye = reflect(-surface.to_eye(), surface.normal);
-    const Vec3 direct = sum_over_lights(surface, lighting, [&](const LightSample& light) {
-        const Vec3 highlight =
-            specular * pow(dot(mirrored_eye, light.direction), surface.material->shininess);
-        return Reflection{fma(surface.albedo, light.n_dot_l, highlight), highlight};
+    const Lobes direct = sum_lobes(surface, lighting, [&](const LightSample& light) {
+        return pow(dot(mirrored_eye, light.direction), surface.material->shininess);
     });
-    return direct + glow_and_ambient(surface, lighting);
+    return fma(direct.diffuse, surface.albedo,
+               fma(direct.highlight, surface.specular(), glow_and_ambient(surface, lighting)));
 }
 
 }  // namespace tessera

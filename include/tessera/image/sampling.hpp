@@ -38,6 +38,6 @@ inline constexpr int max_compare_box = 9;
 /// Comparison sampling of an r32f depth texture: the share of texels that `depth` is at least as close as,
 /// averaged over a `box` x `box` square of bilinear comparisons one texel apart. Texels outside count as
 /// passed. Throws Error for another format, or a box outside 1 to max_compare_box.
-Float sample_compare(const Texture& texture, const Vec2& uv, Float depth, int box = 1);
+Float sample_compare(const Texture& texture, const Vec2& uv, const Float& depth, int box = 1);
 
 }  // namespace tessera

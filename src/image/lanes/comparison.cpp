@@ -14,30 +14,31 @@ using simd::PartInt;
 /// One axis of the box.
 class BoxSpan {
 public:
-    TESSERA_INLINE BoxSpan(PartFloat t, int size, int box) : size_(size), box_(box) {
-        const PartFloat position = clamp(fma(t, size, -0.5f * float(box)), -2 * box - 2, size + box);
-        const PartFloat base = floor(position);
+    TESSERA_INLINE BoxSpan(Float t, int size, int box) : size_(size), box_(box) {
+        const Float position = clamp(fma(t, size, -0.5f * float(box)), -2 * box - 2, size + box);
+        const Float base = floor(position);
         fraction_ = position - base;
         wanted_ = to_int_unchecked(base);
         first_ = clamp(wanted_, 0, std::max(size - 1 - box, 0));
     }
 
     /// The first texel to read. Near an edge it is moved inside, and the weights stay behind.
-    [[nodiscard]] TESSERA_INLINE PartInt first() const { return first_; }
-    [[nodiscard]] TESSERA_INLINE bool is_inside() const { return size_ > box_ && all(first_ == wanted_); }
+    [[nodiscard]] TESSERA_INLINE Int first() const { return first_; }
+    [[nodiscard]] TESSERA_INLINE Mask is_inside() const { return Mask(size_ > box_) & (first_ == wanted_); }
 
-    [[nodiscard]] TESSERA_INLINE PartFloat weight(int texel, bool inside) const {
+    [[nodiscard]] TESSERA_INLINE PartFloat weight(int part, int texel, bool inside) const {
+        const PartFloat fraction = part_of(fraction_, part);
         if (inside)
-            return texel == 0 ? 1 - fraction_ : texel == box_ ? fraction_ : PartFloat(texel < box_ ? 1 : 0);
+            return texel == 0 ? 1 - fraction : texel == box_ ? fraction : PartFloat(texel < box_ ? 1 : 0);
         if (texel > box_ || texel >= size_) return 0;
-        const PartInt place = first_ - wanted_ + texel;
+        const PartInt place = part_of(first_, part) - part_of(wanted_, part) + texel;
         const PartFloat between = select((place > 0) & (place < box_), PartFloat(1), PartFloat(0));
-        return select(place == 0, 1 - fraction_, select(place == box_, fraction_, between));
+        return select(place == 0, 1 - fraction, select(place == box_, fraction, between));
     }
 
 private:
-    PartFloat fraction_;
-    PartInt wanted_, first_;
+    Float fraction_;
+    Int wanted_, first_;
     int size_, box_;
 };
 
@@ -71,8 +72,8 @@ private:
 
 /// Lanes are mostly rows of 4 x 4 blocks of pixels, and the block below will be shaded soon.
 TESSERA_INLINE void prefetch_next_boxes(const float* texels, std::ptrdiff_t pitch,
-                                        const simd::Indices<simd::register_lanes>& corners) {
-    for (int row_start = 4; row_start < simd::register_lanes; row_start += 8) {
+                                        const simd::Indices<lane_count>& corners) {
+    for (int row_start = 4; row_start < lane_count; row_start += 8) {
         for (const int lane : {row_start, row_start + 3}) {
             const float* below = texels + (corners[lane] + 4 * (corners[lane] - corners[lane - 4]));
             for (int row = 0; row < 4; ++row) __builtin_prefetch(below + row * pitch + 1);
@@ -80,66 +81,66 @@ TESSERA_INLINE void prefetch_next_boxes(const float* texels, std::ptrdiff_t pitc
     }
 }
 
-/// The weight of the texels that are closer than `depth`.
-/// With constant `box` and `inside`, the loops fold away.
-TESSERA_INLINE PartFloat weight_in_front(const Texture& texture, const BoxSpan& x, const BoxSpan& y,
-                                         PartFloat depth, int box, bool inside) {
-    const simd::Indices<simd::register_lanes> corners(y.first() * texture.pitch() + x.first());
+/// The weight of the texels that are closer than `depth`. With constant `box` and `inside`,
+/// the inner loops fold away.
+TESSERA_INLINE Float weight_in_front(const Texture& texture, const BoxSpan& x, const BoxSpan& y,
+                                     const Float& depths, int box, bool inside) {
+    const simd::Indices<lane_count> all_corners(y.first() * texture.pitch() + x.first());
     const auto* texels = reinterpret_cast<const float*>(texture.texels());
-    prefetch_next_boxes(texels, texture.pitch(), corners);
-    PartFloat total = 0;
-    for (int row = 0; row <= box; row += 4) {
-        for (int column = 0; column <= box; column += 4) {
-            const simd::QuadReader<float, 4> reader(texels + std::ptrdiff_t{row} * texture.pitch() + column,
-                                                    texture.pitch());
-            const TexelSquare<0> a(reader, corners.data(), depth);
-            const TexelSquare<1> b(reader, corners.data(), depth);
-            const TexelSquare<2> c(reader, corners.data(), depth);
-            const TexelSquare<3> d(reader, corners.data(), depth);
-            if (none(a.any_in_front() | b.any_in_front() | c.any_in_front() | d.any_in_front())) continue;
-            const std::array weights = {y.weight(row, inside), y.weight(row + 1, inside),
-                                        y.weight(row + 2, inside), y.weight(row + 3, inside)};
-            const auto sums = simd::transpose_quads(a.column_sums(weights), b.column_sums(weights),
-                                                    c.column_sums(weights), d.column_sums(weights));
+    prefetch_next_boxes(texels, texture.pitch(), all_corners);
+    Float totals;
 #pragma GCC unroll 4
-            for (int i = 0; i < 4; ++i) total = fma(as_float(sums[i]), x.weight(column + i, inside), total);
+    for (int part = 0; part < simd::part_count; ++part) {
+        const std::uint32_t* corners = all_corners.part(part);
+        const PartFloat depth = part_of(depths, part);
+        PartFloat total = 0;
+        for (int row = 0; row <= box; row += 4) {
+            for (int column = 0; column <= box; column += 4) {
+                const simd::QuadReader<float, 4> reader(
+                    texels + std::ptrdiff_t{row} * texture.pitch() + column, texture.pitch());
+                const TexelSquare<0> a(reader, corners, depth);
+                const TexelSquare<1> b(reader, corners, depth);
+                const TexelSquare<2> c(reader, corners, depth);
+                const TexelSquare<3> d(reader, corners, depth);
+                if (none(a.any_in_front() | b.any_in_front() | c.any_in_front() | d.any_in_front())) continue;
+                const std::array weights = {y.weight(part, row, inside), y.weight(part, row + 1, inside),
+                                            y.weight(part, row + 2, inside), y.weight(part, row + 3, inside)};
+                const auto sums = simd::transpose_quads(a.column_sums(weights), b.column_sums(weights),
+                                                        c.column_sums(weights), d.column_sums(weights));
+#pragma GCC unroll 4
+                for (int i = 0; i < 4; ++i)
+                    total = fma(as_float(sums[i]), x.weight(part, column + i, inside), total);
+            }
         }
+        set_part(totals, part, total);
     }
-    return total;
+    return totals;
 }
 
-[[gnu::noinline]] PartFloat weight_in_any_box(const Texture& texture, PartFloat u, PartFloat v,
-                                              PartFloat depth, int box) {
-    const BoxSpan x(u, texture.width(), box);
-    const BoxSpan y(v, texture.height(), box);
-    return weight_in_front(texture, x, y, depth, box, x.is_inside() && y.is_inside());
+[[gnu::noinline, gnu::flatten]] Float weight_in_any_box(const Texture& texture, const Vec2& uv,
+                                                        const Float& depth, int box) {
+    const BoxSpan x(uv.x, texture.width(), box);
+    const BoxSpan y(uv.y, texture.height(), box);
+    return weight_in_front(texture, x, y, depth, box, all(x.is_inside() & y.is_inside()));
 }
 
 constexpr int usual_box = 3;
 
-[[gnu::noinline, gnu::flatten]] PartFloat weight_in_usual_box(const Texture& texture, PartFloat u,
-                                                              PartFloat v, PartFloat depth) {
-    const BoxSpan x(u, texture.width(), usual_box);
-    const BoxSpan y(v, texture.height(), usual_box);
-    if (!x.is_inside() || !y.is_inside()) [[unlikely]]
-        return weight_in_any_box(texture, u, v, depth, usual_box);
+TESSERA_INLINE Float weight_in_usual_box(const Texture& texture, const Vec2& uv, const Float& depth) {
+    const BoxSpan x(uv.x, texture.width(), usual_box);
+    const BoxSpan y(uv.y, texture.height(), usual_box);
+    if (!all(x.is_inside() & y.is_inside())) [[unlikely]]
+        return weight_in_any_box(texture, uv, depth, usual_box);
     return weight_in_front(texture, x, y, depth, usual_box, true);
 }
 
 }  // namespace
 
-[[gnu::flatten]] Float sample_compare(const Texture& texture, const Vec2& uv, Float depth, int box) {
+[[gnu::flatten]] Float sample_compare(const Texture& texture, const Vec2& uv, const Float& depth, int box) {
     if (texture.format() != PixelFormat::r32f) throw Error("comparison sampling needs an r32f texture");
     if (box < 1 || box > max_compare_box) throw Error("a comparison box is from 1 to 9 texels wide");
-    Float failed;
-    for (int part = 0; part < simd::part_count; ++part) {
-        const PartFloat u = part_of(uv.x, part);
-        const PartFloat v = part_of(uv.y, part);
-        const PartFloat z = part_of(depth, part);
-        set_part(failed, part,
-                 box == usual_box ? weight_in_usual_box(texture, u, v, z)
-                                  : weight_in_any_box(texture, u, v, z, box));
-    }
+    const Float failed = box == usual_box ? weight_in_usual_box(texture, uv, depth)
+                                          : weight_in_any_box(texture, uv, depth, box);
     // The weights' sum can round to a little under the whole; full shadow is still exactly 0.
     const Float passed = fma(failed, -1.0f / float(box * box), 1);
     return select(passed > 1e-5f, passed, 0);
