@@ -145,6 +145,19 @@ struct MaterialShader : SurfaceShader<Carried> {
     }
 };
 
+/// For a normal map on a mesh without tangents: finds them for each triangle, which is quicker than
+/// carry_position_slopes. Base carries UVs and tangents. No other map gets a frame of its own.
+template <class Base>
+struct WithTriangleTangents : Base {
+    TESSERA_INLINE void per_triangle(std::array<typename Base::Varyings, 3>& corners) const {
+        const auto& [a, b, c] = corners;
+        const Dual<Vec2> uv(a.uv.value, b.uv.value - a.uv.value, c.uv.value - a.uv.value);
+        const TextureAxes axes({a.position, b.position - a.position, c.position - a.position},
+                               MapReader{this->material, {&uv}}.coordinates_of(this->material->normal_map));
+        for (auto& corner : corners) corner.tangent = axes.tangent_at(corner.normal);
+    }
+};
+
 /// Adds the alpha test to a SurfaceShader. One with more varyings keeps the SurfaceVaryings in `surface`.
 template <class Base>
 struct CutOut : Base {

@@ -13,6 +13,23 @@ struct TangentFrame {
     Vec3 tangent, bitangent;
 };
 
+/// The ways in which a texture's u axis and the up of its image run on a surface, at any length.
+struct TextureAxes {
+    Vec3 along_u, upwards;
+
+    /// From the changes over any two steps along the surface.
+    TESSERA_INLINE TextureAxes(const Dual<Vec3>& p, const Dual<Vec2>& uv) {
+        const Float orientation = select(uv.dx.x * uv.dy.y < uv.dy.x * uv.dx.y, -1.0f, 1.0f);
+        along_u = fma(p.dx, uv.dy.y, p.dy * -uv.dx.y) * orientation;
+        upwards = fma(p.dx, uv.dy.x, p.dy * -uv.dx.x) * orientation;
+    }
+
+    /// Like a mesh's tangent, except that only the sign of w counts.
+    [[nodiscard]] TESSERA_INLINE Vec4 tangent_at(const Vec3& normal) const {
+        return {along_u, dot(cross(normal, along_u), upwards)};
+    }
+};
+
 TESSERA_INLINE Dual<Vec2> transformed(const Dual<Vec2>& uv, const UvTransform& transform) {
     const Float sine = sin_turns(transform.rotate / 360);
     const Float cosine = cos_turns(transform.rotate / 360);
@@ -109,23 +126,16 @@ struct Surface : MapReader {
     }
     /// The same, given the front's normal at any length, so that it need not wait for that to be normalised.
     [[nodiscard]] TESSERA_INLINE TangentFrame frame_about(const Vec3& front, const TextureMap& map) const {
-        const auto frame = [&](const Vec3& along_u, auto handedness) __attribute__((always_inline)) {
-            const Vec3 across = cross(front, along_u);
-            const Vec3 bitangent = normalize(across);
+        const auto frame = [&](const Vec4& tangent) __attribute__((always_inline)) {
+            const Vec3 bitangent = normalize(cross(front, tangent.xyz()));
             return TangentFrame{cross(bitangent, vertex_normal * side),
-                                bitangent * select(handedness(across) < 0, -1.0f, 1.0f)};
+                                bitangent * select(tangent.w < 0, -1.0f, 1.0f)};
         };
-        if (mesh_tangent != nullptr)
-            return frame(mesh_tangent->xyz(), [&](const Vec3&) { return mesh_tangent->w; });
+        if (mesh_tangent != nullptr) return frame(*mesh_tangent);
         if (position_slopes == nullptr) return {Vec3(0), Vec3(0)};
-
         Dual<Vec2> moved;
         const Dual<Vec2>& uv = uses_plain_uvs(map) ? *uvs[0] : moved = coordinates_of(map);
-        const Dual<Vec3>& p = *position_slopes;
-        const Float orientation = select(uv.dx.x * uv.dy.y < uv.dy.x * uv.dx.y, -1.0f, 1.0f);
-        const Vec3 up_the_image = fma(p.dx, uv.dy.x, p.dy * -uv.dx.x);
-        return frame(fma(p.dx, uv.dy.y, p.dy * -uv.dx.y) * orientation,
-                     [&](const Vec3& bitangent) { return dot(bitangent, up_the_image) * orientation; });
+        return frame(TextureAxes(*position_slopes, uv).tangent_at(front));
     }
 
     /// The vertex normal, bent by a tangent-space normal map whose slopes are multiplied by `scale`.

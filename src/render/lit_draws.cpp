@@ -24,25 +24,36 @@ void with_variant(unsigned needed, Use use) {
     (void)(((needed & ~Variants) == 0 && (use.template operator()<Variants>(), true)) || ...);
 }
 
+/// Strands follow the tangent frame, and a user's model may ask for it.
+bool model_needs_frame(const StagedBatch& batch) {
+    return batch.shading == Shading::hair || batch.material->model != nullptr;
+}
+
 unsigned varyings_for(const StagedBatch& batch) {
-    // Strands follow the tangent frame, and a user's model may ask for it.
-    const bool needs_frame = batch.shading == Shading::hair || batch.material->model != nullptr;
-    return varyings_needed(*batch.mesh, *batch.material, needs_frame) |
+    return varyings_needed(*batch.mesh, *batch.material, model_needs_frame(batch)) |
            (batch.tints.empty() ? carry_nothing : carry_color);
 }
 
 void draw_with_model(Pass& pass, const StagedBatch& batch, const Lighting& lighting, const DrawState& state) {
+    const unsigned needed = varyings_for(batch);
     if (state.blend == Blend::none && solidity_of(batch) == Solidity::in_places) {
-        return with_variant<carry_uv, carry_everything>(varyings_for(batch), [&]<unsigned Carried>() {
+        return with_variant<carry_uv, carry_everything>(needed, [&]<unsigned Carried>() {
             pass.draw(*batch.mesh, batch.placements,
                       CutOut<MaterialShader<Carried>>{lit_shader<Carried>(batch, lighting)}, state);
         });
     }
+    const Material& material = *batch.material;
+    if (needed == (carry_uv | carry_position_slopes) && !model_needs_frame(batch) &&
+        !material.clearcoat_normal_map && material.anisotropy == 0) {
+        auto shader = lit_shader<carry_uv | carry_tangent>(batch, lighting);
+        shader.has_tangents = true;
+        return pass.draw(*batch.mesh, batch.placements, WithTriangleTangents<decltype(shader)>{shader},
+                         state);
+    }
     with_variant<carry_nothing, carry_color, carry_uv, carry_uv | carry_tangent,
-                 carry_uv | carry_position_slopes, carry_everything>(
-        varyings_for(batch), [&]<unsigned Carried>() {
-            pass.draw(*batch.mesh, batch.placements, lit_shader<Carried>(batch, lighting), state);
-        });
+                 carry_uv | carry_position_slopes, carry_everything>(needed, [&]<unsigned Carried>() {
+        pass.draw(*batch.mesh, batch.placements, lit_shader<Carried>(batch, lighting), state);
+    });
 }
 
 void draw_batch(Pass& pass, const StagedBatch& batch, const Lighting& lighting, Blend blend) {

@@ -6,6 +6,24 @@ namespace {
 
 using Corners = std::array<glm::vec3, 3>;
 
+/// Shows each corner's weight, and the triangle's area.
+struct Barycentric {
+    struct Varyings {
+        Vec3 position;
+        Vec4 shown;
+    };
+
+    static Vec3 vertex(const Vertex& in, Varyings& out) { return out.position = in.world_position(); }
+    static void per_triangle(std::array<Varyings, 3>& corners) {
+        auto& [a, b, c] = corners;
+        const Float area = length(cross(b.position - a.position, c.position - a.position)) / 2;
+        a.shown = {1, 0, 0, area};
+        b.shown = {0, 1, 0, area};
+        c.shown = {0, 0, 1, area};
+    }
+    static Vec4 fragment(const Fragment<Varyings>& in) { return in->shown; }
+};
+
 /// Where the ray through a point of the picture meets a triangle's plane.
 struct RayHit {
     glm::dvec3 position;
@@ -232,6 +250,15 @@ TEST_CASE("shaders read the user's own vertex and instance structs") {
     pass.reset(setup);
     pass.draw(mesh, Foliage{table.data()});
     CHECK_THROWS_WITH(run(pass), ContainsSubstring("not given with the instances"));
+}
+
+TEST_CASE("a triangle function sees and changes all three corners") {
+    const Mesh triangle({{{0, 0, 0.5f}, {16, 0, 0.5f}, {0, 8, 0.5f}}});
+    Canvas canvas(16, 8);
+    Pass pass(canvas.setup());
+    pass.draw(triangle, Barycentric{});
+    run(pass);
+    CHECK(difference(canvas.at(3, 1), glm::dvec4(1 - 3.5 / 16 - 1.5 / 8, 3.5 / 16, 1.5 / 8, 64)) < 1e-6);
 }
 
 }  // namespace tessera::testing

@@ -141,13 +141,15 @@ TEST_CASE("a normal map follows the texture's axes, mirrored or not, with or wit
     const glm::vec3 bent(0.48f, 0.6f, 0.64f);
     Material material = glossy();
     material.normal_map = map_of({{bent * 0.5f + 0.5f, 1}});
-    for (int variant = 0; variant < 16; ++variant) {
+    for (int variant = 0; variant < 32; ++variant) {
         const auto sign_of = [&](int bit) { return (variant & bit) != 0 ? -1.0f : 1.0f; };
         const glm::vec2 uv_sign(sign_of(1), sign_of(2));
         MeshData mesh = make_plane(4);
-        for (glm::vec2& uv : mesh.uvs) uv *= uv_sign;
+        const bool by_transform = (variant & 16) != 0;
+        material.normal_map.transform.scale = by_transform ? uv_sign : glm::vec2(1);
+        for (glm::vec2& uv : mesh.uvs) uv *= by_transform ? glm::vec2(1) : uv_sign;
         // Not at right angles to the normal, as interpolated tangents seldom are.
-        if (variant >= 8) mesh.tangents.assign(4, {uv_sign.x, 0.3f, 0, uv_sign.x * uv_sign.y});
+        if ((variant & 8) != 0) mesh.tangents.assign(4, {uv_sign.x, 0.3f, 0, uv_sign.x * uv_sign.y});
         Scene scene = floor_scene(material, {sun(), lamp(LightType::point, Attenuation{2})}, mesh);
         scene.objects[0].transform = make_transform({}, {}, {sign_of(4), 1, 1});
         const glm::dvec3 normal(bent.x * uv_sign.x * sign_of(4), bent.z, -bent.y * uv_sign.y);

@@ -110,6 +110,11 @@ struct Kernels {
         const std::array<Int, 3> indices = gather_corners(*draw.mesh, primitive);
         const Affine transform = gather_transforms(draw.instances, instance);
         std::array<Vec4, 3> screen;
+        [[maybe_unused]] std::array<Varyings, 3> corners;
+        const auto write = [&](Varyings & varyings, int corner) __attribute__((always_inline)) {
+            CornerWriter writer{table + row_varyings, column, corner};
+            visit_varying(varyings, writer);
+        };
 #pragma GCC unroll 1
         for (int corner = 0; corner < 3; ++corner) {
             const Vec3 position = gather_floats(draw.mesh->positions().data(), indices[corner] * 3).xyz();
@@ -118,8 +123,15 @@ struct Kernels {
                 shader_of(draw).vertex(Vertex(Vertex::Purpose::varyings, draw, projection, transform,
                                               instance, indices[corner], position),
                                        out));
-            CornerWriter writer{table + row_varyings, column, corner};
-            visit_varying(out, writer);
+            if constexpr (HasTriangleFunction<S>) {
+                corners[corner] = out;
+            } else {
+                write(out, corner);
+            }
+        }
+        if constexpr (HasTriangleFunction<S>) {
+            shader_of(draw).per_triangle(corners);
+            for (int corner = 0; corner < 3; ++corner) write(corners[corner], corner);
         }
         store_planes(screen, draw.mesh->topology(), table, column);
     }

@@ -2,6 +2,7 @@
 //
 //   struct Varyings { ... };                                    see varyings.hpp
 //   Vec3 vertex(const Vertex& in, Varyings& out) const;         a world position, or a Vec4 in clip space
+//   void per_triangle(std::array<Varyings, 3>& corners) const;  optional; may change all three at once
 //   Vec4 fragment(const Fragment<Varyings>& in) const;          optional; or a struct for several targets
 //   Mask coverage(const Fragment<Varyings>& in) const;          optional; false cuts the pixel out
 //   float max_displacement;                                     optional; allows culling
@@ -9,6 +10,7 @@
 // The functions must be pure: they run on many threads, in any order, and more than once for the same input.
 #pragma once
 
+#include <array>
 #include <concepts>
 
 #include <tessera/pipeline/fragment.hpp>
@@ -22,6 +24,11 @@ concept Position = std::same_as<T, Vec3> || std::same_as<T, Vec4>;
 template <class S>
 concept HasVertexFunction = requires(const S shader, const Vertex& in, typename S::Varyings& out) {
     { shader.vertex(in, out) } -> Position;
+};
+
+template <class S>
+concept HasTriangleFunction = requires(const S shader, std::array<typename S::Varyings, 3>& corners) {
+    shader.per_triangle(corners);
 };
 
 template <class S>
@@ -45,6 +52,10 @@ namespace detail {
 template <class S>
 concept NamesFragment = requires {
     &S::fragment;
+};
+template <class S>
+concept NamesPerTriangle = requires {
+    &S::per_triangle;
 };
 template <class S>
 concept NamesCoverage = requires {
@@ -71,6 +82,9 @@ consteval bool check_shader() {
                   "A fragment function is `Vec4 fragment(const Fragment<Varyings>& in) const`. Is it const?");
     static_assert(HasCoverageFunction<S> || !detail::NamesCoverage<S>,
                   "A coverage function is `Mask coverage(const Fragment<Varyings>& in) const`. Is it const?");
+    static_assert(
+        HasTriangleFunction<S> || !detail::NamesPerTriangle<S>,
+        "A triangle function is `void per_triangle(std::array<Varyings, 3>& corners) const`. Is it const?");
     static_assert(std::copy_constructible<S>, "A pass keeps a copy of the shader, so it must be copyable.");
     return Shader<S>;
 }

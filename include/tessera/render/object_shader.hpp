@@ -40,6 +40,12 @@ struct DataInShapeOf {
         data.vertex(in, out.surface);
         return own.vertex(in, out.own);
     }
+    TESSERA_INLINE void per_triangle(std::array<Varyings, 3>& corners) const requires
+        HasTriangleFunction<Own> {
+        std::array<typename Own::Varyings, 3> owns{corners[0].own, corners[1].own, corners[2].own};
+        own.per_triangle(owns);
+        for (int i = 0; i < 3; ++i) corners[i].own = owns[i];
+    }
     [[nodiscard]] TESSERA_INLINE DataOutputs fragment(const Fragment<Varyings>& in) const {
         return data.fragment({in, in->surface});
     }
