@@ -1,5 +1,6 @@
 #include <glm/matrix.hpp>
 
+#include <tessera/error.hpp>
 #include <tessera/shaders/screen_occlusion.hpp>
 #include <tessera/simd/portable_math.hpp>
 
@@ -12,7 +13,7 @@ ImageView ScreenOcclusion::begin(const View& view, glm::ivec2 size, float radius
     radius_ = radius;
     if (size != size_) {
         size_ = size;
-        pitch_ = (size.x + lane_count - 1) / lane_count * lane_count + 2 * margin;
+        pitch_ = packets_across() * lane_count + 2 * margin;
         const std::size_t count = std::size_t(pitch_) * (size.y + 2 * margin);
         for (auto* plane : {&normals_x_, &normals_y_, &normals_z_, &noisy_, &half_blurred_})
             plane->assign(count, 0);
@@ -35,6 +36,7 @@ ImageView ScreenOcclusion::begin(const View& view, glm::ivec2 size, float radius
 }
 
 void ScreenOcclusion::estimate(int samples, float strength) {
+    if (samples < 1 || samples > max_samples) throw Error("SSAO needs from 1 to 64 samples");
     spiral_.resize(samples);
     for (int i = 0; i < samples; ++i) spiral_[i] = portable::golden_direction(i);
 
@@ -45,13 +47,21 @@ void ScreenOcclusion::estimate(int samples, float strength) {
         for (int index = index_of(0, y); index < index_of(size_.x, y); index += lane_count)
             blurred(noisy_, index, 1).store(&half_blurred_[index]);
     });
+    const std::size_t counts_across = packets_across() + 1;
+    occluded_before_.resize(counts_across * (size_.y + 1));
+    std::fill_n(occluded_before_.begin(), counts_across, 0);
     loops::parallel_for(0, size_.y, [&](int y) {
-        for (int index = index_of(0, y); index < index_of(size_.x, y); index += lane_count) {
-            const std::array<Int, 2> pair{as_int(Float::load(&distances_[index])),
-                                          as_int(blurred(half_blurred_, index, pitch_))};
+        int* count = &occluded_before_[counts_across * (y + 1)];
+        *count = 0;
+        for (int index = index_of(0, y); index < index_of(size_.x, y); index += lane_count, ++count) {
+            const Float occlusion = blurred(half_blurred_, index, pitch_);
+            count[1] = count[0] + int{any(occlusion != 0)};
+            const std::array<Int, 2> pair{as_int(Float::load(&distances_[index])), as_int(occlusion)};
             simd::store_interleaved<2>(pair.data(), reinterpret_cast<std::int32_t*>(&result_[index]));
         }
     });
+    for (std::size_t i = counts_across; i < occluded_before_.size(); ++i)
+        occluded_before_[i] += occluded_before_[i - counts_across];
 }
 
 /// In view space, but with +Z ahead.
@@ -114,20 +124,26 @@ ScreenOcclusion::Pattern ScreenOcclusion::pattern_of_row(int y) {
     // The spiral spans half the radius: a surface that slants away needs the rest for its depth.
     const float share = 1 / float(spiral_.size());
     const Vec2 turn = pattern.turn * (min(0.5f / texel_width(distance), float(size_.y) / 4) * share);
+    // Every address is found first, so that no load has to wait for its own.
+    std::array<Vec2, max_samples> theres;
+    std::array<simd::Indices<lane_count>, max_samples> others;
     Float steps = pattern.first_step;
-    Float sum = 0;
-    for (const glm::vec2& arm : spiral_) {
-        const Vec2 offset = fma(turn, arm.x, Vec2(-turn.y, turn.x) * arm.y);
+    for (std::size_t i = 0; i < spiral_.size(); ++i, steps += 1) {
+        const Vec2 offset = fma(turn, spiral_[i].x, Vec2(-turn.y, turn.x) * spiral_[i].y);
         const Vec2 there(clamp(round(fma(offset.x, steps, texel.x)), -1, size_.x),
                          clamp(round(fma(offset.y, steps, texel.y)), -1, size_.y));
-        const Int other = to_int_unchecked(there.y) * pitch_ + to_int_unchecked(there.x) + index_of(0, 0);
-        const Vec3 to_other = point_at(there, as_float(simd::gather4(distances_.data(), other)[0])) - point;
+        others[i].set(to_int_unchecked(there.y) * pitch_ + to_int_unchecked(there.x) + index_of(0, 0));
+        theres[i] = there;
+    }
+    Float sum = 0;
+    for (std::size_t i = 0; i < spiral_.size(); ++i) {
+        const Vec3 to_other =
+            point_at(theres[i], as_float(simd::gather4(distances_.data(), others[i])[0])) - point;
         // A horizon at some angle above a surface hides the square of its sine, of the light from that side.
         const Float apart_squared = dot(to_other, to_other);
         const Float sine_squared = square(max(dot(to_other, normal), 0)) / max(apart_squared, 1e-20f);
         constexpr float facets = 0.02f;  // Ignores the shallow creases between a smooth mesh's triangles.
         sum = fma(max(sine_squared - facets, 0), max(1 - apart_squared, 0), sum);
-        steps += 1;
     }
     // Most samples lie below the horizon. This makes a crease about half dark.
     constexpr float gain = 3;
@@ -155,6 +171,19 @@ ScreenOcclusion::Pattern ScreenOcclusion::pattern_of_row(int y) {
     return select(distance < nothing, sum / total, 0);
 }
 
+/// Whether no texel from `first` to `last` is occluded at all.
+TESSERA_INLINE bool ScreenOcclusion::is_open(glm::ivec2 first, glm::ivec2 last) const {
+    first = glm::clamp(first, glm::ivec2(0), size_ - 1);
+    last = glm::clamp(last, glm::ivec2(0), size_ - 1);
+    const auto before = [&](int packet, int y) {
+        return occluded_before_[y * (packets_across() + 1) + packet];
+    };
+    const int left = first.x / lane_count;
+    const int right = last.x / lane_count + 1;
+    return before(right, last.y + 1) - before(left, last.y + 1) ==
+           before(right, first.y) - before(left, first.y);
+}
+
 /// Bilinear, among the four nearest texels that lie at the point's own depth.
 [[gnu::flatten]] Float ScreenOcclusion::openness(const Vec3& position) const {
     const Vec3 seen = world_to_texel_ * (position - eye_);
@@ -163,11 +192,12 @@ ScreenOcclusion::Pattern ScreenOcclusion::pattern_of_row(int y) {
     const Vec2 texel(clamp(unclamped.x, -1, size_.x), clamp(unclamped.y, -1, size_.y));
     const Vec2 corner = floor(texel);
     const Vec2 far_share = texel - corner;
-    const Int index = round_to_int(corner.y) * pitch_ + round_to_int(corner.x) + index_of(0, 0);
-    const simd::Indices<lane_count> words(index + index);
-    const auto top = simd::gather4(result_.data(), words);
-    const auto bottom = simd::gather4(result_.data() + pitch_, words);
-    if (all((top[1] | top[3] | bottom[1] | bottom[3]) == 0)) return 1;
+    const Int x = round_to_int(corner.x);
+    const Int y = round_to_int(corner.y);
+    if (is_open({simd::least_lane(x), simd::least_lane(y)},
+                {1 - simd::least_lane(-x), 1 - simd::least_lane(-y)}))
+        return 1;
+    const auto [top, bottom] = simd::gather_rows<2>(result_.data(), pitch_, y * pitch_ + x + index_of(0, 0));
 
     const Float sharpness = scale * (1 / (same_surface * texel_to_view_.x));
     Float sum = 0;

@@ -16,9 +16,12 @@ namespace tessera {
 
 class ScreenOcclusion {
 public:
+    static constexpr int max_samples = 64;
+
     /// Returns the image to draw the view's depth into; `size` may be less than the picture's.
     /// Only what lies within `radius` of a point occludes it.
     ImageView begin(const View& view, glm::ivec2 size, float radius);
+    /// Throws Error past max_samples.
     void estimate(int samples, float strength);
 
     /// The share of ambient light that reaches a visible point in the world.
@@ -41,6 +44,8 @@ private:
 
     static Pattern pattern_of_row(int y);
     [[nodiscard]] int index_of(int x, int y) const { return (y + margin) * pitch_ + x + margin; }
+    [[nodiscard]] int packets_across() const { return (size_.x + lane_count - 1) / lane_count; }
+    [[nodiscard]] bool is_open(glm::ivec2 first, glm::ivec2 last) const;
     [[nodiscard]] Vec3 point_at(const Vec2& texel, Float distance) const;
     [[nodiscard]] Float texel_width(Float distance) const;
     [[nodiscard]] Vec3 normal_at(int index) const;
@@ -65,6 +70,8 @@ private:
     std::vector<float> distances_, normals_x_, normals_y_, normals_z_, noisy_, half_blurred_;
     /// Distance and occlusion side by side, so that shading reads two texels in one load.
     std::vector<glm::vec2> result_;
+    /// A summed-area table of the packets of texels that hold any occlusion.
+    std::vector<int> occluded_before_;
 };
 
 }  // namespace tessera

@@ -21,6 +21,7 @@ namespace tessera {
 namespace {
 
 using Clock = std::chrono::steady_clock;
+static_assert(Ssao::max_samples == ScreenOcclusion::max_samples);
 
 double milliseconds_since(Clock::time_point start) {
     return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
@@ -124,11 +125,8 @@ private:
     }
 
     void estimate_occlusion(const Ssao& ssao, const View& view, glm::ivec2 size) {
-        if (ssao.samples < 1 || ssao.samples > Ssao::max_samples || !(ssao.strength >= 0) ||
-            !(ssao.radius.value_or(1) > 0)) {
-            throw Error(
-                "SSAO needs from 1 to 64 samples, a positive radius and a strength that is not negative");
-        }
+        if (!(ssao.strength >= 0) || !(ssao.radius.value_or(1) > 0))
+            throw Error("SSAO needs a positive radius and a strength that is not negative");
         const float radius = ssao.radius ? *ssao.radius : subject_size(stage_) / 8;
         const ImageView depth = occlusion_.begin(view, ssao.half_resolution ? (size + 1) / 2 : size, radius);
         pass_.reset({.depth = {depth}, .view = view});

@@ -115,16 +115,24 @@ private:
     std::array<const Element*, Rows> rows_;
 };
 
-/// Element k of the result holds, in lane i, the 32-bit word at indices[i] + k.
-TESSERA_INLINE std::array<Int, 4> gather4(const void* memory, const Indices<lane_count>& indices) {
-    std::array<Int, 4> words;
+/// Element [r][k] of the result holds, in lane i, word k from array[indices[i] + r * pitch] on.
+template <int Rows, class Element>
+TESSERA_INLINE auto gather_rows(const Element* array, std::ptrdiff_t pitch,
+                                const Indices<lane_count>& indices) {
+    const QuadReader<Element, Rows> reader(array, pitch);
+    std::array<std::array<Int, 4>, Rows> words;
 #pragma GCC unroll 4
     for (int part = 0; part < part_count; ++part) {
-        const auto gathered = QuadReader<std::int32_t, 1>(memory).gather(indices.part(part))[0];
-#pragma GCC unroll 4
-        for (int k = 0; k < 4; ++k) set_part(words[k], part, gathered[k]);
+        const auto gathered = reader.gather(indices.part(part));
+#pragma GCC unroll 8
+        for (int i = 0; i < 4 * Rows; ++i) set_part(words[i / 4][i % 4], part, gathered[i / 4][i % 4]);
     }
     return words;
+}
+
+/// Element k of the result holds, in lane i, the 32-bit word at indices[i] + k.
+TESSERA_INLINE std::array<Int, 4> gather4(const void* memory, const Indices<lane_count>& indices) {
+    return gather_rows<1>(static_cast<const std::int32_t*>(memory), 0, indices)[0];
 }
 
 }  // namespace tessera::simd

@@ -46,9 +46,8 @@ TESSERA_INLINE Vec3 cube_bilinear(const CubeMap& map, const CubePoint& point, In
         };
         return mix(pair_at(first[0]), pair_at(first[0] + map.pitch()), weight.y);
     }
-    const simd::Indices<lane_count> words(first + first);
-    return mix(blend_cube_pair(simd::gather4(map.texels(), words), weight.x),
-               blend_cube_pair(simd::gather4(map.texels() + map.pitch(), words), weight.x), weight.y);
+    const auto rows = simd::gather_rows<2>(map.texels(), map.pitch(), first);
+    return mix(blend_cube_pair(rows[0], weight.x), blend_cube_pair(rows[1], weight.x), weight.y);
 }
 
 [[gnu::noinline, gnu::flatten]] Vec3 sample_cube_level(const CubeMap& map, const Vec3& direction, int level) {
