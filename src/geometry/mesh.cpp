@@ -69,8 +69,9 @@ void check_mesh_data(const MeshData& data) {
 template <class T>
 void Mesh::SharedArray<T>::set(std::vector<T>&& values) {
     const std::size_t size = values.size();
-    if (size == 0 || values.capacity() < size + spare_elements<T>) return set(std::as_const(values));
-    unshared(owner_) = std::move(values);
+    std::vector<T> taken = std::move(values);
+    if (size == 0 || taken.capacity() < size + spare_elements<T>) return set(std::as_const(taken));
+    unshared(owner_) = std::move(taken);
     overwrite(size);
 }
 
