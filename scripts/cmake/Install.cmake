@@ -25,7 +25,7 @@ file(RELATIVE_PATH pc_includedir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_
 if(TESSERA_LIBRARY_TYPE STREQUAL "STATIC_LIBRARY")
     set(pc_dependencies "-ltbb -lhwy")
     if(TESSERA_BUILD_IO)
-        string(APPEND pc_dependencies " -ldraco -lmeshoptimizer -ltinyexr -lturbojpeg -lwebp -ldeflate")
+        string(APPEND pc_dependencies " -ldraco -lmeshoptimizer -ltinyexr -lturbojpeg -lwebp -lz")
     endif()
 endif()
 get_target_property(pc_shader_flags tessera_for_shaders INTERFACE_COMPILE_OPTIONS)
