@@ -31,8 +31,8 @@ View face_view(const CubeFace& face, const glm::vec3& position, const Bounds& bo
 
 void ProbeCamera::aim(const Probe& probe, const Scene& scene, const Stage& stage, const View& camera) {
     resolve_lights(scene, stage, lights_in_world_);
-    lights_in_world_.resize(lights_in_world_.size() -
-                            stage.lights().size());  // The models will bring theirs again.
+    // The models will bring theirs again.
+    lights_in_world_.resize(lights_in_world_.size() - stage.lights().size());
     for (Light& light : lights_in_world_) {
         light = light_in_world(light, camera.world_to_view);
         // Shadows are drawn again for each face, which could not show more detail than this.

@@ -50,6 +50,8 @@ struct Develop {
     }
 };
 
+glm::ivec2 size_of(const ImageView& image) { return {image.width, image.height}; }
+
 Develop development_of(const Scene& scene, const Stage& stage) {
     if (!(std::abs(scene.exposure) <= 64)) throw Error("the exposure must be from -64 to 64 stops");
     return {resolve_tone_mapping(scene, stage),
@@ -127,7 +129,7 @@ private:
     void estimate_occlusion(const Ssao& ssao, const View& view, glm::ivec2 size) {
         if (!(ssao.strength >= 0) || !(ssao.radius.value_or(1) > 0))
             throw Error("SSAO needs a positive radius and a strength that is not negative");
-        const float radius = ssao.radius ? *ssao.radius : subject_size(stage_) / 8;
+        const float radius = ssao.radius ? *ssao.radius : default_ssao_radius(stage_);
         const ImageView depth = occlusion_.begin(view, ssao.half_resolution ? (size + 1) / 2 : size, radius);
         pass_.reset({.depth = {depth}, .view = view});
         detail::draw_casters(pass_, stage_);
@@ -147,9 +149,7 @@ private:
         const Target target =
             scene.post_processes.empty()
                 ? picture
-                : Target{detail::sized(light_[0], {outputs.color.width, outputs.color.height},
-                                       PixelFormat::rgba32f)
-                             .view()};
+                : Target{detail::sized(light_[0], size_of(outputs.color), PixelFormat::rgba32f).view()};
 
         pass_.reset({.targets = {target}, .samples = scene.samples, .view = view, .cost = outputs.cost});
         if (develops && scene.post_processes.empty()) pass_.finish(develop);
@@ -164,19 +164,16 @@ private:
     /// Each step reads one of two textures and draws into the other; the last draws the picture.
     void post_process(std::span<const PostProcess> steps, const View& view, const Develop& develop,
                       const Target& picture) {
-        Texture& depth =
-            detail::sized(depth_, {picture.image.width, picture.image.height}, PixelFormat::r32f);
-        Texture& normals =
-            detail::sized(normals_, {picture.image.width, picture.image.height}, PixelFormat::rgba32f);
+        Texture& depth = detail::sized(depth_, size_of(picture.image), PixelFormat::r32f);
+        Texture& normals = detail::sized(normals_, size_of(picture.image), PixelFormat::rgba32f);
         draw_data({{{{depth.view()}, {normals.view()}}}}, view);
         for (const PostProcess& step : steps) {
             if (!step) throw Error("a post-process is empty");
             const bool is_last = &step == &steps.back();
             const Target target =
-                is_last ? picture
-                        : Target{detail::sized(light_[1], {picture.image.width, picture.image.height},
-                                               PixelFormat::rgba32f)
-                                     .view()};
+                is_last
+                    ? picture
+                    : Target{detail::sized(light_[1], size_of(picture.image), PixelFormat::rgba32f).view()};
             pass_.reset({.targets = {target}, .view = view});
             const FrameTextures frame{light_[0].value(), depth, normals, view};
             step(pass_, frame);

@@ -124,6 +124,8 @@ float subject_size(const Stage& stage) {
         2 * radius_of(stage.bounds_without_floor().empty() ? stage.bounds() : stage.bounds_without_floor()));
 }
 
+float default_ssao_radius(const Stage& stage) { return subject_size(stage) / 8; }
+
 Camera resolve_camera(const Scene& scene, int width, int height) {
     return resolve_camera(scene, Stage(scene), width, height);
 }

@@ -82,7 +82,7 @@ bool occlusion_values(Document& document) {
     bool changed = check("SSAO", ssao);
     tooltip("Dims ambient and environment light in creases");
     if (!ssao) return changed;
-    const float usual = subject_size(document.stage()) / 8;
+    const float usual = default_ssao_radius(document.stage());
     if (float radius = ssao->radius.value_or(usual); amount("Radius", radius, usual / 10) && radius > 0) {
         ssao->radius = radius;
         changed = true;

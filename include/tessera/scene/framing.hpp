@@ -14,6 +14,8 @@ Bounds scene_bounds(const Scene& scene);
 
 /// The diagonal of the box around all but the floor, which effects take their default reach from.
 float subject_size(const Stage& stage);
+/// What an Ssao without a radius uses.
+float default_ssao_radius(const Stage& stage);
 
 /// The scene's camera with every optional filled in. Throws Error, naming the value, if it is not valid.
 Camera resolve_camera(const Scene& scene, int width, int height);
