@@ -5,7 +5,6 @@
 
 #include <tessera/batch/batch.hpp>
 #include <tessera/image/compare.hpp>
-#include <tessera/regression/folder_test.hpp>
 
 #include "common/scene_options.hpp"
 
@@ -34,13 +33,6 @@ struct CompareCommand {
     bool json = false;
 
     [[nodiscard]] int run() const;
-};
-
-struct TestCommand {
-    FolderTest test;
-    std::string junit_file, html_file;
-
-    [[nodiscard]] int run(const SceneOptions& options);
 };
 
 }  // namespace tessera::app

@@ -2,6 +2,7 @@
 #include <sstream>
 
 #include "cli/commands.hpp"
+#include "cli/test_options.hpp"
 #include "common/arguments.hpp"
 
 namespace tessera::app {
@@ -97,21 +98,6 @@ void add_batch_options(CLI::App& app, RenderCommand& command) {
         ->group(group);
 }
 
-void add_tolerance_options(CLI::App& app, Tolerance& tolerance) {
-    const auto add = [&](const char* name, std::optional<double>& limit, double high, const char* unit,
-                         const char* help) {
-        app.add_option_function<double>(
-               name, [&limit](double value) { limit = value; }, help)
-            ->transform(number_from(0, high))
-            ->type_name(unit)
-            ->group("Tolerances (exact by default; all that are given must hold)");
-    };
-    add("--min-psnr", tolerance.min_psnr, 1000, "DB", "The lowest PSNR");
-    add("--max-difference", tolerance.max_difference, 255, "LEVELS",
-        "The largest change in a channel, out of 255");
-    add("--max-share", tolerance.max_share, 1, "SHARE", "The share of pixels that may differ, from 0 to 1");
-}
-
 CLI::App* add_command(CLI::App& tool, RenderCommand& command, SceneOptions& options) {
     CLI::App* app = tool.add_subcommand("render", "Draw models and scene files");
     const auto note = [&command](const std::vector<std::string>& files) {
@@ -143,37 +129,6 @@ CLI::App* add_command(CLI::App& tool, CompareCommand& command) {
         ->type_name("OUT.png");
     app->add_flag("--json", command.json, "Print JSON");
     add_tolerance_options(*app, command.tolerance);
-    return app;
-}
-
-CLI::App* add_command(CLI::App& tool, TestCommand& command, SceneOptions& options) {
-    CLI::App* app =
-        tool.add_subcommand("test", "Render each model and scene under a folder against its stored image");
-    FolderTest& test = command.test;
-    const auto into = [](std::filesystem::path& path) {
-        return [&path](const std::string& text) { path = text; };
-    };
-    const auto onto = [](std::vector<std::string>& list) {
-        return [&list](const std::string& text) { list.push_back(text); };
-    };
-    app->add_option_function<std::string>("DIR", into(test.folder), "The folder")->required()->type_name("");
-    app->add_flag_callback(
-        "--update", [&test] { test.update = Update::yes; }, "Store what is new or has changed");
-    app->add_option_function<std::string>("--expected", into(test.expected_folder),
-                                          "Keep the stored files here")
-        ->type_name("DIR");
-    add_repeatable(*app, "--filter", onto(test.filters), "Run only tests whose path holds this")
-        ->type_name("PATTERN");
-    add_repeatable(*app, "--exclude", onto(test.exclusions), "Skip tests whose path holds this")
-        ->type_name("PATTERN");
-    add_repeatable(*app, "--allow-warning", onto(test.allowed_warnings),
-                   "Do not fail for warnings that hold this")
-        ->type_name("PATTERN");
-    app->add_option("--junit", command.junit_file, "Write JUnit XML")->type_name("FILE");
-    app->add_option("--html", command.html_file, "Write a page with the pictures of each failure")
-        ->type_name("FILE");
-    add_tolerance_options(*app, test.tolerance);
-    add_scene_options(*app, options);
     return app;
 }
 

@@ -1,6 +1,7 @@
+#include "cli/test_command.hpp"
+
 #include <functional>
 
-#include "cli/commands.hpp"
 #include "common/outputs.hpp"
 #include "common/program.hpp"
 
