@@ -85,7 +85,7 @@ Scene SceneOptions::load_scene(const std::filesystem::path& file) const {
     try {
         ready.apply_to(scene);
     } catch (const Error& error) {
-        throw Error(file.string() + ": " + error.what());
+        throw error.within(file.string());
     }
     return scene;
 }

@@ -21,7 +21,7 @@ namespace {
 /// An Error whose message names the output file, and so needs no other name before it.
 class OutputError : public Error {
 public:
-    using Error::Error;
+    explicit OutputError(const Error& error) : Error(error) {}
 };
 
 class BatchRun {
@@ -92,7 +92,7 @@ private:
     } catch (const OutputError&) {
         throw;
     } catch (const Error& error) {
-        throw Error(input.file.string() + ": " + error.what());
+        throw error.within(input.file.string());
     }
 
     /// An empty scene file may be meant, as a background plate; an empty model is not.
@@ -118,7 +118,7 @@ private:
                 write(file.pattern, file.pattern.name_for(input, number), encoded[index]);
         }
     } catch (const Error& error) {
-        throw OutputError(error.what());
+        throw OutputError(error);
     }
 
     void write(const NamePattern& pattern, const std::filesystem::path& name,

@@ -43,8 +43,8 @@ void check_mesh_data(const MeshData& data) {
     const std::size_t vertices = data.positions.size();
     const std::size_t indices = data.indices.empty() ? vertices : data.indices.size();
     if (vertices > max_mesh_elements || indices / corners > max_mesh_elements) {
-        throw Error("a mesh is past the limit of " + std::to_string(max_mesh_elements) +
-                    " vertices or primitives");
+        throw Error(ErrorKind::limit, "a mesh is past the limit of " + std::to_string(max_mesh_elements) +
+                                          " vertices or primitives");
     }
     if (indices % corners != 0) {
         throw Error("a mesh has " + std::to_string(indices) + " indices, which is not a multiple of " +
@@ -207,7 +207,7 @@ void Mesh::check_length(std::size_t length, const char* what) const {
 void Mesh::check_attribute_size(std::size_t bytes_per_vertex) const {
     // Lanes address attributes by 32-bit word.
     if (vertex_count() * bytes_per_vertex / 4 > std::size_t{INT32_MAX})
-        throw Error("a mesh's attribute is past the limit of 8 GiB");
+        throw Error(ErrorKind::limit, "a mesh's attribute is past the limit of 8 GiB");
 }
 
 void Mesh::attach(std::type_index type, std::shared_ptr<const void> values) {

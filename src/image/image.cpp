@@ -6,20 +6,22 @@
 #include <tessera/simd/portable_math.hpp>
 
 #include "image/huge_pages.hpp"
+#include "out_of_memory.hpp"
 
 namespace tessera {
 
 void check_image_size(int width, int height) {
     if (width < 1 || height < 1 || width > max_image_size || height > max_image_size) {
-        throw Error("the size " + std::to_string(width) + "x" + std::to_string(height) +
-                    " is outside the limit of 1 to " + std::to_string(max_image_size) + " pixels a side");
+        throw Error(width < 1 || height < 1 ? ErrorKind::misuse : ErrorKind::limit,
+                    "the size " + std::to_string(width) + "x" + std::to_string(height) +
+                        " is outside the limit of 1 to " + std::to_string(max_image_size) + " pixels a side");
     }
 }
 
 Image::Image(int width, int height, PixelFormat format) : width_(width), height_(height), format_(format) {
     check_image_size(width, height);
     const std::size_t size = std::size_t(width) * height * bytes_per_pixel(format);
-    bytes_.reserve(size);
+    reporting_memory([&] { bytes_.reserve(size); });
     prefer_huge_pages(bytes_.data(), size);
     bytes_.resize(size);
 }

@@ -13,6 +13,7 @@
 #include <tessera/io/write_file.hpp>
 
 #include "io/limits.hpp"
+#include "out_of_memory.hpp"
 
 namespace tessera {
 namespace {
@@ -112,8 +113,9 @@ std::vector<std::byte> read_file(const fs::path& file) try {
     const OpenFile in(::open(file.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
     struct stat status {};
     if (::fstat(in.descriptor(), &status) != 0) throw_errno();
-    if (S_ISDIR(status.st_mode)) throw Error(file.string() + ": is a folder, not a file");
-    if (!S_ISREG(status.st_mode)) throw Error(file.string() + ": is not a regular file");
+    if (S_ISDIR(status.st_mode))
+        throw Error(ErrorKind::bad_file, file.string() + ": is a folder, not a file");
+    if (!S_ISREG(status.st_mode)) throw Error(ErrorKind::bad_file, file.string() + ": is not a regular file");
     if (std::uint64_t(status.st_size) > limits::file_bytes) {
         throw LimitError(file.string() + ": is over the limit of " + std::to_string(limits::file_bytes) +
                          " bytes");
@@ -122,7 +124,9 @@ std::vector<std::byte> read_file(const fs::path& file) try {
     bytes.resize(in.read(bytes));
     return bytes;
 } catch (const std::system_error& failure) {
-    throw Error(file.string() + ": cannot read: " + failure.code().message());
+    throw Error(ErrorKind::bad_file, file.string() + ": cannot read: " + failure.code().message());
+} catch (const std::bad_alloc&) {
+    throw out_of_memory().within(file.string());
 }
 
 void write_file(const fs::path& file, std::span<const std::byte> bytes) try {
@@ -134,7 +138,7 @@ void write_file(const fs::path& file, std::span<const std::byte> bytes) try {
         replace_file(target, earlier, bytes);
     }
 } catch (const std::system_error& failure) {
-    throw Error(file.string() + ": cannot write: " + failure.code().message());
+    throw Error(ErrorKind::output, file.string() + ": cannot write: " + failure.code().message());
 }
 
 void check_writable(const fs::path& file) try {
@@ -145,7 +149,7 @@ void check_writable(const fs::path& file) try {
     if (is_written_directly(target, earlier)) return;
     if (::access((target.parent_path() / ".").c_str(), W_OK | X_OK) != 0) throw_errno();
 } catch (const std::system_error& failure) {
-    throw Error(file.string() + ": cannot write: " + failure.code().message());
+    throw Error(ErrorKind::output, file.string() + ": cannot write: " + failure.code().message());
 }
 
 }  // namespace tessera

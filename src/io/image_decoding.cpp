@@ -108,12 +108,12 @@ Image decode_image(std::span<const std::byte> bytes) {
 
 Image load_image(const std::filesystem::path& file) {
     const std::vector<std::byte> bytes = read_file(file);
-    return naming(file.string(), [&] { return decode_image(bytes); });
+    return reading(file.string(), [&] { return decode_image(bytes); });
 }
 
 Image load_image_in_full(const std::filesystem::path& file) {
     const std::vector<std::byte> bytes = read_file(file);
-    return naming(file.string(), [&] {
+    return reading(file.string(), [&] {
         std::ignore = checked_size(bytes);
         return is_16_bit(bytes) ? decode_16_bit_with_stb(bytes) : decode_image(bytes);
     });

@@ -32,11 +32,16 @@ inline constexpr std::uint64_t texels = std::uint64_t{1} << 31;
 
 }  // namespace limits
 
-/// Input past a limit. It stops a load even where other faults, such as a damaged texture, only warn.
+/// For throwing only: ask Error::kind() what was caught.
 class LimitError : public Error {
 public:
-    using Error::Error;
+    explicit LimitError(const std::string& message) : Error(ErrorKind::limit, message) {}
 };
+
+/// Whether the error ends a load even where other faults, such as a damaged texture, only warn.
+inline bool stops_loading(const Error& error) {
+    return error.kind() == ErrorKind::limit || error.kind() == ErrorKind::memory;
+}
 
 /// `what` is a plural noun, such as "vertices".
 inline void check_limit(std::uint64_t count, std::uint64_t limit, std::string_view what) {

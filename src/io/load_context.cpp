@@ -57,7 +57,7 @@ void LoadContext::finish() {
         const std::lock_guard lock(mutex_);
         for (const std::string& cause : std::exchange(warnings_, {})) {
             const std::string warning = file_.string() + ": " + cause;
-            if (options_.strict) throw Error(warning);
+            if (options_.strict) throw Error(ErrorKind::bad_file, warning);
             notify(options_.on_warning, warning);
         }
     }

@@ -1,4 +1,3 @@
-#include <new>
 #include <utility>
 
 #include <tessera/error.hpp>
@@ -9,6 +8,7 @@
 #include "io/formats.hpp"
 #include "io/gltf/gltf_reader.hpp"
 #include "io/load_context.hpp"
+#include "io/naming.hpp"
 #include "io/obj/obj_reader.hpp"
 #include "io/ply/ply_reader.hpp"
 #include "io/stl/stl_reader.hpp"
@@ -44,12 +44,10 @@ std::shared_ptr<Model> load_model(const std::filesystem::path& file, const LoadO
     std::vector<std::byte> bytes = context.read(file);
     auto model = std::make_shared<Model>();
     try {
-        *model = read_model(std::move(bytes), context);
-    } catch (const Error& error) {
+        *model = reading(file.string(), [&] { return read_model(std::move(bytes), context); });
+    } catch (const Error&) {
         context.rethrow_if_stopped();
-        throw Error(file.string() + ": " + error.what());
-    } catch (const std::bad_alloc&) {
-        throw Error(file.string() + ": there is not enough memory to load it");
+        throw;
     }
     model->source = file;
     turn_upright(*model, options.up);

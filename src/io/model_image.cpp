@@ -17,9 +17,8 @@ std::optional<Image> load_model_image(const ImageSource& source, LoadContext& co
         const std::span<const std::byte> bytes = source.bytes.value_or(file_bytes);
         context.count_texels(count_image_pixels(bytes));
         return decode_image(bytes);
-    } catch (const LimitError& error) {
-        throw LimitError(prefix + error.what());
     } catch (const Error& error) {
+        if (stops_loading(error)) throw Error(error.kind(), prefix + error.what());
         context.warn(prefix + error.what());
         return std::nullopt;
     }

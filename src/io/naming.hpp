@@ -1,8 +1,11 @@
+// Errors are thrown with only their cause. These add where it happened, on the way out.
 #pragma once
 
 #include <string>
 
 #include <tessera/error.hpp>
+
+#include "out_of_memory.hpp"
 
 namespace tessera {
 
@@ -12,8 +15,19 @@ auto naming(const std::string& name, const Job& job) {
     try {
         return job();
     } catch (const Error& error) {
-        if (name.empty()) throw;
-        throw Error(name + ": " + error.what());
+        throw error.within(name);
+    }
+}
+
+/// The same, for a job that reads the file `name`: a value that is not valid is then the file's fault,
+/// and a lack of memory becomes an Error.
+template <class Job>
+auto reading(const std::string& name, const Job& job) {
+    try {
+        return reporting_memory(job);
+    } catch (const Error& error) {
+        const ErrorKind kind = error.kind() == ErrorKind::misuse ? ErrorKind::bad_file : error.kind();
+        throw Error(kind, error.what()).within(name);
     }
 }
 

@@ -6,6 +6,8 @@
 
 #include <tessera/error.hpp>
 
+#include "out_of_memory.hpp"
+
 namespace tessera::detail {
 
 /// A number of threads to work on, where 0 means those of the caller's arena.
@@ -16,9 +18,10 @@ public:
         if (threads > 0) own_.emplace(threads);
     }
 
+    /// Reports a lack of memory as an Error.
     template <class Work>
     auto execute(Work work) {
-        return own_ ? own_->execute(work) : work();
+        return reporting_memory([&] { return own_ ? own_->execute(work) : work(); });
     }
 
 private:

@@ -111,7 +111,7 @@ void Pass::add(detail::Draw draw) {
     }
     // Lanes address instances by 32-bit word.
     if (draw.instances.count * draw.instances.stride / 4 > std::size_t{INT32_MAX}) {
-        throw Error("a draw's instances are past the limit of 8 GiB");
+        throw Error(ErrorKind::limit, "a draw's instances are past the limit of 8 GiB");
     }
     draw.primitives_per_instance = std::uint32_t(draw.mesh->primitive_count());
     draw.meshlet_count = std::uint32_t(draw.mesh->meshlet_count());
@@ -122,7 +122,8 @@ void Pass::append(detail::Draw draw) {
     const std::uint64_t total =
         primitive_count_ + std::uint64_t{draw.instances.count} * draw.primitives_per_instance;
     if (total >= std::numeric_limits<std::uint32_t>::max()) {
-        throw Error("a pass is past the limit of 4294967294 primitives, counting each instance");
+        throw Error(ErrorKind::limit,
+                    "a pass is past the limit of 4294967294 primitives, counting each instance");
     }
     draw.first_number = primitive_count_;
     primitive_count_ = std::uint32_t(total);

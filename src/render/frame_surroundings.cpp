@@ -14,7 +14,8 @@ namespace {
 
 void check_probes(const std::vector<Probe>& probes) {
     if (probes.size() > Probe::max_count)
-        throw Error("the scene is past the limit of " + std::to_string(Probe::max_count) + " probes");
+        throw Error(ErrorKind::limit,
+                    "the scene is past the limit of " + std::to_string(Probe::max_count) + " probes");
     for (const Probe& probe : probes) {
         if (probe.size < 1 || probe.size > Probe::max_size)
             throw Error("a probe's size must be from 1 to " + std::to_string(Probe::max_size));

@@ -61,8 +61,11 @@ void check_lights(std::span<const Light> lights) {
         check_shadow(light, i);
         const std::int64_t size = map_size_of(light);
         texels += size * size * (light.type == LightType::point ? 6 : light.shadow->cascades);
-        require_of_light(texels <= max_shadow_texels, i,
-                         "the shadow maps are past the limit of 2 GiB in all; give them a smaller size");
+        if (texels > max_shadow_texels) {
+            throw Error(ErrorKind::limit,
+                        "light " + std::to_string(i) +
+                            ": the shadow maps are past the limit of 2 GiB in all; give them a smaller size");
+        }
     }
 }
 

@@ -56,8 +56,9 @@ Mesh all_occluders(const Stage& stage) {
     for (const StagedBatch& batch : stage.batches())
         count += occludes(batch) ? batch.placements.size() * batch.mesh->primitive_count() : 0;
     if (count > max_occluding_triangles) {
-        throw Error("the scene has " + std::to_string(count) + " triangles, past the limit of " +
-                    std::to_string(max_occluding_triangles) + " for baked ambient occlusion");
+        throw Error(ErrorKind::limit,
+                    "the scene has " + std::to_string(count) + " triangles, past the limit of " +
+                        std::to_string(max_occluding_triangles) + " for baked ambient occlusion");
     }
     MeshData all;
     for (const StagedBatch& batch : stage.batches()) {

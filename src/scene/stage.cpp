@@ -213,8 +213,8 @@ void Stage::add_sources(const Scene& scene, std::uint32_t index, std::uint32_t f
             placement_count_ += count;
             if (group.tinted) tint_count_ += count;
             if (placement_count_ > max_placements) {
-                throw Error("the scene is past the limit of " + std::to_string(max_placements) +
-                            " mesh instances");
+                throw Error(ErrorKind::limit, "the scene is past the limit of " +
+                                                  std::to_string(max_placements) + " mesh instances");
             }
         }
     }

@@ -52,9 +52,8 @@ public:
                 throw Error("is " + std::string(format));
             for (MtlEntry& entry : parse_mtl(text, file, context_)) add_entry(std::move(entry));
             return {};
-        } catch (const LimitError& error) {
-            throw LimitError(prefix + error.what());
         } catch (const Error& error) {
+            if (stops_loading(error)) throw Error(error.kind(), prefix + error.what());
             return prefix + error.what();
         }
     }

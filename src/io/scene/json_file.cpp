@@ -64,7 +64,7 @@ private:
 
     bool open(Json::value_t type) {
         if (open_.size() == max_json_depth)
-            throw Error("nested deeper than the limit of " + std::to_string(max_json_depth));
+            throw LimitError("nested deeper than the limit of " + std::to_string(max_json_depth));
         put(type);
         open_.push_back(next_);
         return true;
@@ -127,7 +127,7 @@ void read_json_file(const std::filesystem::path& file, const std::function<void(
     const std::vector<std::byte> bytes = read_json_bytes(file);
     const LoadOptions options;
     SceneAssets assets(file.parent_path(), options);
-    naming(file.string(), [&] { use(JsonValue(*parse_json(as_text(bytes)), assets)); });
+    reading(file.string(), [&] { use(JsonValue(*parse_json(as_text(bytes)), assets)); });
 }
 
 void write_json_file(const std::filesystem::path& file, std::string text) {

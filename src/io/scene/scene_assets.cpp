@@ -40,7 +40,7 @@ const SceneAssets::Asset& SceneAssets::request(const JsonValue& path, Reading re
         spelling->second = known->second;
     }
     const Asset& asset = assets_[spelling->second];
-    if (asset.error) path.fail(*asset.error);
+    if (asset.error) path.blame([&] { throw Error(*asset.error); });
     return asset;
 }
 
@@ -56,7 +56,7 @@ void SceneAssets::load_asset(Asset& asset, LoadOptions options) try {
     asset.texture = std::make_shared<const Texture>(image);
     options.on_progress(1);
 } catch (const Error& error) {
-    asset.error = error.what();
+    asset.error = error;
 }
 
 void SceneAssets::load() {

@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include <tessera/error.hpp>
 #include <tessera/io/load_options.hpp>
 
 #include "io/scene/json_value.hpp"
@@ -41,7 +42,7 @@ private:
         std::shared_ptr<const Model> model;
         std::shared_ptr<const Texture> texture;
         std::vector<std::string> warnings;
-        std::optional<std::string> error;
+        std::optional<Error> error;
     };
 
     const Asset& request(const JsonValue& path, Reading reading);

@@ -73,15 +73,17 @@ Scene load_scene(const std::filesystem::path& file, const LoadOptions& options) 
 }
 
 Scene parse_scene(std::string_view text, const std::filesystem::path& folder, const LoadOptions& options) {
-    const scene_format::JsonDocument document = scene_format::parse_json(text);
-    SceneAssets assets(folder, options);
-    const JsonValue root(*document, assets);
-    std::ignore = read_scene(root);
-    assets.load();
-    Scene scene = read_scene(root);
-    check_instance_count(scene);
-    if (scene.baked_ao) bake_occlusion(scene);
-    return scene;
+    return reading({}, [&] {
+        const scene_format::JsonDocument document = scene_format::parse_json(text);
+        SceneAssets assets(folder, options);
+        const JsonValue root(*document, assets);
+        std::ignore = read_scene(root);
+        assets.load();
+        Scene scene = read_scene(root);
+        check_instance_count(scene);
+        if (scene.baked_ao) bake_occlusion(scene);
+        return scene;
+    });
 }
 
 void set_scene_keys(Scene& scene, std::span<const SceneSetting> settings, const LoadOptions& options) {
@@ -110,7 +112,7 @@ void save_scene(const Scene& scene, const std::filesystem::path& file) {
     try {
         text = write(scene, scene_format::Destination{std::filesystem::absolute(file).parent_path()});
     } catch (const std::runtime_error& error) {
-        throw Error(file.string() + ": cannot save the scene: " + error.what());
+        throw Error(ErrorKind::output, file.string() + ": cannot save the scene: " + error.what());
     }
     scene_format::write_json_file(file, std::move(text));
 }
