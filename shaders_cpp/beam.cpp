@@ -2,7 +2,7 @@
 
 #include <tessera/shaders/beam.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 namespace {
 
 /// Distances along a ray; empty unless enter < leave.
@@ -84,4 +84,4 @@ TESSERA_INLINE Stretch inside_beam(const Vec3& closest, const Vec3& direction, c
     return select(crosses & (alpha > 0), Vec4(glow / alpha, alpha), Vec4(0));
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -6,7 +6,7 @@
 #include <tessera/shaders/pixel_rays.hpp>
 #include <tessera/shaders/prepared_light.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 /// For Pass::fill, with Blend::additive.
 struct Beam {
@@ -25,4 +25,4 @@ struct Beam {
     Vec4 operator()(const Pixel& pixel) const;
 };
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -1,6 +1,6 @@
 #include <tessera/shaders/light_grid.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 // It never falls as the coordinate rises, which is all that culling needs in order to be safe.
 TESSERA_INLINE Int LightGrid::slab_of(Float coordinate, int axis) const {
@@ -46,4 +46,4 @@ void LightGrid::build(std::span<const PreparedLight> lights, const Bounds& scene
     }
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

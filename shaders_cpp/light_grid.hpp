@@ -15,7 +15,7 @@
 
 #include <tessera/shaders/prepared_light.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 class LightGrid {
 public:
@@ -81,4 +81,4 @@ private:
     std::vector<std::uint64_t> bits_;
 };
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -3,7 +3,7 @@
 
 #include <tessera/shaders/lighting.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 void Lighting::add(const Light& light) {
     if (light.type != LightType::hemisphere) {
@@ -52,4 +52,4 @@ void Lighting::add(const Light& light) {
     return {found_.data(), reached};
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

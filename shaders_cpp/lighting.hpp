@@ -9,7 +9,7 @@
 #include <tessera/shaders/screen_occlusion.hpp>
 #include <tessera/shaders/surface.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 struct Surroundings;
 
@@ -162,4 +162,4 @@ TESSERA_INLINE Vec3 glow_and_ambient(const Surface& surface, const Lighting& lig
     return fma(mirror_image(surface, *lighting.surroundings), share, light);
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

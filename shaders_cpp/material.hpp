@@ -12,6 +12,7 @@
 
 #include <tessera/image/sampler.hpp>
 #include <tessera/image/texture.hpp>
+#include <tessera/simd/instruction_set.hpp>
 
 namespace tessera {
 
@@ -26,13 +27,6 @@ enum class Shading : std::uint8_t {
     hair,
     toon
 };
-
-// Only named here, so that scenes need no lane types.
-template <int N>
-struct Vec;
-struct Surface;
-struct Lighting;
-class ObjectShader;
 
 /// A shading model gives the light that leaves a surface towards the eye. See lighting.hpp.
 using ShadingModel = Vec<3> (*)(const Surface& surface, const Lighting& lighting);

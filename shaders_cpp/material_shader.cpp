@@ -1,6 +1,6 @@
 #include <tessera/shaders/material_shader.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 unsigned varyings_needed(const Mesh& mesh, const Material& material, bool needs_frame) {
     unsigned needed =
@@ -14,4 +14,4 @@ unsigned varyings_needed(const Mesh& mesh, const Material& material, bool needs_
     return needed;
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

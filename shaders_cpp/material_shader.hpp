@@ -6,7 +6,7 @@
 #include <tessera/shaders/lighting.hpp>
 #include <tessera/shaders/rims.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 /// The varyings that a MaterialShader carries besides position and normal. Each costs time at every pixel.
 enum Carry : std::uint8_t {
@@ -182,4 +182,4 @@ struct DepthShader {
     TESSERA_INLINE static Vec3 vertex(const Vertex& in, Varyings& /*out*/) { return in.world_position(); }
 };
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

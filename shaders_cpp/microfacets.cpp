@@ -6,7 +6,7 @@
 #include <tessera/simd/halves.hpp>
 #include <tessera/simd/portable_math.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 namespace {
 
 /// Averages over the mirrors that the eye can see, which are drawn as in Dupuy and Benyoub,
@@ -88,4 +88,4 @@ LobeAlbedo lobe_albedo(const Float& n_dot_v, const Float& roughness) {
     return table.at(n_dot_v, roughness);
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

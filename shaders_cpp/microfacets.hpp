@@ -5,7 +5,7 @@
 
 #include <tessera/simd/lanes.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 /// Schlick's approximation of Fresnel's term is mix(r0, 1, this).
 TESSERA_INLINE Float schlick_weight(Float cosine) {
@@ -89,4 +89,4 @@ struct LobeAlbedo {
 
 LobeAlbedo lobe_albedo(const Float& n_dot_v, const Float& roughness);
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

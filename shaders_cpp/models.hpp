@@ -3,7 +3,7 @@
 
 #include <tessera/shaders/lighting.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 Vec3 shade_unlit(const Surface& surface, const Lighting& lighting);
 Vec3 shade_normals(const Surface& surface, const Lighting& lighting);
@@ -28,4 +28,4 @@ constexpr ShadingModel model_for(Shading shading) {
     }
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -4,7 +4,7 @@
 
 #include <tessera/pipeline/pipeline.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 /// The line of sight through each pixel, in world space, for effects that have no mesh.
 class PixelRays {
@@ -40,4 +40,4 @@ private:
     glm::vec3 eye_, ahead_;
 };
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -7,7 +7,7 @@
 #include <tessera/shaders/prepared_light.hpp>
 #include <tessera/simd/portable_math.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 namespace {
 
 constexpr float endless = std::numeric_limits<float>::infinity();
@@ -95,4 +95,4 @@ PreparedLight::PreparedLight(const Light& light)
     if (light.projector && light.type != LightType::point) projector.emplace(light);
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

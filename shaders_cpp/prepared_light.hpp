@@ -8,7 +8,7 @@
 #include <tessera/shaders/projector.hpp>
 #include <tessera/shaders/shadow.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 /// One light, as it arrives at a surface.
 struct LightSample {
@@ -120,4 +120,4 @@ private:
     static Float angle_of(Float cosine);
 };
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

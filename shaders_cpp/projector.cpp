@@ -2,7 +2,7 @@
 #include <tessera/shaders/surface.hpp>
 #include <tessera/simd/portable_math.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 Projector::Projector(const Light& light)
     : image_(&light.projector), origin_(light.position), perspective_(light.type == LightType::spot) {
@@ -30,4 +30,4 @@ Projector::Projector(const Light& light)
     return select(inside, sample_level(*image_->texture, uv, 0, sampler).rgb(), Vec3(0));
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

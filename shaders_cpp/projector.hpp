@@ -7,7 +7,7 @@
 #include <tessera/shaders/light.hpp>
 #include <tessera/simd/lanes.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 class Projector {
 public:
@@ -25,4 +25,4 @@ private:
     bool perspective_;
 };
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

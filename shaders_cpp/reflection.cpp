@@ -4,7 +4,7 @@
 #include <tessera/shaders/microfacets.hpp>
 #include <tessera/shaders/surroundings.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 Vec3 mirror_image(const Surface& surface, const Surroundings& surroundings) {
     const Material& material = *surface.material;
@@ -15,4 +15,4 @@ Vec3 mirror_image(const Surface& surface, const Surroundings& surroundings) {
            ((1 - roughness) * material.reflection);
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

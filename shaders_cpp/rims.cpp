@@ -5,7 +5,7 @@
 //                 as fuzz lit from behind does, and so must ignore shadows.
 #include <tessera/shaders/rims.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 [[gnu::flatten, gnu::noinline]] Vec3 rim_light(const Surface& surface, const Lighting& lighting) {
     const Material& material = *surface.material;
@@ -22,4 +22,4 @@ namespace tessera {
     return fma(sum, material.rim, glow);
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -3,7 +3,7 @@
 
 #include <tessera/shaders/lighting.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 inline bool has_rims(const Material& material) {
     return material.rim != glm::vec3(0) || material.fresnel_rim != glm::vec3(0);
@@ -12,4 +12,4 @@ inline bool has_rims(const Material& material) {
 /// The sum of the material's two rims.
 Vec3 rim_light(const Surface& surface, const Lighting& lighting);
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -6,7 +6,7 @@
 
 #include "loops.hpp"
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 ImageView ScreenOcclusion::begin(const View& view, glm::ivec2 size, float radius) {
     view_ = view;
@@ -215,4 +215,4 @@ TESSERA_INLINE bool ScreenOcclusion::is_open(glm::ivec2 first, glm::ivec2 last) 
     return 1 - sum / total;
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -12,7 +12,7 @@
 
 #include <tessera/pipeline/pipeline.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 class ScreenOcclusion {
 public:
@@ -74,4 +74,4 @@ private:
     std::vector<int> occluded_before_;
 };
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -1,6 +1,6 @@
 #include <tessera/shaders/shadow.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 namespace {
 
 /// Each face is drawn a little wider than 90 degrees, so that no filter has to cross to its neighbour.
@@ -41,4 +41,4 @@ Float cascaded_visibility(std::span<const ShadowMap> cascades, const Vec3& posit
     }
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

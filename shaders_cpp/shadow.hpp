@@ -5,7 +5,7 @@
 
 #include <tessera/shaders/shadow_map.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 class Shadow {
 public:
@@ -42,4 +42,4 @@ private:
     bool is_plain_ = false;
 };
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

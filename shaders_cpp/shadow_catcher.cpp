@@ -1,6 +1,6 @@
 #include <tessera/shaders/shadow_catcher.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 [[gnu::flatten, gnu::noinline]] Vec4 ShadowCatcher::operator()(const Pixel& pixel) const {
     constexpr glm::vec3 luminance(0.2126f, 0.7152f, 0.0722f);
@@ -24,4 +24,4 @@ namespace tessera {
     return {Vec3(0), select(hits, saturate(blocked / offered) * opacity, 0)};
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -6,7 +6,7 @@
 #include <tessera/shaders/lighting.hpp>
 #include <tessera/shaders/pixel_rays.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 /// For Pass::fill, with Blend::alpha.
 struct ShadowCatcher {
@@ -18,4 +18,4 @@ struct ShadowCatcher {
     Vec4 operator()(const Pixel& pixel) const;
 };
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

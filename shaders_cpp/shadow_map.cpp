@@ -5,7 +5,7 @@
 
 #include <tessera/shaders/shadow_map.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 float normal_offset_texels(const ShadowSettings& settings) {
     // A disc that does not follow the receiver's slope must be lifted clear of it as a whole.
@@ -73,4 +73,4 @@ Float ShadowMap::visibility(const Vec3& position, const Vec3& normal, Mask wante
     return soft_->visibility(point, slope, wanted & covers(point));
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -7,7 +7,7 @@
 #include <tessera/shaders/light.hpp>
 #include <tessera/shaders/soft_filter.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 /// How far a receiver moves along its normal, in texels.
 float normal_offset_texels(const ShadowSettings& settings);
@@ -87,4 +87,4 @@ private:
     glm::mat4 plane_to_texture_;
 };
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

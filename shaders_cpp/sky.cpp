@@ -1,7 +1,7 @@
 #include <tessera/shaders/pixel_rays.hpp>
 #include <tessera/shaders/sky.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 void draw_sky(Pass& pass, const PlacedCubeMap& sky, float blur) {
     View view = pass.setup().view;
@@ -19,4 +19,4 @@ void draw_sky(Pass& pass, const PlacedCubeMap& sky, float blur) {
     pass.fill(look_out, {.depth_test = DepthTest::closer_or_equal, .depth_write = false});
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

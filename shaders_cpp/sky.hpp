@@ -5,9 +5,9 @@
 #include <tessera/pipeline/pipeline.hpp>
 #include <tessera/shaders/surroundings.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 /// Call it after the opaque draws and before the blended ones. `blur` is a roughness, from 0 to 1.
 void draw_sky(Pass& pass, const PlacedCubeMap& sky, float blur = 0);
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -6,7 +6,7 @@
 
 #include "loops.hpp"
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 bool SoftFilter::is_needed(const ShadowSettings& settings) {
     return settings.disc_radius > 0 || settings.receiver_plane.value_or(settings.pcf > 3);
@@ -140,4 +140,4 @@ TESSERA_INLINE Float SoftFilter::hidden_in_disc(const Receiver& receiver) const 
     return select(lit, 1, select(dark | (visible < 1e-5f), 0, visible));
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -13,7 +13,7 @@
 #include <tessera/shaders/light.hpp>
 #include <tessera/simd/lanes.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 class SoftFilter {
 public:
@@ -63,4 +63,4 @@ private:
     std::vector<Block> blocks_;
 };
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -6,7 +6,7 @@
 #include <tessera/pipeline/pipeline.hpp>
 #include <tessera/shaders/material.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 /// Unit vectors along a texture's u axis and up its image, both at right angles to the normal.
 struct TangentFrame {
@@ -154,4 +154,4 @@ struct Surface : MapReader {
     }
 };
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -1,6 +1,6 @@
 #include <tessera/shaders/surroundings.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 namespace {
 
 /// A map looked up by direction alone gives a flat floor the same picture everywhere. Following the ray to
@@ -60,4 +60,4 @@ TESSERA_INLINE Vec3 blend_probes(const Surroundings& surroundings, const Vec3& p
     });
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -8,7 +8,7 @@
 #include <tessera/geometry/bounds.hpp>
 #include <tessera/image/cube_sampling.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 /// A cube map, and where in the world it belongs.
 struct PlacedCubeMap {
@@ -35,4 +35,4 @@ struct Surroundings {
     [[nodiscard]] Vec3 irradiance(const Vec3& position, const Vec3& normal) const;
 };
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

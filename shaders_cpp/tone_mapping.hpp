@@ -3,7 +3,7 @@
 
 #include <tessera/simd/lanes.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 /// Khronos PBR Neutral: leaves the colours of matte surfaces as they are, and rolls highlights off to white.
 TESSERA_INLINE Vec3 tone_map_neutral(const Vec3& light) {
@@ -43,4 +43,4 @@ TESSERA_INLINE Vec3 tone_map_aces(const Vec3& light) {
     return saturate(to_display * per_component(curve, clamp(to_wide * light * brightening, 0, 1e6f)));
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

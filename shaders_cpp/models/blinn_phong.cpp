@@ -2,7 +2,7 @@
 // albedo * N.L + specular * (N.H)^shininess, where H is halfway between the light and the eye.
 #include <tessera/shaders/models.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 [[gnu::flatten]] Vec3 shade_blinn_phong(const Surface& surface, const Lighting& lighting) {
     const Material& material = *surface.material;
@@ -33,4 +33,4 @@ namespace tessera {
                fma(direct.highlight, surface.specular(), glow_and_ambient(surface, lighting)));
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -7,7 +7,7 @@
 #include <tessera/shaders/microfacets.hpp>
 #include <tessera/shaders/models.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 [[gnu::flatten]] Vec3 shade_fresnel_blinn_phong(const Surface& surface, const Lighting& lighting) {
     const Material& material = *surface.material;
@@ -24,4 +24,4 @@ namespace tessera {
     return direct + glow_and_ambient(surface, lighting);
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

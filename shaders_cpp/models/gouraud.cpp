@@ -1,6 +1,6 @@
 #include <tessera/shaders/models/gouraud.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 [[gnu::flatten, gnu::noinline]] Lobes light_vertex(const Vec3& position, const Vec3& normal,
                                                    const glm::vec4& eye, const Material& material,
@@ -16,4 +16,4 @@ namespace tessera {
     });
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -5,7 +5,7 @@
 
 #include <tessera/shaders/material_shader.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 /// Being pure lets the compiler drop the call from the stages that need only positions.
 [[gnu::pure]] Lobes light_vertex(const Vec3& position, const Vec3& normal, const glm::vec4& eye,
@@ -41,4 +41,4 @@ struct GouraudShader : SurfaceShader<carry_base_color> {
     }
 };
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

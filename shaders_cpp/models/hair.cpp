@@ -7,7 +7,7 @@
 // Leaning T along the normal moves each (Scheuermann, "Hair Rendering and Shading", 2004).
 #include <tessera/shaders/models.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 [[gnu::flatten]] Vec3 shade_hair(const Surface& surface, const Lighting& lighting) {
     const Material& material = *surface.material;
@@ -35,4 +35,4 @@ namespace tessera {
     return direct + glow_and_ambient(surface, lighting);
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

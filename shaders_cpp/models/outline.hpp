@@ -5,7 +5,7 @@
 
 #include <tessera/shaders/material_shader.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 /// Draw it with Cull::front.
 struct OutlineShader : SurfaceShader<carry_base_color> {
@@ -28,4 +28,4 @@ struct OutlineShader : SurfaceShader<carry_base_color> {
     }
 };
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -7,7 +7,7 @@
 #include <tessera/shaders/models.hpp>
 #include <tessera/shaders/surroundings.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 namespace {
 
 /// A surface with its maps read.
@@ -151,4 +151,4 @@ Vec3 base_layer(const PbrPoint& point, const Lobe& lobe, const Vec3& mirror_norm
     return material.clearcoat > 0 ? under_clearcoat(point, base) : base;
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -2,7 +2,7 @@
 // albedo * N.L + specular * (R.V)^shininess, where R is the light's mirror image.
 #include <tessera/shaders/models.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 [[gnu::flatten]] Vec3 shade_phong(const Surface& surface, const Lighting& lighting) {
     // Mirroring the eye once gives the same angle as mirroring each light.
@@ -14,4 +14,4 @@ namespace tessera {
                fma(direct.highlight, surface.specular(), glow_and_ambient(surface, lighting)));
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -5,7 +5,7 @@
 
 #include <tessera/shaders/models.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 [[gnu::flatten]] Vec3 shade_toon(const Surface& surface, const Lighting& lighting) {
     const Material& material = *surface.material;
@@ -32,4 +32,4 @@ namespace tessera {
     return direct + glow_and_ambient(surface, lighting);
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

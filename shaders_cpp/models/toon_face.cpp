@@ -2,7 +2,7 @@
 
 #include <tessera/shaders/models/toon_face.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 [[gnu::flatten, gnu::noinline]] Vec3 shade_toon_face(const Surface& surface, const Lighting& lighting,
                                                      const Vec3& forward, const Vec3& right) {
@@ -23,4 +23,4 @@ namespace tessera {
     return fma(direct, surface.albedo, glow_and_ambient(surface, lighting));
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -5,7 +5,7 @@
 
 #include <tessera/shaders/material_shader.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 /// `forward` and `right` are the head's unit axes in the world.
 Vec3 shade_toon_face(const Surface& surface, const Lighting& lighting, const Vec3& forward,
@@ -34,4 +34,4 @@ struct ToonFaceShader : SurfaceShader<carry_base_color> {
     }
 };
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -1,7 +1,7 @@
 #include <tessera/shaders/models.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 Vec3 shade_unlit(const Surface& surface, const Lighting& /*lighting*/) { return surface.albedo; }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

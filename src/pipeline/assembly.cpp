@@ -2,7 +2,7 @@
 
 #include <tessera/simd/halves.hpp>
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 namespace {
 
 template <class T>
@@ -131,4 +131,4 @@ bool Assembler::next(TrianglePacket& packet) {
     return false;
 }
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

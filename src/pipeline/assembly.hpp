@@ -4,7 +4,7 @@
 #include "pipeline/binning.hpp"
 #include "pipeline/clipping.hpp"
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 
 /// Triangles are set up as many at a time as a block has pixels.
 inline constexpr int setup_lanes = block_pixels;
@@ -81,4 +81,4 @@ private:
     int next_fan_ = 0;
 };
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

@@ -7,7 +7,7 @@
 
 #include "pipeline/culling.hpp"
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 
 BinGrid::BinGrid(const Pass& pass)
     : shift(std::countr_zero(unsigned{max_tile_size}) - (pass.setup().samples > 1 ? 1 : 0)),
@@ -64,4 +64,4 @@ void Bins::collect(int bin, const Rect& area, Buffer<BinnedMeshlet>& out) const 
     out.keep(next - out.end());
 }
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

@@ -12,7 +12,7 @@
 #include "pipeline/buffer.hpp"
 #include "pipeline/screen.hpp"
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 
 /// One meshlet of one instance.
 struct BinnedMeshlet {
@@ -78,4 +78,4 @@ private:
     Buffer<Chunk> chunks_;
 };
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

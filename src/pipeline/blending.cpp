@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 
 void Blender::blend(const Pass& pass, const TileShape& shape, Candidates& candidates, ShadeBatch& batch,
                     ColorTile& colors) {
@@ -149,4 +149,4 @@ std::uint32_t Blender::pixels_out_of_order() const {
     for (int c = 0; c < 4; ++c) color[c].store(stored + c * lane_count);
 }
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

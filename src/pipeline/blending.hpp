@@ -2,7 +2,7 @@
 
 #include "pipeline/visibility.hpp"
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 
 /// Shades a tile's see-through fragments and lays them over its colours, farthest first at every sample.
 class Blender {
@@ -41,4 +41,4 @@ private:
     Buffer<Layer*> order_;
 };
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

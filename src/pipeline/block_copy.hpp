@@ -8,7 +8,7 @@
 
 #include "pipeline/screen.hpp"
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 
 /// Calls copy(in_image, offset_in_blocks, byte_count) for each run of pixels that one block has in one row of
 /// the tile's area, row by row. Blocks are `block_bytes` apart.
@@ -68,4 +68,4 @@ void fill_area(const ImageView& image, const Rect& area, const Pixel& value) {
     for (int y = area.y; y < area.bottom(); ++y) std::fill_n(image.row<Pixel>(y) + area.x, area.width, value);
 }
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

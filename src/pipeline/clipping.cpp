@@ -5,7 +5,7 @@
 
 #include <glm/geometric.hpp>
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 namespace {
 
 struct ClipCorner {
@@ -152,4 +152,4 @@ Polygon outline_of(const MeshletVertices& vertices, const ProjectedVertices& pro
                       : Polygon{};
 }
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

@@ -8,7 +8,7 @@
 
 #include "pipeline/screen.hpp"
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 
 /// A meshlet's vertices after the perspective divide.
 struct alignas(64) ProjectedVertices {
@@ -37,4 +37,4 @@ void outside_codes(const MeshletVertices& vertices, int count, glm::vec2 low, gl
 Polygon outline_of(const MeshletVertices& vertices, const ProjectedVertices& projected, std::int32_t corners,
                    Topology topology, float thickness);
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

@@ -3,7 +3,7 @@
 #include "pipeline/block_copy.hpp"
 #include "pipeline/pixel_formats.hpp"
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 namespace {
 
 /// Adding in pairs is exact when the samples are equal, so it does not matter which cells hold them apart.
@@ -175,4 +175,4 @@ void ColorTile::resolve() {
     });
 }
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

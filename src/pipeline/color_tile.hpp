@@ -5,7 +5,7 @@
 #include "pipeline/buffer.hpp"
 #include "pipeline/screen.hpp"
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 
 /// The pixels of one block that one triangle covers.
 struct Span {
@@ -100,4 +100,4 @@ private:
     Buffer<float> encoded_;
 };
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

@@ -8,7 +8,7 @@
 
 #include "pipeline/clipping.hpp"
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 namespace {
 
 constexpr float unbounded = std::numeric_limits<float>::infinity();
@@ -170,4 +170,4 @@ void InstanceCuller::add(std::size_t meshlet, glm::vec2 low, glm::vec2 high, flo
     bins.add(entry);
 }
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

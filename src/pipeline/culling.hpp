@@ -2,7 +2,7 @@
 
 #include "pipeline/binning.hpp"
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 
 /// Finds where the meshlets of one instance land on the screen.
 class InstanceCuller {
@@ -42,4 +42,4 @@ private:
     glm::vec4 eye_{0};
 };
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

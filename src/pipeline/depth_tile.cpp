@@ -2,7 +2,7 @@
 
 #include "pipeline/block_copy.hpp"
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 
 void DepthTile::begin(const TileShape& shape, const Target& target) {
     shape_ = shape;
@@ -50,4 +50,4 @@ bool DepthTile::hides(int column, int row, int columns, int rows, float nearest)
     return true;
 }
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

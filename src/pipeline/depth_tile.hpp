@@ -5,7 +5,7 @@
 #include "pipeline/buffer.hpp"
 #include "pipeline/screen.hpp"
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 
 /// A tile's visibility buffer: for each sample, the depth and the id of the primitive that shows there.
 class DepthTile {
@@ -38,4 +38,4 @@ private:
     Buffer<std::int32_t> ids_;
 };
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

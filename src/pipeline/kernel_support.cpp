@@ -4,7 +4,7 @@
 #include <tessera/error.hpp>
 #include <tessera/pipeline/kernels.hpp>
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 namespace {
 
 void store_rows(const Vec3& values, TableRow* rows, int column) {
@@ -74,4 +74,4 @@ void throw_missing_attribute(const char* owner) {
     throw Error(std::string("a shader reads a struct that was not given with the ") + owner + " it draws");
 }
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

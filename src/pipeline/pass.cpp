@@ -8,7 +8,7 @@
 #include "loops.hpp"
 #include "pipeline/screen.hpp"
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 namespace {
 
 /// Checks one image of a pass against `size`, which the first one sets.
@@ -140,4 +140,4 @@ const Mesh& Pass::screen_quad() {
     return *screen_quad_;
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -14,7 +14,7 @@
 #include "pipeline/arena.hpp"
 #include "pipeline/tile_renderer.hpp"
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 using detail::Bins;
 using detail::TileShape;
@@ -210,4 +210,4 @@ std::ostream& operator<<(std::ostream& out, const FragmentReport& report) {
     return out;
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -7,7 +7,7 @@
 #include <tessera/image/image.hpp>
 #include <tessera/pipeline/draw.hpp>
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 
 template <PixelFormat Format>
 using PixelWords = std::array<Int, bytes_per_pixel(Format) / 4>;
@@ -113,4 +113,4 @@ void with_pixel_format(PixelFormat format, Use use) {
     }
 }
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

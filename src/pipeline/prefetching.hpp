@@ -4,7 +4,7 @@
 
 #include "pipeline/binning.hpp"
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 
 /// Asks for every cache line of `count` values.
 template <class T>
@@ -36,4 +36,4 @@ TESSERA_INLINE void prefetch_meshlets(std::span<const Draw> draws, std::span<con
     prefetch(&layout.primitives[meshlet.first_primitive], Meshlet::max_primitives);
 }
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 namespace {
 
 /// For a box w blocks wide, entry [w][i] is row << 8 | column of its i-th block.
@@ -117,4 +117,4 @@ int Rasterizer::list_blocks(const TriangleSetup& setup, std::uint32_t& triangles
     return kept;
 }
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

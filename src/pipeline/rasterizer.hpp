@@ -10,7 +10,7 @@
 #include "pipeline/depth_tile.hpp"
 #include "pipeline/triangle_setup.hpp"
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 
 /// The pixels of each block that lie inside a draw's area, for areas that cut through blocks.
 class EdgeTrim {
@@ -104,4 +104,4 @@ private:
     PerBlock<float> depths_{};
 };
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

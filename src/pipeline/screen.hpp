@@ -7,7 +7,7 @@
 #include <tessera/pipeline/draw_state.hpp>
 #include <tessera/simd/lanes.hpp>
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 
 /// Vertices snap to 1/256 of a pixel.
 inline constexpr int subpixel_bits = 8;
@@ -68,4 +68,4 @@ struct TileShape {
     }
 };
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

@@ -1,6 +1,6 @@
 #include "pipeline/shade_batch.hpp"
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 namespace {
 
 /// Repeats the last value for a packet's length, so that spare lanes do valid work.
@@ -111,4 +111,4 @@ void ShadeBatch::run_and_report(std::uint32_t draw_index, std::size_t first, std
     }
 }
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

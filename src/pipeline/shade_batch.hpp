@@ -4,7 +4,7 @@
 
 #include "pipeline/color_tile.hpp"
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 
 /// Packs the pixels of many triangles into full packets, and runs a shader's functions on them.
 /// Add a draw's spans, triangle by triangle; run;
@@ -106,4 +106,4 @@ private:
     std::uint64_t shaded_ = 0;
 };
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

@@ -5,7 +5,7 @@
 #include "pipeline/block_copy.hpp"
 #include "pipeline/prefetching.hpp"
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 
 void TileRenderer::render(const Pass& pass, const TileShape& shape, PassStats& stats,
                           std::vector<FragmentReport>* reports) {
@@ -178,4 +178,4 @@ void TileRenderer::charge(double PassStats::*stage) {
         std::chrono::duration<double, std::milli>(now - std::exchange(last_charged_, now)).count();
 }
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

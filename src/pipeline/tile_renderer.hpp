@@ -4,7 +4,7 @@
 
 #include "pipeline/blending.hpp"
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 
 /// The tile stage: takes one tile from its meshlets to finished pixels, in memory that one worker reuses.
 class TileRenderer {
@@ -44,4 +44,4 @@ private:
     std::array<ColorTile, max_targets> colors_;
 };
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

@@ -1,6 +1,6 @@
 #include "pipeline/triangle_setup.hpp"
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 namespace {
 
 using Corners = std::array<BlockInt, 3>;
@@ -158,4 +158,4 @@ TESSERA_INLINE void set_up_depth(const TrianglePacket& p, const DepthBias& bias,
     return kept.bits();
 }
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

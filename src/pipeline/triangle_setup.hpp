@@ -3,7 +3,7 @@
 
 #include "pipeline/assembly.hpp"
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 
 // A sample's depth is the sum of three terms: at its block's first pixel, from there to its own pixel's
 // centre, and from there to the sample. None depends on the tile, so neither does the picture.
@@ -72,4 +72,4 @@ struct TriangleSetup {
 std::uint32_t set_up(const TrianglePacket& packet, const Draw& draw, bool mirrored, const DrawWindow& window,
                      int samples, TriangleSetup& out);
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

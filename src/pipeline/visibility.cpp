@@ -1,6 +1,6 @@
 #include "pipeline/visibility.hpp"
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 namespace {
 
 constexpr bool accepts(DepthTest test, DepthTest relation) {
@@ -289,4 +289,4 @@ bool Visibility::commit(const Candidates::Fragment& fragment, const Draw& draw) 
     return any(won);
 }
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

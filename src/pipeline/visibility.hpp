@@ -6,7 +6,7 @@
 #include "pipeline/rasterizer.hpp"
 #include "pipeline/shade_batch.hpp"
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 
 /// The blocks in which each triangle was nearest when it was drawn. Later ones may have covered them.
 struct WinLog {
@@ -106,4 +106,4 @@ private:
     std::uint64_t rasterized_ = 0;
 };
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

@@ -9,7 +9,7 @@
 
 #include "render/light_checks.hpp"
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 namespace {
 
 /// The box around the shadow of `casters` on a level plane. A shadow that never ends is cut short.
@@ -145,4 +145,4 @@ void FrameLights::draw_beams(Pass& pass) {
     }
 }
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

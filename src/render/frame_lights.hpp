@@ -8,7 +8,7 @@
 
 #include "render/shadow_maps.hpp"
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 
 /// Keeps its memory from frame to frame.
 class FrameLights {
@@ -46,4 +46,4 @@ private:
     std::vector<BeamSource> beams_;
 };
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

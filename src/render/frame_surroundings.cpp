@@ -9,7 +9,7 @@
 #include <tessera/shaders/sky.hpp>
 #include <tessera/shaders/studio.hpp>
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 namespace {
 
 void check_probes(const std::vector<Probe>& probes) {
@@ -79,4 +79,4 @@ void FrameSurroundings::draw_sky(Pass& pass) const {
     if (sky_blur_) tessera::draw_sky(pass, surroundings_.distant, *sky_blur_);
 }
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

@@ -10,7 +10,7 @@
 
 #include "render/probe_camera.hpp"
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 
 class FrameSurroundings {
 public:
@@ -41,4 +41,4 @@ private:
     std::unique_ptr<ProbeCamera> probe_camera_;
 };
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

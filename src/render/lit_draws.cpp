@@ -5,7 +5,7 @@
 
 #include "render/material_draws.hpp"
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 namespace {
 
 template <unsigned Carried>
@@ -89,4 +89,4 @@ void draw_blended(Pass& pass, const Stage& stage, const Lighting& lighting) {
     });
 }
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

@@ -3,7 +3,7 @@
 
 #include <tessera/render/object_shader.hpp>
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 
 /// Lit colours: first the opaque batches, and after any sky the see-through ones.
 void draw_opaque(Pass& pass, const Stage& stage, const Lighting& lighting);
@@ -38,4 +38,4 @@ void draw_solid_parts(Pass& pass, const StagedBatch& batch, const S& shader, con
     if (solidity == Solidity::in_places) pass.draw(*batch.mesh, batch.placements, CutOut<S>{shader}, state);
 }
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

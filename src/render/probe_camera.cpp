@@ -12,7 +12,7 @@
 #include "render/material_draws.hpp"
 #include "render/reused_texture.hpp"
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 namespace {
 
 /// A mirrored view, since the faces of a cube map are laid out as if seen from outside.
@@ -71,4 +71,4 @@ CubeMap ProbeCamera::draw(const Probe& probe, const Surroundings* surroundings, 
     return CubeMap::from_faces(faces);
 }
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

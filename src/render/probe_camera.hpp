@@ -8,7 +8,7 @@
 
 #include "render/frame_lights.hpp"
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 
 /// Draws what probes see, in memory that it keeps from one to the next.
 class ProbeCamera {
@@ -28,4 +28,4 @@ private:
     std::array<std::optional<Texture>, 6> images_;
 };
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

@@ -9,7 +9,7 @@
 #include <tessera/shaders/prepared_light.hpp>
 #include <tessera/simd/portable_math.hpp>
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 namespace {
 
 int guard_of(const Light& light) {
@@ -165,4 +165,4 @@ ShadowViews fit_shadow(const Light& light, const Bounds& casters, const Receiver
     return {with_area(light, view, receivers)};
 }
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

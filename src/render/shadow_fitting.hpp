@@ -5,7 +5,7 @@
 
 #include "render/visible_corners.hpp"
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 
 /// What shadows can be seen on.
 struct Receivers {
@@ -37,4 +37,4 @@ int map_size_of(const Light& light);
 /// One view for each map, in the order that Shadow expects. `casters` is the box around the scene.
 ShadowViews fit_shadow(const Light& light, const Bounds& casters, const Receivers& receivers);
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

@@ -2,7 +2,7 @@
 
 #include "render/material_draws.hpp"
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 
 void ShadowMaps::start_frame(const Stage& stage, Pipeline& pipeline) {
     stage_ = &stage;
@@ -55,4 +55,4 @@ ShadowMaps::Slot& ShadowMaps::draw_slot(const View& view, const glm::ivec2& size
     return slot;
 }
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

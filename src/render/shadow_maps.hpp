@@ -10,7 +10,7 @@
 
 #include "render/shadow_fitting.hpp"
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 
 /// Draws and holds the depth textures that a frame's lights need, reusing those of the frame before.
 class ShadowMaps {
@@ -52,4 +52,4 @@ private:
     PassStats stats_;
 };
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

@@ -2,7 +2,7 @@
 
 #include "render/material_draws.hpp"
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 namespace {
 
 void draw_caster(Pass& pass, const StagedBatch& batch) {
@@ -50,4 +50,4 @@ void draw_casters(Pass& pass, const Stage& stage) { record_batches(pass, stage, 
 
 void draw_data(Pass& pass, const Stage& stage) { record_batches(pass, stage, draw_batch_data); }
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

@@ -6,11 +6,9 @@
 #include <memory>
 
 #include <tessera/image/texture.hpp>
+#include <tessera/simd/instruction_set.hpp>
 
 namespace tessera {
-
-template <int N>
-struct Vec;
 
 /// The light that arrives at a point from every direction, in high dynamic range. Shaders read it through
 /// cube_sampling.hpp. Making one blurs it for every roughness, so make it once and share it.

@@ -4,7 +4,7 @@
 #include <tessera/image/cube_map.hpp>
 #include <tessera/simd/lanes.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 /// The light from one direction.
 Vec3 sample(const CubeMap& map, const Vec3& direction);
@@ -27,4 +27,4 @@ inline constexpr std::array<CubeFace, 6> cube_faces{{
     {{0, 0, -1}, {-1, 0, 0}, {0, -1, 0}},
 }};
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -6,7 +6,7 @@
 #include <tessera/image/texture.hpp>
 #include <tessera/simd/lanes.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 /// Filters over the pixel's footprint, which the derivatives give.
 /// For a gradient of your own, pass {uv, dx, dy}.
@@ -40,4 +40,4 @@ inline constexpr int max_compare_box = 9;
 /// passed. Throws Error for another format, or a box outside 1 to max_compare_box.
 Float sample_compare(const Texture& texture, const Vec2& uv, const Float& depth, int box = 1);
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

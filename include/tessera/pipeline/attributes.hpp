@@ -3,7 +3,7 @@
 
 #include <tessera/pipeline/draw.hpp>
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 
 /// float gives Float, 32-bit integers give Int, and glm vectors give Vec2, Vec3 or Vec4.
 template <class Member>
@@ -36,9 +36,9 @@ TESSERA_INLINE auto gather_instance_member(const InstanceList& instances, Member
     return gather_member(reinterpret_cast<const Struct*>(instances.first), member, index);
 }
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 /// Lane i is array[index[i]], for an array of floats, 32-bit integers or glm vectors that a shader points to.
 /// Every lane's index must be valid.
@@ -47,4 +47,4 @@ TESSERA_INLINE auto gather(const Element* array, Int index) {
     return detail::gather_as(array, index * int(sizeof(Element) / 4));
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -11,7 +11,7 @@
 #include <tessera/pipeline/pass_setup.hpp>
 #include <tessera/simd/lanes.hpp>
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 
 /// From world or clip space to screen space: homogeneous, in pixels from the target's centre, y down.
 struct Projection {
@@ -149,4 +149,4 @@ std::array<Int, 3> gather_corners(const Mesh& mesh, Int primitive);
 void store_planes(const std::array<Vec4, 3>& corners, Topology topology, TableRow* table, int column);
 [[noreturn]] void throw_missing_attribute(const char* owner);
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

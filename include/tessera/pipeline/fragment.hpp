@@ -3,7 +3,7 @@
 #include <tessera/pipeline/attributes.hpp>
 #include <tessera/pipeline/varyings.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 /// What a fragment function reads besides its varyings. Each lane is a pixel, though not a neighbour
 /// of the next lane's, and everything is evaluated at the pixel's centre.
@@ -135,4 +135,4 @@ private:
     const Varyings* varyings_;
 };
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

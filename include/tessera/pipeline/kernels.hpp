@@ -3,7 +3,7 @@
 
 #include <tessera/pipeline/shader.hpp>
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 
 /// Writes one corner's varyings in the form that Fragment reads.
 struct CornerWriter {
@@ -198,4 +198,4 @@ struct Kernels {
 template <class S>
 inline constexpr Program program_of = Kernels<S>::make_program();
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

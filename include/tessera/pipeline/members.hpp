@@ -5,7 +5,7 @@
 
 #include <tessera/simd/target.hpp>
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 
 struct AnyMember {
     template <class T>
@@ -45,4 +45,4 @@ TESSERA_INLINE auto with_members(Struct& object, Visit visit) {
     // clang-format on
 }
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

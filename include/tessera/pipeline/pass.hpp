@@ -9,7 +9,7 @@
 
 #include <tessera/pipeline/kernels.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 /// An instance is a glm::mat4 (affine, from the mesh to the world),
 /// or your own struct with one named `transform`.
@@ -153,4 +153,4 @@ private:
     std::size_t parts_used_ = 0;
 };
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

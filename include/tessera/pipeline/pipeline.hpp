@@ -10,7 +10,7 @@
 #include <tessera/pipeline/pass.hpp>
 #include <tessera/pipeline/stats.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 /// One run of a fragment function, as Pipeline::inspect saw it.
 struct FragmentReport {
@@ -51,4 +51,4 @@ private:
     std::unique_ptr<Workers> workers_;
 };
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -16,7 +16,7 @@
 #include <tessera/pipeline/fragment.hpp>
 #include <tessera/pipeline/vertex.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 template <class T>
 concept Position = std::same_as<T, Vec3> || std::same_as<T, Vec4>;
@@ -47,7 +47,9 @@ concept HasDisplacementBound = requires(const S shader) {
     { shader.max_displacement } -> std::convertible_to<float>;
 };
 
-namespace detail {
+}  // namespace tessera::inline TESSERA_ISA
+
+namespace tessera::detail::inline TESSERA_ISA {
 
 template <class S>
 concept NamesFragment = requires {
@@ -62,7 +64,9 @@ concept NamesCoverage = requires {
     &S::coverage;
 };
 
-}  // namespace detail
+}  // namespace tessera::detail::inline TESSERA_ISA
+
+namespace tessera::inline TESSERA_ISA {
 
 template <class S>
 concept Shader = std::copy_constructible<S> && HasVertexFunction<S> &&
@@ -89,4 +93,4 @@ consteval bool check_shader() {
     return Shader<S>;
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

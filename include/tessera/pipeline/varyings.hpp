@@ -9,7 +9,7 @@
 #include <tessera/pipeline/members.hpp>
 #include <tessera/simd/lanes.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 template <class T>
 struct Flat {
@@ -22,7 +22,9 @@ struct Flat {
 /// For a shader that passes nothing from vertices to fragments.
 struct NoVaryings {};
 
-namespace detail {
+}  // namespace tessera::inline TESSERA_ISA
+
+namespace tessera::detail::inline TESSERA_ISA {
 
 template <class T>
 inline constexpr bool is_flat = false;
@@ -77,6 +79,4 @@ TESSERA_INLINE void visit_varying(T& varying, Visitor& visitor) {
     }
 }
 
-}  // namespace detail
-
-}  // namespace tessera
+}  // namespace tessera::detail::inline TESSERA_ISA

@@ -2,7 +2,7 @@
 
 #include <tessera/pipeline/attributes.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 /// What a vertex function reads: one vertex in each lane, not all of them from the same instance.
 /// Only what the function uses is fetched. What the mesh lacks reads as 0, and colour as 1.
@@ -81,4 +81,4 @@ private:
     Purpose purpose_;
 };
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

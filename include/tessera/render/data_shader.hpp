@@ -4,7 +4,7 @@
 #include <tessera/scene/stage.hpp>
 #include <tessera/shaders/material_shader.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 /// The vertex function and surface description that suit a batch.
 template <unsigned Carried>
@@ -34,4 +34,4 @@ struct DataShader : SurfaceShader<carry_everything> {
     }
 };
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

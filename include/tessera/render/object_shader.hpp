@@ -10,7 +10,7 @@
 
 #include <tessera/render/data_shader.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 /// The renderer calls it for each batch in each pass, possibly on several threads at once.
 class ObjectShader {
@@ -24,7 +24,9 @@ public:
     virtual void draw_data(Pass& pass, const StagedBatch& batch, const DrawState& state) const = 0;
 };
 
-namespace detail {
+}  // namespace tessera::inline TESSERA_ISA
+
+namespace tessera::detail::inline TESSERA_ISA {
 
 /// The shape that a user's shader gives, with the data that the mesh and its material give.
 template <class Own>
@@ -84,7 +86,9 @@ private:
     Lighting unlit_;
 };
 
-}  // namespace detail
+}  // namespace tessera::detail::inline TESSERA_ISA
+
+namespace tessera::inline TESSERA_ISA {
 
 /// `make(const StagedBatch&, const Lighting&)` returns the shader, which may point to the batch's material
 /// and to the lighting. Its instances are Placements. Its vertex and coverage functions also shape shadows
@@ -100,4 +104,4 @@ std::shared_ptr<const ObjectShader> object_shader(const S& shader) {
     return object_shader([shader](const StagedBatch&, const Lighting&) { return shader; });
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -90,8 +90,6 @@ struct FrameTextures {
     View view;
 };
 
-class Pass;
-
 /// A full-screen pass of your own: call pass.fill with a function that returns each pixel's new colour.
 /// The pass runs after this returns, and `frame` lasts until it has.
 using PostProcess = std::function<void(Pass& pass, const FrameTextures& frame)>;

@@ -2,7 +2,7 @@
 
 #include <tessera/simd/vec.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 /// A Float or Vec with its change per pixel to the right (dx) and downwards (dy).
 /// Lanes are not neighbouring pixels, so derivatives travel with the value: a varying declared as a Dual
@@ -122,4 +122,4 @@ TESSERA_INLINE T fwidth(const Dual<T>& a) {
     return abs(a.dx) + abs(a.dy);
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -7,7 +7,7 @@
 
 #include <tessera/simd/quads.hpp>
 
-namespace tessera::simd {
+namespace tessera::inline TESSERA_ISA::simd {
 
 /// Lane i is table[index[i]]. Every lane's index must be valid.
 template <class T, int... P>
@@ -169,4 +169,4 @@ private:
     Register<std::int32_t> rank_[sizeof...(P)];
 };
 
-}  // namespace tessera::simd
+}  // namespace tessera::inline TESSERA_ISA::simd

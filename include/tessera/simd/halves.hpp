@@ -3,7 +3,7 @@
 
 #include <tessera/simd/packet.hpp>
 
-namespace tessera::simd {
+namespace tessera::inline TESSERA_ISA::simd {
 
 TESSERA_INLINE Register<std::int16_t> halves_of(Register<std::int32_t> words) {
     return hn::BitCast(Tag<std::int16_t>(), words);
@@ -41,4 +41,4 @@ TESSERA_INLINE PacketOf<std::int32_t, P...> in_both_halves(PacketOf<std::int32_t
                                               hn::LoadDup128(bytes, low_twice.data()))...};
 }
 
-}  // namespace tessera::simd
+}  // namespace tessera::inline TESSERA_ISA::simd

@@ -6,7 +6,7 @@
 
 #include <tessera/simd/packet.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 inline constexpr float pi = std::numbers::pi_v<float>;
 
@@ -103,4 +103,4 @@ TESSERA_INLINE Float atan2(Float y, Float x) {
 TESSERA_INLINE Float acos(Float x) { return atan2(sqrt(max((1 - x) * (1 + x), 0)), x); }
 TESSERA_INLINE Float asin(Float x) { return atan2(x, sqrt(max((1 - x) * (1 + x), 0))); }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -10,7 +10,7 @@
 
 #include <tessera/simd/target.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 namespace simd {
 
@@ -290,4 +290,4 @@ requires std::is_arithmetic_v<A> && std::is_arithmetic_v<B> TESSERA_INLINE auto 
     return select(mask, Result(yes), Result(no));
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

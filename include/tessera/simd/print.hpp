@@ -6,7 +6,7 @@
 
 #include <tessera/simd/dual.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 namespace simd {
 
@@ -40,4 +40,4 @@ std::ostream& operator<<(std::ostream& out, const Dual<T>& dual) {
     return out << dual.value << " d/dx " << dual.dx << " d/dy " << dual.dy;
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -9,7 +9,7 @@
 
 #include <tessera/simd/packet.hpp>
 
-namespace tessera::simd {
+namespace tessera::inline TESSERA_ISA::simd {
 
 /// One register's worth of a packet.
 using PartInt = IntN<register_lanes>;
@@ -135,4 +135,4 @@ TESSERA_INLINE std::array<Int, 4> gather4(const void* memory, const Indices<lane
     return gather_rows<1>(static_cast<const std::int32_t*>(memory), 0, indices)[0];
 }
 
-}  // namespace tessera::simd
+}  // namespace tessera::inline TESSERA_ISA::simd

@@ -8,7 +8,7 @@
 
 #include <tessera/simd/target.hpp>
 
-namespace tessera::simd {
+namespace tessera::inline TESSERA_ISA::simd {
 
 inline bool can_stream_to(const void* address) { return reinterpret_cast<std::uintptr_t>(address) % 16 == 0; }
 
@@ -24,4 +24,4 @@ TESSERA_INLINE void stream(const std::byte* from, std::byte* to) {
 /// Other threads are sure to see what was streamed only after this.
 TESSERA_INLINE void finish_streaming() { hwy::FlushStream(); }
 
-}  // namespace tessera::simd
+}  // namespace tessera::inline TESSERA_ISA::simd

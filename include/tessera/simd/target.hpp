@@ -3,6 +3,8 @@
 
 #include <hwy/highway.h>
 
+#include <tessera/simd/instruction_set.hpp>
+
 // Code that meets lane values must agree with the library on their layout.
 #if !(defined(TESSERA_ISA_AVX512) && HWY_TARGET <= HWY_AVX3) && \
     !(defined(TESSERA_ISA_AVX2) && HWY_TARGET == HWY_AVX2) &&   \
@@ -15,7 +17,7 @@
 /// For small functions of lane values, which are only fast once inlined.
 #define TESSERA_INLINE [[gnu::always_inline]] inline
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 namespace simd {
 
@@ -37,4 +39,4 @@ inline constexpr bool min_is_a_select = HWY_ARCH_X86 != 0;
 /// each other's arithmetic; more would not fit.
 inline constexpr int lane_count = simd::register_lanes == 16 ? 32 : 16;
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

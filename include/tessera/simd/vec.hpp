@@ -7,7 +7,7 @@
 #include <tessera/simd/math.hpp>
 #include <tessera/simd/quads.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 
 template <int N>
 struct Vec;
@@ -215,4 +215,4 @@ struct Affine {
     }
 };
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -5,7 +5,7 @@
 #include <tessera/error.hpp>
 #include <tessera/image/sampling.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 namespace {
 
 using simd::PartFloat;
@@ -146,4 +146,4 @@ TESSERA_INLINE Float weight_in_usual_box(const Texture& texture, const Vec2& uv,
     return select(passed > 1e-5f, passed, 0);
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

@@ -1,6 +1,6 @@
 #include <tessera/image/cube_sampling.hpp>
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 namespace {
 
 /// Where a direction meets the cube: the inverse of cube_faces.
@@ -76,4 +76,4 @@ Vec3 sample_irradiance(const CubeMap& map, const Vec3& normal) {
     return sample_cube_level(map, normal, CubeMap::levels - 1);
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

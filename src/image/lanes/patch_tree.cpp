@@ -6,7 +6,7 @@
 
 #include "loops.hpp"
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 namespace {
 
 /// How hard light pulls a patch's direction towards itself. Darkness pulls a little, so that it has one too.
@@ -116,4 +116,4 @@ Vec3 mean_under_lobe(std::span<const LightPatch> patches, const Vec3& normal, fl
     return sum / total;
 }
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

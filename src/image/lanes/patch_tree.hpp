@@ -11,7 +11,7 @@
 
 #include <tessera/image/cube_sampling.hpp>
 
-namespace tessera::detail {
+namespace tessera::detail::inline TESSERA_ISA {
 
 /// A square of the cube, treated as one distant light.
 struct LightPatch {
@@ -57,4 +57,4 @@ private:
 /// The patches' mean radiance under the lobe of a surface that faces `normal` and is seen head-on.
 Vec3 mean_under_lobe(std::span<const LightPatch> patches, const Vec3& normal, float alpha);
 
-}  // namespace tessera::detail
+}  // namespace tessera::detail::inline TESSERA_ISA

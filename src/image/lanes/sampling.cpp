@@ -4,7 +4,7 @@
 
 #include "image/lanes/trilinear.hpp"
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 namespace {
 
 using texels::level_size;
@@ -161,4 +161,4 @@ Int fetch_integer(const Texture& texture, Int x, Int y) {
                          texel_index(texture, x, y, 0));
 }
 
-}  // namespace tessera
+}  // namespace tessera::inline TESSERA_ISA

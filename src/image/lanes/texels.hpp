@@ -6,7 +6,7 @@
 #include <tessera/simd/halves.hpp>
 #include <tessera/simd/lanes.hpp>
 
-namespace tessera::texels {
+namespace tessera::inline TESSERA_ISA::texels {
 
 using simd::PartFloat;
 using simd::PartInt;
@@ -168,4 +168,4 @@ TESSERA_INLINE Vec4 with_source(const Texture& texture, Read read) {
     }
 }
 
-}  // namespace tessera::texels
+}  // namespace tessera::inline TESSERA_ISA::texels

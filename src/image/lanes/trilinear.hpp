@@ -5,7 +5,7 @@
 
 #include "image/lanes/texels.hpp"
 
-namespace tessera::texels {
+namespace tessera::inline TESSERA_ISA::texels {
 
 /// Brings a coordinate into [0, 1]. Border mode keeps a margin, over which the image fades out.
 TESSERA_INLINE Float wrapped(Float t, Wrap wrap) {
@@ -143,4 +143,4 @@ template <class Source>
     return color;
 }
 
-}  // namespace tessera::texels
+}  // namespace tessera::inline TESSERA_ISA::texels
