@@ -91,6 +91,8 @@ struct Material {
     glm::vec3 specular{0};
     TextureMap specular_map;
     float shininess = 32;
+    /// Red channel. It lowers the exponent to no less than 1.
+    TextureMap shininess_map;
     /// How much of the environment is mirrored, times Fresnel (fresnel_r0) and smoothness (1 - roughness).
     /// Shading::pbr ignores it, and always reflects.
     float reflection = 0;
@@ -162,7 +164,8 @@ inline constexpr std::array material_maps{
     &Material::albedo_map,           &Material::normal_map,     &Material::emission_map,
     &Material::occlusion_map,        &Material::specular_map,   &Material::metallic_roughness_map,
     &Material::anisotropy_map,       &Material::clearcoat_map,  &Material::clearcoat_roughness_map,
-    &Material::clearcoat_normal_map, &Material::hair_shift_map, &Material::face_map};
+    &Material::clearcoat_normal_map, &Material::hair_shift_map, &Material::face_map,
+    &Material::shininess_map};
 
 /// A vertex attribute (see Mesh::set_attribute) that materials read, as bake_occlusion leaves it.
 struct BakedOcclusion {

@@ -109,6 +109,10 @@ struct Surface : MapReader {
     [[nodiscard]] TESSERA_INLINE Vec3 specular() const {
         return read(material->specular_map, material->specular);
     }
+    [[nodiscard]] TESSERA_INLINE Float shininess() const {
+        return material->shininess_map ? max(read(material->shininess_map).x * material->shininess, 1)
+                                       : material->shininess;
+    }
     [[nodiscard]] TESSERA_INLINE Vec3 emission() const {
         return read(material->emission_map, material->emission);
     }

@@ -16,9 +16,11 @@ namespace tessera::inline TESSERA_ISA {
     // Working with the square of N.H saves normalising H. Where the highlight would be
     // under a millionth it is left out, which for a tight one is nearly everywhere.
     const float half_shininess = material.shininess / 2;
-    const Float faintest = exp2(-20 / half_shininess);
+    const Float exponent = surface.shininess() * 0.5f;
+    const Float faintest = exp2(material.shininess_map ? -20 / exponent : Float(-20 / half_shininess));
     const auto whole_exponent = unsigned(half_shininess > 0 && half_shininess <= 4096 ? half_shininess : 0);
-    const bool is_whole = whole_exponent > 0 && float(whole_exponent) == half_shininess;
+    const bool is_whole =
+        !material.shininess_map && whole_exponent > 0 && float(whole_exponent) == half_shininess;
     const Float n_dot_v = dot(surface.normal, to_eye);
     const Lobes direct = sum_lobes(surface, lighting, [&](const LightSample& light) -> std::optional<Float> {
         // H is L + V.
@@ -27,7 +29,7 @@ namespace tessera::inline TESSERA_ISA {
         const Mask shines = along_normal > faintest * length_squared;
         if (none(shines)) return std::nullopt;
         const Float cosine_squared = select(shines, along_normal / length_squared, 0);
-        return is_whole ? whole_power(cosine_squared, whole_exponent) : pow(cosine_squared, half_shininess);
+        return is_whole ? whole_power(cosine_squared, whole_exponent) : pow(cosine_squared, exponent);
     });
     return fma(direct.diffuse, surface.albedo,
                fma(direct.highlight, surface.specular(), glow_and_ambient(surface, lighting)));

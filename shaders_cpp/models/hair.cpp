@@ -19,16 +19,17 @@ namespace tessera::inline TESSERA_ISA {
     };
     const Vec3 first = strand(material.hair_shift);
     const Vec3 second = strand(material.hair_second_shift);
-    const auto band = [](Float t_dot_h, float shininess) {
-        return smoothstep(-1, 0, t_dot_h) * pow(1 - square(t_dot_h), shininess / 2);
+    const auto band = [](Float t_dot_h, Float exponent) {
+        return smoothstep(-1, 0, t_dot_h) * pow(1 - square(t_dot_h), exponent * 0.5f);
     };
 
     const Vec3 specular = surface.specular();
+    const Float shininess = surface.shininess();
     const Vec3 to_eye = surface.to_eye();
     const Vec3 direct = sum_over_lights(surface, lighting, [&](const LightSample& light) {
         const Vec3 halfway = normalize(light.direction + to_eye);
         const Vec3 highlight =
-            fma(specular, band(dot(first, halfway), material.shininess),
+            fma(specular, band(dot(first, halfway), shininess),
                 material.hair_second_specular * band(dot(second, halfway), material.hair_second_shininess));
         return Reflection{fma(surface.albedo, light.n_dot_l, highlight), highlight};
     });

@@ -22,9 +22,10 @@ namespace tessera::inline TESSERA_ISA {
     };
 
     const Vec3 specular = surface.specular();
+    const Float shininess = surface.shininess();
     const Vec3 to_eye = surface.to_eye();
     const Vec3 direct = sum_over_lights(surface, lighting, [&](const LightSample& light) {
-        const Float gloss = pow(dot(surface.normal, normalize(light.direction + to_eye)), material.shininess);
+        const Float gloss = pow(dot(surface.normal, normalize(light.direction + to_eye)), shininess);
         // Gloss changes much faster across a surface than N.L does, so its edge needs a gentler slope.
         const Vec3 highlight = specular * saturate((gloss - 0.5f) * (sharpness / 4));
         return Reflection{fma(surface.albedo, diffuse(light.n_dot_l), highlight), highlight};

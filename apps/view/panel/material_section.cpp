@@ -72,6 +72,7 @@ void map_switches(MaterialEditor& editor, const Material& own) {
         {"Normal", &Material::normal_map},
         {"Metal, rough", &Material::metallic_roughness_map},
         {"Specular", &Material::specular_map},
+        {"Shininess", &Material::shininess_map},
         {"Occlusion", &Material::occlusion_map},
         {"Emission", &Material::emission_map},
         {"Anisotropy", &Material::anisotropy_map},

@@ -61,6 +61,7 @@ const Table<MaterialOverride>& keys_of(Tag<MaterialOverride>) {
         color("specular", &Material::specular),
         change("specular_map", &Material::specular_map),
         change("shininess", &Material::shininess, non_negative),
+        change("shininess_map", &Material::shininess_map, data_texture),
         change("reflection", &Material::reflection, zero_to_one),
         change("metallic", &Material::metallic, zero_to_one),
         change("roughness", &Material::roughness, zero_to_one),
