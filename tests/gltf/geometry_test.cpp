@@ -1,3 +1,5 @@
+#include <cmath>
+#include <cstring>
 #include <cstdint>
 #include <limits>
 
@@ -154,4 +156,36 @@ TEST_CASE("an incomplete triangle is left out with a warning, and a primitive wi
     REQUIRE(model->parts.size() == 1);
     CHECK(model->parts[0].mesh.primitive_count() == 1);
     CHECK_THAT(file.warnings.at(0), ContainsSubstring("incomplete"));
+}
+
+TEST_CASE("a stride that is not a multiple of 4 is read") {
+    GltfFile file;
+    const std::vector<glm::vec3> corners{{1, 2, 3}, {4, 5, 6}, {7, 8, 0}};
+    std::vector<char> bytes(3 * 14);
+    for (int i = 0; i < 3; ++i) std::memcpy(&bytes[i * 14], &corners[i], sizeof(glm::vec3));
+    const std::string view = file.view(bytes, ",'byteStride':14");
+    file.draw("'attributes':{'POSITION':" + file.describe(3, float32, "VEC3", ",'bufferView':" + view) + "}");
+    CHECK(corners_of(file.load()->parts.at(0).mesh) == corners);
+}
+
+TEST_CASE("vertex colours are clamped") {
+    GltfFile file;
+    const std::string colors = file.floats({4, -1, 0.5f, 4, -1, 0.5f, 4, NAN, 0.5f}, "VEC3");
+    file.draw("'attributes':{" + file.triangle() + ",'COLOR_0':" + colors + "}");
+    CHECK(copy_of(file.load()->parts.at(0).mesh.colors()) == std::vector(3, glm::vec4(1, 0, 0.5f, 1)));
+}
+
+TEST_CASE("keyframes that are not numbers are left out, with a warning") {
+    GltfFile file;
+    file.draw("'attributes':{" + file.triangle() + "}");
+    const std::string times = file.floats({0, 1, NAN, 3}, "SCALAR");
+    const std::string values = file.floats({1, 1, 1, 2, NAN, 2, 3, 3, 3, 4, 4, 4}, "VEC3");
+    file.add("animations", "'channels':[{'sampler':0,'target':{'node':0,'path':'scale'}}],'samplers':[{'input':" +
+                               times + ",'output':" + values + "}]");
+    const auto model = file.load();
+    const auto& [node, property, keys] = model->clips.at(0).channels.at(0);
+    CHECK(keys->times == std::vector<float>{0, 3});
+    CHECK(keys->values == std::vector<float>{1, 1, 1, 4, 4, 4});
+    REQUIRE(file.warnings.size() == 1);
+    CHECK_THAT(file.warnings[0], ContainsSubstring("keyframes"));
 }

@@ -12,18 +12,20 @@ namespace {
 
 /// Calls `job` with a zero of the C++ type that a glTF component type stands for.
 template <class Job>
-void with_component_type(int component_type, const Job& job) {
+void with_component_type(ComponentType component_type, const Job& job) {
     switch (component_type) {
-        case TINYGLTF_COMPONENT_TYPE_BYTE: return job(std::int8_t{});
-        case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE: return job(std::uint8_t{});
-        case TINYGLTF_COMPONENT_TYPE_SHORT: return job(std::int16_t{});
-        case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT: return job(std::uint16_t{});
-        case TINYGLTF_COMPONENT_TYPE_INT: return job(std::int32_t{});
-        case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT: return job(std::uint32_t{});
-        case TINYGLTF_COMPONENT_TYPE_FLOAT: return job(float{});
-        default: throw Error("component type " + std::to_string(component_type) + " is not one of glTF's");
+        case ComponentType::int8: return job(std::int8_t{});
+        case ComponentType::uint8: return job(std::uint8_t{});
+        case ComponentType::int16: return job(std::int16_t{});
+        case ComponentType::uint16: return job(std::uint16_t{});
+        case ComponentType::int32: return job(std::int32_t{});
+        case ComponentType::uint32: return job(std::uint32_t{});
+        case ComponentType::float32: return job(float{});
+        default: throw Error("component type " + std::to_string(int(component_type)) + " is not one of glTF's");
     }
 }
+
+ComponentType component_type_in(Value source) { return ComponentType(source["componentType"].integer_or(0)); }
 
 /// Only MAT2 and MAT3 elements have padding, and nothing that Tessera reads may be either.
 std::size_t element_size(const Elements& elements) {
@@ -70,37 +72,43 @@ void unpack_integers(const Elements& elements, Selection selection, std::uint32_
                               [](Stored value) { return std::uint32_t{value}; });
         } else {
             throw Error("an accessor of indices must hold unsigned integers, not component type " +
-                        std::to_string(elements.component_type));
+                        std::to_string(int(elements.component_type)));
         }
     });
 }
 
 std::size_t Accessors::components_of(int index) const {
-    return std::size_t(tinygltf::GetNumComponentsInType(std::uint32_t(document_.json.accessors[index].type)));
+    const std::string_view type = document_["accessors"][index]["type"].text_or("");
+    if (type == "SCALAR") return 1;
+    const std::size_t side = type.back() - '0';
+    return type.starts_with("MAT") ? side * side : side;
 }
 
 Elements Accessors::open(int index, std::size_t components, std::string_view role) {
     return within("accessor", index, [&] {
         static constexpr std::array<std::byte, sizeof(float) * 16> zeros{};
-        const tinygltf::Accessor& accessor = document_.json.accessors[index];
-        if (components_of(index) != components || accessor.type == TINYGLTF_TYPE_MAT2) {
+        const Value accessor = document_["accessors"][index];
+        if (components_of(index) != components || accessor["type"].text_or("") == "MAT2") {
             throw Error("its type does not suit " + std::string(role) + ", which has " +
                         std::to_string(components) + " components");
         }
+        Elements elements{.data = zeros.data(),
+                          .count = accessor["count"].amount(),
+                          .component_type = component_type_in(accessor),
+                          .components = components,
+                          .normalized = accessor["normalized"].flag_or(false)};
         // An accessor may hold three indices for each triangle.
-        check_limit(accessor.count, 3 * limits::elements, "elements");
-        Elements elements{zeros.data(),           accessor.count, 0,
-                          accessor.componentType, components,     accessor.normalized};
+        check_limit(elements.count, 3 * limits::elements, "elements");
         const std::size_t size = element_size(elements);
-        if (accessor.bufferView >= 0) {
-            const std::size_t stride = document_.json.bufferViews[accessor.bufferView].byteStride;
+        if (const int view = accessor["bufferView"].index(); view >= 0) {
+            const std::size_t stride = document_["bufferViews"][view]["byteStride"].amount();
             if (stride != 0 && stride < size)
                 throw Error("its elements are larger than its buffer view's stride");
             elements.stride = std::max(stride, size);
-            elements = locate(elements, accessor.bufferView, accessor.byteOffset);
+            elements = locate(elements, view, accessor["byteOffset"].amount());
         }
-        if (accessor.sparse.isSparse) {
-            elements.data = patched_[index].get([&] { return apply_sparse(accessor, elements); }).data();
+        if (const Value sparse = accessor["sparse"]) {
+            elements.data = patched_[index].get([&] { return apply_sparse(sparse, elements); }).data();
             elements.stride = size;
         }
         return elements;
@@ -121,16 +129,18 @@ Elements Accessors::locate(Elements elements, int view, std::size_t offset) {
     return elements;
 }
 
-std::vector<std::byte> Accessors::apply_sparse(const tinygltf::Accessor& accessor, const Elements& base) {
-    const auto& sparse = accessor.sparse;
+std::vector<std::byte> Accessors::apply_sparse(Value sparse, const Elements& base) {
+    const auto locate_in = [&](const Elements& elements, Value source) {
+        return locate(elements, source["bufferView"].index(), source["byteOffset"].amount());
+    };
     const std::size_t size = element_size(base);
-    Elements places{nullptr, std::size_t(sparse.count), 0, sparse.indices.componentType};
+    Elements places{nullptr, sparse["count"].amount(), 0, component_type_in(sparse["indices"])};
     Elements values{nullptr, places.count, size, base.component_type, base.components};
     std::vector<std::uint32_t> indices;
     naming("sparse data", [&] {
         places.stride = element_size(places);
-        places = locate(places, sparse.indices.bufferView, std::size_t(sparse.indices.byteOffset));
-        values = locate(values, sparse.values.bufferView, std::size_t(sparse.values.byteOffset));
+        places = locate_in(places, sparse["indices"]);
+        values = locate_in(values, sparse["values"]);
         indices = budget_.allocate<std::uint32_t>(places.count);
         unpack_integers(places, {}, indices.data(), 1);
     });

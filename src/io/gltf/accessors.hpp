@@ -9,14 +9,16 @@
 
 namespace tessera::gltf {
 
+/// With glTF's numbers, which are OpenGL's.
+enum class ComponentType { int8 = 5120, uint8, int16, uint16, int32, uint32, float32 };
+
 /// An array of scalars, vectors or matrices, known to lie within its memory.
 struct Elements {
     const std::byte* data = nullptr;
     std::size_t count = 0;
     /// 0 for an accessor without data, whose elements are all zero.
     std::size_t stride = 0;
-    /// One of TINYGLTF_COMPONENT_TYPE_*.
-    int component_type = TINYGLTF_COMPONENT_TYPE_FLOAT;
+    ComponentType component_type = ComponentType::float32;
     std::size_t components = 1;
     bool normalized = false;
 };
@@ -33,7 +35,7 @@ void unpack_integers(const Elements& elements, Selection selection, std::uint32_
 class Accessors {
 public:
     Accessors(const Document& document, Buffers& buffers, Budget& budget)
-        : document_(document), buffers_(buffers), budget_(budget), patched_(document.json.accessors.size()) {}
+        : document_(document), buffers_(buffers), budget_(budget), patched_(document["accessors"].size()) {}
 
     /// With sparse values applied. Throws Error if it reaches past its buffer view, or if its elements do not
     /// have `components` components; `role` names it in that message.
@@ -55,7 +57,7 @@ public:
 
 private:
     Elements locate(Elements elements, int view, std::size_t offset);
-    std::vector<std::byte> apply_sparse(const tinygltf::Accessor& accessor, const Elements& base);
+    std::vector<std::byte> apply_sparse(Value sparse, const Elements& base);
 
     const Document& document_;
     Buffers& buffers_;

@@ -1,5 +1,6 @@
 #include "io/gltf/buffers.hpp"
 
+#include <algorithm>
 #include <string>
 
 #include <meshoptimizer.h>
@@ -12,8 +13,8 @@
 namespace tessera::gltf {
 namespace {
 
-Extension meshopt_of(const tinygltf::BufferView& view) {
-    return {view.extensions, "EXT_meshopt_compression"};
+Value meshopt_of(Value view) {
+    return view.extension("EXT_meshopt_compression");
 }
 
 struct BufferRange {
@@ -23,15 +24,13 @@ struct BufferRange {
 };
 
 /// A compressed view's own range is only a fallback for other readers, and often has no data.
-BufferRange stored_range(const tinygltf::BufferView& view) {
-    const Extension meshopt = meshopt_of(view);
-    if (!meshopt) return {std::size_t(view.buffer), view.byteOffset, view.byteLength};
-    return {std::size_t(meshopt["buffer"].integer_or(0)), std::size_t(meshopt["byteOffset"].integer_or(0)),
-            std::size_t(meshopt["byteLength"].integer_or(0))};
+BufferRange stored_range(Value view) {
+    const Value range = meshopt_of(view) ? meshopt_of(view) : view;
+    return {range["buffer"].amount(), range["byteOffset"].amount(), range["byteLength"].amount()};
 }
 
 /// meshoptimizer asserts these conditions rather than checking them.
-bool is_valid_meshopt_layout(const std::string& mode, const std::string& filter, std::size_t count,
+bool is_valid_meshopt_layout(std::string_view mode, std::string_view filter, std::size_t count,
                              std::size_t stride) {
     if (mode == "TRIANGLES" || mode == "INDICES") {
         return filter == "NONE" && (stride == 2 || stride == 4) && (mode == "INDICES" || count % 3 == 0);
@@ -42,12 +41,12 @@ bool is_valid_meshopt_layout(const std::string& mode, const std::string& filter,
     return filter == "NONE" || filter == "EXPONENTIAL";
 }
 
-std::vector<std::byte> decompress_meshopt(const Extension& meshopt, std::span<const std::byte> stored,
+std::vector<std::byte> decompress_meshopt(Value meshopt, std::span<const std::byte> stored,
                                           Budget& budget) {
-    const std::string mode = meshopt["mode"].text_or("");
-    const std::string filter = meshopt["filter"].text_or("NONE");
-    const auto count = std::size_t(meshopt["count"].integer_or(0));
-    const auto stride = std::size_t(meshopt["byteStride"].integer_or(0));
+    const std::string_view mode = meshopt["mode"].text_or("");
+    const std::string_view filter = meshopt["filter"].text_or("NONE");
+    const std::size_t count = meshopt["count"].amount();
+    const std::size_t stride = meshopt["byteStride"].amount();
     if (!is_valid_meshopt_layout(mode, filter, count, stride)) {
         throw Error("meshopt mode " + in_quotes(mode) + " with filter " + in_quotes(filter) +
                     " cannot hold " + std::to_string(count) + " elements of " + std::to_string(stride) +
@@ -71,9 +70,11 @@ std::vector<std::byte> decompress_meshopt(const Extension& meshopt, std::span<co
 }  // namespace
 
 Buffers::Buffers(const Document& document, Budget& budget, LoadContext& context)
-    : document_(document), budget_(budget), decompressed_(document.json.bufferViews.size()) {
-    std::vector<std::optional<std::span<const std::byte>>> buffers(document.buffers.size());
-    for (const tinygltf::BufferView& view : document.json.bufferViews) {
+    : document_(document), budget_(budget), decompressed_(document["bufferViews"].size()) {
+    for (const Value buffer : document["buffers"].items())
+        longest_buffer_ = std::max(longest_buffer_, buffer["byteLength"].amount());
+    std::vector<std::optional<std::span<const std::byte>>> buffers(document["buffers"].size());
+    for (const Value view : document["bufferViews"].items()) {
         const BufferRange range = stored_range(view);
         std::optional<std::span<const std::byte>>& buffer = buffers[range.buffer];
         if (!buffer)
@@ -88,34 +89,35 @@ Buffers::Buffers(const Document& document, Budget& budget, LoadContext& context)
 }
 
 std::span<const std::byte> Buffers::load_buffer(std::size_t index, LoadContext& context) {
-    const BufferEntry& entry = document_.buffers[index];
+    const std::string_view uri = document_["buffers"][index]["uri"].text_or("");
+    const std::size_t length = document_["buffers"][index]["byteLength"].amount();
     std::span<const std::byte> bytes;
     std::string source = "its data";
-    if (entry.uri.empty()) {
+    if (uri.empty()) {
         if (index != 0 || !document_.binary_chunk)
             throw Error("its data is missing: it has no URI and no GLB binary chunk");
         bytes = *document_.binary_chunk;
-    } else if (is_data_uri(entry.uri)) {
-        bytes = std::as_bytes(std::span(embedded_.emplace_back(decode_data_uri(entry.uri))));
+    } else if (is_data_uri(uri)) {
+        bytes = embedded_.emplace_back(decode_data_uri(uri));
     } else {
-        const auto [file, is_new] = files_.try_emplace(resolve_uri(entry.uri, context));
+        const auto [file, is_new] = files_.try_emplace(resolve_uri(uri, context));
         if (is_new) {
-            file->second = context.read(file->first);
+            file->second = context.read(file->first, [&](std::span<const std::byte>, std::uint64_t) { return longest_buffer_; });
             budget_.count_input(file->second.size());
         }
         bytes = file->second;
-        source = in_quotes(entry.uri);
+        source = in_quotes(uri);
     }
-    if (bytes.size() >= entry.length) return bytes.first(entry.length);
+    if (bytes.size() >= length) return bytes.first(length);
     if (const std::string_view format = foreign_format(as_text(bytes)); !format.empty()) {
         throw Error(source + " is " + std::string(format));
     }
     throw Error(source + " is truncated: it has " + std::to_string(bytes.size()) + " bytes of " +
-                std::to_string(entry.length));
+                std::to_string(length));
 }
 
 std::span<const std::byte> Buffers::view(int index) {
-    const Extension meshopt = meshopt_of(document_.json.bufferViews[index]);
+    const Value meshopt = meshopt_of(document_["bufferViews"][index]);
     if (!meshopt) return stored_[index];
     return within("buffer view", index, [&] {
         return decompressed_[index].get([&] { return decompress_meshopt(meshopt, stored_[index], budget_); });

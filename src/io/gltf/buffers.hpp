@@ -41,8 +41,10 @@ private:
 
     const Document& document_;
     Budget& budget_;
+    /// No more of any file is read. Several buffers may name one file.
+    std::size_t longest_buffer_ = 0;
     std::map<std::filesystem::path, std::vector<std::byte>> files_;
-    std::vector<std::vector<unsigned char>> embedded_;
+    std::vector<std::vector<std::byte>> embedded_;
     /// For each view, its bytes as the file has them.
     std::vector<std::span<const std::byte>> stored_;
     std::vector<LazyBytes> decompressed_;

@@ -5,8 +5,6 @@
 #include <string>
 #include <utility>
 
-#include <tiny_gltf.h>
-
 namespace tessera::gltf {
 namespace {
 
@@ -33,18 +31,18 @@ Indices separate_triangles(const Indices& corners, bool fan, Budget& budget) {
     return triangles;
 }
 
-Connectivity separate_primitives(int mode, Indices corners, Budget& budget) {
+Connectivity separate_primitives(PrimitiveMode mode, Indices corners, Budget& budget) {
     switch (mode) {
-        case TINYGLTF_MODE_POINTS: return {Topology::points, {}, std::move(corners)};
-        case TINYGLTF_MODE_LINE: return {Topology::lines, {}, std::move(corners)};
-        case TINYGLTF_MODE_LINE_LOOP: return {Topology::lines, {}, separate_lines(corners, true, budget)};
-        case TINYGLTF_MODE_LINE_STRIP: return {Topology::lines, {}, separate_lines(corners, false, budget)};
-        case TINYGLTF_MODE_TRIANGLES: return {Topology::triangles, {}, std::move(corners)};
-        case TINYGLTF_MODE_TRIANGLE_STRIP:
+        case PrimitiveMode::points: return {Topology::points, {}, std::move(corners)};
+        case PrimitiveMode::lines: return {Topology::lines, {}, std::move(corners)};
+        case PrimitiveMode::line_loop: return {Topology::lines, {}, separate_lines(corners, true, budget)};
+        case PrimitiveMode::line_strip: return {Topology::lines, {}, separate_lines(corners, false, budget)};
+        case PrimitiveMode::triangles: return {Topology::triangles, {}, std::move(corners)};
+        case PrimitiveMode::triangle_strip:
             return {Topology::triangles, {}, separate_triangles(corners, false, budget)};
-        case TINYGLTF_MODE_TRIANGLE_FAN:
+        case PrimitiveMode::triangle_fan:
             return {Topology::triangles, {}, separate_triangles(corners, true, budget)};
-        default: throw Error("primitive mode " + std::to_string(mode) + " is not one of glTF's");
+        default: throw Error("primitive mode " + std::to_string(int(mode)) + " is not one of glTF's");
     }
 }
 
@@ -60,7 +58,7 @@ void keep_used_vertices(Connectivity& mesh) {
 
 }  // namespace
 
-Connectivity connect(int mode, std::vector<std::uint32_t> corners, std::size_t vertex_count, bool flat,
+Connectivity connect(PrimitiveMode mode, std::vector<std::uint32_t> corners, std::size_t vertex_count, bool flat,
                      Budget& budget) {
     const auto stray = std::find_if(corners.begin(), corners.end(),
                                     [&](std::uint32_t index) { return index >= vertex_count; });

@@ -10,6 +10,9 @@
 
 namespace tessera::gltf {
 
+/// With glTF's numbers.
+enum class PrimitiveMode { points, lines, line_loop, line_strip, triangles, triangle_strip, triangle_fan };
+
 /// How a Mesh is made from a primitive's vertices.
 struct Connectivity {
     Topology topology = Topology::triangles;
@@ -21,7 +24,7 @@ struct Connectivity {
 
 /// Turns corners joined by a glTF primitive mode into separate points, lines or triangles. With `flat`, no
 /// triangle shares a vertex. Throws Error for an unknown mode, or an index that is not below `vertex_count`.
-Connectivity connect(int mode, std::vector<std::uint32_t> corners, std::size_t vertex_count, bool flat,
+Connectivity connect(PrimitiveMode mode, std::vector<std::uint32_t> corners, std::size_t vertex_count, bool flat,
                      Budget& budget);
 
 }  // namespace tessera::gltf

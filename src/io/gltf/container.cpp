@@ -16,11 +16,14 @@ static_assert(std::endian::native == std::endian::little, "glTF's numbers are re
 
 using Bytes = std::span<const std::byte>;
 
+void check_room(std::uint64_t count, std::uint64_t left, const char* what) {
+    if (count <= left) return;
+    throw Error("the GLB file is truncated: " + std::string(what) + " has a length of " +
+                std::to_string(count) + " bytes, and " + std::to_string(left) + " are left");
+}
+
 Bytes take_bytes(Bytes& rest, std::size_t count, const char* what) {
-    if (count > rest.size()) {
-        throw Error("the GLB file is truncated: " + std::string(what) + " has a length of " +
-                    std::to_string(count) + " bytes, and " + std::to_string(rest.size()) + " are left");
-    }
+    check_room(count, rest.size(), what);
     const Bytes taken = rest.first(count);
     rest = rest.subspan(count);
     return taken;
@@ -45,18 +48,23 @@ Chunk take_chunk(Bytes& rest) {
 
 }  // namespace
 
+std::uint64_t read_glb_length(std::span<const std::byte> start, std::uint64_t file_size) {
+    Bytes rest = start.subspan(4);
+    if (const std::uint32_t version = take_uint32(rest); version != 2) {
+        throw Error("is GLB version " + std::to_string(version) + "; Tessera reads version 2");
+    }
+    const std::uint32_t length = take_uint32(rest);
+    check_room(length, file_size, "the whole file");
+    return length;
+}
+
 Container open_container(std::span<const std::byte> file) {
     using namespace std::string_view_literals;
     constexpr std::size_t file_header_size = 12;
     constexpr std::size_t chunk_header_size = 8;
     if (!as_text(file).starts_with("glTF")) return {as_text(file), {}};
 
-    Bytes rest = file.subspan(4);
-    if (const std::uint32_t version = take_uint32(rest); version != 2) {
-        throw Error("is GLB version " + std::to_string(version) + "; Tessera reads version 2");
-    }
-    const std::uint32_t length = take_uint32(rest);
-    rest = take_bytes(file, length, "the whole file");
+    Bytes rest = file.first(read_glb_length(file, file.size()));
     take_bytes(rest, file_header_size, "the header");
 
     const Chunk json = take_chunk(rest);

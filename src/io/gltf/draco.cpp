@@ -43,15 +43,15 @@ void pay_for_draco_stream(draco::DecoderBuffer stream, Budget& budget) {
     }
 }
 
-int component_type_of(draco::DataType type) {
+ComponentType component_type_of(draco::DataType type) {
     switch (type) {
-        case draco::DT_INT8: return TINYGLTF_COMPONENT_TYPE_BYTE;
-        case draco::DT_UINT8: return TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE;
-        case draco::DT_INT16: return TINYGLTF_COMPONENT_TYPE_SHORT;
-        case draco::DT_UINT16: return TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT;
-        case draco::DT_INT32: return TINYGLTF_COMPONENT_TYPE_INT;
-        case draco::DT_UINT32: return TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT;
-        case draco::DT_FLOAT32: return TINYGLTF_COMPONENT_TYPE_FLOAT;
+        case draco::DT_INT8: return ComponentType::int8;
+        case draco::DT_UINT8: return ComponentType::uint8;
+        case draco::DT_INT16: return ComponentType::int16;
+        case draco::DT_UINT16: return ComponentType::uint16;
+        case draco::DT_INT32: return ComponentType::int32;
+        case draco::DT_UINT32: return ComponentType::uint32;
+        case draco::DT_FLOAT32: return ComponentType::float32;
         default: refuse_draco("an attribute has a type that glTF lacks");
     }
 }
@@ -86,7 +86,7 @@ Elements DracoMesh::attribute(int id, bool normalized) {
     if (attribute == nullptr) refuse_draco("it has no attribute " + std::to_string(id));
     const std::size_t count = mesh_->num_points();
     const auto stride = std::size_t(attribute->byte_stride());
-    const int component_type = component_type_of(attribute->data_type());
+    const ComponentType component_type = component_type_of(attribute->data_type());
     const bool maps_every_point = attribute->is_mapping_identity() || attribute->indices_map_size() >= count;
 
     std::vector<std::byte>& bytes = attributes_.emplace_back(budget_.allocate<std::byte>(count * stride));

@@ -6,18 +6,29 @@
 namespace tessera::gltf {
 namespace {
 
+/// For each node, its children.
+using ChildLists = std::vector<std::vector<int>>;
+
+ChildLists list_children(Value nodes) {
+    ChildLists children(nodes.size());
+    for (std::size_t node = 0; node < nodes.size(); ++node) {
+        for (const Value child : nodes[node]["children"].items()) children[node].push_back(child.index());
+    }
+    return children;
+}
+
 /// Peels off nodes whose parents are all gone (Kahn's algorithm). Only a cycle can stop that.
-void refuse_cycles(const std::vector<tinygltf::Node>& nodes) {
+void refuse_cycles(const ChildLists& nodes) {
     std::vector<std::size_t> parents_left(nodes.size());
-    for (const tinygltf::Node& node : nodes) {
-        for (const int child : node.children) ++parents_left[child];
+    for (const std::vector<int>& children : nodes) {
+        for (const int child : children) ++parents_left[child];
     }
     std::vector<std::size_t> peeled;
     for (std::size_t node = 0; node < nodes.size(); ++node) {
         if (parents_left[node] == 0) peeled.push_back(node);
     }
     for (std::size_t next = 0; next < peeled.size(); ++next) {
-        for (const int child : nodes[peeled[next]].children) {
+        for (const int child : nodes[peeled[next]]) {
             if (--parents_left[child] == 0) peeled.push_back(child);
         }
     }
@@ -28,10 +39,10 @@ void refuse_cycles(const std::vector<tinygltf::Node>& nodes) {
                 std::to_string(stuck - parents_left.begin()));
 }
 
-std::vector<std::optional<std::size_t>> find_parents(const std::vector<tinygltf::Node>& nodes) {
+std::vector<std::optional<std::size_t>> find_parents(const ChildLists& nodes) {
     std::vector<std::optional<std::size_t>> parents(nodes.size());
     for (std::size_t node = 0; node < nodes.size(); ++node) {
-        for (const int child : nodes[node].children) {
+        for (const int child : nodes[node]) {
             if (const std::size_t other = parents[child].value_or(node); other != node) {
                 throw Error("node " + std::to_string(child) + " has two parents, nodes " +
                             std::to_string(other) + " and " + std::to_string(node));
@@ -44,19 +55,19 @@ std::vector<std::optional<std::size_t>> find_parents(const std::vector<tinygltf:
 
 }  // namespace
 
-Hierarchy order_nodes(const tinygltf::Model& json) {
-    refuse_cycles(json.nodes);
-    const std::vector<std::optional<std::size_t>> parents = find_parents(json.nodes);
-    const std::size_t count = json.nodes.size();
+Hierarchy order_nodes(const Document& document) {
+    const ChildLists children = list_children(document["nodes"]);
+    refuse_cycles(children);
+    const std::vector<std::optional<std::size_t>> parents = find_parents(children);
+    const std::size_t count = children.size();
     const std::size_t unplaced = count;
 
-    std::vector<bool> listed(count, json.scenes.empty());
+    const Value scene = document["scenes"][document["scene"].amount()];
+    std::vector<bool> listed(count, !scene);
     std::vector<std::size_t> roots;
-    if (!json.scenes.empty()) {
-        for (const int node : json.scenes[std::max(json.defaultScene, 0)].nodes) {
-            listed[node] = true;
-            if (!parents[node]) roots.push_back(node);
-        }
+    for (const Value item : scene["nodes"].items()) {
+        listed[item.index()] = true;
+        if (!parents[item.index()]) roots.push_back(item.index());
     }
     for (std::size_t node = 0; node < count; ++node) {
         if (!parents[node]) roots.push_back(node);
@@ -75,7 +86,7 @@ Hierarchy order_nodes(const tinygltf::Model& json) {
         }
         hierarchy.place_of[node] = hierarchy.nodes.size();
         hierarchy.nodes.push_back(entry);
-        pending.insert(pending.end(), json.nodes[node].children.rbegin(), json.nodes[node].children.rend());
+        pending.insert(pending.end(), children[node].rbegin(), children[node].rend());
     }
     return hierarchy;
 }

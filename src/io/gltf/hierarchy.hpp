@@ -27,6 +27,6 @@ struct Hierarchy {
 
 /// Shows the file's default scene, else its first, else every node.
 /// Throws Error for a cycle, or for a node with two parents.
-Hierarchy order_nodes(const tinygltf::Model& json);
+Hierarchy order_nodes(const Document& document);
 
 }  // namespace tessera::gltf

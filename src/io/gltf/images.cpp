@@ -12,11 +12,11 @@
 
 namespace tessera::gltf {
 
-Images::Images(const Document& document) : document_(document), slots_(document.images.size()) {
-    std::map<std::pair<std::optional<int>, std::string_view>, std::size_t> first_with_source;
-    for (const ImageEntry& entry : document.images) {
+Images::Images(const Document& document) : document_(document), slots_(document["images"].size()) {
+    std::map<std::pair<int, std::string_view>, std::size_t> first_with_source;
+    for (const Value entry : document["images"].items()) {
         original_.push_back(
-            first_with_source.try_emplace({entry.view, entry.uri}, original_.size()).first->second);
+            first_with_source.try_emplace({entry["bufferView"].index(), entry["uri"].text_or("")}, original_.size()).first->second);
     }
 }
 
@@ -45,24 +45,28 @@ void Images::load(Buffers& buffers, LoadContext& context) {
 }
 
 std::optional<Image> Images::decode(std::size_t image, Buffers& buffers, LoadContext& context) const {
-    const ImageEntry& entry = document_.images[image];
-    const std::string name = entry.name.empty() ? "image " + std::to_string(image) : entry.name;
-    if (entry.view) return load_model_image({name, buffers.view(*entry.view), {}}, context);
+    const Value entry = document_["images"][image];
+    std::string name(entry["name"].text_or(""));
+    if (name.empty()) name = "image " + std::to_string(image);
+    if (const int view = entry["bufferView"].index(); view >= 0)
+        return load_model_image({name, buffers.view(view), {}}, context);
 
-    std::vector<unsigned char> embedded;
+    const std::string_view uri = entry["uri"].text_or("");
+    std::vector<std::byte> embedded;
     std::filesystem::path file;
     try {
-        if (entry.uri.empty()) throw Error("it has neither a URI nor a buffer view");
-        if (is_data_uri(entry.uri)) {
-            embedded = decode_data_uri(entry.uri);
+        if (uri.empty()) throw Error("it has neither a URI nor a buffer view");
+        if (is_data_uri(uri)) {
+            embedded = decode_data_uri(uri);
         } else {
-            file = resolve_uri(entry.uri, context);
+            file = resolve_uri(uri, context);
         }
     } catch (const Error& error) {
+        if (stops_loading(error)) throw;
         context.warn("texture image " + std::to_string(image) + ": " + error.what());
         return std::nullopt;
     }
-    if (file.empty()) return load_model_image({name, std::as_bytes(std::span(embedded)), {}}, context);
+    if (file.empty()) return load_model_image({name, embedded, {}}, context);
     return load_model_image({file.filename().string(), {}, file.parent_path()}, context);
 }
 

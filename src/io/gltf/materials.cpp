@@ -12,115 +12,107 @@
 namespace tessera::gltf {
 namespace {
 
-/// A material's reference to a texture, which tinygltf gives in four forms.
-struct TextureReference {
-    int texture;
-    int uv_set;
-    Extension transform;
-};
-
-template <class Info>
-TextureReference reference_of(const Info& info) {
-    return {info.index, info.texCoord, Extension(info.extensions, "KHR_texture_transform")};
-}
-
-TextureReference reference_of(const Extension& info) {
-    return {info["index"].integer_or(-1), info["texCoord"].integer_or(0),
-            info["extensions"]["KHR_texture_transform"]};
-}
+/// glTF names a sampler's settings by OpenGL's numbers.
+namespace gl {
+constexpr int nearest = 9728;
+constexpr int linear = 9729;
+constexpr int nearest_mipmap_nearest = 9984;
+constexpr int linear_mipmap_nearest = 9985;
+constexpr int nearest_mipmap_linear = 9986;
+constexpr int clamp_to_edge = 33071;
+constexpr int mirrored_repeat = 33648;
+}  // namespace gl
 
 Wrap wrap_of(int mode) {
-    if (mode == TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE) return Wrap::clamp;
-    return mode == TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT ? Wrap::mirror : Wrap::repeat;
+    if (mode == gl::clamp_to_edge) return Wrap::clamp;
+    return mode == gl::mirrored_repeat ? Wrap::mirror : Wrap::repeat;
 }
 
-Sampler sampler_of(const tinygltf::Sampler& source) {
+Sampler sampler_of(Value source) {
     Sampler sampler;
-    sampler.wrap_u = wrap_of(source.wrapS);
-    sampler.wrap_v = wrap_of(source.wrapT);
-    if (source.magFilter == TINYGLTF_TEXTURE_FILTER_NEAREST) sampler.magnify = Filter::nearest;
+    sampler.wrap_u = wrap_of(source["wrapS"].integer_or(0));
+    sampler.wrap_v = wrap_of(source["wrapT"].integer_or(0));
+    if (source["magFilter"].integer_or(0) == gl::nearest) sampler.magnify = Filter::nearest;
     const auto minify = [&](Filter filter, MipFilter mip) {
         sampler.minify = filter;
         sampler.mip = mip;
     };
-    switch (source.minFilter) {
-        case TINYGLTF_TEXTURE_FILTER_NEAREST: minify(Filter::nearest, MipFilter::none); break;
-        case TINYGLTF_TEXTURE_FILTER_LINEAR: minify(Filter::linear, MipFilter::none); break;
-        case TINYGLTF_TEXTURE_FILTER_NEAREST_MIPMAP_NEAREST:
+    switch (source["minFilter"].integer_or(0)) {
+        case gl::nearest: minify(Filter::nearest, MipFilter::none); break;
+        case gl::linear: minify(Filter::linear, MipFilter::none); break;
+        case gl::nearest_mipmap_nearest:
             minify(Filter::nearest, MipFilter::nearest);
             break;
-        case TINYGLTF_TEXTURE_FILTER_LINEAR_MIPMAP_NEAREST: minify(Filter::linear, MipFilter::nearest); break;
-        case TINYGLTF_TEXTURE_FILTER_NEAREST_MIPMAP_LINEAR: minify(Filter::nearest, MipFilter::linear); break;
+        case gl::linear_mipmap_nearest: minify(Filter::linear, MipFilter::nearest); break;
+        case gl::nearest_mipmap_linear: minify(Filter::nearest, MipFilter::linear); break;
         default: break;
     }
     return sampler;
 }
 
-AlphaMode alpha_mode_of(const std::string& name) {
+AlphaMode alpha_mode_of(std::string_view name) {
     if (name == "OPAQUE") return AlphaMode::opaque;
     if (name == "MASK") return AlphaMode::mask;
     if (name == "BLEND") return AlphaMode::blend;
     throw Error("alpha mode " + in_quotes(name) + " is not OPAQUE, MASK or BLEND");
 }
 
-float unit_factor(double value) { return std::clamp(float(value), 0.0f, 1.0f); }
+float unit_factor(float value) { return std::clamp(value, 0.0f, 1.0f); }
 
 class MaterialPlanner {
 public:
-    MaterialPlanner(const tinygltf::Model& json, const tinygltf::Material& source, LoadContext& context)
-        : json_(json), source_(source), context_(context) {}
+    MaterialPlanner(const Document& document, Value source, LoadContext& context)
+        : document_(document), source_(source), context_(context) {}
 
     MaterialPlan plan() && {
         Material& material = plan_.material;
-        const bool unlit = bool(extension("KHR_materials_unlit"));
-        material.name = source_.name;
+        const bool unlit = bool(source_.extension("KHR_materials_unlit"));
+        material.name = source_["name"].text_or("");
         material.shading = unlit ? Shading::unlit : Shading::pbr;
-        material.alpha = alpha_mode_of(source_.alphaMode);
-        material.alpha_cutoff = float(source_.alphaCutoff);
-        material.double_sided = source_.doubleSided;
-        if (const Extension older = extension("KHR_materials_pbrSpecularGlossiness"); older && !unlit) {
+        material.alpha = alpha_mode_of(source_["alphaMode"].text_or("OPAQUE"));
+        material.alpha_cutoff = source_["alphaCutoff"].number_or(0.5f);
+        material.double_sided = source_["doubleSided"].flag_or(false);
+        if (const Value older = source_.extension("KHR_materials_pbrSpecularGlossiness"); older && !unlit) {
             read_specular_glossiness(older);
         } else {
             read_metallic_roughness(unlit);
         }
         if (!unlit) {
             read_surface_detail();
-            read_anisotropy(extension("KHR_materials_anisotropy"));
-            read_clearcoat(extension("KHR_materials_clearcoat"));
+            read_anisotropy(source_.extension("KHR_materials_anisotropy"));
+            read_clearcoat(source_.extension("KHR_materials_clearcoat"));
         }
         assign_uv_sets();
         return std::move(plan_);
     }
 
 private:
-    [[nodiscard]] Extension extension(const std::string& name) const { return {source_.extensions, name}; }
-
     void set_base_color(const glm::vec4& color) {
         plan_.material.albedo = glm::max(glm::vec3(color), 0.0f);
         plan_.material.opacity = unit_factor(color.a);
     }
 
     void read_metallic_roughness(bool unlit) {
-        const tinygltf::PbrMetallicRoughness& pbr = source_.pbrMetallicRoughness;
-        set_base_color(vector_or(pbr.baseColorFactor, glm::vec4(1)));
-        plan_.material.metallic = unit_factor(pbr.metallicFactor);
-        plan_.material.roughness = unit_factor(pbr.roughnessFactor);
-        want(&Material::albedo_map, reference_of(pbr.baseColorTexture), ImageUse::color);
+        const Value pbr = source_["pbrMetallicRoughness"];
+        set_base_color(pbr["baseColorFactor"].vector_or(glm::vec4(1)));
+        plan_.material.metallic = unit_factor(pbr["metallicFactor"].number_or(1));
+        plan_.material.roughness = unit_factor(pbr["roughnessFactor"].number_or(1));
+        want(&Material::albedo_map, pbr["baseColorTexture"], ImageUse::color);
         if (!unlit)
-            want(&Material::metallic_roughness_map, reference_of(pbr.metallicRoughnessTexture),
+            want(&Material::metallic_roughness_map, pbr["metallicRoughnessTexture"],
                  ImageUse::data);
     }
 
-    void read_specular_glossiness(const Extension& source) {
+    void read_specular_glossiness(Value source) {
         Material& material = plan_.material;
         set_base_color(source["diffuseFactor"].vector_or(glm::vec4(1)));
         const SpecularGlossiness factors{
             glm::min(material.albedo, 1.0f),
-            glm::clamp(glm::vec3(source["specularFactor"].vector_or(glm::vec4(1))), 0.0f, 1.0f),
+            glm::clamp(source["specularFactor"].vector_or(glm::vec3(1)), 0.0f, 1.0f),
             unit_factor(source["glossinessFactor"].number_or(1))};
         const bool varies = want(&Material::metallic_roughness_map,
-                                 reference_of(source["specularGlossinessTexture"]), ImageUse::pixels);
-        const bool has_diffuse_map = want(&Material::albedo_map, reference_of(source["diffuseTexture"]),
+                                 source["specularGlossinessTexture"], ImageUse::pixels);
+        const bool has_diffuse_map = want(&Material::albedo_map, source["diffuseTexture"],
                                           varies ? ImageUse::pixels : ImageUse::color);
         convert_factors(factors, has_diffuse_map, material);
         if (!varies) return;
@@ -135,50 +127,50 @@ private:
 
     void read_surface_detail() {
         Material& material = plan_.material;
-        material.normal_scale = float(source_.normalTexture.scale);
-        material.occlusion_strength = unit_factor(source_.occlusionTexture.strength);
-        const float strength = extension("KHR_materials_emissive_strength")["emissiveStrength"].number_or(1);
+        material.normal_scale = source_["normalTexture"]["scale"].number_or(1);
+        material.occlusion_strength = unit_factor(source_["occlusionTexture"]["strength"].number_or(1));
+        const float strength = source_.extension("KHR_materials_emissive_strength")["emissiveStrength"].number_or(1);
         material.emission =
-            glm::max(glm::vec3(vector_or(source_.emissiveFactor, glm::vec4(0))) * strength, 0.0f);
-        want(&Material::normal_map, reference_of(source_.normalTexture), ImageUse::data);
-        want(&Material::occlusion_map, reference_of(source_.occlusionTexture), ImageUse::data);
-        want(&Material::emission_map, reference_of(source_.emissiveTexture), ImageUse::color);
+            glm::max(source_["emissiveFactor"].vector_or(glm::vec3(0)) * strength, 0.0f);
+        want(&Material::normal_map, source_["normalTexture"], ImageUse::data);
+        want(&Material::occlusion_map, source_["occlusionTexture"], ImageUse::data);
+        want(&Material::emission_map, source_["emissiveTexture"], ImageUse::color);
     }
 
-    void read_anisotropy(const Extension& source) {
+    void read_anisotropy(Value source) {
         plan_.material.anisotropy = unit_factor(source["anisotropyStrength"].number_or(0));
         plan_.material.anisotropy_rotation = glm::degrees(source["anisotropyRotation"].number_or(0));
-        want(&Material::anisotropy_map, reference_of(source["anisotropyTexture"]), ImageUse::data);
+        want(&Material::anisotropy_map, source["anisotropyTexture"], ImageUse::data);
     }
 
-    void read_clearcoat(const Extension& source) {
+    void read_clearcoat(Value source) {
         Material& material = plan_.material;
         material.clearcoat = unit_factor(source["clearcoatFactor"].number_or(0));
         material.clearcoat_roughness = unit_factor(source["clearcoatRoughnessFactor"].number_or(0));
         material.clearcoat_normal_scale = source["clearcoatNormalTexture"]["scale"].number_or(1);
-        want(&Material::clearcoat_map, reference_of(source["clearcoatTexture"]), ImageUse::data);
-        want(&Material::clearcoat_roughness_map, reference_of(source["clearcoatRoughnessTexture"]),
+        want(&Material::clearcoat_map, source["clearcoatTexture"], ImageUse::data);
+        want(&Material::clearcoat_roughness_map, source["clearcoatRoughnessTexture"],
              ImageUse::data);
-        want(&Material::clearcoat_normal_map, reference_of(source["clearcoatNormalTexture"]), ImageUse::data);
+        want(&Material::clearcoat_normal_map, source["clearcoatNormalTexture"], ImageUse::data);
     }
 
     /// Sets up all of a map but its texture. False if the material has no such map.
-    bool want(TextureMap Material::*member, const TextureReference& reference, ImageUse use) {
-        if (reference.texture < 0) return false;
-        const tinygltf::Texture& texture = json_.textures[reference.texture];
-        const int image =
-            Extension(texture.extensions, "EXT_texture_webp")["source"].integer_or(texture.source);
+    bool want(TextureMap Material::*member, Value reference, ImageUse use) {
+        if (!reference) return false;
+        const Value texture = document_["textures"][reference["index"].index()];
+        const int image = texture.extension("EXT_texture_webp")["source"].integer_or(texture["source"].index());
         if (image < 0) {
-            context_.warn("texture " + std::to_string(reference.texture) +
+            context_.warn("texture " + std::to_string(reference["index"].index()) +
                           " has no image in a format that Tessera reads");
             return false;
         }
         TextureMap& map = plan_.material.*member;
-        if (texture.sampler >= 0) map.sampler = sampler_of(json_.samplers[texture.sampler]);
-        map.uv_set = reference.transform["texCoord"].integer_or(reference.uv_set);
-        map.transform.offset = reference.transform["offset"].vector_or(glm::vec4(0));
-        map.transform.scale = reference.transform["scale"].vector_or(glm::vec4(1));
-        map.transform.rotate = glm::degrees(reference.transform["rotation"].number_or(0));
+        map.sampler = sampler_of(document_["samplers"][texture["sampler"].index()]);
+        const Value transform = reference.extension("KHR_texture_transform");
+        map.uv_set = transform["texCoord"].integer_or(reference["texCoord"].integer_or(0));
+        map.transform.offset = transform["offset"].vector_or(glm::vec2(0));
+        map.transform.scale = transform["scale"].vector_or(glm::vec2(1));
+        map.transform.rotate = glm::degrees(transform["rotation"].number_or(0));
         plan_.wanted.push_back({member, image, use});
         return true;
     }
@@ -205,11 +197,11 @@ private:
     }
 
     void warn(const std::string& fault) {
-        context_.warn("material " + in_quotes(source_.name) + " " + fault);
+        context_.warn("material " + in_quotes(source_["name"].text_or("")) + " " + fault);
     }
 
-    const tinygltf::Model& json_;
-    const tinygltf::Material& source_;
+    const Document& document_;
+    Value source_;
     LoadContext& context_;
     MaterialPlan plan_;
 };
@@ -217,9 +209,8 @@ private:
 }  // namespace
 
 MaterialPlan plan_material(const Document& document, int index, LoadContext& context) {
-    if (index < 0) return MaterialPlanner(document.json, tinygltf::Material(), context).plan();
     return within("material", index, [&] {
-        return MaterialPlanner(document.json, document.json.materials[index], context).plan();
+        return MaterialPlanner(document, document["materials"][index], context).plan();
     });
 }
 

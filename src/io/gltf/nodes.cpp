@@ -22,41 +22,44 @@ glm::quat rotation_of(const glm::vec4& xyzw) {
 }
 
 /// Nothing if its lens could show nothing.
-std::optional<Camera> camera_of(const tinygltf::Camera& source) {
+std::optional<Camera> camera_of(Value source) {
     Camera camera{.position = glm::vec3(0), .target = glm::vec3(0, 0, -1)};
-    const bool is_perspective = source.type == "perspective";
-    const auto near = float(is_perspective ? source.perspective.znear : source.orthographic.znear);
-    const auto far = float(is_perspective ? source.perspective.zfar : source.orthographic.zfar);
+    const std::string_view type = source["type"].text_or("");
+    const Value lens = source[type];
+    const float near = lens["znear"].number_or(0);
+    const float far = lens["zfar"].number_or(0);
     if (near > 0) camera.near = near;
     if (far > std::max(near, 0.0f)) camera.far = far;
-    if (is_perspective) {
-        const auto degrees = float(glm::degrees(source.perspective.yfov));
+    if (type == "perspective") {
+        const auto degrees = float(glm::degrees(lens["yfov"].double_or(0)));
         if (degrees <= 0 || degrees >= 180) return std::nullopt;
         camera.lens = Perspective{degrees};
     } else {
-        const float height = 2 * std::abs(float(source.orthographic.ymag));
+        const float height = 2 * std::abs(lens["ymag"].number_or(0));
         if (!std::isnormal(height)) return std::nullopt;
         camera.lens = Orthographic{height};
     }
     return camera;
 }
 
-Light light_of(const tinygltf::Light& source) {
+Light light_of(Value source) {
     Light light;
-    if (source.type == "point") {
+    const std::string_view type = source["type"].text_or("");
+    if (type == "point") {
         light.type = LightType::point;
-    } else if (source.type == "spot") {
+    } else if (type == "spot") {
         light.type = LightType::spot;
-        const float outer = std::clamp(float(glm::degrees(source.spot.outerConeAngle)), 0.0f, 90.0f);
+        const float outer = std::clamp(float(glm::degrees(source["spot"]["outerConeAngle"].double_or(std::numbers::pi / 4))), 0.0f, 90.0f);
         light.cone =
-            CutoffCone{std::clamp(float(glm::degrees(source.spot.innerConeAngle)), 0.0f, outer), outer, true};
-    } else if (source.type != "directional") {
-        throw Error("light type " + in_quotes(source.type) + " is not directional, point or spot");
+            CutoffCone{std::clamp(float(glm::degrees(source["spot"]["innerConeAngle"].double_or(0))), 0.0f, outer), outer, true};
+    } else if (type != "directional") {
+        throw Error("light type " + in_quotes(type) + " is not directional, point or spot");
     }
-    light.color = vector_or(source.color, glm::vec4(1));
-    light.intensity = float(source.intensity / std::numbers::pi);
+    light.color = source["color"].vector_or(glm::vec3(1));
+    light.intensity = float(source["intensity"].double_or(1) / std::numbers::pi);
     light.direction = {0, 0, -1};
-    light.falloff = float(source.range) > 0 ? InverseSquare{float(source.range)} : InverseSquare{};
+    const float range = source["range"].number_or(0);
+    light.falloff = range > 0 ? InverseSquare{range} : InverseSquare{};
     return light;
 }
 
@@ -88,9 +91,9 @@ MeshNeeds needs_of(const std::vector<std::size_t>& parts, const Model& model) {
 
 class NodeReader {
 public:
-    NodeReader(const tinygltf::Model& json, const PartsOfMesh& parts_of_mesh, const Model& model,
+    NodeReader(const Document& document, const PartsOfMesh& parts_of_mesh, const Model& model,
                Accessors& accessors, LoadContext& context)
-        : json_(json),
+        : document_(document),
           parts_of_mesh_(parts_of_mesh),
           model_(model),
           accessors_(accessors),
@@ -99,25 +102,26 @@ public:
     }
 
     Node read(const HierarchyEntry& entry) {
-        const tinygltf::Node& source = json_.nodes[entry.source];
+        const Value source = document_["nodes"][entry.source];
         Node node;
-        node.name = source.name;
+        node.name = source["name"].text_or("");
         node.parent = entry.parent;
-        if (!source.matrix.empty()) node.matrix = glm::make_mat4(source.matrix.data());
-        node.translation = vector_or(source.translation, glm::vec4(0));
-        node.rotation = rotation_of(vector_or(source.rotation, {0, 0, 0, 1}));
-        node.scale = vector_or(source.scale, glm::vec4(1));
+        if (source["matrix"]) node.matrix = glm::make_mat4(source["matrix"].numbers().data());
+        node.translation = source["translation"].vector_or(glm::dvec3(0));
+        node.rotation = rotation_of(source["rotation"].vector_or(glm::vec4(0, 0, 0, 1)));
+        node.scale = source["scale"].vector_or(glm::vec3(1));
         if (!entry.shown) return node;
 
-        if (source.mesh >= 0 && !parts_of_mesh_[source.mesh].empty()) attach_mesh(source, node);
-        if (source.camera >= 0) {
-            node.camera = camera_of(json_.cameras[source.camera]);
+        const int mesh = source["mesh"].index();
+        if (mesh >= 0 && !parts_of_mesh_[mesh].empty()) attach_mesh(source, mesh, node);
+        if (const int camera = source["camera"].index(); camera >= 0) {
+            node.camera = camera_of(document_["cameras"][camera]);
             if (!node.camera)
-                context_.warn("camera " + std::to_string(source.camera) +
+                context_.warn("camera " + std::to_string(camera) +
                               " has an impossible field of view, and is left out");
         }
-        if (const Extension light = Extension(source.extensions, "KHR_lights_punctual")["light"]) {
-            node.light = light_of(json_.lights[light.integer_or(0)]);
+        if (const Value light = source.extension("KHR_lights_punctual")["light"]) {
+            node.light = light_of(document_["extensions"]["KHR_lights_punctual"]["lights"][light.index()]);
         }
         return node;
     }
@@ -126,11 +130,11 @@ private:
     /// Translations, rotations and scales, where given.
     using InstanceArrays = std::array<std::optional<Elements>, 3>;
 
-    void attach_mesh(const tinygltf::Node& source, Node& node) {
-        const std::vector<std::size_t>& parts = parts_of_mesh_[source.mesh];
-        const MeshNeeds& needs = needs_[source.mesh];
+    void attach_mesh(Value source, int mesh, Node& node) {
+        const std::vector<std::size_t>& parts = parts_of_mesh_[mesh];
+        const MeshNeeds& needs = needs_[mesh];
         const InstanceArrays arrays =
-            open_instances(Extension(source.extensions, "EXT_mesh_gpu_instancing")["attributes"]);
+            open_instances(source.extension("EXT_mesh_gpu_instancing")["attributes"]);
         const std::optional<std::size_t> instances = count_instances(arrays);
         const std::uint64_t copies = instances.value_or(1);
         if (copies == 0) return;
@@ -144,20 +148,19 @@ private:
         node.parts = parts;
         if (instances) node.instances = read_instances(arrays, *instances);
         node.morph_weights = accessors_.budget().allocate<float>(needs.morph_targets);
-        const std::vector<double>& weights =
-            source.weights.empty() ? json_.meshes[source.mesh].weights : source.weights;
-        for (std::size_t i = 0; i < std::min(weights.size(), needs.morph_targets); ++i)
-            node.morph_weights[i] = float(weights[i]);
+        const Value weights = source["weights"].size() > 0 ? source["weights"] : document_["meshes"][mesh]["weights"];
+        for (std::size_t i = 0; i < needs.morph_targets; ++i) node.morph_weights[i] = weights[i].number_or(0);
 
-        if (source.skin < 0 || needs.joints == 0) return;
-        node.skin = source.skin;
-        if (const std::size_t joints = model_.skins[source.skin].joints.size(); needs.joints > joints) {
+        const int skin = source["skin"].index();
+        if (skin < 0 || needs.joints == 0) return;
+        node.skin = skin;
+        if (const std::size_t joints = model_.skins[skin].joints.size(); needs.joints > joints) {
             throw Error("its mesh uses joint index " + std::to_string(needs.joints - 1) +
                         ", but its skin has " + std::to_string(joints) + " joints");
         }
     }
 
-    InstanceArrays open_instances(const Extension& attributes) {
+    InstanceArrays open_instances(Value attributes) {
         const auto open = [&](const std::string& name, std::size_t components) -> std::optional<Elements> {
             if (!attributes[name]) return std::nullopt;
             return accessors_.open(attributes[name].integer_or(0), components, "instance attribute " + name);
@@ -193,7 +196,7 @@ private:
         return instances;
     }
 
-    const tinygltf::Model& json_;
+    const Document& document_;
     const PartsOfMesh& parts_of_mesh_;
     const Model& model_;
     Accessors& accessors_;
@@ -208,7 +211,7 @@ private:
 
 void read_nodes(const Document& document, const Hierarchy& hierarchy, const PartsOfMesh& parts_of_mesh,
                 Accessors& accessors, LoadContext& context, Model& model) {
-    NodeReader reader(document.json, parts_of_mesh, model, accessors, context);
+    NodeReader reader(document, parts_of_mesh, model, accessors, context);
     model.nodes.reserve(hierarchy.nodes.size());
     for (const HierarchyEntry& entry : hierarchy.nodes) {
         model.nodes.push_back(within("node", entry.source, [&] { return reader.read(entry); }));

@@ -16,9 +16,21 @@ namespace {
 
 struct GeometryJob {
     std::size_t mesh;
-    const tinygltf::Primitive* primitive;
+    Value primitive;
     UvSets uv_sets;
 };
+
+/// The indices, the mode, any Draco data, the sets of UVs, and each attribute's accessor.
+using GeometryKey = std::tuple<int, int, int, UvSets, std::vector<std::pair<std::string_view, int>>>;
+
+GeometryKey key_of(const GeometryJob& job) {
+    std::vector<std::pair<std::string_view, int>> attributes;
+    for (const auto& [name, accessor] : job.primitive["attributes"].members())
+        attributes.emplace_back(name, accessor.index());
+    return {job.primitive["indices"].index(), int(mode_of(job.primitive)),
+            job.primitive.extension("KHR_draco_mesh_compression")["bufferView"].index(), job.uv_sets,
+            std::move(attributes)};
+}
 
 struct PlannedPart {
     std::size_t mesh;
@@ -30,10 +42,11 @@ struct PlannedPart {
 class PartPlan {
 public:
     void add_mesh(const Document& document, std::size_t mesh, LoadContext& context) {
-        for (const tinygltf::Primitive& primitive : document.json.meshes[mesh].primitives) {
-            const auto [material, is_new] = material_of_.try_emplace(primitive.material, materials.size());
-            if (is_new) materials.push_back(plan_material(document, primitive.material, context));
-            parts.push_back({mesh, add_geometry({mesh, &primitive, materials[material->second].uv_sets}),
+        for (const Value primitive : document["meshes"][mesh]["primitives"].items()) {
+            const int source = primitive["material"].index();
+            const auto [material, is_new] = material_of_.try_emplace(source, materials.size());
+            if (is_new) materials.push_back(plan_material(document, source, context));
+            parts.push_back({mesh, add_geometry({mesh, primitive, materials[material->second].uv_sets}),
                              material->second});
         }
     }
@@ -45,13 +58,9 @@ public:
 private:
     /// glTF has to repeat a primitive to give it another material. Those that do not deform share one Mesh.
     std::size_t add_geometry(const GeometryJob& job) {
-        const tinygltf::Primitive& primitive = *job.primitive;
-        if (primitive.targets.empty() && !primitive.attributes.contains("JOINTS_0")) {
-            const int draco_view =
-                Extension(primitive.extensions, "KHR_draco_mesh_compression")["bufferView"].integer_or(-1);
-            const auto [entry, is_new] = geometry_of_.try_emplace(
-                {primitive.indices, primitive.mode, draco_view, job.uv_sets, primitive.attributes},
-                geometry.size());
+        const Value primitive = job.primitive;
+        if (primitive["targets"].size() == 0 && !primitive["attributes"]["JOINTS_0"]) {
+            const auto [entry, is_new] = geometry_of_.try_emplace(key_of(job), geometry.size());
             if (!is_new) return entry->second;
         }
         geometry.push_back(job);
@@ -59,15 +68,15 @@ private:
     }
 
     std::map<int, std::size_t> material_of_;
-    std::map<std::tuple<int, int, int, UvSets, std::map<std::string, int>>, std::size_t> geometry_of_;
+    std::map<GeometryKey, std::size_t> geometry_of_;
 };
 
 PartPlan plan_parts(const Document& document, const Hierarchy& hierarchy, LoadContext& context) {
     PartPlan plan;
-    plan.materials.reserve(document.json.materials.size() + 1);
-    std::vector<bool> planned(document.json.meshes.size());
+    plan.materials.reserve(document["materials"].size() + 1);
+    std::vector<bool> planned(document["meshes"].size());
     for (const HierarchyEntry& entry : hierarchy.nodes) {
-        const int mesh = document.json.nodes[entry.source].mesh;
+        const int mesh = document["nodes"][entry.source]["mesh"].index();
         if (!entry.shown || mesh < 0 || planned[mesh]) continue;
         planned[mesh] = true;
         plan.add_mesh(document, mesh, context);
@@ -76,18 +85,18 @@ PartPlan plan_parts(const Document& document, const Hierarchy& hierarchy, LoadCo
 }
 
 /// Going by the counts that accessors claim, so that a file which asks for too much is refused at once.
-void foresee_geometry(const std::vector<GeometryJob>& jobs, const tinygltf::Model& json,
+void foresee_geometry(const std::vector<GeometryJob>& jobs, Value accessors,
                       const Budget& budget) {
     std::uint64_t bytes = 0;
     for (const GeometryJob& job : jobs) {
-        const tinygltf::Primitive& primitive = *job.primitive;
-        const auto positions = primitive.attributes.find("POSITION");
-        if (positions == primitive.attributes.end()) continue;
-        const std::size_t vertices = json.accessors[positions->second].count;
-        const std::size_t corners =
-            primitive.indices < 0 ? vertices : json.accessors[primitive.indices].count;
-        std::size_t arrays = primitive.attributes.size();
-        for (const auto& target : primitive.targets) arrays += target.size();
+        const Value primitive = job.primitive;
+        const Value attributes = primitive["attributes"];
+        if (!attributes["POSITION"]) continue;
+        const auto count_in = [&](Value accessor) { return accessors[accessor.index()]["count"].amount(); };
+        const std::size_t vertices = count_in(attributes["POSITION"]);
+        const std::size_t corners = primitive["indices"] ? count_in(primitive["indices"]) : vertices;
+        std::size_t arrays = attributes.size();
+        for (const Value target : primitive["targets"].items()) arrays += target.size();
         bytes += corners * sizeof(std::uint32_t) + std::min(vertices, corners) * arrays * sizeof(glm::vec3);
         budget.foresee(bytes);
     }
@@ -98,7 +107,7 @@ void foresee_geometry(const std::vector<GeometryJob>& jobs, const tinygltf::Mode
 PartsOfMesh read_parts(const Document& document, const Hierarchy& hierarchy, Accessors& accessors,
                        LoadContext& context, Model& model) {
     PartPlan plan = plan_parts(document, hierarchy, context);
-    foresee_geometry(plan.geometry, document.json, accessors.budget());
+    foresee_geometry(plan.geometry, document["accessors"], accessors.budget());
     std::vector<std::optional<Part>> geometry(plan.geometry.size());
     std::atomic<std::size_t> jobs_done = 0;
     run_jobs(geometry.size() + 1, [&](std::size_t index) {
@@ -108,13 +117,13 @@ PartsOfMesh read_parts(const Document& document, const Hierarchy& hierarchy, Acc
         } else {
             const GeometryJob& job = plan.geometry[index - 1];
             geometry[index - 1] = within("mesh", job.mesh, [&] {
-                return read_primitive(*job.primitive, job.uv_sets, document, accessors, context);
+                return read_primitive(job.primitive, job.uv_sets, document, accessors, context);
             });
         }
         context.progress(float(++jobs_done) / float(geometry.size() + 2));
     });
 
-    PartsOfMesh parts_of_mesh(document.json.meshes.size());
+    PartsOfMesh parts_of_mesh(document["meshes"].size());
     for (const PlannedPart& planned : plan.parts) {
         std::optional<Part>& part = geometry[planned.geometry];
         if (!part) continue;

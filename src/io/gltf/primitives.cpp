@@ -3,25 +3,27 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <map>
 #include <numeric>
 #include <string>
 #include <utility>
 
 #include <glm/geometric.hpp>
 
-#include "io/gltf/connectivity.hpp"
 #include "io/gltf/draco.hpp"
 
 namespace tessera::gltf {
 namespace {
 
-using AttributeMap = std::map<std::string, int>;
-
 bool is_finite_position(const glm::vec3& point) {
     return std::isfinite(point.x) && std::isfinite(point.y) && std::isfinite(point.z);
 }
 bool is_direction(const glm::vec3& vector) { return std::isnormal(glm::dot(vector, vector)); }
+
+/// glTF holds each channel to the range from 0 to 1. One that is not a number becomes 0.
+glm::vec4 clamped_color(glm::vec4 color) {
+    for (int i = 0; i < 4; ++i) color[i] = color[i] > 0 ? std::min(color[i], 1.0f) : 0;
+    return color;
+}
 
 /// Gives each vertex whose normal is zero or not finite the mean normal of the triangles around it.
 void mend_normals(MeshData& mesh) {
@@ -73,27 +75,28 @@ void normalize_weights(std::vector<std::vector<JointWeights>>& sets) {
 
 class PrimitiveReader {
 public:
-    PrimitiveReader(const tinygltf::Primitive& primitive, const Document& document, Accessors& accessors)
+    PrimitiveReader(Value primitive, const Document& document, Accessors& accessors)
         : primitive_(primitive),
+          attributes_(primitive["attributes"]),
           document_(document),
           accessors_(accessors),
           budget_(accessors.budget()),
-          compression_(primitive.extensions, "KHR_draco_mesh_compression") {
+          compression_(primitive.extension("KHR_draco_mesh_compression")) {
         if (compression_)
             draco_.emplace(accessors.buffers().view(compression_["bufferView"].integer_or(0)), budget_);
     }
 
     std::optional<Part> read(UvSets uv_sets, LoadContext& context) {
-        const std::optional<Elements> positions = open(primitive_.attributes, "POSITION", 3);
+        const std::optional<Elements> positions = open(attributes_, "POSITION", 3);
         if (!positions) return std::nullopt;
         vertex_count_ = positions->count;
         check_limit(positions->count, limits::elements, "vertices in an accessor");
 
-        const bool flat = !primitive_.attributes.contains("NORMAL");
+        const bool flat = !attributes_["NORMAL"];
         std::vector<std::uint32_t> corners = read_corners();
-        const int mode = draco_ ? TINYGLTF_MODE_TRIANGLES : primitive_.mode;
-        if ((mode == TINYGLTF_MODE_TRIANGLES && corners.size() % 3 != 0) ||
-            (mode == TINYGLTF_MODE_LINE && corners.size() % 2 != 0)) {
+        const PrimitiveMode mode = draco_ ? PrimitiveMode::triangles : mode_of(primitive_);
+        if ((mode == PrimitiveMode::triangles && corners.size() % 3 != 0) ||
+            (mode == PrimitiveMode::lines && corners.size() % 2 != 0)) {
             context.warn("a primitive's " + std::to_string(corners.size()) +
                          " corners end in an incomplete line or triangle, which is left out");
         }
@@ -101,16 +104,16 @@ public:
         if (connectivity.indices.empty()) return std::nullopt;
         selection_ = std::move(connectivity.vertices);
 
-        const AttributeMap& own = primitive_.attributes;
         MeshData data;
         data.topology = connectivity.topology;
         data.indices = std::move(connectivity.indices);
         data.positions = accessors_.read<glm::vec3>(*positions, selection_);
-        data.normals = values<glm::vec3>(own, "NORMAL");
-        if (!flat) data.tangents = values<glm::vec4>(own, "TANGENT");
-        data.uvs = values<glm::vec2>(own, "TEXCOORD_" + std::to_string(uv_sets[0]));
-        data.second_uvs = values<glm::vec2>(own, "TEXCOORD_" + std::to_string(uv_sets[1]));
-        data.colors = values<glm::vec4>(own, "COLOR_0", glm::vec4(1));
+        data.normals = values<glm::vec3>(attributes_, "NORMAL");
+        if (!flat) data.tangents = values<glm::vec4>(attributes_, "TANGENT");
+        data.uvs = values<glm::vec2>(attributes_, "TEXCOORD_" + std::to_string(uv_sets[0]));
+        data.second_uvs = values<glm::vec2>(attributes_, "TEXCOORD_" + std::to_string(uv_sets[1]));
+        data.colors = values<glm::vec4>(attributes_, "COLOR_0", glm::vec4(1));
+        for (glm::vec4& color : data.colors) color = clamped_color(color);
         if (!std::all_of(data.positions.begin(), data.positions.end(), is_finite_position)) {
             context.warn("some positions are infinite or not numbers, and whatever uses them is left out");
         }
@@ -118,22 +121,22 @@ public:
         mend_tangents(data);
 
         std::vector<MorphTarget> targets;
-        for (const AttributeMap& target : primitive_.targets)
+        for (const Value target : primitive_["targets"].items())
             targets.push_back(read_target(target, data, uv_sets));
         return Part{Mesh(std::move(data)), 0, std::move(targets), read_joint_weights()};
     }
 
 private:
-    std::optional<Elements> open(const AttributeMap& attributes, const std::string& name,
+    std::optional<Elements> open(Value attributes, const std::string& name,
                                  std::size_t components) {
-        const auto found = attributes.find(name);
-        if (found == attributes.end()) return std::nullopt;
-        if (name == "COLOR_0" && accessors_.components_of(found->second) == 3) components = 3;
-        const Extension id = compression_["attributes"][name];
+        const int accessor = attributes[name].index();
+        if (accessor < 0) return std::nullopt;
+        if (name == "COLOR_0" && accessors_.components_of(accessor) == 3) components = 3;
+        const Value id = compression_["attributes"][name];
         const Elements elements =
-            draco_ && id && &attributes == &primitive_.attributes
-                ? draco_->attribute(id.integer_or(0), document_.json.accessors[found->second].normalized)
-                : accessors_.open(found->second, components, "attribute " + name);
+            draco_ && id && attributes == attributes_
+                ? draco_->attribute(id.integer_or(0), document_["accessors"][accessor]["normalized"].flag_or(false))
+                : accessors_.open(accessor, components, "attribute " + name);
         if (elements.components != components)
             throw Error("the Draco data of attribute " + name + " is of the wrong type");
         if (vertex_count_ && elements.count != *vertex_count_) {
@@ -145,7 +148,7 @@ private:
 
     /// One for each vertex of the mesh, or none if the attribute is absent.
     template <class Vector>
-    std::vector<Vector> values(const AttributeMap& attributes, const std::string& name,
+    std::vector<Vector> values(Value attributes, const std::string& name,
                                const Vector& fill = Vector(0)) {
         const std::optional<Elements> elements = open(attributes, name, Vector::length());
         return elements ? accessors_.read<Vector>(*elements, selection_, fill) : std::vector<Vector>();
@@ -153,18 +156,18 @@ private:
 
     std::vector<std::uint32_t> read_corners() {
         if (draco_) return draco_->indices();
-        if (primitive_.indices < 0) {
+        if (!primitive_["indices"]) {
             std::vector<std::uint32_t> corners = budget_.allocate<std::uint32_t>(vertex_count_.value_or(0));
             std::iota(corners.begin(), corners.end(), 0);
             return corners;
         }
-        const Elements elements = accessors_.open(primitive_.indices, 1, "an index");
+        const Elements elements = accessors_.open(primitive_["indices"].index(), 1, "an index");
         std::vector<std::uint32_t> corners = budget_.allocate<std::uint32_t>(elements.count);
         unpack_integers(elements, {}, corners.data(), 1);
         return corners;
     }
 
-    MorphTarget read_target(const AttributeMap& target, const MeshData& base, UvSets uv_sets) {
+    MorphTarget read_target(Value target, const MeshData& base, UvSets uv_sets) {
         MorphTarget deltas;
         deltas.positions = values<glm::vec3>(target, "POSITION");
         if (!base.normals.empty()) deltas.normals = values<glm::vec3>(target, "NORMAL");
@@ -180,11 +183,11 @@ private:
 
     std::vector<std::vector<JointWeights>> read_joint_weights() {
         std::vector<std::vector<JointWeights>> sets;
-        while (const auto joints = open(primitive_.attributes, "JOINTS_" + std::to_string(sets.size()), 4)) {
+        while (const auto joints = open(attributes_, "JOINTS_" + std::to_string(sets.size()), 4)) {
             const std::string weights_name = "WEIGHTS_" + std::to_string(sets.size());
-            if (!primitive_.attributes.contains(weights_name))
+            if (!attributes_[weights_name])
                 throw Error("attribute " + weights_name + " is missing beside its joints");
-            const std::vector<glm::vec4> weights = values<glm::vec4>(primitive_.attributes, weights_name);
+            const std::vector<glm::vec4> weights = values<glm::vec4>(attributes_, weights_name);
             std::vector<std::uint32_t> indices(weights.size() * 4);
             unpack_integers(*joints, selection_, indices.data(), 4);
 
@@ -200,11 +203,12 @@ private:
         return sets;
     }
 
-    const tinygltf::Primitive& primitive_;
+    Value primitive_;
+    Value attributes_;
     const Document& document_;
     Accessors& accessors_;
     Budget& budget_;
-    Extension compression_;
+    Value compression_;
     std::optional<DracoMesh> draco_;
     /// In the file, before any are selected.
     std::optional<std::size_t> vertex_count_;
@@ -213,7 +217,11 @@ private:
 
 }  // namespace
 
-std::optional<Part> read_primitive(const tinygltf::Primitive& primitive, UvSets uv_sets,
+PrimitiveMode mode_of(Value primitive) {
+    return PrimitiveMode(primitive["mode"].integer_or(int(PrimitiveMode::triangles)));
+}
+
+std::optional<Part> read_primitive(Value primitive, UvSets uv_sets,
                                    const Document& document, Accessors& accessors, LoadContext& context) {
     return PrimitiveReader(primitive, document, accessors).read(uv_sets, context);
 }

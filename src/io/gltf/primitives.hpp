@@ -6,14 +6,17 @@
 #include <tessera/scene/model.hpp>
 
 #include "io/gltf/accessors.hpp"
+#include "io/gltf/connectivity.hpp"
 
 namespace tessera::gltf {
 
 /// The n of the TEXCOORD_n attributes that become a mesh's first and second UVs.
 using UvSets = std::array<int, 2>;
 
+PrimitiveMode mode_of(Value primitive);
+
 /// Everything but the material; nothing if the primitive has nothing to draw. Thread-safe.
-std::optional<Part> read_primitive(const tinygltf::Primitive& primitive, UvSets uv_sets,
+std::optional<Part> read_primitive(Value primitive, UvSets uv_sets,
                                    const Document& document, Accessors& accessors, LoadContext& context);
 
 }  // namespace tessera::gltf

@@ -17,6 +17,9 @@ constexpr Rule flag(std::string_view key) { return {key, ValueKind::flag}; }
 constexpr Rule index(std::string_view key, std::string_view target) {
     return {.key = key, .kind = ValueKind::index, .target = target};
 }
+constexpr Rule choice(std::string_view key, std::string_view choices) {
+    return {.key = key, .kind = ValueKind::text, .choices = choices};
+}
 constexpr Rule object(std::string_view key, std::span<const Rule> members) {
     return {.key = key, .members = members.data(), .member_count = members.size()};
 }
@@ -58,7 +61,7 @@ constexpr std::array accessor{index("bufferView", "bufferViews"),
                               required(integer("componentType")),
                               flag("normalized"),
                               required(size("count")),
-                              required(text("type")),
+                              required(choice("type", "SCALAR VEC2 VEC3 VEC4 MAT2 MAT3 MAT4")),
                               object("sparse", sparse)};
 
 // Meshes.
@@ -117,7 +120,7 @@ constexpr std::array material{text("name"),
 constexpr std::array perspective{required(number("yfov")), required(number("znear")), number("zfar")};
 constexpr std::array orthographic{required(number("xmag")), required(number("ymag")),
                                   required(number("znear")), required(number("zfar"))};
-constexpr std::array camera{required(text("type")), object("perspective", perspective),
+constexpr std::array camera{required(choice("type", "perspective orthographic")), object("perspective", perspective),
                             object("orthographic", orthographic)};
 constexpr std::array spot{number("innerConeAngle"), number("outerConeAngle")};
 constexpr std::array light{required(text("type")), list(number("color"), 3), number("intensity"),

@@ -1,4 +1,4 @@
-// The part of glTF's JSON that Tessera reads, as a table that validation.cpp holds a file to.
+// The part of glTF's JSON that Tessera reads, as a table that document.cpp holds a file to.
 #pragma once
 
 #include <cstddef>
@@ -29,6 +29,8 @@ struct Rule {
     std::size_t length = 0;
     /// For an index, the list it points into.
     std::string_view target;
+    /// For text that is one of a few words: those, with spaces between.
+    std::string_view choices;
     /// For an object.
     const Rule* members = nullptr;
     std::size_t member_count = 0;

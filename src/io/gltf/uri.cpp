@@ -1,8 +1,8 @@
 #include "io/gltf/uri.hpp"
 
+#include <array>
 #include <charconv>
-
-#include <tiny_gltf.h>
+#include <cstdint>
 
 #include <tessera/error.hpp>
 
@@ -10,6 +10,15 @@
 
 namespace tessera::gltf {
 namespace {
+
+/// -1 for a character that is no digit.
+constexpr std::array<std::int16_t, 256> base64_values = [] {
+    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    std::array<std::int16_t, 256> values{};
+    values.fill(-1);
+    for (std::size_t value = 0; value < digits.size(); ++value) values[digits[value]] = std::int16_t(value);
+    return values;
+}();
 
 /// A percent sign that starts no escape stays, and so does a plus sign.
 std::string percent_decoded(std::string_view uri) {
@@ -29,18 +38,23 @@ std::string percent_decoded(std::string_view uri) {
 
 bool is_data_uri(std::string_view uri) { return is_keyword(uri.substr(0, 5), "data:"); }
 
-std::vector<unsigned char> decode_data_uri(std::string_view uri) {
+std::vector<std::byte> decode_data_uri(std::string_view uri) {
     constexpr std::string_view marker = ";base64,";
     const std::size_t start = uri.find(marker);
-    std::vector<unsigned char> bytes;
-    std::string media_type;
-    // tinygltf knows only a few media types, and the bytes tell what they are anyway.
-    if (start == std::string_view::npos ||
-        !tinygltf::DecodeDataURI(&bytes, media_type,
-                                 std::string("data:application/octet-stream").append(uri.substr(start)), 0,
-                                 false)) {
-        throw Error("its data URI holds no base64 data");
+    if (start == std::string_view::npos) throw Error("its data URI holds no base64 data");
+    const std::string_view digits = uri.substr(start + marker.size());
+    std::vector<std::byte> bytes(digits.size() * 3 / 4);
+    std::byte* out = bytes.data();
+    std::uint32_t bits = 0;
+    int bit_count = 0;
+    for (const char digit : digits) {
+        const int value = base64_values[std::uint8_t(digit)];
+        if (value < 0 && is_blank(digit)) continue;
+        if (value < 0) break;  // At the padding.
+        bits = bits << 6 | value;
+        if ((bit_count += 6) >= 8) *out++ = std::byte(bits >> (bit_count -= 8));
     }
+    bytes.resize(out - bytes.data());
     return bytes;
 }
 
