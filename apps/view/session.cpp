@@ -19,7 +19,8 @@ float clip_seconds(const Object& object) {
 }  // namespace
 
 void Session::open(const std::filesystem::path& file) {
-    if (app::lower_case_extension(file) == ".hdr") return open_environment(file);
+    if (const std::string type = app::lower_case_extension(file); type == ".hdr" || type == ".exr")
+        return open_environment(file);
     app::SceneOptions options = given_options_;
     if (!file_.empty()) {
         // These were meant for the first file.

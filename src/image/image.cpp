@@ -1,3 +1,5 @@
+#include <cstdlib>
+#include <cstring>
 #include <string>
 
 #include <tessera/error.hpp>
@@ -16,6 +18,34 @@ void check_image_size(int width, int height) {
                     "the size " + std::to_string(width) + "x" + std::to_string(height) +
                         " is outside the limit of 1 to " + std::to_string(max_image_size) + " pixels a side");
     }
+}
+
+void check_image(ConstImageView image) {
+    if (!image) throw Error("the image has no pixels");
+    check_image_size(image.width, image.height);
+    if (image.stride != 0 && std::size_t(std::abs(image.stride)) < image.row_bytes())
+        throw Error("the image's stride, which is counted in bytes, is shorter than a row");
+}
+
+void copy_pixels(ConstImageView from, const ImageView& to) {
+    if (from.width != to.width || from.height != to.height || from.format != to.format)
+        throw Error("pixels can only be copied between images of the same size and format");
+    for (int y = 0; y < from.height; ++y)
+        std::memcpy(to.row<std::byte>(y), from.row<std::byte>(y), from.row_bytes());
+}
+
+void detail::refuse_pixel_type(PixelFormat format) {
+    const char* type = format == PixelFormat::rgba15    ? "glm::u16vec4"
+                       : format == PixelFormat::rgba32f ? "glm::vec4"
+                       : format == PixelFormat::r32f    ? "float"
+                       : format == PixelFormat::r32u    ? "std::uint32_t"
+                                                        : "Rgba8";
+    throw Error(std::string("the image is read as the wrong type: its pixels are ") + type);
+}
+
+Image::Image(ConstImageView pixels) : Image(pixels.width, pixels.height, pixels.format) {
+    check_image(pixels);
+    copy_pixels(pixels, view());
 }
 
 Image::Image(int width, int height, PixelFormat format) : width_(width), height_(height), format_(format) {

@@ -23,15 +23,15 @@ int level_size(int size, int level) { return std::max(1, size >> level); }
 /// It ignores the format, so that textures of one size have one layout.
 int row_pitch(int width) { return width % 64 == 0 ? width + 8 : width; }
 
-void decode_srgb(const Image& image, const ImageView& linear) {
+void decode_srgb(ConstImageView image, const ImageView& linear) {
     std::array<std::uint16_t, 256> color{};
     std::array<std::uint16_t, 256> alpha{};
     for (int code = 0; code < 256; ++code) {
         color[code] = std::uint16_t(std::lround(srgb_to_linear(float(code) / 255) * 32767));
         alpha[code] = std::uint16_t((code * 32767 + 127) / 255);
     }
-    loops::parallel_for(0, image.height(), [&](int y) {
-        const Rgba8* from = &image.at(0, y);
+    loops::parallel_for(0, image.height, [&](int y) {
+        const Rgba8* from = image.row<Rgba8>(y);
         auto* to = linear.row<glm::vec<4, std::uint16_t>>(y);
         for (int x = 0; x < linear.width; ++x) {
             to[x] = {color[from[x].r], color[from[x].g], color[from[x].b], alpha[from[x].a]};
@@ -40,13 +40,16 @@ void decode_srgb(const Image& image, const ImageView& linear) {
 }
 
 template <class Channel>
-bool any_alpha_below(const Image& image, Channel opaque) {
-    return std::ranges::any_of(image.pixels<glm::vec<4, Channel>>(),
-                               [&](auto pixel) { return pixel.a < opaque; });
+bool any_alpha_below(ConstImageView image, Channel opaque) {
+    for (int y = 0; y < image.height; ++y) {
+        const std::span row(image.row<glm::vec<4, Channel>>(y), image.width);
+        if (std::ranges::any_of(row, [&](auto pixel) { return pixel.a < opaque; })) return true;
+    }
+    return false;
 }
 
-bool is_see_through(const Image& image) {
-    switch (image.format()) {
+bool is_see_through(ConstImageView image) {
+    switch (image.format) {
         case PixelFormat::srgb8:
         case PixelFormat::rgba8: return any_alpha_below<std::uint8_t>(image, 255);
         case PixelFormat::rgba15: return any_alpha_below<std::uint16_t>(image, 32767);
@@ -78,15 +81,14 @@ Texture::Texture(int width, int height, PixelFormat format, Mipmaps mipmaps)
     prefer_huge_pages(texels_.get(), size);
 }
 
-Texture::Texture(const Image& image, Mipmaps mipmaps)
-    : Texture(image.width(), image.height(), image.format(), mipmaps) {
+Texture::Texture(ConstImageView image, Mipmaps mipmaps)
+    : Texture(image.width, image.height, image.format, mipmaps) {
+    check_image(image);
     const ImageView base = view();
-    if (image.format() == PixelFormat::srgb8) {
+    if (image.format == PixelFormat::srgb8) {
         decode_srgb(image, base);
     } else {
-        const std::size_t row_bytes = std::size_t(width_) * bytes_per_pixel(format_);
-        for (int y = 0; y < height_; ++y)
-            std::memcpy(base.row<std::byte>(y), &image.pixels<std::byte>()[y * row_bytes], row_bytes);
+        copy_pixels(image, base);
     }
     has_transparency_ = is_see_through(image);
     update_mipmaps();
@@ -97,14 +99,7 @@ ImageView Texture::view(int level) {
     return texels_of(level);
 }
 
-Image Texture::copy_of_level(int level) const {
-    const ImageView from = texels_of(level);
-    Image copy(from.width, from.height, format_);
-    for (int y = 0; y < from.height; ++y)
-        std::memcpy(copy.view().row<std::byte>(y), from.row<std::byte>(y),
-                    std::size_t(from.width) * bytes_per_pixel(format_));
-    return copy;
-}
+Image Texture::copy_of_level(int level) const { return Image(texels_of(level)); }
 
 ImageView Texture::texels_of(int level) const {
     if (level < 0 || level >= levels_) throw Error("the texture has no mip level " + std::to_string(level));

@@ -1,5 +1,6 @@
 #include "io/files.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <string>
 #include <system_error>
@@ -12,7 +13,9 @@
 #include <tessera/error.hpp>
 #include <tessera/io/write_file.hpp>
 
+#include "image/huge_pages.hpp"
 #include "io/limits.hpp"
+#include "io/naming.hpp"
 #include "out_of_memory.hpp"
 
 namespace tessera {
@@ -108,7 +111,7 @@ void replace_file(const fs::path& file, const fs::file_status& earlier, std::spa
 
 }  // namespace
 
-std::vector<std::byte> read_file(const fs::path& file) try {
+std::vector<std::byte> read_file(const fs::path& file, const FilePreview& preview) try {
     // Without O_NONBLOCK, opening a pipe would wait for a writer.
     const OpenFile in(::open(file.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
     struct stat status {};
@@ -120,8 +123,19 @@ std::vector<std::byte> read_file(const fs::path& file) try {
         throw LimitError(file.string() + ": is over the limit of " + std::to_string(limits::file_bytes) +
                          " bytes");
     }
-    std::vector<std::byte> bytes(std::size_t(status.st_size));
-    bytes.resize(in.read(bytes));
+    constexpr std::uint64_t preview_bytes = 256 << 10;
+    auto size = std::uint64_t(status.st_size);
+    std::vector<std::byte> bytes;
+    if (preview && size > preview_bytes) {
+        bytes.resize(preview_bytes);
+        bytes.resize(in.read(bytes));
+        size = std::clamp(naming(file.string(), [&] { return preview(bytes, size); }), preview_bytes, size);
+    }
+    const std::size_t done = bytes.size();
+    bytes.reserve(size);
+    prefer_huge_pages(bytes.data(), size);
+    bytes.resize(size);
+    bytes.resize(done + in.read(std::span(bytes).subspan(done)));
     return bytes;
 } catch (const std::system_error& failure) {
     throw Error(ErrorKind::bad_file, file.string() + ": cannot read: " + failure.code().message());

@@ -4,9 +4,34 @@
 #include <cstdint>
 #include <span>
 
+#include <tessera/image/image.hpp>
+
+#include "io/codecs/codec.hpp"
+
 namespace tessera {
 
-/// Reads only the header. Throws LimitError for an image that is too large, and Error for what is no image.
-std::uint64_t count_image_pixels(std::span<const std::byte> bytes);
+/// An image file whose header has been read and held to the limits. It points into the file's bytes.
+class EncodedImage {
+public:
+    /// Throws Error for an image that is too large, and for what is no image.
+    explicit EncodedImage(std::span<const std::byte> file);
+
+    [[nodiscard]] const codecs::ImageHeader& header() const { return header_; }
+    /// Whether a check far quicker than decoding finds no damage. False if the format allows none.
+    [[nodiscard]] bool looks_whole() const;
+
+    /// These throw Error if the image is damaged. The first needs memory for only a few rows, in most
+    /// formats.
+    void decode(const RowSink& take) const;
+    [[nodiscard]] Image decode() const;
+
+private:
+    std::span<const std::byte> file_;
+    const codecs::Codec* codec_;
+    codecs::ImageHeader header_;
+};
+
+/// A FilePreview that refuses an image past the limits before the rest of its file is read.
+std::uint64_t preview_image(std::span<const std::byte> start, std::uint64_t file_size);
 
 }  // namespace tessera

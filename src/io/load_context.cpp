@@ -36,12 +36,12 @@ void LoadContext::progress(float done) {
     notify(options_.on_progress, done);
 }
 
-std::vector<std::byte> LoadContext::read(const std::filesystem::path& file) {
+std::vector<std::byte> LoadContext::read(const std::filesystem::path& file, const FilePreview& preview) {
     {
         const std::lock_guard lock(mutex_);
         notify(options_.on_file, file);
     }
-    return read_file(file);
+    return read_file(file, preview);
 }
 
 void LoadContext::count_texels(std::uint64_t texels) {

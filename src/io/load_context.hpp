@@ -13,6 +13,7 @@
 
 #include <tessera/io/load_options.hpp>
 
+#include "io/files.hpp"
 #include "io/references.hpp"
 
 namespace tessera {
@@ -37,7 +38,7 @@ public:
         return references_.resolve(reference, from);
     }
     /// read_file, reported to LoadOptions::on_file.
-    std::vector<std::byte> read(const std::filesystem::path& file);
+    std::vector<std::byte> read(const std::filesystem::path& file, const FilePreview& preview = {});
     /// Counts an image against limits::texels.
     void count_texels(std::uint64_t texels);
 

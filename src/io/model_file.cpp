@@ -41,7 +41,7 @@ void turn_upright(Model& model, UpAxis up) {
 
 std::shared_ptr<Model> load_model(const std::filesystem::path& file, const LoadOptions& options) {
     LoadContext context(file, options);
-    std::vector<std::byte> bytes = context.read(file);
+    std::vector<std::byte> bytes = context.read(file, preview_glb);
     auto model = std::make_shared<Model>();
     try {
         *model = reading(file.string(), [&] { return read_model(std::move(bytes), context); });

@@ -12,11 +12,12 @@ std::optional<Image> load_model_image(const ImageSource& source, LoadContext& co
     std::vector<std::byte> file_bytes;
     std::string prefix = "texture ";
     try {
-        if (!source.bytes) file_bytes = context.read(context.resolve(source.name, source.from));
+        if (!source.bytes)
+            file_bytes = context.read(context.resolve(source.name, source.from), preview_image);
         prefix += in_quotes(source.name) + ": ";
-        const std::span<const std::byte> bytes = source.bytes.value_or(file_bytes);
-        context.count_texels(count_image_pixels(bytes));
-        return decode_image(bytes);
+        const EncodedImage image(source.bytes.value_or(file_bytes));
+        context.count_texels(image.header().width * image.header().height);
+        return image.decode();
     } catch (const Error& error) {
         if (stops_loading(error)) throw Error(error.kind(), prefix + error.what());
         context.warn(prefix + error.what());

@@ -13,8 +13,10 @@
 #include <tessera/io/image_file.hpp>
 #include <tessera/io/write_file.hpp>
 
+#include "io/formats.hpp"
 #include "io/naming.hpp"
 #include "io/parallel.hpp"
+#include "io/text.hpp"
 
 namespace tessera {
 namespace {
@@ -31,26 +33,35 @@ constexpr PngLayout png_grey16{16, 0, 2, Z_DEFAULT_STRATEGY};
 constexpr PngLayout png_rgb{8, 2, 3, Z_RLE};
 constexpr PngLayout png_rgba{8, 6, 4, Z_RLE};
 
-PngLayout choose_layout(const Image& image) {
-    if (image.width() == 0) throw Error("an image with no pixels cannot be a PNG");
+/// A caller's pixels need not be aligned.
+std::uint32_t word_at(const ConstImageView& image, int x, int y) {
+    std::uint32_t word = 0;
+    std::memcpy(&word, image.row<std::byte>(y) + x * sizeof word, sizeof word);
+    return word;
+}
+
+PngLayout choose_layout(ConstImageView image) {
+    check_image(image);
     std::uint32_t in_all = UINT32_MAX;
     std::uint32_t in_any = 0;
-    for (const std::uint32_t pixel : image.pixels<std::uint32_t>()) {
-        in_all &= pixel;
-        in_any |= pixel;
+    for (int y = 0; y < image.height; ++y) {
+        for (int x = 0; x < image.width; ++x) {
+            in_all &= word_at(image, x, y);
+            in_any |= word_at(image, x, y);
+        }
     }
-    if (image.format() == PixelFormat::srgb8 || image.format() == PixelFormat::rgba8)
+    if (image.format == PixelFormat::srgb8 || image.format == PixelFormat::rgba8)
         return in_all >> 24 == 255 ? png_rgb : png_rgba;
-    if (image.format() != PixelFormat::r32u)
+    if (image.format != PixelFormat::r32u)
         throw Error("only srgb8, rgba8 and r32u images can be written as PNG");
     if (in_any > UINT16_MAX) throw Error("a 16-bit PNG cannot hold values over 65535");
     return png_grey16;
 }
 
 /// `out` has room for one byte more than the row.
-void pack_row(const Image& image, std::size_t y, const PngLayout& layout, std::uint8_t* out) {
-    const auto width = std::size_t(image.width());
-    for (const std::uint32_t pixel : image.pixels<std::uint32_t>().subspan(y * width, width)) {
+void pack_row(ConstImageView image, std::size_t y, const PngLayout& layout, std::uint8_t* out) {
+    for (int x = 0; x < image.width; ++x) {
+        const std::uint32_t pixel = word_at(image, x, int(y));
         if (layout.bit_depth == 16) {
             out[0] = std::uint8_t(pixel >> 8);
             out[1] = std::uint8_t(pixel);
@@ -62,10 +73,10 @@ void pack_row(const Image& image, std::size_t y, const PngLayout& layout, std::u
 }
 
 /// Each row as its difference from the one above. On renders that does about as well as the best of all five.
-std::vector<std::uint8_t> filter_rows(const Image& image, const PngLayout& layout, std::size_t first,
+std::vector<std::uint8_t> filter_rows(ConstImageView image, const PngLayout& layout, std::size_t first,
                                       std::size_t end) {
     constexpr std::uint8_t up_filter = 2;
-    const std::size_t line_bytes = 1 + std::size_t(image.width()) * layout.pixel_bytes;
+    const std::size_t line_bytes = 1 + std::size_t(image.width) * layout.pixel_bytes;
     std::vector<std::uint8_t> lines((end - first) * line_bytes);
     std::vector<std::uint8_t> above(line_bytes);
     std::vector<std::uint8_t> row(line_bytes);
@@ -123,10 +134,10 @@ PngStrip compress_strip(std::vector<std::uint8_t> lines, int strategy, bool is_l
 }
 
 /// The cuts depend only on the image's shape, and so the bytes do not depend on the threads.
-std::vector<PngStrip> compress_strips(const Image& image, const PngLayout& layout) {
+std::vector<PngStrip> compress_strips(ConstImageView image, const PngLayout& layout) {
     constexpr std::size_t strip_bytes = 48 << 10;  // Past 64 KiB, zlib spends time on sliding its window.
-    const auto height = std::size_t(image.height());
-    const std::size_t rows = strip_bytes / (std::size_t(image.width()) * layout.pixel_bytes) + 1;
+    const auto height = std::size_t(image.height);
+    const std::size_t rows = strip_bytes / (std::size_t(image.width) * layout.pixel_bytes) + 1;
     std::vector<PngStrip> strips((height + rows - 1) / rows);
     run_jobs(strips.size(), [&](std::size_t index) {
         const std::size_t end = std::min(height, (index + 1) * rows);
@@ -136,13 +147,24 @@ std::vector<PngStrip> compress_strips(const Image& image, const PngLayout& layou
     return strips;
 }
 
+/// Any other ending is allowed, since temporary names end in anything.
+bool names_another_format(const std::filesystem::path& file) {
+    constexpr auto extensions = std::to_array<std::string_view>(
+        {".avif", ".bmp", ".dds", ".eps",  ".exr", ".gif",  ".hdr", ".heic", ".heif", ".ico",
+         ".jfif", ".jp2", ".jpe", ".jpeg", ".jpg", ".json", ".jxl", ".ktx",  ".ktx2", ".mp4",
+         ".mtl",  ".npy", ".npz", ".pam",  ".pbm", ".pdf",  ".pfm", ".pgm",  ".pnm",  ".ppm",
+         ".psd",  ".qoi", ".svg", ".tga",  ".tif", ".tiff", ".txt", ".webm", ".webp"});
+    return std::ranges::count(extensions, lowercase(file.extension().string())) > 0 ||
+           format_by_extension(file);
+}
+
 }  // namespace
 
-std::vector<std::byte> encode_png(const Image& image) {
+std::vector<std::byte> encode_png(ConstImageView image) {
     const PngLayout layout = choose_layout(image);
     std::vector<std::byte> header;
-    append_big_endian(header, std::uint32_t(image.width()));
-    append_big_endian(header, std::uint32_t(image.height()));
+    append_big_endian(header, std::uint32_t(image.width));
+    append_big_endian(header, std::uint32_t(image.height));
     // Then the only compression and filter methods that there are, and no interlacing.
     for (const int field : {+layout.bit_depth, +layout.color_type, 0, 0, 0})
         header.push_back(std::byte(field));
@@ -150,6 +172,8 @@ std::vector<std::byte> encode_png(const Image& image) {
     std::vector<std::byte> file;
     for (const char letter : std::string_view("\x89PNG\r\n\x1A\n")) file.push_back(std::byte(letter));
     append_chunk(file, "IHDR", header);
+    constexpr std::array perceptual_intent{std::byte{0}};
+    if (image.format == PixelFormat::srgb8) append_chunk(file, "sRGB", perceptual_intent);
     constexpr std::array zlib_header{std::byte{0x78}, std::byte{0x01}};
     append_chunk(file, "IDAT", zlib_header);
     uLong adler = 1;
@@ -164,8 +188,13 @@ std::vector<std::byte> encode_png(const Image& image) {
     return file;
 }
 
-void save_png(const Image& image, const std::filesystem::path& file) {
-    write_file(file, naming(file.string(), [&] { return encode_png(image); }));
+void save_png(ConstImageView image, const std::filesystem::path& file) {
+    if (names_another_format(file)) {
+        throw Error(ErrorKind::output,
+                    file.string() + ": cannot write a PNG under the extension " + file.extension().string());
+    }
+    write_file(file,
+               naming(file.string(), [&] { return reporting_memory([&] { return encode_png(image); }); }));
 }
 
 }  // namespace tessera

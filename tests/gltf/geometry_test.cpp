@@ -1,6 +1,6 @@
 #include <cmath>
-#include <cstring>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 
 #include "gltf_file.hpp"
@@ -180,8 +180,9 @@ TEST_CASE("keyframes that are not numbers are left out, with a warning") {
     file.draw("'attributes':{" + file.triangle() + "}");
     const std::string times = file.floats({0, 1, NAN, 3}, "SCALAR");
     const std::string values = file.floats({1, 1, 1, 2, NAN, 2, 3, 3, 3, 4, 4, 4}, "VEC3");
-    file.add("animations", "'channels':[{'sampler':0,'target':{'node':0,'path':'scale'}}],'samplers':[{'input':" +
-                               times + ",'output':" + values + "}]");
+    file.add("animations",
+             "'channels':[{'sampler':0,'target':{'node':0,'path':'scale'}}],'samplers':[{'input':" + times +
+                 ",'output':" + values + "}]");
     const auto model = file.load();
     const auto& [node, property, keys] = model->clips.at(0).channels.at(0);
     CHECK(keys->times == std::vector<float>{0, 3});

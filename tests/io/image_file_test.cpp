@@ -44,10 +44,13 @@ TEST_CASE("Each image format decodes, top row first") {
     }
     CHECK(load_image(sample_image("grey.png")).at(2, 1) == Rgba8(100, 100, 100, 255));
     CHECK(load_image(sample_image("a.hdr")).at<glm::vec4>(7, 0) == glm::vec4(4, 2, 1, 1));
+    for (const char* name : {"a.exr", "tiled.exr"})
+        CHECK(glm::distance(load_image(sample_image(name)).at<glm::vec4>(4, 3), glm::vec4(8, 3, 0.5f, 1)) <
+              0.1f);
 }
 
 TEST_CASE("A truncated image is an error, not a black picture") {
-    for (const char* name : {"a.png", "a.jpg", "a.tga", "rle.tga", "a.bmp", "a.webp", "a.hdr"}) {
+    for (const char* name : {"a.png", "a.jpg", "a.tga", "rle.tga", "a.bmp", "a.webp", "a.hdr", "a.exr"}) {
         INFO(name);
         const std::string file = content_of(sample_image(name));
         for (std::size_t length = 0; length < file.size() * 2 / 3; ++length) {

@@ -24,7 +24,7 @@ ChooserKind kind_of(Dialog dialog) {
         case Dialog::save_scene: return {"Save the scene", true, {".json"}};
         case Dialog::save_screenshot: return {"Save a screenshot", true, {".png"}};
         case Dialog::environment:
-            return {"Open an environment", false, {".hdr", ".png", ".jpg", ".jpeg", ".webp"}};
+            return {"Open an environment", false, {".hdr", ".exr", ".png", ".jpg", ".jpeg", ".webp"}};
         default:
             return {"Open a model or a scene", false, {".json", ".glb", ".gltf", ".obj", ".ply", ".stl"}};
     }

@@ -37,11 +37,12 @@ struct Comparison {
     [[nodiscard]] std::string describe() const;
 };
 
-/// Compares the stored values of srgb8, rgba8 or rgba32f images, where a float of 1 is level 255.
+/// Compares the stored values of srgb8, rgba8 or rgba32f images, where a float of 1 is level 255. Floats
+/// beyond 1 differ by their share of the larger: 100 is as far from 101 as 1 is from 1.01.
 /// Throws Error for any other format.
-[[nodiscard]] Comparison compare_images(const Image& expected, const Image& actual);
+[[nodiscard]] Comparison compare_images(ConstImageView expected, ConstImageView actual);
 
 /// `expected` in dim grey, with differing pixels from blue (one level) through red to yellow (128 or more).
-[[nodiscard]] Image difference_map(const Image& expected, const Image& actual);
+[[nodiscard]] Image difference_map(ConstImageView expected, ConstImageView actual);
 
 }  // namespace tessera

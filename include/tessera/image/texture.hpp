@@ -20,7 +20,7 @@ public:
     using LevelTable = std::array<std::int32_t, max_levels>;
 
     /// Copies the image. srgb8 is decoded to rgba15, so that filtering and mipmaps work in linear light.
-    explicit Texture(const Image& image, Mipmaps mipmaps = Mipmaps::yes);
+    explicit Texture(ConstImageView image, Mipmaps mipmaps = Mipmaps::yes);
     /// Filled with zeros, to be drawn into. Throws Error for a size outside 1 to max_image_size.
     Texture(int width, int height, PixelFormat format, Mipmaps mipmaps = Mipmaps::no);
 

@@ -28,12 +28,12 @@ NpyType npy_type_of(PixelFormat format) {
     return {"<f4", 4};
 }
 
-std::string npy_header(const Image& image, int channels) {
+std::string npy_header(ConstImageView image, int channels) {
     constexpr std::size_t length = 128;  // The data must start at a multiple of 64 bytes.
     std::string header = {'\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, char(length - 10), 0};
-    header += std::string("{'descr': '") + npy_type_of(image.format()).code +
-              "', 'fortran_order': False, 'shape': (";
-    header += std::to_string(image.height()) + ", " + std::to_string(image.width());
+    header +=
+        std::string("{'descr': '") + npy_type_of(image.format).code + "', 'fortran_order': False, 'shape': (";
+    header += std::to_string(image.height) + ", " + std::to_string(image.width);
     header += channels > 1 ? ", " + std::to_string(channels) + ")}" : ")}";
     header.resize(length - 1, ' ');
     return header + '\n';
@@ -41,23 +41,22 @@ std::string npy_header(const Image& image, int channels) {
 
 }  // namespace
 
-std::vector<std::byte> encode_npy(const Image& image, int channels) {
-    const std::size_t pixel_size = bytes_per_pixel(image.format());
-    const std::size_t kept_size = npy_type_of(image.format()).bytes * channels;
+std::vector<std::byte> encode_npy(ConstImageView image, int channels) {
+    check_image(image);
+    const std::size_t pixel_size = bytes_per_pixel(image.format);
+    const std::size_t kept_size = npy_type_of(image.format).bytes * channels;
     if (channels < 1 || channels > 4 || kept_size > pixel_size) {
         throw Error("the image does not have " + std::to_string(channels) + " channels");
     }
     const std::string header = npy_header(image, channels);
     const std::span<const std::byte> header_bytes = std::as_bytes(std::span(header));
-    const std::span<const std::byte> pixels = image.pixels<std::byte>();
 
-    std::vector<std::byte> file(header.size() + pixels.size() / pixel_size * kept_size);
+    std::vector<std::byte> file(header.size() + std::size_t(image.width) * image.height * kept_size);
     std::byte* out = std::copy(header_bytes.begin(), header_bytes.end(), file.data());
-    if (kept_size == pixel_size) {
-        std::copy(pixels.begin(), pixels.end(), out);
-    } else {
-        for (std::size_t at = 0; at < pixels.size(); at += pixel_size)
-            out = std::copy_n(&pixels[at], kept_size, out);
+    const std::size_t piece = kept_size == pixel_size ? image.row_bytes() : kept_size;
+    for (int y = 0; y < image.height; ++y) {
+        for (std::size_t at = 0; at < image.row_bytes(); at += std::max(piece, pixel_size))
+            out = std::copy_n(image.row<std::byte>(y) + at, piece, out);
     }
     return file;
 }

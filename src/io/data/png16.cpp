@@ -27,21 +27,26 @@ std::uint32_t to_steps(double value, double scale) {
 }
 
 template <class Value>
-Image image_of_steps(const Image& image, double scale) {
-    Image steps(image.width(), image.height(), PixelFormat::r32u);
-    std::ranges::transform(image.pixels<Value>(), steps.pixels<std::uint32_t>().begin(), [=](Value value) {
+Image image_of_steps(ConstImageView image, double scale) {
+    Image steps(image.width, image.height, PixelFormat::r32u);
+    const auto step_of = [=](Value value) {
         const std::uint32_t step = to_steps(value, scale);
         if (step > top_step) refuse_for_png16(value, scale);
         return step;
-    });
+    };
+    for (int y = 0; y < image.height; ++y) {
+        std::ranges::transform(std::span(image.row<Value>(y), image.width), &steps.at<std::uint32_t>(0, y),
+                               step_of);
+    }
     return steps;
 }
 
 }  // namespace
 
-std::vector<std::byte> encode_png16(const Image& image, double scale) {
-    if (image.format() == PixelFormat::r32f) return encode_png(image_of_steps<float>(image, scale));
-    if (image.format() == PixelFormat::r32u) return encode_png(image_of_steps<std::uint32_t>(image, scale));
+std::vector<std::byte> encode_png16(ConstImageView image, double scale) {
+    check_image(image);
+    if (image.format == PixelFormat::r32f) return encode_png(image_of_steps<float>(image, scale));
+    if (image.format == PixelFormat::r32u) return encode_png(image_of_steps<std::uint32_t>(image, scale));
     throw Error("a 16-bit PNG takes r32f and r32u images");
 }
 

@@ -21,7 +21,8 @@ void with_component_type(ComponentType component_type, const Job& job) {
         case ComponentType::int32: return job(std::int32_t{});
         case ComponentType::uint32: return job(std::uint32_t{});
         case ComponentType::float32: return job(float{});
-        default: throw Error("component type " + std::to_string(int(component_type)) + " is not one of glTF's");
+        default:
+            throw Error("component type " + std::to_string(int(component_type)) + " is not one of glTF's");
     }
 }
 

@@ -70,8 +70,7 @@ public:
 
     /// One value is `elements` elements of the output accessor, with `components` components each.
     /// Null, after a warning, if no key is left.
-    std::shared_ptr<const Keyframes> read(Value sampler, std::size_t components,
-                                          std::size_t elements) {
+    std::shared_ptr<const Keyframes> read(Value sampler, std::size_t components, std::size_t elements) {
         const Interpolation interpolation = interpolation_of(sampler["interpolation"].text_or("LINEAR"));
         const int input = sampler["input"].index();
         const int output = sampler["output"].index();
@@ -82,9 +81,9 @@ public:
         const Elements values = accessors_.open(output, components, "the animated value");
         const std::size_t per_key = elements * (interpolation == Interpolation::cubic_spline ? 3 : 1);
         if (times.count == 0 || values.count != times.count * per_key) {
-            throw Error("accessor " + std::to_string(output) + " has " +
-                        std::to_string(values.count) + " values for " + std::to_string(times.count) +
-                        " keys of " + std::to_string(per_key) + " each");
+            throw Error("accessor " + std::to_string(output) + " has " + std::to_string(values.count) +
+                        " values for " + std::to_string(times.count) + " keys of " + std::to_string(per_key) +
+                        " each");
         }
         Keyframes keys{accessors_.read<float>(times),
                        accessors_.budget().allocate<float>(values.count * components), interpolation};
@@ -116,8 +115,7 @@ Clip read_clip(Value source, const Hierarchy& hierarchy, std::span<const Node> n
         if (target < 0) continue;
         const std::optional<NodeProperty> property = property_of(path);
         if (!property) {
-            context.warn("animation of " + in_quotes(path) +
-                         " is not supported, and is left out");
+            context.warn("animation of " + in_quotes(path) + " is not supported, and is left out");
             continue;
         }
         const Value sampler = source["samplers"][channel["sampler"].amount()];

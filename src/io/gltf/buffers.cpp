@@ -13,9 +13,7 @@
 namespace tessera::gltf {
 namespace {
 
-Value meshopt_of(Value view) {
-    return view.extension("EXT_meshopt_compression");
-}
+Value meshopt_of(Value view) { return view.extension("EXT_meshopt_compression"); }
 
 struct BufferRange {
     std::size_t buffer;
@@ -41,8 +39,7 @@ bool is_valid_meshopt_layout(std::string_view mode, std::string_view filter, std
     return filter == "NONE" || filter == "EXPONENTIAL";
 }
 
-std::vector<std::byte> decompress_meshopt(Value meshopt, std::span<const std::byte> stored,
-                                          Budget& budget) {
+std::vector<std::byte> decompress_meshopt(Value meshopt, std::span<const std::byte> stored, Budget& budget) {
     const std::string_view mode = meshopt["mode"].text_or("");
     const std::string_view filter = meshopt["filter"].text_or("NONE");
     const std::size_t count = meshopt["count"].amount();
@@ -102,7 +99,8 @@ std::span<const std::byte> Buffers::load_buffer(std::size_t index, LoadContext& 
     } else {
         const auto [file, is_new] = files_.try_emplace(resolve_uri(uri, context));
         if (is_new) {
-            file->second = context.read(file->first, [&](std::span<const std::byte>, std::uint64_t) { return longest_buffer_; });
+            file->second = context.read(
+                file->first, [&](std::span<const std::byte>, std::uint64_t) { return longest_buffer_; });
             budget_.count_input(file->second.size());
         }
         bytes = file->second;

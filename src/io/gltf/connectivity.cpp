@@ -58,8 +58,8 @@ void keep_used_vertices(Connectivity& mesh) {
 
 }  // namespace
 
-Connectivity connect(PrimitiveMode mode, std::vector<std::uint32_t> corners, std::size_t vertex_count, bool flat,
-                     Budget& budget) {
+Connectivity connect(PrimitiveMode mode, std::vector<std::uint32_t> corners, std::size_t vertex_count,
+                     bool flat, Budget& budget) {
     const auto stray = std::find_if(corners.begin(), corners.end(),
                                     [&](std::uint32_t index) { return index >= vertex_count; });
     if (stray != corners.end()) {

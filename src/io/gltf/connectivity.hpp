@@ -24,7 +24,7 @@ struct Connectivity {
 
 /// Turns corners joined by a glTF primitive mode into separate points, lines or triangles. With `flat`, no
 /// triangle shares a vertex. Throws Error for an unknown mode, or an index that is not below `vertex_count`.
-Connectivity connect(PrimitiveMode mode, std::vector<std::uint32_t> corners, std::size_t vertex_count, bool flat,
-                     Budget& budget);
+Connectivity connect(PrimitiveMode mode, std::vector<std::uint32_t> corners, std::size_t vertex_count,
+                     bool flat, Budget& budget);
 
 }  // namespace tessera::gltf

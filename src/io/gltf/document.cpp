@@ -101,7 +101,8 @@ private:
                 break;
             case ValueKind::text:
                 if (!value.is_string()) place.refuse("must be a string");
-                if (!rule.choices.empty()) check_choice(value.get_ref<const std::string&>(), rule.choices, place);
+                if (!rule.choices.empty())
+                    check_choice(value.get_ref<const std::string&>(), rule.choices, place);
                 break;
             case ValueKind::flag:
                 if (!value.is_boolean()) place.refuse("must be true or false");

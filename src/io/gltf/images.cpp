@@ -16,7 +16,9 @@ Images::Images(const Document& document) : document_(document), slots_(document[
     std::map<std::pair<int, std::string_view>, std::size_t> first_with_source;
     for (const Value entry : document["images"].items()) {
         original_.push_back(
-            first_with_source.try_emplace({entry["bufferView"].index(), entry["uri"].text_or("")}, original_.size()).first->second);
+            first_with_source
+                .try_emplace({entry["bufferView"].index(), entry["uri"].text_or("")}, original_.size())
+                .first->second);
     }
 }
 

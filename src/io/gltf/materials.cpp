@@ -40,9 +40,7 @@ Sampler sampler_of(Value source) {
     switch (source["minFilter"].integer_or(0)) {
         case gl::nearest: minify(Filter::nearest, MipFilter::none); break;
         case gl::linear: minify(Filter::linear, MipFilter::none); break;
-        case gl::nearest_mipmap_nearest:
-            minify(Filter::nearest, MipFilter::nearest);
-            break;
+        case gl::nearest_mipmap_nearest: minify(Filter::nearest, MipFilter::nearest); break;
         case gl::linear_mipmap_nearest: minify(Filter::linear, MipFilter::nearest); break;
         case gl::nearest_mipmap_linear: minify(Filter::nearest, MipFilter::linear); break;
         default: break;
@@ -98,9 +96,7 @@ private:
         plan_.material.metallic = unit_factor(pbr["metallicFactor"].number_or(1));
         plan_.material.roughness = unit_factor(pbr["roughnessFactor"].number_or(1));
         want(&Material::albedo_map, pbr["baseColorTexture"], ImageUse::color);
-        if (!unlit)
-            want(&Material::metallic_roughness_map, pbr["metallicRoughnessTexture"],
-                 ImageUse::data);
+        if (!unlit) want(&Material::metallic_roughness_map, pbr["metallicRoughnessTexture"], ImageUse::data);
     }
 
     void read_specular_glossiness(Value source) {
@@ -110,8 +106,8 @@ private:
             glm::min(material.albedo, 1.0f),
             glm::clamp(source["specularFactor"].vector_or(glm::vec3(1)), 0.0f, 1.0f),
             unit_factor(source["glossinessFactor"].number_or(1))};
-        const bool varies = want(&Material::metallic_roughness_map,
-                                 source["specularGlossinessTexture"], ImageUse::pixels);
+        const bool varies =
+            want(&Material::metallic_roughness_map, source["specularGlossinessTexture"], ImageUse::pixels);
         const bool has_diffuse_map = want(&Material::albedo_map, source["diffuseTexture"],
                                           varies ? ImageUse::pixels : ImageUse::color);
         convert_factors(factors, has_diffuse_map, material);
@@ -129,9 +125,9 @@ private:
         Material& material = plan_.material;
         material.normal_scale = source_["normalTexture"]["scale"].number_or(1);
         material.occlusion_strength = unit_factor(source_["occlusionTexture"]["strength"].number_or(1));
-        const float strength = source_.extension("KHR_materials_emissive_strength")["emissiveStrength"].number_or(1);
-        material.emission =
-            glm::max(source_["emissiveFactor"].vector_or(glm::vec3(0)) * strength, 0.0f);
+        const float strength =
+            source_.extension("KHR_materials_emissive_strength")["emissiveStrength"].number_or(1);
+        material.emission = glm::max(source_["emissiveFactor"].vector_or(glm::vec3(0)) * strength, 0.0f);
         want(&Material::normal_map, source_["normalTexture"], ImageUse::data);
         want(&Material::occlusion_map, source_["occlusionTexture"], ImageUse::data);
         want(&Material::emission_map, source_["emissiveTexture"], ImageUse::color);
@@ -149,8 +145,7 @@ private:
         material.clearcoat_roughness = unit_factor(source["clearcoatRoughnessFactor"].number_or(0));
         material.clearcoat_normal_scale = source["clearcoatNormalTexture"]["scale"].number_or(1);
         want(&Material::clearcoat_map, source["clearcoatTexture"], ImageUse::data);
-        want(&Material::clearcoat_roughness_map, source["clearcoatRoughnessTexture"],
-             ImageUse::data);
+        want(&Material::clearcoat_roughness_map, source["clearcoatRoughnessTexture"], ImageUse::data);
         want(&Material::clearcoat_normal_map, source["clearcoatNormalTexture"], ImageUse::data);
     }
 
@@ -158,7 +153,8 @@ private:
     bool want(TextureMap Material::*member, Value reference, ImageUse use) {
         if (!reference) return false;
         const Value texture = document_["textures"][reference["index"].index()];
-        const int image = texture.extension("EXT_texture_webp")["source"].integer_or(texture["source"].index());
+        const int image =
+            texture.extension("EXT_texture_webp")["source"].integer_or(texture["source"].index());
         if (image < 0) {
             context_.warn("texture " + std::to_string(reference["index"].index()) +
                           " has no image in a format that Tessera reads");
@@ -209,9 +205,8 @@ private:
 }  // namespace
 
 MaterialPlan plan_material(const Document& document, int index, LoadContext& context) {
-    return within("material", index, [&] {
-        return MaterialPlanner(document, document["materials"][index], context).plan();
-    });
+    return within("material", index,
+                  [&] { return MaterialPlanner(document, document["materials"][index], context).plan(); });
 }
 
 }  // namespace tessera::gltf

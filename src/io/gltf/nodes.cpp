@@ -49,9 +49,12 @@ Light light_of(Value source) {
         light.type = LightType::point;
     } else if (type == "spot") {
         light.type = LightType::spot;
-        const float outer = std::clamp(float(glm::degrees(source["spot"]["outerConeAngle"].double_or(std::numbers::pi / 4))), 0.0f, 90.0f);
-        light.cone =
-            CutoffCone{std::clamp(float(glm::degrees(source["spot"]["innerConeAngle"].double_or(0))), 0.0f, outer), outer, true};
+        const float outer =
+            std::clamp(float(glm::degrees(source["spot"]["outerConeAngle"].double_or(std::numbers::pi / 4))),
+                       0.0f, 90.0f);
+        light.cone = CutoffCone{
+            std::clamp(float(glm::degrees(source["spot"]["innerConeAngle"].double_or(0))), 0.0f, outer),
+            outer, true};
     } else if (type != "directional") {
         throw Error("light type " + in_quotes(type) + " is not directional, point or spot");
     }
@@ -148,7 +151,8 @@ private:
         node.parts = parts;
         if (instances) node.instances = read_instances(arrays, *instances);
         node.morph_weights = accessors_.budget().allocate<float>(needs.morph_targets);
-        const Value weights = source["weights"].size() > 0 ? source["weights"] : document_["meshes"][mesh]["weights"];
+        const Value weights =
+            source["weights"].size() > 0 ? source["weights"] : document_["meshes"][mesh]["weights"];
         for (std::size_t i = 0; i < needs.morph_targets; ++i) node.morph_weights[i] = weights[i].number_or(0);
 
         const int skin = source["skin"].index();

@@ -85,8 +85,7 @@ PartPlan plan_parts(const Document& document, const Hierarchy& hierarchy, LoadCo
 }
 
 /// Going by the counts that accessors claim, so that a file which asks for too much is refused at once.
-void foresee_geometry(const std::vector<GeometryJob>& jobs, Value accessors,
-                      const Budget& budget) {
+void foresee_geometry(const std::vector<GeometryJob>& jobs, Value accessors, const Budget& budget) {
     std::uint64_t bytes = 0;
     for (const GeometryJob& job : jobs) {
         const Value primitive = job.primitive;

@@ -127,15 +127,15 @@ public:
     }
 
 private:
-    std::optional<Elements> open(Value attributes, const std::string& name,
-                                 std::size_t components) {
+    std::optional<Elements> open(Value attributes, const std::string& name, std::size_t components) {
         const int accessor = attributes[name].index();
         if (accessor < 0) return std::nullopt;
         if (name == "COLOR_0" && accessors_.components_of(accessor) == 3) components = 3;
         const Value id = compression_["attributes"][name];
         const Elements elements =
             draco_ && id && attributes == attributes_
-                ? draco_->attribute(id.integer_or(0), document_["accessors"][accessor]["normalized"].flag_or(false))
+                ? draco_->attribute(id.integer_or(0),
+                                    document_["accessors"][accessor]["normalized"].flag_or(false))
                 : accessors_.open(accessor, components, "attribute " + name);
         if (elements.components != components)
             throw Error("the Draco data of attribute " + name + " is of the wrong type");
@@ -148,8 +148,7 @@ private:
 
     /// One for each vertex of the mesh, or none if the attribute is absent.
     template <class Vector>
-    std::vector<Vector> values(Value attributes, const std::string& name,
-                               const Vector& fill = Vector(0)) {
+    std::vector<Vector> values(Value attributes, const std::string& name, const Vector& fill = Vector(0)) {
         const std::optional<Elements> elements = open(attributes, name, Vector::length());
         return elements ? accessors_.read<Vector>(*elements, selection_, fill) : std::vector<Vector>();
     }
@@ -221,8 +220,8 @@ PrimitiveMode mode_of(Value primitive) {
     return PrimitiveMode(primitive["mode"].integer_or(int(PrimitiveMode::triangles)));
 }
 
-std::optional<Part> read_primitive(Value primitive, UvSets uv_sets,
-                                   const Document& document, Accessors& accessors, LoadContext& context) {
+std::optional<Part> read_primitive(Value primitive, UvSets uv_sets, const Document& document,
+                                   Accessors& accessors, LoadContext& context) {
     return PrimitiveReader(primitive, document, accessors).read(uv_sets, context);
 }
 

@@ -16,7 +16,7 @@ using UvSets = std::array<int, 2>;
 PrimitiveMode mode_of(Value primitive);
 
 /// Everything but the material; nothing if the primitive has nothing to draw. Thread-safe.
-std::optional<Part> read_primitive(Value primitive, UvSets uv_sets,
-                                   const Document& document, Accessors& accessors, LoadContext& context);
+std::optional<Part> read_primitive(Value primitive, UvSets uv_sets, const Document& document,
+                                   Accessors& accessors, LoadContext& context);
 
 }  // namespace tessera::gltf

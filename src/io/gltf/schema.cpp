@@ -120,8 +120,8 @@ constexpr std::array material{text("name"),
 constexpr std::array perspective{required(number("yfov")), required(number("znear")), number("zfar")};
 constexpr std::array orthographic{required(number("xmag")), required(number("ymag")),
                                   required(number("znear")), required(number("zfar"))};
-constexpr std::array camera{required(choice("type", "perspective orthographic")), object("perspective", perspective),
-                            object("orthographic", orthographic)};
+constexpr std::array camera{required(choice("type", "perspective orthographic")),
+                            object("perspective", perspective), object("orthographic", orthographic)};
 constexpr std::array spot{number("innerConeAngle"), number("outerConeAngle")};
 constexpr std::array light{required(text("type")), list(number("color"), 3), number("intensity"),
                            number("range"), object("spot", spot)};

@@ -1,0 +1,55 @@
+// What a decoder of one image format provides. image_decoding.cpp lists the decoders, and checks the limits.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include <tessera/image/image.hpp>
+
+namespace tessera::codecs {
+
+/// A whole file, shorter than 2 GB.
+using FileBytes = std::span<const std::byte>;
+
+struct ImageHeader {
+    std::int64_t width = 0;
+    std::int64_t height = 0;
+    /// Of the decoded rows: srgb8 or rgba32f.
+    PixelFormat format = PixelFormat::srgb8;
+    /// False if the file has no way to make a pixel see-through.
+    bool has_alpha = true;
+};
+
+/// The functions throw Error for a fault in the file, and std::bad_alloc, and nothing else, for a lack of
+/// memory.
+struct Codec {
+    /// By the first bytes.
+    bool (*recognizes)(std::string_view file);
+    /// Allocates nothing in proportion to the image. It may be given only the start of the file.
+    ImageHeader (*read_header)(FileBytes file);
+    /// Gives `take` every row, top first. `header` is within the limits.
+    void (*decode)(FileBytes file, const ImageHeader& header, const RowSink& take);
+    /// The best that the format can compress. It exposes a short file before the memory it claims is
+    /// allocated.
+    std::int64_t most_pixels_per_byte = std::int64_t{max_image_size} * max_image_size;
+    /// Whether a check far quicker than decoding finds no damage. Null if the format allows no such check.
+    bool (*looks_whole)(FileBytes file) = nullptr;
+};
+
+extern const Codec bmp, exr, gif, jpeg, png, radiance, tga, webp;
+
+/// For the kinds of PNG that png.cpp does not decode itself.
+void decode_with_stb(FileBytes file, const ImageHeader& header, const RowSink& take);
+/// A 16-bit PNG as rgba32f from 0 to 1, with no transfer function. Any other image gives one with no pixels.
+Image decode_16_bit_png(FileBytes file);
+
+/// How many rows a decoder hands over at a time: few enough to stay in the cache.
+inline constexpr int strip_rows = 16;
+
+inline const std::uint8_t* unsigned_bytes(FileBytes file) {
+    return reinterpret_cast<const std::uint8_t*>(file.data());
+}
+
+}  // namespace tessera::codecs
