@@ -14,9 +14,8 @@ find_package(Tessera REQUIRED)
 add_executable(picture picture.cpp)
 target_link_libraries(picture PRIVATE Tessera::tessera)
 
-# Code with its own shaders links Tessera::pipeline, which adds the instruction set's compiler flags.
-add_executable(custom_shader custom_shader.cpp)
-target_link_libraries(custom_shader PRIVATE Tessera::pipeline)
-
-add_executable(two_passes two_passes.cpp)
-target_link_libraries(two_passes PRIVATE Tessera::pipeline)
+# Files that hold shaders are compiled for each instruction set, and the best one is chosen at run time.
+foreach(example custom_shader two_passes)
+    add_executable(${example})
+    tessera_add_shaders(${example} ${example}.cpp)
+endforeach()

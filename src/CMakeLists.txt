@@ -13,13 +13,26 @@ tessera_configure_target(tessera)
 target_include_directories(tessera PUBLIC "$<BUILD_INTERFACE:${TESSERA_INCLUDE_DIRS}>")
 target_link_libraries(tessera PUBLIC glm::glm PRIVATE TBB::tbb)
 
-# For code that writes shaders: the same library, with the flags that lane types need.
+set_target_properties(tessera PROPERTIES
+    TESSERA_INSTRUCTION_SETS "${TESSERA_INSTRUCTION_SETS}" EXPORT_PROPERTIES TESSERA_INSTRUCTION_SETS)
+
+# What lane code needs under every instruction set. Without HWY_DISABLE_PCLMUL_AES, Highway silently falls back to SSSE3.
+set(TESSERA_LANE_FLAGS -DTESSERA_LANES -DHWY_DISABLE_PCLMUL_AES -DHWY_COMPILE_ONLY_STATIC -ffp-contract=off -Wno-psabi)
+add_library(tessera_lanes INTERFACE)
+add_library(Tessera::lanes ALIAS tessera_lanes)
+set_target_properties(tessera_lanes PROPERTIES EXPORT_NAME lanes)
+target_link_libraries(tessera_lanes INTERFACE hwy::hwy)
+target_compile_options(tessera_lanes INTERFACE ${TESSERA_LANE_FLAGS})
+target_link_libraries(tessera PRIVATE hwy::hwy)
+
+# For shaders that are compiled once, for the least of the library's sets.
+list(GET TESSERA_INSTRUCTION_SETS 0 least_set)
+tessera_flags_for(${least_set} least_flags)
 add_library(tessera_for_shaders INTERFACE)
 add_library(Tessera::pipeline ALIAS tessera_for_shaders)
 set_target_properties(tessera_for_shaders PROPERTIES EXPORT_NAME pipeline)
-target_link_libraries(tessera_for_shaders INTERFACE tessera hwy::hwy)
-target_compile_definitions(tessera_for_shaders INTERFACE ${TESSERA_ISA_MACRO})
-target_compile_options(tessera_for_shaders INTERFACE ${TESSERA_ISA_FLAGS} -ffp-contract=off -Wno-psabi)
+target_link_libraries(tessera_for_shaders INTERFACE tessera tessera_lanes)
+target_compile_options(tessera_for_shaders INTERFACE ${least_flags})
 
 # A layer's vector code lives in its lanes/ folder, unless the whole layer is vector code.
 tessera_add_part(data FOLDERS simd image geometry scene)
@@ -27,6 +40,7 @@ tessera_add_part(data_lanes LANES FOLDERS simd/lanes image/lanes scene/lanes)
 tessera_add_part(pipeline LANES FOLDERS pipeline)
 tessera_add_part(shaders LANES FOLDERS ../shaders_cpp ../shaders_cpp/models)
 tessera_add_part(render LANES FOLDERS render)
+tessera_join_instruction_sets(tessera lanes tessera_data_lanes tessera_pipeline tessera_shaders tessera_render)
 
 if(TESSERA_BUILD_IO)
     add_subdirectory(io)

@@ -9,6 +9,17 @@ target_compile_definitions(test_main PUBLIC
     TESSERA_CATCH_VERSION=${Catch2_VERSION_MAJOR} TESSERA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_main PUBLIC Catch2::Catch2 TBB::tbb)
 
+# The suites' own shaders are compiled once, for the best set that this machine can run.
+include(CheckCXXSourceRuns)
+list(GET TESSERA_INSTRUCTION_SETS 0 tested_set)
+if("avx512" IN_LIST TESSERA_INSTRUCTION_SETS AND NOT CMAKE_CROSSCOMPILING)
+    check_cxx_source_runs("int main() { return !__builtin_cpu_supports(\"avx512vl\"); }" TESSERA_HOST_HAS_AVX512)
+    if(TESSERA_HOST_HAS_AVX512)
+        set(tested_set avx512)
+    endif()
+endif()
+tessera_flags_for(${tested_set} tested_flags)
+
 # Each folder of *_test.cpp files is one program, <folder>_tests, and one CTest test.
 file(GLOB test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
 list(TRANSFORM test_files REPLACE "/.*" "" OUTPUT_VARIABLE suites)
@@ -17,7 +28,8 @@ foreach(suite ${suites})
     file(GLOB sources CONFIGURE_DEPENDS ${suite}/*.cpp)
     add_executable(${suite}_tests ${sources})
     tessera_configure_target(${suite}_tests)
-    target_link_libraries(${suite}_tests PRIVATE test_main Tessera::pipeline)
+    target_link_libraries(${suite}_tests PRIVATE test_main Tessera::tessera Tessera::lanes)
+    target_compile_options(${suite}_tests PRIVATE ${tested_flags})
     tessera_mark_cold(${suite}_tests)
     set_target_properties(${suite}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
     add_test(NAME ${suite} COMMAND ${suite}_tests)

@@ -8,7 +8,6 @@ if(NOT VIEWER_LIBRARIES_FOUND)
     message(STATUS "tessera-view is left out: it needs SDL2 and Dear ImGui (libsdl2-dev, libimgui-dev)")
     return()
 endif()
-find_package(hwy REQUIRED)
 find_package(Threads REQUIRED)
 include(GNUInstallDirs)
 find_file(TESSERA_VIEWER_FONT DejaVuSans.ttf DOC "The panel's font; without one, Dear ImGui's own"
@@ -16,10 +15,11 @@ find_file(TESSERA_VIEWER_FONT DejaVuSans.ttf DOC "The panel's font; without one,
 
 # The code that touches every pixel.
 file(GLOB lane_sources CONFIGURE_DEPENDS lanes/*.cpp)
-add_library(tessera_viewer_lanes STATIC ${lane_sources})
+add_library(tessera_viewer_lanes STATIC)
+tessera_add_shaders(tessera_viewer_lanes ${lane_sources})
 tessera_configure_target(tessera_viewer_lanes)
 target_include_directories(tessera_viewer_lanes PRIVATE ..)
-target_link_libraries(tessera_viewer_lanes PRIVATE Tessera::pipeline TBB::tbb PkgConfig::VIEWER_LIBRARIES)
+target_link_libraries(tessera_viewer_lanes PRIVATE TBB::tbb PkgConfig::VIEWER_LIBRARIES)
 
 # All but main(), so that the benchmark can drive the same viewer.
 file(GLOB viewer_sources CONFIGURE_DEPENDS *.cpp panel/*.cpp)

@@ -1,5 +1,5 @@
-add_executable(tessera_shader_bench main.cpp)
+add_executable(tessera_shader_bench)
+tessera_add_shaders(tessera_shader_bench main.cpp)
 tessera_configure_target(tessera_shader_bench)
 set_target_properties(tessera_shader_bench PROPERTIES OUTPUT_NAME tessera-shader-bench)
 target_include_directories(tessera_shader_bench PRIVATE ${PROJECT_SOURCE_DIR}/examples)
-target_link_libraries(tessera_shader_bench PRIVATE Tessera::pipeline)

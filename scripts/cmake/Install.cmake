@@ -11,7 +11,7 @@ set_target_properties(tessera PROPERTIES
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 write_basic_package_version_file(${generated}/TesseraConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 
-install(TARGETS tessera tessera_for_shaders EXPORT TesseraTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS tessera tessera_lanes tessera_for_shaders EXPORT TesseraTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/tessera TYPE INCLUDE)
 install(DIRECTORY shaders_cpp/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tessera/shaders FILES_MATCHING PATTERN *.hpp)
 
@@ -19,6 +19,7 @@ get_target_property(TESSERA_LIBRARY_TYPE tessera TYPE)
 configure_file(${packaging}/TesseraConfig.cmake.in ${generated}/TesseraConfig.cmake @ONLY)
 install(EXPORT TesseraTargets NAMESPACE Tessera:: DESTINATION ${cmake_folder})
 install(FILES ${generated}/TesseraConfig.cmake ${generated}/TesseraConfigVersion.cmake DESTINATION ${cmake_folder})
+install(DIRECTORY scripts/cmake/shaders/ DESTINATION ${cmake_folder})
 
 # The .pc files find the prefix from their own place, so it may be chosen at install time.
 file(RELATIVE_PATH pc_includedir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
@@ -31,8 +32,9 @@ if(TESSERA_LIBRARY_TYPE STREQUAL "STATIC_LIBRARY")
         string(APPEND pc_dependencies " ${codecs}")
     endif()
 endif()
-get_target_property(pc_shader_flags tessera_for_shaders INTERFACE_COMPILE_OPTIONS)
-list(JOIN pc_shader_flags " " pc_shader_flags)
+get_target_property(set_flags tessera_for_shaders INTERFACE_COMPILE_OPTIONS)
+get_target_property(lane_flags tessera_lanes INTERFACE_COMPILE_OPTIONS)
+string(JOIN " " pc_shader_flags ${set_flags} ${lane_flags})
 foreach(name tessera tessera-pipeline)
     configure_file(${packaging}/${name}.pc.in ${generated}/${name}.pc @ONLY)
     install(FILES ${generated}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

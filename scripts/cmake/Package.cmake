@@ -15,6 +15,4 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 # The viewer's font, and the headers that the library's own include.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-dejavu-core, libglm-dev, libhwy-dev")
 
-set(CPACK_TESSERA_ISA ${TESSERA_ISA_NAME})
-set(CPACK_PROJECT_CONFIG_FILE ${PROJECT_SOURCE_DIR}/packaging/RequirePortableBuild.cmake)
 include(CPack)

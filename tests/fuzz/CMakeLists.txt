@@ -7,7 +7,8 @@ find_package(TBB REQUIRED)
 add_library(fuzzed_readers STATIC ${PROJECT_SOURCE_DIR}/src/error.cpp)
 tessera_configure_target(fuzzed_readers)
 target_include_directories(fuzzed_readers PUBLIC $<TARGET_PROPERTY:tessera,INCLUDE_DIRECTORIES>)
-target_link_libraries(fuzzed_readers PRIVATE tessera_data tessera_data_lanes tessera_pipeline
+list(GET TESSERA_INSTRUCTION_SETS 0 set)
+target_link_libraries(fuzzed_readers PRIVATE tessera_data tessera_data_lanes_${set} tessera_pipeline_${set}
     tessera_io tessera_io_codecs tessera_io_gltf tessera_scene_files)
 
 # One program for each folder of seeds.

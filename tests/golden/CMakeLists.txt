@@ -3,7 +3,7 @@
 set(golden_command tessera_cli test ${PROJECT_SOURCE_DIR}/assets --filter .json --size 256x144
     --expected ${CMAKE_CURRENT_SOURCE_DIR}/expected)
 # Without fused multiply-adds, pictures are close but not the same.
-if(TESSERA_ISA_NAME STREQUAL "SSE4")
+if(TESSERA_INSTRUCTION_SETS STREQUAL "sse4")
     add_test(NAME golden COMMAND ${golden_command} --strict --min-psnr 38)
 else()
     add_test(NAME golden COMMAND ${golden_command} --strict)
