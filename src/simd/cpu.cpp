@@ -35,7 +35,8 @@ bool cpu_has([[maybe_unused]] InstructionSet set) {
 
 /// The last set that TESSERA_MAX_ISA allows; nothing if it names none.
 std::optional<InstructionSet> read_cap() {
-    const char* name = std::getenv("TESSERA_MAX_ISA");  // NOLINT(concurrency-mt-unsafe): read once, at start-up
+    const char* name =
+        std::getenv("TESSERA_MAX_ISA");  // NOLINT(concurrency-mt-unsafe): read once, at start-up
     if (name == nullptr || *name == '\0') return built_sets.back();
     if (strcasecmp(name, "AVX512") == 0) return InstructionSet::avx512;
     for (std::size_t index = 0; index < set_names.size(); ++index) {
@@ -66,7 +67,8 @@ InstructionSet best_instruction_set() {
     if (!cap()) throw Error("TESSERA_MAX_ISA must be SSE4, AVX2, AVX-512 or NEON");
     const std::string least(name_of(built_sets.front()));
     if (cpu_has(built_sets.front()))
-        throw Error("TESSERA_MAX_ISA does not allow " + least + ", the least that this build of Tessera holds");
+        throw Error("TESSERA_MAX_ISA does not allow " + least +
+                    ", the least that this build of Tessera holds");
     throw Error("this build of Tessera needs a CPU with " + least +
                 ", which this one lacks; build it for an older set, as with -DTESSERA_ISA=SSE4");
 }

@@ -9,10 +9,24 @@
 
 namespace tessera::inline TESSERA_ISA::simd {
 
+template <class T>
+TESSERA_INLINE Register<T> gather_register(const T* table, Register<std::int32_t> index) {
+#if HWY_TARGET == HWY_AVX2
+    // Not AVX2's gather instruction: QEMU 7.2 gives it wrong results whenever the indices are in register 4.
+    using Values [[gnu::vector_size(32)]] = T;
+    std::array<std::int32_t, register_lanes> at;
+    hn::StoreU(index, Tag<std::int32_t>(), at.data());
+    return {decltype(Register<T>::raw)(Values{table[at[0]], table[at[1]], table[at[2]], table[at[3]],
+                                              table[at[4]], table[at[5]], table[at[6]], table[at[7]]})};
+#else
+    return hn::GatherIndex(Tag<T>(), table, index);
+#endif
+}
+
 /// Lane i is table[index[i]]. Every lane's index must be valid.
 template <class T, int... P>
 TESSERA_INLINE PacketOf<T, P...> gather1(const T* table, PacketOf<std::int32_t, P...> index) {
-    return {FromParts(), hn::GatherIndex(Tag<T>(), table, index.part[P])...};
+    return {FromParts(), gather_register(table, index.part[P])...};
 }
 
 template <class T>
@@ -98,7 +112,7 @@ inline constexpr auto places_of_bits = [] {
 /// result; and without one, version 1.0 copies its table to the stack at every call under GCC.
 template <class T>
 TESSERA_INLINE Register<T> compress(Register<T> values, std::uint32_t bits) {
-#if defined(TESSERA_ISA_AVX512)
+#if HWY_TARGET <= HWY_AVX3
     const __m512i words = hn::BitCast(Tag<std::int32_t>(), values).raw;
     return hn::BitCast(Tag<T>(),
                        Register<std::int32_t>{_mm512_mask_compress_epi32(words, __mmask16(bits), words)});

@@ -5,13 +5,10 @@
 
 #include <tessera/simd/instruction_set.hpp>
 
-// Code that meets lane values must agree with the library on their layout.
-#if !(defined(TESSERA_ISA_AVX512) && HWY_TARGET <= HWY_AVX3) && \
-    !(defined(TESSERA_ISA_AVX2) && HWY_TARGET == HWY_AVX2) &&   \
-    !(defined(TESSERA_ISA_SSE4) && HWY_TARGET == HWY_SSE4) &&   \
-    !(defined(TESSERA_ISA_NEON) && HWY_ARCH_ARM_A64)
-#error \
-    "Shaders need the library's instruction set: link Tessera::pipeline, and add no -march flag of your own."
+// Highway must have chosen the set that instruction_set.hpp names.
+#if !defined(TESSERA_LANES) || !(HWY_ARCH_ARM_A64 || HWY_TARGET <= HWY_SSE4) || \
+    (defined(__AVX2__) && HWY_TARGET > HWY_AVX2)
+#error "Shaders need an instruction set: add this file with tessera_add_shaders(), or link Tessera::pipeline."
 #endif
 
 /// For small functions of lane values, which are only fast once inlined.
