@@ -124,7 +124,7 @@ struct Light {
     float intensity = 1;
     LightSpace space = LightSpace::world;
     /// Point and spot lights.
-    glm::vec3 position{0};
+    glm::dvec3 position{0};
     DistanceLaw falloff;
     /// The way the light travels: directional and spot lights.
     glm::vec3 direction{0, -1, 0};

@@ -42,14 +42,15 @@ float dark_angle(const ConeLaw& cone) {
 Bounds extent_of(const Light& light, const glm::vec3& direction) {
     if (light.type == LightType::directional) return {glm::vec3(-endless), glm::vec3(endless)};
     const float reach = reach_of(light.falloff) * 1.001f;
-    if (light.type != LightType::spot) return {light.position - reach, light.position + reach};
+    const glm::vec3 position = light.position;
+    if (light.type != LightType::spot) return {position - reach, position + reach};
 
     // Along an axis, the cone goes as far as its ray that is closest to that axis.
     const auto furthest = [&](float cosine) {
         const float gap = glm::degrees(portable::acos(cosine)) - dark_angle(light.cone) - 1;
         return gap >= 90 ? 0 : reach * portable::cos_degrees(std::max(gap, 0.0f));
     };
-    Bounds extent{light.position, light.position};
+    Bounds extent{position, position};
     for (int axis = 0; axis < 3; ++axis) {
         extent.min[axis] -= furthest(-direction[axis]);
         extent.max[axis] += furthest(direction[axis]);

@@ -14,12 +14,12 @@
 namespace tessera::app {
 namespace {
 
-Json json_of(const glm::vec3& v) { return {Json(v.x), Json(v.y), Json(v.z)}; }
+Json json_of(const glm::dvec3& v) { return {Json(v.x), Json(v.y), Json(v.z)}; }
 
 Json facts_of(const Scene& scene, const std::set<std::string>& files) {
     Json facts;
     for (const auto& [name, count] : count_scene(scene).by_name()) facts[std::string(name)] = count;
-    const Bounds bounds = scene_bounds(scene);
+    const WorldBounds bounds = scene_bounds(scene);
     facts["bounds"] =
         bounds.empty() ? Json() : Json{{"min", json_of(bounds.min)}, {"max", json_of(bounds.max)}};
     facts["clips"] = Json::array();

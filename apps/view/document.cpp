@@ -37,11 +37,11 @@ const SceneCounts& Document::counts() {
 View Document::view() {
     Scene only_camera;
     only_camera.camera = camera.camera();
-    return view_of(resolve_camera(only_camera, stage(), size.x, size.y), size.x, size.y);
+    return view_of(only_camera, stage(), size.x, size.y);
 }
 
 float Document::distance_to_target() const {
-    return glm::distance(camera.camera().position.value(), camera.camera().target.value());
+    return float(glm::distance(camera.camera().position.value(), camera.camera().target.value()));
 }
 
 std::optional<Pick> Document::pick(glm::vec2 pixel) {
@@ -74,6 +74,7 @@ void Document::show_all() {
     for (Object& object : scene.objects) {
         object.visible = true;
         object.hidden_nodes.clear();
+        for (auto& [name, node] : object.nodes) node.visible = true;
         if (!object.instances) continue;
         for (ObjectInstance& instance : *object.instances) instance.visible = true;
     }
@@ -89,10 +90,12 @@ void Document::frame_selection() {
                 box.add(batch.mesh->bounds().transformed(placement.transform));
         }
     }
-    if (box.is_finite()) camera.frame(box, float(size.x) / float(size.y));
+    if (box.is_finite()) camera.frame(stage().to_world(box), float(size.x) / float(size.y));
 }
 
-void Document::frame_all() { camera.frame(stage().tight_bounds(), float(size.x) / float(size.y)); }
+void Document::frame_all() {
+    camera.frame(stage().to_world(stage().tight_bounds()), float(size.x) / float(size.y));
+}
 
 std::vector<Light>& Document::own_lights() {
     if (!scene.lights) {

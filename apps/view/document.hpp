@@ -21,7 +21,7 @@ enum class Edit : std::uint8_t {
 
 /// Where a click landed.
 struct ClickedPoint {
-    glm::vec3 position{0};
+    glm::dvec3 position{0};
     Topology topology = Topology::triangles;
     std::uint32_t primitive = 0;
 };
@@ -47,6 +47,7 @@ public:
     [[nodiscard]] Scene as_seen() const;
     [[nodiscard]] const Stage& stage();
     [[nodiscard]] const SceneCounts& counts();
+    /// Of the stage's space.
     [[nodiscard]] View view();
     [[nodiscard]] float distance_to_target() const;
     [[nodiscard]] std::optional<Pick> pick(glm::vec2 pixel);

@@ -33,7 +33,7 @@ Loaded load_now(Loader::Progress& progress, app::SceneOptions options, glm::ivec
             scene.camera.value_or(scene.model_camera ? stage.camera().value_or(Camera{}) : Camera{});
         loaded.camera.near = given.near;
         loaded.camera.far = given.far;
-        loaded.bounds = stage.bounds();
+        loaded.bounds = stage.to_world(stage.bounds());
         loaded.scene = std::move(scene);
     } catch (const std::exception& error) {
         loaded.error = subject + error.what();

@@ -40,7 +40,7 @@ struct Loaded {
     std::vector<std::string> warnings;
     /// Where the view starts.
     Camera camera;
-    Bounds bounds;
+    WorldBounds bounds;
     FileWatch files;
 };
 

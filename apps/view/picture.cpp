@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <tessera/scene/baked_occlusion.hpp>
+#include <tessera/scene/camera_pose.hpp>
 #include <tessera/scene/framing.hpp>
 
 #include "view/clock.hpp"
@@ -53,8 +54,7 @@ Picture PictureRenderer::draw(Scene& scene, const PictureRequest& request, const
     scene.samples = quality.multisampled ? request.samples : 1;
     const glm::ivec2 size = glm::max(glm::ivec2(glm::vec2(request.size) * quality.scale + 0.5f), 1);
     Picture picture{Image(size.x, size.y), quality, scene.samples};
-    picture.world_to_view =
-        look_at(request.camera.position.value(), request.camera.target.value(), request.camera.up);
+    picture.world_to_view = world_to_camera(request.camera, CameraAxes::opengl);
     draw_view(scene, request, picture);
     picture.stats = renderer_.stats();
     picture.shadow_map_count = int(renderer_.shadow_maps().size());
@@ -135,7 +135,7 @@ void PictureRenderer::outline(const Scene& scene, const PictureRequest& request,
         [&](const StagedBatch& batch, const Placement& placement) {
             return selection.contains(scene, batch, placement);
         },
-        view_of(resolve_camera(scene, stage, width, height), width, height),
+        view_of(scene, stage, width, height),
         std::max(1, int(std::lround(request.outline_width * picture.quality.scale))), picture.image);
 }
 

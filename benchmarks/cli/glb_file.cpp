@@ -78,7 +78,7 @@ private:
         std::vector<glm::mat4> inverse_binds;
         for (const Joint& joint : model.skins[0].joints) {
             const Node& node = model.nodes[joint.node];
-            json_["nodes"][joint.node]["translation"] = list_of(node.translation);
+            json_["nodes"][joint.node]["translation"] = list_of(glm::vec3(node.translation));
             json_["nodes"][node.parent.value()]["children"].push_back(joint.node);
             json_["skins"][0]["joints"].push_back(joint.node);
             inverse_binds.push_back(joint.inverse_bind);

@@ -30,7 +30,7 @@ View fit_shadow(const Light& light, const Bounds& scene) {
     const bool is_steep = std::abs(glm::normalize(light.direction).y) > 0.99f;
     glm::mat4 to_view =
         look_at(glm::vec3(0), light.direction, is_steep ? glm::vec3(0, 0, 1) : glm::vec3(0, 1, 0));
-    to_view[3] = to_view * glm::vec4(is_spot ? -light.position : -scene.center(), 1);
+    to_view[3] = to_view * glm::vec4(is_spot ? -glm::vec3(light.position) : -scene.center(), 1);
     const Bounds seen = scene.transformed(to_view);
     const float size = std::max({seen.size().x, seen.size().y, seen.size().z});
     if (is_spot) {

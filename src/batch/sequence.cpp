@@ -29,9 +29,9 @@ TimeRange whole_animation(const Scene& scene) {
     return {0, longest};
 }
 
-Bounds bounds_in_motion(Scene scene, const TimeRange& times, std::size_t frames) {
+WorldBounds bounds_in_motion(Scene scene, const TimeRange& times, std::size_t frames) {
     const std::size_t moments = std::min<std::size_t>(frames, 64);
-    Bounds bounds;
+    WorldBounds bounds;
     for (std::size_t i = 0; i < moments; ++i) {
         set_time(scene, time_at(times, i * (frames - 1) / std::max<std::size_t>(moments - 1, 1), frames));
         bounds.add(scene_bounds(scene));
@@ -44,25 +44,26 @@ bool has_automatic_camera(const Scene& scene) {
 }
 
 /// An automatic view depends only on the bounds, so two of their corners can stand in for the scene.
-Camera camera_for_bounds(const Scene& scene, const Bounds& bounds) {
-    Mesh corners({.positions = {bounds.min, bounds.max}, .topology = Topology::points});
-    return placed_camera({.objects = {{.model = make_model(std::move(corners))}},
-                          .camera = scene.camera,
-                          .width = scene.width,
-                          .height = scene.height});
+Camera camera_for_bounds(const Scene& scene, const WorldBounds& bounds) {
+    Mesh corners({.positions = {-bounds.size() / 2.0, bounds.size() / 2.0}, .topology = Topology::points});
+    return placed_camera(
+        {.objects = {{.model = make_model(std::move(corners)), .transform = make_transform(bounds.center())}},
+         .camera = scene.camera,
+         .width = scene.width,
+         .height = scene.height});
 }
 
 Camera orbited(Camera camera, float degrees) {
     if (degrees == 0) return camera;
-    const glm::mat3 turn(make_transform(glm::vec3(0), {0, degrees, 0}));
-    const glm::vec3 target = camera.target.value();
+    const glm::dmat3 turn(make_transform(glm::vec3(0), {0, degrees, 0}));
+    const glm::dvec3 target = camera.target.value();
     camera.position = target + turn * (camera.position.value() - target);
-    camera.up = turn * camera.up;
+    camera.up = turn * glm::dvec3(camera.up);
     return camera;
 }
 
 /// Moves the camera back until the bounds are in view from every side.
-void make_room_to_orbit(Camera& camera, const Bounds& bounds, int width, int height) {
+void make_room_to_orbit(Camera& camera, const WorldBounds& bounds, int width, int height) {
     const std::optional<Intrinsics> lens = intrinsics_of(camera.lens, width, height);
     if (!lens) return;
     constexpr float margin = 1.04f;
@@ -77,8 +78,8 @@ void make_room_to_orbit(Camera& camera, const Bounds& bounds, int width, int hei
             retreat = std::max({retreat, needed.x - point.z, needed.y - point.z});
         }
     }
-    const glm::vec3 position = camera.position.value();
-    camera.position = position + glm::normalize(position - camera.target.value()) * float(retreat);
+    const glm::dvec3 position = camera.position.value();
+    camera.position = position + glm::normalize(position - camera.target.value()) * retreat;
 }
 
 }  // namespace
@@ -102,7 +103,7 @@ FrameSetup play(const Sequence& sequence, const Scene& scene) {
 
     std::optional<Camera> camera;
     if (sequence.cameras.empty() && has_automatic_camera(scene)) {
-        const Bounds bounds = times ? bounds_in_motion(scene, *times, frames) : scene_bounds(scene);
+        const WorldBounds bounds = times ? bounds_in_motion(scene, *times, frames) : scene_bounds(scene);
         if (!bounds.empty()) {
             camera = camera_for_bounds(scene, bounds);
             if (orbits) make_room_to_orbit(*camera, bounds, scene.width, scene.height);

@@ -2,16 +2,20 @@
 
 namespace tessera {
 
-Bounds Bounds::transformed(const glm::mat4& transform) const {
+template <class Number>
+BasicBounds<Number> BasicBounds<Number>::transformed(const glm::mat<4, 4, Number>& transform) const {
     if (empty()) return {};
-    Bounds result{transform[3], transform[3]};
+    BasicBounds result{transform[3], transform[3]};
     for (int axis = 0; axis < 3; ++axis) {
-        const glm::vec3 low = glm::vec3(transform[axis]) * min[axis];
-        const glm::vec3 high = glm::vec3(transform[axis]) * max[axis];
+        const Point low = Point(transform[axis]) * min[axis];
+        const Point high = Point(transform[axis]) * max[axis];
         result.min += glm::min(low, high);
         result.max += glm::max(low, high);
     }
     return result;
 }
+
+template Bounds Bounds::transformed(const glm::mat4&) const;
+template WorldBounds WorldBounds::transformed(const glm::dmat4&) const;
 
 }  // namespace tessera

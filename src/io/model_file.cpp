@@ -29,7 +29,7 @@ Model read_model(std::vector<std::byte> bytes, LoadContext& context) {
 void turn_upright(Model& model, UpAxis up) {
     model.source_up = up;
     if (up == UpAxis::y) return;
-    const glm::mat4 turn =
+    const glm::dmat4 turn =
         make_transform(glm::vec3(0), up == UpAxis::z ? glm::vec3(-90, 0, 0) : glm::vec3(0, 0, 90));
     for (Node& node : model.nodes) {
         if (!node.parent) node.matrix = turn * node.matrix;

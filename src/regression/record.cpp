@@ -37,13 +37,13 @@ static const Table<TestRecord>& keys_of(Tag<TestRecord>) {
 namespace {
 
 /// Exporters round coordinates, so a move far below a pixel is no change.
-bool nearly_same_bounds(const Bounds& a, const Bounds& b) {
+bool nearly_same_bounds(const WorldBounds& a, const WorldBounds& b) {
     const double slack = 1e-5 * glm::length(glm::dvec3(a.max) - glm::dvec3(a.min));
     return glm::distance(glm::dvec3(a.min), glm::dvec3(b.min)) <= slack &&
            glm::distance(glm::dvec3(a.max), glm::dvec3(b.max)) <= slack;
 }
 
-std::string bounds_in_words(const std::optional<Bounds>& bounds) {
+std::string bounds_in_words(const std::optional<WorldBounds>& bounds) {
     const scene_format::Destination nowhere;
     return bounds ? write(bounds->min, nowhere) + ".." + write(bounds->max, nowhere) : "nothing";
 }
@@ -53,7 +53,7 @@ std::string bounds_in_words(const std::optional<Bounds>& bounds) {
 TestRecord record_of(const Scene& scene) {
     TestRecord record;
     record.camera = placed_camera(scene);
-    if (const Bounds bounds = scene_bounds(scene); !bounds.empty()) record.bounds = bounds;
+    if (const WorldBounds bounds = scene_bounds(scene); !bounds.empty()) record.bounds = bounds;
     for (const auto& [name, count] : count_scene(scene).by_name()) record.counts.emplace(name, count);
     return record;
 }

@@ -18,7 +18,7 @@ struct TestRecord {
     std::optional<Tolerance> tolerance;
     std::optional<Camera> camera;
     /// None for an empty scene.
-    std::optional<Bounds> bounds;
+    std::optional<WorldBounds> bounds;
     std::map<std::string, std::uint64_t> counts;
 };
 

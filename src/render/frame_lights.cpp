@@ -21,7 +21,7 @@ Bounds shadow_on_ground(const Light& light, const Bounds& casters, float height)
     for (int i = 0; i < 8; ++i) {
         const glm::vec3 corner = glm::max(casters.corner(i), glm::vec3(casters.min.x, height, casters.min.z));
         const glm::vec3 ray =
-            light.type == LightType::directional ? light.direction : corner - light.position;
+            light.type == LightType::directional ? light.direction : corner - glm::vec3(light.position);
         if (!(ray.y < 0))
             return light.type == LightType::directional ? Bounds{} : Bounds{below - longest, below + longest};
         // The filter spreads a shadow by its reach, across the ray.
@@ -36,9 +36,10 @@ Bounds shadow_on_ground(const Light& light, const Bounds& casters, float height)
 
 /// A beam must end somewhere, so it fades out beyond the scene or beyond the light's own reach.
 float beam_length(const Light& light, const Bounds& scene, const View& view) {
-    float farthest = scene.empty() ? glm::distance(glm::vec3(view.eye()), light.position) : 0;
+    const glm::vec3 position = light.position;
+    float farthest = scene.empty() ? glm::distance(glm::vec3(view.eye()), position) : 0;
     for (int i = 0; i < 8 && !scene.empty(); ++i)
-        farthest = std::max(farthest, glm::distance(scene.corner(i), light.position));
+        farthest = std::max(farthest, glm::distance(scene.corner(i), position));
     return std::min(farthest, reach_of(light.falloff)) * 4 / 3;
 }
 
@@ -46,10 +47,11 @@ float beam_length(const Light& light, const Bounds& scene, const View& view) {
 Rect beam_area(const Light& light, float length, const Pass& pass) {
     const float edge = portable::tan_degrees(covered_angle(light.cone));
     glm::mat4 to_light = look_at(glm::vec3(0), light.direction);
-    to_light[3] = to_light * glm::vec4(-light.position, 1);
+    const glm::vec3 position = light.position;
+    to_light[3] = to_light * glm::vec4(-position, 1);
     Planes planes = side_planes({to_light, frustum(-edge, edge, -edge, edge, 1, 2)});
     planes.append(side_planes(pass.setup().view));
-    const Corners corners = corners_within({light.position - length, light.position + length}, planes);
+    const Corners corners = corners_within({position - length, position + length}, planes);
     return pixels_around(corners, pass.setup().view, pass.size(), glm::vec2(1));
 }
 
@@ -93,13 +95,13 @@ PassStats FrameLights::prepare(const Scene& scene, const Stage& stage, const Vie
 }
 
 void FrameLights::choose_lights(const Scene& scene, const Stage& stage, const View& view) {
-    resolve_lights(scene, stage, lights_);
+    lights_on_stage(scene, stage, view, lights_);
     check_lights(lights_);
-    for (Light& light : lights_) light = light_in_world(light, view.world_to_view);
 }
 
 void FrameLights::place_ground(const Ground& ground, const Stage& stage) {
-    const float height = ground.height ? *ground.height : stage.tight_bounds().min.y;
+    const float height =
+        ground.height ? float(*ground.height - stage.origin().y) : stage.tight_bounds().min.y;
     for (const Light& light : lights_) {
         if (light.shadow) ground_shadows_.add(shadow_on_ground(light, stage.bounds(), height));
     }

@@ -24,6 +24,10 @@ void check_probes(const std::vector<Probe>& probes) {
     }
 }
 
+std::optional<Bounds> box_on_stage(const std::optional<WorldBounds>& box, const Stage& stage) {
+    return box ? std::optional(stage.from_world(*box)) : std::nullopt;
+}
+
 }  // namespace
 
 PassStats FrameSurroundings::prepare(const Scene& scene, const Stage& stage, const View& view,
@@ -32,7 +36,7 @@ PassStats FrameSurroundings::prepare(const Scene& scene, const Stage& stage, con
     surroundings_.probes.clear();
     sky_blur_.reset();
     if (const std::optional<Environment> environment = resolve_environment(scene, stage))
-        place_environment(*environment);
+        place_environment(*environment, stage);
 
     // Probes see the environment but not each other, so that their order does not matter.
     check_probes(scene.probes);
@@ -54,23 +58,24 @@ PassStats FrameSurroundings::prepare(const Scene& scene, const Stage& stage, con
     for (std::size_t i = 0; i < scene.probes.size(); ++i) {
         const Probe& probe = scene.probes[i];
         surroundings_.probes.push_back({.map = probe_maps_[i].get(),
-                                        .center = probe.position,
-                                        .box = probe.box,
+                                        .center = stage.from_world(probe.position),
+                                        .box = box_on_stage(probe.box, stage),
                                         .radius = probe.radius});
     }
     return stats;
 }
 
-void FrameSurroundings::place_environment(const Environment& environment) {
+void FrameSurroundings::place_environment(const Environment& environment, const Stage& stage) {
     if (!(environment.intensity >= 0 && std::isfinite(environment.intensity + environment.rotate)))
         throw Error(
             "the environment's intensity and rotation must be finite, and its intensity not negative");
     if (!environment.map && !studio_) studio_ = make_studio();
     PlacedCubeMap& placed = surroundings_.distant;
+    const std::optional<Bounds> box = box_on_stage(environment.box, stage);
     placed = {.map = environment.map ? environment.map.get() : &*studio_,
               .intensity = environment.intensity,
-              .center = environment.box ? environment.box->center() : glm::vec3(0),
-              .box = environment.box};
+              .center = box ? box->center() : glm::vec3(0),
+              .box = box};
     if (environment.rotate != 0) placed.rotation = make_transform(glm::vec3(0), {0, -environment.rotate, 0});
     if (environment.sky.value_or(false)) sky_blur_ = environment.sky_blur;
 }

@@ -31,7 +31,7 @@ public:
     void draw_sky(Pass& pass) const;
 
 private:
-    void place_environment(const Environment& environment);
+    void place_environment(const Environment& environment, const Stage& stage);
 
     Surroundings surroundings_;
     std::optional<float> sky_blur_;

@@ -2,12 +2,14 @@
 #include <memory>
 
 #include <tessera/render/pixel_picking.hpp>
+#include <tessera/scene/framing.hpp>
 
 #include "render/material_draws.hpp"
 
 namespace tessera {
 
-std::optional<Pick> pick_pixel(const Stage& stage, const View& view, glm::ivec2 size, glm::ivec2 pixel) {
+std::optional<Pick> pick_pixel(const Stage& stage, const View& camera, glm::ivec2 size, glm::ivec2 pixel) {
+    const View view = view_on_stage(camera, stage);
     if (Rect{0, 0, size.x, size.y}.intersect({pixel.x, pixel.y, 1, 1}).empty()) return std::nullopt;
     check_image_size(size.x, size.y);
     // Inspecting leaves the target alone, so its memory is never touched.
@@ -25,7 +27,7 @@ std::optional<Pick> pick_pixel(const Stage& stage, const View& view, glm::ivec2 
     if (batch == stage.batches().end()) return std::nullopt;  // A shader drew instances of its own.
     const Ray ray = ray_through(view, size, glm::vec2(pixel) + 0.5f);
     return Pick{&*batch, placements + report.instance, std::uint32_t(report.primitive),
-                ray.at(float(report.outputs[0].x))};
+                stage.to_world(ray.at(float(report.outputs[0].x)))};
 }
 
 }  // namespace tessera

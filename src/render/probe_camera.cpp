@@ -30,11 +30,11 @@ View face_view(const CubeFace& face, const glm::vec3& position, const Bounds& bo
 }  // namespace
 
 void ProbeCamera::aim(const Probe& probe, const Scene& scene, const Stage& stage, const View& camera) {
-    resolve_lights(scene, stage, lights_in_world_);
+    lights_on_stage(scene, stage, camera, lights_in_world_);
     // The models will bring theirs again.
     lights_in_world_.resize(lights_in_world_.size() - stage.lights().size());
     for (Light& light : lights_in_world_) {
-        light = light_in_world(light, camera.world_to_view);
+        light.position += stage.origin();
         // Shadows are drawn again for each face, which could not show more detail than this.
         if (light.shadow) light.shadow->size = std::min(light.shadow->size, std::max(4 * probe.size, 256));
     }
@@ -46,14 +46,14 @@ void ProbeCamera::aim(const Probe& probe, const Scene& scene, const Stage& stage
             throw Error("a probe hides \"" + name + "\", but no object has that name");
         for (Object& object : scene_.objects) object.visible &= object.name != name;
     }
-    stage_.set(scene_);
+    stage_.set(scene_, stage.origin());
 }
 
 CubeMap ProbeCamera::draw(const Probe& probe, const Surroundings* surroundings, Pipeline& pipeline,
                           PassStats& stats) {
     std::array<const Texture*, 6> faces{};
     for (std::size_t face = 0; face < faces.size(); ++face) {
-        const View view = face_view(cube_faces[face], probe.position, stage_.bounds());
+        const View view = face_view(cube_faces[face], stage_.from_world(probe.position), stage_.bounds());
         stats += lights_.prepare(scene_, stage_, view, pipeline, lighting_);
         lighting_.surroundings = surroundings;
 

@@ -88,7 +88,7 @@ private:
     /// Returns the camera's view of it.
     View set_stage(const Scene& scene, int width, int height) {
         stage_.set(scene);
-        return view_of(resolve_camera(scene, stage_, width, height), width, height);
+        return view_of(scene, stage_, width, height);
     }
 
     void draw(const Scene& scene, const Outputs& outputs) {

@@ -35,14 +35,15 @@ glm::dmat3 level_axes(const glm::dvec3& up) {
 
 }  // namespace
 
-CameraController::CameraController(const Camera& start, const Bounds& scene, int height) : camera_(start) {
+CameraController::CameraController(const Camera& start, const WorldBounds& scene, int height)
+    : camera_(start) {
     const glm::dmat3 start_axes(camera_to_world(start, CameraAxes::opengl));
     level_ = level_axes(turntable_axis(start.up, start_axes));
     const glm::dvec3 right = start_axes[0] * level_, back = start_axes[2] * level_;
     yaw_ = degrees_of(-right.z, right.x);
     pitch_ = degrees_of(back.y, std::sqrt(back.x * back.x + back.z * back.z));
     target_ = start.target.value();
-    distance_ = glm::distance(glm::dvec3(start.position.value()), target_);
+    distance_ = glm::distance(start.position.value(), target_);
 
     if (const auto* pinhole = std::get_if<Intrinsics>(&start.lens)) {
         camera_.lens = Perspective{2 * degrees_of(height / 2.0, pinhole->fy)};
@@ -51,9 +52,9 @@ CameraController::CameraController(const Camera& start, const Bounds& scene, int
     if (const auto* parallel = std::get_if<Orthographic>(&start.lens))
         distance_ = parallel->height / 2 / slope();
 
-    const double diagonal = scene.empty() ? 0 : glm::distance(glm::dvec3(scene.min), glm::dvec3(scene.max));
+    const double diagonal = scene.empty() ? 0 : glm::distance(scene.min, scene.max);
     scene_size_ = diagonal > 0 ? diagonal : distance_;
-    scene_center_ = scene.empty() ? target_ : glm::dvec3(scene.center());
+    scene_center_ = scene.empty() ? target_ : scene.center();
 }
 
 void CameraController::orbit(glm::vec2 degrees) {
@@ -66,33 +67,32 @@ void CameraController::pan(glm::vec2 heights) {
     update_camera();
 }
 
-void CameraController::zoom(float factor, const glm::vec3& towards) {
+void CameraController::zoom(float factor, const glm::dvec3& towards) {
     // The target moves to the point's depth first, so that the next orbit turns about what is in sight.
-    if (const double depth = glm::dot(eye() - glm::dvec3(towards), axes()[2]);
-        depth > 0 && !is_orthographic()) {
+    if (const double depth = glm::dot(eye() - towards, axes()[2]); depth > 0 && !is_orthographic()) {
         target_ = eye() - axes()[2] * depth;
         distance_ = depth;
     }
     const double distance = allowed(distance_ * factor);
-    target_ = glm::mix(glm::dvec3(towards), target_, distance / distance_);
+    target_ = glm::mix(towards, target_, distance / distance_);
     distance_ = distance;
     update_camera();
 }
 
-void CameraController::center_on(const glm::vec3& point) {
-    const double depth = glm::dot(eye() - glm::dvec3(point), axes()[2]);
+void CameraController::center_on(const glm::dvec3& point) {
+    const double depth = glm::dot(eye() - point, axes()[2]);
     target_ = point;
     if (depth > 0 && !is_orthographic()) distance_ = allowed(depth);
     update_camera();
 }
 
-void CameraController::frame(const Bounds& box, float aspect) {
+void CameraController::frame(const WorldBounds& box, float aspect) {
     if (box.empty()) return;
     constexpr double fill = 0.92;
     target_ = box.center();
     double distance = 0;
     for (int corner = 0; corner < 8; ++corner) {
-        const glm::dvec3 p = (glm::dvec3(box.corner(corner)) - target_) * axes();
+        const glm::dvec3 p = (box.corner(corner) - target_) * axes();
         const double to_fit = std::max(std::abs(p.x) / aspect, std::abs(p.y)) / (fill * slope());
         distance = std::max(distance, is_orthographic() ? to_fit : to_fit + p.z);
     }
@@ -143,9 +143,9 @@ glm::dmat3 CameraController::axes() const {
 
 double CameraController::slope() const { return portable::tan_degrees(fov_y_ / 2); }
 
-/// Near enough that the scene cannot be lost, and far enough that floats tell the eye from the target.
+/// Near enough that the scene cannot be lost, and far enough that zooming out soon gets somewhere.
 double CameraController::allowed(double distance) const {
-    const double nearest = 1e-4 * std::max(scene_size_ / 10, glm::length(target_));
+    const double nearest = 1e-4 * std::max(scene_size_ / 10, glm::distance(target_, scene_center_));
     return std::max(std::min(distance, 1e3 * scene_size_), nearest);
 }
 
@@ -161,9 +161,9 @@ void CameraController::update_camera() {
     const double standing =
         is_orthographic() ? distance + glm::distance(target_, scene_center_) + scene_size_ : distance;
     // At a pole the up axis is the line of sight, and cannot say which way the picture is turned.
-    const glm::dvec3 up = std::abs(pitch_) < 89 ? level_[1] : level_[1] + turned[1];
+    const glm::dvec3 up = std::abs(pitch_) < 89 ? level_[1] : level_[1] + turned[1] / 128.0;
     camera_ = {
-        glm::vec3(target_ + turned[2] * standing), glm::vec3(target_), glm::vec3(up),
+        target_ + turned[2] * standing, target_, glm::vec3(up),
         is_orthographic() ? Lens(Orthographic{float(2 * slope() * distance)}) : Lens(Perspective{fov_y_})};
 }
 

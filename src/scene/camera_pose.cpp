@@ -10,6 +10,9 @@
 #include <tessera/scene/camera_pose.hpp>
 #include <tessera/simd/portable_math.hpp>
 
+#include "scene/far_away.hpp"
+#include "scene/view_matrix.hpp"
+
 namespace tessera {
 namespace {
 
@@ -25,24 +28,39 @@ bool is_rotation(const glm::dmat3& matrix) {
 
 }  // namespace
 
+glm::mat4 view_matrix(const Camera& camera, const glm::dvec3& origin) {
+    const glm::dvec3 eye = camera.position.value() - origin;
+    const glm::dvec3 sight = camera.target.value() - camera.position.value();
+    if (!is_too_far_for_floats(largest_coordinate(eye), largest_coordinate(sight)))
+        return look_at(eye, camera.target.value() - origin, camera.up);
+    // Rounding the two points to floats would turn the camera.
+    glm::mat4 matrix = look_at(glm::vec3(0), sight / largest_coordinate(sight), camera.up);
+    matrix[3] = {glm::dmat3(matrix) * -eye, 1};
+    return matrix;
+}
+
 void set_pose(Camera& camera, const glm::dmat4& camera_to_world, CameraAxes axes) {
     const glm::dvec3 position(camera_to_world[3]);
     if (!is_rotation(glm::dmat3(camera_to_world)) || !(glm::length(position) < 1e30)) {
         throw Error("a camera's pose may only rotate and translate, not scale or mirror");
     }
     const glm::dvec3 forward = glm::dvec3(camera_to_world[2]) * -axis_sign(axes);
-    camera.position = glm::vec3(position);
-    // A target much nearer than the origin would lose the direction's low bits when rounded to floats.
-    camera.target = glm::vec3(glm::dvec3(*camera.position) + forward * std::max(1.0, glm::length(position)));
+    camera.position = position;
+    // A scene near the origin is drawn from floats, where a target much nearer than the origin would lose the
+    // direction's low bits. For a camera that is farther away, view_matrix keeps them.
+    const glm::dvec3 rounded = glm::vec3(position);
+    const bool is_far = largest_coordinate(position) > 0x1p15;
+    camera.target =
+        is_far ? position + forward * 256.0 : rounded + forward * std::max(1.0, glm::length(position));
     camera.up = glm::vec3(camera_to_world[1] * axis_sign(axes));
 }
 
 glm::dmat4 camera_to_world(const Camera& camera, CameraAxes axes) {
     if (!camera.position || !camera.target) throw Error("the camera has no position or no target");
-    glm::dmat4 pose = glm::transpose(glm::dmat3(look_at(*camera.position, *camera.target, camera.up)));
+    glm::dmat4 pose = glm::transpose(glm::dmat3(view_matrix(camera, *camera.position)));
     pose[1] *= axis_sign(axes);
     pose[2] *= axis_sign(axes);
-    pose[3] = {glm::dvec3(*camera.position), 1};
+    pose[3] = {*camera.position, 1};
     return pose;
 }
 

@@ -9,6 +9,8 @@
 #include <tessera/simd/cpu.hpp>
 #include <tessera/simd/portable_math.hpp>
 
+#include "scene/view_matrix.hpp"
+
 namespace tessera {
 namespace {
 
@@ -54,7 +56,8 @@ double radius_of(const Bounds& bounds) {
 }
 
 /// The least distance along the three-quarter view from which the whole box shows.
-float framing_distance(const Camera& camera, const PictureEdges& edges, const Bounds& bounds) {
+float framing_distance(const Camera& camera, const PictureEdges& edges, const Bounds& bounds,
+                       const glm::vec3& target) {
     const glm::mat3 rotation(look_at(three_quarter_view, glm::vec3(0), camera.up));
     const auto radius = float(radius_of(bounds));
     // An off-centre lens can have the target on its edge; then no distance would do.
@@ -64,7 +67,7 @@ float framing_distance(const Camera& camera, const PictureEdges& edges, const Bo
                  glm::vec2(edges.right - edges.left, edges.top - edges.bottom) / 8.0f);
     float distance = 0;
     for (int corner = 0; corner < 8; ++corner) {
-        const glm::vec3 p = rotation * (bounds.corner(corner) - *camera.target);
+        const glm::vec3 p = rotation * (bounds.corner(corner) - target);
         const float to_fit = std::holds_alternative<Orthographic>(camera.lens)
                                  ? radius
                                  : std::max(std::abs(p.x) / room.x, std::abs(p.y) / room.y);
@@ -74,8 +77,8 @@ float framing_distance(const Camera& camera, const PictureEdges& edges, const Bo
 }
 
 /// Reversed float depth is precise at every distance, so the planes can be generous.
-void choose_planes(Camera& camera, const Bounds& bounds) {
-    const Bounds seen = bounds.transformed(look_at(*camera.position, *camera.target, camera.up));
+void choose_planes(Camera& camera, const Bounds& bounds, const glm::dvec3& origin) {
+    const Bounds seen = bounds.transformed(view_matrix(camera, origin));
     const float farthest = std::max({-seen.min.z, float(radius_of(bounds)) / 16, camera.near.value_or(0)});
     if (!camera.far) camera.far = 2 * farthest;
     const float nearest = std::min(-seen.max.z, *camera.far) / 2;
@@ -98,7 +101,10 @@ Camera chosen_camera(const Scene& scene, const Stage& stage) {
 
 }  // namespace
 
-Bounds scene_bounds(const Scene& scene) { return Stage(scene).tight_bounds(); }
+WorldBounds scene_bounds(const Scene& scene) {
+    const Stage stage(scene);
+    return stage.to_world(stage.tight_bounds());
+}
 
 float subject_size(const Stage& stage) {
     if (stage.bounds().empty()) return 1;
@@ -122,15 +128,16 @@ Camera resolve_camera(const Scene& scene, const Stage& stage, int width, int hei
     const Bounds unit{glm::vec3(-1), glm::vec3(1)};
     if (!camera.position || !camera.target) {
         const Bounds bounds = is_empty ? unit : stage.tight_bounds();
-        if (!camera.target) camera.target = bounds.center();
+        if (!camera.target) camera.target = stage.to_world(bounds.center());
         if (!camera.position)
-            camera.position =
-                *camera.target + glm::normalize(three_quarter_view) * framing_distance(camera, edges, bounds);
+            camera.position = *camera.target + glm::dvec3(glm::normalize(three_quarter_view) *
+                                                          framing_distance(camera, edges, bounds,
+                                                                           stage.from_world(*camera.target)));
     }
     require_of_camera(Bounds{*camera.position, *camera.target}.is_finite(),
                       "position and target must be finite");
     require_of_camera(*camera.position != *camera.target, "position and target must differ");
-    choose_planes(camera, is_empty ? unit : stage.bounds());
+    choose_planes(camera, is_empty ? unit : stage.bounds(), stage.origin());
     const bool parallel = std::holds_alternative<Orthographic>(camera.lens);
     require_of_camera(parallel || *camera.near > 0, "near distance must be positive");
     require_of_camera(*camera.far > *camera.near, "far distance must be beyond its near one");
@@ -142,9 +149,43 @@ Camera resolve_camera(const Scene& scene, const Stage& stage, int width, int hei
 View view_of(const Camera& resolved, int width, int height) {
     const PictureEdges edges = edges_of(resolved.lens, width, height);
     const auto project = std::holds_alternative<Orthographic>(resolved.lens) ? orthographic : frustum;
-    return {look_at(resolved.position.value(), resolved.target.value(), resolved.up),
+    return {view_matrix(resolved, glm::dvec3(0)),
             project(edges.left, edges.right, edges.bottom, edges.top, resolved.near.value(),
-                    resolved.far.value())};
+                    resolved.far.value()),
+            resolved.position};
+}
+
+View view_on_stage(View view, const Stage& stage) {
+    if (stage.origin() == glm::dvec3(0) || !view.camera_position) return view;
+    view.world_to_view[3] = {glm::dmat3(view.world_to_view) * (stage.origin() - *view.camera_position), 1};
+    return view;
+}
+
+View view_of(const Scene& scene, const Stage& stage, int width, int height) {
+    const Camera camera = resolve_camera(scene, stage, width, height);
+    View view = view_of(camera, width, height);
+    view.world_to_view = view_matrix(camera, stage.origin());
+    return view;
+}
+
+UpAxis resolve_up(const Scene& scene) {
+    if (!scene.camera || !scene.camera->position) return scene.model_camera ? UpAxis::y : scene.up;
+    const bool agrees = glm::normalize(scene.camera->up)[int(scene.up)] > 0.9999f;
+    return agrees ? scene.up : UpAxis::y;
+}
+
+void lights_on_stage(const Scene& scene, const Stage& stage, const View& view, std::vector<Light>& lights) {
+    resolve_lights(scene, stage, lights);
+    glm::mat4 stage_to_camera = view.world_to_view;
+    if (scene.lighting_camera && !scene.lights) {
+        require_of_camera(scene.lighting_camera->position && scene.lighting_camera->target,
+                          "position and target must be given, for it to be a lighting_camera");
+        stage_to_camera = view_matrix(*scene.lighting_camera, stage.origin());
+    }
+    for (Light& light : lights) {
+        if (light.space == LightSpace::world) light.position = stage.from_world(light.position);
+        light = light_in_world(light, stage_to_camera);
+    }
 }
 
 }  // namespace tessera

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <tessera/error.hpp>
 #include <tessera/scene/ids.hpp>
 
@@ -14,7 +16,8 @@ std::optional<std::uint32_t> node_id(const Object& object, std::size_t node) {
 }
 
 std::vector<bool> hidden_flags(const Object& object) {
-    if (object.hidden_nodes.empty()) return {};
+    const auto hides = [](const NodePoses::value_type& entry) { return !entry.second.visible; };
+    if (object.hidden_nodes.empty() && std::ranges::none_of(object.nodes, hides)) return {};
     const std::vector<Node>& nodes = object.model->nodes;
     std::vector<bool> hidden(nodes.size());
     for (const std::uint32_t node : object.hidden_nodes) {
@@ -23,6 +26,8 @@ std::vector<bool> hidden_flags(const Object& object) {
         hidden[node] = true;
     }
     for (std::size_t node = 0; node < nodes.size(); ++node) {
+        const auto posed = object.nodes.find(nodes[node].name);
+        if (posed != object.nodes.end() && hides(*posed)) hidden[node] = true;
         if (nodes[node].parent && hidden[*nodes[node].parent]) hidden[node] = true;
     }
     return hidden;

@@ -1,9 +1,32 @@
+#include <algorithm>
 #include <utility>
 
 #include <tessera/error.hpp>
 #include <tessera/scene/model.hpp>
 
 namespace tessera {
+namespace {
+
+template <class Item>
+std::size_t find_by_name(const Model& model, const std::vector<Item>& items, std::string_view name,
+                         const char* kind) {
+    const auto found = std::ranges::find(items, name, &Item::name);
+    if (found != items.end()) return std::size_t(found - items.begin());
+
+    constexpr std::size_t most_listed = 40;
+    std::string names;
+    std::size_t named = 0;
+    for (const Item& item : items) {
+        if (!item.name.empty() && named++ < most_listed)
+            names += (named == 1 ? "'" : ", '") + item.name + "'";
+    }
+    if (named > most_listed) names += " and " + std::to_string(named - most_listed) + " more";
+    if (named == 0) names = items.empty() ? "none" : "none with a name";
+    throw Error((model.source.empty() ? "the model" : model.source.string()) + " has no " + kind +
+                " named '" + std::string(name) + "'; it has " + names);
+}
+
+}  // namespace
 
 std::shared_ptr<Model> make_model(Mesh mesh, Material material) {
     auto model = std::make_shared<Model>();
@@ -14,14 +37,11 @@ std::shared_ptr<Model> make_model(Mesh mesh, Material material) {
 }
 
 std::size_t find_clip(const Model& model, std::string_view name) {
-    std::string names;
-    for (std::size_t clip = 0; clip < model.clips.size(); ++clip) {
-        if (model.clips[clip].name == name) return clip;
-        names += (clip == 0 ? "'" : ", '") + model.clips[clip].name + "'";
-    }
-    throw Error((model.source.empty() ? "the model" : model.source.string()) +
-                " has no animation clip named '" + std::string(name) + "'; it has " +
-                (names.empty() ? "none" : names));
+    return find_by_name(model, model.clips, name, "animation clip");
+}
+
+std::size_t find_node(const Model& model, std::string_view name) {
+    return find_by_name(model, model.nodes, name, "node");
 }
 
 }  // namespace tessera

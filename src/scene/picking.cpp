@@ -45,7 +45,7 @@ std::optional<Pick> RayPicker::pick(Ray ray) {
             const Bvh& tree = trees_.try_emplace(batch.mesh, *batch.mesh).first->second;
             const Ray in_mesh = ray.transformed(glm::inverse(glm::dmat4(placement.transform)));
             if (const std::optional<RayHit> hit = tree.closest_hit(in_mesh, sides_left_by(batch.cull))) {
-                nearest = Pick{&batch, &placement, hit->triangle, ray.at(hit->distance)};
+                nearest = Pick{&batch, &placement, hit->triangle, stage_->to_world(ray.at(hit->distance))};
                 ray.max_distance = hit->distance;
             }
         }

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 
@@ -12,6 +13,7 @@
 #include "geometry/unshared.hpp"
 #include "loops.hpp"
 #include "scene/deformation.hpp"
+#include "scene/far_away.hpp"
 #include "stack_memory.hpp"
 
 namespace tessera {
@@ -24,19 +26,32 @@ void check_model_index(std::size_t index, std::size_t count, const char* what) {
     }
 }
 
+void check_node_pose(const std::string& name, const NodePose& pose) {
+    const float turn = pose.rotation ? glm::length(*pose.rotation) : 1;
+    const auto is_finite = [](float weight) { return std::isfinite(weight); };
+    if (!std::isnormal(turn) || !is_finite_point(pose.translation.value_or(glm::dvec3(0))) ||
+        !is_finite_point(pose.scale.value_or(glm::vec3(1))) ||
+        (pose.morph_weights && !std::ranges::all_of(*pose.morph_weights, is_finite))) {
+        throw Error("the pose of the node '" + name + "' must be finite, and its rotation not zero");
+    }
+}
+
 /// The keys that drive one node, by NodeProperty; null where it stays at rest.
 struct NodeDrivers {
     std::array<const Keyframes*, 4> keys{};
+    /// What the object sets, which beats the keys.
+    const NodePose* given = nullptr;
 
     const Keyframes* operator[](NodeProperty property) const { return keys[std::size_t(property)]; }
 };
 
-/// A clip at one time, ready to be asked about each node.
+/// A clip at one time and an object's own poses, ready to be asked about each node.
 class Playhead {
 public:
-    Playhead(const Model& model, std::optional<std::size_t> clip, float time,
+    Playhead(const Model& model, std::optional<std::size_t> clip, float time, const NodePoses& poses,
              std::pmr::memory_resource& memory)
         : time_(time), drivers_(&memory) {
+        if (!poses.empty()) find_posed_nodes(model, poses, memory);
         if (!clip) return;
         check_model_index(*clip, model.clips.size(), "animation clip");
         if (std::isnan(time)) throw Error("the animation time is not a number");
@@ -47,20 +62,34 @@ public:
         }
     }
 
-    [[nodiscard]] glm::mat4 parent_from_node(const Node& node, std::size_t index) const {
+    template <class Number>
+    [[nodiscard]] glm::mat<4, 4, Number> parent_from_node(const Node& node, std::size_t index) const {
         const NodeDrivers drivers = drivers_of(index);
-        const glm::vec3 scale = vector_or(drivers[NodeProperty::scale], node.scale);
         const Keyframes* turn = drivers[NodeProperty::rotation];
-        glm::mat4 local = glm::mat4_cast(turn != nullptr ? sample_rotation(*turn, time_) : node.rotation);
+        const Keyframes* move = drivers[NodeProperty::translation];
+        glm::vec3 scale = vector_or(drivers[NodeProperty::scale], node.scale);
+        glm::qua<Number> rotation(turn != nullptr ? sample_rotation(*turn, time_) : node.rotation);
+        glm::dvec3 translation = move != nullptr ? glm::dvec3(vector_or(move, {})) : node.translation;
+        if (const NodePose* given = drivers.given) {
+            scale = given->scale.value_or(scale);
+            if (given->rotation) rotation = glm::normalize(*given->rotation);
+            translation = given->translation.value_or(translation);
+        }
+        // A float's unit length is off by enough to move a child at the Earth's radius by half a metre.
+        if constexpr (std::same_as<Number, double>) rotation = glm::normalize(rotation);
+
+        glm::mat<4, 4, Number> local = glm::mat4_cast(rotation);
         for (int axis = 0; axis < 3; ++axis) local[axis] *= scale[axis];
-        local[3] = {vector_or(drivers[NodeProperty::translation], node.translation), 1};
-        return node.matrix * local;
+        local[3] = {translation, 1};
+        return glm::mat<4, 4, Number>(node.matrix) * local;
     }
 
     /// Animated ones are kept in `memory`.
     [[nodiscard]] std::span<const float> morph_weights(const Node& node, std::size_t index,
                                                        std::pmr::polymorphic_allocator<float> memory) const {
-        const Keyframes* keys = drivers_of(index)[NodeProperty::morph_weights];
+        const NodeDrivers drivers = drivers_of(index);
+        if (drivers.given != nullptr && drivers.given->morph_weights) return *drivers.given->morph_weights;
+        const Keyframes* keys = drivers[NodeProperty::morph_weights];
         if (keys == nullptr) return node.morph_weights;
         const std::span weights(memory.allocate(keys->width()), keys->width());
         sample_keyframes(*keys, time_, weights);
@@ -68,6 +97,19 @@ public:
     }
 
 private:
+    void find_posed_nodes(const Model& model, const NodePoses& poses, std::pmr::memory_resource& memory) {
+        drivers_.resize(model.nodes.size());
+        std::pmr::set<const NodePose*> used(&memory);
+        for (std::size_t index = 0; index < model.nodes.size(); ++index) {
+            const auto found = poses.find(model.nodes[index].name);
+            if (found != poses.end()) used.insert(drivers_[index].given = &found->second);
+        }
+        for (const auto& [name, pose] : poses) {
+            if (!used.contains(&pose)) find_node(model, name);  // It throws, and lists the model's names.
+            check_node_pose(name, pose);
+        }
+    }
+
     [[nodiscard]] NodeDrivers drivers_of(std::size_t node) const {
         return drivers_.empty() ? NodeDrivers{} : drivers_[node];
     }
@@ -82,7 +124,9 @@ private:
 };
 
 /// From each node's space to the model's. Parents come first, so one sweep does it.
-void place_nodes(const Model& model, const Playhead& playhead, std::vector<glm::mat4>& model_from_node) {
+template <class Matrices>
+void place_nodes(const Model& model, const Playhead& playhead, Matrices& model_from_node) {
+    using Number = typename Matrices::value_type::value_type;
     model_from_node.clear();
     model_from_node.reserve(model.nodes.size());
     for (const Node& node : model.nodes) {
@@ -90,19 +134,51 @@ void place_nodes(const Model& model, const Playhead& playhead, std::vector<glm::
         if (node.parent && *node.parent >= index) {
             throw Error("node " + std::to_string(index) + " of the model does not come after its parent");
         }
-        const glm::mat4 local = playhead.parent_from_node(node, index);
+        const auto local = playhead.parent_from_node<Number>(node, index);
         model_from_node.push_back(node.parent ? model_from_node[*node.parent] * local : local);
     }
 }
 
-glm::vec3 placed_point(const glm::mat4& transform, const glm::vec3& point) {
-    return glm::vec3(transform * glm::vec4(point, 1));
+/// The node that decides where a node's parts are: itself, or the first of the joints that carry them.
+std::size_t carrier_of(const Model& model, std::size_t index) {
+    const std::optional<std::size_t> skin = model.nodes[index].skin;
+    if (!skin || *skin >= model.skins.size() || model.skins[*skin].joints.empty()) return index;
+    return std::min(model.skins[*skin].joints[0].node, model.nodes.size() - 1);
 }
 
-/// A unit vector. A node scaled to nothing leaves the direction unturned.
-glm::vec3 placed_direction(const glm::mat4& transform, const glm::vec3& direction) {
-    const glm::dvec3 turned = glm::mat3(transform) * direction;
-    return turned == glm::dvec3(0) ? direction : glm::vec3(glm::normalize(turned));
+/// If floats cannot place the nodes well enough, a node near which the model is drawn.
+std::optional<std::size_t> far_node(const Model& model, std::span<const glm::mat4> nodes) {
+    double reach = 0;
+    for (std::size_t index = 0; index < nodes.size(); ++index) {
+        const double distance = largest_coordinate(nodes[index][3]);
+        if (distance > reach && !model.nodes[index].light && !model.nodes[index].camera) reach = distance;
+    }
+    std::optional<std::size_t> first;
+    WorldBounds drawn;
+    for (std::size_t index = 0; index < nodes.size(); ++index) {
+        for (const std::size_t part : model.nodes[index].parts) {
+            check_model_index(part, model.parts.size(), "part");
+            const std::size_t carrier = carrier_of(model, index);
+            drawn.add(WorldBounds(model.parts[part].mesh.bounds()).transformed(nodes[carrier]));
+            if (!is_too_far_for_floats(reach, largest_coordinate(drawn.size()))) return std::nullopt;
+            if (!first) first = carrier;
+        }
+    }
+    return first;
+}
+
+/// Places the nodes again in double precision, and measures them from one of them, whose place it returns.
+glm::dvec3 place_nodes_around(std::size_t center, const Model& model, const Playhead& playhead,
+                              std::pmr::memory_resource& memory, std::vector<glm::mat4>& nodes) {
+    std::pmr::vector<glm::dmat4> exact(&memory);
+    place_nodes(model, playhead, exact);
+    const glm::dvec3 origin = exact[center][3];
+    if (!is_finite_point(origin)) return glm::dvec3(0);
+    for (std::size_t index = 0; index < nodes.size(); ++index) {
+        exact[index][3] -= glm::dvec4(origin, 0);
+        nodes[index] = exact[index];
+    }
+    return origin;
 }
 
 std::size_t count_posed_parts(const Model& model) {
@@ -211,50 +287,17 @@ private:
     std::pmr::vector<Deformation> deformations_{memory_};
 };
 
-}  // namespace
-
-Light placed_light(Light light, const glm::mat4& transform) {
-    if (light.space == LightSpace::camera) return light;
-    light.position = placed_point(transform, light.position);
-    light.direction = placed_direction(transform, light.direction);
-    light.up = placed_direction(transform, light.up);
-    return light;
-}
-
-Light light_in_world(Light light, const glm::mat4& world_to_camera) {
-    if (std::exchange(light.space, LightSpace::world) == LightSpace::world) return light;
-    return placed_light(light, glm::inverse(world_to_camera));
-}
-
-Camera placed_camera(Camera camera, const glm::mat4& transform) {
-    if (camera.position && camera.target) {
-        const glm::vec3 sight = *camera.target - *camera.position;
-        camera.position = placed_point(transform, *camera.position);
-        // Far from the origin a near target would round away, and the direction with it.
-        const float distance = std::max(glm::length(sight), glm::length(*camera.position));
-        camera.target = *camera.position + placed_direction(transform, sight) * distance;
-    } else if (camera.position) {
-        camera.position = placed_point(transform, *camera.position);
-    } else if (camera.target) {
-        camera.target = placed_point(transform, *camera.target);
-    }
-    camera.up = placed_direction(transform, camera.up);
-    return camera;
-}
-
-Pose pose_model(const Model& model, std::optional<std::size_t> clip, float time) {
-    Pose pose;
-    pose_model(model, clip, time, pose);
-    return pose;
-}
-
-void pose_model(const Model& model, std::optional<std::size_t> clip, float time, Pose& pose) {
+void fill_pose(const Model& model, std::optional<std::size_t> clip, float time, const NodePoses& nodes,
+               bool recentres, Pose& pose) {
     pose.parts.clear();
     pose.lights.clear();
     pose.cameras.clear();
     StackMemory<32768> memory;  // Enough for about 400 joints.
-    const Playhead playhead(model, clip, time, memory);
+    const Playhead playhead(model, clip, time, nodes, memory);
     place_nodes(model, playhead, pose.nodes);
+    pose.origin = model.origin;
+    if (const auto center = recentres ? far_node(model, pose.nodes) : std::nullopt)
+        pose.origin += place_nodes_around(*center, model, playhead, memory, pose.nodes);
     PartPoser poser(model, playhead, pose, memory);
     for (std::size_t index = 0; index < model.nodes.size(); ++index) {
         const Node& node = model.nodes[index];
@@ -263,6 +306,24 @@ void pose_model(const Model& model, std::optional<std::size_t> clip, float time,
         if (node.camera) pose.cameras.push_back(placed_camera(*node.camera, pose.nodes[index]));
     }
     poser.deform_parts();
+}
+
+}  // namespace
+
+Pose pose_model(const Model& model, std::optional<std::size_t> clip, float time, const NodePoses& nodes) {
+    Pose pose;
+    pose_model(model, clip, time, pose, nodes);
+    return pose;
+}
+
+void pose_model(const Model& model, std::optional<std::size_t> clip, float time, Pose& pose,
+                const NodePoses& nodes) {
+    fill_pose(model, clip, time, nodes, false, pose);
+}
+
+void pose_model_recentred(const Model& model, std::optional<std::size_t> clip, float time, Pose& pose,
+                          const NodePoses& nodes) {
+    fill_pose(model, clip, time, nodes, true, pose);
 }
 
 }  // namespace tessera

@@ -9,6 +9,7 @@
 #include <tessera/scene/stage.hpp>
 
 #include "loops.hpp"
+#include "scene/far_away.hpp"
 
 namespace tessera {
 namespace {
@@ -17,16 +18,37 @@ bool sets_only_albedo(const MaterialOverride& material) {
     return material.changes().size() == 1 && material.find(&Material::albedo) != nullptr;
 }
 
-glm::mat4 instance_transform(const Object& object, std::size_t instance) {
-    return object.instances ? (*object.instances)[instance].transform * object.transform : object.transform;
+template <class Matrix>
+Matrix instance_transform(const Object& object, std::size_t instance) {
+    const Matrix own(object.transform);
+    return object.instances ? Matrix((*object.instances)[instance].transform) * own : own;
 }
 
-/// The origin of the first model that was recentred, hidden or not, so that hiding one moves no other.
-glm::dvec3 survey_anchor(const Scene& scene) {
-    for (const Object& object : scene.objects) {
-        if (object.model->origin != glm::dvec3(0)) return object.model->origin;
-    }
-    return glm::dvec3(0);
+/// From a pose's space to one whose origin is at `origin` in the world. The large translations cancel here,
+/// in double precision.
+glm::dmat4 exact_transform(const Object& object, std::size_t instance, const Pose& pose,
+                           const glm::dvec3& origin) {
+    auto transform = instance_transform<glm::dmat4>(object, instance);
+    transform[3] = transform * glm::dvec4(pose.origin, 1) - glm::dvec4(origin, 0);
+    return transform;
+}
+
+bool is_far_away(const Bounds& box) {
+    return !box.empty() &&
+           is_too_far_for_floats(largest_coordinate(box.center()), largest_coordinate(box.size()));
+}
+
+/// Where a scene is too wide for any one origin, the part that matters is around a camera that looks closely.
+std::optional<glm::dvec3> close_far_camera(const Scene& scene, const Stage& stage) {
+    if (!scene.camera || !scene.camera->position || !scene.camera->target) return std::nullopt;
+    const glm::vec3 eye = stage.from_world(*scene.camera->position);
+    const double distance = largest_coordinate(eye);
+    const double sight = largest_coordinate(*scene.camera->target - *scene.camera->position);
+    const double gap =
+        largest_coordinate(eye - glm::min(glm::max(eye, stage.bounds().min), stage.bounds().max));
+    if (!(distance > 0x1p15 && distance > 0x1p10 * sight && distance > 0x1p10 * gap)) return std::nullopt;
+    // In steps, so that the origin stays put while the camera moves a little.
+    return glm::round(*scene.camera->position / 256.0) * 256.0;
 }
 
 const MaterialOverride* named_override(const Object& object, const Material& material) {
@@ -74,9 +96,10 @@ bool may_be_floor(const StagedBatch& batch) {
 }  // namespace
 
 // Meshes and materials lie scattered in memory, so whatever reads them runs in parallel.
-void Stage::set(const Scene& scene) try {
+void Stage::set(const Scene& scene, const std::optional<glm::dvec3>& origin) try {
     sources_.clear();
     lights_.clear();
+    objects_with_lights_.clear();
     camera_.reset();
     grouped_instances_.clear();
     material_count_ = placement_count_ = tint_count_ = 0;
@@ -88,7 +111,8 @@ void Stage::set(const Scene& scene) try {
         if (object.visible) {
             group_instances(object);
             add_sources(scene, index, first_id);
-            add_lights_and_camera(object, poses_[pose_of_object_[index]]);
+            const Pose& pose = poses_[pose_of_object_[index]];
+            if (!pose.lights.empty() || !pose.cameras.empty()) objects_with_lights_.push_back(index);
         }
         first_id += std::uint32_t(instance_count(object));
     }
@@ -106,7 +130,10 @@ void Stage::set(const Scene& scene) try {
             if (batches_[i].material->shader) any_own_shader = true;
         }
     });
-    place(scene);
+    origin_ = origin.value_or(glm::dvec3(0));
+    origin ? place(scene) : choose_origin_and_place(scene);
+    for (const std::uint32_t index : objects_with_lights_)
+        add_lights_and_camera(scene.objects[index], poses_[pose_of_object_[index]]);
     // A shader of the user's own may move vertices anywhere, so no mesh is sure to be flat.
     if (any_own_shader) bounds_without_floor_ = bounds_;
     if (any_empty)
@@ -117,7 +144,7 @@ void Stage::set(const Scene& scene) try {
     throw;
 }
 
-/// Objects that show one model at one moment share a pose.
+/// Objects that show one model at one moment share a pose, unless they pose nodes of their own.
 void Stage::pose_models(const Scene& scene) {
     pose_keys_.clear();
     for (std::size_t index = 0; index < scene.objects.size(); ++index) {
@@ -126,12 +153,14 @@ void Stage::pose_models(const Scene& scene) {
         const std::optional<float> time = object.time ? object.time : scene.time;
         std::optional<std::size_t> clip = object.clip;
         if (!clip && time && !object.model->clips.empty()) clip = 0;
+        const NodePoses* nodes = object.nodes.empty() ? nullptr : &object.nodes;
         if (object.visible)
-            pose_keys_.push_back({object.model.get(), clip, clip ? time.value_or(0) : 0, index});
+            pose_keys_.push_back({object.model.get(), clip, clip ? time.value_or(0) : 0, nodes, index});
     }
     const auto moment = [](const PoseKey& key) {
         return std::tuple(reinterpret_cast<std::uintptr_t>(key.model), key.clip,
-                          std::bit_cast<std::uint32_t>(key.time));
+                          std::bit_cast<std::uint32_t>(key.time),
+                          reinterpret_cast<std::uintptr_t>(key.nodes));
     };
     loops::parallel_sort(pose_keys_,
                          [&](const PoseKey& a, const PoseKey& b) { return moment(a) < moment(b); });
@@ -142,19 +171,10 @@ void Stage::pose_models(const Scene& scene) {
         pose_of_object_[key.object] = count - 1;
     }
     poses_.resize(count);
-    std::atomic<bool> any_recentered = false;
     loops::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
         const PoseKey& key = pose_keys_[i];
-        pose_model(*key.model, key.clip, key.time, poses_[i]);
-        if (key.model->origin != glm::dvec3(0)) any_recentered = true;
+        pose_model_recentred(*key.model, key.clip, key.time, poses_[i], scene.objects[key.object].nodes);
     });
-    if (!any_recentered) return;
-    const glm::dvec3 anchor = survey_anchor(scene);
-    for (std::size_t i = 0; i < count; ++i) {
-        const glm::dvec3& origin = pose_keys_[i].model->origin;
-        if (origin == glm::dvec3(0)) continue;
-        for (PosedPart& part : poses_[i].parts) part.transform[3] += glm::vec4(origin - anchor, 0);
-    }
 }
 
 void Stage::group_instances(const Object& object) {
@@ -244,13 +264,38 @@ StagedBatch Stage::batch_from(const Scene& scene, const BatchSource& source) {
 }
 
 void Stage::add_lights_and_camera(const Object& object, const Pose& pose) {
-    if (pose.lights.empty() && pose.cameras.empty()) return;
     for (std::size_t instance = 0; instance < instance_count(object); ++instance) {
         if (object.instances && !(*object.instances)[instance].visible) continue;
-        const glm::mat4 transform = instance_transform(object, instance);
-        for (const Light& light : pose.lights) lights_.push_back(placed_light(light, transform));
-        if (!camera_ && !pose.cameras.empty()) camera_ = placed_camera(pose.cameras[0], transform);
+        const auto add = [&](const auto& transform) {
+            for (const Light& light : pose.lights) lights_.push_back(placed_light(light, transform));
+            if (!camera_ && !pose.cameras.empty()) camera_ = placed_camera(pose.cameras[0], transform);
+        };
+        if (floats_will_do(pose)) {
+            add(instance_transform<glm::mat4>(object, instance));
+        } else {
+            add(exact_transform(object, instance, pose, glm::dvec3(0)));
+        }
     }
+}
+
+/// Only placing the meshes tells where they are, so a scene that turns out to be far away is placed again.
+void Stage::choose_origin_and_place(const Scene& scene) {
+    const auto move_to = [&](const glm::dvec3& origin) {
+        origin_ = origin;
+        place(scene);
+    };
+    const auto subject = [&] { return bounds_without_floor_.empty() ? bounds_ : bounds_without_floor_; };
+    place(scene);
+    if (is_far_away(subject())) {
+        // A model's own origin is best, since its vertices are then drawn just as they are stored.
+        const BatchSource& first = sources_.front();
+        const glm::dvec3 anchor =
+            exact_transform(scene.objects[first.object], grouped_instances_[first.group.first],
+                            poses_[pose_of_object_[first.object]], glm::dvec3(0))[3];
+        if (anchor != glm::dvec3(0) && is_finite_point(anchor)) move_to(anchor);
+        if (is_far_away(subject())) move_to(to_world(subject().center()));
+    }
+    if (const std::optional<glm::dvec3> eye = close_far_camera(scene, *this)) move_to(*eye);
 }
 
 void Stage::place(const Scene& scene) {
@@ -282,7 +327,10 @@ Bounds Stage::place_one(const Scene& scene, const BatchSource& source, std::size
     const std::uint32_t instance = grouped_instances_[source.group.first + index / source.parts.size()];
     const PosedPart& part = source.parts[index % source.parts.size()];
     Placement& placement = placements_[source.first_placement + index];
-    placement = {instance_transform(object, instance) * part.transform,
+    const Pose& pose = poses_[pose_of_object_[source.object]];
+    placement = {floats_will_do(pose) ? instance_transform<glm::mat4>(object, instance) * part.transform
+                                      : glm::mat4(exact_transform(object, instance, pose, origin_) *
+                                                  glm::dmat4(part.transform)),
                  node_id(object, part.node).value_or(instance_id(object, instance, source.first_id)),
                  source.object, instance, std::uint32_t(part.node)};
     if (source.group.tinted) {

@@ -70,7 +70,7 @@ glm::mat4 blended_joints(const Model& model, std::size_t vertex) {
     for (const std::vector<JointWeights>& set : model.parts[0].joint_weights) {
         for (int i = 0; i < 4; ++i) {
             const Joint& joint = model.skins[0].joints[set[vertex].joints[i]];
-            sum += set[vertex].weights[i] * (model.nodes[joint.node].matrix * joint.inverse_bind);
+            sum += set[vertex].weights[i] * (glm::mat4(model.nodes[joint.node].matrix) * joint.inverse_bind);
         }
     }
     return sum;

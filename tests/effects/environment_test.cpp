@@ -221,7 +221,7 @@ TEST_CASE("a model's camera is used only when asked for") {
 
     model->nodes[0].camera = {
         .position = glm::vec3(0, 0, 9), .target = glm::vec3(0), .lens = Perspective{20}};
-    CHECK(resolve_camera(scene, 64, 64).position == glm::vec3(0, 0, 9));
+    CHECK(resolve_camera(scene, 64, 64).position == glm::dvec3(0, 0, 9));
     CHECK(resolve_camera(scene, 64, 64).lens == Lens(Perspective{20}));
     scene.model_camera = false;
     CHECK(resolve_camera(scene, 64, 64) == automatic);

@@ -83,7 +83,7 @@ TEST_CASE("cameras and lights look down their node's -Z, in Tessera's units") {
     const Pose pose = pose_model(*model);
 
     const Camera& camera = pose.cameras.at(0);
-    CHECK(camera.position == glm::vec3(1, 2, 3));
+    CHECK(camera.position == glm::dvec3(1, 2, 3));
     CHECK(is_near(glm::normalize(camera.target.value() - camera.position.value()), {0, -1, 0}));
     CHECK(is_near(camera.up, {0, 0, -1}));
     CHECK(std::get<Perspective>(camera.lens).fov_y == Approx(60));
@@ -93,7 +93,7 @@ TEST_CASE("cameras and lights look down their node's -Z, in Tessera's units") {
 
     const Light& light = pose.lights.at(0);
     CHECK(light.type == LightType::spot);
-    CHECK(light.position == glm::vec3(1, 2, 3));
+    CHECK(light.position == glm::dvec3(1, 2, 3));
     CHECK(is_near(light.direction, {0, -1, 0}));
     CHECK(light.color == glm::vec3(1, 0.5, 0));
     CHECK(light.intensity == Approx(6 / std::numbers::pi));

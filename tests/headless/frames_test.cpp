@@ -76,7 +76,7 @@ TEST_CASE("A turntable orbits anticlockwise from the given camera") {
     Scene scene = plank_scene();
     scene.camera = {.position = glm::vec3(1, 2, 5), .target = glm::vec3(1, 0, 0)};
     const FrameSetup setup = play({.turntable = 4}, scene);
-    const std::vector<glm::vec3> positions = {{1, 2, 5}, {6, 2, 0}, {1, 2, -5}, {-4, 2, 0}};
+    const std::vector<glm::dvec3> positions = {{1, 2, 5}, {6, 2, 0}, {1, 2, -5}, {-4, 2, 0}};
     for (std::size_t i = 0; i < 4; ++i) {
         Scene posed = scene;
         setup(i, posed);

@@ -56,7 +56,7 @@ TEST_CASE("Picking by pixel and by ray find what the id, triangle and depth outp
                   1e-3f);
             rays_that_differ +=
                 int(!hit || hit->placement != pick->placement || hit->primitive != pick->primitive ||
-                    glm::distance(hit->position, pick->position) > 0.01f);
+                    glm::distance(hit->position, pick->position) > 0.01);
         }
     }
     CHECK(seen == std::set<std::uint32_t>{0, 1, 2, 3});

@@ -111,14 +111,14 @@ TEST_CASE("a reused renderer shows each change, with the bytes of a fresh one") 
     }
 }
 
-TEST_CASE("recentred survey tiles keep their places beside each other") {
+TEST_CASE("recentred survey tiles stand where their files say") {
     Scene scene;
     for (const double east : {500'000.0, 500'010.0}) {
         const auto tile = make_model(Mesh(make_plane(10)));
         tile->origin = {east, 80, -4'000'000};
         scene.objects.push_back({.model = tile});
     }
-    CHECK(scene_bounds(scene) == Bounds{{-5, 0, -5}, {15, 0, 5}});
+    CHECK(scene_bounds(scene) == WorldBounds{{499'995, 80, -4'000'005}, {500'015, 80, -3'999'995}});
 }
 
 TEST_CASE("a model changed in place is drawn as it now is") {

@@ -108,7 +108,7 @@ TEST_CASE("a light in camera space moves with the camera") {
     const Scene fixed = floor_scene(glossy(), {carried});
     const auto to_camera = [](const glm::vec3& v) { return glm::vec3(v.x, -v.z, v.y); };
     carried.space = LightSpace::camera;
-    carried.position = to_camera(carried.position - floor_eye);
+    carried.position = to_camera(glm::vec3(carried.position) - floor_eye);
     carried.direction = to_camera(carried.direction);
     CHECK(levels_off(floor_scene(glossy(), {carried}),
                      [&](glm::dvec3 p) { return exact_blinn_phong(fixed, glossy(), p); }) < 1);

@@ -31,7 +31,7 @@ TEST_CASE("a directional shadow falls where the geometry puts it, at any scale a
                          {-0.5f, 4, 0}, 1.5f);
         const glm::vec3 place = glm::vec3(100, -50, 20) * scale;
         for (Object& object : scene.objects)
-            object.transform = make_transform(place, {}, glm::vec3(scale)) * object.transform;
+            object.transform = make_transform(place, {}, glm::vec3(scale)) * glm::mat4(object.transform);
         scene.camera->position = place + floor_eye * scale;
         scene.camera->target = place;
         CAPTURE(scale);

@@ -18,8 +18,8 @@ TEST_CASE("Each pose key means the direction and axes in its name") {
         {"opengl_world_to_camera": [[0, 0, -1, 0], [0, 1, 0, -2], [1, 0, 0, -5], [0, 0, 0, 1]]}])"));
     REQUIRE(cameras.size() == 4);
     for (const Camera& camera : cameras) {
-        CHECK(camera.position == glm::vec3(5, 2, 0));
-        CHECK(glm::distance(glm::normalize(*camera.target - *camera.position), glm::vec3(-1, 0, 0)) < 1e-6f);
+        CHECK(camera.position == glm::dvec3(5, 2, 0));
+        CHECK(glm::distance(glm::normalize(*camera.target - *camera.position), glm::dvec3(-1, 0, 0)) < 1e-6f);
         CHECK(camera.up == glm::vec3(0, 1, 0));
         CHECK(glm::distance(world_to_camera(camera, CameraAxes::opencv) * glm::dvec4(1, 3, -2, 1),
                             glm::dvec4(2, -1, 4, 1)) < 1e-6);

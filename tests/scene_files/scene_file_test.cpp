@@ -68,11 +68,11 @@ void check_version_1(const Scene& scene) {
     CHECK(wall.cull == Cull::back);
     CHECK(wall.id == 7U);
     // Scaled to (2, 3, 4), turned about X to (2, -4, 3), about Y to (3, -4, -2), then moved.
-    CHECK(wall.transform * glm::vec4(1) == glm::vec4(4, -2, 1, 1));
+    CHECK(wall.transform * glm::dvec4(1) == glm::dvec4(4, -2, 1, 1));
     check_version_1_material(wall.material);
 
     const Object& copies = scene.objects[1];
-    CHECK(copies.transform[3] == glm::vec4(-2, 0, 0, 1));
+    CHECK(copies.transform[3] == glm::dvec4(-2, 0, 0, 1));
     REQUIRE(copies.instances->size() == 2);
     CHECK(copies.instances->at(0).id == 20U);
     CHECK(copies.instances->at(1).transform[1].y == 0.5f);
@@ -82,7 +82,7 @@ void check_version_1(const Scene& scene) {
     CHECK(scene.objects[2].time == 0.25f);
     CHECK(scene.objects[2].node_ids.at("flag") == 99);
     CHECK(scene.objects[3].model->source_up == UpAxis::z);
-    CHECK(scene.objects[3].transform[3] == glm::vec4(0, -1, 0, 1));
+    CHECK(scene.objects[3].transform[3] == glm::dvec4(0, -1, 0, 1));
 }
 
 }  // namespace
@@ -117,13 +117,15 @@ TEST_CASE("Every float survives saving to the bit") {
     Scene scene;
     scene.lights.emplace();
     for (const float value : values)
-        scene.lights->push_back({.type = LightType::point, .position = {value, 1, 1}});
+        scene.lights->push_back(
+            {.type = LightType::spot, .position = {value / 3.0, 1, 1}, .direction = {value, 1, 1}});
 
     const test::ScratchFolder folder;
     save_scene(scene, folder / "floats.json");
     const Scene again = load_scene(folder / "floats.json");
     for (std::size_t i = 0; i < values.size(); ++i) {
-        REQUIRE(std::bit_cast<std::uint32_t>(again.lights->at(i).position.x) ==
+        REQUIRE(again.lights->at(i).position.x == values[i] / 3.0);
+        REQUIRE(std::bit_cast<std::uint32_t>(again.lights->at(i).direction.x) ==
                 std::bit_cast<std::uint32_t>(values[i]));
     }
 }
@@ -187,7 +189,7 @@ TEST_CASE("One key can be set, leaving the rest") {
     set_scene_key(scene, "camera.position", "-1,2, 3");
     set_scene_key(scene, "shading", "unlit");
     set_scene_key(scene, "lights", "null");
-    CHECK(scene.camera->position == glm::vec3(-1, 2, 3));
+    CHECK(scene.camera->position == glm::dvec3(-1, 2, 3));
     CHECK(scene.camera->far == 60.f);
     CHECK(scene.shading == Shading::unlit);
     CHECK_FALSE(scene.lights.has_value());

@@ -15,24 +15,27 @@ bool has_place(const Light& light) { return light.type == LightType::point || li
 /// Between one light's own space and the picture.
 class MarkerSpace {
 public:
-    MarkerSpace(const View& view, glm::ivec2 size, const Light& light) : view_(view), size_(size) {
-        if (light.space == LightSpace::camera) view_.world_to_view = glm::mat4(1);
+    MarkerSpace(const View& view, glm::ivec2 size, const glm::dvec3& origin, const Light& light)
+        : view_(view), size_(size), origin_(origin) {
+        if (light.space == LightSpace::world) return;
+        view_.world_to_view = glm::mat4(1);
+        origin_ = glm::dvec3(0);
     }
 
     /// None for a point behind the eye.
-    [[nodiscard]] std::optional<glm::vec2> pixel_of(const glm::vec3& point) const {
+    [[nodiscard]] std::optional<glm::vec2> pixel_of(const glm::dvec3& point) const {
         const glm::vec4 clip = view_.view_to_clip * in_view(point);
         if (!(clip.w > 0)) return std::nullopt;
         return (glm::vec2(clip.x, -clip.y) / clip.w + 1.0f) * size_ / 2.0f;
     }
     /// The point moved to a pixel, at its own depth.
-    [[nodiscard]] glm::vec3 moved_to(const glm::vec3& point, glm::vec2 pixel) const {
-        return ray_through(view_, size_, pixel).at(-in_view(point).z);
+    [[nodiscard]] glm::dvec3 moved_to(const glm::dvec3& point, glm::vec2 pixel) const {
+        return origin_ + glm::dvec3(ray_through(view_, size_, pixel).at(-in_view(point).z));
     }
     /// Where a spot light's second handle is: along its axis, by an eighth of the picture's height.
-    [[nodiscard]] glm::vec3 aim_of(const Light& light) const {
+    [[nodiscard]] glm::dvec3 aim_of(const Light& light) const {
         const float half_height = (view_.view_to_clip * in_view(light.position)).w / view_.view_to_clip[1][1];
-        return light.position + glm::normalize(light.direction) * half_height / 4.0f;
+        return light.position + glm::dvec3(glm::normalize(light.direction) * half_height / 4.0f);
     }
 
     [[nodiscard]] glm::vec2 middle() const { return size_ / 2.0f; }
@@ -50,8 +53,8 @@ public:
     }
 
 private:
-    [[nodiscard]] glm::vec4 in_view(const glm::vec3& point) const {
-        return view_.world_to_view * glm::vec4(point, 1);
+    [[nodiscard]] glm::vec4 in_view(const glm::dvec3& point) const {
+        return view_.world_to_view * glm::vec4(point - origin_, 1);
     }
     [[nodiscard]] glm::vec3 turned(const glm::vec3& direction) const {
         return glm::mat3(view_.world_to_view) * glm::normalize(direction);
@@ -62,6 +65,8 @@ private:
 
     View view_;
     glm::vec2 size_;
+    /// Of the space that the view takes.
+    glm::dvec3 origin_;
 };
 
 /// Each shape is clipped to its own box, which makes it a draw command that is cheap to paint.
@@ -100,7 +105,7 @@ bool LightMarkers::run(Document& document, float ui_scale, const Mouse& mouse) {
         const Light& light = lights[index];
         const bool selected = document.selected_light == index, is_sun = light.type == LightType::directional;
         if (!is_sun && !has_place(light)) continue;
-        const MarkerSpace space(view, document.size, light);
+        const MarkerSpace space(view, document.size, document.stage().origin(), light);
         const std::optional<glm::vec2> at =
             is_sun ? space.pixel_on_ball(light.direction) : space.pixel_of(light.position);
         if (!at) continue;
@@ -119,7 +124,7 @@ bool LightMarkers::run(Document& document, float ui_scale, const Mouse& mouse) {
     if (grip_ != Grip::none && mouse.moved && document.selected_light &&
         *document.selected_light < lights.size()) {
         Light& light = document.own_lights()[*document.selected_light];
-        const MarkerSpace space(view, document.size, light);
+        const MarkerSpace space(view, document.size, document.stage().origin(), light);
         if (grip_ == Grip::aim) {
             const glm::vec3 direction = space.moved_to(space.aim_of(light), mouse.pointer) - light.position;
             if (direction != glm::vec3(0)) light.direction = glm::normalize(direction);

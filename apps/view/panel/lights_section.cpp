@@ -2,6 +2,7 @@
 
 #include <glm/matrix.hpp>
 
+#include <tessera/scene/camera_pose.hpp>
 #include <tessera/scene/pose.hpp>
 
 #include "view/panel/sections.hpp"
@@ -15,7 +16,7 @@ namespace {
 Light new_light(Document& document, LightType type) {
     const View view = document.view();
     const float depth = document.distance_to_target();
-    const glm::vec3 target = document.camera.camera().target.value();
+    const glm::vec3 target = document.stage().from_world(document.camera.camera().target.value());
     const glm::vec3 position =
         ray_through(view, document.size, glm::vec2(document.size) * glm::vec2(0.25f, 0.25f))
             .at(0.65f * depth);
@@ -30,7 +31,7 @@ Light new_light(Document& document, LightType type) {
         light.shadow.emplace();
     }
     if (type == LightType::directional) return light;
-    light.position = position;
+    light.position = document.stage().to_world(position);
     light.intensity = 1.4f;
     light.falloff = Attenuation{1, 0, 1 / glm::dot(target - position, target - position)};
     if (type == LightType::spot) light.cone = CutoffCone{22, 30};
@@ -103,7 +104,7 @@ void shadow_values(Light& light) {
 void space_switch(Light& light, Document& document) {
     bool follows = light.space == LightSpace::camera;
     if (!check("With camera", follows)) return;
-    const glm::mat4 to_camera = document.view().world_to_view;
+    const glm::dmat4 to_camera = world_to_camera(document.camera.camera(), CameraAxes::opengl);
     light.space = LightSpace::world;
     light = placed_light(light, follows ? to_camera : glm::inverse(to_camera));
     if (follows) light.space = LightSpace::camera;

@@ -30,7 +30,7 @@ void selection_card(Session& session) {
         fact(std::array{"Point", "Line", "Triangle"}.at(std::size_t(clicked->topology) - 1),
              std::to_string(clicked->primitive));
         fact("Position",
-             printed("%.5g, %.5g, %.5g", clicked->position.x, clicked->position.y, clicked->position.z));
+             printed("%.9g, %.9g, %.9g", clicked->position.x, clicked->position.y, clicked->position.z));
     }
     ImGui::End();
 }

@@ -8,9 +8,10 @@ namespace tessera::view {
 namespace {
 
 /// The surface under the pointer, or else the point under it that is as far away as the target.
-glm::vec3 point_under(Document& document, glm::vec2 pixel) {
+glm::dvec3 point_under(Document& document, glm::vec2 pixel) {
     if (const std::optional<Pick> pick = document.pick(pixel)) return pick->position;
-    return ray_through(document.view(), document.size, pixel).at(document.distance_to_target());
+    return document.stage().to_world(
+        ray_through(document.view(), document.size, pixel).at(document.distance_to_target()));
 }
 
 void drag_camera(Session& session, glm::vec2 pixels) {

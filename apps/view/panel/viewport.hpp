@@ -25,7 +25,7 @@ private:
 
     LightMarkers markers_;
     std::optional<Sight> after_zoom_;
-    glm::vec3 zoom_point_{0};
+    glm::dvec3 zoom_point_{0};
     /// Whether the press that is under way has moved too far to be a click.
     bool is_drag_ = false;
 };

@@ -68,6 +68,14 @@ bool coordinates(const char* label, glm::vec3& value, float step) {
                              ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat);
 }
 
+bool coordinates(const char* label, glm::dvec3& value, float step) {
+    const double low = -largest_typed, high = largest_typed;
+    return ImGui::DragScalarN(
+        row(label).c_str(), ImGuiDataType_Double, &value.x, 3, step, &low, &high,
+        std::abs(value.x) + std::abs(value.y) + std::abs(value.z) < 1000 ? "%.3g" : "%.2f",
+        ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat);
+}
+
 bool color(const char* label, glm::vec3& linear) {
     // A colour brighter than white keeps its brightness.
     const float brightness = std::max({1.0f, linear.r, linear.g, linear.b});

@@ -30,6 +30,7 @@ bool slider(const char* label, int& value, int low, int high);
 /// From 0 up, in steps that follow the value, for quantities of any scale.
 bool amount(const char* label, float& value, float typical = 1);
 bool coordinates(const char* label, glm::vec3& value, float step);
+bool coordinates(const char* label, glm::dvec3& value, float step);
 /// Shown in sRGB, and kept linear.
 bool color(const char* label, glm::vec3& linear);
 /// Shows nothing for an index that has no name.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <concepts>
+
 #include <glm/mat4x4.hpp>
 #include <glm/vec3.hpp>
 
@@ -9,5 +11,15 @@ namespace tessera {
 /// Unlike glm::rotate, it gives the same bits on every machine.
 glm::mat4 make_transform(const glm::vec3& translate, const glm::vec3& rotate = glm::vec3(0),
                          const glm::vec3& scale = glm::vec3(1));
+
+/// The same in double precision, for a translation that is given as a glm::dvec3.
+template <std::same_as<glm::dvec3> Point>  // A template, so that a list in braces means the function above.
+glm::dmat4 make_transform(const Point& translate, const glm::vec3& rotate = glm::vec3(0),
+                          const glm::dvec3& scale = glm::dvec3(1)) {
+    glm::dmat4 transform = make_transform(glm::vec3(0), rotate, scale);
+    for (int axis = 0; axis < 3 && rotate == glm::vec3(0); ++axis) transform[axis][axis] = scale[axis];
+    transform[3] = {translate, 1};
+    return transform;
+}
 
 }  // namespace tessera

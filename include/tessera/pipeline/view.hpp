@@ -1,6 +1,7 @@
 #pragma once
 
 #include <limits>
+#include <optional>
 
 #include <glm/mat4x4.hpp>
 
@@ -12,6 +13,8 @@ namespace tessera {
 struct View {
     glm::mat4 world_to_view{1};
     glm::mat4 view_to_clip{1};
+    /// Where a scene's camera stands, more exactly than the matrix can say. Passes do not read it.
+    std::optional<glm::dvec3> camera_position{};
 
     [[nodiscard]] bool is_orthographic() const { return view_to_clip[2][3] == 0; }
     /// The eye as a homogeneous point: (position, 1), or (unit vector towards the viewer, 0) if orthographic.

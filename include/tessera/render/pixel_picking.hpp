@@ -7,7 +7,7 @@ namespace tessera {
 /// What shows at the centre of one pixel, in a picture of this size; nothing for a pixel outside it.
 /// It draws that pixel alone, as Outputs::ids would:
 /// it sees through cut-outs, and finds lines and points too.
-[[nodiscard]] std::optional<Pick> pick_pixel(const Stage& stage, const View& view, glm::ivec2 size,
+[[nodiscard]] std::optional<Pick> pick_pixel(const Stage& stage, const View& camera, glm::ivec2 size,
                                              glm::ivec2 pixel);
 
 }  // namespace tessera

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <variant>
 
@@ -33,17 +34,35 @@ struct Intrinsics {
 
 using Lens = std::variant<Perspective, Orthographic, Intrinsics>;
 
-/// What is left out is chosen from the bounds of the scene: see framing.hpp.
+/// A side of the scene. With +Y up, the front is seen from +Z and the right from +X;
+/// with +Z up, the front is seen from -Y.
+enum class Side : std::uint8_t { front, back, right, left, top, bottom };
+
+/// What is left out is chosen to suit what the scene shows: see framing.hpp.
 struct Camera {
-    /// By default, a three-quarter view from which the whole scene shows.
-    std::optional<glm::vec3> position;
-    /// By default, the centre of the scene.
-    std::optional<glm::vec3> target;
+    /// By default, where the whole scene just shows: see `view` and the members after it.
+    std::optional<glm::dvec3> position;
+    /// By default, the middle of the scene.
+    std::optional<glm::dvec3> target;
     glm::vec3 up{0, 1, 0};
     Lens lens;
     /// Distances along the view axis. By default nothing in front of the camera is cut off.
     std::optional<float> near;
     std::optional<float> far;
+    /// The width over height that the lens is meant for. A narrower picture shows more above and below,
+    /// so that nothing is lost at the sides.
+    std::optional<float> aspect;
+
+    /// Without a position: the side to look from. By default, a three-quarter view.
+    std::optional<Side> view;
+    /// Degrees from the front towards the right, and above the horizon. Each replaces that angle of `view`.
+    std::optional<float> azimuth;
+    std::optional<float> elevation;
+    /// The share of the picture that is left free on each side of the tighter axis, from 0 to below 0.5.
+    std::optional<float> margin;
+
+    /// Under Scene::model_camera, a `lens` left at its default keeps the model's, unless this is set.
+    bool overrides_lens = false;
 
     friend bool operator==(const Camera&, const Camera&) = default;
 };

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstdint>
-
 #include <glm/mat3x3.hpp>
 #include <glm/vec2.hpp>
 
@@ -10,16 +8,13 @@
 
 namespace tessera {
 
-/// A side of the scene. With +Y up, the front is seen from +Z and the right from +X.
-enum class Side : std::uint8_t { front, back, right, left, top, bottom };
-
 /// Moves a camera as a viewer's mouse and keys do. It never rolls, and never tips over a pole.
 /// Every speed follows from the distance to the target or the size of the scene, so any scale feels the same.
 class CameraController {
 public:
     /// `start` needs a position and a target, as one from resolve_camera has; otherwise this throws Error.
     /// Intrinsics become the centred perspective that shows as much in a picture `height` pixels high.
-    CameraController(const Camera& start, const Bounds& scene, int height);
+    CameraController(const Camera& start, const WorldBounds& scene, int height);
 
     /// `start`, until the first move. Moves drop its near and far planes, which then follow the scene.
     [[nodiscard]] const Camera& camera() const { return camera_; }
@@ -31,11 +26,11 @@ public:
     /// Slides so that the target moves right and down by these shares of the picture's height.
     void pan(glm::vec2 heights);
     /// Scales the distance to a point, which keeps its place in the picture. Below 1 is closer.
-    void zoom(float factor, const glm::vec3& towards);
+    void zoom(float factor, const glm::dvec3& towards);
     /// Slides until the point is in the middle of the picture, and orbits about it from then on.
-    void center_on(const glm::vec3& point);
+    void center_on(const glm::dvec3& point);
     /// Shows the whole box from the present direction. `aspect` is width over height.
-    void frame(const Bounds& box, float aspect);
+    void frame(const WorldBounds& box, float aspect);
     void view_from(Side side);
 
     /// First person: turns the head right and down.

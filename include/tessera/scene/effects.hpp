@@ -32,7 +32,7 @@ struct Environment {
     /// Blurs the sky alone, as a roughness from 0 to 1 would.
     float sky_blur = 0;
     /// The room that the map shows from its centre. Without one, all it shows is infinitely far away.
-    std::optional<Bounds> box;
+    std::optional<WorldBounds> box;
 };
 
 /// A point from which the scene itself is drawn into a cube map, to be the environment of what is near.
@@ -40,7 +40,7 @@ struct Probe {
     static constexpr int max_size = 1024;
     static constexpr std::size_t max_count = 32;
 
-    glm::vec3 position{0};
+    glm::dvec3 position{0};
     /// Texels across a face.
     int size = 128;
     /// Drawn anew in every frame. Others are too, until Renderer::bake_probes has filled `baked`.
@@ -48,7 +48,7 @@ struct Probe {
     /// It fades out over the last quarter of this distance.
     float radius = std::numeric_limits<float>::infinity();
     /// The room that it stands in, which puts reflections on flat surfaces in their places.
-    std::optional<Bounds> box;
+    std::optional<WorldBounds> box;
     /// The names of objects that it does not see, such as the one that it stands inside.
     std::vector<std::string> hide;
     std::shared_ptr<const CubeMap> baked;

@@ -8,7 +8,7 @@ namespace tessera {
 /// It is in no output but the colour, and does not change the framing.
 struct Ground {
     /// By default, that of the scene's lowest point.
-    std::optional<float> height;
+    std::optional<double> height;
     /// How dark a full shadow is, from 0 to 1.
     float opacity = 1;
 

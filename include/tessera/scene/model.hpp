@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -14,6 +15,7 @@
 #include <tessera/geometry/mesh.hpp>
 #include <tessera/scene/animation.hpp>
 #include <tessera/scene/camera.hpp>
+#include <tessera/scene/effects.hpp>
 #include <tessera/shaders/light.hpp>
 #include <tessera/shaders/material.hpp>
 
@@ -34,8 +36,8 @@ struct Node {
     std::string name;
     /// An index into Model::nodes, below this node's own.
     std::optional<std::size_t> parent;
-    glm::mat4 matrix{1};
-    glm::vec3 translation{0};
+    glm::dmat4 matrix{1};
+    glm::dvec3 translation{0};
     glm::quat rotation{1, 0, 0, 0};
     glm::vec3 scale{1};
     /// Indices into Model::parts.
@@ -50,6 +52,22 @@ struct Node {
     std::optional<Camera> camera;
     std::optional<Light> light;
 };
+
+/// Changes one node for one object, and leaves the model alone. Each value that is given replaces the
+/// node's own, and what a clip would make of it.
+struct NodePose {
+    std::optional<glm::dvec3> translation;
+    std::optional<glm::quat> rotation;
+    std::optional<glm::vec3> scale;
+    std::optional<std::vector<float>> morph_weights;
+    /// False hides its meshes, and those of the nodes below it.
+    bool visible = true;
+
+    friend bool operator==(const NodePose&, const NodePose&) = default;
+};
+
+/// By node name. Where several nodes share a name, all of them change.
+using NodePoses = std::map<std::string, NodePose, std::less<>>;
 
 /// Which axis of a file points up. Tessera's world has +Y up.
 enum class UpAxis : std::uint8_t { x, y, z };
@@ -66,8 +84,10 @@ struct Model {
     std::filesystem::path source;
     UpAxis source_up = UpAxis::y;
     /// What was subtracted from coordinates too large for floats (survey data), with +Y up; otherwise zero.
-    /// In a scene, the first such model stays at the origin and the others keep their places beside it.
+    /// A scene adds it back, so the model stands where its file says.
     glm::dvec3 origin{0};
+    /// The settings with which bake_occlusion made this copy of a model.
+    std::optional<BakedAo> baked_ao;
 };
 
 /// A model of one mesh.
@@ -75,5 +95,7 @@ std::shared_ptr<Model> make_model(Mesh mesh, Material material = {});
 
 /// The index of the model's first clip of that name. Throws Error, listing the names it does have.
 std::size_t find_clip(const Model& model, std::string_view name);
+/// The same for a node.
+std::size_t find_node(const Model& model, std::string_view name);
 
 }  // namespace tessera

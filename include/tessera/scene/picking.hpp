@@ -19,7 +19,7 @@ struct Pick {
     /// The triangle, line or point, as an index in the mesh.
     std::uint32_t primitive = 0;
     /// In world space.
-    glm::vec3 position{0};
+    glm::dvec3 position{0};
 };
 
 /// The ray through a point of a picture, whose top-left pixel has its centre at (0.5, 0.5).
@@ -32,7 +32,7 @@ class RayPicker {
 public:
     explicit RayPicker(const Stage& stage) : stage_(&stage) {}
 
-    /// The nearest hit. It tries the box of every placement.
+    /// The nearest hit of a ray in the stage's space. It tries the box of every placement.
     [[nodiscard]] std::optional<Pick> pick(Ray ray);
 
 private:

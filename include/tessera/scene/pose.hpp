@@ -19,7 +19,7 @@ struct PosedPart {
     std::size_t node = 0;
 };
 
-/// A model at one moment, with its hierarchy flattened into the model's space.
+/// A model at one moment, with its hierarchy flattened into the model's space, less `origin`.
 struct Pose {
     std::vector<PosedPart> parts;
     std::vector<Light> lights;
@@ -28,18 +28,28 @@ struct Pose {
     std::vector<glm::mat4> nodes;
     /// Owns the skinned and morphed meshes.
     std::vector<std::shared_ptr<const Mesh>> deformed;
+    /// Model::origin, unless the pose is recentred. All the rest is measured from this point.
+    glm::dvec3 origin{0};
 };
 
 /// Poses the model `time` seconds into an animation clip, or at rest without one.
 /// Past its end a clip holds its last keys. At rest, skins and morphs follow the nodes as they are stored.
-/// Throws Error if an index in the model is out of range. The model must outlive the pose.
-Pose pose_model(const Model& model, std::optional<std::size_t> clip = {}, float time = 0);
+/// Throws Error if an index in the model is out of range, or if it lacks one of `nodes`.
+/// The model must outlive the pose.
+Pose pose_model(const Model& model, std::optional<std::size_t> clip = {}, float time = 0,
+                const NodePoses& nodes = {});
 /// The same, reusing the memory of an earlier pose.
-void pose_model(const Model& model, std::optional<std::size_t> clip, float time, Pose& pose);
+void pose_model(const Model& model, std::optional<std::size_t> clip, float time, Pose& pose,
+                const NodePoses& nodes = {});
+/// The same, but nodes that lie too far away for floats are measured from a Pose::origin near them.
+void pose_model_recentred(const Model& model, std::optional<std::size_t> clip, float time, Pose& pose,
+                          const NodePoses& nodes = {});
 
 /// Moved by a transform. Its scale changes no lens or range, and a light in camera space stays as it is.
 Light placed_light(Light light, const glm::mat4& transform);
+Light placed_light(Light light, const glm::dmat4& transform);
 Camera placed_camera(Camera camera, const glm::mat4& transform);
+Camera placed_camera(Camera camera, const glm::dmat4& transform);
 
 /// The same light in world space, if it is in the camera's.
 Light light_in_world(Light light, const glm::mat4& world_to_camera);

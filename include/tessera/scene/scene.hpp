@@ -1,5 +1,5 @@
 // A scene is plain data: change any of it between frames and render again.
-// Right-handed, +Y up, linear colours.
+// Right-handed, +Y up, linear colours. Places in the world are doubles, so they may be far from the origin.
 #pragma once
 
 #include <cstdint>
@@ -22,7 +22,7 @@ namespace tessera {
 /// One copy of an object.
 struct ObjectInstance {
     /// Applied after the object's own transform.
-    glm::mat4 transform{1};
+    glm::dmat4 transform{1};
     /// Applied after the object's own override.
     MaterialOverride material;
     std::optional<std::uint32_t> id;
@@ -33,7 +33,7 @@ struct ObjectInstance {
 struct Object {
     std::shared_ptr<const Model> model;
     std::string name;
-    glm::mat4 transform{1};
+    glm::dmat4 transform{1};
     /// Without a list there is one copy, at the object's transform.
     std::optional<std::vector<ObjectInstance>> instances;
     MaterialOverride material;
@@ -53,6 +53,8 @@ struct Object {
     std::optional<std::size_t> clip;
     /// Seconds; replaces the scene's time.
     std::optional<float> time;
+    /// Poses or hides nodes of the model by name, for this object alone.
+    NodePoses nodes;
 };
 
 struct Scene {
@@ -95,6 +97,13 @@ struct Scene {
     std::vector<PostProcess> post_processes;
     /// In stops: each doubles the light. Like tone mapping, it leaves the background colour alone.
     float exposure = 0;
+
+    /// The axis that the automatic camera and the ground take for up. No coordinate changes.
+    /// A camera with a position has to agree by its own `up`; otherwise +Y is up.
+    UpAxis up = UpAxis::y;
+    /// Automatic lights stand where they would for this camera, and no longer follow the scene's own.
+    /// It needs a position and a target.
+    std::optional<Camera> lighting_camera;
 };
 
 }  // namespace tessera

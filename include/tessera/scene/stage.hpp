@@ -9,8 +9,9 @@
 
 namespace tessera {
 
-/// One copy of a mesh in the world.
+/// One copy of a mesh.
 struct Placement {
+    /// From the mesh's space to the stage's.
     glm::mat4 transform{1};
     /// What the id output shows.
     std::uint32_t id = 0;
@@ -35,7 +36,8 @@ struct StagedBatch {
     std::size_t model_material = 0;
 };
 
-/// What a scene shows at its moment in time: models posed, overrides applied, and everything in world space.
+/// What a scene shows at its moment in time: models posed, overrides applied, and every mesh in its place.
+/// Meshes and bounds are floats in the stage's space, which is the world less origin().
 /// It points into the scene, which must stay unchanged while the stage is in use.
 class Stage {
 public:
@@ -45,13 +47,24 @@ public:
     Stage& operator=(const Stage&) = delete;
 
     /// Starts over, reusing memory. Throws Error if an object has no model, or past max_placements, and then
-    /// has no batches.
-    void set(const Scene& scene);
+    /// has no batches. Without an `origin` it chooses one.
+    void set(const Scene& scene, const std::optional<glm::dvec3>& origin = {});
     static constexpr std::size_t max_placements = 50'000'000;
+
+    /// Zero, unless the scene lies so far away that floats would coarsen it; then a point in the scene.
+    [[nodiscard]] const glm::dvec3& origin() const { return origin_; }
+    [[nodiscard]] glm::vec3 from_world(const glm::dvec3& point) const { return point - origin_; }
+    [[nodiscard]] Bounds from_world(const WorldBounds& box) const {
+        return {box.min - origin_, box.max - origin_};
+    }
+    [[nodiscard]] glm::dvec3 to_world(const glm::vec3& point) const { return origin_ + glm::dvec3(point); }
+    [[nodiscard]] WorldBounds to_world(const Bounds& box) const {
+        return {to_world(box.min), to_world(box.max)};
+    }
 
     /// In the order of the scene's objects.
     [[nodiscard]] std::span<const StagedBatch> batches() const { return batches_; }
-    /// Those that the models bring.
+    /// Those that the models bring, in the world.
     [[nodiscard]] std::span<const Light> lights() const { return lights_; }
     [[nodiscard]] const std::optional<Camera>& camera() const { return camera_; }
 
@@ -68,6 +81,8 @@ private:
         const Model* model;
         std::optional<std::size_t> clip;
         float time;
+        /// Null unless the object poses nodes of its own.
+        const NodePoses* nodes;
         std::size_t object;
     };
     /// Instances of one object whose overrides agree, apart from the albedo if `tinted`.
@@ -92,17 +107,24 @@ private:
     void add_sources(const Scene& scene, std::uint32_t index, std::uint32_t first_id);
     void add_lights_and_camera(const Object& object, const Pose& pose);
     StagedBatch batch_from(const Scene& scene, const BatchSource& source);
+    void choose_origin_and_place(const Scene& scene);
     void place(const Scene& scene);
+    [[nodiscard]] bool floats_will_do(const Pose& pose) const {
+        return origin_ == glm::dvec3(0) && pose.origin == glm::dvec3(0);
+    }
     Bounds place_one(const Scene& scene, const BatchSource& source, std::size_t index);
 
     std::vector<StagedBatch> batches_;
     std::vector<Light> lights_;
     std::optional<Camera> camera_;
     Bounds bounds_, bounds_without_floor_;
+    glm::dvec3 origin_{0};
 
     std::vector<PoseKey> pose_keys_;
     std::vector<Pose> poses_;
     std::vector<std::size_t> pose_of_object_;
+    /// Or with cameras.
+    std::vector<std::uint32_t> objects_with_lights_;
     std::vector<InstanceGroup> groups_;
     std::vector<std::uint32_t> group_of_instance_;
     std::vector<std::uint32_t> grouped_instances_;

@@ -49,10 +49,10 @@ Key<T> box_has_room() {
 
 }  // namespace
 
-const Table<Bounds>& keys_of(Tag<Bounds>) {
-    static const Table<Bounds> table = {
-        required_key("min", &Bounds::min),
-        required_key("max", &Bounds::max),
+const Table<WorldBounds>& keys_of(Tag<WorldBounds>) {
+    static const Table<WorldBounds> table = {
+        required_key("min", &WorldBounds::min),
+        required_key("max", &WorldBounds::max),
     };
     return table;
 }

@@ -8,29 +8,29 @@
 namespace tessera::scene_format {
 namespace {
 
-void read_transform(const JsonValue& object, glm::mat4& out) {
+void read_transform(const JsonValue& object, glm::dmat4& out) {
     if (const auto matrix = object.find("matrix")) {
         object.exclude("matrix", KeyNames{"scale", "rotate", "translate"});
         return read(*matrix, out);
     }
-    glm::vec3 scale(1);
+    glm::dvec3 scale(1);
     glm::vec3 rotate(0);
-    glm::vec3 translate(0);
-    if (const auto value = object.find("scale")) scale = read_one_or_three(*value);
+    glm::dvec3 translate(0);
+    if (const auto value = object.find("scale")) scale = read_one_or_three<double>(*value);
     if (const auto value = object.find("rotate")) read(*value, rotate);
     if (const auto value = object.find("translate")) read(*value, translate);
     out = make_transform(translate, rotate, scale);
 }
 
 /// Angles cannot be recovered to the bit, so a transform that rotates is written as a matrix.
-void write_transform(const glm::mat4& transform, const Destination& destination, Members& out) {
-    const glm::vec3 scale(transform[0].x, transform[1].y, transform[2].z);
-    const glm::vec3 translate(transform[3]);
+void write_transform(const glm::dmat4& transform, const Destination& destination, Members& out) {
+    const glm::dvec3 scale(transform[0].x, transform[1].y, transform[2].z);
+    const glm::dvec3 translate(transform[3]);
     if (make_transform(translate, glm::vec3(0), scale) != transform) {
         return out.push_back(json_member("matrix", write(transform, destination)));
     }
-    if (scale != glm::vec3(1)) out.push_back(json_member("scale", write(scale, destination)));
-    if (translate != glm::vec3(0)) out.push_back(json_member("translate", write(translate, destination)));
+    if (scale != glm::dvec3(1)) out.push_back(json_member("scale", write(scale, destination)));
+    if (translate != glm::dvec3(0)) out.push_back(json_member("translate", write(translate, destination)));
 }
 
 template <class T>

@@ -45,7 +45,7 @@ void read(const JsonValue& value, Attenuation& out);
 std::string write(const Attenuation& value, const Destination& destination);
 
 // effect_keys.cpp
-const Table<Bounds>& keys_of(Tag<Bounds>);
+const Table<WorldBounds>& keys_of(Tag<WorldBounds>);
 const Table<Environment>& keys_of(Tag<Environment>);
 const Table<Probe>& keys_of(Tag<Probe>);
 const Table<Ssao>& keys_of(Tag<Ssao>);

@@ -1,19 +1,6 @@
 #include "io/scene/values.hpp"
 
 namespace tessera::scene_format {
-namespace {
-
-template <class Matrix>
-std::string write_rows(const Matrix& matrix) {
-    std::vector<std::string> rows(4);
-    for (int y = 0; y < 4; ++y) {
-        rows[y] = json_list({json_number(matrix[0][y]), json_number(matrix[1][y]), json_number(matrix[2][y]),
-                             json_number(matrix[3][y])});
-    }
-    return json_list(rows);
-}
-
-}  // namespace
 
 void fail_unknown_key(const JsonValue& member, const KeyNames& known) {
     member.fail("unknown key; did you mean " + json_string(nearest_name(member.key(), known)) + "?");
@@ -28,14 +15,15 @@ void read(const JsonValue& value, glm::dmat4& out) {
     const std::size_t size = value.is_list() ? value.list_size() : 0;
     if (size == 16) {
         for (int i = 0; i < 16; ++i) out[i / 4][i % 4] = value.element(i).number();
-    } else if (size == 4) {
-        for (int y = 0; y < 4; ++y) {
+    } else if ((size == 3 || size == 4) && value.element(0).is_list()) {
+        out = glm::dmat4(1);
+        for (int y = 0; y < int(size); ++y) {
             const JsonValue row = value.element(y);
             row.expect_numbers(4);
             for (int x = 0; x < 4; ++x) out[x][y] = row.element(x).number();
         }
     } else {
-        value.fail_expecting("4 rows of 4 numbers, or 16 numbers column by column");
+        value.fail_expecting("3 or 4 rows of 4 numbers, or 16 numbers column by column");
     }
     // A numerically inverted matrix is a little off, while a transposed one has its translation here.
     const glm::dvec4 last_row(0, 0, 0, 1);
@@ -49,25 +37,16 @@ void read(const JsonValue& value, glm::dmat4& out) {
     }
 }
 
-void read(const JsonValue& value, glm::mat4& out) {
-    glm::dmat4 precise(1);
-    read(value, precise);
-    out = precise;
-}
-
-glm::vec3 read_one_or_three(const JsonValue& value) {
-    if (!value.is_list()) return glm::vec3(float(value.number()));
-    glm::vec3 three{};
-    read(value, three);
-    return three;
-}
-
 std::string write(bool value, const Destination&) { return value ? "true" : "false"; }
 std::string write(float value, const Destination&) { return json_number(value); }
 std::string write(double value, const Destination&) { return json_number(value); }
 std::string write(const std::string& value, const Destination&) { return json_string(value); }
-std::string write(const glm::mat4& value, const Destination&) { return write_rows(value); }
-std::string write(const glm::dmat4& value, const Destination&) { return write_rows(value); }
+
+std::string write(const glm::dmat4& value, const Destination& destination) {
+    std::vector<std::string> rows(4);
+    for (int y = 0; y < 4; ++y) rows[y] = write(glm::transpose(value)[y], destination);
+    return json_list(rows);
+}
 
 std::string write(const std::filesystem::path& file, const Destination& destination) {
     // Only folders are resolved: a link to a model finds its materials beside the link.

@@ -21,17 +21,13 @@ void read(const JsonValue& value, bool& out);
 void read(const JsonValue& value, float& out);
 void read(const JsonValue& value, double& out);
 void read(const JsonValue& value, std::string& out);
-/// Four rows of four, or 16 numbers column by column as in glTF. It must be affine.
-void read(const JsonValue& value, glm::mat4& out);
+/// Three or four rows of four, or 16 numbers column by column as in glTF. It must be affine.
 void read(const JsonValue& value, glm::dmat4& out);
-/// One number stands for all three, as in a grey or a uniform scale.
-glm::vec3 read_one_or_three(const JsonValue& value);
 
 std::string write(bool value, const Destination&);
 std::string write(float value, const Destination&);
 std::string write(double value, const Destination&);
 std::string write(const std::string& value, const Destination&);
-std::string write(const glm::mat4& value, const Destination&);
 std::string write(const glm::dmat4& value, const Destination&);
 /// Relative to the destination.
 std::string write(const std::filesystem::path& file, const Destination& destination);
@@ -57,6 +53,15 @@ std::string write(const glm::vec<size, Number>& value, const Destination& destin
     std::vector<std::string> elements(size);
     for (int i = 0; i < size; ++i) elements[i] = write(value[i], destination);
     return json_list(elements);
+}
+
+/// One number stands for all three, as in a grey or a uniform scale.
+template <class Number = float>
+glm::vec<3, Number> read_one_or_three(const JsonValue& value) {
+    if (!value.is_list()) return glm::vec<3, Number>(Number(value.number()));
+    glm::vec<3, Number> three{};
+    read(value, three);
+    return three;
 }
 
 /// null stands for the default.
