@@ -7,7 +7,7 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/tessera)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/shaders_cpp ${PROJECT_BINARY_DIR}/include/tessera/shaders SYMBOLIC)
 set(TESSERA_INCLUDE_DIRS ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include)
 
-add_library(tessera error.cpp)
+add_library(tessera cpu_quota.cpp error.cpp)
 add_library(Tessera::tessera ALIAS tessera)
 tessera_configure_target(tessera)
 target_include_directories(tessera PUBLIC "$<BUILD_INTERFACE:${TESSERA_INCLUDE_DIRS}>")

@@ -1,4 +1,5 @@
 // The options of `tessera`; docs/command-line.md explains them.
+#include <set>
 #include <sstream>
 
 #include "cli/commands.hpp"
@@ -7,6 +8,9 @@
 
 namespace tessera::app {
 namespace {
+
+/// How the help marks the options that name an output.
+constexpr const char* output_type = "OUT";
 
 /// Reads two numbers with one character between them, as in "2/8".
 template <class Number>
@@ -22,7 +26,7 @@ void add_output_options(CLI::App& app, Batch& batch) {
     const std::string group = "Outputs";
     const auto add_image = [&](const char* name, Output output, const char* help) {
         const auto note = [&batch, output](const std::string& file) { batch.images[output] = file; };
-        app.add_option_function<std::string>(name, note, help)->type_name("FILE")->group(group);
+        app.add_option_function<std::string>(name, note, help)->type_name(output_type)->group(group);
     };
     add_image("-o,--output", Output::color,
               "The picture: .png, .exr or .npy; - for a PNG on standard output");
@@ -33,10 +37,10 @@ void add_output_options(CLI::App& app, Batch& batch) {
     add_image("--ids", Output::ids, "Instance ids: .npy, .exr or 16-bit .png");
     add_image("--triangles", Output::triangles, "Triangle ids: .npy, .exr or 16-bit .png");
     app.add_option("--id-table", batch.id_table_file, "JSON: what each id stands for")
-        ->type_name("FILE")
+        ->type_name(output_type)
         ->group(group);
     app.add_option("--camera-out", batch.camera_file, "JSON: the camera used")
-        ->type_name("FILE")
+        ->type_name(output_type)
         ->group(group);
     add_choice<std::optional<CameraAxes>>(
         app, "--normal-space", batch.normal_axes,
@@ -90,12 +94,24 @@ void add_batch_options(CLI::App& app, RenderCommand& command) {
         })
         ->type_name("I/N")
         ->group(group);
-    app.add_flag("--resume", batch.resume, "Skip frames whose files all exist")->group(group);
+    app.add_flag("--resume", batch.resume, "Keep the frames that the same job has finished")->group(group);
     app.add_option("--jobs", batch.jobs,
                    "The most frames or inputs under way at once; fewer take less memory")
         ->transform(number_from(1, 1024))
         ->type_name("N")
         ->group(group);
+}
+
+/// The options as they were given, without those that leave each file's content as it is.
+std::string describe_job(const CLI::App& app) {
+    const std::set<std::string> left_out = {"INPUT", "--resume", "--shard", "--jobs", "--threads"};
+    std::string job = TESSERA_VERSION;
+    for (const CLI::Option* option : app.get_options()) {
+        if (option->empty() || left_out.contains(option->get_name()) || option->get_type_name() == output_type) continue;
+        job += '\n' + option->get_name();
+        for (const std::string& value : option->results()) job += '\0' + value;
+    }
+    return job;
 }
 
 CLI::App* add_command(CLI::App& tool, RenderCommand& command, SceneOptions& options) {
@@ -110,6 +126,7 @@ CLI::App* add_command(CLI::App& tool, RenderCommand& command, SceneOptions& opti
     add_output_options(*app, command.batch);
     add_scene_options(*app, options);
     add_batch_options(*app, command);
+    app->callback([app, &command] { command.batch.job_description = describe_job(*app); });
     return app;
 }
 

@@ -65,6 +65,10 @@ int RenderCommand::run(const SceneOptions& options) {
 
     const BatchResult result = run_batch(batch);
     bar.erase();
+    if (batch.resume) {
+        print_note("kept " + std::to_string(result.frames_skipped) + " finished frames, and wrote " +
+                   std::to_string(result.frames_written));
+    }
     if (result.errors.empty()) return exit_done;
     if (batch.inputs.size() > 1) {
         print_error(std::to_string(result.errors.size()) + " of " + std::to_string(batch.inputs.size()) +

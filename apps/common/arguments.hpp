@@ -127,7 +127,7 @@ inline void add_scene_options(CLI::App& app, SceneOptions& options) {
         ->check(CLI::ExistingDirectory.description(""))
         ->type_name("DIR");
     app.add_flag("--strict", options.load.strict, "Turn warnings into errors");
-    app.add_option("--threads", options.threads, "By default, one for each core")
+    app.add_option("--threads", options.threads, "By default, one for each core within the CPU quota")
         ->transform(number_from(1, 1024))
         ->type_name("N");
 }

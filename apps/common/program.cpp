@@ -3,14 +3,15 @@
 #include <algorithm>
 #include <cctype>
 #include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
 #include <iostream>
 #include <new>
 #include <string>
 
-#include <tbb/global_control.h>
-#include <tbb/task_arena.h>
-
 #include <tessera/error.hpp>
+#include <tessera/io/messages.hpp>
 #include <tessera/io/write_file.hpp>
 #include <tessera/simd/cpu.hpp>
 
@@ -20,12 +21,28 @@ namespace {
 std::string as_line(std::string text) {
     std::ranges::replace_if(
         text, [](unsigned char letter) { return letter < ' '; }, ' ');
-    return text + '\n';
+    return as_message(text) + '\n';
+}
+
+/// For an exception that nothing can catch, as when memory runs out inside TBB or a destructor.
+/// It must not allocate.
+[[noreturn]] void exit_for_uncaught_exception() {
+    try {
+        if (const std::exception_ptr failure = std::current_exception()) std::rethrow_exception(failure);
+    } catch (const std::bad_alloc&) {
+        std::ignore = std::fputs("tessera: error: there is not enough memory\n", stderr);
+        std::_Exit(exit_bad_input);
+    } catch (const std::exception& error) {
+        std::ignore = std::fprintf(stderr, "tessera: error: %s\n", error.what());
+        std::_Exit(exit_bad_input);
+    }
+    std::abort();
 }
 
 }  // namespace
 
 int run_program(const std::function<int()>& body) {
+    std::set_terminate(exit_for_uncaught_exception);
     try {
         require_supported_cpu();
         // A write past `ulimit -f` then fails like one to a full disk, and is cleaned up.
@@ -41,12 +58,6 @@ int run_program(const std::function<int()>& body) {
     return exit_bad_input;
 }
 
-int with_threads(int threads, const std::function<int()>& body) {
-    if (threads == 0) return body();
-    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
-    return tbb::task_arena(threads).execute(body);
-}
-
 void print_error(std::string_view message) {
     std::cerr << as_line("tessera: error: " + std::string(message));
 }
@@ -54,6 +65,8 @@ void print_error(std::string_view message) {
 void print_warning(std::string_view message) {
     std::cerr << as_line("tessera: warning: " + std::string(message));
 }
+
+void print_note(std::string_view message) { std::cerr << as_line("tessera: " + std::string(message)); }
 
 void print_line(std::string_view text) { std::cout << as_line(std::string(text)) << std::flush; }
 

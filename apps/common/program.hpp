@@ -13,12 +13,14 @@ enum ExitStatus : int { exit_done = 0, exit_images_differ = 1, exit_bad_input = 
 /// Checks the CPU, then runs `body`. An exception becomes a message and exit_bad_input.
 int run_program(const std::function<int()>& body);
 
-/// Runs `body` on that many threads, even more than there are cores. With 0, one for each core.
+/// Runs `body` on that many threads, even more than there are cores. With 0, default_thread_count().
+/// Under a `ulimit` on memory it starts no more threads than there is room for.
 int with_threads(int threads, const std::function<int()>& body);
 
-/// One line on standard error. Control characters, which file names and models can hold, are blanked.
+/// One line of valid UTF-8 on standard error. Control characters, which file names and models can hold, are blanked.
 void print_error(std::string_view message);
 void print_warning(std::string_view message);
+void print_note(std::string_view message);
 /// The same on standard output.
 void print_line(std::string_view text);
 

@@ -52,6 +52,7 @@ if(TESSERA_BUILD_APPS)
     endif()
     install(TARGETS ${programs})
     install(FILES ${packaging}/tessera.thumbnailer DESTINATION ${CMAKE_INSTALL_DATADIR}/thumbnailers)
+    install(FILES ${packaging}/tessera-mime-types.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages RENAME tessera.xml)
 
     configure_file(${packaging}/tessera.1.in ${generated}/tessera.1 @ONLY)
     file(ARCHIVE_CREATE OUTPUT ${generated}/tessera.1.gz PATHS ${generated}/tessera.1 FORMAT raw COMPRESSION GZip)

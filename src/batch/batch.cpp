@@ -1,27 +1,35 @@
 #include <algorithm>
+#include <map>
 #include <mutex>
-#include <new>
-
-#include <tbb/task_arena.h>
+#include <utility>
 
 #include <tessera/batch/batch.hpp>
+#include <tessera/batch/warnings.hpp>
 #include <tessera/error.hpp>
+#include <tessera/io/messages.hpp>
 #include <tessera/io/scene_file.hpp>
 #include <tessera/io/write_file.hpp>
 #include <tessera/scene/stage.hpp>
 
+#include "batch/job_stamp.hpp"
 #include "batch/plan.hpp"
 #include "batch/side_by_side.hpp"
-#include "io/naming.hpp"
 #include "io/parallel.hpp"
+#include "out_of_memory.hpp"
 
 namespace tessera {
 namespace {
 
-/// An Error whose message names the output file, and so needs no other name before it.
-class OutputError : public Error {
-public:
-    explicit OutputError(const Error& error) : Error(error) {}
+/// How far one input has come.
+struct InputProgress {
+    const BatchPlan::Input* input;
+    /// For each of the input's frames.
+    std::vector<bool> is_done;
+    /// By frame number, why nothing shows.
+    std::map<std::size_t, std::string> empty_frames;
+    std::optional<Error> failure;
+
+    [[nodiscard]] bool lacked_memory() const { return failure && failure->kind() == ErrorKind::memory; }
 };
 
 class BatchRun {
@@ -30,36 +38,54 @@ public:
         : batch_(batch), outputs_(choose_output_files(batch)), plan_(plan_batch(batch, outputs_.files)) {}
 
     BatchResult run() {
-        // Where each input has too few frames to occupy the threads, the inputs run side by side instead.
-        const int at_once = batch_.jobs > 0 ? batch_.jobs : tbb::this_task_arena::max_concurrency();
-        const bool by_input =
-            plan_.inputs.size() > 1 && batch_.sequence.frame_count() < 4 * std::size_t(at_once);
+        for (const std::string& warning : settings_without_effect(batch_)) warn({}, warning);
+        std::vector<InputProgress> inputs;
+        for (const BatchPlan::Input& input : plan_.inputs)
+            inputs.push_back({&input, std::vector<bool>(input.frames.size())});
 
-        std::vector<std::string> errors(plan_.inputs.size());
-        run_side_by_side(plan_.inputs.size(), by_input ? at_once : 1, [&](std::size_t index, int) {
-            errors[index] = attempt(plan_.inputs[index], by_input ? 1 : batch_.jobs);
+        // Where each input has too few frames to occupy the threads, the inputs run side by side instead.
+        const int at_once = batch_.jobs > 0 ? batch_.jobs : thread_count();
+        const bool by_input = inputs.size() > 1 && batch_.sequence.frame_count() < 4 * std::size_t(at_once);
+        const bool shares_memory = at_once > 1 && plan_.frames > 1;
+        run_side_by_side(inputs.size(), by_input ? at_once : 1, [&](std::size_t index, int) {
+            attempt(inputs[index], by_input ? 1 : batch_.jobs);
+            if (!shares_memory || !inputs[index].lacked_memory()) report(inputs[index]);
         });
-        std::erase(errors, "");
-        return {frames_written_, plan_.frames_skipped, std::move(errors)};
+        for (InputProgress& progress : inputs) {
+            // What ran out of memory beside other work gets a turn on its own.
+            if (shares_memory && progress.lacked_memory()) {
+                attempt(progress, 1);
+                report(progress);
+            }
+            if (progress.failure) result_.errors.push_back(as_message(progress.failure->what()));
+        }
+        result_.frames_skipped += plan_.frames_skipped;
+        return std::move(result_);
     }
 
 private:
-    /// Returns why the input failed, if it did.
-    std::string attempt(const BatchPlan::Input& input, int frames_at_once) {
-        std::size_t frames_left = input.frames.size();
-        std::string error;
+    void attempt(InputProgress& progress, int frames_at_once) {
+        progress.failure = progress.input->refusal;
+        if (progress.failure) return;
+        const std::filesystem::path& file = progress.input->file;
         try {
-            render_input(input, load(input.file), frames_at_once, frames_left);
-            return {};
-        } catch (const Error& failure) {
-            error = failure.what();
+            render_input(progress, load(file), frames_at_once);
+        } catch (const Error& error) {
+            progress.failure = error;
         } catch (const std::bad_alloc&) {
-            error = input.file.string() + ": there is not enough memory to render it";
+            progress.failure = out_of_memory().within(file.string());
         }
+    }
+
+    void report(const InputProgress& progress) {
+        if (!progress.empty_frames.empty()) {
+            const auto& [frame, cause] = *progress.empty_frames.begin();
+            warn(progress.input->file, describe_empty_frames(frame, progress.empty_frames.size(), cause));
+        }
+        if (!progress.failure) return;
         const std::scoped_lock lock(mutex_);
-        if (batch_.on_error) batch_.on_error(error);
-        advance(frames_left);
-        return error;
+        if (batch_.on_error) batch_.on_error(as_message(progress.failure->what()));
+        advance(std::size_t(std::count(progress.is_done.begin(), progress.is_done.end(), false)));
     }
 
     Scene load(const std::filesystem::path& file) {
@@ -73,60 +99,106 @@ private:
         return load_scene(file, options);
     }
 
-    void render_input(const BatchPlan::Input& input, Scene scene, int frames_at_once,
-                      std::size_t& frames_left) try {
+    void render_input(InputProgress& progress, Scene scene, int frames_at_once) try {
+        const BatchPlan::Input& input = *progress.input;
+        std::vector<std::size_t> pending;  // Indices into input.frames.
+        for (std::size_t at = 0; at < input.frames.size(); ++at) {
+            if (!progress.is_done[at]) pending.push_back(at);
+        }
+
         if (batch_.adjust) batch_.adjust(scene);
-        check_for_content(scene, input.file);
+        if (keeps_range() && !scene.tone_mapping) scene.tone_mapping = ToneMapping::none;
+        const bool has_content = check_scene(scene, input.file);
         FrameSetup setup = play(batch_.sequence, scene);
-        if (setup)
-            setup = [&, pose = setup](std::size_t index, Scene& posed) { pose(input.frames[index], posed); };
+        if (setup) {
+            setup = [&, pose = setup](std::size_t index, Scene& posed) { pose(input.frames[pending[index]], posed); };
+        }
 
         const auto sink = [&](Frame& frame) {
-            write_frame(frame, input.file, input.frames[frame.index]);
+            const std::size_t number = input.frames[pending[frame.index]];
+            const std::optional<std::string> cause = has_content ? why_nothing_shows(frame) : std::nullopt;
+            if (cause && batch_.load.strict) throw Error(describe_empty_frames(number, 1, *cause));
+            const bool is_new = write_frame(frame, input, number);
+
             const std::scoped_lock lock(mutex_);
-            --frames_left;
-            ++frames_written_;
+            if (cause) progress.empty_frames[number] = *cause;
+            progress.is_done[pending[frame.index]] = true;
+            ++(is_new ? result_.frames_written : result_.frames_skipped);
             advance(1);
         };
-        render_frames(scene, input.frames.size(), setup, sink, {outputs_.formats, frames_at_once});
-    } catch (const OutputError&) {
-        throw;
+        render_frames(scene, pending.size(), setup, sink, {outputs_.formats, frames_at_once});
     } catch (const Error& error) {
-        throw error.within(input.file.string());
+        if (error.kind() == ErrorKind::output) throw;  // It names the output.
+        throw error.within(progress.input->file.string());
     }
 
-    /// An empty scene file may be meant, as a background plate; an empty model is not.
-    void check_for_content(const Scene& scene, const std::filesystem::path& file) {
-        if (!Stage(scene).bounds().empty()) return;
-        const std::string cause = "there is nothing to draw";
-        if (!is_scene_file(file) || batch_.load.strict) throw Error(cause);
-        notify(batch_.load.on_warning, file.string() + ": " + cause);
+    /// A picture in floats is for further work, which needs the light as it was.
+    [[nodiscard]] bool keeps_range() const {
+        const auto color = outputs_.formats.find(Output::color);
+        return color != outputs_.formats.end() && color->second == PixelFormat::rgba32f;
+    }
+
+    /// Returns whether there is anything to draw. An empty scene file may be meant, as a background plate;
+    /// an empty model is not.
+    bool check_scene(const Scene& scene, const std::filesystem::path& file) {
+        const Stage stage(scene);
+        const bool has_content = !stage.bounds().empty();
+        std::vector<std::string> warnings;
+        if (!has_content) {
+            const bool has_parts = std::ranges::any_of(scene.objects, [](const Object& object) { return !object.model->parts.empty(); });
+            warnings.push_back(std::string("there is nothing to draw") + (has_parts ? ": every mesh is hidden, empty or not placed" : ""));
+            if (!is_scene_file(file)) throw Error(ErrorKind::bad_file, warnings[0]);
+        } else if (outputs_.formats.contains(Output::color)) {
+            warnings = settings_without_effect(scene, stage);
+        }
+        for (const std::string& warning : warnings) warn(file, warning);
+        return has_content;
+    }
+
+    [[nodiscard]] std::string describe_empty_frames(std::size_t first, std::size_t count, const std::string& cause) const {
+        if (batch_.sequence.frame_count() == 1) return "nothing was drawn: " + cause;
+        const std::string others = count > 1 ? " and " + std::to_string(count - 1) + " more" : "";
+        return "nothing was drawn in frame " + std::to_string(first) + others + ": " + cause;
     }
 
     /// Encodes all of a frame's files before it writes any, so that a value that does not fit replaces none.
-    void write_frame(Frame& frame, const std::filesystem::path& input, std::size_t number) try {
+    /// Returns false if a resumed batch found them all as they should be.
+    bool write_frame(Frame& frame, const BatchPlan::Input& input, std::size_t number) {
         std::vector<std::vector<std::byte>> encoded(outputs_.files.size());
         run_jobs(encoded.size(), [&](std::size_t index) {
             const OutputFile& file = outputs_.files[index];
             if (!file.belongs_to(number)) return;
-            encoded[index] =
-                naming(file.pattern.name_for(input, number).string(), [&] { return file.encode(frame); });
+            try {
+                encoded[index] = file.encode(frame);
+            } catch (const Error& error) {
+                if (error.kind() == ErrorKind::memory) throw;
+                throw file_error(ErrorKind::output, file.pattern.name_for(input.file, number), error.what());
+            }
         });
+        bool is_new = false;
         for (std::size_t index = 0; index < encoded.size(); ++index) {
             const OutputFile& file = outputs_.files[index];
             if (file.belongs_to(number))
-                write(file.pattern, file.pattern.name_for(input, number), encoded[index]);
+                is_new |= write(file.pattern.name_for(input.file, number), encoded[index], input.job_of(number, file));
         }
-    } catch (const Error& error) {
-        throw OutputError(error);
+        return is_new;
     }
 
-    void write(const NamePattern& pattern, const std::filesystem::path& name,
-               std::span<const std::byte> bytes) {
-        if (name == standard_output_name) return notify(batch_.on_standard_output, bytes);
-        std::error_code unwritable;  // write_file reports it.
-        if (name.parent_path() != pattern.fixed_folder()) create_directories(name.parent_path(), unwritable);
-        write_file(name, bytes);
+    bool write(const std::filesystem::path& name, const std::vector<std::byte>& bytes, const std::string& job) {
+        if (name == standard_output_name) {
+            notify(batch_.on_standard_output, std::span(bytes));
+            return true;
+        }
+        const bool is_kept = batch_.resume && would_be_replaced(name) && read_file_start(name, bytes.size() + 1) == bytes;
+        if (!is_kept) write_file(name, bytes);
+        if (!batch_.job_description.empty()) stamp_file(name, bytes, job, started_);
+        return !is_kept;
+    }
+
+    /// Under `strict`, throws the warning without the file's name, which the caller adds.
+    void warn(const std::filesystem::path& file, const std::string& warning) {
+        if (batch_.load.strict) throw Error(warning);
+        notify(batch_.load.on_warning, as_message(file.empty() ? warning : file.string() + ": " + warning));
     }
 
     template <class Callback, class Argument>
@@ -142,16 +214,19 @@ private:
     }
 
     const Batch& batch_;
+    FileTime started_ = file_time_now();
     OutputFiles outputs_;
     BatchPlan plan_;
     std::mutex mutex_;
-    std::size_t frames_written_ = 0;
-    /// Written or given up.
+    BatchResult result_;
+    /// Written, kept or given up.
     std::size_t frames_done_ = 0;
 };
 
 }  // namespace
 
-BatchResult run_batch(const Batch& batch) { return BatchRun(batch).run(); }
+BatchResult run_batch(const Batch& batch) {
+    return reporting_memory([&] { return BatchRun(batch).run(); });
+}
 
 }  // namespace tessera

@@ -3,8 +3,6 @@
 #include <optional>
 #include <vector>
 
-#include <tbb/task_arena.h>
-
 #include <tessera/batch/frames.hpp>
 #include <tessera/error.hpp>
 #include <tessera/render/renderer.hpp>
@@ -20,7 +18,7 @@ constexpr std::int64_t max_pixels_under_way = std::int64_t{1} << 24;
 int frames_at_once_for(const Scene& scene) {
     const std::int64_t pixels = std::max<std::int64_t>(std::int64_t{scene.width} * scene.height, 1);
     const std::int64_t affordable = std::max<std::int64_t>(max_pixels_under_way / pixels, 2);
-    return int(std::min<std::int64_t>(affordable, tbb::this_task_arena::max_concurrency()));
+    return int(std::min<std::int64_t>(affordable, thread_count()));
 }
 
 /// In the order of Output.
@@ -66,6 +64,7 @@ void render_frames(const Scene& scene, std::size_t count, const FrameSetup& setu
         slot.frame.index = index;
         slot.frame.scene = setup ? &slot.posed : &scene;
         if (!slot.renderer) slot.renderer.emplace();
+        slot.frame.renderer = &*slot.renderer;
         if (!options.outputs.empty()) {
             slot.renderer->render(*slot.frame.scene, prepare_images(slot.frame, options.outputs));
         }

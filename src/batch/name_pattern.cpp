@@ -65,8 +65,4 @@ std::filesystem::path NamePattern::name_for(const std::filesystem::path& input, 
 
 bool NamePattern::has_frame() const { return std::ranges::count(pieces_, Field::frame, &Piece::field) > 0; }
 
-std::filesystem::path NamePattern::fixed_folder() const {
-    return std::filesystem::path(pieces_.front().text).parent_path();
-}
-
 }  // namespace tessera

@@ -17,8 +17,6 @@ public:
 
     [[nodiscard]] std::filesystem::path name_for(const std::filesystem::path& input, std::size_t frame) const;
     [[nodiscard]] bool has_frame() const;
-    /// The folders before the first field. They must exist already.
-    [[nodiscard]] std::filesystem::path fixed_folder() const;
 
 private:
     enum class Field : std::uint8_t { none, name, ext, parent, frame };

@@ -11,7 +11,6 @@
 #include <tessera/scene/ids.hpp>
 
 #include "io/scene/json_text.hpp"
-#include "io/text.hpp"
 
 namespace tessera {
 namespace {
@@ -74,7 +73,7 @@ constexpr auto encodings = std::to_array<Encoding>({
 });
 
 const Encoding& encoding_for(Output output, const std::string& name) {
-    const std::string extension = lowercase(std::filesystem::path(name).extension().string());
+    const std::string extension = format_extension(name);
     std::string offered;
     for (const Encoding& encoding : encodings) {
         if (encoding.output != output) continue;
@@ -82,6 +81,11 @@ const Encoding& encoding_for(Output output, const std::string& name) {
         offered.append(offered.empty() ? "" : " or ").append(encoding.extension);
     }
     throw Error(name + ": this output cannot be written as " + extension + "; use " + offered);
+}
+
+OutputKind kind_of(const Encoding& encoding) {
+    if (encoding.extension == ".png") return OutputKind::png;
+    return encoding.extension == ".exr" ? OutputKind::exr : OutputKind::npy;
 }
 
 Camera camera_used(const Frame& frame) {
@@ -125,19 +129,19 @@ OutputFiles choose_output_files(const Batch& batch) {
                 turn_normals_to_camera(image, camera_used(frame), *batch.normal_axes);
             return encoding.encode(image, batch);
         };
-        outputs.files.push_back({NamePattern(name), encode});
+        outputs.files.push_back({NamePattern(name), kind_of(encoding), output, encode});
     }
     if (!batch.camera_file.empty()) {
         const auto encode = [](const Frame& frame) {
             return bytes_of_text(
                 describe_camera(camera_used(frame), frame.scene->width, frame.scene->height));
         };
-        outputs.files.push_back({NamePattern(batch.camera_file), encode});
+        outputs.files.push_back({NamePattern(batch.camera_file), OutputKind::camera, {}, encode});
     }
     if (!batch.id_table_file.empty()) {
         const NamePattern pattern(batch.id_table_file);
         const auto encode = [](const Frame& frame) { return bytes_of_text(describe_ids(*frame.scene)); };
-        outputs.files.push_back({pattern, encode, !pattern.has_frame()});
+        outputs.files.push_back({pattern, OutputKind::id_table, {}, encode, !pattern.has_frame()});
     }
     return outputs;
 }

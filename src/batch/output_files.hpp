@@ -4,9 +4,11 @@
 #include <cstddef>
 #include <functional>
 #include <map>
+#include <optional>
 #include <vector>
 
 #include <tessera/batch/batch.hpp>
+#include <tessera/io/output_kind.hpp>
 
 #include "batch/name_pattern.hpp"
 
@@ -14,6 +16,9 @@ namespace tessera {
 
 struct OutputFile {
     NamePattern pattern;
+    OutputKind kind;
+    /// Which image it holds, if it holds one.
+    std::optional<Output> image;
     /// A frame's files are encoded side by side. Each may change the image that it holds, and nothing else.
     std::function<std::vector<std::byte>(Frame& frame)> encode;
     /// Written with frame 0 alone.

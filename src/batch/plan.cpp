@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <map>
+#include <mutex>
 #include <unordered_map>
 
 #include <tessera/error.hpp>
-#include <tessera/io/write_file.hpp>
 
+#include "batch/job_stamp.hpp"
+#include "batch/named_files.hpp"
 #include "io/limits.hpp"
+#include "io/parallel.hpp"
 
 namespace tessera {
 namespace {
@@ -67,62 +70,174 @@ void check_batch(const Batch& batch, const std::vector<OutputFile>& files, std::
     check_collisions(batch, files, frames);
 }
 
-/// The folders that a name's fields call for are made only when there is something to put in them.
-void check_output(const fs::path& name, const NamePattern& pattern) {
-    const fs::path fixed = pattern.fixed_folder();
-    std::error_code unreadable;
-    const bool folder_to_come = name.parent_path() != fixed && fs::is_directory("." / fixed, unreadable) &&
-                                !fs::exists(name.parent_path(), unreadable);
-    if (!folder_to_come) return check_writable(name);
-    fs::path first_missing = name.parent_path();
-    while (!fs::exists("." / first_missing.parent_path(), unreadable))
-        first_missing = first_missing.parent_path();
-    check_writable(first_missing);
+Error overwrite_error(const fs::path& read) {
+    return file_error(ErrorKind::output, read, "an output would replace this file, which is also an input");
 }
+
+class Planner {
+public:
+    Planner(const Batch& batch, const std::vector<OutputFile>& files) : batch_(batch), files_(files) {}
+
+    BatchPlan plan() {
+        const std::size_t frames = batch_.sequence.frame_count();
+        check_batch(batch_, files_, frames);
+        list_shard(frames);
+        // A lone input is loaded before anything is written, and BatchPlan::protect then sees what it reads.
+        if (any_output_exists_ && (batch_.inputs.size() > 1 || batch_.resume)) {
+            skim_inputs();
+            run_jobs(plan_.inputs.size(), [&](std::size_t index) { refuse_overwrites(plan_.inputs[index]); });
+            if (batch_.resume) drop_finished_frames();
+        }
+        for (const BatchPlan::Input& input : plan_.inputs) {
+            plan_.frames += input.frames.size();
+            if (any_output_exists_ && !input.refusal) note_replaced_files(input);
+        }
+        for (const fs::path& read : batch_.other_inputs) plan_.protect(read);
+        return std::move(plan_);
+    }
+
+private:
+    /// Whether holds(output, name) for each file of the frame.
+    template <class Predicate>
+    bool all_files(const BatchPlan::Input& input, std::size_t frame, const Predicate& holds) const {
+        return std::ranges::all_of(files_, [&](const OutputFile& file) {
+            return !file.belongs_to(frame) || holds(file, file.pattern.name_for(input.file, frame));
+        });
+    }
+
+    /// The files of the input's frames that exist already.
+    [[nodiscard]] std::vector<FileIdentity> existing_files(const BatchPlan::Input& input) const {
+        std::vector<FileIdentity> existing;
+        for (const std::size_t frame : input.frames) {
+            for (const OutputFile& file : files_) {
+                const fs::path name = file.pattern.name_for(input.file, frame);
+                if (!file.belongs_to(frame) || name == standard_output_name) continue;
+                if (const std::optional<FileIdentity> identity = identity_of(name)) existing.push_back(*identity);
+            }
+        }
+        return existing;
+    }
+
+    void list_shard(std::size_t frames) {
+        std::string shared_job = batch_.job_description + '\n' + std::to_string(frames);
+        for (const fs::path& read : batch_.other_inputs) shared_job += '\n' + real_name_of(read);
+
+        const std::size_t jobs = batch_.inputs.size() * frames;
+        const std::size_t end = jobs * (batch_.shard.index + 1) / batch_.shard.count;
+        for (std::size_t job = jobs * batch_.shard.index / batch_.shard.count; job < end; ++job) {
+            const fs::path& input = batch_.inputs[job / frames];
+            const std::size_t frame = job % frames;
+            if (plan_.inputs.empty() || frame == 0)
+                plan_.inputs.push_back({.file = input, .job = shared_job + '\n' + real_name_of(input)});
+            plan_.inputs.back().frames.push_back(frame);
+            for (const OutputFile& file : files_) {
+                if (file.belongs_to(frame)) check_file(file.pattern.name_for(input, frame), file.kind);
+            }
+        }
+    }
+
+    static std::string real_name_of(const fs::path& file) {
+        std::error_code missing;  // Loading reports it.
+        return fs::canonical(file, missing).string();
+    }
+
+    void check_file(const fs::path& name, OutputKind kind) {
+        if (name == standard_output_name) {
+            if (!batch_.on_standard_output) throw Error("nothing receives the output named \"-\"");
+            return;
+        }
+        check_output(name, kind);
+        any_output_exists_ = any_output_exists_ || identity_of(name);
+    }
+
+    /// The inputs of all shards, since any of them may name a file that this one would write.
+    void skim_inputs() {
+        FileTime shared_change = 0;
+        for (const fs::path& read : batch_.other_inputs) shared_change = std::max(shared_change, note_read(read));
+        run_jobs(batch_.inputs.size(), [&](std::size_t index) {
+            const fs::path& input = batch_.inputs[index];
+            FileTime change = std::max(shared_change, last_change_of(input));
+            for (const fs::path& read : files_named_by(input, batch_.load)) change = std::max(change, note_read(read));
+            const std::scoped_lock lock(mutex_);
+            last_changes_[input] = change;
+        });
+    }
+
+    /// Returns when the file last changed.
+    FileTime note_read(const fs::path& file) {
+        if (const std::optional<FileIdentity> identity = identity_of(file)) {
+            const std::scoped_lock lock(mutex_);
+            // The least of its names, so that threads cannot change the message.
+            fs::path& name = read_files_.try_emplace(*identity, file).first->second;
+            name = std::min(name, file);
+        }
+        return last_change_of(file);
+    }
+
+    void refuse_overwrites(BatchPlan::Input& input) const {
+        for (const FileIdentity& identity : existing_files(input)) {
+            const auto read = read_files_.find(identity);
+            if (read == read_files_.end()) continue;
+            input.refusal = overwrite_error(read->second).within(input.file.string());
+            return;
+        }
+    }
+
+    void note_replaced_files(const BatchPlan::Input& input) {
+        for (const FileIdentity& identity : existing_files(input)) plan_.replaced.insert(identity);
+    }
+
+    [[nodiscard]] bool is_finished(const BatchPlan::Input& input, std::size_t frame) const {
+        if (input.refusal || batch_.job_description.empty()) return false;
+        return all_files(input, frame, [&](const OutputFile& file, const fs::path& name) {
+            const std::optional<FileTime> started = stamped_time(name, input.job_of(frame, file));
+            return started && *started > last_changes_.at(input.file);
+        });
+    }
+
+    void drop_finished_frames() {
+        constexpr std::size_t dropped = -1;
+        run_jobs(plan_.inputs.size(), [&](std::size_t index) {
+            BatchPlan::Input& input = plan_.inputs[index];
+            run_jobs(input.frames.size(), [&](std::size_t at) {
+                if (is_finished(input, input.frames[at])) input.frames[at] = dropped;
+            });
+        });
+        // Missing frames go first, so that a run that is cut short again has still made progress.
+        const auto is_missing = [&](const BatchPlan::Input& input, std::size_t frame) {
+            return !all_files(input, frame, [](const OutputFile&, const fs::path& name) { return identity_of(name).has_value(); });
+        };
+        for (BatchPlan::Input& input : plan_.inputs) {
+            plan_.frames_skipped += std::erase(input.frames, dropped);
+            std::ranges::stable_partition(input.frames, [&](std::size_t frame) { return is_missing(input, frame); });
+        }
+        std::erase_if(plan_.inputs, [](const BatchPlan::Input& input) { return input.frames.empty(); });
+        std::ranges::stable_partition(plan_.inputs, [&](const BatchPlan::Input& input) { return is_missing(input, input.frames[0]); });
+    }
+
+    const Batch& batch_;
+    const std::vector<OutputFile>& files_;
+    BatchPlan plan_;
+    bool any_output_exists_ = false;
+    std::mutex mutex_;
+    std::map<FileIdentity, fs::path> read_files_;
+    /// By input: when it, or any file that it needs, last changed.
+    std::map<fs::path, FileTime> last_changes_;
+};
 
 }  // namespace
 
-void BatchPlan::protect(const fs::path& input) const {
-    std::error_code missing;
-    if (replaced.contains(fs::canonical(input, missing)))
-        throw Error(input.string() + ": an output would replace this file, which is also an input");
+std::string BatchPlan::Input::job_of(std::size_t frame, const OutputFile& output) const {
+    const std::string image = output.image ? std::to_string(int(*output.image)) : "";
+    return job + '\n' + std::to_string(frame) + ' ' + std::to_string(int(output.kind)) + ' ' + image;
 }
 
-BatchPlan plan_batch(const Batch& batch, const std::vector<OutputFile>& files) {
-    const std::size_t frames = batch.sequence.frame_count();
-    check_batch(batch, files, frames);
-
-    BatchPlan plan;
-    const std::size_t jobs = batch.inputs.size() * frames;
-    const std::size_t end = jobs * (batch.shard.index + 1) / batch.shard.count;
-    for (std::size_t job = jobs * batch.shard.index / batch.shard.count; job < end; ++job) {
-        const fs::path& input = batch.inputs[job / frames];
-        const std::size_t frame = job % frames;
-        const auto exists = [&](const OutputFile& file) {
-            std::error_code unreadable;
-            return !file.belongs_to(frame) ||
-                   fs::is_regular_file(file.pattern.name_for(input, frame), unreadable);
-        };
-        if (batch.resume && std::ranges::all_of(files, exists)) {
-            ++plan.frames_skipped;
-            continue;
-        }
-        for (const OutputFile& file : files) {
-            if (!file.belongs_to(frame)) continue;
-            const fs::path name = file.pattern.name_for(input, frame);
-            if (name == standard_output_name) {
-                if (!batch.on_standard_output) throw Error("nothing receives the output named \"-\"");
-                continue;
-            }
-            check_output(name, file.pattern);
-            if (exists(file)) plan.replaced.insert(fs::weakly_canonical(name));
-        }
-        if (plan.inputs.empty() || plan.inputs.back().file != input) plan.inputs.push_back({input});
-        plan.inputs.back().frames.push_back(frame);
-        ++plan.frames;
-    }
-    for (const fs::path& input : batch.other_inputs) plan.protect(input);
-    return plan;
+void BatchPlan::protect(const fs::path& read) const {
+    if (replaced.empty()) return;
+    const std::optional<FileIdentity> identity = identity_of(read);
+    if (identity && replaced.contains(*identity)) throw overwrite_error(read);
 }
+
+BatchPlan plan_batch(const Batch& batch, const std::vector<OutputFile>& files) { return Planner(batch, files).plan(); }
 
 }  // namespace tessera

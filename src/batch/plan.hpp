@@ -3,10 +3,15 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <optional>
 #include <set>
+#include <string>
 #include <vector>
 
+#include <tessera/error.hpp>
+
 #include "batch/output_files.hpp"
+#include "io/files.hpp"
 
 namespace tessera {
 
@@ -15,18 +20,26 @@ inline constexpr std::string_view standard_output_name = "-";
 struct BatchPlan {
     struct Input {
         std::filesystem::path file;
-        /// Never empty.
+        /// Those to draw. Never empty.
         std::vector<std::size_t> frames;
+        /// Set if one of its outputs would replace a file that the batch reads.
+        std::optional<Error> refusal;
+        /// All that decides its files, apart from the frame's number and the content of what it reads.
+        std::string job;
+
+        /// The same for one file: see job_stamp.hpp.
+        [[nodiscard]] std::string job_of(std::size_t frame, const OutputFile& output) const;
     };
 
     std::vector<Input> inputs;
     std::size_t frames = 0;
+    /// Those that Batch::resume found finished.
     std::size_t frames_skipped = 0;
-    /// The canonical paths of the files that exist and will be replaced.
-    std::set<std::filesystem::path> replaced;
+    /// The files that exist and will be replaced.
+    std::set<FileIdentity> replaced;
 
     /// Throws Error if the file is among those.
-    void protect(const std::filesystem::path& input) const;
+    void protect(const std::filesystem::path& read) const;
 };
 
 /// Throws Error if two names collide in any shard, or a file of this shard could not be written.

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include <tessera/error.hpp>
+#include <tessera/io/messages.hpp>
 #include <tessera/io/write_file.hpp>
 
 #include "image/huge_pages.hpp"
@@ -89,6 +90,8 @@ void replace_file(const fs::path& file, const fs::file_status& earlier, std::spa
     // Renaming would replace a read-only file, which its owner meant to prevent.
     if (fs::exists(earlier) && ::access(file.c_str(), W_OK) != 0) throw_errno();
 
+    if (!fs::exists(earlier) && file.has_parent_path()) fs::create_directories(file.parent_path());
+
     fs::path temporary;
     int descriptor = -1;
     for (int attempt = 0; descriptor < 0; ++attempt) {
@@ -152,7 +155,7 @@ void write_file(const fs::path& file, std::span<const std::byte> bytes) try {
         replace_file(target, earlier, bytes);
     }
 } catch (const std::system_error& failure) {
-    throw Error(ErrorKind::output, file.string() + ": cannot write: " + failure.code().message());
+    throw file_error(ErrorKind::output, file, "cannot write: " + failure.code().message());
 }
 
 void check_writable(const fs::path& file) try {
@@ -161,9 +164,32 @@ void check_writable(const fs::path& file) try {
     if (fs::is_directory(earlier)) throw std::system_error(EISDIR, std::generic_category());
     if (fs::exists(earlier) && ::access(target.c_str(), W_OK) != 0) throw_errno();
     if (is_written_directly(target, earlier)) return;
-    if (::access((target.parent_path() / ".").c_str(), W_OK | X_OK) != 0) throw_errno();
+    fs::path folder = fs::absolute(target).parent_path();
+    while (!fs::exists(fs::symlink_status(folder))) folder = folder.parent_path();  // write_file creates it.
+    if (::access((folder / ".").c_str(), W_OK | X_OK) != 0) throw_errno();
 } catch (const std::system_error& failure) {
-    throw Error(ErrorKind::output, file.string() + ": cannot write: " + failure.code().message());
+    throw file_error(ErrorKind::output, file, "cannot write: " + failure.code().message());
+}
+
+std::vector<std::byte> read_file_start(const fs::path& file, std::size_t count) try {
+    const OpenFile in(::open(file.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
+    std::vector<std::byte> bytes(std::min<std::uintmax_t>(count, fs::file_size(file)));
+    bytes.resize(in.read(bytes));
+    return bytes;
+} catch (const std::system_error& failure) {
+    throw file_error(ErrorKind::bad_file, file, "cannot read: " + failure.code().message());
+}
+
+bool would_be_replaced(const fs::path& file) { return identity_of(file) && !names_a_stream(follow_links(file)); }
+
+std::optional<FileIdentity> identity_of(const fs::path& file) {
+    struct stat status {};
+    if (::stat(file.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+    return FileIdentity{status.st_dev, status.st_ino};
+}
+
+Error file_error(ErrorKind kind, const fs::path& file, const std::string& cause) {
+    return {kind, as_message(file.string() + ": " + cause)};
 }
 
 }  // namespace tessera

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include <tessera/error.hpp>
+#include <tessera/io/messages.hpp>
 
 #include "io/files.hpp"
 #include "io/limits.hpp"
@@ -56,7 +57,7 @@ void LoadContext::finish() {
     {
         const std::lock_guard lock(mutex_);
         for (const std::string& cause : std::exchange(warnings_, {})) {
-            const std::string warning = file_.string() + ": " + cause;
+            const std::string warning = as_message(file_.string() + ": " + cause);
             if (options_.strict) throw Error(ErrorKind::bad_file, warning);
             notify(options_.on_warning, warning);
         }

@@ -4,6 +4,7 @@
 #include <string>
 
 #include <tessera/error.hpp>
+#include <tessera/io/messages.hpp>
 
 #include "out_of_memory.hpp"
 
@@ -20,14 +21,14 @@ auto naming(const std::string& name, const Job& job) {
 }
 
 /// The same, for a job that reads the file `name`: a value that is not valid is then the file's fault,
-/// and a lack of memory becomes an Error.
+/// a lack of memory becomes an Error, and the message is valid UTF-8 whatever it quotes.
 template <class Job>
 auto reading(const std::string& name, const Job& job) {
     try {
         return reporting_memory(job);
     } catch (const Error& error) {
         const ErrorKind kind = error.kind() == ErrorKind::misuse ? ErrorKind::bad_file : error.kind();
-        throw Error(kind, error.what()).within(name);
+        throw Error(kind, as_message(error.within(name).what()));
     }
 }
 

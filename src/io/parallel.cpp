@@ -1,10 +1,8 @@
 #include "io/parallel.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <exception>
-#include <mutex>
 
+#include "io/first_failure.hpp"
 #include "loops.hpp"
 
 namespace tessera {
@@ -14,22 +12,10 @@ void run_jobs(std::size_t count, const std::function<void(std::size_t)>& job) {
         job(0);
         return;
     }
-    std::mutex mutex;
-    std::atomic<std::size_t> first_failed = count;
-    std::exception_ptr failure;
-    const auto run = [&](std::size_t index) {
-        if (index > first_failed) return;
-        try {
-            job(index);
-        } catch (...) {
-            const std::lock_guard lock(mutex);
-            if (index > first_failed) return;
-            first_failed = index;
-            failure = std::current_exception();
-        }
-    };
+    FirstFailure failure;
+    const auto run = [&](std::size_t index) { failure.attempt(index, [&] { job(index); }); };
     loops::parallel_for(std::size_t{0}, count, run, tbb::simple_partitioner());
-    if (failure) std::rethrow_exception(failure);
+    failure.rethrow();
 }
 
 void run_ranges(std::size_t count, const std::function<void(std::size_t, std::size_t)>& job) {

@@ -52,12 +52,18 @@ constexpr std::string_view take_line(std::string_view& text) {
     return line;
 }
 
+/// At most `length` bytes, and never half of a UTF-8 character.
+constexpr std::string_view start_of(std::string_view text, std::size_t length) {
+    const auto continues_a_character = [](char c) { return (c & 0xC0) == 0x80; };
+    for (int cut = 0; cut < 3 && length < text.size() && continues_a_character(text[length]); ++cut) --length;
+    return text.substr(0, length);
+}
+
 /// A file's own words for a message: quoted, cut short, and with nothing that a terminal would act on.
 inline std::string in_quotes(std::string_view text) {
-    constexpr std::size_t longest = 160;
-    std::string shown(text.substr(0, longest));
+    std::string shown(start_of(text, 160));
     std::replace_if(shown.begin(), shown.end(), is_blank, ' ');
-    return '"' + shown + (text.size() > longest ? "...\"" : "\"");
+    return '"' + shown + (text.size() > shown.size() ? "...\"" : "\"");
 }
 
 }  // namespace tessera

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
+#include <tbb/global_control.h>
 #include <tbb/task_arena.h>
 
 #include <tessera/error.hpp>
 
+#include "cpu_quota.hpp"
 #include "out_of_memory.hpp"
 
 namespace tessera::detail {
@@ -15,13 +18,17 @@ class Arena {
 public:
     explicit Arena(int threads) {
         if (threads < 0) throw Error("the number of threads cannot be negative");
-        if (threads > 0) own_.emplace(threads);
+        if (threads == 0) return;
+        // TBB prints a warning if an arena asks for more worker threads than the process may have.
+        // Slots that are reserved for callers ask for none.
+        const auto allowed = int(tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
+        own_.emplace(threads, 1 + std::max(threads - allowed, 0));
     }
 
     /// Reports a lack of memory as an Error.
     template <class Work>
     auto execute(Work work) {
-        return reporting_memory([&] { return own_ ? own_->execute(work) : work(); });
+        return reporting_memory([&] { return own_ ? own_->execute(work) : within_cpu_quota(work); });
     }
 
 private:

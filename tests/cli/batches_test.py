@@ -92,7 +92,7 @@ class BatchTest(ProgramTest):
         self.assertEqual({file: file.stat().st_ino for file in finished}, finished)
 
     def test_the_progress_bar_shows_only_on_a_terminal(self) -> None:
-        self.assertEqual(self.tessera(*turntable("out")).stderr, b"")
+        self.assertNotIn(b"of 10 frames", self.tessera(*turntable("out")).stderr)
         screen, terminal = pty.openpty()
         self.addCleanup(os.close, screen)
         subprocess.run([TESSERA, *turntable("out")], stderr=terminal, check=True)

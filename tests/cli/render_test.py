@@ -135,7 +135,7 @@ class BadInputTest(ProgramTest):
             "quad.obj --depth-scale nan": "--depth-scale",
             "quad.obj --animate 2 --turntable 3": "must agree",
             "flag.gltf --clip walk": '0 "slide", 1 "rise"',
-            "quad.obj --depth gone/d.npy": "gone/d.npy: cannot write: No such file",
+            "quad.obj --depth quad.obj/d.npy": "quad.obj/d.npy: cannot write: Not a directory",
             "quad.obj --depth .": "cannot write: Is a directory",
             "quad.obj --depth d.jpg": "d.jpg: this output cannot be written as .jpg",
             "quad.obj --depth d{x}.npy": "the fields of a name are",

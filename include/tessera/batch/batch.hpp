@@ -26,7 +26,7 @@ struct Shard {
 };
 
 /// Output names may hold {name}, {ext} and {parent} (an input's stem, extension and folder name) and {frame},
-/// or {frame:04} for four digits. Folders that such a field names are created. "-" is standard output.
+/// or {frame:04} for four digits. Missing folders are created. "-" is standard output.
 struct Batch {
     /// Models and scene files.
     std::vector<std::filesystem::path> inputs;
@@ -49,8 +49,11 @@ struct Batch {
     double depth_scale = 1000;
 
     Shard shard;
-    /// Skips each frame whose files all exist.
+    /// Keeps each frame whose files are whole, and are what this batch would write.
     bool resume = false;
+    /// Any text that changes whenever `load`, `adjust`, `sequence` or the outputs' options do. Files are
+    /// stamped with it, so that `resume` knows them. Without it, `resume` draws each frame again to compare.
+    std::string job_description;
     /// The most frames or inputs under way at once; 0 chooses by threads and size.
     int jobs = 0;
 
@@ -64,14 +67,16 @@ struct Batch {
 
 struct BatchResult {
     std::size_t frames_written = 0;
-    /// Those that `resume` found complete.
+    /// Those that `resume` kept.
     std::size_t frames_skipped = 0;
-    /// One message for each input that failed, in the order of the inputs.
+    /// One message for each input that failed, in their order; `resume` puts unfinished inputs first.
     std::vector<std::string> errors;
 };
 
-/// Works in the caller's TBB arena. Each file appears whole or not at all.
-/// Throws Error, before anything is rendered, if names collide or a file could not be written.
+/// Works in the caller's TBB arena. Each file appears whole or not at all. An input fails if one of its outputs
+/// would replace a file that any input of any shard names.
+/// Throws Error, before anything is rendered, if names collide or a file could not be written
+/// or holds another kind of thing.
 BatchResult run_batch(const Batch& batch);
 
 }  // namespace tessera

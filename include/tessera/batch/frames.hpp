@@ -18,12 +18,16 @@ namespace tessera {
 /// The members of Outputs (renderer.hpp), which says what each holds and in which formats.
 enum class Output : std::uint8_t { color, depth, normals, uvs, albedo, ids, triangles };
 
+class Renderer;
+
 /// A finished frame. Its images are reused once the sink returns, unless the sink moves them away.
 struct Frame {
     std::size_t index = 0;
     /// As the set-up left it.
     const Scene* scene = nullptr;
     std::map<Output, Image> images;
+    /// The one that drew it, for its stats and its stage.
+    const Renderer* renderer = nullptr;
 
     /// Throws Error if that output was not asked for.
     [[nodiscard]] Image& operator[](Output output);

@@ -7,11 +7,11 @@
 namespace tessera {
 
 /// Writes a file that appears whole or not at all: after an Error or a kill, an earlier one is untouched.
-/// A replaced file keeps its permissions, and a symbolic link keeps pointing at it.
+/// Missing folders are created. A replaced file keeps its permissions, and a symbolic link keeps pointing at it.
 /// Devices and pipes, such as /dev/stdout, are written directly. Throws Error, naming the file and the cause.
 void write_file(const std::filesystem::path& file, std::span<const std::byte> bytes);
 
-/// Throws the Error that write_file would for a missing folder or a lack of permission, and writes nothing.
+/// Throws the Error that write_file would for a lack of permission, and writes nothing.
 /// Call it before long work.
 void check_writable(const std::filesystem::path& file);
 

@@ -10,9 +10,7 @@
 #include "io/text_file.hpp"
 
 namespace tessera {
-namespace {
 
-/// The files in one mtllib statement. Spaces both separate names and occur in them, so ".mtl" ends each.
 std::vector<std::string> library_names(std::string_view text) {
     std::vector<std::string> names;
     const auto add = [&](std::string_view written) {
@@ -34,6 +32,8 @@ std::vector<std::string> library_names(std::string_view text) {
     add(without_comment({begin, std::size_t(text.data() - begin)}));
     return names;
 }
+
+namespace {
 
 class MaterialLibrary {
 public:

@@ -8,6 +8,9 @@
 
 namespace tessera {
 
+/// The files in one mtllib statement. Spaces both separate names and occur in them, so ".mtl" ends each.
+std::vector<std::string> library_names(std::string_view text);
+
 /// Reads the files that `libraries` (the arguments of mtllib) name, and looks up each of `names` (those of
 /// usemtl). What is missing is a warning, and gives an entry that says nothing.
 std::vector<MtlEntry> find_materials(std::span<const std::string_view> libraries,

@@ -96,6 +96,12 @@ MtlMap parse_map(std::string_view text) {
     return map;
 }
 
+bool names_a_map(std::string_view keyword) {
+    const auto matches = [&](std::string_view key) { return is_keyword(keyword, key); };
+    return is_keyword(keyword.substr(0, 4), "map_") || matches("bump") || matches("norm") || matches("disp") ||
+           matches("decal") || matches("refl");
+}
+
 /// False if the value cannot be read. Keys that Tessera has no use for are passed over.
 bool apply_statement(MtlEntry& entry, std::string_view keyword, std::string_view value) {
     for (const auto& [key, member] : color_keys) {
@@ -116,6 +122,7 @@ bool apply_statement(MtlEntry& entry, std::string_view keyword, std::string_view
     for (const auto& [key, member] : map_keys) {
         if (is_keyword(keyword, key)) entry.*member = parse_map(value);
     }
+    if (names_a_map(keyword)) entry.image_files.push_back(parse_map(value).file);
     return true;
 }
 

@@ -35,6 +35,8 @@ struct MtlEntry {
     std::optional<float> roughness, metallic, clearcoat, clearcoat_roughness, anisotropy, anisotropy_turns;
     MtlMap diffuse_map, specular_map, emission_map, dissolve_map, bump_map, normal_map, roughness_map,
         metallic_map;
+    /// Of all its maps, also those that are not drawn.
+    std::vector<std::string> image_files;
 };
 
 /// A value that cannot be read is a warning.

@@ -9,6 +9,7 @@
 #include <tessera/io/write_file.hpp>
 
 #include "io/files.hpp"
+#include "io/json_release.hpp"
 #include "io/limits.hpp"
 #include "io/naming.hpp"
 #include "io/scene/json_text.hpp"
@@ -52,7 +53,7 @@ public:
 
     bool parse_error(std::size_t, const std::string&, const Json::exception& error) override {
         const std::string_view message = error.what();  // Begins with an identifier in brackets.
-        throw Error("not valid JSON: " + std::string(message.substr(message.find("] ") + 2, 300)));
+        throw Error("not valid JSON: " + std::string(start_of(message.substr(message.find("] ") + 2), 300)));
     }
 
 private:
@@ -98,7 +99,10 @@ std::optional<std::string> typed_numbers(std::string_view text) {
 JsonDocument parse_json(std::string_view text) {
     if (text.empty()) throw Error("the file is empty");
     if (is_utf16(text)) throw Error("this is UTF-16; save it as UTF-8");
-    auto document = std::make_shared<Json>();
+    const std::shared_ptr<Json> document(new Json, [](Json* json) {
+        release_json(*json);
+        delete json;
+    });
     DocumentBuilder builder(*document);
     Json::sax_parse(text, &builder, Json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
     return document;

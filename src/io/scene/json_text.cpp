@@ -8,6 +8,8 @@
 
 #include <tessera/error.hpp>
 
+#include "io/text.hpp"
+
 namespace tessera::scene_format {
 namespace {
 
@@ -44,8 +46,13 @@ std::string json_string(std::string_view text) {
     return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
+std::string text_of_json_string(std::string_view quoted) {
+    const auto json = nlohmann::json::parse(quoted, nullptr, /*allow_exceptions=*/false);
+    return json.is_string() ? json.get<std::string>() : std::string();
+}
+
 std::string json_excerpt(std::string_view text) {
-    return json_string(text.substr(0, max_excerpt_length)) + (text.size() > max_excerpt_length ? "..." : "");
+    return json_string(start_of(text, max_excerpt_length)) + (text.size() > max_excerpt_length ? "..." : "");
 }
 
 std::string valid_utf8(std::string_view text) { return nlohmann::json::parse(json_string(text)); }

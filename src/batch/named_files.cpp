@@ -1,0 +1,153 @@
+#include "batch/named_files.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <string_view>
+
+#include <tessera/error.hpp>
+#include <tessera/io/scene_file.hpp>
+
+#include "io/files.hpp"
+#include "io/gltf/uri.hpp"
+#include "io/limits.hpp"
+#include "io/load_context.hpp"
+#include "io/obj/material_library.hpp"
+#include "io/scene/json_text.hpp"
+#include "io/text.hpp"
+#include "io/text_file.hpp"
+
+namespace tessera {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Calls use(key, value) for each string value in JSON that need not be valid, with the last key before it.
+template <class Use>
+void for_each_json_string(std::string_view text, const Use& use) {
+    constexpr std::size_t longest_name = 4096;  // Longer strings are embedded data.
+    std::string_view key;
+    for (std::size_t open = 0; (open = text.find('"')) != std::string_view::npos;) {
+        std::size_t close = open + 1;
+        while (close < text.size() && text[close] != '"' && text[close] != '\n') close += text[close] == '\\' ? 2 : 1;
+        if (close >= text.size()) return;
+        const std::string_view quoted = text.substr(open, close + 1 - open);
+        text = trimmed(text.substr(close + 1));
+        if (text.starts_with(':')) {
+            key = quoted.substr(1, quoted.size() - 2);
+        } else if (quoted.size() <= longest_name) {
+            use(key, scene_format::text_of_json_string(quoted));
+        }
+    }
+}
+
+/// What is damaged or missing names no further file. Loading reports it.
+template <class Job>
+void ignoring_faults(const Job& job) {
+    try {
+        job();
+    } catch (const Error& error) {
+        if (error.kind() == ErrorKind::memory) throw;
+    }
+}
+
+class NameSkimmer {
+public:
+    explicit NameSkimmer(const LoadOptions& options) { options_.allowed_roots = options.allowed_roots; }
+
+    std::set<fs::path> files;
+
+    void skim_scene(const fs::path& file) {
+        const std::vector<std::byte> bytes = read_file(file);
+        std::set<std::string> models;
+        std::set<std::string> others;
+        for_each_json_string(as_text(bytes), [&](std::string_view key, std::string name) {
+            std::ranges::replace(name, '\\', '/');
+            (key == "model" ? models : others).insert(std::move(name));
+        });
+        for (const std::string& name : others) add_if_regular(file.parent_path() / name);
+        for (const std::string& name : models) {
+            if (add_if_regular(file.parent_path() / name)) ignoring_faults([&] { skim_model(file.parent_path() / name); });
+        }
+    }
+
+    void skim_model(const fs::path& file) {
+        constexpr std::size_t header_bytes = 1 << 16;
+        const std::vector<std::byte> start = read_file_start(file, header_bytes);
+        const std::string_view header = as_text(start);
+        const std::string extension = lowercase(file.extension().string());
+        LoadContext context(file, options_);
+        if (header.starts_with("glTF")) return skim_gltf(read_file_start(file, end_of_glb_json(header)), context);
+        if (extension == ".gltf" || header.starts_with('{')) return skim_gltf(read_file(file), context);
+        if (extension == ".ply" || header.starts_with("ply")) return skim_ply(header, context);
+        if (extension != ".stl") skim_obj(read_file(file), context);
+    }
+
+    bool add_if_regular(const fs::path& file) {
+        std::error_code missing;
+        return fs::is_regular_file(file, missing) && files.insert(file).second;
+    }
+
+private:
+    /// The JSON chunk comes first, and its length follows the file's 12-byte header.
+    static std::size_t end_of_glb_json(std::string_view header) {
+        constexpr std::size_t json_start = 20;
+        std::uint32_t length = 0;
+        if (header.size() >= json_start) std::memcpy(&length, header.data() + 12, sizeof length);
+        return json_start + length;
+    }
+
+    void skim_gltf(const std::vector<std::byte>& bytes, LoadContext& context) {
+        const std::string_view text = as_text(bytes);
+        // A GLB file's binary header may hold a quote.
+        const std::size_t json_start = text.starts_with("glTF") ? std::min<std::size_t>(20, text.size()) : 0;
+        for_each_json_string(text.substr(json_start), [&](std::string_view key, const std::string& uri) {
+            if (key == "uri") ignoring_faults([&] { files.insert(gltf::resolve_uri(uri, context)); });
+        });
+    }
+
+    void skim_ply(std::string_view header, LoadContext& context) {
+        for (std::string_view rest = header.substr(0, header.find("end_header")); !rest.empty();) {
+            std::string_view line = take_line(rest);
+            if (is_keyword(take_word(line), "comment") && is_keyword(take_word(line), "texturefile"))
+                ignoring_faults([&] { files.insert(context.resolve(trimmed(line))); });
+        }
+    }
+
+    void skim_obj(std::vector<std::byte> bytes, LoadContext& context) {
+        const std::string_view text = decode_text(bytes);
+        std::set<std::string> libraries{context.file().stem().string() + ".mtl"};
+        for (const std::string_view keyword : {"mtllib", "MTLLIB"}) {
+            for (std::string_view rest = text; rest.find(keyword) != std::string_view::npos;) {
+                rest.remove_prefix(rest.find(keyword) + keyword.size());
+                for (std::string& name : library_names(take_line(rest))) libraries.insert(std::move(name));
+            }
+        }
+        for (const std::string& name : libraries) ignoring_faults([&] { skim_mtl(context.resolve(name), context); });
+    }
+
+    void skim_mtl(const fs::path& file, LoadContext& context) {
+        files.insert(file);
+        std::vector<std::byte> bytes = read_file(file);
+        std::set<std::string> images;
+        for (const MtlEntry& entry : parse_mtl(decode_text(bytes), file, context))
+            images.insert(entry.image_files.begin(), entry.image_files.end());
+        for (const std::string& name : images)
+            ignoring_faults([&] { files.insert(context.resolve(name, file.parent_path())); });
+    }
+
+    /// Without the caller's callbacks.
+    LoadOptions options_;
+};
+
+}  // namespace
+
+std::set<fs::path> files_named_by(const fs::path& input, const LoadOptions& options) {
+    NameSkimmer skimmer(options);
+    if (skimmer.add_if_regular(input))
+        ignoring_faults([&] { is_scene_file(input) ? skimmer.skim_scene(input) : skimmer.skim_model(input); });
+    return std::move(skimmer.files);
+}
+
+}  // namespace tessera
