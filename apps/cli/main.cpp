@@ -107,7 +107,9 @@ std::string describe_job(const CLI::App& app) {
     const std::set<std::string> left_out = {"INPUT", "--resume", "--shard", "--jobs", "--threads"};
     std::string job = TESSERA_VERSION;
     for (const CLI::Option* option : app.get_options()) {
-        if (option->empty() || left_out.contains(option->get_name()) || option->get_type_name() == output_type) continue;
+        if (option->empty() || left_out.contains(option->get_name()) ||
+            option->get_type_name() == output_type)
+            continue;
         job += '\n' + option->get_name();
         for (const std::string& value : option->results()) job += '\0' + value;
     }

@@ -17,7 +17,8 @@ int run_program(const std::function<int()>& body);
 /// Under a `ulimit` on memory it starts no more threads than there is room for.
 int with_threads(int threads, const std::function<int()>& body);
 
-/// One line of valid UTF-8 on standard error. Control characters, which file names and models can hold, are blanked.
+/// One line of valid UTF-8 on standard error. Control characters, which file names and models can hold, are
+/// blanked.
 void print_error(std::string_view message);
 void print_warning(std::string_view message);
 void print_note(std::string_view message);

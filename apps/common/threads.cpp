@@ -57,7 +57,8 @@ int with_threads(int threads, const std::function<int()>& body) {
     if (threads == 0) threads = default_thread_count();
     if (limit) {
         // Stacks may take an eighth of the memory. The picture is the same on fewer threads.
-        const std::size_t affordable = *limit / 8 / global_control::active_value(global_control::thread_stack_size);
+        const std::size_t affordable =
+            *limit / 8 / global_control::active_value(global_control::thread_stack_size);
         threads = int(std::clamp<std::size_t>(affordable, 1, threads));
 #ifdef M_ARENA_MAX
         // The GNU C library reserves 64 MiB for each heap, and by default gives each thread its own.

@@ -111,7 +111,9 @@ private:
         const bool has_content = check_scene(scene, input.file);
         FrameSetup setup = play(batch_.sequence, scene);
         if (setup) {
-            setup = [&, pose = setup](std::size_t index, Scene& posed) { pose(input.frames[pending[index]], posed); };
+            setup = [&, pose = setup](std::size_t index, Scene& posed) {
+                pose(input.frames[pending[index]], posed);
+            };
         }
 
         const auto sink = [&](Frame& frame) {
@@ -145,8 +147,10 @@ private:
         const bool has_content = !stage.bounds().empty();
         std::vector<std::string> warnings;
         if (!has_content) {
-            const bool has_parts = std::ranges::any_of(scene.objects, [](const Object& object) { return !object.model->parts.empty(); });
-            warnings.push_back(std::string("there is nothing to draw") + (has_parts ? ": every mesh is hidden, empty or not placed" : ""));
+            const bool has_parts = std::ranges::any_of(
+                scene.objects, [](const Object& object) { return !object.model->parts.empty(); });
+            warnings.push_back(std::string("there is nothing to draw") +
+                               (has_parts ? ": every mesh is hidden, empty or not placed" : ""));
             if (!is_scene_file(file)) throw Error(ErrorKind::bad_file, warnings[0]);
         } else if (outputs_.formats.contains(Output::color)) {
             warnings = settings_without_effect(scene, stage);
@@ -155,7 +159,8 @@ private:
         return has_content;
     }
 
-    [[nodiscard]] std::string describe_empty_frames(std::size_t first, std::size_t count, const std::string& cause) const {
+    [[nodiscard]] std::string describe_empty_frames(std::size_t first, std::size_t count,
+                                                    const std::string& cause) const {
         if (batch_.sequence.frame_count() == 1) return "nothing was drawn: " + cause;
         const std::string others = count > 1 ? " and " + std::to_string(count - 1) + " more" : "";
         return "nothing was drawn in frame " + std::to_string(first) + others + ": " + cause;
@@ -179,17 +184,20 @@ private:
         for (std::size_t index = 0; index < encoded.size(); ++index) {
             const OutputFile& file = outputs_.files[index];
             if (file.belongs_to(number))
-                is_new |= write(file.pattern.name_for(input.file, number), encoded[index], input.job_of(number, file));
+                is_new |= write(file.pattern.name_for(input.file, number), encoded[index],
+                                input.job_of(number, file));
         }
         return is_new;
     }
 
-    bool write(const std::filesystem::path& name, const std::vector<std::byte>& bytes, const std::string& job) {
+    bool write(const std::filesystem::path& name, const std::vector<std::byte>& bytes,
+               const std::string& job) {
         if (name == standard_output_name) {
             notify(batch_.on_standard_output, std::span(bytes));
             return true;
         }
-        const bool is_kept = batch_.resume && would_be_replaced(name) && read_file_start(name, bytes.size() + 1) == bytes;
+        const bool is_kept =
+            batch_.resume && would_be_replaced(name) && read_file_start(name, bytes.size() + 1) == bytes;
         if (!is_kept) write_file(name, bytes);
         if (!batch_.job_description.empty()) stamp_file(name, bytes, job, started_);
         return !is_kept;

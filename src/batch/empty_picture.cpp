@@ -27,7 +27,8 @@ bool is_blank_image(const Image& image, Output output, const Scene& scene) {
     if (!is_one_color(image)) return false;
     Image blank(1, 1, image.format());
     if (output == Output::color) Renderer().render({.background = scene.background}, {.color = blank.view()});
-    return std::ranges::equal(blank.pixels<std::byte>(), image.pixels<std::byte>().first(bytes_per_pixel(image.format())));
+    return std::ranges::equal(blank.pixels<std::byte>(),
+                              image.pixels<std::byte>().first(bytes_per_pixel(image.format())));
 }
 
 bool is_invisible(const StagedBatch& batch) {
@@ -43,7 +44,8 @@ struct BoxInView {
 
     BoxInView(const Bounds& box, const View& view) : in_view_space(box.transformed(view.world_to_view)) {
         for (int corner = 0; corner < 8; ++corner) {
-            const glm::vec4 clip = view.view_to_clip * (view.world_to_view * glm::vec4(box.corner(corner), 1));
+            const glm::vec4 clip =
+                view.view_to_clip * (view.world_to_view * glm::vec4(box.corner(corner), 1));
             if (clip.w > 0) {
                 in_picture.add(glm::vec3(clip) / clip.w);
             } else {  // A box that reaches behind the eye may cover any part of the picture.
@@ -57,7 +59,8 @@ std::optional<std::string> why_out_of_view(const BoxInView& box, const Camera& c
     const float nearest = -box.in_view_space.max.z;
     const float farthest = -box.in_view_space.min.z;
     const Bounds& seen = box.in_picture;
-    if (farthest < std::min(0.0f, camera.near.value())) return "the camera looks away from the scene, which is behind it";
+    if (farthest < std::min(0.0f, camera.near.value()))
+        return "the camera looks away from the scene, which is behind it";
     if (seen.max.x < -1 || seen.min.x > 1 || seen.max.y < -1 || seen.min.y > 1)
         return "the scene is outside the camera's view";
     if (nearest > camera.far.value()) return "the scene is beyond the camera's far plane";
@@ -87,7 +90,8 @@ std::optional<std::string> cause_found_by_trial(Scene trial, const Camera& camer
     if (shows_a_surface()) return transparent_cause;
 
     for (Object& object : trial.objects) object.cull = Cull::none;
-    if (shows_a_surface()) return "every face in view is turned away from the camera, and back faces are culled";
+    if (shows_a_surface())
+        return "every face in view is turned away from the camera, and back faces are culled";
 
     trial.camera->near = trial.camera->far = std::nullopt;
     if (shows_a_surface()) return "the camera's near and far planes cut off everything in view";
@@ -111,7 +115,7 @@ std::optional<std::string> why_nothing_shows(const Frame& frame) {
     if (!is_empty && !may_have_sky) return std::nullopt;
 
     const Camera camera = resolve_camera(scene, stage, scene.width, scene.height);
-    const BoxInView box(stage.bounds(), view_of(camera, scene.width, scene.height));
+    const BoxInView box(stage.bounds(), view_of(scene, stage, scene.width, scene.height));
     if (std::optional<std::string> cause = why_out_of_view(box, camera)) return cause;
     if (std::ranges::all_of(stage.batches(), is_invisible)) return transparent_cause;
     if (!is_empty) return std::nullopt;

@@ -35,7 +35,8 @@ FileTime file_time_now() {
 
 FileTime last_change_of(const std::filesystem::path& file) {
     struct stat status {};
-    return ::stat(file.c_str(), &status) == 0 ? file_time_of(status.st_ctim) : std::numeric_limits<FileTime>::max();
+    return ::stat(file.c_str(), &status) == 0 ? file_time_of(status.st_ctim)
+                                              : std::numeric_limits<FileTime>::max();
 }
 
 void stamp_file(const std::filesystem::path& file, std::span<const std::byte> bytes, std::string_view job,

@@ -30,7 +30,8 @@ void for_each_json_string(std::string_view text, const Use& use) {
     std::string_view key;
     for (std::size_t open = 0; (open = text.find('"')) != std::string_view::npos;) {
         std::size_t close = open + 1;
-        while (close < text.size() && text[close] != '"' && text[close] != '\n') close += text[close] == '\\' ? 2 : 1;
+        while (close < text.size() && text[close] != '"' && text[close] != '\n')
+            close += text[close] == '\\' ? 2 : 1;
         if (close >= text.size()) return;
         const std::string_view quoted = text.substr(open, close + 1 - open);
         text = trimmed(text.substr(close + 1));
@@ -68,7 +69,8 @@ public:
         });
         for (const std::string& name : others) add_if_regular(file.parent_path() / name);
         for (const std::string& name : models) {
-            if (add_if_regular(file.parent_path() / name)) ignoring_faults([&] { skim_model(file.parent_path() / name); });
+            if (add_if_regular(file.parent_path() / name))
+                ignoring_faults([&] { skim_model(file.parent_path() / name); });
         }
     }
 
@@ -78,7 +80,8 @@ public:
         const std::string_view header = as_text(start);
         const std::string extension = lowercase(file.extension().string());
         LoadContext context(file, options_);
-        if (header.starts_with("glTF")) return skim_gltf(read_file_start(file, end_of_glb_json(header)), context);
+        if (header.starts_with("glTF"))
+            return skim_gltf(read_file_start(file, end_of_glb_json(header)), context);
         if (extension == ".gltf" || header.starts_with('{')) return skim_gltf(read_file(file), context);
         if (extension == ".ply" || header.starts_with("ply")) return skim_ply(header, context);
         if (extension != ".stl") skim_obj(read_file(file), context);
@@ -124,7 +127,8 @@ private:
                 for (std::string& name : library_names(take_line(rest))) libraries.insert(std::move(name));
             }
         }
-        for (const std::string& name : libraries) ignoring_faults([&] { skim_mtl(context.resolve(name), context); });
+        for (const std::string& name : libraries)
+            ignoring_faults([&] { skim_mtl(context.resolve(name), context); });
     }
 
     void skim_mtl(const fs::path& file, LoadContext& context) {
@@ -146,7 +150,8 @@ private:
 std::set<fs::path> files_named_by(const fs::path& input, const LoadOptions& options) {
     NameSkimmer skimmer(options);
     if (skimmer.add_if_regular(input))
-        ignoring_faults([&] { is_scene_file(input) ? skimmer.skim_scene(input) : skimmer.skim_model(input); });
+        ignoring_faults(
+            [&] { is_scene_file(input) ? skimmer.skim_scene(input) : skimmer.skim_model(input); });
     return std::move(skimmer.files);
 }
 

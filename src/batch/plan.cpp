@@ -112,7 +112,8 @@ private:
             for (const OutputFile& file : files_) {
                 const fs::path name = file.pattern.name_for(input.file, frame);
                 if (!file.belongs_to(frame) || name == standard_output_name) continue;
-                if (const std::optional<FileIdentity> identity = identity_of(name)) existing.push_back(*identity);
+                if (const std::optional<FileIdentity> identity = identity_of(name))
+                    existing.push_back(*identity);
             }
         }
         return existing;
@@ -153,11 +154,13 @@ private:
     /// The inputs of all shards, since any of them may name a file that this one would write.
     void skim_inputs() {
         FileTime shared_change = 0;
-        for (const fs::path& read : batch_.other_inputs) shared_change = std::max(shared_change, note_read(read));
+        for (const fs::path& read : batch_.other_inputs)
+            shared_change = std::max(shared_change, note_read(read));
         run_jobs(batch_.inputs.size(), [&](std::size_t index) {
             const fs::path& input = batch_.inputs[index];
             FileTime change = std::max(shared_change, last_change_of(input));
-            for (const fs::path& read : files_named_by(input, batch_.load)) change = std::max(change, note_read(read));
+            for (const fs::path& read : files_named_by(input, batch_.load))
+                change = std::max(change, note_read(read));
             const std::scoped_lock lock(mutex_);
             last_changes_[input] = change;
         });
@@ -205,14 +208,18 @@ private:
         });
         // Missing frames go first, so that a run that is cut short again has still made progress.
         const auto is_missing = [&](const BatchPlan::Input& input, std::size_t frame) {
-            return !all_files(input, frame, [](const OutputFile&, const fs::path& name) { return identity_of(name).has_value(); });
+            return !all_files(input, frame, [](const OutputFile&, const fs::path& name) {
+                return identity_of(name).has_value();
+            });
         };
         for (BatchPlan::Input& input : plan_.inputs) {
             plan_.frames_skipped += std::erase(input.frames, dropped);
-            std::ranges::stable_partition(input.frames, [&](std::size_t frame) { return is_missing(input, frame); });
+            std::ranges::stable_partition(input.frames,
+                                          [&](std::size_t frame) { return is_missing(input, frame); });
         }
         std::erase_if(plan_.inputs, [](const BatchPlan::Input& input) { return input.frames.empty(); });
-        std::ranges::stable_partition(plan_.inputs, [&](const BatchPlan::Input& input) { return is_missing(input, input.frames[0]); });
+        std::ranges::stable_partition(
+            plan_.inputs, [&](const BatchPlan::Input& input) { return is_missing(input, input.frames[0]); });
     }
 
     const Batch& batch_;
@@ -238,6 +245,8 @@ void BatchPlan::protect(const fs::path& read) const {
     if (identity && replaced.contains(*identity)) throw overwrite_error(read);
 }
 
-BatchPlan plan_batch(const Batch& batch, const std::vector<OutputFile>& files) { return Planner(batch, files).plan(); }
+BatchPlan plan_batch(const Batch& batch, const std::vector<OutputFile>& files) {
+    return Planner(batch, files).plan();
+}
 
 }  // namespace tessera

@@ -14,7 +14,8 @@ std::vector<std::string> settings_without_effect(const Scene& scene, const Stage
     const bool asks_for_sky = scene.environment && scene.environment->sky.value_or(false);
     // A scene with no settings gets an environment exactly if some material takes light from one.
     const bool takes_environment = resolve_environment(Scene(), stage).has_value();
-    const bool has_shadow = std::ranges::any_of(lights, [](const Light& light) { return light.shadow.has_value(); });
+    const bool has_shadow =
+        std::ranges::any_of(lights, [](const Light& light) { return light.shadow.has_value(); });
     const bool has_indirect_light = resolve_ambient(scene, stage) != glm::vec3(0) ||
                                     (takes_environment && (environment || !scene.probes.empty())) ||
                                     std::ranges::count(lights, LightType::hemisphere, &Light::type) > 0;
@@ -38,7 +39,8 @@ std::vector<std::string> settings_without_effect(const Scene& scene, const Stage
             "the probes have no effect, since no material reflects its surroundings");
     warn_if((scene.ssao || scene.baked_ao) && !has_indirect_light,
             "ambient occlusion has no effect, since there is no ambient light to darken");
-    warn_if(scene.time.value_or(0) != 0 && !has_animation, "the time has no effect, since no model is animated");
+    warn_if(scene.time.value_or(0) != 0 && !has_animation,
+            "the time has no effect, since no model is animated");
     return warnings;
 }
 

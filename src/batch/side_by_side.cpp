@@ -10,7 +10,9 @@
 
 namespace tessera {
 
-int thread_count() { return within_cpu_quota([] { return tbb::this_task_arena::max_concurrency(); }); }
+int thread_count() {
+    return within_cpu_quota([] { return tbb::this_task_arena::max_concurrency(); });
+}
 
 void run_side_by_side(std::size_t count, int slots, const std::function<void(std::size_t, int)>& run) {
     std::atomic<std::size_t> next = 0;

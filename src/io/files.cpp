@@ -180,7 +180,9 @@ std::vector<std::byte> read_file_start(const fs::path& file, std::size_t count) 
     throw file_error(ErrorKind::bad_file, file, "cannot read: " + failure.code().message());
 }
 
-bool would_be_replaced(const fs::path& file) { return identity_of(file) && !names_a_stream(follow_links(file)); }
+bool would_be_replaced(const fs::path& file) {
+    return identity_of(file) && !names_a_stream(follow_links(file));
+}
 
 std::optional<FileIdentity> identity_of(const fs::path& file) {
     struct stat status {};

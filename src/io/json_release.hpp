@@ -3,7 +3,8 @@
 namespace tessera {
 
 /// Empties a nlohmann::json value from its leaves up. Its own destructor allocates a list of the children,
-/// and so ends the process if it runs when memory has run out. The depth must be limited, since this recurses.
+/// and so ends the process if it runs when memory has run out. The depth must be limited, since this
+/// recurses.
 template <class Json>
 void release_json(Json& json) noexcept {
     if (!json.is_structured()) return;

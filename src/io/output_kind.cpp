@@ -24,7 +24,8 @@ KindSigns signs_of(OutputKind kind) {
         case OutputKind::png: return {"a PNG image", ".png", "\x89PNG"};
         case OutputKind::exr: return {"an EXR image", ".exr", "v/1"};
         case OutputKind::npy: return {"a NumPy array", ".npy", "\x93NUMPY"};
-        case OutputKind::camera: return {"a camera file", "", "{\"size\":", "\"intrinsics\":", "\"objects\":"};
+        case OutputKind::camera:
+            return {"a camera file", "", "{\"size\":", "\"intrinsics\":", "\"objects\":"};
         case OutputKind::id_table: return {"a table of ids", "", "[{\"id\":", "\"instance\":"};
         case OutputKind::junit_report: return {"a JUnit report", "", "<", "<testsuite"};
         case OutputKind::html_report: return {"a report of tests", "", "<", "<title>Tesseratests"};
@@ -35,7 +36,8 @@ KindSigns signs_of(OutputKind kind) {
 bool holds_kind(const std::filesystem::path& file, OutputKind kind) {
     const KindSigns signs = signs_of(kind);
     std::error_code unreadable;
-    if (!signs.extension.empty() && format_extension(canonical(file, unreadable)) == signs.extension) return true;
+    if (!signs.extension.empty() && format_extension(canonical(file, unreadable)) == signs.extension)
+        return true;
 
     constexpr std::size_t bytes_searched = 1 << 16;
     std::string text(as_text(read_file_start(file, bytes_searched)));

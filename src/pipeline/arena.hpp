@@ -21,7 +21,8 @@ public:
         if (threads == 0) return;
         // TBB prints a warning if an arena asks for more worker threads than the process may have.
         // Slots that are reserved for callers ask for none.
-        const auto allowed = int(tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
+        const auto allowed =
+            int(tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
         own_.emplace(threads, 1 + std::max(threads - allowed, 0));
     }
 

@@ -40,7 +40,8 @@ TEST_CASE("a version 1 CPU quota is found where a container sees only its own gr
 
 TEST_CASE("a renderer with more threads than cores prints nothing") {
     test::ScratchFolder folder;
-    const Scene scene{.objects = {{.model = make_model(Mesh(make_box({1, 1, 1})))}}, .width = 32, .height = 32};
+    const Scene scene{
+        .objects = {{.model = make_model(Mesh(make_box({1, 1, 1})))}}, .width = 32, .height = 32};
     const Image expected = render(scene);
 
     const int terminal = ::dup(STDERR_FILENO);

@@ -73,10 +73,9 @@ struct BatchResult {
     std::vector<std::string> errors;
 };
 
-/// Works in the caller's TBB arena. Each file appears whole or not at all. An input fails if one of its outputs
-/// would replace a file that any input of any shard names.
-/// Throws Error, before anything is rendered, if names collide or a file could not be written
-/// or holds another kind of thing.
+/// Works in the caller's TBB arena. Each file appears whole or not at all. An input fails if one of its
+/// outputs would replace a file that any input of any shard names. Throws Error, before anything is rendered,
+/// if names collide or a file could not be written or holds another kind of thing.
 BatchResult run_batch(const Batch& batch);
 
 }  // namespace tessera

@@ -98,8 +98,8 @@ MtlMap parse_map(std::string_view text) {
 
 bool names_a_map(std::string_view keyword) {
     const auto matches = [&](std::string_view key) { return is_keyword(keyword, key); };
-    return is_keyword(keyword.substr(0, 4), "map_") || matches("bump") || matches("norm") || matches("disp") ||
-           matches("decal") || matches("refl");
+    return is_keyword(keyword.substr(0, 4), "map_") || matches("bump") || matches("norm") ||
+           matches("disp") || matches("decal") || matches("refl");
 }
 
 /// False if the value cannot be read. Keys that Tessera has no use for are passed over.
