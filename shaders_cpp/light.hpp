@@ -109,6 +109,17 @@ struct ShadowSettings {
     /// Whether the filter follows the receiver's slope. By default, discs and boxes wider than 3 do.
     std::optional<bool> receiver_plane;
 
+    /// Calls visit(name, member, least, most) for each number that has limits.
+    template <class Visit>
+    static void for_each_limit(Visit visit) {
+        visit("size", &ShadowSettings::size, 1, max_image_size);
+        visit("pcf", &ShadowSettings::pcf, 1, max_pcf);
+        visit("disc_radius", &ShadowSettings::disc_radius, 0, max_disc_radius);
+        visit("disc_taps", &ShadowSettings::disc_taps, 1, max_disc_taps);
+        visit("cascades", &ShadowSettings::cascades, 1, max_cascades);
+        visit("normal_offset", &ShadowSettings::normal_offset, 0, max_normal_offset);
+    }
+
     friend bool operator==(const ShadowSettings&, const ShadowSettings&) = default;
 };
 
@@ -149,6 +160,11 @@ struct Light {
     glm::vec3 ground{0};
     /// Also the top of a projector's image.
     glm::vec3 up{0, 1, 0};
+
+    static constexpr const char* cascades_rule = "only a directional light's shadow has cascades";
+    [[nodiscard]] bool obeys_cascades_rule() const {
+        return type == LightType::directional || !shadow || shadow->cascades == 1;
+    }
 
     friend bool operator==(const Light&, const Light&) = default;
 };

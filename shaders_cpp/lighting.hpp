@@ -23,6 +23,10 @@ struct Lighting {
     LightGrid grid;
     /// Hemisphere lights add their mean to `ambient`, and this times the normal.
     std::optional<glm::mat3> ambient_slope;
+    /// A plane, for point clouds of one colour: its value is 0 at their nearest points and 1 at the farthest.
+    glm::vec4 depth_cue{0};
+    /// If set, lit surfaces are tone-mapped as they are shaded, for a picture that is exposed by this factor.
+    std::optional<float> tone_mapping_gain;
 
     /// Adds a light in world space, without its shadow.
     void add(const Light& light);

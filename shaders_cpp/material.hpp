@@ -71,6 +71,8 @@ struct Material {
     TextureMap albedo_map;
     /// Alpha is this, times the alpha of albedo_map and of the vertex colours.
     float opacity = 1;
+    /// Alpha channel. It serves where alpha has other coordinates than the albedo.
+    TextureMap opacity_map;
     AlphaMode alpha = AlphaMode::opaque;
     float alpha_cutoff = 0.5f;
     /// If false, back faces are culled unless the object says otherwise.
@@ -165,7 +167,7 @@ inline constexpr std::array material_maps{
     &Material::occlusion_map,        &Material::specular_map,   &Material::metallic_roughness_map,
     &Material::anisotropy_map,       &Material::clearcoat_map,  &Material::clearcoat_roughness_map,
     &Material::clearcoat_normal_map, &Material::hair_shift_map, &Material::face_map,
-    &Material::shininess_map};
+    &Material::shininess_map,        &Material::opacity_map};
 
 /// A vertex attribute (see Mesh::set_attribute) that materials read, as bake_occlusion leaves it.
 struct BakedOcclusion {

@@ -5,6 +5,7 @@
 
 #include <tessera/shaders/lighting.hpp>
 #include <tessera/shaders/rims.hpp>
+#include <tessera/shaders/tone_mapping.hpp>
 
 namespace tessera::inline TESSERA_ISA {
 
@@ -69,11 +70,14 @@ struct SurfaceShader {
 
     /// Albedo and alpha. `maps` comes from maps_at.
     [[nodiscard]] TESSERA_INLINE Vec4 base_color(const Varyings& in, const MapReader& maps) const {
-        return material->albedo_map ? base_factor(in) * maps.read(material->albedo_map) : base_factor(in);
+        return material->albedo_map ? base_factor(in, maps) * maps.read(material->albedo_map)
+                                    : base_factor(in, maps);
     }
-    /// The same without the map.
-    [[nodiscard]] TESSERA_INLINE Vec4 base_factor(const Varyings& in) const {
-        const Vec4 factor = glm::vec4(material->albedo, material->opacity);
+    /// The same without the albedo map.
+    [[nodiscard]] TESSERA_INLINE Vec4 base_factor(const Varyings& in, const MapReader& maps) const {
+        Vec4 factor = glm::vec4(material->albedo, material->opacity);
+        if (carries(carry_uv) && material->opacity_map) [[unlikely]]
+            factor.w *= maps.mapped_opacity();
         if constexpr (carries(carry_color)) return factor * in.color;
         return factor;
     }
@@ -111,7 +115,7 @@ struct SurfaceShader {
         if ((carries(carry_tangent) || carries(carry_position_slopes)) && normal_map) {
             const TangentFrame frame = surface.frame_about(in.normal, normal_map);
             const std::array<Vec4, 2> texels = surface.read_both(material->albedo_map, normal_map);
-            color = base_factor(in) * texels[0];
+            color = base_factor(in, surface) * texels[0];
             surface.normal = surface.bent_normal(frame, texels[1], material->normal_scale);
         } else {
             color = base_color(in, surface);
@@ -124,9 +128,12 @@ struct SurfaceShader {
 };
 
 /// What a fragment function returns for the light that a model gave.
-TESSERA_INLINE Vec4 finished(Vec3 light, const Surface& surface, const Lighting& lighting, bool adds_rims) {
+TESSERA_INLINE Vec4 finished(Vec3 light, const Surface& surface, const Lighting& lighting, bool adds_rims,
+                             bool is_lit = true) {
     if (adds_rims) [[unlikely]]
         light += rim_light(surface, lighting);
+    if (lighting.tone_mapping_gain && is_lit) [[unlikely]]
+        light = tone_map_before_exposure(light, *lighting.tone_mapping_gain);
     return {light, surface.material->alpha == AlphaMode::blend ? surface.alpha : 1};
 }
 
@@ -136,11 +143,13 @@ struct MaterialShader : SurfaceShader<Carried> {
     const Lighting* lighting = nullptr;
     Model model{};
     bool adds_rims = has_rims(*this->material);
+    /// False if the model gives a colour to show as it is, and not an amount of light.
+    bool is_lit = true;
 
     [[nodiscard]] TESSERA_INLINE Vec4 fragment(const Fragment<SurfaceVaryings<Carried>>& in) const {
         return this->with_surface(
             in, [&](const Surface& surface) __attribute__((always_inline)) {
-                return finished(model(surface, *lighting), surface, *lighting, adds_rims);
+                return finished(model(surface, *lighting), surface, *lighting, adds_rims, is_lit);
             });
     }
 };

@@ -14,6 +14,10 @@ Vec3 shade_fresnel_blinn_phong(const Surface& surface, const Lighting& lighting)
 Vec3 shade_hair(const Surface& surface, const Lighting& lighting);
 Vec3 shade_toon(const Surface& surface, const Lighting& lighting);
 
+/// For lines and points without normals, which no light can shade.
+Vec3 shade_without_normals(const Surface& surface, const Lighting& lighting);
+Vec3 shade_depth_cued(const Surface& surface, const Lighting& lighting);
+
 /// Gouraud shading needs a shader of its own (models/gouraud.hpp); for each pixel, it is Blinn-Phong.
 constexpr ShadingModel model_for(Shading shading) {
     switch (shading) {

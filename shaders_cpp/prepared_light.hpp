@@ -72,7 +72,7 @@ struct PreparedLight {
         return type == LightType::directional ? Vec3(backwards) : position - point;
     }
     [[nodiscard]] TESSERA_INLINE Float distance_of(const Vec3& offset) const {
-        return type == LightType::directional ? 1 : sqrt(max(dot(offset, offset), 1e-20f));
+        return type == LightType::directional ? 1 : sqrt(max(dot(offset, offset), 1e-30f));
     }
 
     struct Falloff {

@@ -1,14 +1,15 @@
 #include <tessera/shaders/shadow_catcher.hpp>
+#include <tessera/shaders/surroundings.hpp>
 
 namespace tessera::inline TESSERA_ISA {
 
 [[gnu::flatten, gnu::noinline]] Vec4 ShadowCatcher::operator()(const Pixel& pixel) const {
     constexpr glm::vec3 luminance(0.2126f, 0.7152f, 0.0722f);
-    constexpr glm::vec3 up(0, 1, 0);
     const PixelRays::Ray ray = rays.through(pixel);
-    const Mask hits = (ray.direction.y < 0) & (ray.origin.y > height);
-    const Vec3 point =
-        fma(ray.direction, select(hits, (height - ray.origin.y) / ray.direction.y, 0), ray.origin);
+    const Float descent = -dot(ray.direction, Vec3(up));
+    const Float altitude = dot(ray.origin, Vec3(up)) - height;
+    const Mask hits = (descent > 0) & (altitude > 0);
+    const Vec3 point = fma(ray.direction, select(hits, altitude / descent, 0), ray.origin);
 
     Float offered =
         glm::dot(lighting->ambient + lighting->ambient_slope.value_or(glm::mat3(0)) * up, luminance);
@@ -21,6 +22,10 @@ namespace tessera::inline TESSERA_ISA {
         if (light.shadow && any(amount > 0))
             blocked = fma(amount, 1 - light.shadow.visibility(point, up, sample.distance), blocked);
     });
+    if (none(hits & (blocked > 0))) return Vec4(0);
+    // An environment casts no shadow, so it fills those of the lights.
+    if (lighting->surroundings != nullptr)
+        offered += dot(lighting->surroundings->irradiance(point, up), Vec3(luminance));
     return {Vec3(0), select(hits, saturate(blocked / offered) * opacity, 0)};
 }
 

@@ -14,6 +14,8 @@ struct ShadowCatcher {
     PixelRays rays;
     float height;
     float opacity;
+    /// The unit normal, along which the height is measured.
+    glm::vec3 up{0, 1, 0};
 
     Vec4 operator()(const Pixel& pixel) const;
 };

@@ -21,12 +21,13 @@ int guard_texels(const ShadowSettings& settings) {
 }
 
 ShadowMap::ShadowMap(const Texture& texture, const View& view, const Rect& drawn,
-                     const ShadowSettings& settings, const SoftFilter* soft)
+                     const ShadowSettings& settings, const SoftFilter* soft, float extra_offset)
     : depths_(&texture),
       soft_(soft),
       origin_(glm::inverse(glm::dmat4(view.world_to_view))[3]),
       perspective_(!view.is_orthographic()),
       pcf_(settings.pcf),
+      extra_offset_(extra_offset),
       guard_(float(guard_texels(settings)) / float(texture.width())),
       bias_(settings.bias),
       backwards_(glm::transpose(view.world_to_view)[2]) {
@@ -59,7 +60,7 @@ TESSERA_INLINE Vec2 ShadowMap::depth_slope(const Vec3& p, const Vec3& normal) co
 Float ShadowMap::visibility(const Vec3& position, const Vec3& normal, Mask wanted) const {
     const Vec3 ray = position - origin_;
     const Float distance = perspective_ ? length(ray) : Float(1);
-    Vec3 moved = fma(normal, distance * normal_offset_, ray);
+    Vec3 moved = fma(normal, fma(distance, normal_offset_, extra_offset_), ray);
     if (bias_ != ShadowBias{}) {
         const Vec3 to_light = perspective_ ? ray / -distance : Vec3(backwards_);
         const Float cosine = clamp(dot(normal, to_light), 1e-3f, 1);

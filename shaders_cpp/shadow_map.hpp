@@ -21,9 +21,9 @@ class ShadowMap {
 public:
     /// `view` and `drawn` are the view and area of the pass that drew the texture. Points outside that area
     /// are lit. If SoftFilter::is_needed(settings), `soft` must be a filter of this texture. Both must
-    /// outlive the map.
+    /// outlive the map. `extra_offset` is a length in the world, which is added to the normal offset.
     ShadowMap(const Texture& texture, const View& view, const Rect& drawn, const ShadowSettings& settings,
-              const SoftFilter* soft = nullptr);
+              const SoftFilter* soft = nullptr, float extra_offset = 0);
 
     [[nodiscard]] const glm::vec3& origin() const { return origin_; }
     /// Whether it has a box filter and no bias but the normal offset.
@@ -35,7 +35,7 @@ public:
     /// The same, more quickly, if is_plain(). `distance` is from the light.
     [[nodiscard]] TESSERA_INLINE Float plain_visibility(const Vec3& position, const Vec3& normal,
                                                         Float distance) const {
-        const Float offset = perspective_ ? distance * normal_offset_ : Float(normal_offset_);
+        const Float offset = fma(perspective_ ? distance : Float(1), normal_offset_, extra_offset_);
         return compare(project(fma(normal, offset, position - origin_)), pcf_);
     }
 
@@ -78,6 +78,7 @@ private:
     int pcf_;
     /// Lengths in the world; in perspective, per unit of distance from the light.
     float texel_, normal_offset_;
+    float extra_offset_;
     /// The texture coordinates whose whole filter was drawn.
     glm::vec2 low_, high_;
     float guard_;

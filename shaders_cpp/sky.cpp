@@ -1,9 +1,10 @@
 #include <tessera/shaders/pixel_rays.hpp>
 #include <tessera/shaders/sky.hpp>
+#include <tessera/shaders/tone_mapping.hpp>
 
 namespace tessera::inline TESSERA_ISA {
 
-void draw_sky(Pass& pass, const PlacedCubeMap& sky, float blur) {
+void draw_sky(Pass& pass, const PlacedCubeMap& sky, float blur, std::optional<float> tone_mapping_gain) {
     View view = pass.setup().view;
     // Parallel rays would all see one colour, so they borrow an ordinary lens.
     if (view.is_orthographic())
@@ -13,8 +14,9 @@ void draw_sky(Pass& pass, const PlacedCubeMap& sky, float blur) {
 
     const auto look_out = [=](const Pixel& pixel) {
         const Vec3 direction = rays.through(pixel).direction;
-        const Vec3 light = blur > 0 ? sample(*sky.map, direction, blur) : sample(*sky.map, direction);
-        return Vec4(light * sky.intensity, 1);
+        const Vec3 light =
+            (blur > 0 ? sample(*sky.map, direction, blur) : sample(*sky.map, direction)) * sky.intensity;
+        return Vec4(tone_mapping_gain ? tone_map_before_exposure(light, *tone_mapping_gain) : light, 1);
     };
     pass.fill(look_out, {.depth_test = DepthTest::closer_or_equal, .depth_write = false});
 }

@@ -8,6 +8,8 @@
 namespace tessera::inline TESSERA_ISA {
 
 /// Call it after the opaque draws and before the blended ones. `blur` is a roughness, from 0 to 1.
-void draw_sky(Pass& pass, const PlacedCubeMap& sky, float blur = 0);
+/// `tone_mapping_gain` is as in Lighting.
+void draw_sky(Pass& pass, const PlacedCubeMap& sky, float blur = 0,
+              std::optional<float> tone_mapping_gain = {});
 
 }  // namespace tessera::inline TESSERA_ISA

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <tessera/image/sampling.hpp>
 #include <tessera/shaders/soft_filter.hpp>
 #include <tessera/simd/portable_math.hpp>
 
@@ -18,6 +19,7 @@ int SoftFilter::reach_of(const ShadowSettings& settings) {
 
 void SoftFilter::set(Texture& depths, const Rect& drawn, const ShadowSettings& settings) {
     const ImageView image = depths.view();
+    depths_ = &depths;
     texels_ = image.row<float>(0);
     pitch_ = int(image.row<float>(1) - texels_);
     size_ = image.width;
@@ -73,35 +75,21 @@ SoftFilter::Block SoftFilter::survey(const Rect& block, const Rect& drawn) const
     return {simd::least_lane(farthest), -simd::least_lane(-closest), slope_x, slope_y};
 }
 
-// A box of n x n bilinear comparisons reads (n + 1) x (n + 1) texels,
-// of which only the outermost weigh under 1.
-TESSERA_INLINE Float SoftFilter::hidden_in_box(const Receiver& receiver, const Vec2& center, int box) const {
-    const Vec2 start = center - 0.5f * float(box);
+// One bilinear comparison. It reads two rows of texels, where a box from sample_compare reads at least four.
+TESSERA_INLINE Float SoftFilter::hidden_at(const Receiver& receiver, const Vec2& tap) const {
+    const Vec2 start = tap - 0.5f;
     const Vec2 first = floor(start);
     const Vec2 fraction = start - first;
     const Int address = round_to_int(first.y) * pitch_ + round_to_int(first.x);
     const Float first_depth = receiver.depth + dot(first + 0.5f - receiver.place, receiver.slope);
     const Float least_depth = max(receiver.depth, 0);  // Beyond the far plane, empty texels must still pass.
-    const auto weight = [&](int texel, Float part) {
-        return texel == 0 ? 1 - part : texel == box ? part : Float(1);
+    const auto hidden_in_row = [&](Int row, Float left_depth) {
+        const auto stored = simd::gather4(texels_, row);
+        return select(as_float(stored[0]) > max(left_depth, least_depth), 1 - fraction.x, 0) +
+               select(as_float(stored[1]) > max(left_depth + receiver.slope.x, least_depth), fraction.x, 0);
     };
-
-    Float hidden = 0;
-    for (int row = 0; row <= box; ++row) {
-        const Float row_depth = fma(receiver.slope.y, row, first_depth);
-        Float in_row = 0;
-        for (int column = 0; column <= box; column += 4) {
-            const auto stored = simd::gather4(texels_, address + (row * pitch_ + column));
-#pragma GCC unroll 4
-            for (int i = 0; i < 4; ++i) {
-                if (column + i > box) break;
-                const Float depth = max(fma(receiver.slope.x, column + i, row_depth), least_depth);
-                in_row += select(as_float(stored[i]) > depth, weight(column + i, fraction.x), 0);
-            }
-        }
-        hidden = fma(in_row, weight(row, fraction.y), hidden);
-    }
-    return hidden * (1.0f / float(box * box));
+    return fma(hidden_in_row(address + pitch_, first_depth + receiver.slope.y), fraction.y,
+               hidden_in_row(address, first_depth) * (1 - fraction.y));
 }
 
 // Turning the spiral differently at each point trades the bands that so few taps would show for fine noise.
@@ -113,7 +101,7 @@ TESSERA_INLINE Float SoftFilter::hidden_in_disc(const Receiver& receiver) const 
     const Vec2 down(-across.y, across.x);
     Float hidden = 0;
     for (const glm::vec2& tap : disc_)
-        hidden += hidden_in_box(receiver, fma(across, tap.x, fma(down, tap.y, receiver.place)), 1);
+        hidden += hidden_at(receiver, fma(across, tap.x, fma(down, tap.y, receiver.place)));
     return hidden * (1.0f / float(disc_.size()));
 }
 
@@ -133,8 +121,8 @@ TESSERA_INLINE Float SoftFilter::hidden_in_disc(const Receiver& receiver) const 
     const Mask dark = as_float(words[0]) > max(point.z + most_change(slope), 0);
     Float visible = 0;
     if (!all(lit | dark)) {
-        visible =
-            1 - (disc_.empty() ? hidden_in_box(receiver, receiver.place, box_) : hidden_in_disc(receiver));
+        visible = disc_.empty() ? sample_compare(*depths_, point.xy(), point.z, slope, box_)
+                                : 1 - hidden_in_disc(receiver);
     }
     // The weights' sum can round to a little under the whole; full shadow is still exactly 0.
     return select(lit, 1, select(dark | (visible < 1e-5f), 0, visible));

@@ -52,9 +52,10 @@ private:
     static constexpr int block_size = 1 << block_shift;
 
     [[nodiscard]] Block survey(const Rect& block, const Rect& drawn) const;
-    [[nodiscard]] Float hidden_in_box(const Receiver& receiver, const Vec2& center, int box) const;
+    [[nodiscard]] Float hidden_at(const Receiver& receiver, const Vec2& tap) const;
     [[nodiscard]] Float hidden_in_disc(const Receiver& receiver) const;
 
+    const Texture* depths_ = nullptr;
     const float* texels_ = nullptr;
     int size_ = 0, pitch_ = 0, reach_ = 0, box_ = 0, blocks_across_ = 0;
     bool follows_receiver_ = true;

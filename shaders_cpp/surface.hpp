@@ -20,7 +20,7 @@ struct TextureAxes {
     /// From the changes over any two steps along the surface.
     TESSERA_INLINE TextureAxes(const Dual<Vec3>& p, const Dual<Vec2>& uv) {
         const Float orientation = select(uv.dx.x * uv.dy.y < uv.dy.x * uv.dx.y, -1.0f, 1.0f);
-        along_u = fma(p.dx, uv.dy.y, p.dy * -uv.dx.y) * orientation;
+        along_u = rescaled(fma(p.dx, uv.dy.y, p.dy * -uv.dx.y)) * orientation;
         upwards = fma(p.dx, uv.dy.x, p.dy * -uv.dx.x) * orientation;
     }
 
@@ -76,6 +76,8 @@ struct MapReader {
             return sample_both(*a.texture, *b.texture, *uvs[0], a.sampler);
         return {read(a), read(b)};
     }
+    /// Few materials have this map, so its lookup stays out of every shader's loop.
+    [[gnu::noinline]] [[nodiscard]] Float mapped_opacity() const { return read(material->opacity_map).w; }
     /// The factor times the map's colour.
     [[nodiscard]] TESSERA_INLINE Vec3 read(const TextureMap& map, const glm::vec3& factor) const {
         return map ? read(map).rgb() * factor : Vec3(factor);

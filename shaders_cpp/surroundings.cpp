@@ -29,10 +29,10 @@ TESSERA_INLINE Vec3 blend_probes(const Surroundings& surroundings, const Vec3& p
     if (surroundings.probes.empty()) return distant();
 
     Vec3 sum(0);
-    Float total = 1e-30f;
+    Float total = 1e-36f;
     Float coverage = 0;
     for (const PlacedCubeMap& probe : surroundings.probes) {
-        const Float away = max(distance(position, probe.center), 1e-9f);
+        const Float away = max(distance(position, probe.center), 1e-12f);
         const Float fade = saturate(4 - away * (4 / probe.radius));
         if (none(fade > 0)) continue;
         const Float weight = fade / square(away);

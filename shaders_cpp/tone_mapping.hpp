@@ -23,6 +23,9 @@ TESSERA_INLINE Vec3 tone_map_neutral(const Vec3& light) {
     return select(compressed, mix(color * (new_peak / peak), Vec3(new_peak), whiteness), color);
 }
 
+/// The neutral curve, for light that will be multiplied by `gain` afterwards.
+Vec3 tone_map_before_exposure(const Vec3& light, float gain);
+
 /// The film-like look of ACES, in Stephen Hill's fit: more contrast, and bright colours that fade to white.
 TESSERA_INLINE Vec3 tone_map_aces(const Vec3& light) {
     // Into the wide gamut in which the curve works, and back. Each line is a column.

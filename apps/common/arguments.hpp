@@ -46,6 +46,7 @@ inline constexpr auto key_options = std::to_array<KeyOption>({
     {"--background", "background", "R,G,B[,A]", "A linear colour, or transparent"},
     {"--ambient", "ambient", "R,G,B", "Ambient light"},
     {"--ground", "ground", "true|false", "An invisible ground that catches shadows"},
+    {"--no-model-lights", "model_lights", "", "Leave out the lights that models bring", "false"},
     {"--model-camera", "model_camera", "", "Look through the model's own camera", "true"},
     {"--camera-position", "camera.position", "X,Y,Z", "By default, a three-quarter view of everything"},
     {"--camera-target", "camera.target", "X,Y,Z", "By default, the centre of the scene"},

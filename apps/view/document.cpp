@@ -98,21 +98,20 @@ void Document::frame_all() {
 }
 
 std::vector<Light>& Document::own_lights() {
-    if (!scene.lights) {
-        scene.ambient = resolve_ambient(scene, stage());
-        std::vector<Light> lights = editable_lights();
-        if (!scene.environment) scene.environment = resolve_environment(scene, stage());
-        scene.lights = std::move(lights);
-    }
+    fix_lighting(scene, stage());
     edited(Edit::look);
     return *scene.lights;
 }
 
 std::vector<Light> Document::editable_lights() {
     if (scene.lights) return *scene.lights;
-    std::vector<Light> lights;
-    if (stage().lights().empty()) resolve_lights(scene, stage(), lights);
-    return lights;
+    // It copies only what lighting depends on, since a scene may have millions of instances.
+    Scene lit{.ground = scene.ground,
+              .environment = scene.environment,
+              .exposure = scene.exposure,
+              .model_lights = scene.model_lights};
+    fix_lighting(lit, stage());
+    return *lit.lights;
 }
 
 }  // namespace tessera::view

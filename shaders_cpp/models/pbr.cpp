@@ -90,8 +90,9 @@ Vec3 base_layer(const PbrPoint& point, const Lobe& lobe, const Vec3& mirror_norm
     const Float turns = material.anisotropy_rotation / 360;
     const Vec2 direction = fma(mapped, cos_turns(turns), Vec2(-mapped.y, mapped.x) * sin_turns(turns));
 
+    // glTF has one tangent frame, that of the normal map's coordinates, whichever set the directions are in.
     const TangentFrame frame =
-        surface.frame_for(material.anisotropy_map ? material.anisotropy_map : material.normal_map);
+        surface.frame_for(material.normal_map ? material.normal_map : material.anisotropy_map);
     const Vec3& n = surface.normal;
     const Vec3 across = cross(n, fma(frame.tangent, direction.x, frame.bitangent * direction.y));
     // Without texture coordinates there is no tangent, and the grooves run around the Y axis.
@@ -116,9 +117,12 @@ Vec3 base_layer(const PbrPoint& point, const Lobe& lobe, const Vec3& mirror_norm
         saturate(surface.read(material.clearcoat_roughness_map).y * material.clearcoat_roughness);
 
     const GgxLobe lobe(normal, n_dot_v, roughness);
-    Vec3 coat = sum_over_lights(surface, point.lighting, [&](const LightSample& light) {
-        const Float n_dot_l = max(dot(normal, light.direction), 0);
-        const Vec3 highlight(lobe(light.direction, n_dot_l, light.direction + point.to_eye) * n_dot_l);
+    // A light can face the coat where it does not face the base.
+    Surface varnish = surface;
+    varnish.normal = normal;
+    Vec3 coat = sum_over_lights(varnish, point.lighting, [&](const LightSample& light) {
+        const Vec3 halfway = light.direction + point.to_eye;
+        const Vec3 highlight(lobe(light.direction, light.n_dot_l, halfway) * light.n_dot_l);
         return Reflection{highlight, highlight};
     });
     if (point.lighting.surroundings != nullptr)

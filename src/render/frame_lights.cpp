@@ -12,22 +12,27 @@
 namespace tessera::detail::inline TESSERA_ISA {
 namespace {
 
-/// The box around the shadow of `casters` on a level plane. A shadow that never ends is cut short.
-Bounds shadow_on_ground(const Light& light, const Bounds& casters, float height) {
-    const float size = glm::length(casters.size()) + std::max(casters.min.y - height, 0.0f);
-    const glm::vec3 longest(32 * size, 0, 32 * size);
-    const glm::vec3 below(casters.center().x, height, casters.center().z);
+/// The box around the shadow of `casters` on a plane across the axis `up`. A shadow that never ends is cut
+/// short.
+Bounds shadow_on_ground(const Light& light, const Bounds& casters, int up, float height) {
+    const auto at_height = [up](glm::vec3 point, float level) {
+        point[up] = level;
+        return point;
+    };
+    const float size = glm::length(casters.size()) + std::max(casters.min[up] - height, 0.0f);
+    const glm::vec3 longest = at_height(glm::vec3(32 * size), 0);
+    const glm::vec3 below = at_height(casters.center(), height);
     Bounds shadow;
     for (int i = 0; i < 8; ++i) {
-        const glm::vec3 corner = glm::max(casters.corner(i), glm::vec3(casters.min.x, height, casters.min.z));
+        const glm::vec3 corner = glm::max(casters.corner(i), at_height(casters.min, height));
         const glm::vec3 ray =
             light.type == LightType::directional ? light.direction : corner - glm::vec3(light.position);
-        if (!(ray.y < 0))
+        if (!(ray[up] < 0))
             return light.type == LightType::directional ? Bounds{} : Bounds{below - longest, below + longest};
         // The filter spreads a shadow by its reach, across the ray.
         const float blur = 2 * size * float(guard_texels(*light.shadow)) / float(map_size_of(light)) *
-                           glm::length(ray) / -ray.y;
-        const glm::vec3 landing = corner + ray * ((height - corner.y) / ray.y);
+                           glm::length(ray) / -ray[up];
+        const glm::vec3 landing = corner + ray * ((height - corner[up]) / ray[up]);
         for (const float side : {-blur, blur})
             shadow.add(glm::clamp(landing + side, below - longest, below + longest));
     }
@@ -74,12 +79,13 @@ PassStats FrameLights::prepare(const Scene& scene, const Stage& stage, const Vie
         return light.shadow.has_value();
     });
     if (any_shadow) {
-        if (scene.ground) place_ground(*scene.ground, stage);
+        if (scene.ground) place_ground(*resolve_ground(scene, stage), resolve_up(scene), stage);
         receivers.box.add(ground_shadows_);
         // The ground is not clipped by the near and far planes, which are fitted to the objects.
         receivers.planes = scene.ground ? side_planes(view) : frustum_planes(view);
         receivers.corners = corners_within(receivers.box, receivers.planes);
         receivers.obstacles = scene.ground ? stage.bounds() : stage.bounds_without_floor();
+        receivers.subjects = find_shadow_subjects(stage);
         receivers.lit_at_vertices =
             std::ranges::count(stage.batches(), Shading::gouraud, &StagedBatch::shading) > 0;
     }
@@ -99,11 +105,12 @@ void FrameLights::choose_lights(const Scene& scene, const Stage& stage, const Vi
     check_lights(lights_);
 }
 
-void FrameLights::place_ground(const Ground& ground, const Stage& stage) {
+void FrameLights::place_ground(const Ground& ground, UpAxis up_axis, const Stage& stage) {
+    const int up = ground_up_ = int(up_axis);
     const float height =
-        ground.height ? float(*ground.height - stage.origin().y) : stage.tight_bounds().min.y;
+        ground.height ? float(*ground.height - stage.origin()[up]) : stage.tight_bounds().min[up];
     for (const Light& light : lights_) {
-        if (light.shadow) ground_shadows_.add(shadow_on_ground(light, stage.bounds(), height));
+        if (light.shadow) ground_shadows_.add(shadow_on_ground(light, stage.bounds(), up, height));
     }
     if (!ground_shadows_.is_finite()) ground_shadows_ = {};
     ground_opacity_ = ground.opacity;
@@ -120,7 +127,10 @@ void FrameLights::draw_ground(Pass& pass) const {
     const View& view = pass.setup().view;
     const Rect area =
         pixels_around(corners_within(ground_shadows_, side_planes(view)), view, pass.size(), glm::vec2(1));
-    pass.fill(ShadowCatcher{lighting_, PixelRays(view, pass.size()), ground_shadows_.min.y, ground_opacity_},
+    glm::vec3 up(0);
+    up[ground_up_] = 1;
+    pass.fill(ShadowCatcher{lighting_, PixelRays(view, pass.size()), ground_shadows_.min[ground_up_],
+                            ground_opacity_, up},
               {.blend = Blend::alpha, .scissor = area});
 }
 

@@ -32,7 +32,7 @@ private:
     };
 
     void choose_lights(const Scene& scene, const Stage& stage, const View& view);
-    void place_ground(const Ground& ground, const Stage& stage);
+    void place_ground(const Ground& ground, UpAxis up_axis, const Stage& stage);
     void draw_ground(Pass& pass) const;
     void draw_beams(Pass& pass);
 
@@ -43,6 +43,8 @@ private:
     /// The box around the shadows that may fall on the ground; empty if there are none.
     Bounds ground_shadows_;
     float ground_opacity_ = 1;
+    /// The index of the axis that it lies across.
+    int ground_up_ = 1;
     std::vector<BeamSource> beams_;
 };
 

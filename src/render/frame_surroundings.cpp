@@ -36,7 +36,7 @@ PassStats FrameSurroundings::prepare(const Scene& scene, const Stage& stage, con
     surroundings_.probes.clear();
     sky_blur_.reset();
     if (const std::optional<Environment> environment = resolve_environment(scene, stage))
-        place_environment(*environment, stage);
+        place_environment(*environment, resolve_up(scene), stage);
 
     // Probes see the environment but not each other, so that their order does not matter.
     check_probes(scene.probes);
@@ -65,7 +65,7 @@ PassStats FrameSurroundings::prepare(const Scene& scene, const Stage& stage, con
     return stats;
 }
 
-void FrameSurroundings::place_environment(const Environment& environment, const Stage& stage) {
+void FrameSurroundings::place_environment(const Environment& environment, UpAxis up, const Stage& stage) {
     if (!(environment.intensity >= 0 && std::isfinite(environment.intensity + environment.rotate)))
         throw Error(
             "the environment's intensity and rotation must be finite, and its intensity not negative");
@@ -77,11 +77,16 @@ void FrameSurroundings::place_environment(const Environment& environment, const 
               .center = box ? box->center() : glm::vec3(0),
               .box = box};
     if (environment.rotate != 0) placed.rotation = make_transform(glm::vec3(0), {0, -environment.rotate, 0});
+    if (up != UpAxis::y) {
+        const glm::vec3 angles = up == UpAxis::z ? glm::vec3(-90, 0, 0) : glm::vec3(0, 0, 90);
+        placed.rotation =
+            placed.rotation.value_or(glm::mat3(1)) * glm::mat3(make_transform(glm::vec3(0), angles));
+    }
     if (environment.sky.value_or(false)) sky_blur_ = environment.sky_blur;
 }
 
-void FrameSurroundings::draw_sky(Pass& pass) const {
-    if (sky_blur_) tessera::draw_sky(pass, surroundings_.distant, *sky_blur_);
+void FrameSurroundings::draw_sky(Pass& pass, std::optional<float> tone_mapping_gain) const {
+    if (sky_blur_) tessera::draw_sky(pass, surroundings_.distant, *sky_blur_, tone_mapping_gain);
 }
 
 }  // namespace tessera::detail::inline TESSERA_ISA

@@ -28,10 +28,10 @@ public:
     }
 
     /// Does nothing unless the scene shows its sky.
-    void draw_sky(Pass& pass) const;
+    void draw_sky(Pass& pass, std::optional<float> tone_mapping_gain) const;
 
 private:
-    void place_environment(const Environment& environment, const Stage& stage);
+    void place_environment(const Environment& environment, UpAxis up, const Stage& stage);
 
     Surroundings surroundings_;
     std::optional<float> sky_blur_;

@@ -26,20 +26,14 @@ void require_of_light(bool holds, std::size_t index, const char* what) {
 }
 
 void check_shadow(const Light& light, std::size_t index) {
-    const auto require_range = [&](const char* name, double value, int low, int high) {
-        if (value >= low && value <= high) return;
-        throw Error("light " + std::to_string(index) + ": a shadow's " + name + " must be from " +
-                    std::to_string(low) + " to " + std::to_string(high));
-    };
-    const ShadowSettings& shadow = *light.shadow;
     require_of_light(light.type != LightType::hemisphere, index, "a hemisphere light casts no shadow");
-    require_range("size", shadow.size, 1, max_image_size);
-    require_range("pcf", shadow.pcf, 1, ShadowSettings::max_pcf);
-    require_range("disc_radius", shadow.disc_radius, 0, ShadowSettings::max_disc_radius);
-    require_range("disc_taps", shadow.disc_taps, 1, ShadowSettings::max_disc_taps);
-    require_range("normal_offset", shadow.normal_offset, 0, ShadowSettings::max_normal_offset);
-    require_range("cascades", shadow.cascades, 1,
-                  light.type == LightType::directional ? ShadowSettings::max_cascades : 1);
+    ShadowSettings::for_each_limit([&](const char* name, auto member, int least, int most) {
+        const double value = *light.shadow.*member;
+        if (value >= least && value <= most) return;
+        throw Error("light " + std::to_string(index) + ": a shadow's " + name + " must be from " +
+                    std::to_string(least) + " to " + std::to_string(most));
+    });
+    require_of_light(light.obeys_cascades_rule(), index, Light::cascades_rule);
 }
 
 }  // namespace

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <tessera/shaders/models.hpp>
 #include <tessera/shaders/models/gouraud.hpp>
 #include <tessera/shaders/models/outline.hpp>
@@ -8,14 +10,26 @@
 namespace tessera::detail::inline TESSERA_ISA {
 namespace {
 
+bool is_lit(const StagedBatch& batch) {
+    return (batch.shading != Shading::unlit && batch.shading != Shading::normals) ||
+           batch.material->model != nullptr;
+}
+
+/// Lines and points that would be lit if they had normals.
+bool lacks_normals(const StagedBatch& batch) {
+    return !is_lit(batch) && batch.mesh->normals().empty() && batch.material->shading != Shading::unlit;
+}
+
+ShadingModel model_of(const StagedBatch& batch) {
+    if (batch.material->model != nullptr) return batch.material->model;
+    if (!lacks_normals(batch)) return model_for(batch.shading);
+    return is_bare_point_cloud(batch) ? shade_depth_cued : shade_without_normals;
+}
+
 template <unsigned Carried>
 MaterialShader<Carried> lit_shader(const StagedBatch& batch, const Lighting& lighting) {
-    const Material& material = *batch.material;
-    const bool is_lit =
-        material.model != nullptr || (batch.shading != Shading::unlit && batch.shading != Shading::normals);
-    return {surface_shader<Carried>(batch), &lighting,
-            material.model != nullptr ? material.model : model_for(batch.shading),
-            is_lit && has_rims(material)};
+    return {surface_shader<Carried>(batch), &lighting, model_of(batch),
+            is_lit(batch) && has_rims(*batch.material), is_lit(batch)};
 }
 
 /// Calls use.template operator()<Carried>() with the first of the variants that carries all that is needed.
@@ -75,6 +89,13 @@ void draw_batch(Pass& pass, const StagedBatch& batch, const Lighting& lighting, 
 }
 
 }  // namespace
+
+bool has_unlit_surfaces(const Stage& stage) { return !std::ranges::all_of(stage.batches(), is_lit); }
+
+bool is_bare_point_cloud(const StagedBatch& batch) {
+    return lacks_normals(batch) && batch.mesh->topology() == Topology::points &&
+           batch.mesh->colors().empty() && !batch.material->albedo_map;
+}
 
 void draw_opaque(Pass& pass, const Stage& stage, const Lighting& lighting) {
     record_batches(pass, stage, [&](Pass& part, const StagedBatch& batch) {

@@ -9,8 +9,13 @@ namespace tessera::detail::inline TESSERA_ISA {
 void draw_opaque(Pass& pass, const Stage& stage, const Lighting& lighting);
 void draw_blended(Pass& pass, const Stage& stage, const Lighting& lighting);
 
-/// Depth alone, for shadow maps.
-void draw_casters(Pass& pass, const Stage& stage);
+/// Whether anything shows a colour of its own, whatever the lights.
+bool has_unlit_surfaces(const Stage& stage);
+/// Points with neither normals nor colours, which only their depth can give a form.
+bool is_bare_point_cloud(const StagedBatch& batch);
+
+/// Depth alone, for shadow maps. Copies of a mesh whose box is shorter than `least_size` are left out.
+void draw_casters(Pass& pass, const Stage& stage, float least_size = 0);
 
 /// Depth, normals, UVs, albedo, ids and triangles, to targets 0 to 5.
 void draw_data(Pass& pass, const Stage& stage);

@@ -24,15 +24,14 @@ View face_view(const CubeFace& face, const glm::vec3& position, const Bounds& bo
     seen.add(position);
     const auto diagonal = float(glm::length(glm::dvec3(seen.size())));
     const float far = diagonal > 0 ? 2 * diagonal : 1;
-    return {world_to_view, frustum(-1, 1, -1, 1, far * 1e-5f, far)};
+    // Reversed depth is precise however close the near plane is, and a huge floor must not push it out.
+    return {world_to_view, frustum(-1, 1, -1, 1, far * 0x1p-28f, far)};
 }
 
 }  // namespace
 
 void ProbeCamera::aim(const Probe& probe, const Scene& scene, const Stage& stage, const View& camera) {
     lights_on_stage(scene, stage, camera, lights_in_world_);
-    // The models will bring theirs again.
-    lights_in_world_.resize(lights_in_world_.size() - stage.lights().size());
     for (Light& light : lights_in_world_) {
         light.position += stage.origin();
         // Shadows are drawn again for each face, which could not show more detail than this.
@@ -41,6 +40,7 @@ void ProbeCamera::aim(const Probe& probe, const Scene& scene, const Stage& stage
     scene_ = scene;
     scene_.ambient = resolve_ambient(scene, stage);
     scene_.lights = lights_in_world_;
+    scene_.model_lights = false;
     for (const std::string& name : probe.hide) {
         if (std::ranges::find(scene.objects, name, &Object::name) == scene.objects.end())
             throw Error("a probe hides \"" + name + "\", but no object has that name");

@@ -12,6 +12,7 @@
 #include <tessera/simd/portable_math.hpp>
 
 #include "pipeline/arena.hpp"
+#include "render/depth_cue.hpp"
 #include "render/frame_lights.hpp"
 #include "render/frame_surroundings.hpp"
 #include "render/material_draws.hpp"
@@ -122,6 +123,8 @@ private:
         stats_.camera += surroundings_.prepare(scene, stage_, view, pipeline_);
         stats_.shadows += lights_.prepare(scene, stage_, view, pipeline_, lighting_);
         lighting_.surroundings = surroundings_.surroundings();
+        const bool cues_depth = !scene.lights && scene.shading != Shading::unlit;
+        lighting_.depth_cue = cues_depth ? detail::fit_depth_cue(stage_, view) : glm::vec4(0);
         lighting_.screen_occlusion = nullptr;
         if (scene.ssao && !stage_.bounds().empty()) estimate_occlusion(*scene.ssao, view, size);
     }
@@ -142,7 +145,15 @@ private:
     }
 
     void draw_color(const Scene& scene, const View& view, const Outputs& outputs) {
-        const Develop develop = development_of(scene, stage_);
+        Develop develop = development_of(scene, stage_);
+        // A curve over the whole picture would change unlit colours too, which the scene did not ask for.
+        // Post-processes, though, are promised the light before any curve.
+        lighting_.tone_mapping_gain.reset();
+        if (!scene.tone_mapping && develop.curve != ToneMapping::none && scene.post_processes.empty() &&
+            detail::has_unlit_surfaces(stage_)) {
+            develop.curve = ToneMapping::none;
+            lighting_.tone_mapping_gain = develop.gain;
+        }
         const bool develops = develop.changes_light() || !scene.post_processes.empty();
         const Target picture{outputs.color, develops ? glm::vec4(0) : develop.background, Load::clear,
                              scene.background.a < 1};
@@ -154,7 +165,7 @@ private:
         pass_.reset({.targets = {target}, .samples = scene.samples, .view = view, .cost = outputs.cost});
         if (develops && scene.post_processes.empty()) pass_.finish(develop);
         detail::draw_opaque(pass_, stage_, lighting_);
-        surroundings_.draw_sky(pass_);
+        surroundings_.draw_sky(pass_, lighting_.tone_mapping_gain);
         detail::draw_blended(pass_, stage_, lighting_);
         stats_.camera += lights_.draw_effects(pass_);
         stats_.camera += pipeline_.run(pass_);

@@ -36,9 +36,10 @@ private:
         std::optional<std::uint64_t> version{};
         View view{};
         Rect area{};
+        float least_caster = 0;
     };
 
-    Slot& draw_slot(const View& view, const glm::ivec2& size, Rect area);
+    Slot& draw_slot(const ShadowView& wanted, const glm::ivec2& size);
 
     std::optional<std::uint64_t> version_;
     std::vector<DrawnShadowMap> drawn_;

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "render/material_draws.hpp"
+#include "render/shadow_subjects.hpp"
 
 namespace tessera::detail::inline TESSERA_ISA {
 namespace {
@@ -20,6 +21,17 @@ void draw_caster(Pass& pass, const StagedBatch& batch) {
     }
 }
 
+void draw_large_casters(Pass& pass, const StagedBatch& batch, float least_size) {
+    for (std::size_t i = 0; i < batch.placements.size(); ++i) {
+        if (longest_side(batch.mesh->bounds().transformed(batch.placements[i].transform)) < least_size)
+            continue;
+        StagedBatch one = batch;
+        one.placements = batch.placements.subspan(i, 1);
+        if (!batch.tints.empty()) one.tints = batch.tints.subspan(i, 1);
+        draw_caster(pass, one);
+    }
+}
+
 void draw_batch_data(Pass& pass, const StagedBatch& batch) {
     if (!batch.material->shader) {
         draw_solid_parts(pass, batch, DataShader{surface_shader<carry_everything>(batch)},
@@ -34,10 +46,9 @@ void draw_batch_data(Pass& pass, const StagedBatch& batch) {
 Solidity solidity_of(const StagedBatch& batch) {
     const Material& material = *batch.material;
     if (material.alpha == AlphaMode::opaque) return Solidity::everywhere;
-    if (!batch.mesh->colors().empty() ||
-        (material.albedo_map && material.albedo_map.texture->has_transparency())) {
+    const auto has_holes = [](const TextureMap& map) { return map && map.texture->has_transparency(); };
+    if (!batch.mesh->colors().empty() || has_holes(material.albedo_map) || has_holes(material.opacity_map))
         return Solidity::in_places;
-    }
     return material.opacity >= material.alpha_cutoff ? Solidity::everywhere : Solidity::nowhere;
 }
 
@@ -46,7 +57,12 @@ DrawState state_for(const Pass& pass, const StagedBatch& batch) {
     return {.cull = batch.cull, .thickness = batch.mesh->topology() == Topology::points ? 2 * scale : scale};
 }
 
-void draw_casters(Pass& pass, const Stage& stage) { record_batches(pass, stage, draw_caster); }
+void draw_casters(Pass& pass, const Stage& stage, float least_size) {
+    if (least_size == 0) return record_batches(pass, stage, draw_caster);
+    record_batches(pass, stage, [&](Pass& part, const StagedBatch& batch) {
+        draw_large_casters(part, batch, least_size);
+    });
+}
 
 void draw_data(Pass& pass, const Stage& stage) { record_batches(pass, stage, draw_batch_data); }
 

@@ -1,9 +1,18 @@
+// The light in a scene that lists none. A display's encoding flattens differences between bright tones, so
+// a pale model shows its form only if one light is far stronger than all the rest.
 #include <algorithm>
 
 #include <tessera/scene/framing.hpp>
 
+#include "scene/light_exposure.hpp"
+
 namespace tessera {
 namespace {
+
+/// In camera space: from above the left shoulder, so that the three faces of a box all differ.
+constexpr glm::vec3 key_direction(0.45f, -0.68f, -0.58f);
+constexpr float weakest_key = 0.3f;
+constexpr ShadowSettings key_shadow{.size = 256, .disc_radius = 8, .disc_taps = 32};
 
 Light camera_light(const glm::vec3& direction, const glm::vec3& color, float intensity) {
     return {.color = color, .intensity = intensity, .space = LightSpace::camera, .direction = direction};
@@ -23,6 +32,40 @@ bool environment_lights_everything(const Scene& scene, const Stage& stage) {
     return is_on && draws_pbr(stage) && std::ranges::none_of(stage.batches(), needs_lights);
 }
 
+std::span<const Light> lights_of_models(const Scene& scene, const Stage& stage) {
+    return scene.model_lights ? stage.lights() : std::span<const Light>();
+}
+
+bool has_automatic_lights(const Scene& scene, const Stage& stage) {
+    return !scene.lights && lights_of_models(scene, stage).empty();
+}
+
+bool has_three_point_lights(const Scene& scene, const Stage& stage) {
+    return has_automatic_lights(scene, stage) && !environment_lights_everything(scene, stage);
+}
+
+/// The studio leaves room for a key light: the automatic one, a model's sun, or its lamps once exposed.
+float automatic_studio_intensity(const Scene& scene, const Stage& stage) {
+    const auto is_sun = [](const Light& light) {
+        return light.type == LightType::directional && light.intensity >= weakest_key;
+    };
+    const bool has_key = has_automatic_lights(scene, stage) || std::ranges::any_of(stage.lights(), is_sun) ||
+                         detail::model_light_gain(scene, stage) != 1;
+    const float alone = has_key ? 0.55f : 1;
+    if (!draws_pbr(stage)) return 1;
+    // Beside other models, physically based ones get the automatic lights too, and need less of it.
+    return environment_lights_everything(scene, stage) ? alone : alone / 2;
+}
+
+/// An environment stands still, so a key that follows the camera gives shape from every side. It makes up for
+/// what a dimmed studio lacks.
+float key_intensity(const Scene& scene, const Stage& stage) {
+    if (scene.environment && scene.environment->map) return weakest_key;
+    const float studio =
+        scene.environment ? scene.environment->intensity : automatic_studio_intensity(scene, stage);
+    return weakest_key + 0.6f * std::max(1 - studio, 0.0f);
+}
+
 }  // namespace
 
 std::vector<Light> resolve_lights(const Scene& scene) {
@@ -34,25 +77,51 @@ std::vector<Light> resolve_lights(const Scene& scene) {
 void resolve_lights(const Scene& scene, const Stage& stage, std::vector<Light>& lights) {
     lights.clear();
     if (scene.lights) lights = *scene.lights;
-    lights.insert(lights.end(), stage.lights().begin(), stage.lights().end());
-    if (scene.lights || !lights.empty()) return;
-    const glm::vec3 key_direction(0.5f, -0.6f, -0.62f);
-    if (!environment_lights_everything(scene, stage)) {
+    const double gain = detail::model_light_gain(scene, stage);
+    for (const Light& light : lights_of_models(scene, stage))
+        lights.emplace_back(light).intensity = float(light.intensity * gain);
+    if (!has_automatic_lights(scene, stage)) return;
+    if (has_three_point_lights(scene, stage)) {
         // A photographer's three lights: a warm key, a cool fill, and one from behind to draw the outline.
-        lights = {camera_light(key_direction, {1, 0.97f, 0.92f}, 0.8f),
-                  camera_light({-0.8f, 0.1f, -0.55f}, {0.88f, 0.93f, 1}, 0.25f),
-                  camera_light({-0.45f, -0.55f, 0.7f}, {1, 1, 1}, 0.35f)};
+        lights = {camera_light(key_direction, {1, 0.97f, 0.92f}, 0.95f),
+                  camera_light({-0.55f, 0.3f, -0.78f}, {0.88f, 0.93f, 1}, 0.12f),
+                  camera_light({-0.75f, -0.1f, 0.65f}, {0.88f, 0.93f, 1}, 0.25f)};
+        // Lights that stay put are seen from the far side too, which those three leave dark.
+        if (scene.lighting_camera) lights.push_back(camera_light({0.3f, 0.4f, 0.87f}, glm::vec3(1), 0.55f));
     } else if (!scene.environment || !scene.environment->map || scene.ground) {
-        // The studio stands still, so a weak key that follows the camera gives shape from every side.
-        // It is also what casts a shadow on the ground.
-        lights = {camera_light(key_direction, glm::vec3(1), 0.3f)};
+        // A panorama needs a key only to cast a shadow on the ground.
+        lights = {camera_light(key_direction, glm::vec3(1), key_intensity(scene, stage))};
     }
-    if (scene.ground && !lights.empty()) lights[0].shadow = {.size = 512, .disc_radius = 8, .disc_taps = 32};
+    if (scene.ground && !lights.empty()) lights[0].shadow = key_shadow;
 }
 
 glm::vec3 resolve_ambient(const Scene& scene, const Stage& stage) {
     if (scene.ambient) return *scene.ambient;
-    return glm::vec3(scene.lights || environment_lights_everything(scene, stage) ? 0 : 0.12f);
+    if (scene.lights || environment_lights_everything(scene, stage)) return glm::vec3(0);
+    // The automatic lights include a fill, which a model's own may lack.
+    return glm::vec3(has_automatic_lights(scene, stage) ? 0.03f : 0.12f);
+}
+
+std::optional<Ground> resolve_ground(const Scene& scene, const Stage& stage) {
+    std::optional<Ground> ground = scene.ground;
+    // The fill is too weak to keep the key's shadow grey, as the light from a real room's walls would.
+    if (ground && has_three_point_lights(scene, stage)) ground->opacity *= 0.65f;
+    return ground;
+}
+
+void fix_lighting(Scene& scene, const Stage& stage) {
+    if (scene.lights) return;
+    std::vector<Light> lights;
+    // Lights that stay their models' own still move with them.
+    const bool keeps_model_lights =
+        !has_automatic_lights(scene, stage) && detail::model_light_gain(scene, stage) == 1;
+    if (!keeps_model_lights) resolve_lights(scene, stage, lights);
+    const glm::vec3 ambient = resolve_ambient(scene, stage);
+    scene.ground = resolve_ground(scene, stage);
+    if (!scene.environment) scene.environment = resolve_environment(scene, stage);
+    scene.ambient = ambient;
+    if (!keeps_model_lights && !stage.lights().empty()) scene.model_lights = false;
+    scene.lights = std::move(lights);
 }
 
 ToneMapping resolve_tone_mapping(const Scene& scene, const Stage& stage) {
@@ -64,11 +133,8 @@ std::optional<Environment> resolve_environment(const Scene& scene, const Stage& 
         return batch.shading == Shading::pbr || batch.material->reflection > 0;
     };
     std::optional<Environment> environment = scene.environment;
-    if (!environment && !scene.lights && std::ranges::any_of(stage.batches(), reflects)) {
-        // Beside other models, physically based ones get the automatic lights too, and need less of it.
-        const bool adds_to_lights = draws_pbr(stage) && !environment_lights_everything(scene, stage);
-        environment = {.intensity = adds_to_lights ? 0.5f : 1};
-    }
+    if (!environment && !scene.lights && std::ranges::any_of(stage.batches(), reflects))
+        environment = {.intensity = automatic_studio_intensity(scene, stage)};
     if (!environment || environment->intensity == 0) return std::nullopt;
     if (!environment->sky) environment->sky = environment->map && scene.background.a == 1;
     return environment;

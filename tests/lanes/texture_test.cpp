@@ -276,6 +276,26 @@ TEST_CASE("comparison boxes are means of bilinear comparisons") {
     }
 }
 
+TEST_CASE("a sloping receiver passes its own texels, and fails those just in front") {
+    const glm::vec2 slope(0.01f, -0.004f);
+    const auto plane = [&](const glm::vec2& texel) { return 0.4f + glm::dot(texel, slope); };
+    Image depths(32, 32, PixelFormat::r32f);
+    for (int y = 0; y < 32; ++y) {
+        for (int x = 0; x < 32; ++x) depths.at<float>(x, y) = plane(glm::vec2(x, y) + 0.5f);
+    }
+    const Texture texture(depths, Mipmaps::no);
+    for (const int box : {2, 5, 9}) {
+        for (const glm::vec2 place : {glm::vec2(15.3f, 17.8f), glm::vec2(1.2f, 30.6f)}) {
+            const auto lit = [&](float lift) {
+                return sample_compare(texture, place / 32.0f, plane(place) + lift, slope, box)[0];
+            };
+            CAPTURE(box, place.x);
+            CHECK(lit(1e-5f) == 1);
+            CHECK(lit(-1e-5f) < 0.9f);
+        }
+    }
+}
+
 TEST_CASE("the penumbra of a straight edge is a linear ramp as wide as the box") {
     Image depths(32, 32, PixelFormat::r32f);
     for (int i = 0; i < 32 * 32; ++i) depths.pixels<float>()[i] = i % 32 < 16 ? 0.9f : 0.1f;

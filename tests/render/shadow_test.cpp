@@ -41,6 +41,53 @@ TEST_CASE("a directional shadow falls where the geometry puts it, at any scale a
     }
 }
 
+TEST_CASE("a huge floor of any kind keeps the shadow of a small thing") {
+    const Light sun{.intensity = 0.7f, .shadow = ShadowSettings{.size = 256, .cascades = GENERATE(1, 3)}};
+    const auto scaled = [](const glm::vec3& scale, float height = 0, float turn = 0) {
+        return make_transform({0, height, 0}, {0, turn, 0}, scale);
+    };
+    Scene scene = roofed_floor(sun, {0.5f, 3, 0}, 1);
+    const Material white = scene.objects[0].model->materials[0];
+    SECTION("turned") { scene.objects[0].transform = scaled(glm::vec3(2000), 0, 30); }
+    SECTION("a thin box") {
+        scene.objects[0] = object_of(make_box(glm::vec3(1)), white, scaled({5000, 1, 5000}, -0.5f));
+    }
+    SECTION("one on another") {
+        scene.objects[0].transform = scaled(glm::vec3(20));
+        scene.objects.push_back(object_of(make_plane(8000), white, scaled(glm::vec3(1), -1)));
+    }
+    SECTION("in one mesh with it") {
+        MeshData both = make_plane(5000);
+        const MeshData roof = make_plane(1);
+        for (const std::uint32_t index : roof.indices)
+            both.indices.push_back(index + std::uint32_t(both.positions.size()));
+        for (const glm::vec3& corner : roof.positions)
+            both.positions.push_back(corner + glm::vec3(0.5f, 3, 0));
+        scene.objects = {object_of({.positions = both.positions, .indices = both.indices}, white)};
+    }
+    CHECK(levels_off(scene, [](glm::dvec3 p) { return around_square(p, {0.5, 0}, 0.5, 0.7); }) < 1);
+}
+
+TEST_CASE("a huge floor keeps the shadow of a small thing right under a lamp") {
+    const Light lamp{.type = GENERATE(LightType::point, LightType::spot),
+                     .intensity = 0.8f,
+                     .position = {0, 2.5f, 0},
+                     .falloff = Attenuation{1, 0, 0},
+                     .cone = CutoffCone{55, 60},
+                     .shadow = ShadowSettings{512}};
+    Scene scene = roofed_floor(lamp, {0, 2.4f, 0}, 0.08f);
+    scene.objects[0].transform = make_transform({}, {}, glm::vec3(5000));
+    CHECK(levels_off(scene, [](glm::dvec3 p) {
+              return around_square(p, {0, 0}, 1, 0.8 * 2.5 / glm::distance(p, glm::dvec3(0, 2.5, 0)));
+          }) < 1);
+}
+
+TEST_CASE("an opacity map cuts out a shadow") {
+    const Material roof{.opacity_map = map_of({glm::vec4(1), glm::vec4(0)}), .alpha = AlphaMode::mask};
+    const Scene scene = roofed_floor({.intensity = 0.7f, .shadow = ShadowSettings{256}}, {0, 3, 0}, 6, roof);
+    CHECK(levels_off(scene, [](glm::dvec3 p) { return around_square(p, {-10, 0}, 10, 0.7); }) < 1);
+}
+
 TEST_CASE("a spot light's shadow grows with distance") {
     const Light spot{.type = LightType::spot,
                      .intensity = 0.8f,

@@ -46,6 +46,16 @@ Parts blinn_phong_parts(const Angles& a) {
 
 }  // namespace
 
+TEST_CASE("a shininess map multiplies the exponent") {
+    Material mapped = painted(GENERATE(Shading::blinn_phong, Shading::phong, Shading::hair, Shading::toon));
+    const Image expected = render(floor_scene(mapped, {lamp()}, bumpy_floor()));
+    mapped.shininess *= 4;
+    mapped.shininess_map = map_of({glm::vec4(0.25f)});
+    const Image image = render(floor_scene(mapped, {lamp()}, bumpy_floor()));
+    CHECK(std::ranges::equal(image.pixels<std::uint8_t>(), expected.pixels<std::uint8_t>(),
+                             [](int a, int b) { return std::abs(a - b) <= 1; }));
+}
+
 TEST_CASE("Blinn-Phong and Phong follow their formulas") {
     CHECK(model_off(painted(Shading::blinn_phong), blinn_phong_parts) < 1);
     CHECK(model_off(painted(Shading::phong), [](const Angles& a) {

@@ -39,5 +39,8 @@ inline constexpr int max_compare_box = 9;
 /// averaged over a `box` x `box` square of bilinear comparisons one texel apart. Texels outside count as
 /// passed. Throws Error for another format, or a box outside 1 to max_compare_box.
 Float sample_compare(const Texture& texture, const Vec2& uv, const Float& depth, int box = 1);
+/// The same for a sloping receiver, whose depth changes by `slope` per texel. Each texel is compared with the
+/// receiver's depth there, if that is closer than `depth` and than 0.
+Float sample_compare(const Texture& texture, const Vec2& uv, const Float& depth, const Vec2& slope, int box);
 
 }  // namespace tessera::inline TESSERA_ISA

@@ -104,6 +104,9 @@ struct Scene {
     /// Automatic lights stand where they would for this camera, and no longer follow the scene's own.
     /// It needs a position and a target.
     std::optional<Camera> lighting_camera;
+    /// False leaves out the lights that models bring. Without a list of lights or an exposure, those that
+    /// would burn the picture out or leave it black are scaled to suit it.
+    bool model_lights = true;
 };
 
 }  // namespace tessera

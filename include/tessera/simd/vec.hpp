@@ -94,6 +94,14 @@ struct VecFunctions {
     TESSERA_INLINE friend Float distance(const V& u, const V& v) { return length(u - v); }
     /// The zero vector stays zero.
     TESSERA_INLINE friend V normalize(const V& u) { return u * (1 / sqrt(max(dot(u, u), 1e-37f))); }
+    /// The same direction, at a length near 1, so that its square neither overflows nor vanishes.
+    /// The factor is a power of two, which rounds nothing.
+    TESSERA_INLINE friend V rescaled(const V& u) {
+        constexpr int exponent_bits = 0x7f800000;
+        constexpr int twice_the_bias = 254 << 23;
+        const Int exponent = as_int(dot(abs(u), V(1))) & exponent_bits;
+        return u * as_float(twice_the_bias - exponent);
+    }
     /// `incident` mirrored in the plane with this unit normal.
     TESSERA_INLINE friend V reflect(const V& incident, const V& normal) {
         return fma(normal, -2 * dot(normal, incident), incident);
@@ -211,7 +219,8 @@ struct Affine {
     }
     /// A unit normal, by the inverse transpose. Cofactors give its direction even for a flattening transform.
     [[nodiscard]] TESSERA_INLINE Vec3 normal(const Vec3& n) const {
-        return normalize(fma(cross(y, z), n.x, fma(cross(z, x), n.y, cross(x, y) * n.z))) * handedness();
+        const Vec3 direction = fma(cross(y, z), n.x, fma(cross(z, x), n.y, cross(x, y) * n.z));
+        return normalize(rescaled(direction)) * handedness();
     }
 };
 

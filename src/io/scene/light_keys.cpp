@@ -88,11 +88,7 @@ const Table<Light>& keys_of(Tag<Light>) {
                           return light.type == LightType::hemisphere || !light.projector.source.empty();
                       }),
         check<Light>("up must not be zero", [](const Light& light) { return light.up != glm::vec3(0); }),
-        check<Light>("only a directional light's shadow has cascades",
-                     [](const Light& light) {
-                         return light.type == LightType::directional || !light.shadow ||
-                                light.shadow->cascades == 1;
-                     }),
+        check<Light>(Light::cascades_rule, [](const Light& light) { return light.obeys_cascades_rule(); }),
         check<Light>("direction must not be zero",
                      [](const Light& light) { return light.direction != glm::vec3(0); }),
         check<Light>("inner (12.5 by default) must not exceed outer (17.5 by default)",
@@ -158,17 +154,15 @@ const Table<Ground>& keys_of(Tag<Ground>) {
 }
 
 const Table<ShadowSettings>& keys_of(Tag<ShadowSettings>) {
-    static const Table<ShadowSettings> table = {
-        key("size", &ShadowSettings::size, {.low = 1, .high = max_image_size}),
-        key("pcf", &ShadowSettings::pcf, {.low = 1, .high = ShadowSettings::max_pcf}),
-        key("disc_radius", &ShadowSettings::disc_radius, {.low = 0, .high = ShadowSettings::max_disc_radius}),
-        key("disc_taps", &ShadowSettings::disc_taps, {.low = 1, .high = ShadowSettings::max_disc_taps}),
-        key("cascades", &ShadowSettings::cascades, {.low = 1, .high = ShadowSettings::max_cascades}),
-        key("normal_offset", &ShadowSettings::normal_offset,
-            {.low = 0, .high = ShadowSettings::max_normal_offset}),
-        key("bias", &ShadowSettings::bias),
-        key("receiver_plane", &ShadowSettings::receiver_plane),
-    };
+    static const Table<ShadowSettings> table = [] {
+        Table<ShadowSettings> keys;
+        ShadowSettings::for_each_limit([&](const char* name, auto member, double least, double most) {
+            keys.push_back(key(name, member, {.low = least, .high = most}));
+        });
+        keys.push_back(key("bias", &ShadowSettings::bias));
+        keys.push_back(key("receiver_plane", &ShadowSettings::receiver_plane));
+        return keys;
+    }();
     return table;
 }
 

@@ -52,6 +52,7 @@ const Table<MaterialOverride>& keys_of(Tag<MaterialOverride>) {
         change("alpha_cutoff", &Material::alpha_cutoff, non_negative),
         change("double_sided", &Material::double_sided),
         change("normal_map", &Material::normal_map, data_texture),
+        change("opacity_map", &Material::opacity_map),
         change("normal_scale", &Material::normal_scale),
         color("emission", &Material::emission),
         change("emission_map", &Material::emission_map),

@@ -99,6 +99,7 @@ const Table<Scene>& keys_of(Tag<Scene>) {
         model_camera_key(),
         key("camera", &Scene::camera),
         key("lights", &Scene::lights),
+        key("model_lights", &Scene::model_lights),
         key("ground", &Scene::ground),
         objects_key(),
     };
