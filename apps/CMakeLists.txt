@@ -14,7 +14,7 @@ function(tessera_add_program target name)
     target_link_libraries(${target} PRIVATE tessera_program)
 endfunction()
 
-add_library(tessera_program STATIC common/program.cpp common/scene_options.cpp common/threads.cpp)
+add_library(tessera_program STATIC common/program.cpp common/scene_options.cpp common/standard_input.cpp common/threads.cpp)
 tessera_configure_target(tessera_program)
 tessera_mark_cold(tessera_program)
 target_include_directories(tessera_program PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

@@ -7,6 +7,7 @@
 #include <tessera/render/renderer.hpp>
 
 #include "common/program.hpp"
+#include "common/standard_input.hpp"
 
 namespace tessera::app {
 namespace {
@@ -61,7 +62,10 @@ void choose_clip(Scene& scene, const std::string& name_or_index) {
 
 }  // namespace
 
-SceneOptions::SceneOptions() { load.on_warning = print_warning; }
+SceneOptions::SceneOptions() {
+    load.on_warning = print_warning;
+    load.standard_input = [input = std::make_shared<StandardInput>()] { return input->bytes(); };
+}
 
 SceneOptions SceneOptions::prepared() const {
     Scene trial;

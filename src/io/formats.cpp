@@ -5,6 +5,7 @@
 
 #include <tessera/error.hpp>
 
+#include "io/stl/stl_reader.hpp"
 #include "io/text.hpp"
 #include "io/text_file.hpp"
 
@@ -49,6 +50,9 @@ constexpr NamedFormat foreign_starts[] = {
     {"mm\0*"sv, "a TIFF image"},
 };
 
+constexpr std::string_view compressed_splats =
+    "a file of compressed Gaussian splats (convert it to plain PLY)";
+
 constexpr NamedFormat foreign_extensions[] = {
     {".fbx", "an FBX file"},       {".dae", "a COLLADA (DAE) file"},
     {".3ds", "a 3DS file"},        {".max", "a 3ds Max file"},
@@ -65,6 +69,8 @@ constexpr NamedFormat foreign_extensions[] = {
     {".wrl", "a VRML file"},       {".off", "an OFF file"},
     {".lwo", "a LightWave file"},  {".las", "a LAS point cloud"},
     {".pcd", "a PCD point cloud"}, {".mtl", "an MTL material library (open the OBJ file that uses it)"},
+    {".splat", compressed_splats}, {".ksplat", compressed_splats},
+    {".spz", compressed_splats},   {".sog", compressed_splats},
     {".png", "a PNG image"},       {".jpg", "a JPEG image"},
 };
 
@@ -78,6 +84,34 @@ std::string opening_of(std::string_view content) {
 
 [[noreturn]] void refuse_format(std::string_view name) {
     throw Error("is " + std::string(name) + "; Tessera reads OBJ, glTF, GLB, STL and PLY models");
+}
+
+bool has_obj_statement(std::string_view text) {
+    while (!text.empty()) {
+        std::string_view line = take_line(text);
+        const std::string_view keyword = take_word(line);
+        if (keyword == "mtllib" || (keyword == "v" && parse_number(take_word(line)))) return true;
+    }
+    return false;
+}
+
+/// For a file whose name says nothing. JSON is never taken for a scene file, which may read any path.
+std::optional<ModelFormat> likely_format(std::string_view start, std::uint64_t size) {
+    if (is_binary_stl(start, size) && holds_whole_facets(size)) return ModelFormat::stl;
+    std::string text = lowercase(start.substr(start.starts_with(utf8_mark) ? utf8_mark.size() : 0));
+    // Keywords are ASCII, so UTF-16 only puts zeros between their letters.
+    if (is_utf16(start)) std::erase(text.erase(0, 2), '\0');
+    const std::string opening = opening_of(text);
+    if (opening.starts_with("solid")) return ModelFormat::stl;
+    if (opening.starts_with("ply\n") || opening.starts_with("ply\r")) return ModelFormat::ply;
+    if (opening.starts_with('{')) {
+        const auto has = [&](std::string_view key) { return text.find(key) != std::string::npos; };
+        if (has("\"objects\"") && !has("\"asset\""))
+            throw Error("looks like a scene file, and those are read only from a name that ends in .json");
+        return ModelFormat::gltf;
+    }
+    if (has_obj_statement(text)) return ModelFormat::obj;
+    return std::nullopt;
 }
 
 }  // namespace
@@ -99,7 +133,10 @@ std::optional<ModelFormat> format_by_extension(const std::filesystem::path& file
     return std::nullopt;
 }
 
-ModelFormat identify_model(const std::filesystem::path& file, std::string_view content) {
+ModelFormat identify_model(const std::filesystem::path& file, const InputFile& input) {
+    constexpr std::size_t start_bytes = 1 << 16;
+    std::string buffer;
+    const std::string_view content = input.read(0, start_bytes, buffer);
     if (content.empty()) throw Error("the file is empty");
     const std::string extension = lowercase(file.extension().string());
     const std::string opening = opening_of(content);
@@ -112,8 +149,8 @@ ModelFormat identify_model(const std::filesystem::path& file, std::string_view c
     if (const std::string_view name = foreign_format(content); !name.empty()) refuse_format(name);
 
     if (const std::optional<ModelFormat> format = format_by_extension(file)) return *format;
-    if (opening.starts_with("solid")) return ModelFormat::stl;
-    refuse_format(extension.empty() ? "in an unknown format, with no extension to go by"
+    if (const std::optional<ModelFormat> format = likely_format(content, input.size())) return *format;
+    refuse_format(extension.empty() ? "in an unknown format, and has no extension to go by"
                                     : "in an unsupported format (" + in_quotes(extension) + ")");
 }
 

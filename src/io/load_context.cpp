@@ -1,5 +1,6 @@
 #include "io/load_context.hpp"
 
+#include <functional>
 #include <utility>
 
 #include <tessera/error.hpp>
@@ -7,11 +8,24 @@
 
 #include "io/files.hpp"
 #include "io/limits.hpp"
+#include "io/naming.hpp"
 
 namespace tessera {
 
+InputFile open_input(const std::filesystem::path& file, const LoadOptions& options) {
+    if (options.on_file) options.on_file(file);
+    if (!options.read_file) return reading(file.string(), [&] { return InputFile(file); });
+    std::optional<std::vector<std::byte>> bytes = options.read_file(file);
+    if (!bytes) throw Error(ErrorKind::bad_file, "was not found").within(file.string());
+    return InputFile(std::move(*bytes));
+}
+
 LoadContext::LoadContext(std::filesystem::path file, const LoadOptions& options)
-    : file_(std::move(file)), options_(options), references_(file_, options.allowed_roots) {}
+    : file_(std::move(file)),
+      options_(options),
+      references_(
+          file_, options.allowed_roots,
+          options.read_file ? std::bind_front(&LoadContext::is_supplied, this) : References::Lookup()) {}
 
 /// The caller holds the mutex.
 template <class Callback, class Argument>
@@ -41,8 +55,18 @@ std::vector<std::byte> LoadContext::read(const std::filesystem::path& file, cons
     {
         const std::lock_guard lock(mutex_);
         notify(options_.on_file, file);
+        if (options_.read_file) return supplied_.at(file);
     }
     return read_file(file, preview);
+}
+
+bool LoadContext::is_supplied(const std::filesystem::path& file) {
+    const std::lock_guard lock(mutex_);
+    const std::function fetch = [&](const std::filesystem::path& wanted) {
+        if (auto bytes = options_.read_file(wanted)) supplied_.emplace(wanted, std::move(*bytes));
+    };
+    if (!supplied_.contains(file)) notify(fetch, file);
+    return supplied_.contains(file);
 }
 
 void LoadContext::count_texels(std::uint64_t texels) {

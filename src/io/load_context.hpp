@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <exception>
 #include <filesystem>
+#include <map>
 #include <mutex>
 #include <set>
 #include <string>
@@ -14,9 +15,13 @@
 #include <tessera/io/load_options.hpp>
 
 #include "io/files.hpp"
+#include "io/input_file.hpp"
 #include "io/references.hpp"
 
 namespace tessera {
+
+/// Opens a file that the user named, through LoadOptions::read_file if that is set, and tells on_file of it.
+InputFile open_input(const std::filesystem::path& file, const LoadOptions& options);
 
 /// What a reader shares with its caller while one file loads. Any thread may use it.
 /// Readers give only the cause in their errors and warnings; the file's name is added for them.
@@ -51,6 +56,8 @@ public:
 private:
     template <class Callback, class Argument>
     void notify(const Callback& callback, const Argument& argument);
+    /// Asks LoadOptions::read_file, and keeps the answer for read().
+    bool is_supplied(const std::filesystem::path& file);
 
     std::filesystem::path file_;
     const LoadOptions& options_;
@@ -58,6 +65,7 @@ private:
     std::atomic<std::uint64_t> texels_ = 0;
     std::mutex mutex_;
     std::set<std::string> warnings_;
+    std::map<std::filesystem::path, std::vector<std::byte>> supplied_;
     float done_ = 0;
     std::exception_ptr stop_;
 };

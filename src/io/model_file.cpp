@@ -4,10 +4,10 @@
 #include <tessera/geometry/transform.hpp>
 #include <tessera/io/model_file.hpp>
 
-#include "io/files.hpp"
 #include "io/formats.hpp"
 #include "io/gltf/gltf_reader.hpp"
 #include "io/load_context.hpp"
+#include "io/model_input.hpp"
 #include "io/naming.hpp"
 #include "io/obj/obj_reader.hpp"
 #include "io/ply/ply_reader.hpp"
@@ -16,12 +16,12 @@
 namespace tessera {
 namespace {
 
-Model read_model(std::vector<std::byte> bytes, LoadContext& context) {
-    switch (identify_model(context.file(), as_text(bytes))) {
-        case ModelFormat::gltf: return read_gltf(bytes, context);
-        case ModelFormat::obj: return read_obj(std::move(bytes), context);
-        case ModelFormat::stl: return read_stl(std::move(bytes), context);
-        case ModelFormat::ply: return read_ply(std::move(bytes), context);
+Model read_model(InputFile input, LoadContext& context) {
+    switch (identify_model(context.file(), input)) {
+        case ModelFormat::gltf: return read_gltf(std::move(input).read_all(), context);
+        case ModelFormat::obj: return read_obj(std::move(input).read_all(), context);
+        case ModelFormat::stl: return read_stl(std::move(input).read_all(), context);
+        case ModelFormat::ply: return read_ply(std::move(input).read_all(), context);
     }
     throw Error("this format has no reader");
 }
@@ -39,20 +39,33 @@ void turn_upright(Model& model, UpAxis up) {
 
 }  // namespace
 
-std::shared_ptr<Model> load_model(const std::filesystem::path& file, const LoadOptions& options) {
+std::shared_ptr<Model> load_input(InputFile input, const std::filesystem::path& file,
+                                  const LoadOptions& options) {
     LoadContext context(file, options);
-    std::vector<std::byte> bytes = context.read(file, preview_glb);
     auto model = std::make_shared<Model>();
     try {
-        *model = reading(file.string(), [&] { return read_model(std::move(bytes), context); });
+        *model = reading(file.string(), [&] { return read_model(std::move(input), context); });
     } catch (const Error&) {
         context.rethrow_if_stopped();
         throw;
     }
-    model->source = file;
     turn_upright(*model, options.up);
     context.finish();
     return model;
+}
+
+std::shared_ptr<Model> load_model(const std::filesystem::path& file, const LoadOptions& options) {
+    std::shared_ptr<Model> model = load_input(open_input(file, options), file, options);
+    model->source = file;
+    return model;
+}
+
+std::shared_ptr<Model> parse_model(std::span<const std::byte> bytes, const std::filesystem::path& name,
+                                   const LoadOptions& options) {
+    LoadOptions without_disk = options;
+    if (!options.read_file)
+        without_disk.read_file = [](const std::filesystem::path&) { return std::nullopt; };
+    return load_input(InputFile(bytes), name, without_disk);
 }
 
 }  // namespace tessera

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <iterator>
+#include <utility>
 
 #include <tessera/error.hpp>
 
@@ -21,11 +22,14 @@ fs::path real_path(const fs::path& path) {
     return fs::canonical(path, ignored);
 }
 
+fs::path above(const fs::path& folder) { return (folder / "..").lexically_normal(); }
+
 /// The first step from `root` down to `file`, or nothing if the file is not below it.
 std::optional<fs::path> step_below(const fs::path& root, const fs::path& file) {
-    const auto [in_root, in_file] = std::mismatch(root.begin(), root.end(), file.begin(), file.end());
-    if (root.empty() || in_root != root.end() || in_file == file.end()) return std::nullopt;
-    return *in_file;
+    if (root.empty()) return std::nullopt;
+    const fs::path steps = file.lexically_relative(root);
+    if (steps.empty() || steps == "." || *steps.begin() == "..") return std::nullopt;
+    return *steps.begin();
 }
 
 fs::path path_written_as(std::string_view reference) {
@@ -45,15 +49,24 @@ fs::path path_written_as(std::string_view reference) {
 
 }  // namespace
 
-References::References(const fs::path& model, const std::vector<fs::path>& allowed_roots)
-    : folder_(real_path(model.has_parent_path() ? model.parent_path() : ".")), roots_{folder_} {
-    std::transform(allowed_roots.begin(), allowed_roots.end(), std::back_inserter(roots_), real_path);
+References::References(const fs::path& model, const std::vector<fs::path>& allowed_roots, Lookup exists)
+    : exists_(std::move(exists)) {
+    const auto settled = [&](const fs::path& path) {
+        return exists_ ? path.lexically_normal() : real_path(path);
+    };
+    folder_ = settled(model.has_parent_path() ? model.parent_path() : ".");
+    roots_.push_back(folder_);
+    std::transform(allowed_roots.begin(), allowed_roots.end(), std::back_inserter(roots_), settled);
 }
 
 fs::path References::resolve(std::string_view reference, const fs::path& from) {
     std::string fault = " was not found";
     bool found_one = false;
     for (const fs::path& place : places_to_look(path_written_as(reference), from.empty() ? folder_ : from)) {
+        if (exists_) {
+            if (fs::path plain = place.lexically_normal(); permits(plain) && exists_(plain)) return plain;
+            continue;
+        }
         const std::optional<fs::path> file = find_in_any_case(place);
         if (!file) continue;
         std::error_code ignored;
@@ -85,7 +98,7 @@ std::vector<fs::path> References::places_to_look(const fs::path& written, const 
         if (from != folder_) places.push_back(folder_ / end);
     }
     if (ends.empty()) return places;
-    for (const fs::path& parent : {folder_, folder_.parent_path()}) {
+    for (const fs::path& parent : {folder_, above(folder_)}) {
         for (const std::string_view name : customary_folders) places.push_back(parent / name / ends.back());
     }
     return places;
@@ -95,7 +108,7 @@ bool References::permits(const fs::path& canonical) const {
     const auto holds_it = [&](const fs::path& root) { return step_below(root, canonical).has_value(); };
     if (std::any_of(roots_.begin(), roots_.end(), holds_it)) return true;
     // Links are already followed, so a sibling that is only a link to somewhere else does not count.
-    const std::optional<fs::path> sibling = step_below(folder_.parent_path(), canonical.parent_path());
+    const std::optional<fs::path> sibling = step_below(above(folder_), canonical.parent_path());
     return sibling &&
            std::count(customary_folders.begin(), customary_folders.end(), lowercase(sibling->string())) > 0;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -13,7 +14,11 @@ namespace tessera {
 /// Finds the files that a model names, and keeps it from naming private ones. Thread-safe.
 class References {
 public:
-    References(const std::filesystem::path& model, const std::vector<std::filesystem::path>& allowed_roots);
+    using Lookup = std::function<bool(const std::filesystem::path& file)>;
+
+    /// If `exists` is given, it stands in for the disk, and is asked only about permitted paths.
+    References(const std::filesystem::path& model, const std::vector<std::filesystem::path>& allowed_roots,
+               Lookup exists = {});
 
     /// The canonical path of the regular file that `reference` means, seen from the folder `from` (by default
     /// the model's). Backslashes, letter case and folders of the author's machine are forgiven.
@@ -28,6 +33,7 @@ private:
     /// The entry of `folder` that is `name` but for letter case; empty if there is none.
     std::string entry_like(const std::filesystem::path& folder, const std::string& name);
 
+    Lookup exists_;
     std::filesystem::path folder_;
     std::vector<std::filesystem::path> roots_;
     std::mutex mutex_;

@@ -26,7 +26,9 @@ TEST_CASE_METHOD(Loading, "MTL colours are read however they are written") {
     CHECK(shiny.shininess == 30);
     CHECK(shiny.roughness == 0.5f);
     CHECK(shiny.emission == glm::vec3(2, 0, 0));
-    CHECK(material("Ks 1 1 1\nNs 0").specular == glm::vec3(0));
+    for (const std::string matte : {"Ns 0", "Ns 1", "illum 1", "illum 0"})
+        CHECK(material("Ks 1 1 1\n" + matte).specular == glm::vec3(0));
+    CHECK(material("Ks 1 1 1\nNs 2\nillum 4").specular == glm::vec3(1));
 }
 
 TEST_CASE_METHOD(Loading, "d wins over Tr, and Tr 1 alone is opaque") {
@@ -105,7 +107,12 @@ TEST_CASE_METHOD(Loading, "map_d becomes the albedo's alpha, and a mask where it
     }
     CHECK(material("map_d window.png").alpha == AlphaMode::blend);
     CHECK(material("map_Kd red.png\nmap_d red.png").alpha == AlphaMode::opaque);
-    CHECK(material("map_Kd leaf.png").alpha == AlphaMode::opaque);
+
+    // Without map_d, only a cut-out counts.
+    plain_image("model/unfilled.png", {255, 0, 0, 0});
+    CHECK(material("map_Kd leaf.png").alpha == AlphaMode::mask);
+    CHECK(material("map_Kd window.png").alpha == AlphaMode::opaque);
+    CHECK(material("map_Kd unfilled.png").alpha == AlphaMode::opaque);
 }
 
 TEST_CASE_METHOD(Loading, "Bump maps are told from normal maps by their pixels") {
@@ -133,6 +140,55 @@ TEST_CASE_METHOD(Loading, "The PBR keys are kept, with their maps in one texture
     const Material mapped = material("map_Pr r.png\nmap_Pm m.png");
     CHECK(texel_of<std::uint8_t>(mapped.metallic_roughness_map, 1, 1) == glm::ivec4(255, 40, 200, 255));
     CHECK(mapped.metallic * mapped.roughness == 1);
+}
+
+TEST_CASE_METHOD(Loading, "Without usemtl, a library's only material is used") {
+    const std::string obj = "mtllib a.mtl\nv 0 0 0\np 1";
+    write("model/a.mtl", "newmtl a\nKd 1 0 0\n");
+    CHECK(load(obj).materials.at(0).albedo == glm::vec3(1, 0, 0));
+    write("model/a.mtl", "newmtl a\nKd 1 0 0\nnewmtl b\n");
+    CHECK(load(obj).materials.at(0).albedo == Material().albedo);
+}
+
+TEST_CASE_METHOD(Loading, "d 0 hides a material, unless it would hide them all") {
+    CHECK(material("d 0").alpha == AlphaMode::opaque);
+    CHECK_THAT(warnings, ContainsSubstring("d 0"));
+    write("model/a.mtl", "newmtl a\nd 0\nnewmtl b\n");
+    CHECK(load("mtllib a.mtl\nv 0 0 0\nusemtl a\np 1\nusemtl b\np 1").materials.at(0).opacity == 0);
+    CHECK(warnings.empty());
+}
+
+TEST_CASE_METHOD(Loading, "Maps that share a texture keep their own options") {
+    paint("model/stripes.png", 2, [](int x, int) { return Rgba8(x * 255, 0, 0, 255); });
+    paint("model/top.png", 8, [](int, int y) { return Rgba8(glm::ivec3(y < 4 ? 255 : 0), 255); });
+    const TextureMap map = material("map_Kd -s 8 8 stripes.png\nmap_d -s 2 2 -o 0 0.25 top.png").albedo_map;
+    CHECK(map.transform.scale == glm::vec2(2));
+    for (int i = 0; i < 8; ++i) {
+        CHECK(texel_of<std::uint16_t>(map, i, 3).r == i % 2 * 32767);
+        // The offset moves the image's upper half down by two rows.
+        CHECK(texel_of<std::uint16_t>(map, 0, i).a == (i >= 2 && i < 6 ? 32767 : 0));
+    }
+    CHECK(texel_of<std::uint8_t>(material("map_Pr -mm 0.2 0.4 top.png").metallic_roughness_map, 0, 0).g ==
+          153);
+}
+
+TEST_CASE_METHOD(Loading, "map_Ns scales the exponent, but is a roughness map in Blender's files") {
+    plain_image("model/t.png", {51, 51, 51, 255});
+    const Material plain = material("Ks 1\nNs 200\nmap_Ns t.png");
+    CHECK(plain.shininess == 200);
+    CHECK(texel_of<std::uint8_t>(plain.shininess_map, 0, 0).r == 51);
+
+    write("model/a.mtl", "# Blender 4.2.0 MTL File: 'None'\nnewmtl m\nmap_Ns t.png");
+    const Material blender = load("mtllib a.mtl\nv 0 0 0\nusemtl m\np 1").materials.at(0);
+    CHECK(blender.shininess * float(texel_of<std::uint8_t>(blender.shininess_map, 0, 0).r) / 255 ==
+          Approx(1000 * 0.8 * 0.8).margin(2));
+    CHECK(texel_of<std::uint8_t>(blender.metallic_roughness_map, 0, 0).g == 51);
+}
+
+TEST_CASE_METHOD(Loading, "illum 0 leaves a texture unlit, and a plain colour lit") {
+    plain_image("model/t.png");
+    CHECK(material("illum 0\nmap_Kd t.png").shading == Shading::unlit);
+    CHECK(material("illum 0\nKd 1 0 0").shading == Material().shading);
 }
 
 }  // namespace

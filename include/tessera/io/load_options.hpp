@@ -1,7 +1,10 @@
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
 #include <functional>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -23,6 +26,11 @@ struct LoadOptions {
     UpAxis up = UpAxis::y;
     /// Further folders that a model's references (materials, textures, buffers) may lead into.
     std::vector<std::filesystem::path> allowed_roots;
+    /// If set, it stands in for the disk: it returns the bytes of a file, or nothing if there is no such
+    /// file.
+    std::function<std::optional<std::vector<std::byte>>(const std::filesystem::path& file)> read_file;
+    /// If set, load_scene takes the name "-" for the model that it returns. The bytes must outlive the load.
+    std::function<std::span<const std::byte>()> standard_input;
 };
 
 }  // namespace tessera

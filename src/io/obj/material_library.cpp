@@ -69,6 +69,11 @@ public:
         return nullptr;
     }
 
+    /// Null if there are none, or several.
+    [[nodiscard]] const MtlEntry* only_entry() const {
+        return entries_.size() == 1 ? entries_.data() : nullptr;
+    }
+
     static std::string bare_name(std::string_view name) {
         return std::string(without_quotes(without_comment(name)));
     }
@@ -124,9 +129,12 @@ std::vector<MtlEntry> find_materials(std::span<const std::string_view> libraries
     const auto is_unknown = [&](std::string_view name) {
         return !name.empty() && library.find(name) == nullptr;
     };
-    if ((lacks_a_file || tried.empty()) && std::any_of(names.begin(), names.end(), is_unknown)) {
+    const bool has_no_usemtl = names.size() == 1 && names[0].empty();
+    const bool lacks_a_material = std::any_of(names.begin(), names.end(), is_unknown);
+    if ((lacks_a_file && has_no_usemtl) || ((lacks_a_file || tried.empty()) && lacks_a_material)) {
         library.add_file(context.file().stem().string() + ".mtl");
     }
+    if (has_no_usemtl && library.only_entry() != nullptr) return {*library.only_entry()};
 
     std::vector<MtlEntry> entries;
     for (const std::string_view name : names) {

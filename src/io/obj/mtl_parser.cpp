@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <span>
+#include <tuple>
 #include <utility>
 
 #include "io/limits.hpp"
@@ -17,15 +18,12 @@ using MtlKey = std::pair<std::string_view, Value MtlEntry::*>;
 constexpr MtlKey<std::optional<glm::vec3>> color_keys[] = {
     {"kd", &MtlEntry::diffuse}, {"ks", &MtlEntry::specular}, {"ke", &MtlEntry::emission}};
 
-constexpr MtlKey<std::optional<float>> scalar_keys[] = {{"ns", &MtlEntry::shininess},
-                                                        {"d", &MtlEntry::dissolve},
-                                                        {"tr", &MtlEntry::transparency},
-                                                        {"pr", &MtlEntry::roughness},
-                                                        {"pm", &MtlEntry::metallic},
-                                                        {"pc", &MtlEntry::clearcoat},
-                                                        {"pcr", &MtlEntry::clearcoat_roughness},
-                                                        {"aniso", &MtlEntry::anisotropy},
-                                                        {"anisor", &MtlEntry::anisotropy_turns}};
+constexpr MtlKey<std::optional<float>> scalar_keys[] = {
+    {"ns", &MtlEntry::shininess},     {"illum", &MtlEntry::illumination},
+    {"d", &MtlEntry::dissolve},       {"tr", &MtlEntry::transparency},
+    {"pr", &MtlEntry::roughness},     {"pm", &MtlEntry::metallic},
+    {"pc", &MtlEntry::clearcoat},     {"pcr", &MtlEntry::clearcoat_roughness},
+    {"aniso", &MtlEntry::anisotropy}, {"anisor", &MtlEntry::anisotropy_turns}};
 
 constexpr MtlKey<MtlMap> map_keys[] = {
     {"map_kd", &MtlEntry::diffuse_map},       {"map_ks", &MtlEntry::specular_map},
@@ -34,7 +32,7 @@ constexpr MtlKey<MtlMap> map_keys[] = {
     {"map_bump", &MtlEntry::bump_map},        {"norm", &MtlEntry::normal_map},
     {"map_norm", &MtlEntry::normal_map},      {"map_kn", &MtlEntry::normal_map},
     {"map_normal", &MtlEntry::normal_map},    {"map_pr", &MtlEntry::roughness_map},
-    {"map_pm", &MtlEntry::metallic_map}};
+    {"map_pm", &MtlEntry::metallic_map},      {"map_ns", &MtlEntry::shininess_map}};
 
 /// Takes numbers from the front of `text` while there are some and `values` has room. Returns how many.
 std::size_t take_numbers(std::string_view& text, std::span<float> values) {
@@ -57,13 +55,15 @@ bool take_map_option(std::string_view& text, MtlMap& map) {
     float values[3] = {};
     if (option == "-s" || option == "-o" || option == "-t" || option == "-mm") {
         if (option == "-s") std::fill_n(values, 3, 1.0f);
+        if (option == "-mm") values[1] = 1;
         take_numbers(rest, values);
-        if (option == "-s") map.scale = {values[0], values[1]};
-        if (option == "-o") map.offset = {values[0], values[1]};
+        if (option == "-s") map.placement.scale = {values[0], values[1]};
+        if (option == "-o") map.placement.offset = {values[0], values[1]};
+        if (option == "-mm") std::tie(map.base, map.gain) = std::pair(values[0], values[1]);
     } else if (option == "-bm") {
         take_numbers(rest, {&map.bump_scale, 1});
     } else if (option == "-clamp") {
-        map.clamp = is_keyword(take_word(rest), "on");
+        map.placement.clamp = is_keyword(take_word(rest), "on");
     } else if (option == "-imfchan") {
         const std::string_view channel = take_word(rest);
         map.channel = channel.empty() ? '\0' : to_lower(channel[0]);
@@ -158,6 +158,7 @@ std::vector<MtlEntry> parse_mtl(std::string_view text, const std::filesystem::pa
         if (is_keyword(keyword, "newmtl")) {
             check_limit(entries.size() + 1, limits::materials, "materials");
             entries.push_back({std::string(value), file.parent_path()});
+            entries.back().is_from_blender = text.starts_with("# Blender");
         } else if (!entries.empty() && !apply_statement(entries.back(), keyword, value) &&
                    !std::exchange(warned, true)) {
             context.warn(in_quotes(file.filename().string()) + ", line " +

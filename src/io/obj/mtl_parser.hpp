@@ -14,16 +14,27 @@
 
 namespace tessera {
 
-struct MtlMap {
-    /// Empty if there is no map.
-    std::string file;
-    /// With V pointing up, as in the file.
+/// Where a map lies on the texture coordinates, with V pointing up as in the file.
+struct MtlPlacement {
     glm::vec2 scale{1};
     glm::vec2 offset{0};
     bool clamp = false;
+
+    friend bool operator==(const MtlPlacement&, const MtlPlacement&) = default;
+};
+
+struct MtlMap {
+    /// Empty if there is no map.
+    std::string file;
+    MtlPlacement placement;
+    /// From -mm: a texel stands for base + gain * its value.
+    float base = 0;
+    float gain = 1;
     float bump_scale = 1;
     /// Where a scalar is read from: r, g, b, m (matte) or l (luminance); 0 if the file does not say.
     char channel = 0;
+
+    [[nodiscard]] bool has_value_range() const { return base != 0 || gain != 1; }
 };
 
 struct MtlEntry {
@@ -31,12 +42,14 @@ struct MtlEntry {
     /// Of the MTL file.
     std::filesystem::path folder;
     std::optional<glm::vec3> diffuse, specular, emission;
-    std::optional<float> shininess, dissolve, transparency;
+    std::optional<float> shininess, dissolve, transparency, illumination;
     std::optional<float> roughness, metallic, clearcoat, clearcoat_roughness, anisotropy, anisotropy_turns;
     MtlMap diffuse_map, specular_map, emission_map, dissolve_map, bump_map, normal_map, roughness_map,
-        metallic_map;
+        metallic_map, shininess_map;
     /// Of all its maps, also those that are not drawn.
     std::vector<std::string> image_files;
+    /// Whether the file's first line says that Blender wrote it.
+    bool is_from_blender = false;
 };
 
 /// A value that cannot be read is a warning.

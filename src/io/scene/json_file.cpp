@@ -11,6 +11,7 @@
 #include "io/files.hpp"
 #include "io/json_release.hpp"
 #include "io/limits.hpp"
+#include "io/load_context.hpp"
 #include "io/naming.hpp"
 #include "io/scene/json_text.hpp"
 #include "io/scene/scene_assets.hpp"
@@ -120,11 +121,10 @@ JsonDocument json_of_assignment(std::string_view key, std::string_view value) {
     return parse_json(text);
 }
 
-std::vector<std::byte> read_json_bytes(const std::filesystem::path& file) {
-    std::error_code unreadable;  // read_file reports it.
-    const std::uint64_t size = std::filesystem::file_size(file, unreadable);
-    if (!unreadable) check_limit(size, max_json_bytes, "bytes of JSON in " + file.string());
-    return read_file(file);
+std::vector<std::byte> read_json_bytes(const std::filesystem::path& file, const LoadOptions& options) {
+    InputFile input = open_input(file, options);
+    check_limit(input.size(), max_json_bytes, "bytes of JSON in " + file.string());
+    return reading(file.string(), [&] { return std::move(input).read_all(); });
 }
 
 void read_json_file(const std::filesystem::path& file, const std::function<void(const JsonValue&)>& use) {

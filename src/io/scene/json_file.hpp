@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include <tessera/io/load_options.hpp>
+
 #include "io/scene/json_value.hpp"
 
 namespace tessera::scene_format {
@@ -21,7 +23,7 @@ JsonDocument parse_json(std::string_view text);
 JsonDocument json_of_assignment(std::string_view key, std::string_view value);
 
 /// read_file, with the lower limit that JSON has.
-std::vector<std::byte> read_json_bytes(const std::filesystem::path& file);
+std::vector<std::byte> read_json_bytes(const std::filesystem::path& file, const LoadOptions& options = {});
 /// Hands `use` the root of a JSON file that names no models or textures. Errors gain the file's name.
 void read_json_file(const std::filesystem::path& file, const std::function<void(const JsonValue& root)>& use);
 

@@ -7,9 +7,23 @@
 #include <tessera/io/image_file.hpp>
 #include <tessera/io/model_file.hpp>
 
+#include "io/load_context.hpp"
+#include "io/naming.hpp"
 #include "io/parallel.hpp"
 
 namespace tessera::scene_format {
+namespace {
+
+Image load_named_image(const std::filesystem::path& file, const LoadOptions& options) {
+    if (options.read_file) {
+        InputFile input = open_input(file, options);
+        return naming(file.string(), [&] { return decode_image(std::move(input).read_all()); });
+    }
+    options.on_file(file);
+    return load_image(file);
+}
+
+}  // namespace
 
 SceneAssets::SceneAssets(std::filesystem::path folder, const LoadOptions& options)
     : folder_(std::move(folder)), options_(&options) {}
@@ -50,8 +64,7 @@ void SceneAssets::load_asset(Asset& asset, LoadOptions options) try {
         asset.model = load_model(asset.file, options);
         return;
     }
-    options.on_file(asset.file);
-    Image image = load_image(asset.file);
+    Image image = load_named_image(asset.file, options);
     if (image.format() == PixelFormat::srgb8) image.reinterpret(std::get<PixelFormat>(asset.reading));
     asset.texture = std::make_shared<const Texture>(image);
     options.on_progress(1);
@@ -72,6 +85,12 @@ void SceneAssets::load() {
             const std::scoped_lock lock(callbacks);
             if (options_->on_file) options_->on_file(file);
         };
+        if (options_->read_file) {
+            options.read_file = [&](const std::filesystem::path& file) {
+                const std::scoped_lock lock(callbacks);
+                return options_->read_file(file);
+            };
+        }
         options.on_progress = [&](float share) {
             const std::scoped_lock lock(callbacks);
             done += double(share) - double(std::exchange(asset_done, share));

@@ -4,6 +4,7 @@
 
 #include "io/files.hpp"
 #include "io/limits.hpp"
+#include "io/model_input.hpp"
 #include "io/naming.hpp"
 #include "io/scene/json_file.hpp"
 #include "io/scene/scene_assets.hpp"
@@ -66,9 +67,12 @@ bool is_scene_file(const std::filesystem::path& file) {
 }
 
 Scene load_scene(const std::filesystem::path& file, const LoadOptions& options) {
+    if (file == "-" && options.standard_input) {
+        return {.objects = {
+                    {.model = load_input(InputFile(options.standard_input()), "standard input", options)}}};
+    }
     if (!is_scene_file(file)) return {.objects = {{.model = load_model(file, options)}}};
-    if (options.on_file) options.on_file(file);
-    const std::vector<std::byte> bytes = scene_format::read_json_bytes(file);
+    const std::vector<std::byte> bytes = scene_format::read_json_bytes(file, options);
     return naming(file.string(), [&] { return parse_scene(as_text(bytes), file.parent_path(), options); });
 }
 

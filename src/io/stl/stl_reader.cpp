@@ -32,16 +32,6 @@ T stl_value(std::string_view file, std::size_t offset) {
 
 std::uint64_t stated_facets(std::string_view file) { return stl_value<std::uint32_t>(file, stl_title_bytes); }
 
-/// Many binary files begin with "solid" as text ones do, so that word decides nothing.
-bool is_binary_stl(std::string_view file) {
-    if (file.size() >= stl_header_bytes &&
-        file.size() == stl_header_bytes + stated_facets(file) * stl_facet_bytes)
-        return true;
-    if (is_utf16(file)) return false;
-    // Any count below 2^24 has a zero byte.
-    return file.substr(0, stl_header_bytes).find('\0') != std::string_view::npos;
-}
-
 /// The spare bytes may hold five bits a channel. Materialise's files, which say COLOR= in the title, put red
 /// lowest and clear the top bit to use it. VisCAM's put blue lowest and set the top bit.
 std::vector<glm::vec4> read_facet_colors(std::string_view file, std::size_t count) {
@@ -138,11 +128,25 @@ Polygons parse_text_stl(std::string_view text, LoadContext& context) {
 }
 
 Polygons parse_stl(std::vector<std::byte> bytes, LoadContext& context) {
-    if (is_binary_stl(as_text(bytes))) return parse_binary_stl(as_text(bytes), context);
+    if (is_binary_stl(as_text(bytes), bytes.size())) return parse_binary_stl(as_text(bytes), context);
     return parse_text_stl(decode_text(bytes), context);
 }
 
 }  // namespace
+
+bool holds_whole_facets(std::uint64_t file_size) {
+    return file_size > stl_header_bytes && (file_size - stl_header_bytes) % stl_facet_bytes == 0;
+}
+
+/// Many binary files begin with "solid" as text ones do, so that word decides nothing.
+bool is_binary_stl(std::string_view start, std::uint64_t file_size) {
+    const bool is_whole = holds_whole_facets(file_size);
+    if (is_whole && file_size == stl_header_bytes + stated_facets(start) * stl_facet_bytes) return true;
+    if (is_utf16(start)) return false;
+    // Any count below 2^24 has a zero byte, and so has nearly every facet.
+    return start.substr(0, stl_header_bytes + (is_whole ? stl_facet_bytes : 0)).find('\0') !=
+           std::string_view::npos;
+}
 
 Model read_stl(std::vector<std::byte> bytes, LoadContext& context) {
     Polygons polygons = parse_stl(std::move(bytes), context);

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tessera {
+
+/// The bytes of a file on disk or in memory. Any thread may read any piece, so that a heavy model is checked
+/// by its header and converted as it arrives, and is never held whole. The file is not mapped, since a
+/// mapped file that an exporter rewrites ends the process.
+class InputFile {
+public:
+    /// Throws Error with the cause; a pipe or device is refused unread.
+    explicit InputFile(const std::filesystem::path& file);
+    explicit InputFile(std::vector<std::byte> bytes);
+    /// The bytes must outlive this.
+    explicit InputFile(std::span<const std::byte> bytes) : memory_(bytes), size_(bytes.size()) {}
+
+    [[nodiscard]] std::uint64_t size() const { return size_; }
+    /// The `length` bytes at `offset`, or as many as there are. The result may point into `buffer`.
+    [[nodiscard]] std::string_view read(std::uint64_t offset, std::size_t length, std::string& buffer) const;
+    [[nodiscard]] std::vector<std::byte> read_all() &&;
+
+private:
+    struct Close {
+        void operator()(const int* descriptor) const;
+    };
+
+    void read_from_disk(std::uint64_t offset, std::span<std::byte> bytes) const;
+
+    std::unique_ptr<const int, Close> descriptor_;
+    std::vector<std::byte> owned_;
+    std::span<const std::byte> memory_;
+    std::uint64_t size_ = 0;
+};
+
+}  // namespace tessera
