@@ -43,7 +43,7 @@ double level_on(const WorldBounds& subject, const Light& light, double least_dis
 
 bool is_bulb_of(const WorldBounds& subject, const Light& light, double size) {
     return light.type != LightType::directional && peak_of(light) < strongest_bulb &&
-           distance_to(subject, light) < size / 2;
+           distance_to(subject, light) < size;
 }
 
 }  // namespace

@@ -1,7 +1,9 @@
 """`tessera render`, `tessera info` and `tessera-bench`, and what they do with bad input."""
+import base64
 import io
 import json
 import resource
+import struct
 import subprocess
 from pathlib import Path
 
@@ -64,6 +66,19 @@ class RenderTest(ProgramTest):
         files = {self.tessera("render", *switch.split(), "scene.json", "-o", "-", *SMALL).stdout for switch in switches}
         self.assertEqual(len(files), len(switches))
         self.refused("render", "--model-camera", "scene.json", "-o", "out.png", saying="no model of the scene has a camera")
+
+    def test_a_models_lights_can_be_left_out(self) -> None:
+        corners = base64.b64encode(struct.pack("<9f", 0, 0, 0, 1, 0, 0, 0, 1, 0)).decode()
+        plain = {"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+                 "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+                 "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+                 "bufferViews": [{"buffer": 0, "byteLength": 36}],
+                 "buffers": [{"byteLength": 36, "uri": f"data:application/octet-stream;base64,{corners}"}]}
+        sunlit = {**plain, "nodes": [{"mesh": 0, "extensions": {"KHR_lights_punctual": {"light": 0}}}],
+                  "extensions": {"KHR_lights_punctual": {"lights": [{"type": "directional", "intensity": 683}]}}}
+        expected = self.tessera("render", write("plain.gltf", plain), "-o", "-", *SMALL).stdout
+        self.assertNotEqual(self.tessera("render", write("sunlit.gltf", sunlit), "-o", "-", *SMALL).stdout, expected)
+        self.assertEqual(self.tessera("render", "sunlit.gltf", "--no-model-lights", "-o", "-", *SMALL).stdout, expected)
 
     def test_thread_count_does_not_change_the_file(self) -> None:
         files = {self.tessera("render", "version-1.json", "-o", "-", "--threads", n).stdout for n in (1, 2, 7)}

@@ -63,7 +63,7 @@ TEST_CASE("a model's lights in physical units are scaled to suit the picture") {
 }
 
 TEST_CASE("a model's modest lights stay as they are") {
-    for (const Light& light : {sun_of(3), sun_of(0.5f), lamp_of(80, 7), lamp_of(180, 0.6f), sun_of(0)})
+    for (const Light& light : {sun_of(3), sun_of(0.5f), lamp_of(80, 7), lamp_of(180, 1.7f), sun_of(0)})
         CHECK(resolve_lights(box_lit_by_its_own(light)).at(0).intensity == light.intensity);
 }
 
