@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <tessera/error.hpp>
+#include <tessera/io/asset_cache.hpp>
 #include <tessera/io/camera_file.hpp>
 
 #include "cli/commands.hpp"
@@ -40,10 +41,12 @@ int RenderCommand::run(const SceneOptions& options) {
             throw Error("standard output is a terminal; redirect it");
     }
     if (!cameras_file.empty()) batch.other_inputs.emplace_back(cameras_file);
+    AssetCache cache;
     SceneOptions noting = options;
+    noting.load.cache = &cache;
     noting.load.on_file = [&](const std::filesystem::path& file) { batch.other_inputs.push_back(file); };
     SceneOptions prepared = noting.prepared();
-    prepared.load = options.load;
+    prepared.load.on_file = nullptr;
     batch.adjust = std::bind_front(&SceneOptions::apply_to, prepared);
     Sequence& sequence = batch.sequence;
     if (!cameras_file.empty()) sequence.cameras = load_cameras(cameras_file);
@@ -51,7 +54,7 @@ int RenderCommand::run(const SceneOptions& options) {
         animate_at_rate(sequence, *sequence.times, frames_per_second);
 
     ProgressBar bar;
-    batch.load = options.load;
+    batch.load = prepared.load;
     batch.on_standard_output = write_standard_output;
     batch.on_progress = [&](std::size_t done, std::size_t frames) { bar.show(done, frames); };
     batch.load.on_warning = [&](const std::string& warning) {

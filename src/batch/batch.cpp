@@ -6,6 +6,7 @@
 #include <tessera/batch/batch.hpp>
 #include <tessera/batch/warnings.hpp>
 #include <tessera/error.hpp>
+#include <tessera/io/asset_cache.hpp>
 #include <tessera/io/messages.hpp>
 #include <tessera/io/scene_file.hpp>
 #include <tessera/io/write_file.hpp>
@@ -35,7 +36,10 @@ struct InputProgress {
 class BatchRun {
 public:
     explicit BatchRun(const Batch& batch)
-        : batch_(batch), outputs_(choose_output_files(batch)), plan_(plan_batch(batch, outputs_.files)) {}
+        : batch_(batch),
+          cache_(batch.load.cache != nullptr ? *batch.load.cache : own_cache_),
+          outputs_(choose_output_files(batch)),
+          plan_(plan_batch(batch, outputs_.files, cache_)) {}
 
     BatchResult run() {
         for (const std::string& warning : settings_without_effect(batch_)) warn({}, warning);
@@ -46,14 +50,16 @@ public:
         // Where each input has too few frames to occupy the threads, the inputs run side by side instead.
         const int at_once = batch_.jobs > 0 ? batch_.jobs : thread_count();
         const bool by_input = inputs.size() > 1 && batch_.sequence.frame_count() < 4 * std::size_t(at_once);
-        const bool shares_memory = at_once > 1 && plan_.frames > 1;
+        const bool shares_memory = plan_.frames > 1;
         run_side_by_side(inputs.size(), by_input ? at_once : 1, [&](std::size_t index, int) {
             attempt(inputs[index], by_input ? 1 : batch_.jobs);
             if (!shares_memory || !inputs[index].lacked_memory()) report(inputs[index]);
         });
         for (InputProgress& progress : inputs) {
-            // What ran out of memory beside other work gets a turn on its own.
+            // What ran out of memory beside other work, or what that left behind, gets a turn on its own.
             if (shares_memory && progress.lacked_memory()) {
+                cache_.clear();
+                renderers_.clear();
                 attempt(progress, 1);
                 report(progress);
             }
@@ -90,6 +96,7 @@ private:
 
     Scene load(const std::filesystem::path& file) {
         LoadOptions options = batch_.load;
+        options.cache = &cache_;
         options.on_warning = [this](const std::string& warning) { notify(batch_.load.on_warning, warning); };
         options.on_progress = [this](float done) { notify(batch_.load.on_progress, done); };
         options.on_file = [this](const std::filesystem::path& read) {
@@ -128,7 +135,7 @@ private:
             ++(is_new ? result_.frames_written : result_.frames_skipped);
             advance(1);
         };
-        render_frames(scene, pending.size(), setup, sink, {outputs_.formats, frames_at_once});
+        render_frames(scene, pending.size(), setup, sink, {outputs_.formats, frames_at_once, &renderers_});
     } catch (const Error& error) {
         if (error.kind() == ErrorKind::output) throw;  // It names the output.
         throw error.within(progress.input->file.string());
@@ -223,6 +230,9 @@ private:
 
     const Batch& batch_;
     FileTime started_ = file_time_now();
+    AssetCache own_cache_;
+    AssetCache& cache_;
+    RendererPool renderers_;
     OutputFiles outputs_;
     BatchPlan plan_;
     std::mutex mutex_;

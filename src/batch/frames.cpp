@@ -1,31 +1,23 @@
 #include <algorithm>
 #include <array>
-#include <optional>
-#include <vector>
 
 #include <tessera/batch/frames.hpp>
 #include <tessera/error.hpp>
 #include <tessera/render/renderer.hpp>
 
+#include "batch/frame_slots.hpp"
 #include "batch/side_by_side.hpp"
+#include "out_of_memory.hpp"
 
 namespace tessera {
 namespace {
-
-/// Bounds the memory of frames under way: eight at 1080p. Two are always allowed, so that encoding overlaps.
-constexpr std::int64_t max_pixels_under_way = std::int64_t{1} << 24;
-
-int frames_at_once_for(const Scene& scene) {
-    const std::int64_t pixels = std::max<std::int64_t>(std::int64_t{scene.width} * scene.height, 1);
-    const std::int64_t affordable = std::max<std::int64_t>(max_pixels_under_way / pixels, 2);
-    return int(std::min<std::int64_t>(affordable, thread_count()));
-}
 
 /// In the order of Output.
 constexpr std::array output_views = {&Outputs::color,  &Outputs::depth, &Outputs::normals,  &Outputs::uvs,
                                      &Outputs::albedo, &Outputs::ids,   &Outputs::triangles};
 
 Outputs prepare_images(Frame& frame, const std::map<Output, PixelFormat>& wanted) {
+    std::erase_if(frame.images, [&](const auto& entry) { return !wanted.contains(entry.first); });
     Outputs views;
     for (const auto& [output, format] : wanted) {
         Image& image = frame.images[output];
@@ -46,30 +38,25 @@ Image& Frame::operator[](Output output) {
 }
 
 void render_frames(const Scene& scene, std::size_t count, const FrameSetup& setup, const FrameSink& sink,
-                   const FrameOptions& options) {
-    struct Slot {
-        std::optional<Renderer> renderer;
-        Scene posed;
-        Frame frame;
-    };
+                   const FrameOptions& options) try {
     const int at_once = options.frames_at_once > 0 ? options.frames_at_once : frames_at_once_for(scene);
-    std::vector<Slot> slots(std::min<std::size_t>(at_once, count));
+    FrameSlots slots(options.pool, int(std::min<std::size_t>(at_once, count)));
 
     run_side_by_side(count, at_once, [&](std::size_t index, int slot_index) {
-        Slot& slot = slots[slot_index];
+        FrameSlot& slot = slots[slot_index];
         if (setup) {
             slot.posed = scene;
             setup(index, slot.posed);
         }
         slot.frame.index = index;
         slot.frame.scene = setup ? &slot.posed : &scene;
-        if (!slot.renderer) slot.renderer.emplace();
-        slot.frame.renderer = &*slot.renderer;
-        if (!options.outputs.empty()) {
-            slot.renderer->render(*slot.frame.scene, prepare_images(slot.frame, options.outputs));
-        }
+        slot.frame.renderer = &slot.renderer;
+        const Outputs outputs = prepare_images(slot.frame, options.outputs);
+        if (!options.outputs.empty()) slot.renderer.render(*slot.frame.scene, outputs);
         sink(slot.frame);
     });
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
 }
 
 }  // namespace tessera

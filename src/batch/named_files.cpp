@@ -55,7 +55,7 @@ void ignoring_faults(const Job& job) {
 
 class NameSkimmer {
 public:
-    explicit NameSkimmer(const LoadOptions& options) { options_.allowed_roots = options.allowed_roots; }
+    explicit NameSkimmer(const LoadOptions& options) : options_(options) {}
 
     std::set<fs::path> files;
 
@@ -141,8 +141,7 @@ private:
             ignoring_faults([&] { files.insert(context.resolve(name, file.parent_path())); });
     }
 
-    /// Without the caller's callbacks.
-    LoadOptions options_;
+    const LoadOptions& options_;
 };
 
 }  // namespace

@@ -76,7 +76,8 @@ Error overwrite_error(const fs::path& read) {
 
 class Planner {
 public:
-    Planner(const Batch& batch, const std::vector<OutputFile>& files) : batch_(batch), files_(files) {}
+    Planner(const Batch& batch, const std::vector<OutputFile>& files, AssetCache& cache)
+: batch_(batch), files_(files), skim_options_{.allowed_roots = batch.load.allowed_roots, .cache = &cache} {}
 
     BatchPlan plan() {
         const std::size_t frames = batch_.sequence.frame_count();
@@ -159,7 +160,7 @@ private:
         run_jobs(batch_.inputs.size(), [&](std::size_t index) {
             const fs::path& input = batch_.inputs[index];
             FileTime change = std::max(shared_change, last_change_of(input));
-            for (const fs::path& read : files_named_by(input, batch_.load))
+            for (const fs::path& read : files_named_by(input, skim_options_))
                 change = std::max(change, note_read(read));
             const std::scoped_lock lock(mutex_);
             last_changes_[input] = change;
@@ -224,6 +225,7 @@ private:
 
     const Batch& batch_;
     const std::vector<OutputFile>& files_;
+    LoadOptions skim_options_;
     BatchPlan plan_;
     bool any_output_exists_ = false;
     std::mutex mutex_;
@@ -245,8 +247,8 @@ void BatchPlan::protect(const fs::path& read) const {
     if (identity && replaced.contains(*identity)) throw overwrite_error(read);
 }
 
-BatchPlan plan_batch(const Batch& batch, const std::vector<OutputFile>& files) {
-    return Planner(batch, files).plan();
+BatchPlan plan_batch(const Batch& batch, const std::vector<OutputFile>& files, AssetCache& cache) {
+    return Planner(batch, files, cache).plan();
 }
 
 }  // namespace tessera

@@ -43,6 +43,6 @@ struct BatchPlan {
 };
 
 /// Throws Error if two names collide in any shard, or a file of this shard could not be written.
-BatchPlan plan_batch(const Batch& batch, const std::vector<OutputFile>& files);
+BatchPlan plan_batch(const Batch& batch, const std::vector<OutputFile>& files, AssetCache& cache);
 
 }  // namespace tessera

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <map>
+#include <string_view>
 
 #include <tessera/error.hpp>
 #include <tessera/scene/ids.hpp>
@@ -39,13 +41,14 @@ std::vector<IdEntry> id_table(const Scene& scene) {
     for (std::size_t index = 0; index < scene.objects.size(); ++index) {
         const Object& object = scene.objects[index];
         std::vector<IdEntry> named_nodes;
+        std::multimap<std::string_view, std::size_t> nodes_by_name;
+        if (object.model && !object.node_ids.empty()) {
+            for (const Node& node : object.model->nodes) nodes_by_name.emplace(node.name, nodes_by_name.size());
+        }
         for (const auto& [name, id] : object.node_ids) {
-            const std::size_t before = named_nodes.size();
-            for (std::size_t node = 0; object.model && node < object.model->nodes.size(); ++node) {
-                if (object.model->nodes[node].name == name) named_nodes.push_back({id, index, 0, node});
-            }
-            if (named_nodes.size() == before)
-                throw Error("an id is given to the node '" + name + "', which the model lacks");
+            const auto [first, end] = nodes_by_name.equal_range(name);
+            if (first == end) throw Error("an id is given to the node '" + name + "', which the model lacks");
+            for (auto named = first; named != end; ++named) named_nodes.push_back({id, index, 0, named->second});
         }
         for (std::size_t instance = 0; instance < instance_count(object); ++instance) {
             table.push_back({instance_id(object, instance, first_id), index, instance});

@@ -32,6 +32,7 @@ struct Batch {
     std::vector<std::filesystem::path> inputs;
     /// Files that the caller reads, such as for `adjust`. No output may replace them, or what an input reads.
     std::vector<std::filesystem::path> other_inputs;
+    /// Without a cache in these, the batch makes one with the default budget.
     LoadOptions load;
     /// Changes each scene once it is loaded. Several threads may call it at once.
     std::function<void(Scene& scene)> adjust;

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 
 #include <tessera/image/image.hpp>
 #include <tessera/scene/scene.hpp>
@@ -37,10 +38,30 @@ struct Frame {
 using FrameSetup = std::function<void(std::size_t index, Scene& scene)>;
 using FrameSink = std::function<void(Frame& frame)>;
 
+/// Keeps renderers from one call to the next, so that their memory and their studio are made only once.
+/// Any number of calls may use one pool at once.
+class RendererPool {
+public:
+    RendererPool();
+    RendererPool(const RendererPool&) = delete;
+    RendererPool& operator=(const RendererPool&) = delete;
+    ~RendererPool();
+
+    /// Frees the renderers that are not in use.
+    void clear();
+
+private:
+    friend class FrameSlots;
+    struct Idle;
+    std::unique_ptr<Idle> idle_;
+};
+
 struct FrameOptions {
     std::map<Output, PixelFormat> outputs = {{Output::color, PixelFormat::srgb8}};
     /// The most frames under way at once. With 0, one for each thread, or fewer if they are large.
     int frames_at_once = 0;
+    /// Without one, the call makes renderers of its own.
+    RendererPool* pool = nullptr;
 };
 
 /// Renders frames 0 to count - 1 and hands each to `sink`. The set-up, which may be empty, and the sink are

@@ -1,0 +1,2 @@
+tessera_add_program(tessera_batch_bench tessera-batch-bench main.cpp)
+target_link_libraries(tessera_batch_bench PRIVATE tessera_bench_suite)
