@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cmath>
 #include <optional>
+#include <utility>
 
 #include <tessera/error.hpp>
 #include <tessera/render/renderer.hpp>
@@ -66,8 +67,10 @@ class Renderer::Frame {
 public:
     explicit Frame(int threads) : arena_(threads) {}
 
-    void render(const Scene& scene, const Outputs& outputs) {
-        arena_.execute([&] { draw(scene, outputs); });
+    enum class Change : bool { anything, camera };
+
+    void render(const Scene& scene, const Outputs& outputs, Change change) {
+        arena_.execute([&] { draw(scene, outputs, change); });
     }
 
     void bake_probes(Scene& scene) {
@@ -87,12 +90,14 @@ public:
 
 private:
     /// Returns the camera's view of it.
-    View set_stage(const Scene& scene, int width, int height) {
-        stage_.set(scene);
+    View set_stage(const Scene& scene, int width, int height, Change change = Change::anything) {
+        const bool is_staged = std::exchange(staged_, nullptr) == &scene && change == Change::camera;
+        is_staged ? stage_.follow_camera(scene) : stage_.set(scene);
+        staged_ = &scene;
         return view_of(scene, stage_, width, height);
     }
 
-    void draw(const Scene& scene, const Outputs& outputs) {
+    void draw(const Scene& scene, const Outputs& outputs, Change change) {
         const Clock::time_point began = Clock::now();
         stats_ = {};
         const PassSetup data{{{{outputs.depth},
@@ -110,7 +115,7 @@ private:
         }
         check_image_size(any.width, any.height);
 
-        const View view = set_stage(scene, any.width, any.height);
+        const View view = set_stage(scene, any.width, any.height, change);
         if (outputs.color) {
             prepare_lighting(scene, view, {any.width, any.height});
             draw_color(scene, view, outputs);
@@ -206,6 +211,7 @@ private:
     Pipeline pipeline_;
     Pass pass_;
     Stage stage_;
+    const Scene* staged_ = nullptr;
     detail::FrameLights lights_;
     detail::FrameSurroundings surroundings_;
     ScreenOcclusion occlusion_;
@@ -231,7 +237,9 @@ Image Renderer::render(const Scene& scene) {
     return image;
 }
 
-void Renderer::render(const Scene& scene, const Outputs& outputs) { frame_->render(scene, outputs); }
+void Renderer::render(const Scene& scene, const Outputs& outputs) { frame_->render(scene, outputs, Frame::Change::anything); }
+
+void Renderer::render_from_new_camera(const Scene& scene, const Outputs& outputs) { frame_->render(scene, outputs, Frame::Change::camera); }
 
 void Renderer::bake_probes(Scene& scene) { frame_->bake_probes(scene); }
 

@@ -278,6 +278,10 @@ void Stage::add_lights_and_camera(const Object& object, const Pose& pose) {
     }
 }
 
+void Stage::follow_camera(const Scene& scene) {
+    if (origin_ != glm::dvec3(0) || close_far_camera(scene, *this)) set(scene);
+}
+
 /// Only placing the meshes tells where they are, so a scene that turns out to be far away is placed again.
 void Stage::choose_origin_and_place(const Scene& scene) {
     const auto move_to = [&](const glm::dvec3& origin) {

@@ -65,6 +65,10 @@ public:
     /// The same, into the caller's memory. The frame is complete when it returns.
     void render(const Scene& scene, const Outputs& outputs);
 
+    /// The same, without posing and placing the objects again. `scene` must be the one that the last frame
+    /// drew, with no change but to its camera.
+    void render_from_new_camera(const Scene& scene, const Outputs& outputs);
+
     /// Draws each probe that is not dynamic, as the scene is now, and keeps the result in Probe::baked.
     void bake_probes(Scene& scene);
 

@@ -49,6 +49,8 @@ public:
     /// Starts over, reusing memory. Throws Error if an object has no model, or past max_placements, and then
     /// has no batches. Without an `origin` it chooses one.
     void set(const Scene& scene, const std::optional<glm::dvec3>& origin = {});
+    /// As set(scene), for the same scene after a change to its camera alone. It usually has nothing to do.
+    void follow_camera(const Scene& scene);
     static constexpr std::size_t max_placements = 50'000'000;
 
     /// Zero, unless the scene lies so far away that floats would coarsen it; then a point in the scene.
