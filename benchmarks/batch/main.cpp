@@ -28,7 +28,8 @@ void time_robot() {
 
     RendererPool pool;
     const std::array<std::function<void()>, 1> job{[&] {
-        render_views(robot, {cameras, poses, pose_robot}, {.color = color, .depth = depth, .ids = ids}, &pool);
+        render_views(robot, {cameras, poses, pose_robot}, {.color = color, .depth = depth, .ids = ids},
+                     &pool);
     }};
     job[0]();
     const double ms = time_in_turns(job, 9)[0];
@@ -43,7 +44,8 @@ bool time_scene_files(const std::filesystem::path& model, const std::filesystem:
     const FrameSetup orbit = play({.turntable = count}, scene);
 
     Batch as_files{.images = {{Output::color, folder / "files/{name}.png"}}};
-    Batch as_cameras{.inputs = {folder / "0.json"}, .images = {{Output::color, folder / "cameras/{frame}.png"}}};
+    Batch as_cameras{.inputs = {folder / "0.json"},
+                     .images = {{Output::color, folder / "cameras/{frame}.png"}}};
     for (std::size_t index = 0; index < count; ++index) {
         orbit(index, scene);
         as_cameras.sequence.cameras.push_back(scene.camera.value());
@@ -56,7 +58,8 @@ bool time_scene_files(const std::filesystem::path& model, const std::filesystem:
     const std::array<std::function<void()>, 2> jobs{[&] { run(as_files); }, [&] { run(as_cameras); }};
     for (const auto& job : jobs) job();
     const std::vector<double> ms = time_in_turns(jobs, 3);
-    std::printf("%zu scene files: %.0f ms; as many cameras: %.0f ms; ratio %.2f\n", count, ms[0], ms[1], ms[0] / ms[1]);
+    std::printf("%zu scene files: %.0f ms; as many cameras: %.0f ms; ratio %.2f\n", count, ms[0], ms[1],
+                ms[0] / ms[1]);
     return ms[0] < 2 * ms[1];
 }
 

@@ -1,4 +1,5 @@
-// A robot arm as a simulator would draw it: one mesh for each link, and a new transform for each in every pose.
+// A robot arm as a simulator would draw it: one mesh for each link, and a new transform for each in every
+// pose.
 #pragma once
 
 #include <cstddef>
@@ -15,9 +16,13 @@ inline constexpr float robot_link_length = 0.1f;
 
 /// About 22,000 triangles, at 128 x 128 in Blinn-Phong with one sample.
 inline Scene make_robot() {
-    Scene scene{.lights = {{{.direction = {-0.4f, -1, -0.6f}}}}, .ambient = glm::vec3(0.2f), .width = 128, .height = 128, .samples = 1};
+    Scene scene{.lights = {{{.direction = {-0.4f, -1, -0.6f}}}},
+                .ambient = glm::vec3(0.2f),
+                .width = 128,
+                .height = 128,
+                .samples = 1};
     for (int link = 0; link < robot_links; ++link) {
-        MeshData shape = make_sphere(0.06f, 34);
+        MeshData shape = make_sphere(0.14f, 33 + link % 2);
         for (glm::vec3& position : shape.positions) position.y += robot_link_length / 2;
         Material paint;
         paint.albedo = link % 2 == 0 ? glm::vec3(0.8f, 0.3f, 0.05f) : glm::vec3(0.6f);
@@ -29,7 +34,9 @@ inline Scene make_robot() {
 inline void pose_robot(std::size_t pose, Scene& scene) {
     glm::mat4 joint(1);
     for (std::size_t link = 0; link < scene.objects.size(); ++link) {
-        const auto degrees = [&](std::size_t step) { return float((pose * step + link * link * 7) % 61) - 30; };
+        const auto degrees = [&](std::size_t step) {
+            return float((pose * step + link * link * 7) % 61) - 30;
+        };
         joint *= glm::mat4(make_transform(glm::vec3(0), glm::vec3(degrees(3), 0, degrees(5))));
         scene.objects[link].transform = joint;
         joint[3] += joint[1] * robot_link_length;

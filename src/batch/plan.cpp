@@ -77,7 +77,9 @@ Error overwrite_error(const fs::path& read) {
 class Planner {
 public:
     Planner(const Batch& batch, const std::vector<OutputFile>& files, AssetCache& cache)
-: batch_(batch), files_(files), skim_options_{.allowed_roots = batch.load.allowed_roots, .cache = &cache} {}
+        : batch_(batch),
+          files_(files),
+          skim_options_{.allowed_roots = batch.load.allowed_roots, .cache = &cache} {}
 
     BatchPlan plan() {
         const std::size_t frames = batch_.sequence.frame_count();

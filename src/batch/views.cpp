@@ -38,7 +38,8 @@ private:
         const std::size_t pixels = std::size_t(width_) * height_;
         if (array.size() % pixels != 0 || array.size() / pixels != view_count_) {
             throw Error(std::string("the array for ") + name + " has " + std::to_string(array.size()) +
-                        " pixels, and must have " + std::to_string(view_count_) + " views of " + std::to_string(pixels));
+                        " pixels, and must have " + std::to_string(view_count_) + " views of " +
+                        std::to_string(pixels));
         }
         return {array.data() + view * pixels, width_, height_, format};
     }

@@ -9,7 +9,8 @@ namespace tessera {
 namespace {
 
 std::size_t bytes_held_by(const Texture& texture) {
-    const std::size_t top_level = std::size_t(texture.width()) * texture.height() * bytes_per_pixel(texture.format());
+    const std::size_t top_level =
+        std::size_t(texture.width()) * texture.height() * bytes_per_pixel(texture.format());
     return top_level + top_level / 2;
 }
 
@@ -18,8 +19,9 @@ std::size_t bytes_held_by(const Model& model) {
     for (const Part& part : model.parts) {
         const Mesh& mesh = part.mesh;
         // Meshlets hold the indices and positions a second time.
-        bytes += 2 * (mesh.indices().size_bytes() + mesh.positions().size_bytes()) + mesh.normals().size_bytes() +
-                 mesh.uvs().size_bytes() + mesh.tangents().size_bytes() + mesh.colors().size_bytes() +
+        bytes += 2 * (mesh.indices().size_bytes() + mesh.positions().size_bytes()) +
+                 mesh.normals().size_bytes() + mesh.uvs().size_bytes() + mesh.tangents().size_bytes() +
+                 mesh.colors().size_bytes() +
                  mesh.vertex_count() * (part.morph_targets.size() * 2 * sizeof(glm::vec3) +
                                         part.joint_weights.size() * sizeof(JointWeights));
     }
@@ -65,7 +67,8 @@ const SharedAsset::Content& SharedAsset::get(const LoadOptions& options,
         content_ = load(noting);
         // Even the smallest asset counts for something, so that the budget also bounds how many there are.
         constexpr std::size_t overhead = 64 << 10;
-        bytes_ = overhead + (content_.model ? bytes_held_by(*content_.model) : bytes_held_by(*content_.texture));
+        bytes_ =
+            overhead + (content_.model ? bytes_held_by(*content_.model) : bytes_held_by(*content_.texture));
         is_loaded_ = true;
     });
     if (!loads_here) {
@@ -87,7 +90,9 @@ std::shared_ptr<const CubeMap> SharedAsset::cube_map(const Faces& faces) {
 }
 
 bool SharedAsset::has_changed_on_disk() const {
-    const auto has_changed = [](const FileVersion& version) { return FileVersion::of(version.file) != version; };
+    const auto has_changed = [](const FileVersion& version) {
+        return FileVersion::of(version.file) != version;
+    };
     return is_loaded_ && std::ranges::any_of(files_, has_changed);
 }
 

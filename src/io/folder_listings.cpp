@@ -10,7 +10,8 @@ std::string FolderListings::entry_like(const std::filesystem::path& folder, cons
     if (listing == listings_.end()) {
         std::map<std::string, std::string> entries;
         std::error_code failure;
-        for (std::filesystem::directory_iterator at(folder, failure), end; !failure && at != end; at.increment(failure)) {
+        for (std::filesystem::directory_iterator at(folder, failure), end; !failure && at != end;
+             at.increment(failure)) {
             const std::string entry = at->path().filename().string();
             // Folders list in no fixed order, so among names that differ only in case the least wins.
             std::string& chosen = entries[lowercase(entry)];

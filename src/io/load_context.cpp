@@ -4,8 +4,10 @@
 #include <utility>
 
 #include <tessera/error.hpp>
+#include <tessera/io/asset_cache.hpp>
 #include <tessera/io/messages.hpp>
 
+#include "io/asset_store.hpp"
 #include "io/files.hpp"
 #include "io/limits.hpp"
 #include "io/naming.hpp"
@@ -23,9 +25,9 @@ InputFile open_input(const std::filesystem::path& file, const LoadOptions& optio
 LoadContext::LoadContext(std::filesystem::path file, const LoadOptions& options)
     : file_(std::move(file)),
       options_(options),
-      references_(
-          file_, options.allowed_roots,
-          options.read_file ? std::bind_front(&LoadContext::is_supplied, this) : References::Lookup()) {}
+      references_(file_, options.allowed_roots,
+                  options.read_file ? std::bind_front(&LoadContext::is_supplied, this) : References::Lookup(),
+                  options.cache != nullptr ? &options.cache->store().listings : nullptr) {}
 
 /// The caller holds the mutex.
 template <class Callback, class Argument>

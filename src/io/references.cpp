@@ -49,8 +49,9 @@ fs::path path_written_as(std::string_view reference) {
 
 }  // namespace
 
-References::References(const fs::path& model, const std::vector<fs::path>& allowed_roots, Lookup exists)
-    : exists_(std::move(exists)) {
+References::References(const fs::path& model, const std::vector<fs::path>& allowed_roots, Lookup exists,
+                       FolderListings* shared_listings)
+    : exists_(std::move(exists)), listings_(shared_listings != nullptr ? *shared_listings : own_listings_) {
     const auto settled = [&](const fs::path& path) {
         return exists_ ? path.lexically_normal() : real_path(path);
     };
@@ -119,30 +120,13 @@ std::optional<fs::path> References::find_in_any_case(const fs::path& wanted) {
     for (const fs::path& step : wanted) {
         fs::path next = real_path(found / step);
         if (next.empty()) {
-            const std::string entry = entry_like(found, step.string());
+            const std::string entry = listings_.entry_like(found, step.string());
             if (!entry.empty()) next = real_path(found / entry);
         }
         if (next.empty()) return std::nullopt;
         found = next;
     }
     return found;
-}
-
-std::string References::entry_like(const fs::path& folder, const std::string& name) {
-    const std::lock_guard lock(mutex_);
-    const auto [listing, is_new] = listings_.try_emplace(folder);
-    std::map<std::string, std::string>& entries = listing->second;
-    if (is_new) {
-        std::error_code failure;
-        for (fs::directory_iterator at(folder, failure), end; !failure && at != end; at.increment(failure)) {
-            const std::string entry = at->path().filename().string();
-            // Folders list in no fixed order, so among names that differ only in case the least wins.
-            std::string& chosen = entries[lowercase(entry)];
-            if (chosen.empty() || entry < chosen) chosen = entry;
-        }
-    }
-    const auto match = entries.find(lowercase(name));
-    return match != entries.end() ? match->second : std::string();
 }
 
 }  // namespace tessera

@@ -2,12 +2,12 @@
 
 #include <filesystem>
 #include <functional>
-#include <map>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "io/folder_listings.hpp"
 
 namespace tessera {
 
@@ -17,8 +17,9 @@ public:
     using Lookup = std::function<bool(const std::filesystem::path& file)>;
 
     /// If `exists` is given, it stands in for the disk, and is asked only about permitted paths.
+    /// Models that share listings read a folder once between them.
     References(const std::filesystem::path& model, const std::vector<std::filesystem::path>& allowed_roots,
-               Lookup exists = {});
+               Lookup exists = {}, FolderListings* shared_listings = nullptr);
 
     /// The canonical path of the regular file that `reference` means, seen from the folder `from` (by default
     /// the model's). Backslashes, letter case and folders of the author's machine are forgiven.
@@ -30,15 +31,12 @@ private:
                                                                     const std::filesystem::path& from) const;
     [[nodiscard]] bool permits(const std::filesystem::path& canonical) const;
     std::optional<std::filesystem::path> find_in_any_case(const std::filesystem::path& wanted);
-    /// The entry of `folder` that is `name` but for letter case; empty if there is none.
-    std::string entry_like(const std::filesystem::path& folder, const std::string& name);
 
     Lookup exists_;
     std::filesystem::path folder_;
     std::vector<std::filesystem::path> roots_;
-    std::mutex mutex_;
-    /// For each folder searched so far, its entries by their lower-case names.
-    std::map<std::filesystem::path, std::map<std::string, std::string>> listings_;
+    FolderListings own_listings_;
+    FolderListings& listings_;
 };
 
 }  // namespace tessera

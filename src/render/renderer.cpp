@@ -237,9 +237,13 @@ Image Renderer::render(const Scene& scene) {
     return image;
 }
 
-void Renderer::render(const Scene& scene, const Outputs& outputs) { frame_->render(scene, outputs, Frame::Change::anything); }
+void Renderer::render(const Scene& scene, const Outputs& outputs) {
+    frame_->render(scene, outputs, Frame::Change::anything);
+}
 
-void Renderer::render_from_new_camera(const Scene& scene, const Outputs& outputs) { frame_->render(scene, outputs, Frame::Change::camera); }
+void Renderer::render_from_new_camera(const Scene& scene, const Outputs& outputs) {
+    frame_->render(scene, outputs, Frame::Change::camera);
+}
 
 void Renderer::bake_probes(Scene& scene) { frame_->bake_probes(scene); }
 

@@ -43,12 +43,14 @@ std::vector<IdEntry> id_table(const Scene& scene) {
         std::vector<IdEntry> named_nodes;
         std::multimap<std::string_view, std::size_t> nodes_by_name;
         if (object.model && !object.node_ids.empty()) {
-            for (const Node& node : object.model->nodes) nodes_by_name.emplace(node.name, nodes_by_name.size());
+            for (const Node& node : object.model->nodes)
+                nodes_by_name.emplace(node.name, nodes_by_name.size());
         }
         for (const auto& [name, id] : object.node_ids) {
             const auto [first, end] = nodes_by_name.equal_range(name);
             if (first == end) throw Error("an id is given to the node '" + name + "', which the model lacks");
-            for (auto named = first; named != end; ++named) named_nodes.push_back({id, index, 0, named->second});
+            for (auto named = first; named != end; ++named)
+                named_nodes.push_back({id, index, 0, named->second});
         }
         for (std::size_t instance = 0; instance < instance_count(object); ++instance) {
             table.push_back({instance_id(object, instance, first_id), index, instance});

@@ -40,11 +40,17 @@ TEST_CASE("scene files share models, textures and environments through a cache")
     AssetCache cache;
     std::atomic<std::size_t> warnings = 0;
     std::atomic<std::size_t> files = 0;
-    const LoadOptions options{.on_warning = [&](const auto&) { ++warnings; }, .on_file = [&](const auto&) { ++files; }, .cache = &cache};
+    const LoadOptions options{.on_warning = [&](const auto&) { ++warnings; },
+                              .on_file = [&](const auto&) { ++files; },
+                              .cache = &cache};
     std::vector<Scene> scenes(count);
-    tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) { scenes[i] = load_scene(folder / std::to_string(i) / "scene.json", options); });
+    tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
+        scenes[i] = load_scene(folder / std::to_string(i) / "scene.json", options);
+    });
 
-    const auto albedo_of = [](const Scene& scene) { return scene.objects[0].material.find(&Material::albedo_map)->texture; };
+    const auto albedo_of = [](const Scene& scene) {
+        return scene.objects[0].material.find(&Material::albedo_map)->texture;
+    };
     for (const Scene& scene : scenes) {
         CHECK(scene.objects[0].model == scenes[0].objects[0].model);
         CHECK(scene.environment.value().map == scenes[0].environment.value().map);
@@ -85,9 +91,11 @@ TEST_CASE("each of many views is the picture that a renderer gives alone") {
                       .width = 20,
                       .height = 12};
     std::vector<Camera> cameras;
-    for (int i = 0; i < 11; ++i) cameras.push_back({.position = glm::vec3(i - 5, 2, 4), .target = glm::vec3(0)});
+    for (int i = 0; i < 11; ++i)
+        cameras.push_back({.position = glm::vec3(i - 5, 2, 4), .target = glm::vec3(0)});
     const FrameSetup turn = [](std::size_t pose, Scene& posed) {
-        posed.objects[0].transform *= glm::dmat4(make_transform(glm::vec3(0), glm::vec3(0, 20 + 20 * pose, 0)));
+        posed.objects[0].transform *=
+            glm::dmat4(make_transform(glm::vec3(0), glm::vec3(0, 20 + 20 * pose, 0)));
     };
     const std::size_t pixels = std::size_t(scene.width) * scene.height;
     RendererPool pool;
@@ -104,7 +112,8 @@ TEST_CASE("each of many views is the picture that a renderer gives alone") {
             Image distances(scene.width, scene.height, PixelFormat::r32f);
             alone.render(posed, {.color = picture.view(), .depth = distances.view()});
             CHECK(std::ranges::equal(picture.pixels(), std::span(color).subspan(view * pixels, pixels)));
-            CHECK(std::ranges::equal(distances.pixels<float>(), std::span(depth).subspan(view * pixels, pixels)));
+            CHECK(std::ranges::equal(distances.pixels<float>(),
+                                     std::span(depth).subspan(view * pixels, pixels)));
         }
         CHECK_THROWS_AS(render_views(scene, {cameras, poses + 1}, {.color = color}), Error);
     }

@@ -37,6 +37,7 @@ struct ViewArrays {
 /// Draws the views side by side in the caller's TBB arena. A pose is worked out once for all its cameras, and
 /// each picture is the one that Renderer::render gives. To reuse memory from call to call, pass a pool.
 /// Throws Error if an array has another length than the views need.
-void render_views(const Scene& scene, const Views& views, const ViewArrays& arrays, RendererPool* pool = nullptr);
+void render_views(const Scene& scene, const Views& views, const ViewArrays& arrays,
+                  RendererPool* pool = nullptr);
 
 }  // namespace tessera

@@ -12,6 +12,8 @@
 
 namespace tessera {
 
+class AssetCache;
+
 /// Callbacks are called one at a time, from any thread. They may throw to stop the load.
 struct LoadOptions {
     /// Receives each fault that did not stop the load, such as a missing texture. The text names the file.
@@ -31,6 +33,8 @@ struct LoadOptions {
     std::function<std::optional<std::vector<std::byte>>(const std::filesystem::path& file)> read_file;
     /// If set, load_scene takes the name "-" for the model that it returns. The bytes must outlive the load.
     std::function<std::span<const std::byte>()> standard_input;
+    /// Shares what scene files name between loads: see asset_cache.hpp. Files from `read_file` are not kept.
+    AssetCache* cache = nullptr;
 };
 
 }  // namespace tessera

@@ -14,18 +14,15 @@ void read_environment_image(const JsonValue& value, Environment& out) {
     if (value.is_list() && value.list_size() != 6)
         value.fail_expecting("six images: +X, -X, +Y, -Y, +Z and -Z");
 
-    std::array<const Texture*, 6> images{};
+    detail::SharedAsset::Faces images;
     for (std::size_t i = 0; i < (value.is_list() ? images.size() : 1); ++i) {
         TextureMap image;
         value.assets().set_texture(value.is_list() ? value.element(i) : value, image);
-        images[i] = image.texture.get();
+        images[i] = image.texture;
         out.sources.push_back(image.source);
     }
     if (images[0] == nullptr) return;
-    value.blame([&] {
-        out.map = std::make_shared<const CubeMap>(value.is_list() ? CubeMap::from_faces(images)
-                                                                  : CubeMap::from_panorama(*images[0]));
-    });
+    value.blame([&] { out.map = value.assets().cube_map(images); });
 }
 
 Key<Environment> environment_image_key() {

@@ -26,15 +26,17 @@ Image load_named_image(const std::filesystem::path& file, const LoadOptions& opt
 }  // namespace
 
 SceneAssets::SceneAssets(std::filesystem::path folder, const LoadOptions& options)
-    : folder_(std::move(folder)), options_(&options) {}
+    : folder_(std::move(folder)),
+      options_(&options),
+      cache_(options.cache != nullptr && !options.read_file ? options.cache : &own_cache_) {}
 
 std::shared_ptr<const Model> SceneAssets::model(const JsonValue& path, std::optional<UpAxis> up) {
-    return request(path, up.value_or(options_->up)).model;
+    return request(path, up.value_or(options_->up)).content.model;
 }
 
 void SceneAssets::set_texture(const JsonValue& path, TextureMap& map) {
     const Asset& asset = request(path, path.rule().texture_format);
-    map.texture = asset.texture;
+    map.texture = asset.content.texture;
     map.source = std::filesystem::absolute(asset.file);
 }
 
@@ -50,7 +52,8 @@ const SceneAssets::Asset& SceneAssets::request(const JsonValue& path, Reading re
         const auto real_folder = std::filesystem::canonical("." / file.parent_path(), missing);
         const auto identity = missing ? file : real_folder / file.filename();
         const auto [known, is_new_file] = by_file_.try_emplace({identity.string(), reading}, assets_.size());
-        if (is_new_file) assets_.push_back({file, reading});
+        if (is_new_file)
+            assets_.push_back({file, reading, cache_->store().claim(cache_key(identity, reading))});
         spelling->second = known->second;
     }
     const Asset& asset = assets_[spelling->second];
@@ -58,27 +61,43 @@ const SceneAssets::Asset& SceneAssets::request(const JsonValue& path, Reading re
     return asset;
 }
 
-void SceneAssets::load_asset(Asset& asset, LoadOptions options) try {
-    if (const auto* up = std::get_if<UpAxis>(&asset.reading)) {
-        options.up = *up;
-        asset.model = load_model(asset.file, options);
-        return;
-    }
-    Image image = load_named_image(asset.file, options);
-    if (image.format() == PixelFormat::srgb8) image.reinterpret(std::get<PixelFormat>(asset.reading));
-    asset.texture = std::make_shared<const Texture>(image);
-    options.on_progress(1);
+std::shared_ptr<const CubeMap> SceneAssets::cube_map(const detail::SharedAsset::Faces& faces) {
+    const auto is_first_face = [&](const Asset& asset) { return asset.content.texture == faces[0]; };
+    return std::ranges::find_if(assets_, is_first_face)->shared->cube_map(faces);
+}
+
+/// All that decides what a file loads as, or whether it may.
+std::string SceneAssets::cache_key(const std::filesystem::path& identity, Reading reading) const {
+    const int choice = std::visit([](auto value) { return int(value); }, reading);
+    std::string key =
+        std::to_string(reading.index()) + std::to_string(choice) + (options_->strict ? "!" : " ");
+    for (const std::filesystem::path& root : options_->allowed_roots) key += root.string() + '\0';
+    return key + identity.string();
+}
+
+void SceneAssets::load_asset(Asset& asset, const LoadOptions& options) try {
+    asset.content = asset.shared->get(options, [&](LoadOptions loading) -> detail::SharedAsset::Content {
+        if (const auto* up = std::get_if<UpAxis>(&asset.reading)) {
+            loading.up = *up;
+            return {.model = load_model(asset.file, loading)};
+        }
+        Image image = load_named_image(asset.file, loading);
+        if (image.format() == PixelFormat::srgb8) image.reinterpret(std::get<PixelFormat>(asset.reading));
+        return {.texture = std::make_shared<const Texture>(image)};
+    });
 } catch (const Error& error) {
     asset.error = error;
 }
 
 void SceneAssets::load() {
+    if (!assets_.empty()) cache_->store().trim();
     std::mutex callbacks;
     double done = 0;
     run_jobs(assets_.size(), [&](std::size_t index) {
         Asset& asset = assets_[index];
         float asset_done = 0;
         LoadOptions options = *options_;
+        options.cache = cache_;
         // Warnings and errors are kept for later, so that they come in the file's order on every run.
         options.on_warning = [&](const std::string& warning) { asset.warnings.push_back(warning); };
         options.on_file = [&](const std::filesystem::path& file) {
@@ -96,7 +115,7 @@ void SceneAssets::load() {
             done += double(share) - double(std::exchange(asset_done, share));
             if (options_->on_progress) options_->on_progress(float(done / double(assets_.size())));
         };
-        load_asset(asset, std::move(options));
+        load_asset(asset, options);
     });
     if (!options_->on_warning) return;
     for (const Asset& asset : assets_) std::ranges::for_each(asset.warnings, std::ref(options_->on_warning));

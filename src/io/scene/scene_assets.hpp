@@ -10,8 +10,10 @@
 #include <vector>
 
 #include <tessera/error.hpp>
+#include <tessera/io/asset_cache.hpp>
 #include <tessera/io/load_options.hpp>
 
+#include "io/asset_store.hpp"
 #include "io/scene/json_value.hpp"
 
 namespace tessera::scene_format {
@@ -30,6 +32,9 @@ public:
     /// Sets the map's texture and source.
     void set_texture(const JsonValue& path, TextureMap& map);
 
+    /// The map of a panorama or of six faces, from textures that set_texture gave.
+    std::shared_ptr<const CubeMap> cube_map(const detail::SharedAsset::Faces& faces);
+
     void load();
 
 private:
@@ -39,17 +44,21 @@ private:
     struct Asset {
         std::filesystem::path file;
         Reading reading;
-        std::shared_ptr<const Model> model;
-        std::shared_ptr<const Texture> texture;
+        std::shared_ptr<detail::SharedAsset> shared;
+        detail::SharedAsset::Content content;
         std::vector<std::string> warnings;
         std::optional<Error> error;
     };
 
     const Asset& request(const JsonValue& path, Reading reading);
-    static void load_asset(Asset& asset, LoadOptions options);
+    [[nodiscard]] std::string cache_key(const std::filesystem::path& identity, Reading reading) const;
+    static void load_asset(Asset& asset, const LoadOptions& options);
 
     std::filesystem::path folder_;
     const LoadOptions* options_;
+    /// Serves if the options have no cache, or stand in for the disk.
+    AssetCache own_cache_;
+    AssetCache* cache_;
     std::vector<Asset> assets_;
     /// Indices into assets_: by each spelling of a path, and by the file that it leads to.
     std::map<std::pair<std::string, Reading>, std::size_t> by_spelling_, by_file_;
