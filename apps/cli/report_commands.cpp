@@ -56,6 +56,7 @@ std::string size_of(const Image& image) {
 int InfoCommand::run(const SceneOptions& options) const {
     std::set<std::string> files;
     SceneOptions noting = options;
+    noting.load.images = ImageDecoding::never;
     noting.load.on_file = [&](const std::filesystem::path& file) {
         files.insert(std::filesystem::proximate(file));
     };

@@ -63,7 +63,8 @@ void choose_clip(Scene& scene, const std::string& name_or_index) {
 }  // namespace
 
 SceneOptions::SceneOptions() {
-    load.on_warning = print_warning;
+    load.on_warning = load.on_late_warning = print_warning;
+    load.images = ImageDecoding::when_seen;
     load.standard_input = [input = std::make_shared<StandardInput>()] { return input->bytes(); };
 }
 

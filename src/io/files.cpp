@@ -14,7 +14,7 @@
 #include <tessera/io/messages.hpp>
 #include <tessera/io/write_file.hpp>
 
-#include "image/huge_pages.hpp"
+#include "io/input_file.hpp"
 #include "io/limits.hpp"
 #include "io/naming.hpp"
 #include "out_of_memory.hpp"
@@ -114,36 +114,8 @@ void replace_file(const fs::path& file, const fs::file_status& earlier, std::spa
 
 }  // namespace
 
-std::vector<std::byte> read_file(const fs::path& file, const FilePreview& preview) try {
-    // Without O_NONBLOCK, opening a pipe would wait for a writer.
-    const OpenFile in(::open(file.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
-    struct stat status {};
-    if (::fstat(in.descriptor(), &status) != 0) throw_errno();
-    if (S_ISDIR(status.st_mode))
-        throw Error(ErrorKind::bad_file, file.string() + ": is a folder, not a file");
-    if (!S_ISREG(status.st_mode)) throw Error(ErrorKind::bad_file, file.string() + ": is not a regular file");
-    if (std::uint64_t(status.st_size) > limits::file_bytes) {
-        throw LimitError(file.string() + ": is over the limit of " + std::to_string(limits::file_bytes) +
-                         " bytes");
-    }
-    constexpr std::uint64_t preview_bytes = 256 << 10;
-    auto size = std::uint64_t(status.st_size);
-    std::vector<std::byte> bytes;
-    if (preview && size > preview_bytes) {
-        bytes.resize(preview_bytes);
-        bytes.resize(in.read(bytes));
-        size = std::clamp(naming(file.string(), [&] { return preview(bytes, size); }), preview_bytes, size);
-    }
-    const std::size_t done = bytes.size();
-    bytes.reserve(size);
-    prefer_huge_pages(bytes.data(), size);
-    bytes.resize(size);
-    bytes.resize(done + in.read(std::span(bytes).subspan(done)));
-    return bytes;
-} catch (const std::system_error& failure) {
-    throw Error(ErrorKind::bad_file, file.string() + ": cannot read: " + failure.code().message());
-} catch (const std::bad_alloc&) {
-    throw out_of_memory().within(file.string());
+std::vector<std::byte> read_file(const fs::path& file) {
+    return reading(file.string(), [&] { return InputFile(file).read_all(); });
 }
 
 void write_file(const fs::path& file, std::span<const std::byte> bytes) try {

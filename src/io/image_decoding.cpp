@@ -10,6 +10,7 @@
 
 #include "io/files.hpp"
 #include "io/formats.hpp"
+#include "io/lazy_image.hpp"
 #include "io/limits.hpp"
 #include "io/naming.hpp"
 
@@ -31,29 +32,32 @@ std::string size_in_words(const codecs::ImageHeader& header) {
     return std::to_string(header.width) + " x " + std::to_string(header.height) + " pixels";
 }
 
-/// `start` may be only the start of the file.
-codecs::ImageHeader read_header_within_limits(std::span<const std::byte> start, std::uint64_t file_size) {
-    check_limit(file_size, INT_MAX, "bytes of image");
-    const codecs::ImageHeader header = codec_for(as_text(start)).read_header(start);
-    if (header.width > max_image_size || header.height > max_image_size) {
-        throw LimitError(size_in_words(header) + " are over the limit of " + std::to_string(max_image_size) +
-                         " a side");
-    }
-    return header;
+LazyImage open_image(const std::filesystem::path& file) {
+    return {reading(file.string(), [&] { return FilePiece(InputFile(file)); }), file.string()};
 }
 
 }  // namespace
 
-EncodedImage::EncodedImage(std::span<const std::byte> file)
-    : file_(file), codec_(&codec_for(as_text(file))), header_(read_header_within_limits(file, file.size())) {
-    if (header_.width < 1 || header_.height < 1)
-        throw Error("the image is damaged: it claims " + size_in_words(header_));
-    if (header_.width * header_.height > std::ssize(file) * codec_->most_pixels_per_byte)
-        throw Error("the image is truncated: the file is too short for " + size_in_words(header_));
+codecs::ImageHeader read_image_header(std::span<const std::byte> start, std::uint64_t file_size) {
+    check_limit(file_size, INT_MAX, "bytes of image");
+    const codecs::Codec& codec = codec_for(as_text(start));
+    const codecs::ImageHeader header = codec.read_header(start);
+    if (header.width > max_image_size || header.height > max_image_size) {
+        throw LimitError(size_in_words(header) + " are over the limit of " + std::to_string(max_image_size) +
+                         " a side");
+    }
+    if (header.width < 1 || header.height < 1)
+        throw Error("the image is damaged: it claims " + size_in_words(header));
+    if (header.width * header.height > std::int64_t(file_size) * codec.most_pixels_per_byte)
+        throw Error("the image is truncated: the file is too short for " + size_in_words(header));
+    return header;
 }
 
+EncodedImage::EncodedImage(std::span<const std::byte> file)
+    : file_(file), codec_(&codec_for(as_text(file))), header_(read_image_header(file, file.size())) {}
+
 bool EncodedImage::looks_whole() const {
-    return codec_->looks_whole != nullptr && codec_->looks_whole(file_);
+    return codec_->looks_whole == nullptr || codec_->looks_whole(file_);
 }
 
 void EncodedImage::decode(const RowSink& take) const {
@@ -75,32 +79,17 @@ Image EncodedImage::decode() const {
     return image;
 }
 
-std::uint64_t preview_image(std::span<const std::byte> start, std::uint64_t file_size) {
-    try {
-        read_header_within_limits(start, file_size);
-    } catch (const Error& error) {
-        // Any other fault may only mean that the header goes on.
-        if (stops_loading(error)) throw;
-    }
-    return file_size;
+Image EncodedImage::decode_in_full() const {
+    Image deep = codecs::decode_16_bit_png(file_);
+    return deep.width() > 0 ? std::move(deep) : decode();
 }
 
 Image decode_image(std::span<const std::byte> bytes) {
     return reading("", [&] { return EncodedImage(bytes).decode(); });
 }
 
-Image load_image(const std::filesystem::path& file) {
-    const std::vector<std::byte> bytes = read_file(file, preview_image);
-    return reading(file.string(), [&] { return decode_image(bytes); });
-}
+Image load_image(const std::filesystem::path& file) { return open_image(file).decode(); }
 
-Image load_image_in_full(const std::filesystem::path& file) {
-    const std::vector<std::byte> bytes = read_file(file, preview_image);
-    return reading(file.string(), [&] {
-        const EncodedImage encoded(bytes);
-        Image deep = codecs::decode_16_bit_png(bytes);
-        return deep.width() > 0 ? std::move(deep) : encoded.decode();
-    });
-}
+Image load_image_in_full(const std::filesystem::path& file) { return open_image(file).decode_in_full(); }
 
 }  // namespace tessera

@@ -17,13 +17,15 @@ public:
     explicit EncodedImage(std::span<const std::byte> file);
 
     [[nodiscard]] const codecs::ImageHeader& header() const { return header_; }
-    /// Whether a check far quicker than decoding finds no damage. False if the format allows none.
+    /// Whether a check far quicker than decoding finds no damage. True if the format allows none.
     [[nodiscard]] bool looks_whole() const;
 
     /// These throw Error if the image is damaged. The first needs memory for only a few rows, in most
     /// formats.
     void decode(const RowSink& take) const;
     [[nodiscard]] Image decode() const;
+    /// As load_image_in_full.
+    [[nodiscard]] Image decode_in_full() const;
 
 private:
     std::span<const std::byte> file_;
@@ -31,7 +33,8 @@ private:
     codecs::ImageHeader header_;
 };
 
-/// A FilePreview that refuses an image past the limits before the rest of its file is read.
-std::uint64_t preview_image(std::span<const std::byte> start, std::uint64_t file_size);
+/// From the start of a file, so that an image past the limits is refused before the rest is read.
+/// Throws Error for that, for what is no image, and if the header goes on past `start`.
+codecs::ImageHeader read_image_header(std::span<const std::byte> start, std::uint64_t file_size);
 
 }  // namespace tessera

@@ -28,6 +28,9 @@ InputFile::InputFile(const std::filesystem::path& file)
     if (*descriptor_ < 0 || ::fstat(*descriptor_, &status) != 0) throw_read_failure();
     if (S_ISDIR(status.st_mode)) throw Error(ErrorKind::bad_file, "is a folder, not a file");
     if (!S_ISREG(status.st_mode)) throw Error(ErrorKind::bad_file, "is not a regular file");
+    std::error_code no_current_folder;
+    path_ = std::filesystem::absolute(file, no_current_folder);
+    if (no_current_folder) path_ = file;
     size_ = std::uint64_t(status.st_size);
     if (size_ > limits::file_bytes)
         throw LimitError("is over the limit of " + std::to_string(limits::file_bytes) + " bytes");

@@ -27,13 +27,17 @@ public:
     [[nodiscard]] std::string_view read(std::uint64_t offset, std::size_t length, std::string& buffer) const;
     [[nodiscard]] std::vector<std::byte> read_all() &&;
 
+    /// Absolute; empty for a file in memory.
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+    /// Only for a file on disk.
+    void read_from_disk(std::uint64_t offset, std::span<std::byte> bytes) const;
+
 private:
     struct Close {
         void operator()(const int* descriptor) const;
     };
 
-    void read_from_disk(std::uint64_t offset, std::span<std::byte> bytes) const;
-
+    std::filesystem::path path_;
     std::unique_ptr<const int, Close> descriptor_;
     std::vector<std::byte> owned_;
     std::span<const std::byte> memory_;

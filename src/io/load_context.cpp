@@ -53,13 +53,18 @@ void LoadContext::progress(float done) {
     notify(options_.on_progress, done);
 }
 
-std::vector<std::byte> LoadContext::read(const std::filesystem::path& file, const FilePreview& preview) {
+std::vector<std::byte> LoadContext::read(const std::filesystem::path& file) {
+    InputFile input = open(file);
+    return reading(file.string(), [&] { return std::move(input).read_all(); });
+}
+
+InputFile LoadContext::open(const std::filesystem::path& file) {
     {
         const std::lock_guard lock(mutex_);
         notify(options_.on_file, file);
-        if (options_.read_file) return supplied_.at(file);
+        if (options_.read_file) return InputFile(std::span<const std::byte>(supplied_.at(file)));
     }
-    return read_file(file, preview);
+    return reading(file.string(), [&] { return InputFile(file); });
 }
 
 bool LoadContext::is_supplied(const std::filesystem::path& file) {

@@ -43,7 +43,9 @@ public:
         return references_.resolve(reference, from);
     }
     /// read_file, reported to LoadOptions::on_file.
-    std::vector<std::byte> read(const std::filesystem::path& file, const FilePreview& preview = {});
+    std::vector<std::byte> read(const std::filesystem::path& file);
+    /// The same, with nothing read yet.
+    InputFile open(const std::filesystem::path& file);
     /// Counts an image against limits::texels.
     void count_texels(std::uint64_t texels);
 

@@ -10,6 +10,7 @@
 #include <tessera/pipeline/pipeline.hpp>
 #include <tessera/simd/cpu.hpp>
 
+#include "image/on_demand.hpp"
 #include "loops.hpp"
 #include "pipeline/arena.hpp"
 #include "pipeline/tile_renderer.hpp"
@@ -58,8 +59,7 @@ private:
         bin_meshlets(pass, pass.area());
         plan_tiles(pass);
         const Clock::time_point binned = Clock::now();
-        share_out(jobs_.size(),
-                  [&](Worker& worker, std::size_t job) { draw_tile(pass, jobs_[job], worker); });
+        draw_tiles(pass);
 
         PassStats stats;
         for (const auto& worker : active()) stats += worker->stats;
@@ -71,13 +71,27 @@ private:
         return stats;
     }
 
+    /// They are drawn again if textures that load on demand lacked texels, unless that would build on the
+    /// first try.
+    void draw_tiles(const Pass& pass) {
+        const auto is_kept = [](const Target& target) { return target.image && target.load == Load::keep; };
+        const bool is_repeatable =
+            std::ranges::none_of(pass.setup().targets, is_kept) && !is_kept(pass.setup().depth);
+        detail::draw_with_all_texels(is_repeatable, [&](detail::TextureMisses* misses) {
+            for (const auto& worker : active()) worker->stats = {};
+            share_out(jobs_.size(), [&](Worker& worker, std::size_t job) {
+                const detail::TextureMisses::Scope scope(misses);
+                draw_tile(pass, jobs_[job], worker);
+            });
+        });
+    }
+
     void start(const Pass& pass, int worker_count) {
         active_count_ = worker_count;
         while (workers_.size() < active_count_) workers_.push_back(std::make_unique<Worker>());
         grid_ = detail::BinGrid(pass);
         for (const auto& worker : active()) {
             worker->bins.reset(grid_);
-            worker->stats = {};
         }
     }
 

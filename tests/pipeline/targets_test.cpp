@@ -12,10 +12,11 @@ Image noise_image(int width, int height, PixelFormat format) {
     Random random(10);
     if (format == PixelFormat::rgba32f || format == PixelFormat::r32f) {
         for (float& value : image.pixels<float>()) value = random.real(-1, 2);
+    } else if (format == PixelFormat::rgba15) {
+        for (std::uint16_t& value : image.pixels<std::uint16_t>())
+            value = std::uint16_t(random.integer(0, 32767));
     } else {
-        const int top = format == PixelFormat::rgba15 ? 32767 : 65535;
-        for (std::uint16_t& half : image.pixels<std::uint16_t>())
-            half = std::uint16_t(random.integer(0, top));
+        for (std::uint8_t& value : image.pixels<std::uint8_t>()) value = std::uint8_t(random.integer(0, 255));
     }
     return image;
 }

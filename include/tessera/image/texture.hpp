@@ -3,13 +3,35 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 
+#include <tessera/error.hpp>
 #include <tessera/image/image.hpp>
 
 namespace tessera {
 
 enum class Mipmaps : bool { no, yes };
+
+/// An image that can be read again at any time, such as one in a file.
+struct TextureSource {
+    int width = 0;
+    int height = 0;
+    /// srgb8, rgba8 or rgba32f.
+    PixelFormat format = PixelFormat::srgb8;
+    /// Hands over all the rows, the same each time. It is called from any thread, but never twice at once.
+    std::function<void(const RowSink& take)> read_rows;
+    /// False saves looking for an alpha below 1.
+    bool may_be_see_through = true;
+    /// For a texture that loads on demand. If this is set, it receives an Error from read_rows, unless that
+    /// is for lack of memory, and the texture becomes the colour `stand_in`. Otherwise the drawing fails.
+    std::function<void(const Error& error)> on_failure;
+    Rgba8 stand_in{255};
+};
+
+namespace detail {
+class OnDemandTexels;
+}
 
 /// An image of any size, laid out for shaders to sample (see sampling.hpp) and for passes to draw into.
 /// Texture coordinates run from (0, 0) at the top-left corner to (1, 1) at the bottom-right.
@@ -23,6 +45,12 @@ public:
     explicit Texture(ConstImageView image, Mipmaps mipmaps = Mipmaps::yes);
     /// Filled with zeros, to be drawn into. Throws Error for a size outside 1 to max_image_size.
     Texture(int width, int height, PixelFormat format, Mipmaps mipmaps = Mipmaps::no);
+    /// With mipmaps, from one reading of the source. The image is never held whole beside it.
+    static Texture from_source(const TextureSource& source);
+    /// The same to a shader, but the source is read only when the texture is sampled, and only the parts of
+    /// mip levels that are needed are kept. It is read again, a few times at most, if later frames need more.
+    /// Threads may share it, as they may any texture.
+    static Texture on_demand(TextureSource source);
 
     [[nodiscard]] int width() const { return width_; }
     [[nodiscard]] int height() const { return height_; }
@@ -30,7 +58,7 @@ public:
     /// Never srgb8.
     [[nodiscard]] PixelFormat format() const { return format_; }
     /// False only if it was made from an image in which no alpha is below 1, and no view was taken since.
-    [[nodiscard]] bool has_transparency() const { return has_transparency_; }
+    [[nodiscard]] bool has_transparency() const;
 
     /// One mip level, as a target or to fill by hand. Level n is max(1, size >> n) texels across.
     [[nodiscard]] ImageView view(int level = 0);
@@ -41,17 +69,30 @@ public:
 
     /// For samplers: all levels' texels, each level's first texel, and the one row pitch that they share,
     /// counted in texels. A block of spare_texels each way can be read from any texel.
+    /// A texture that loads on demand has none of its own.
     static constexpr int spare_texels = 12;
     [[nodiscard]] const std::byte* texels() const { return texels_.get(); }
     [[nodiscard]] const LevelTable& level_starts() const { return starts_; }
     [[nodiscard]] int pitch() const { return pitch_; }
+    [[nodiscard]] detail::OnDemandTexels* on_demand_texels() const { return on_demand_.get(); }
 
 private:
+    friend detail::OnDemandTexels;
+
     struct Free {
         void operator()(std::byte* memory) const;
+        void operator()(detail::OnDemandTexels* texels) const;
     };
 
+    /// Without texels.
+    Texture(int width, int height, PixelFormat format, int levels);
+    /// Makes room for the levels from `first_level` on, and below them for rows of square blocks, whose first
+    /// texel it returns.
+    int allocate(int first_level, int block_count = 0, int block_size = 1);
+    void fill_levels(const TextureSource& source, int first_level,
+                     const std::function<void(int, int, const std::byte*)>& passing_row);
     [[nodiscard]] ImageView texels_of(int level) const;
+    void check_level(int level) const;
 
     int width_;
     int height_;
@@ -61,6 +102,7 @@ private:
     LevelTable starts_{};
     int pitch_ = 0;
     std::unique_ptr<std::byte, Free> texels_;
+    std::unique_ptr<detail::OnDemandTexels, Free> on_demand_;
 };
 
 }  // namespace tessera

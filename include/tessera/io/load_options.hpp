@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -13,6 +14,18 @@
 namespace tessera {
 
 class AssetCache;
+
+/// When the images of textures are decoded. The first two give the same pictures.
+enum class ImageDecoding : std::uint8_t {
+    /// During the load, whole. Frames never wait, and the files are not needed again.
+    at_once,
+    /// When a frame first samples them, keeping only what it needs (see Texture::on_demand). Far quicker and
+    /// smaller for a few pictures of a heavy model. The files must stay in place.
+    when_seen,
+    /// For a scene that is only counted or measured. What the load would learn from pixels is left out: a
+    /// panorama, and an OBJ material's cut-outs and combined maps.
+    never,
+};
 
 /// Callbacks are called one at a time, from any thread. They may throw to stop the load.
 struct LoadOptions {
@@ -35,6 +48,11 @@ struct LoadOptions {
     std::function<std::span<const std::byte>()> standard_input;
     /// Shares what scene files name between loads: see asset_cache.hpp. Files from `read_file` are not kept.
     AssetCache* cache = nullptr;
+    ImageDecoding images = ImageDecoding::at_once;
+    /// Receives a fault that shows only when an image is decoded after the load; that map is then blank.
+    /// Models keep a copy of it, and may call it from several threads at once. A strict load finds such
+    /// damage itself.
+    std::function<void(const std::string& warning)> on_late_warning;
 };
 
 }  // namespace tessera

@@ -2,7 +2,7 @@
 
 #include <tessera/image/sampling.hpp>
 
-#include "image/lanes/trilinear.hpp"
+#include "image/lanes/block_lookup.hpp"
 
 namespace tessera::inline TESSERA_ISA {
 namespace {
@@ -10,6 +10,7 @@ namespace {
 using texels::level_size;
 using texels::Lookup;
 using texels::Tap;
+using texels::with_whole_levels;
 
 /// Pixels are shaded in rows of 4 x 4 blocks, so the texels 4 pixels down will be wanted soon.
 /// Asking for those on each block's diagonal now saves a wait for main memory in nearly every packet.
@@ -43,10 +44,25 @@ TESSERA_INLINE void prefetch_below(const Dual<Vec2>& uv, Float lod, const Textur
     if (texture.width() * texture.height() > 4 * texels_that_stay_cached) prefetch(lod + 1, 15);
 }
 
+[[gnu::noinline]] Vec4 filtered_from_blocks(const Texture& texture, const Vec2& uv, const Float& lod,
+                                            const Sampler& sampler) {
+    const Lookup at(texture, uv, lod, sampler);
+    texels::TwoLevels levels;
+    const Texture* found = texels::find_in_blocks(texture, [&](texels::BlockLookup& blocks) {
+        levels.find(at,
+                    [&](texels::Squares& squares, Int level) { blocks.find(squares, at, level, sampler); });
+    });
+    if (found == nullptr) return texels::missing_texel();
+    return texels::with_source(*found, [&](auto source) { return blend_levels(source, levels); });
+}
+
 TESSERA_INLINE Vec4 filtered(const Texture& texture, const Vec2& uv, const Float& lod,
                              const Sampler& sampler) {
-    return texels::with_source(texture,
-                               [&](auto source) { return trilinear(source, texture, uv, lod, sampler); });
+    const Texture* whole = with_whole_levels(texture, lod, sampler);
+    if (whole == nullptr) [[unlikely]]
+        return filtered_from_blocks(texture, uv, lod, sampler);
+    return texels::with_source(*whole,
+                               [&](auto source) { return trilinear(source, *whole, uv, lod, sampler); });
 }
 
 /// Each level fades to the border over its own last half texel, so the two are filtered apart.
@@ -110,10 +126,33 @@ TESSERA_INLINE Float level_of_detail(Float squared_length) {
     return sum / taps;
 }
 
-TESSERA_INLINE Int texel_index(const Texture& texture, Int x, Int y, int wanted_level) {
-    const int level = std::clamp(wanted_level, 0, texture.levels() - 1);
+TESSERA_INLINE Int texel_index(const Texture& texture, Int x, Int y, int level) {
     return texture.level_starts()[level] + clamp(x, 0, level_size(texture.width(), level) - 1) +
            clamp(y, 0, level_size(texture.height(), level) - 1) * texture.pitch();
+}
+
+TESSERA_INLINE Vec4 texels_at(const Texture& texture, Int index) {
+    const simd::Indices<lane_count> indices(index);
+    return texels::with_source(texture, [&](auto source) {
+        Vec4 color;
+        for (int part = 0; part < simd::part_count; ++part)
+            source.store(color, part, source.load(indices.part(part)));
+        return color;
+    });
+}
+
+[[gnu::noinline]] Vec4 fetched_from_blocks(const Texture& texture, Int x, Int y, int level) {
+    Int index = 0;
+    const Texture* found = texels::find_in_blocks(texture, [&](texels::BlockLookup& blocks) {
+        index = blocks.index_of(level, clamp(x, 0, level_size(texture.width(), level) - 1),
+                                clamp(y, 0, level_size(texture.height(), level) - 1));
+    });
+    return found != nullptr ? texels_at(*found, index) : texels::missing_texel();
+}
+
+/// Of two textures of one size, null ones aside. Those that load on demand may start at different levels.
+TESSERA_INLINE bool have_one_layout(const Texture* a, const Texture* b) {
+    return a != nullptr && b != nullptr && a->pitch() == b->pitch() && a->level_starts() == b->level_starts();
 }
 
 }  // namespace
@@ -122,8 +161,9 @@ Vec4 sample(const Texture& texture, const Dual<Vec2>& uv, const Sampler& sampler
     const Vec2 footprint = squared_footprint(texture, uv);
     if (sampler.anisotropy > 1) return anisotropic(texture, uv, footprint.x, footprint.y, sampler);
     const Float lod = level_of_detail(max(footprint.x, footprint.y));
-    prefetch_below(uv, lod, texture);
-    return sample_at(texture, uv.value, lod, sampler);
+    const Texture* whole = with_whole_levels(texture, lod, sampler);
+    if (whole != nullptr) prefetch_below(uv, lod, *whole);
+    return sample_at(whole != nullptr ? *whole : texture, uv.value, lod, sampler);
 }
 
 std::array<Vec4, 2> sample_both(const Texture& first, const Texture& second, const Dual<Vec2>& uv,
@@ -135,10 +175,14 @@ std::array<Vec4, 2> sample_both(const Texture& first, const Texture& second, con
         return {sample(first, uv, sampler), sample(second, uv, sampler)};
     const Vec2 footprint = squared_footprint(first, uv);
     const Float lod = level_of_detail(max(footprint.x, footprint.y));
-    prefetch_below(uv, lod, first, second);
-    const texels::ColorWithData both{texels::Source<texels::Rgba15>(first),
-                                     texels::Source<texels::Rgba8>(second)};
-    return trilinear(both, first, uv.value, lod, sampler);
+    const Texture* color = with_whole_levels(first, lod, sampler);
+    const Texture* data = with_whole_levels(second, lod, sampler);
+    if ((color != &first || data != &second) && !have_one_layout(color, data))
+        return {sample(first, uv, sampler), sample(second, uv, sampler)};
+    prefetch_below(uv, lod, *color, *data);
+    const texels::ColorWithData both{texels::Source<texels::Rgba15>(*color),
+                                     texels::Source<texels::Rgba8>(*data)};
+    return trilinear(both, *color, uv.value, lod, sampler);
 }
 
 Vec4 sample_level(const Texture& texture, const Vec2& uv, Float level, const Sampler& sampler) {
@@ -146,13 +190,11 @@ Vec4 sample_level(const Texture& texture, const Vec2& uv, Float level, const Sam
 }
 
 Vec4 fetch(const Texture& texture, Int x, Int y, int level) {
-    const simd::Indices<lane_count> indices(texel_index(texture, x, y, level));
-    return texels::with_source(texture, [&](auto source) {
-        Vec4 color;
-        for (int part = 0; part < simd::part_count; ++part)
-            source.store(color, part, source.load(indices.part(part)));
-        return color;
-    });
+    level = std::clamp(level, 0, texture.levels() - 1);
+    const Texture* whole = with_whole_levels(texture, level);
+    if (whole == nullptr) [[unlikely]]
+        return fetched_from_blocks(texture, x, y, level);
+    return texels_at(*whole, texel_index(*whole, x, y, level));
 }
 
 Int fetch_integer(const Texture& texture, Int x, Int y) {

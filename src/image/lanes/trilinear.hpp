@@ -120,27 +120,44 @@ TESSERA_INLINE typename Source::Texel bilinear(const Source& source, const Squar
                                part_of(squares.down, part));
 }
 
+/// Where all the texels of a trilinear lookup lie.
+struct TwoLevels {
+    Squares fine, coarse;
+    Int next_weight;
+    /// A bit for each lane that takes a share of the coarse level.
+    std::uint32_t blending_lanes;
+
+    template <class Find>
+    TESSERA_INLINE void find(const Lookup& at, const Find& find_level) {
+        const Mask blends = at.next_weight > 0;
+        next_weight = at.next_weight;
+        blending_lanes = blends.bits();
+        find_level(fine, at.level);
+        if (blending_lanes != 0) find_level(coarse, select(blends, at.level + 1, at.level));
+    }
+};
+
+template <class Source>
+TESSERA_INLINE auto blend_levels(const Source& source, const TwoLevels& levels) {
+    typename Source::Color color;
+#pragma GCC unroll 1
+    for (int part = 0; part < simd::part_count; ++part) {
+        auto texel = bilinear(source, levels.fine, part);
+        if (simd::count_in_part(levels.blending_lanes, part) > 0)
+            texel = blend(texel, bilinear(source, levels.coarse, part), part_of(levels.next_weight, part));
+        Source::store(color, part, texel);
+    }
+    return color;
+}
+
 /// All addresses are found first, so that no load has to wait for its own.
 template <class Source>
 [[gnu::noinline, gnu::flatten]] auto trilinear(Source source, const Texture& texture, const Vec2& uv,
                                                const Float& lod, const Sampler& sampler) {
     const Lookup at(texture, uv, lod, sampler);
-    const Mask blends = at.next_weight > 0;
-    const std::uint32_t blending_lanes = blends.bits();
-    Squares fine;
-    Squares coarse;
-    fine.find(texture, at, at.level, sampler);
-    if (blending_lanes != 0) coarse.find(texture, at, select(blends, at.level + 1, at.level), sampler);
-
-    typename Source::Color color;
-#pragma GCC unroll 1
-    for (int part = 0; part < simd::part_count; ++part) {
-        auto texel = bilinear(source, fine, part);
-        if (simd::count_in_part(blending_lanes, part) > 0)
-            texel = blend(texel, bilinear(source, coarse, part), part_of(at.next_weight, part));
-        Source::store(color, part, texel);
-    }
-    return color;
+    TwoLevels levels;
+    levels.find(at, [&](Squares& squares, Int level) { squares.find(texture, at, level, sampler); });
+    return blend_levels(source, levels);
 }
 
 }  // namespace tessera::inline TESSERA_ISA::texels

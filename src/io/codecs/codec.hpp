@@ -20,6 +20,8 @@ struct ImageHeader {
     PixelFormat format = PixelFormat::srgb8;
     /// False if the file has no way to make a pixel see-through.
     bool has_alpha = true;
+
+    friend bool operator==(const ImageHeader&, const ImageHeader&) = default;
 };
 
 /// The functions throw Error for a fault in the file, and std::bad_alloc, and nothing else, for a lack of
@@ -27,7 +29,8 @@ struct ImageHeader {
 struct Codec {
     /// By the first bytes.
     bool (*recognizes)(std::string_view file);
-    /// Allocates nothing in proportion to the image. It may be given only the start of the file.
+    /// Allocates nothing in proportion to the image. Given only the start of the file, it gives the
+    /// same header or throws.
     ImageHeader (*read_header)(FileBytes file);
     /// Gives `take` every row, top first. `header` is within the limits.
     void (*decode)(FileBytes file, const ImageHeader& header, const RowSink& take);

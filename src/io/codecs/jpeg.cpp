@@ -106,8 +106,9 @@ private:
 /// The marker that ends an image cannot occur inside a scan, and so is missing if the last scan is cut short.
 bool last_scan_ends(FileBytes file) {
     const std::string_view text = as_text(file);
-    const std::size_t last = text.find_last_not_of('\0');  // Some writers pad the file.
-    return text.substr(0, last + 1).ends_with("\xFF\xD9");
+    if (text.ends_with("\xFF\xD9")) return true;
+    const std::size_t last_scan = text.rfind("\xFF\xDA");  // Some writers append other data.
+    return text.find("\xFF\xD9", last_scan) != std::string_view::npos;
 }
 
 }  // namespace

@@ -48,6 +48,7 @@ public:
 
     /// Nothing once the file has no whole chunk left.
     std::optional<PngChunk> next() {
+        last_type_ = rest_.size() >= 8 ? as_text(rest_.subspan(4, 4)) : "";
         if (rest_.size() < frame_bytes || big_endian_at(rest_, 0) > rest_.size() - frame_bytes) return {};
         const std::size_t length = big_endian_at(rest_, 0);
         const PngChunk chunk{as_text(rest_.subspan(4, 4)), rest_.subspan(8, length),
@@ -56,12 +57,16 @@ public:
         return chunk;
     }
 
+    /// Whether next() last met a chunk of that type, whole or not.
+    [[nodiscard]] bool has_reached(std::string_view type) const { return last_type_ == type; }
+
 private:
     static constexpr std::size_t signature_bytes = 8;
     /// A length and a type before the data, and a checksum after.
     static constexpr std::size_t frame_bytes = 12;
 
     FileBytes rest_;
+    std::string_view last_type_;
 };
 
 bool chunks_are_intact(FileBytes file) {
@@ -119,10 +124,13 @@ PngLayout read_png_layout(FileBytes file) {
     layout.is_interlaced = fields[12] != std::byte{0};
 
     PngChunks chunks(file);
-    for (auto chunk = chunks.next(); chunk && chunk->type != "IDAT"; chunk = chunks.next()) {
+    while (const std::optional<PngChunk> chunk = chunks.next()) {
+        if (chunk->type == "IDAT") break;
         if (chunk->type == "PLTE") layout.palette = chunk->data;
         if (chunk->type == "tRNS") layout.transparency = chunk->data;
     }
+    const bool is_refused_anyway = std::max(layout.header.width, layout.header.height) > max_image_size;
+    if (!chunks.has_reached("IDAT") && !is_refused_anyway) refuse_png("it ends before its pixels");
     layout.header.has_alpha = layout.channels() % 2 == 0 || !layout.transparency.empty();
     return layout;
 }

@@ -86,13 +86,14 @@ StbImage<Channel> load_with_stb(FileBytes file,
 ImageHeader read_stb_header(FileBytes file) {
     int width = 0;
     int height = 0;
+    int channels = 0;
     errno = 0;
-    if (stbi_info_from_memory(unsigned_bytes(file), int(file.size()), &width, &height, nullptr) == 0) {
+    if (stbi_info_from_memory(unsigned_bytes(file), int(file.size()), &width, &height, &channels) == 0) {
         if (errno == ENOMEM) throw std::bad_alloc();
         throw Error("is damaged, or not a PNG, JPEG, WebP, TGA, BMP, GIF, HDR or EXR image");
     }
     // A BMP stored top row first has a negative height.
-    return {width, std::abs(std::int64_t{height})};
+    return {.width = width, .height = std::abs(std::int64_t{height}), .has_alpha = channels % 2 == 0};
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // WebP through libwebp.
 #include <cerrno>
+#include <cstring>
 #include <new>
 
 #include <webp/decode.h>
@@ -41,8 +42,17 @@ void decode_webp(FileBytes file, const ImageHeader& header, const RowSink& take)
     take(image);
 }
 
+bool has_its_whole_length(FileBytes file) {
+    std::uint32_t length = 0;  // Of all that follows it.
+    std::memcpy(&length, &file[4], sizeof length);
+    return length <= file.size() - 8;
+}
+
 }  // namespace
 
-const Codec webp{is_webp, read_webp_header, decode_webp};
+const Codec webp{.recognizes = is_webp,
+                 .read_header = read_webp_header,
+                 .decode = decode_webp,
+                 .looks_whole = has_its_whole_length};
 
 }  // namespace tessera::codecs

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 
 #include <meshoptimizer.h>
+#include <tbb/task_arena.h>
 
 #include "io/files.hpp"
 #include "io/formats.hpp"
 #include "io/gltf/uri.hpp"
+#include "io/parallel.hpp"
 #include "io/text.hpp"
 
 namespace tessera::gltf {
@@ -19,6 +22,8 @@ struct BufferRange {
     std::size_t buffer;
     std::size_t offset;
     std::size_t length;
+
+    [[nodiscard]] std::size_t end() const { return offset + length; }
 };
 
 /// A compressed view's own range is only a fallback for other readers, and often has no data.
@@ -67,59 +72,101 @@ std::vector<std::byte> decompress_meshopt(Value meshopt, std::span<const std::by
 }  // namespace
 
 Buffers::Buffers(const Document& document, Budget& budget, LoadContext& context)
-    : document_(document), budget_(budget), decompressed_(document["bufferViews"].size()) {
-    for (const Value buffer : document["buffers"].items())
-        longest_buffer_ = std::max(longest_buffer_, buffer["byteLength"].amount());
-    std::vector<std::optional<std::span<const std::byte>>> buffers(document["buffers"].size());
-    for (const Value view : document["bufferViews"].items()) {
-        const BufferRange range = stored_range(view);
-        std::optional<std::span<const std::byte>>& buffer = buffers[range.buffer];
+    : document_(document),
+      budget_(budget),
+      buffers_(document["buffers"].size()),
+      stored_(document["bufferViews"].size()),
+      made_(stored_.size()) {
+    for (std::size_t view = 0; view < stored_.size(); ++view) {
+        const BufferRange range = stored_range(document["bufferViews"][view]);
+        std::optional<FilePiece>& buffer = buffers_[range.buffer];
         if (!buffer)
-            buffer = within("buffer", range.buffer, [&] { return load_buffer(range.buffer, context); });
-        if (range.offset + range.length > buffer->size()) {
-            throw Error("buffer view " + std::to_string(stored_.size()) + " ends at byte " +
-                        std::to_string(range.offset + range.length) + ", past the " +
-                        std::to_string(buffer->size()) + " bytes of buffer " + std::to_string(range.buffer));
+            buffer = within("buffer", range.buffer, [&] { return open_buffer(range.buffer, context); });
+        if (range.end() > buffer->size()) {
+            throw Error("buffer view " + std::to_string(view) + " ends at byte " +
+                        std::to_string(range.end()) + ", past the " + std::to_string(buffer->size()) +
+                        " bytes of buffer " + std::to_string(range.buffer));
         }
-        stored_.push_back(buffer->subspan(range.offset, range.length));
+    }
+    read_views();
+}
+
+FilePiece Buffers::open_buffer(std::size_t index, LoadContext& context) {
+    const std::string_view uri = document_["buffers"][index]["uri"].text_or("");
+    const std::size_t length = document_["buffers"][index]["byteLength"].amount();
+    const bool is_embedded = uri.empty() || is_data_uri(uri);
+    const FilePiece data = [&] {
+        if (uri.empty() && (index != 0 || !document_.binary_chunk))
+            throw Error("its data is missing: it has no URI and no GLB binary chunk");
+        if (is_embedded) return uri.empty() ? *document_.binary_chunk : FilePiece(decode_data_uri(uri));
+        const std::filesystem::path path = resolve_uri(uri, context);
+        if (!files_.contains(path))
+            budget_.count_input(files_.emplace(path, FilePiece(context.open(path))).first->second.size());
+        return files_.at(path);
+    }();
+    if (data.size() >= length) return data.part(0, length);
+
+    const std::string source = is_embedded ? "its data" : in_quotes(uri);
+    constexpr std::size_t signature_bytes = 1024;
+    if (const std::string_view format = foreign_format(as_text(data.part(0, signature_bytes).read().bytes));
+        !format.empty()) {
+        throw Error(source + " is " + std::string(format));
+    }
+    throw Error(source + " is truncated: it has " + std::to_string(data.size()) + " bytes of " +
+                std::to_string(length));
+}
+
+/// Views that touch, or nearly, are read together, so that a file of many small ones takes few reads.
+void Buffers::read_views() {
+    constexpr std::size_t widest_gap = 4096;
+    std::vector<bool> holds_image(stored_.size());
+    for (const Value image : document_["images"].items()) {
+        if (image["bufferView"]) holds_image[image["bufferView"].index()] = true;
+    }
+    std::vector<std::pair<BufferRange, std::size_t>> views;
+    for (std::size_t view = 0; view < stored_.size(); ++view) {
+        if (!holds_image[view]) views.emplace_back(stored_range(document_["bufferViews"][view]), view);
+    }
+    std::ranges::sort(views, {},
+                      [](const auto& view) { return std::pair(view.first.buffer, view.first.offset); });
+
+    std::vector<BufferRange> runs;
+    std::vector<std::size_t> run_of_view;
+    for (const auto& [range, view] : views) {
+        if (runs.empty() || runs.back().buffer != range.buffer ||
+            runs.back().end() + widest_gap < range.offset)
+            runs.push_back(range);
+        runs.back().length = std::max(runs.back().end(), range.end()) - runs.back().offset;
+        run_of_view.push_back(runs.size() - 1);
+    }
+    read_.resize(runs.size());
+    run_jobs(runs.size(), [&](std::size_t run) {
+        read_[run] = buffers_[runs[run].buffer]->part(runs[run].offset, runs[run].length).read();
+    });
+    for (std::size_t i = 0; i < views.size(); ++i) {
+        const auto& [range, view] = views[i];
+        stored_[view] =
+            read_[run_of_view[i]].bytes.subspan(range.offset - runs[run_of_view[i]].offset, range.length);
     }
 }
 
-std::span<const std::byte> Buffers::load_buffer(std::size_t index, LoadContext& context) {
-    const std::string_view uri = document_["buffers"][index]["uri"].text_or("");
-    const std::size_t length = document_["buffers"][index]["byteLength"].amount();
-    std::span<const std::byte> bytes;
-    std::string source = "its data";
-    if (uri.empty()) {
-        if (index != 0 || !document_.binary_chunk)
-            throw Error("its data is missing: it has no URI and no GLB binary chunk");
-        bytes = *document_.binary_chunk;
-    } else if (is_data_uri(uri)) {
-        bytes = embedded_.emplace_back(decode_data_uri(uri));
-    } else {
-        const auto [file, is_new] = files_.try_emplace(resolve_uri(uri, context));
-        if (is_new) {
-            file->second = context.read(
-                file->first, [&](std::span<const std::byte>, std::uint64_t) { return longest_buffer_; });
-            budget_.count_input(file->second.size());
-        }
-        bytes = file->second;
-        source = in_quotes(uri);
-    }
-    if (bytes.size() >= length) return bytes.first(length);
-    if (const std::string_view format = foreign_format(as_text(bytes)); !format.empty()) {
-        throw Error(source + " is " + std::string(format));
-    }
-    throw Error(source + " is truncated: it has " + std::to_string(bytes.size()) + " bytes of " +
-                std::to_string(length));
+FilePiece Buffers::piece_of(int view) const {
+    const BufferRange range = stored_range(document_["bufferViews"][view]);
+    return buffers_[range.buffer]->part(range.offset, range.length);
 }
 
 std::span<const std::byte> Buffers::view(int index) {
     const Value meshopt = meshopt_of(document_["bufferViews"][index]);
-    if (!meshopt) return stored_[index];
-    return within("buffer view", index, [&] {
-        return decompressed_[index].get([&] { return decompress_meshopt(meshopt, stored_[index], budget_); });
-    });
+    if (stored_[index] && !meshopt) return *stored_[index];
+    const auto make = [&] {
+        if (stored_[index]) return decompress_meshopt(meshopt, *stored_[index], budget_);
+        // An image names it too. While it is read, this thread must not take up a task that waits for it.
+        const SharedBytes stored = tbb::this_task_arena::isolate([&] { return piece_of(index).read(); });
+        if (meshopt) return decompress_meshopt(meshopt, stored.bytes, budget_);
+        budget_.spend(stored.bytes.size(), 1);
+        return std::vector(stored.bytes.begin(), stored.bytes.end());
+    };
+    return within("buffer view", index, [&] { return made_[index].get(make); });
 }
 
 }  // namespace tessera::gltf

@@ -30,24 +30,28 @@ private:
 /// The bytes behind a file's buffer views.
 class Buffers {
 public:
-    /// Reads the buffers that views use. Throws Error if one is missing or short, or a view lies outside it.
+    /// Reads what the views hold, except images. Throws Error if a buffer is missing or short, or a view lies
+    /// outside it.
     Buffers(const Document& document, Budget& budget, LoadContext& context);
 
     /// Decompressed, if need be. Thread-safe.
     std::span<const std::byte> view(int index);
+    /// Where a view's bytes are, without reading them.
+    [[nodiscard]] FilePiece piece_of(int view) const;
 
 private:
-    std::span<const std::byte> load_buffer(std::size_t index, LoadContext& context);
+    FilePiece open_buffer(std::size_t index, LoadContext& context);
+    void read_views();
 
     const Document& document_;
     Budget& budget_;
-    /// No more of any file is read. Several buffers may name one file.
-    std::size_t longest_buffer_ = 0;
-    std::map<std::filesystem::path, std::vector<std::byte>> files_;
-    std::vector<std::vector<std::byte>> embedded_;
-    /// For each view, its bytes as the file has them.
-    std::vector<std::span<const std::byte>> stored_;
-    std::vector<LazyBytes> decompressed_;
+    std::map<std::filesystem::path, FilePiece> files_;
+    /// Only those that a view uses.
+    std::vector<std::optional<FilePiece>> buffers_;
+    std::vector<SharedBytes> read_;
+    /// For each view that has been read, its bytes as the file has them.
+    std::vector<std::optional<std::span<const std::byte>>> stored_;
+    std::vector<LazyBytes> made_;
 };
 
 }  // namespace tessera::gltf

@@ -7,14 +7,14 @@
 
 #include <tessera/error.hpp>
 
-#include "io/files.hpp"
-
 namespace tessera::gltf {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "glTF's numbers are read in place");
 
-using Bytes = std::span<const std::byte>;
+/// The file begins with a signature, a version and its length; a chunk with its length and its type.
+constexpr std::uint64_t file_header_size = 12;
+constexpr std::uint64_t chunk_header_size = 8;
 
 void check_room(std::uint64_t count, std::uint64_t left, const char* what) {
     if (count <= left) return;
@@ -22,58 +22,45 @@ void check_room(std::uint64_t count, std::uint64_t left, const char* what) {
                 std::to_string(count) + " bytes, and " + std::to_string(left) + " are left");
 }
 
-Bytes take_bytes(Bytes& rest, std::size_t count, const char* what) {
-    check_room(count, rest.size(), what);
-    const Bytes taken = rest.first(count);
-    rest = rest.subspan(count);
-    return taken;
-}
-
-std::uint32_t take_uint32(Bytes& rest) {
+std::uint32_t uint32_at(std::string_view bytes, std::size_t at) {
     std::uint32_t value = 0;
-    std::memcpy(&value, take_bytes(rest, sizeof value, "a header field").data(), sizeof value);
+    std::memcpy(&value, &bytes[at], sizeof value);
     return value;
-}
-
-struct Chunk {
-    std::string_view type;
-    Bytes data;
-};
-
-Chunk take_chunk(Bytes& rest) {
-    const std::uint32_t length = take_uint32(rest);
-    const std::string_view type = as_text(take_bytes(rest, 4, "a header field"));
-    return {type, take_bytes(rest, length, "a chunk")};
 }
 
 }  // namespace
 
-std::uint64_t read_glb_length(std::span<const std::byte> start, std::uint64_t file_size) {
-    Bytes rest = start.subspan(4);
-    if (const std::uint32_t version = take_uint32(rest); version != 2) {
+Container open_container(const InputFile& file) {
+    using namespace std::string_view_literals;
+    const FilePiece whole(file);
+    std::string buffer;
+    const std::string_view header = file.read(0, file_header_size, buffer);
+    if (!header.starts_with("glTF")) return {whole, {}};
+
+    check_room(file_header_size, header.size(), "the header");
+    if (const std::uint32_t version = uint32_at(header, 4); version != 2) {
         throw Error("is GLB version " + std::to_string(version) + "; Tessera reads version 2");
     }
-    const std::uint32_t length = take_uint32(rest);
-    check_room(length, file_size, "the whole file");
-    return length;
-}
+    const std::uint64_t end = uint32_at(header, 8);
+    check_room(end, file.size(), "the whole file");
+    check_room(file_header_size + chunk_header_size, end, "the header");
 
-Container open_container(std::span<const std::byte> file) {
-    using namespace std::string_view_literals;
-    constexpr std::size_t file_header_size = 12;
-    constexpr std::size_t chunk_header_size = 8;
-    if (!as_text(file).starts_with("glTF")) return {as_text(file), {}};
-
-    Bytes rest = file.first(read_glb_length(file, file.size()));
-    take_bytes(rest, file_header_size, "the header");
-
-    const Chunk json = take_chunk(rest);
-    if (json.type != "JSON") throw Error("the GLB file's first chunk is not JSON");
-    while (rest.size() >= chunk_header_size) {
-        const Chunk chunk = take_chunk(rest);
-        if (chunk.type == "BIN\0"sv) return {as_text(json.data), chunk.data};
+    // The binary chunk must be the second, but a few of unknown types may come before it.
+    constexpr int most_chunks = 1024;
+    std::optional<FilePiece> json;
+    std::uint64_t at = file_header_size;
+    for (int i = 0; i < most_chunks && at + chunk_header_size <= end; ++i) {
+        const std::string_view chunk = file.read(at, chunk_header_size, buffer);
+        const std::uint64_t length = uint32_at(chunk, 0);
+        at += chunk_header_size;
+        check_room(length, end - at, "a chunk");
+        if (!json && !chunk.ends_with("JSON")) break;
+        if (!json) json = whole.part(at, length);
+        if (chunk.ends_with("BIN\0"sv)) return {*json, whole.part(at, length)};
+        at += length;
     }
-    return {as_text(json.data), {}};
+    if (!json) throw Error("the GLB file's first chunk is not JSON");
+    return {*json, {}};
 }
 
 }  // namespace tessera::gltf

@@ -1,24 +1,18 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <optional>
-#include <span>
-#include <string_view>
+
+#include "io/file_piece.hpp"
 
 namespace tessera::gltf {
 
 struct Container {
-    std::string_view json;
+    FilePiece json;
     /// A GLB file's first buffer.
-    std::optional<std::span<const std::byte>> binary;
+    std::optional<FilePiece> binary;
 };
 
-/// The length that a GLB file's header gives, from its first 12 bytes or more.
-/// Throws Error for another version, or if the file is shorter.
-std::uint64_t read_glb_length(std::span<const std::byte> start, std::uint64_t file_size);
-
-/// Splits a GLB file into its chunks, copying nothing. Anything else is taken to be JSON.
-Container open_container(std::span<const std::byte> file);
+/// Finds a GLB file's chunks, reading only their headers. Anything else is taken to be JSON.
+Container open_container(const InputFile& file);
 
 }  // namespace tessera::gltf

@@ -1,11 +1,10 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
 #include <optional>
-#include <span>
 #include <string>
 
+#include "io/file_piece.hpp"
 #include "io/gltf/budget.hpp"
 #include "io/gltf/value.hpp"
 #include "io/load_context.hpp"
@@ -16,15 +15,14 @@ namespace tessera::gltf {
 /// A file's JSON. Every index in it is in range, and every list of fixed length is whole. Nothing is yet
 /// known about the binary data.
 struct Document {
-    std::shared_ptr<const nlohmann::json> json;
-    /// It points into the file's bytes.
-    std::optional<std::span<const std::byte>> binary_chunk;
+    JsonTree json;
+    std::optional<FilePiece> binary_chunk;
 
-    Value operator[](std::string_view key) const { return Value(*json)[key]; }
+    Value operator[](std::string_view key) const { return Value(json.root())[key]; }
 };
 
 /// Throws Error for bad JSON, another version of glTF, or a required extension that Tessera lacks.
-Document parse_document(std::span<const std::byte> file, Budget& budget, LoadContext& context);
+Document parse_document(const InputFile& file, Budget& budget, LoadContext& context);
 
 /// Runs `job`, and puts the name of a part of the file, such as "mesh 3", before the cause of an Error.
 template <class Job>

@@ -24,34 +24,41 @@ Images::Images(const Document& document) : document_(document), slots_(document[
 
 void Images::request(int image, ImageUse use) {
     Slot& slot = slots_[original_[image]];
-    (use == ImageUse::color  ? slot.wants_color
-     : use == ImageUse::data ? slot.wants_data
-                             : slot.wants_pixels) = true;
+    (use == ImageUse::color    ? slot.wants_color
+     : use == ImageUse::pixels ? slot.wants_pixels
+                               : slot.wants_data) = true;
+    if (use == ImageUse::normals) slot.data_stand_in = flat_normal_texel;
 }
 
 void Images::load(Buffers& buffers, LoadContext& context) {
     run_jobs(slots_.size(), [&](std::size_t index) {
         Slot& slot = slots_[index];
-        if (!slot.wants_color && !slot.wants_data && !slot.wants_pixels) return;
-        std::optional<Image> image = decode(index, buffers, context);
-        if (!image) return;
-        if (image->format() != PixelFormat::srgb8) {
+        if (slot.wants_color || slot.wants_data || slot.wants_pixels)
+            slot.image = open(index, buffers, context);
+        if (slot.image && slot.image->header().format != PixelFormat::srgb8) {
             context.warn("image " + std::to_string(index) + " is an HDR image, which glTF does not allow");
-            return;
+            slot.image.reset();
         }
-        if (slot.wants_color) slot.color = std::make_shared<const Texture>(*image);
-        image->reinterpret(PixelFormat::rgba8);
-        if (slot.wants_data) slot.data = std::make_shared<const Texture>(*image);
-        if (slot.wants_pixels) slot.pixels = std::move(image);
+    });
+    run_jobs(slots_.size(), [&](std::size_t index) {
+        Slot& slot = slots_[index];
+        check_model_image(slot.image, context);
+        if (!slot.image) return;
+        if (slot.wants_color)
+            slot.color = make_model_texture(slot.image->texture_source(PixelFormat::srgb8), context);
+        if (!slot.wants_data) return;
+        TextureSource data = slot.image->texture_source(PixelFormat::rgba8);
+        data.stand_in = slot.data_stand_in;
+        slot.data = make_model_texture(std::move(data), context);
     });
 }
 
-std::optional<Image> Images::decode(std::size_t image, Buffers& buffers, LoadContext& context) const {
+std::optional<LazyImage> Images::open(std::size_t image, const Buffers& buffers, LoadContext& context) const {
     const Value entry = document_["images"][image];
     std::string name(entry["name"].text_or(""));
     if (name.empty()) name = "image " + std::to_string(image);
     if (const int view = entry["bufferView"].index(); view >= 0)
-        return load_model_image({name, buffers.view(view), {}}, context);
+        return open_model_image(name, buffers.piece_of(view), context);
 
     const std::string_view uri = entry["uri"].text_or("");
     std::vector<std::byte> embedded;
@@ -68,8 +75,8 @@ std::optional<Image> Images::decode(std::size_t image, Buffers& buffers, LoadCon
         context.warn("texture image " + std::to_string(image) + ": " + error.what());
         return std::nullopt;
     }
-    if (file.empty()) return load_model_image({name, embedded, {}}, context);
-    return load_model_image({file.filename().string(), {}, file.parent_path()}, context);
+    if (file.empty()) return open_model_image(name, FilePiece(std::move(embedded)), context);
+    return open_model_image(file.filename().string(), file.parent_path(), context);
 }
 
 std::shared_ptr<const Texture> Images::texture(int image, ImageUse use) const {
@@ -77,9 +84,9 @@ std::shared_ptr<const Texture> Images::texture(int image, ImageUse use) const {
     return use == ImageUse::color ? slot.color : slot.data;
 }
 
-const Image* Images::pixels(int image) const {
+const LazyImage* Images::pixels(int image) const {
     const Slot& slot = slots_[original_[image]];
-    return slot.pixels ? &*slot.pixels : nullptr;
+    return slot.image ? &*slot.image : nullptr;
 }
 
 }  // namespace tessera::gltf

@@ -5,42 +5,44 @@
 #include <optional>
 #include <vector>
 
-#include <tessera/image/texture.hpp>
-
 #include "io/gltf/buffers.hpp"
+#include "io/lazy_image.hpp"
 
 namespace tessera::gltf {
 
 enum class ImageUse : std::uint8_t {
-    color,   ///< An sRGB texture.
-    data,    ///< A linear texture.
-    pixels,  ///< The decoded image itself, to make other textures from.
+    color,    ///< An sRGB texture.
+    data,     ///< A linear texture.
+    normals,  ///< The same, for a normal map.
+    pixels,   ///< The image itself, to make other textures from.
 };
 
-/// A file's images. Only those asked for are decoded, each once however it is used.
+/// A file's images. Only those asked for are opened, and each becomes at most one texture of colour and one
+/// of data.
 class Images {
 public:
     explicit Images(const Document& document);
 
     void request(int image, ImageUse use);
-    /// Decodes what was requested, in parallel. An image that is missing or damaged is a warning.
+    /// Makes what was requested, in parallel. An image that is missing or damaged is a warning.
     void load(Buffers& buffers, LoadContext& context);
 
     /// Null for an image that could not be read.
     [[nodiscard]] std::shared_ptr<const Texture> texture(int image, ImageUse use) const;
-    [[nodiscard]] const Image* pixels(int image) const;
+    [[nodiscard]] const LazyImage* pixels(int image) const;
 
 private:
     struct Slot {
         bool wants_color = false;
         bool wants_data = false;
         bool wants_pixels = false;
+        Rgba8 data_stand_in{255};
         std::shared_ptr<const Texture> color;
         std::shared_ptr<const Texture> data;
-        std::optional<Image> pixels;
+        std::optional<LazyImage> image;
     };
 
-    std::optional<Image> decode(std::size_t image, Buffers& buffers, LoadContext& context) const;
+    std::optional<LazyImage> open(std::size_t image, const Buffers& buffers, LoadContext& context) const;
 
     const Document& document_;
     /// For each image, the first with the same URI or buffer view.

@@ -10,10 +10,10 @@ namespace tessera::gltf {
 namespace {
 
 /// Materials that agree in their images and factors share one conversion.
-using ConversionKey = std::tuple<const Image*, const Image*, std::array<float, 7>>;
+using ConversionKey = std::tuple<const LazyImage*, const LazyImage*, std::array<float, 7>>;
 using Conversions = std::map<ConversionKey, ConvertedMaps>;
 
-const Image* pixels_for(TextureMap Material::*map, const MaterialPlan& plan, const Images& images) {
+const LazyImage* pixels_for(TextureMap Material::*map, const MaterialPlan& plan, const Images& images) {
     for (const MaterialPlan::WantedMap& wanted : plan.wanted) {
         if (wanted.map == map) return images.pixels(wanted.image);
     }
@@ -22,16 +22,12 @@ const Image* pixels_for(TextureMap Material::*map, const MaterialPlan& plan, con
 
 void attach_converted_maps(MaterialPlan& plan, const SpecularGlossiness& factors, const Images& images,
                            Conversions& conversions, LoadContext& context) {
-    const Image* diffuse = pixels_for(&Material::albedo_map, plan, images);
-    const Image* shine = pixels_for(&Material::metallic_roughness_map, plan, images);
+    const LazyImage* diffuse = pixels_for(&Material::albedo_map, plan, images);
+    const LazyImage* shine = pixels_for(&Material::metallic_roughness_map, plan, images);
     const std::array numbers{factors.diffuse.r,  factors.diffuse.g,  factors.diffuse.b, factors.specular.r,
                              factors.specular.g, factors.specular.b, factors.glossiness};
     const auto [entry, is_new] = conversions.try_emplace({diffuse, shine, numbers});
-    if (is_new) {
-        // In place of a lost map, a black one leaves the diffuse colour showing; white would make a mirror.
-        const Image matte(1, 1);
-        entry->second = convert_maps(factors, diffuse, shine != nullptr ? *shine : matte, context);
-    }
+    if (is_new) entry->second = convert_maps(factors, diffuse, shine, context);
     Material& material = plan.material;
     material.albedo_map.texture = entry->second.albedo;
     material.metallic_roughness_map.texture = entry->second.metallic_roughness;

@@ -128,7 +128,7 @@ private:
         const float strength =
             source_.extension("KHR_materials_emissive_strength")["emissiveStrength"].number_or(1);
         material.emission = glm::max(source_["emissiveFactor"].vector_or(glm::vec3(0)) * strength, 0.0f);
-        want(&Material::normal_map, source_["normalTexture"], ImageUse::data);
+        want(&Material::normal_map, source_["normalTexture"], ImageUse::normals);
         want(&Material::occlusion_map, source_["occlusionTexture"], ImageUse::data);
         want(&Material::emission_map, source_["emissiveTexture"], ImageUse::color);
     }
@@ -146,7 +146,7 @@ private:
         material.clearcoat_normal_scale = source["clearcoatNormalTexture"]["scale"].number_or(1);
         want(&Material::clearcoat_map, source["clearcoatTexture"], ImageUse::data);
         want(&Material::clearcoat_roughness_map, source["clearcoatRoughnessTexture"], ImageUse::data);
-        want(&Material::clearcoat_normal_map, source["clearcoatNormalTexture"], ImageUse::data);
+        want(&Material::clearcoat_normal_map, source["clearcoatNormalTexture"], ImageUse::normals);
     }
 
     /// Sets up all of a map but its texture. False if the material has no such map.

@@ -9,6 +9,7 @@
 #include <tessera/image/texture.hpp>
 #include <tessera/shaders/material.hpp>
 
+#include "io/lazy_image.hpp"
 #include "io/load_context.hpp"
 
 namespace tessera::gltf {
@@ -28,8 +29,8 @@ struct ConvertedMaps {
     std::shared_ptr<const Texture> metallic_roughness;
 };
 
-/// Converts texel by texel, at the size of the larger image. `diffuse` may be null.
-ConvertedMaps convert_maps(const SpecularGlossiness& factors, const Image* diffuse,
-                           const Image& specular_glossiness, LoadContext& context);
+/// Converts texel by texel, at the size of the larger image. Either may be null.
+ConvertedMaps convert_maps(const SpecularGlossiness& factors, const LazyImage* diffuse,
+                           const LazyImage* specular_glossiness, LoadContext& context);
 
 }  // namespace tessera::gltf

@@ -6,7 +6,8 @@
 #include <vector>
 
 #include <glm/vec4.hpp>
-#include <nlohmann/json_fwd.hpp>
+
+#include "io/gltf/json_tree.hpp"
 
 namespace tessera::gltf {
 
@@ -15,7 +16,7 @@ namespace tessera::gltf {
 class Value {
 public:
     Value() = default;
-    explicit Value(const nlohmann::json& json) : json_(&json) {}
+    explicit Value(const JsonNode& json) : json_(&json) {}
 
     explicit operator bool() const { return json_ != nullptr; }
 
@@ -28,10 +29,12 @@ public:
     [[nodiscard]] std::vector<std::pair<std::string_view, Value>> members() const;
 
     /// Absent past the end of the list, and so for an index of -1.
-    Value operator[](std::size_t index) const;
+    Value operator[](std::size_t index) const {
+        return index < size() ? Value(json_->children[index]) : Value();
+    }
     [[nodiscard]] std::vector<Value> items() const;
     /// How many items or members it has.
-    [[nodiscard]] std::size_t size() const;
+    [[nodiscard]] std::size_t size() const { return json_ != nullptr ? json_->children.size() : 0; }
 
     /// -1 if absent.
     [[nodiscard]] int index() const { return integer_or(-1); }
@@ -39,9 +42,15 @@ public:
     /// A count, length or offset; 0 if absent.
     [[nodiscard]] std::size_t amount() const { return std::size_t(double_or(0)); }
     [[nodiscard]] float number_or(float fallback) const { return float(double_or(fallback)); }
-    [[nodiscard]] double double_or(double fallback) const;
-    [[nodiscard]] bool flag_or(bool fallback) const;
-    [[nodiscard]] std::string_view text_or(std::string_view fallback) const;
+    [[nodiscard]] double double_or(double fallback) const {
+        return json_ != nullptr ? json_->number : fallback;
+    }
+    [[nodiscard]] bool flag_or(bool fallback) const {
+        return json_ != nullptr ? json_->number != 0 : fallback;
+    }
+    [[nodiscard]] std::string_view text_or(std::string_view fallback) const {
+        return json_ != nullptr ? json_->text : fallback;
+    }
 
     /// A shorter list replaces only the first components.
     template <int N, class Number>
@@ -52,7 +61,7 @@ public:
     [[nodiscard]] std::vector<double> numbers() const;
 
 private:
-    const nlohmann::json* json_ = nullptr;
+    const JsonNode* json_ = nullptr;
 };
 
 }  // namespace tessera::gltf

@@ -3,136 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <map>
-#include <tuple>
 
-#include "io/model_image.hpp"
-#include "io/obj/mtl_images.hpp"
-#include "io/obj/mtl_map_options.hpp"
-#include "io/parallel.hpp"
+#include "io/obj/mtl_textures.hpp"
 
 namespace tessera {
 namespace {
 
-/// How to make one texture from up to two of an entry's maps.
-struct Recipe {
-    enum class Kind : std::uint8_t {
-        color_and_alpha,
-        normals,
-        roughness_and_metallic,
-        shininess,
-        shininess_from_roughness
-    };
-
-    Kind kind;
-    std::filesystem::path folder;
-    MtlMap first;
-    MtlMap second;
-
-    /// How the texture lies on the texture coordinates.
-    [[nodiscard]] MtlPlacement placement() const {
-        if (first.file.empty() || second.file.empty()) return (first.file.empty() ? second : first).placement;
-        return shared_placement(first.placement, second.placement);
-    }
-    [[nodiscard]] bool combines_placements() const {
-        return !first.file.empty() && !second.file.empty() && first.placement != second.placement;
-    }
-
-    /// All that the texels depend on.
-    [[nodiscard]] auto key() const {
-        const auto of_map = [&](const MtlMap& map) {
-            const MtlPlacement place = combines_placements() ? map.placement : MtlPlacement();
-            return std::tuple(std::string_view(map.file), map.channel, map.base, map.gain, place.scale.x,
-                              place.scale.y, place.offset.x, place.offset.y, place.clamp);
-        };
-        return std::tuple(kind, of_map(first), of_map(second), std::string_view(folder.native()));
-    }
-    bool operator<(const Recipe& other) const { return key() < other.key(); }
-};
-
-struct MadeTexture {
-    std::shared_ptr<const Texture> texture;
-    bool has_first = false;
-    bool has_second = false;
-    AlphaMode alpha = AlphaMode::opaque;
-};
-
-/// Channels are combined as bytes, so an HDR image is clipped first.
-Image as_bytes(Image image) {
-    if (image.format() != PixelFormat::rgba32f) return image;
-    Image bytes(image.width(), image.height());
-    std::transform(
-        image.pixels<float>().begin(), image.pixels<float>().end(), bytes.pixels<std::uint8_t>().begin(),
-        [](float value) { return std::uint8_t(std::lround(linear_to_srgb(std::min(value, 1.0f)) * 255)); });
-    return bytes;
-}
-
-/// With its options applied. Empty if there is no map, or after a warning.
-Image load_map(const MtlMap& map, const Recipe& recipe, LoadContext& context) {
-    if (map.file.empty() || map.file.ends_with('\\') || map.file == ".") return {};
-    Image image = load_model_image({map.file, std::nullopt, recipe.folder}, context).value_or(Image());
-    if (recipe.kind == Recipe::Kind::color_and_alpha && recipe.second.file.empty() && !map.has_value_range())
-        return image;
-    image = as_bytes(std::move(image));
-    if (image.width() == 0) return image;
-    if (recipe.kind != Recipe::Kind::normals || !looks_like_normals(image)) apply_value_range(image, map);
-    return with_placement(std::move(image), map.placement, recipe.placement());
-}
-
-/// With no map_d to say so, alpha may be a gloss map or never filled in. Only a cut-out is unmistakable.
-bool has_cut_out(const Image& image) {
-    if (image.format() == PixelFormat::rgba32f || !has_alpha(image)) return false;
-    const auto is_solid = [](const Rgba8& pixel) { return pixel.a >= 128; };
-    return std::ranges::any_of(image.pixels(), is_solid) && !std::ranges::all_of(image.pixels(), is_solid) &&
-           alpha_mode_for(image) == AlphaMode::mask;
-}
-
 /// Blender writes its roughness r as Ns = 1000 (1 - r)^2, and its roughness texture unchanged as map_Ns.
 constexpr float blender_full_shininess = 1000;
-
-Image shininess_image(const Image& source, const Recipe& recipe) {
-    Image shininess;
-    copy_channel(source, recipe.first.channel, shininess, 0);
-    if (recipe.kind == Recipe::Kind::shininess) return shininess;
-    for (Rgba8& pixel : shininess.pixels())
-        pixel.r = std::uint8_t(((255 - pixel.r) * (255 - pixel.r) + 127) / 255);
-    return shininess;
-}
-
-MadeTexture make_texture(const Recipe& recipe, LoadContext& context) {
-    // The colour image named again under map_d means its alpha, never its brightness.
-    const bool names_own_alpha =
-        recipe.kind == Recipe::Kind::color_and_alpha && recipe.second.file == recipe.first.file;
-    const bool keeps_own_alpha = names_own_alpha && !recipe.combines_placements();
-    Image image = load_map(recipe.first, recipe, context);
-    const Image second = keeps_own_alpha ? Image() : load_map(recipe.second, recipe, context);
-    MadeTexture made{nullptr, image.width() > 0, second.width() > 0};
-    if (!made.has_first && !made.has_second) return made;
-
-    if (recipe.kind == Recipe::Kind::color_and_alpha) {
-        if (made.has_second) {
-            const bool means_alpha = names_own_alpha || (recipe.second.channel == 0 && has_alpha(second));
-            copy_channel(second, means_alpha ? 'm' : recipe.second.channel, image, 3);
-        }
-        if (made.has_second || keeps_own_alpha) {
-            made.alpha = alpha_mode_for(image);
-        } else if (has_cut_out(image)) {
-            made.alpha = AlphaMode::mask;
-        }
-    } else if (recipe.kind == Recipe::Kind::normals) {
-        if (!looks_like_normals(image)) image = normals_from_heights(image, recipe.first.channel);
-    } else if (recipe.kind == Recipe::Kind::roughness_and_metallic) {
-        Image packed;
-        if (made.has_first) copy_channel(image, recipe.first.channel, packed, 1);
-        if (made.has_second) copy_channel(second, recipe.second.channel, packed, 2);
-        image = std::move(packed);
-    } else {
-        image = shininess_image(image, recipe);
-    }
-    if (recipe.kind != Recipe::Kind::color_and_alpha) image.reinterpret(PixelFormat::rgba8);
-    made.texture = std::make_shared<const Texture>(image);
-    return made;
-}
 
 struct EntryRecipes {
     Recipe albedo, specular, emission, normals, metallic_roughness, shininess;
@@ -154,8 +32,6 @@ struct EntryRecipes {
         return {&albedo, &specular, &emission, &normals, &metallic_roughness, &shininess};
     }
 };
-
-using MadeTextures = std::map<Recipe, MadeTexture>;
 
 /// Sets `map`, and says what it was made from.
 const MadeTexture& attach_map(TextureMap& map, const Recipe& recipe, const MadeTextures& textures) {
@@ -252,15 +128,11 @@ Material interpret_entry(const MtlEntry& entry, Material material, const MadeTex
 std::vector<Material> make_materials(std::span<const MtlEntry> entries, const Material& plain,
                                      LoadContext& context) {
     MadeTextures textures;
-    std::vector<MadeTextures::iterator> jobs;
     for (const MtlEntry& entry : entries) {
         const EntryRecipes recipes(entry);
-        for (const Recipe* recipe : recipes.all()) {
-            if (const auto [slot, is_new] = textures.try_emplace(*recipe); is_new) jobs.push_back(slot);
-        }
+        for (const Recipe* recipe : recipes.all()) textures.try_emplace(*recipe);
     }
-    run_jobs(jobs.size(),
-             [&](std::size_t index) { jobs[index]->second = make_texture(jobs[index]->first, context); });
+    make_textures(textures, context);
 
     std::vector<Material> materials;
     materials.reserve(entries.size());

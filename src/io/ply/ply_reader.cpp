@@ -245,12 +245,11 @@ std::vector<Material> ply_materials(const PlyFile& file, const Polygons& polygon
     std::vector<Material> materials(std::max<std::size_t>(file.texture_files().size(), 1), plain);
     if (polygons.uvs.empty()) return materials;
 
-    run_jobs(file.texture_files().size(), [&](std::size_t index) {
-        const std::optional<Image> image = load_model_image({file.texture_files()[index]}, context);
-        if (!image) return;
-        materials[index].albedo_map.texture = std::make_shared<const Texture>(*image);
-        materials[index].albedo = glm::vec3(1);
-    });
+    const auto textures = load_color_textures(file.texture_files(), context);
+    for (std::size_t index = 0; index < textures.size(); ++index) {
+        materials[index].albedo_map.texture = textures[index];
+        if (textures[index]) materials[index].albedo = glm::vec3(1);
+    }
     return materials;
 }
 

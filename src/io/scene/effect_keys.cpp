@@ -21,7 +21,7 @@ void read_environment_image(const JsonValue& value, Environment& out) {
         images[i] = image.texture;
         out.sources.push_back(image.source);
     }
-    if (images[0] == nullptr) return;
+    if (images[0] == nullptr || !value.assets().decodes_images()) return;
     value.blame([&] { out.map = value.assets().cube_map(images); });
 }
 

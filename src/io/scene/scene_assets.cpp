@@ -7,23 +7,12 @@
 #include <tessera/io/image_file.hpp>
 #include <tessera/io/model_file.hpp>
 
+#include "io/lazy_image.hpp"
 #include "io/load_context.hpp"
 #include "io/naming.hpp"
 #include "io/parallel.hpp"
 
 namespace tessera::scene_format {
-namespace {
-
-Image load_named_image(const std::filesystem::path& file, const LoadOptions& options) {
-    if (options.read_file) {
-        InputFile input = open_input(file, options);
-        return naming(file.string(), [&] { return decode_image(std::move(input).read_all()); });
-    }
-    options.on_file(file);
-    return load_image(file);
-}
-
-}  // namespace
 
 SceneAssets::SceneAssets(std::filesystem::path folder, const LoadOptions& options)
     : folder_(std::move(folder)),
@@ -69,8 +58,8 @@ std::shared_ptr<const CubeMap> SceneAssets::cube_map(const detail::SharedAsset::
 /// All that decides what a file loads as, or whether it may.
 std::string SceneAssets::cache_key(const std::filesystem::path& identity, Reading reading) const {
     const int choice = std::visit([](auto value) { return int(value); }, reading);
-    std::string key =
-        std::to_string(reading.index()) + std::to_string(choice) + (options_->strict ? "!" : " ");
+    std::string key = std::to_string(reading.index()) + std::to_string(choice) +
+                      std::to_string(int(options_->images)) + (options_->strict ? "!" : " ");
     for (const std::filesystem::path& root : options_->allowed_roots) key += root.string() + '\0';
     return key + identity.string();
 }
@@ -81,9 +70,10 @@ void SceneAssets::load_asset(Asset& asset, const LoadOptions& options) try {
             loading.up = *up;
             return {.model = load_model(asset.file, loading)};
         }
-        Image image = load_named_image(asset.file, loading);
-        if (image.format() == PixelFormat::srgb8) image.reinterpret(std::get<PixelFormat>(asset.reading));
-        return {.texture = std::make_shared<const Texture>(image)};
+        const LazyImage image(FilePiece(open_input(asset.file, loading)), asset.file.string());
+        image.check(loading);
+        const TextureSource source = image.texture_source(std::get<PixelFormat>(asset.reading));
+        return {.texture = std::make_shared<const Texture>(texture_from(source, loading))};
     });
 } catch (const Error& error) {
     asset.error = error;

@@ -37,6 +37,8 @@ public:
 
     void load();
 
+    [[nodiscard]] bool decodes_images() const { return options_->images != ImageDecoding::never; }
+
 private:
     /// How a model or an image is to be read.
     using Reading = std::variant<UpAxis, PixelFormat>;

@@ -1,0 +1,89 @@
+// Reading a texture that loads on demand (on_demand.hpp).
+#pragma once
+
+#include "image/lanes/trilinear.hpp"
+#include "image/on_demand.hpp"
+
+namespace tessera::inline TESSERA_ISA::texels {
+
+using detail::LoadedTexels;
+using detail::OnDemandTexels;
+
+/// A texture that has all of the levels from `finest` on: this one, or what it has loaded. Null if neither
+/// does.
+TESSERA_INLINE const Texture* with_whole_levels(const Texture& texture, const Float& finest) {
+    if (texture.on_demand_texels() == nullptr) return &texture;
+    const LoadedTexels* loaded = texture.on_demand_texels()->latest();
+    if (loaded == nullptr) return nullptr;
+    return loaded->first_whole_level == 0 || all(finest >= loaded->first_whole_level) ? &loaded->texture
+                                                                                      : nullptr;
+}
+
+TESSERA_INLINE const Texture* with_whole_levels(const Texture& texture, const Float& lod,
+                                                const Sampler& sampler) {
+    if (texture.on_demand_texels() == nullptr) return &texture;
+    return with_whole_levels(texture, sampler.mip == MipFilter::none ? Float(0) : lod);
+}
+
+/// Finds texels through the table of blocks, and asks for the blocks that are missing.
+class BlockLookup {
+public:
+    BlockLookup(const Texture& texture, const LoadedTexels* loaded) : texture_(texture), loaded_(loaded) {}
+
+    [[nodiscard]] bool found_all() const { return loaded_ != nullptr && !has_missed_; }
+
+    Int index_of(Int level, Int x, Int y) {
+        constexpr int shift = OnDemandTexels::block_shift;
+        constexpr int within = OnDemandTexels::block_size - 1;
+        OnDemandTexels& texels = *texture_.on_demand_texels();
+        const Int columns = (level_size(texture_.width(), level) + within) >> shift;
+        const Int block = simd::look_up<Texture::max_levels>(texels.first_blocks().data(), level) +
+                          (y >> shift) * columns + (x >> shift);
+        const Int start = loaded_ != nullptr ? simd::gather1(loaded_->block_starts.data(), block) : Int(-1);
+        // The texels of a square mostly share a block.
+        std::uint32_t lanes = ((start < 0) & (block != previous_block_)).bits();
+        previous_block_ = block;
+        has_missed_ |= lanes != 0;
+        for (const auto blocks = block.lanes(); lanes != 0; lanes &= lanes - 1)
+            texels.want_block(blocks[std::countr_zero(lanes)]);
+        return start + (y & within) * (loaded_ != nullptr ? loaded_->texture.pitch() : 0) + (x & within);
+    }
+
+    /// As Squares::find, with each texel found on its own.
+    void find(Squares& squares, const Lookup& at, Int level, const Sampler& sampler) {
+        const Tap x(at.uv.x, texture_.width(), level, at.nearest_lanes());
+        const Tap y(at.uv.y, texture_.height(), level, at.nearest_lanes());
+        squares.across = x.weight;
+        squares.down = y.weight;
+        squares.at_edge = ~std::uint32_t{0};
+        for (int corner = 0; corner < 4; ++corner) {
+            squares.corners[corner].set(index_of(level, x.wrapped_texel(corner % 2, sampler.wrap_u),
+                                                 y.wrapped_texel(corner / 2, sampler.wrap_v)));
+        }
+    }
+
+private:
+    const Texture& texture_;
+    const LoadedTexels* loaded_;
+    Int previous_block_ = -1;
+    bool has_missed_ = false;
+};
+
+/// Calls `find` with a BlockLookup until it has found every texel, and returns the texture that its indices
+/// are in. Null if loading is put off, and the caller is to give missing_texel().
+template <class Find>
+const Texture* find_in_blocks(const Texture& texture, const Find& find) {
+    const LoadedTexels* loaded = texture.on_demand_texels()->latest();
+    do {
+        BlockLookup lookup(texture, loaded);
+        find(lookup);
+        if (lookup.found_all()) return &loaded->texture;
+        loaded = texture.on_demand_texels()->report_miss();
+    } while (loaded != nullptr);
+    return nullptr;
+}
+
+/// See-through, so that whatever a cut-out may reveal asks for its own texels in the same trial.
+TESSERA_INLINE Vec4 missing_texel() { return {0.5f, 0.5f, 1, 0}; }
+
+}  // namespace tessera::inline TESSERA_ISA::texels
