@@ -1,6 +1,13 @@
 // The options of `tessera test`; docs/regression-testing.md explains them.
 #pragma once
 
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include <tessera/error.hpp>
+
 #include "cli/test_command.hpp"
 #include "common/arguments.hpp"
 
@@ -20,6 +27,36 @@ inline void add_tolerance_options(CLI::App& app, Tolerance& tolerance) {
     add("--max-difference", tolerance.max_difference, 255, "LEVELS",
         "The largest change in a channel, out of 255");
     add("--max-share", tolerance.max_share, 1, "SHARE", "The share of pixels that may differ, from 0 to 1");
+}
+
+/// Those that can change a picture, as opposed to how it is made or what may be read.
+inline bool changes_picture(const CLI::Option& option) {
+    return option.get_group() == "Scene" || option.check_lname("up");
+}
+
+/// The options of a parsed command that can change a picture, in order, as in "--size=512x512".
+inline std::vector<std::string> picture_options(const CLI::App& app) {
+    std::vector<std::string> words;
+    std::map<const CLI::Option*, std::size_t> uses;
+    for (const CLI::Option* option : app.parse_order()) {
+        if (!changes_picture(*option)) continue;
+        const bool is_flag = option->get_expected_max() == 0;
+        words.push_back(option->get_name() + (is_flag ? "" : "=" + option->results().at(uses[option]++)));
+    }
+    return words;
+}
+
+/// Reads those words back, on top of `options`. It takes no other option, since a record is not trusted.
+inline void parse_picture_options(const std::vector<std::string>& words, SceneOptions& options) try {
+    CLI::App app;
+    app.set_help_flag();
+    add_scene_options(app, options);
+    for (CLI::Option* option : app.get_options()) {
+        if (!changes_picture(*option)) app.remove_option(option);
+    }
+    app.parse(std::vector(words.rbegin(), words.rend()));  // CLI11 takes them last first.
+} catch (const CLI::ParseError& error) {
+    throw Error(std::string("options: ") + error.what());
 }
 
 inline CLI::App* add_command(CLI::App& tool, TestCommand& command, SceneOptions& options) {
@@ -50,6 +87,15 @@ inline CLI::App* add_command(CLI::App& tool, TestCommand& command, SceneOptions&
         ->type_name("FILE");
     add_tolerance_options(*app, test.tolerance);
     add_scene_options(*app, options);
+
+    app->callback([app, &test] { test.options = picture_options(*app); });
+    test.use_options = [](FolderTest& copy) {
+        SceneOptions recorded;
+        recorded.load = copy.load;
+        parse_picture_options(copy.options, recorded);
+        copy.load = recorded.load;
+        copy.adjust = std::bind_front(&SceneOptions::apply_to, recorded.prepared());
+    };
     return app;
 }
 

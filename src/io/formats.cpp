@@ -68,9 +68,13 @@ constexpr NamedFormat foreign_extensions[] = {
     {".3dm", "a Rhino file"},      {".x3d", "an X3D file"},
     {".wrl", "a VRML file"},       {".off", "an OFF file"},
     {".lwo", "a LightWave file"},  {".las", "a LAS point cloud"},
-    {".pcd", "a PCD point cloud"}, {".mtl", "an MTL material library (open the OBJ file that uses it)"},
-    {".splat", compressed_splats}, {".ksplat", compressed_splats},
-    {".spz", compressed_splats},   {".sog", compressed_splats},
+    {".pcd", "a PCD point cloud"}, {".splat", compressed_splats},
+    {".ksplat", compressed_splats}, {".spz", compressed_splats}, {".sog", compressed_splats},
+};
+
+/// Files that come with models, and are opened by mistake.
+constexpr NamedFormat companion_extensions[] = {
+    {".mtl", "an MTL material library (open the OBJ file that uses it)"},
     {".png", "a PNG image"},       {".jpg", "a JPEG image"},
 };
 
@@ -133,6 +137,14 @@ std::optional<ModelFormat> format_by_extension(const std::filesystem::path& file
     return std::nullopt;
 }
 
+std::string_view unread_model_format(const std::filesystem::path& file) {
+    const std::string extension = lowercase(file.extension().string());
+    for (const NamedFormat& format : foreign_extensions) {
+        if (extension == format.sign) return format.name;
+    }
+    return {};
+}
+
 ModelFormat identify_model(const std::filesystem::path& file, const InputFile& input) {
     constexpr std::size_t start_bytes = 1 << 16;
     std::string buffer;
@@ -143,7 +155,8 @@ ModelFormat identify_model(const std::filesystem::path& file, const InputFile& i
     if (opening.starts_with("ply\n") || opening.starts_with("ply\r")) return ModelFormat::ply;
     // A binary STL begins with 80 bytes of anything.
     if (content.starts_with("glTF") && extension != ".stl") return ModelFormat::gltf;
-    for (const NamedFormat& format : foreign_extensions) {
+    if (const std::string_view name = unread_model_format(file); !name.empty()) refuse_format(name);
+    for (const NamedFormat& format : companion_extensions) {
         if (extension == format.sign) refuse_format(format.name);
     }
     if (const std::string_view name = foreign_format(content); !name.empty()) refuse_format(name);

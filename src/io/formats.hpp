@@ -13,6 +13,8 @@ namespace tessera {
 enum class ModelFormat : std::uint8_t { obj, stl, ply, gltf };
 
 std::optional<ModelFormat> format_by_extension(const std::filesystem::path& file);
+/// What the extension shows a file to be, such as "an FBX file", if that is a model that Tessera cannot read.
+std::string_view unread_model_format(const std::filesystem::path& file);
 
 /// By the content where that is certain, else by the extension, else by what the content looks like.
 /// It reads only the file's start. Throws Error, saying what else it is.

@@ -1,6 +1,6 @@
 #include "regression/record.hpp"
 
-#include <glm/geometric.hpp>
+#include <set>
 
 #include <tessera/scene/counts.hpp>
 #include <tessera/scene/framing.hpp>
@@ -8,6 +8,7 @@
 #include "batch/placed_camera.hpp"
 #include "io/scene/json_file.hpp"
 #include "io/scene/scene_keys.hpp"
+#include "regression/views.hpp"
 
 namespace tessera {
 
@@ -22,12 +23,34 @@ static const Table<Tolerance>& keys_of(Tag<Tolerance>) {
     return table;
 }
 
+static const Table<RecordedBox>& keys_of(Tag<RecordedBox>) {
+    static const Table<RecordedBox> table = {
+        required_key("min", &RecordedBox::min),
+        required_key("max", &RecordedBox::max),
+    };
+    return table;
+}
+
+static const Table<RecordedClip>& keys_of(Tag<RecordedClip>) {
+    static const Table<RecordedClip> table = {
+        required_key("name", &RecordedClip::name),
+        required_key("seconds", &RecordedClip::seconds),
+        required_key("channels", &RecordedClip::channels),
+        required_key("bounds", &RecordedClip::bounds),
+    };
+    return table;
+}
+
 static const Table<TestRecord>& keys_of(Tag<TestRecord>) {
     static const Table<TestRecord> table = {
+        key("version", &TestRecord::version),
         key("tolerance", &TestRecord::tolerance),
+        key("options", &TestRecord::options),
         key("camera", &TestRecord::camera),
         key("bounds", &TestRecord::bounds),
         key("counts", &TestRecord::counts),
+        key("clips", &TestRecord::clips),
+        key("names", &TestRecord::names),
     };
     return table;
 }
@@ -36,54 +59,78 @@ static const Table<TestRecord>& keys_of(Tag<TestRecord>) {
 
 namespace {
 
-/// Exporters round coordinates, so a move far below a pixel is no change.
-bool nearly_same_bounds(const WorldBounds& a, const WorldBounds& b) {
-    const double slack = 1e-5 * glm::length(glm::dvec3(a.max) - glm::dvec3(a.min));
-    return glm::distance(glm::dvec3(a.min), glm::dvec3(b.min)) <= slack &&
-           glm::distance(glm::dvec3(a.max), glm::dvec3(b.max)) <= slack;
+std::optional<RecordedBox> box_around(const Scene& scene) {
+    const auto bounds = scene_bounds(scene);
+    if (bounds.empty()) return std::nullopt;
+    return RecordedBox{bounds.min, bounds.max};
 }
 
-std::string bounds_in_words(const std::optional<WorldBounds>& bounds) {
-    const scene_format::Destination nowhere;
-    return bounds ? write(bounds->min, nowhere) + ".." + write(bounds->max, nowhere) : "nothing";
+/// Sorted, each once, and spelled as the file will spell them.
+template <class Named>
+std::vector<std::string> names_among(const std::vector<Named>& things) {
+    std::set<std::string> names;
+    for (const Named& thing : things) {
+        if (!thing.name.empty()) names.insert(scene_format::valid_utf8(thing.name));
+    }
+    return {names.begin(), names.end()};
+}
+
+void count_unseen(const Model& model, std::map<std::string, std::uint64_t>& counts) {
+    const auto count = [&](const char* name, const auto& things, const auto& amount_in) {
+        std::uint64_t& total = counts[name];
+        for (const auto& thing : things) total += amount_in(thing);
+    };
+    count("cameras", model.nodes, [](const Node& node) { return node.camera ? 1 : 0; });
+    count("lights", model.nodes, [](const Node& node) { return node.light ? 1 : 0; });
+    count("joints", model.skins, [](const Skin& skin) { return skin.joints.size(); });
+    count("morph_targets", model.parts, [](const Part& part) { return part.morph_targets.size(); });
+    count("skinned_vertices", model.parts,
+          [](const Part& part) { return part.joint_weights.empty() ? 0 : part.mesh.vertex_count(); });
+    count("uvs", model.parts,
+          [](const Part& part) { return part.mesh.uvs().size() + part.mesh.second_uvs().size(); });
+    count("vertex_colors", model.parts, [](const Part& part) { return part.mesh.colors().size(); });
 }
 
 }  // namespace
 
 TestRecord record_of(const Scene& scene) {
-    TestRecord record;
+    TestRecord record{.version = TestRecord::newest_version};
     record.camera = placed_camera(scene);
-    if (const WorldBounds bounds = scene_bounds(scene); !bounds.empty()) record.bounds = bounds;
+    record.bounds = box_around(scene);
     for (const auto& [name, count] : count_scene(scene).by_name()) record.counts.emplace(name, count);
     return record;
 }
 
+void record_model(const Scene& scene, TestRecord& record) {
+    const Model& model = *scene.objects.at(0).model;
+    count_unseen(model, record.counts);
+    record.names = {{"materials", names_among(model.materials)}, {"nodes", names_among(model.nodes)}};
+    for (std::size_t index = 0; index < model.clips.size(); ++index) {
+        const Clip& clip = model.clips[index];
+        RecordedClip recorded{scene_format::valid_utf8(clip.name), clip.duration(), clip.channels.size()};
+        for (const float moment : clip_moments)
+            recorded.bounds.push_back(box_around(during_clip(scene, index, moment)));
+        record.clips.push_back(std::move(recorded));
+    }
+}
+
 TestRecord load_record(const std::filesystem::path& file) {
     TestRecord record;
-    scene_format::read_json_file(file, [&](const scene_format::JsonValue& root) { read(root, record); });
+    scene_format::read_json_file(file, [&](const scene_format::JsonValue& root) {
+        // First, since a newer record may well have keys that this version does not know.
+        if (const auto value = root.find("version", {.low = 1})) read(*value, record.version);
+        if (record.version > TestRecord::newest_version) {
+            throw Error("the record is version " + std::to_string(record.version) +
+                        ", and this Tessera reads up to version " +
+                        std::to_string(TestRecord::newest_version));
+        }
+        read(root, record);
+    });
     return record;
 }
 
 void save_record(const TestRecord& record, const std::filesystem::path& file) {
     scene_format::write_json_file(file, write(record, scene_format::Destination{}));
-}
-
-std::string describe_moved_bounds(const TestRecord& expected, const TestRecord& actual) {
-    if (expected.bounds == actual.bounds) return {};
-    if (expected.bounds && actual.bounds && nearly_same_bounds(*expected.bounds, *actual.bounds)) return {};
-    return "bounds changed from " + bounds_in_words(expected.bounds) + " to " +
-           bounds_in_words(actual.bounds) + "; ";
-}
-
-std::string describe_changed_counts(const TestRecord& expected, const TestRecord& actual) {
-    std::string changes;
-    for (const auto& [name, count] : actual.counts) {
-        const auto stored = expected.counts.find(name);
-        if (stored == expected.counts.end() || stored->second == count) continue;
-        changes +=
-            name + " changed from " + std::to_string(stored->second) + " to " + std::to_string(count) + "; ";
-    }
-    return changes;
 }
 
 }  // namespace tessera

@@ -1,5 +1,5 @@
-// What is stored beside a test's image. An automatic camera follows the model, so the image alone would not
-// show a changed scale or pivot.
+// What is stored beside a test's pictures: the facts that they cannot show. An automatic camera follows the
+// model, so no picture shows a changed scale or pivot; nor does any show a lost skeleton or name.
 #pragma once
 
 #include <cstdint>
@@ -7,29 +7,61 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <tessera/image/compare.hpp>
 #include <tessera/scene/scene.hpp>
 
 namespace tessera {
 
+/// In the input's own coordinates.
+struct RecordedBox {
+    glm::dvec3 min{0}, max{0};
+
+    friend bool operator==(const RecordedBox&, const RecordedBox&) = default;
+};
+
+struct RecordedClip {
+    std::string name;
+    float seconds = 0;
+    std::uint64_t channels = 0;
+    /// At each of clip_moments; none where nothing shows.
+    std::vector<std::optional<RecordedBox>> bounds;
+
+    friend bool operator==(const RecordedClip&, const RecordedClip&) = default;
+};
+
 struct TestRecord {
+    /// The format. Version 1 has no number in the file, no views, and nothing below `counts`.
+    static constexpr int newest_version = 2;
+    int version = 1;
+
     /// Written by the user, and kept by updates.
     std::optional<Tolerance> tolerance;
     std::optional<Camera> camera;
     /// None for an empty scene.
-    std::optional<WorldBounds> bounds;
+    std::optional<RecordedBox> bounds;
     std::map<std::string, std::uint64_t> counts;
+
+    /// FolderTest::options.
+    std::vector<std::string> options;
+    /// These two are for bare models. Programs and scene files find "nodes" and "materials" by name.
+    std::vector<RecordedClip> clips;
+    std::map<std::string, std::vector<std::string>> names;
+
+    /// A file may hold only a tolerance, before its first update.
+    [[nodiscard]] bool has_baseline() const { return camera.has_value(); }
+
+    friend bool operator==(const TestRecord&, const TestRecord&) = default;
 };
 
+/// The camera, bounds and counts.
 TestRecord record_of(const Scene& scene);
+/// Adds what the scene's one model holds beyond what is drawn.
+void record_model(const Scene& scene, TestRecord& record);
 
 /// Each throws Error, naming the file and the cause.
 TestRecord load_record(const std::filesystem::path& file);
 void save_record(const TestRecord& record, const std::filesystem::path& file);
-
-/// Each says what changed, in clauses that end in "; ". The text is empty if nothing did.
-std::string describe_moved_bounds(const TestRecord& expected, const TestRecord& actual);
-std::string describe_changed_counts(const TestRecord& expected, const TestRecord& actual);
 
 }  // namespace tessera

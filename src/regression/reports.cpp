@@ -61,6 +61,7 @@ h2 { font-size: 1.05rem; margin: 0 }
 p { margin: .25rem 0 }
 h2 span { color: #fff; border-radius: .25rem; padding: .1rem .5rem; margin-right: .5rem; font-size: .85rem }
 .passed { background: #1a7f37 } .updated { background: #0969da } .failed { background: #cf222e } .error { background: #9a4f00 }
+.skipped { background: #656d76 }
 .pictures { display: grid; grid-template-columns: repeat(3, 1fr); gap: .75rem }
 figure { margin: 0 } figcaption, .none { opacity: .7 }
 img { width: 100%; cursor: zoom-in; background: repeating-conic-gradient(#888 0 25%, #aaa 0 50%) 0 0 / 16px 16px }
@@ -69,13 +70,35 @@ figure:focus-within { grid-column: 1 / -1; image-rendering: pixelated }
 <h1>Tessera tests</h1>
 )";
 
-constexpr std::array<TestOutcome, 4> worst_first = {TestOutcome::error, TestOutcome::failed,
+constexpr std::array<TestOutcome, 5> worst_first = {TestOutcome::error, TestOutcome::failed, TestOutcome::skipped,
                                                     TestOutcome::updated, TestOutcome::passed};
+
+std::vector<const TestResult*> all_results(const FolderResults& results) {
+    std::vector<const TestResult*> all;
+    for (const auto* list : {&results.tests, &results.not_run}) {
+        for (const TestResult& result : *list) all.push_back(&result);
+    }
+    return all;
+}
+
+std::size_t skipped_count(const FolderResults& results) {
+    return results.count(TestOutcome::skipped) + results.count(TestOutcome::filtered_out);
+}
+
+std::string junit_case(const TestResult& test) {
+    // By outcome.
+    constexpr std::array<std::string_view, 6> elements = {"", "", "failure", "error", "skipped", "skipped"};
+    const std::string element(elements[std::size_t(test.outcome)]);
+    return "  <testcase classname=\"tessera\"" + attribute("name", test.name) +
+           attribute("time", scene_format::json_number(std::ceil(test.seconds * 1000) / 1000)) + ">" +
+           (element.empty() ? "" : "<" + element + attribute("message", test.message) + "/>") +
+           "</testcase>\n";
+}
 
 }  // namespace
 
 std::string_view name_of(TestOutcome outcome) {
-    constexpr std::array<std::string_view, 4> names = {"passed", "updated", "failed", "error"};
+    constexpr std::array<std::string_view, 6> names = {"passed", "updated", "failed", "error", "skipped", "filtered out"};
     return names[std::size_t(outcome)];
 }
 
@@ -84,30 +107,26 @@ std::string FolderResults::describe() const {
     for (const TestOutcome outcome : {TestOutcome::passed, TestOutcome::updated, TestOutcome::failed}) {
         text += std::to_string(count(outcome)).append(" ").append(name_of(outcome)).append(", ");
     }
-    return text + std::to_string(count(TestOutcome::error)) + " with errors";
+    text += std::to_string(count(TestOutcome::error)) + " with errors";
+    return skipped_count(*this) == 0 ? text : text + ", " + std::to_string(skipped_count(*this)) + " skipped";
 }
 
 std::string junit_report(const FolderResults& results) {
     std::string xml =
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n<testsuite name=\"tessera\"" +
-        attribute("tests", std::to_string(results.tests.size())) +
+        attribute("tests", std::to_string(results.tests.size() + results.not_run.size())) +
+ attribute("skipped", std::to_string(skipped_count(results))) +
         attribute("failures", std::to_string(results.count(TestOutcome::failed))) +
         attribute("errors", std::to_string(results.count(TestOutcome::error))) + ">\n";
-    for (const TestResult& test : results.tests) {
-        xml += "  <testcase classname=\"tessera\"" + attribute("name", test.name) +
-               attribute("time", scene_format::json_number(std::ceil(test.seconds * 1000) / 1000)) + ">";
-        if (test.outcome == TestOutcome::failed)
-            xml += "<failure" + attribute("message", test.message) + "/>";
-        if (test.outcome == TestOutcome::error) xml += "<error" + attribute("message", test.message) + "/>";
-        xml += "</testcase>\n";
-    }
+    for (const TestResult* test : all_results(results)) xml += junit_case(*test);
     return xml + "</testsuite>\n</testsuites>\n";
 }
 
 std::string html_report(const FolderResults& results) {
     std::string page = std::string(page_head) + "<p>" + results.describe() + "</p>\n";
     for (const TestOutcome outcome : worst_first) {
-        for (const TestResult& test : results.tests) {
+        for (const TestResult* result : all_results(results)) {
+            const TestResult& test = *result;
             if (test.outcome != outcome) continue;
             page += "<section><h2><span" + attribute("class", name_of(outcome)) + ">" +
                     escaped(name_of(outcome)) + "</span>" + escaped(test.name) + "</h2><p>" +

@@ -94,10 +94,29 @@ class FolderTest(ProgramTest):
         write("suite/cut.json", '{"objects": [')
         self.assertIn("not valid JSON", self.run_suite("--filter", "cut", status=2))
 
-    def test_orphans_are_listed(self) -> None:
+    def junit_outcomes(self, *options: object, status: int = 0) -> dict[str | None, str]:
+        self.run_suite("--junit", "report.xml", *options, status=status)
+        suite = ElementTree.parse("report.xml").getroot()[0]
+        outcomes = {case.get("name"): case[0].tag if len(case) else "passed" for case in suite}
+        self.assertEqual((suite.get("tests"), suite.get("skipped")), (str(len(suite)), str(list(outcomes.values()).count("skipped"))))
+        return outcomes
+
+    def test_deleted_inputs_are_reported(self) -> None:
+        os.remove("suite/models/quad.obj")
+        output = self.run_suite()
+        self.assertIn("skipped models/quad.obj: models/quad.obj was deleted", output)
+        self.assertIn("orphan suite/models/quad.obj.views.expected.png", output)
+        self.assertEqual(self.junit_outcomes(), {"scene.json": "passed", "models/quad.obj": "skipped"})
+        self.assertEqual(self.junit_outcomes("--strict", status=2), {"scene.json": "passed", "models/quad.obj": "error"})
         os.remove("suite/scene.json")
-        self.assertIn("orphan suite/scene.json.expected.png", self.run_suite())
-        self.run_suite("--strict", status=2)
+        self.assertEqual(self.junit_outcomes(status=2), {"suite": "error", "scene.json": "skipped", "models/quad.obj": "skipped"})
+
+    def test_skipped_inputs_are_reported(self) -> None:
+        write("suite/ship.blend", "BLENDER-v300")
+        Path("suite/more").symlink_to("models")
+        self.assertIn("skipped ship.blend: it is a Blender file", self.run_suite())
+        self.assertEqual(self.junit_outcomes("--exclude", "scene"),
+                         {"models/quad.obj": "passed", "more": "skipped", "scene.json": "skipped", "ship.blend": "skipped"})
 
     def test_stored_files_can_live_elsewhere(self) -> None:
         self.run_suite("--expected", "golden", status=1)

@@ -99,3 +99,26 @@ TEST_CASE("A stored image is matched, and rewritten only when asked and needed")
     // NOLINTNEXTLINE(concurrency-mt-unsafe)
     if (std::getenv("TESSERA_UPDATE") == nullptr) CHECK_THAT(changed, !MatchesStoredImage(stored));
 }
+
+TEST_CASE("A failed match leaves its pictures, and names both sizes and the way to update") {
+    // NOLINTNEXTLINE(concurrency-mt-unsafe)
+    if (std::getenv("TESSERA_UPDATE") != nullptr) return;
+    const test::ScratchFolder folder;
+    const auto stored = folder / "golden/new/a.png";
+    const auto actual = folder / "golden/new/a.actual.png";
+    const auto difference = folder / "golden/new/a.diff.png";
+    const Image small(3, 2);
+    const Image large(5, 4);
+    REQUIRE(review_stored_image(small, stored, {}, Update::yes).passed);
+
+    const MatchesStoredImage matcher(stored);
+    CHECK_FALSE(matcher.match(large));
+    CHECK_THAT(matcher.describe(), ContainsSubstring("expected 3x2, actual 5x4"));
+    CHECK_THAT(matcher.describe(), ContainsSubstring("TESSERA_UPDATE=1"));
+    CHECK(load_image(actual) == large);
+    CHECK(load_image(difference) == difference_map(small, large));
+
+    CHECK(matcher.match(small));
+    CHECK_FALSE(std::filesystem::exists(actual));
+    CHECK_FALSE(std::filesystem::exists(difference));
+}

@@ -2,6 +2,7 @@
 //
 //     CHECK_THAT(render(scene), tessera::MatchesStoredImage("golden/teapot.png", {.min_psnr = 50}));
 //
+// A failure leaves teapot.actual.png and teapot.diff.png beside the stored image.
 // With TESSERA_UPDATE=1 in the environment, stored images that do not match are written anew.
 #pragma once
 
@@ -31,12 +32,13 @@ public:
         const char* setting =
             std::getenv("TESSERA_UPDATE");  // NOLINT(concurrency-mt-unsafe): nothing sets it
         const bool update = setting != nullptr && std::string_view(setting) == "1";
-        check_ = check_stored_image(actual, stored_, tolerance_, update ? Update::yes : Update::no);
+        check_ = review_stored_image(actual, stored_, tolerance_, update ? Update::yes : Update::no);
         return check_.passed;
     }
 
     [[nodiscard]] std::string describe() const override {
-        return "matches " + stored_.string() + " (" + check_.message + ")";
+        const char* advice = check_.passed ? "" : "; if the new picture is right, run with TESSERA_UPDATE=1";
+        return "matches " + stored_.string() + " (" + check_.message + advice + ")";
     }
 
 private:

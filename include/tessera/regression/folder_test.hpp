@@ -18,8 +18,10 @@ namespace tessera {
 enum class TestOutcome : std::uint8_t {
     passed,
     updated,
-    failed,  ///< The picture, bounds or counts changed, or nothing is stored yet.
+    failed,  ///< A picture or a recorded fact changed, or nothing is stored yet.
     error,   ///< It could not be loaded, or loaded only with a warning.
+    skipped, ///< It is in a format that is not read, is a link to a folder, or was deleted.
+    filtered_out,
 };
 
 [[nodiscard]] std::string_view name_of(TestOutcome outcome);
@@ -34,7 +36,8 @@ struct TestResult {
     std::vector<std::byte> expected, actual, difference;
 };
 
-/// The test of `a/b.obj` is stored as `a/b.obj.expected.png` and `a/b.obj.expected.json`.
+/// The test of `a/b.obj` is stored as `a/b.obj.expected.png` and `a/b.obj.expected.json`. A model's
+/// sides and clips are in `a/b.obj.views.expected.png`.
 struct FolderTest {
     std::filesystem::path folder;
     /// The root of the stored files; by default they lie beside their inputs.
@@ -46,7 +49,8 @@ struct FolderTest {
     Tolerance tolerance;
     Update update = Update::no;
 
-    /// The callbacks are not used. `strict` makes a scene file with nothing to draw an error.
+    /// The callbacks are not used. `strict` makes errors of a deleted input and of a scene file with nothing
+    /// to draw. `allowed_roots` also serve the scene files and the links in the folder.
     LoadOptions load;
     /// A warning is an error unless it matches one of these patterns.
     std::vector<std::string> allowed_warnings;
@@ -54,6 +58,15 @@ struct FolderTest {
     std::function<void(Scene& scene)> adjust;
     /// Called as each test ends, one at a time, from any thread.
     std::function<void(const TestResult& result)> on_result;
+    /// Called before the tests for each of FolderResults::not_run.
+    std::function<void(const TestResult& result)> on_not_run;
+
+    /// The options that `adjust` and `load` stand for, in the caller's own words. Baselines record them.
+    std::vector<std::string> options;
+    /// If there are no `options`, a test is run with those of its baseline. This gets a copy of the struct that
+    /// holds them, and sets `adjust` and `load` to suit. They come from the folder and are not trusted: read
+    /// any file that they name through `load`, whose `on_file` refuses one that is out of bounds.
+    std::function<void(FolderTest& copy)> use_options;
 };
 
 struct FolderResults {
@@ -61,6 +74,8 @@ struct FolderResults {
     std::vector<TestResult> tests;
     /// Stored files whose input is gone.
     std::vector<std::filesystem::path> orphans;
+    /// Inputs that were skipped, filtered out or deleted, with the reason.
+    std::vector<TestResult> not_run;
 
     [[nodiscard]] std::size_t count(TestOutcome outcome) const;
     /// The counts, in one line for a person.
@@ -69,6 +84,9 @@ struct FolderResults {
 
 /// Runs the tests side by side in the caller's TBB arena. Throws Error if there are none.
 FolderResults run_folder_test(const FolderTest& test);
+
+/// Throws Error if writing a report to this path would follow a link that lies in the test's folders.
+void check_report_path(const FolderTest& test, const std::filesystem::path& file);
 
 /// JUnit XML, which CI systems display.
 std::string junit_report(const FolderResults& results);

@@ -1,0 +1,107 @@
+#include "regression/views.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <glm/geometric.hpp>
+
+#include <tessera/scene/framing.hpp>
+
+#include "io/scene/json_text.hpp"
+
+namespace tessera {
+namespace {
+
+constexpr int largest_view = 384;
+/// Views shrink to keep a sheet of hundreds of clips within this width.
+constexpr int largest_sheet = 6144;
+
+struct ModelSide {
+    const char* name;
+    /// From the model towards the camera.
+    glm::vec3 direction;
+};
+
+constexpr std::array<ModelSide, 6> model_sides{{
+    {"the front", {0, 0, 1}},
+    {"the right", {1, 0, 0}},
+    {"the back", {0, 0, -1}},
+    {"the left", {-1, 0, 0}},
+    {"the top", {0, 1, 0}},
+    {"the bottom", {0, -1, 0}},
+}};
+
+Scene seen_from(Scene scene, const ModelSide& side) {
+    Camera camera = resolve_camera(scene, 1, 1);
+    using Point = decltype(camera.position)::value_type;
+    camera.position = *camera.target + Point(side.direction) * glm::distance(*camera.position, *camera.target);
+    camera.up = side.direction.y == 0 ? glm::vec3(0, 1, 0) : glm::vec3(0, 0, -side.direction.y);
+    camera.near = camera.far = std::nullopt;
+    scene.camera = camera;
+    return scene;
+}
+
+}  // namespace
+
+Scene during_clip(Scene scene, std::size_t clip, float moment) {
+    Object& object = scene.objects.at(0);
+    object.clip = clip;
+    object.time = moment * object.model->clips.at(clip).duration();
+    return scene;
+}
+
+ContactSheet::ContactSheet(const Scene& scene, Renderer& renderer) {
+    const std::vector<Clip>& clips = scene.objects.at(0).model->clips;
+    const auto count = int(model_sides.size() + clips.size() * clip_moments.size());
+    // Whole clips to a row, and no more rows than columns.
+    constexpr auto row = int(clip_moments.size());
+    columns_ = row * int(std::ceil(std::sqrt(double(count)) / row));
+    view_size_ = std::min({scene.width, scene.height, largest_view, std::max(largest_sheet / columns_, 1)});
+    image_ = Image(columns_ * view_size_, (count + columns_ - 1) / columns_ * view_size_);
+
+    const auto draw = [&](const Scene& view, std::string name) {
+        const glm::ivec2 corner = corner_of(view_names_.size());
+        const std::ptrdiff_t stride = std::ptrdiff_t{image_.width()} * bytes_per_pixel(image_.format());
+        renderer.render(
+            view, {.color = {&image_.at(corner.x, corner.y), view_size_, view_size_, image_.format(), stride}});
+        view_names_.push_back(std::move(name));
+    };
+    Scene framed = scene;
+    framed.camera.reset();
+    framed.model_camera = false;
+    framed.ground.reset();  // Its shadow would hide the bottom.
+    for (const ModelSide& side : model_sides) draw(seen_from(framed, side), side.name);
+    for (std::size_t clip = 0; clip < clips.size(); ++clip) {
+        const std::string name =
+            "clip " + std::to_string(clip) + " " + scene_format::json_excerpt(clips[clip].name);
+        for (const float moment : clip_moments) draw(during_clip(framed, clip, moment), name);
+    }
+}
+
+std::string ContactSheet::changes_from(const Image& stored, const Tolerance& tolerance) const {
+    std::string changed;
+    Comparison worst;
+    const std::string* last_named = nullptr;
+    for (std::size_t view = 0; view < view_names_.size(); ++view) {
+        const Comparison comparison = compare_images(cut_out(stored, view), cut_out(image_, view));
+        if (comparison.within(tolerance)) continue;
+        if (comparison.psnr < worst.psnr) worst = comparison;
+        if (last_named != nullptr && *last_named == view_names_[view]) continue;
+        last_named = &view_names_[view];
+        changed += (changed.empty() ? "" : ", ") + *last_named;
+    }
+    return changed.empty() ? changed : changed + " changed; at worst " + worst.describe();
+}
+
+glm::ivec2 ContactSheet::corner_of(std::size_t view) const {
+    return glm::ivec2(int(view) % columns_, int(view) / columns_) * view_size_;
+}
+
+Image ContactSheet::cut_out(const Image& sheet, std::size_t view) const {
+    const glm::ivec2 corner = corner_of(view);
+    Image part(view_size_, view_size_);
+    for (int y = 0; y < view_size_; ++y) std::copy_n(&sheet.at(corner.x, corner.y + y), view_size_, &part.at(0, y));
+    return part;
+}
+
+}  // namespace tessera
