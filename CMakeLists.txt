@@ -26,6 +26,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(scripts/cmake/InstructionSet.cmake)
+include(scripts/cmake/LibraryVersions.cmake)
 include(scripts/cmake/Targets.cmake)
 
 if(TESSERA_SANITIZE)
@@ -58,6 +59,7 @@ endif()
 
 if(TESSERA_INSTALL)
     include(scripts/cmake/Install.cmake)
+    include(scripts/cmake/Notices.cmake)
 endif()
 if(PROJECT_IS_TOP_LEVEL)
     add_subdirectory(tests/same_bytes EXCLUDE_FROM_ALL)

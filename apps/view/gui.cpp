@@ -33,6 +33,7 @@ constexpr auto editing_keys = std::to_array<std::pair<ImGuiKey, SDL_Keycode>>({
 
 // Dear ImGui 1.87 replaced its arrays of input state by events.
 #if IMGUI_VERSION_NUM < 18700
+/// Each key is its own index, so ImGui::IsKeyPressed takes an ImGuiKey as it does in later versions.
 void set_key(ImGuiIO& io, ImGuiKey key, bool down) {
     io.KeyMap[key] = key;
     io.KeysDown[key] = down;
@@ -54,6 +55,29 @@ void set_pointer(ImGuiIO& io, float x, float y) { io.AddMousePosEvent(x, y); }
 void set_button(ImGuiIO& io, int button, bool down) { io.AddMouseButtonEvent(button, down); }
 void turn_wheel(ImGuiIO& io, float steps) { io.AddMouseWheelEvent(0, steps); }
 #endif
+
+/// Dear ImGui does not free what it is given, so `pasted` keeps it.
+const char* paste(void* pasted) {
+    const std::unique_ptr<char, decltype(&SDL_free)> text(SDL_GetClipboardText(), SDL_free);
+    return static_cast<std::string*>(pasted)->assign(text.get()).c_str();
+}
+
+// 1.91.1 moved the clipboard to ImGuiPlatformIO.
+void connect_clipboard(std::string& pasted) {
+#if IMGUI_VERSION_NUM < 19110
+    ImGuiIO& io = ImGui::GetIO();
+    io.ClipboardUserData = &pasted;
+    io.SetClipboardTextFn = [](void* /*pasted*/, const char* text) { SDL_SetClipboardText(text); };
+    io.GetClipboardTextFn = paste;
+#else
+    ImGuiPlatformIO& io = ImGui::GetPlatformIO();
+    io.Platform_ClipboardUserData = &pasted;
+    io.Platform_SetClipboardTextFn = [](ImGuiContext*, const char* text) { SDL_SetClipboardText(text); };
+    io.Platform_GetClipboardTextFn = [](ImGuiContext*) {
+        return paste(ImGui::GetPlatformIO().Platform_ClipboardUserData);
+    };
+#endif
+}
 
 ImGuiStyle viewer_style() {
     ImGuiStyle style;
@@ -111,12 +135,7 @@ Gui::Gui() : context_(ImGui::CreateContext(), ImGui::DestroyContext) {
     io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
     io.ConfigInputTextCursorBlink = false;
     io.ConfigDragClickToInputText = true;
-    io.ClipboardUserData = &pasted_;
-    io.SetClipboardTextFn = [](void* /*pasted*/, const char* text) { SDL_SetClipboardText(text); };
-    io.GetClipboardTextFn = [](void* pasted) {
-        const std::unique_ptr<char, decltype(&SDL_free)> text(SDL_GetClipboardText(), SDL_free);
-        return static_cast<std::string*>(pasted)->assign(text.get()).c_str();
-    };
+    connect_clipboard(pasted_);
 }
 
 void Gui::set_scale(float scale) {

@@ -72,7 +72,10 @@ bool Comparison::within(const Tolerance& tolerance) const {
 }
 
 std::string Comparison::describe() const {
-    if (!same_size) return "the sizes differ";
+    if (!same_size) {
+        const auto words = [](glm::ivec2 size) { return std::to_string(size.x) + "x" + std::to_string(size.y); };
+        return "the sizes differ: expected " + words(expected_size) + ", actual " + words(actual_size);
+    }
     if (differing_pixels == 0) return "identical";
     std::ostringstream text;
     text.imbue(std::locale::classic());
@@ -85,7 +88,9 @@ std::string Comparison::describe() const {
 Comparison compare_images(ConstImageView expected, ConstImageView actual) {
     check_comparable(expected);
     check_comparable(actual);
-    if (expected.width != actual.width || expected.height != actual.height) return {.same_size = false};
+    if (expected.width != actual.width || expected.height != actual.height) return {.same_size = false,
+                .expected_size = {expected.width, expected.height},
+                .actual_size = {actual.width, actual.height}};
     Comparison result;
     double squared_error = 0;
     for (int y = 0; y < expected.height; ++y) {

@@ -131,7 +131,7 @@ private:
     [[nodiscard]] StoredPicture compare_views(const Scene& scene, const Tolerance& tolerance) {
         const ContactSheet sheet(scene, renderer_);
         StoredPicture picture = compare_with_stored(sheet.image(), files_.views, {});
-        if (!picture.matches && picture.expected && sheet.has_size_of(*picture.expected)) {
+        if (!picture.matches && picture.expected) {
             picture.message = sheet.changes_from(*picture.expected, tolerance);
             picture.matches = picture.message.empty();
         }
@@ -166,6 +166,7 @@ private:
             if (fs::exists(*file) && !fs::is_regular_file(*file))
                 throw Error(ErrorKind::output, file->string() + ": cannot write: it is not a regular file");
         }
+        fs::create_directories(files_.image.parent_path());
         for (const StoredPicture& picture : findings.pictures) {
             if (!picture.matches) save_png(picture.actual, picture.file);
         }

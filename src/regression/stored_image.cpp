@@ -34,8 +34,7 @@ StoredPicture compare_with_stored(Image actual, const fs::path& file, const Tole
     const Comparison comparison = compare_images(*picture.expected, picture.actual);
     picture.matches = comparison.within(tolerance);
     picture.message = comparison.describe();
-    if (!picture.matches)
-        picture.message += " (expected " + size_in_words(*picture.expected) + ", actual " + size_in_words(picture.actual) + ")";
+    if (!picture.matches && comparison.same_size) picture.message += "; both are " + size_in_words(picture.actual);
     return picture;
 }
 

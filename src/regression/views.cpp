@@ -50,6 +50,13 @@ Scene during_clip(Scene scene, std::size_t clip, float moment) {
     return scene;
 }
 
+template <class SheetView>
+SheetView ContactSheet::part_of(SheetView sheet, std::size_t view) const {
+    const glm::ivec2 corner = glm::ivec2(int(view) % columns_, int(view) / columns_) * view_size_;
+    return {sheet.template row<Rgba8>(corner.y) + corner.x, view_size_, view_size_, sheet.format,
+            std::ptrdiff_t(sheet.row_bytes())};
+}
+
 ContactSheet::ContactSheet(const Scene& scene, Renderer& renderer) {
     const std::vector<Clip>& clips = scene.objects.at(0).model->clips;
     const auto count = int(model_sides.size() + clips.size() * clip_moments.size());
@@ -60,10 +67,7 @@ ContactSheet::ContactSheet(const Scene& scene, Renderer& renderer) {
     image_ = Image(columns_ * view_size_, (count + columns_ - 1) / columns_ * view_size_);
 
     const auto draw = [&](const Scene& view, std::string name) {
-        const glm::ivec2 corner = corner_of(view_names_.size());
-        const std::ptrdiff_t stride = std::ptrdiff_t{image_.width()} * bytes_per_pixel(image_.format());
-        renderer.render(
-            view, {.color = {&image_.at(corner.x, corner.y), view_size_, view_size_, image_.format(), stride}});
+        renderer.render(view, {.color = part_of(image_.view(), view_names_.size())});
         view_names_.push_back(std::move(name));
     };
     Scene framed = scene;
@@ -79,11 +83,14 @@ ContactSheet::ContactSheet(const Scene& scene, Renderer& renderer) {
 }
 
 std::string ContactSheet::changes_from(const Image& stored, const Tolerance& tolerance) const {
+    const Comparison whole = compare_images(stored, image_);
+    if (!whole.same_size) return whole.describe();
+
     std::string changed;
     Comparison worst;
     const std::string* last_named = nullptr;
     for (std::size_t view = 0; view < view_names_.size(); ++view) {
-        const Comparison comparison = compare_images(cut_out(stored, view), cut_out(image_, view));
+        const Comparison comparison = compare_images(part_of<ConstImageView>(stored, view), part_of<ConstImageView>(image_, view));
         if (comparison.within(tolerance)) continue;
         if (comparison.psnr < worst.psnr) worst = comparison;
         if (last_named != nullptr && *last_named == view_names_[view]) continue;
@@ -91,17 +98,6 @@ std::string ContactSheet::changes_from(const Image& stored, const Tolerance& tol
         changed += (changed.empty() ? "" : ", ") + *last_named;
     }
     return changed.empty() ? changed : changed + " changed; at worst " + worst.describe();
-}
-
-glm::ivec2 ContactSheet::corner_of(std::size_t view) const {
-    return glm::ivec2(int(view) % columns_, int(view) / columns_) * view_size_;
-}
-
-Image ContactSheet::cut_out(const Image& sheet, std::size_t view) const {
-    const glm::ivec2 corner = corner_of(view);
-    Image part(view_size_, view_size_);
-    for (int y = 0; y < view_size_; ++y) std::copy_n(&sheet.at(corner.x, corner.y + y), view_size_, &part.at(0, y));
-    return part;
 }
 
 }  // namespace tessera

@@ -24,16 +24,13 @@ public:
 
     [[nodiscard]] const Image& image() const { return image_; }
 
-    [[nodiscard]] bool has_size_of(const Image& other) const {
-        return other.width() == image_.width() && other.height() == image_.height();
-    }
-    /// For a stored sheet of that size: which views are beyond the tolerance; empty if none is. Each is judged alone, so that many unchanged
+    /// Which views are beyond the tolerance; empty if none is. Each is judged alone, so that many unchanged
     /// views cannot dilute one that changed.
     [[nodiscard]] std::string changes_from(const Image& stored, const Tolerance& tolerance) const;
 
 private:
-    [[nodiscard]] glm::ivec2 corner_of(std::size_t view) const;
-    [[nodiscard]] Image cut_out(const Image& sheet, std::size_t view) const;
+    template <class SheetView>
+    [[nodiscard]] SheetView part_of(SheetView sheet, std::size_t view) const;
 
     std::vector<std::string> view_names_;
     int columns_ = 0;

@@ -22,7 +22,7 @@ class CompareTest(ProgramTest):
         self.tessera("compare", "a.png", "same.png")
         self.tessera("compare", "a.png", "near.png", "--min-psnr", 48)
         self.tessera("compare", "a.png", "near.png", "--min-psnr", 49, status=1)
-        self.tessera("compare", "a.png", "tall.png", "--min-psnr", 0, status=1)
+        self.assertIn(b"expected 4x4, actual 4x5", self.tessera("compare", "a.png", "tall.png", "--min-psnr", 0, status=1).stdout)
         self.refused("compare", "a.png", "gone.png", saying="gone.png")
         self.refused("compare", "a.png", "near.png", "--min-psnr", "nan", saying="--min-psnr")
 

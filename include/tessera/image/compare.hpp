@@ -7,6 +7,8 @@
 #include <optional>
 #include <string>
 
+#include <glm/vec2.hpp>
+
 #include <tessera/image/image.hpp>
 
 namespace tessera {
@@ -31,6 +33,8 @@ struct Comparison {
     double max_difference = 0;
     /// The usual PSNR over red, green and blue, with any error in alpha added to theirs.
     double psnr = std::numeric_limits<double>::infinity();
+    /// In pixels; given only where they differ.
+    glm::ivec2 expected_size{0}, actual_size{0};
 
     [[nodiscard]] bool within(const Tolerance& tolerance = {}) const;
     /// One line for a person.
