@@ -73,7 +73,9 @@ bool Comparison::within(const Tolerance& tolerance) const {
 
 std::string Comparison::describe() const {
     if (!same_size) {
-        const auto words = [](glm::ivec2 size) { return std::to_string(size.x) + "x" + std::to_string(size.y); };
+        const auto words = [](glm::ivec2 size) {
+            return std::to_string(size.x) + "x" + std::to_string(size.y);
+        };
         return "the sizes differ: expected " + words(expected_size) + ", actual " + words(actual_size);
     }
     if (differing_pixels == 0) return "identical";
@@ -88,7 +90,8 @@ std::string Comparison::describe() const {
 Comparison compare_images(ConstImageView expected, ConstImageView actual) {
     check_comparable(expected);
     check_comparable(actual);
-    if (expected.width != actual.width || expected.height != actual.height) return {.same_size = false,
+    if (expected.width != actual.width || expected.height != actual.height)
+        return {.same_size = false,
                 .expected_size = {expected.width, expected.height},
                 .actual_size = {actual.width, actual.height}};
     Comparison result;

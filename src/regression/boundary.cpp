@@ -74,6 +74,8 @@ std::optional<fs::path> TestBoundary::first_link(const fs::path& file) const {
     return std::nullopt;
 }
 
-void check_report_path(const FolderTest& test, const fs::path& file) { TestBoundary(test).check_written(file); }
+void check_report_path(const FolderTest& test, const fs::path& file) {
+    TestBoundary(test).check_written(file);
+}
 
 }  // namespace tessera

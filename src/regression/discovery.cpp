@@ -38,7 +38,8 @@ std::vector<std::string> files_under(const fs::path& folder) try {
     std::ranges::sort(names);
     return names;
 } catch (const fs::filesystem_error& failure) {
-    throw Error(ErrorKind::bad_file, folder.string() + ": cannot list the folder: " + failure.code().message());
+    throw Error(ErrorKind::bad_file,
+                folder.string() + ": cannot list the folder: " + failure.code().message());
 }
 
 /// Even a link that leads nowhere is there.

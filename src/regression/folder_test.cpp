@@ -36,7 +36,7 @@ FolderResults run_folder_test(const FolderTest& test) {
     if (tests.empty()) {
         const bool is_filtered = !test.filters.empty() || !test.exclusions.empty();
         throw Error(ErrorKind::bad_file, test.folder.string() + ": found no tests: no model or scene file" +
-                    (is_filtered ? " passes the filters" : " is there"));
+                                             (is_filtered ? " passes the filters" : " is there"));
     }
 
     FolderResults results{std::vector<TestResult>(tests.size()), listing.orphans, listing.not_run};

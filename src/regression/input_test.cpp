@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <functional>
 
+#include <glm/geometric.hpp>
+
 #include <tessera/error.hpp>
 #include <tessera/io/image_file.hpp>
 #include <tessera/io/scene_file.hpp>
 #include <tessera/render/renderer.hpp>
+#include <tessera/scene/framing.hpp>
 
 #include "io/formats.hpp"
 #include "io/naming.hpp"
@@ -31,8 +34,9 @@ std::string options_in_words(const std::vector<std::string>& options) {
 }
 
 /// Version 1 records measure a scene from the centre of its first OBJ, PLY or STL model in survey
-/// coordinates. This moves the scene there.
-Scene in_version_1_coordinates(Scene scene) {
+/// coordinates. This moves the scene there, unless loading an old scene file has done so already.
+Scene in_version_1_coordinates(const Scene& loaded, const TestRecord& stored) {
+    Scene scene = loaded;
     std::optional<glm::dvec3> anchor;
     for (Object& object : scene.objects) {
         const Model& model = *object.model;
@@ -42,7 +46,11 @@ Scene in_version_1_coordinates(Scene scene) {
         moved->origin -= *anchor;
         object.model = moved;
     }
-    return scene;
+    if (!anchor || !stored.bounds) return loaded;
+    const auto distance_from_record = [&](const Scene& candidate) {
+        return glm::distance(scene_bounds(candidate).center(), stored.bounds->center());
+    };
+    return distance_from_record(scene) < distance_from_record(loaded) ? scene : loaded;
 }
 
 /// A scene held against its stored files.
@@ -69,7 +77,7 @@ public:
         return naming(files_.input.string(), [&] {
             if (test_.adjust) test_.adjust(scene);
             const bool is_version_1 = stored_.has_baseline() && stored_.version == 1;
-            const Findings findings = is_version_1 ? examine(in_version_1_coordinates(scene), false)
+            const Findings findings = is_version_1 ? examine(in_version_1_coordinates(scene, stored_), false)
                                                    : examine(scene, is_model_);
             if (findings.changes.empty())
                 return TestResult{files_.name, TestOutcome::passed, findings.pictures[0].message};
@@ -123,7 +131,8 @@ private:
         if (whole_model) findings.pictures.push_back(compare_views(scene, tolerance));
         for (const StoredPicture& picture : findings.pictures) {
             if (!picture.matches)
-                findings.changes.push_back((picture.file == files_.image ? "image: " : "views: ") + picture.message);
+                findings.changes.push_back((picture.file == files_.image ? "image: " : "views: ") +
+                                           picture.message);
         }
         return findings;
     }
@@ -145,7 +154,8 @@ private:
                               options_in_words(findings.record.options));
         }
         if (stored_.has_baseline() && stored_.version == 1 && !findings.pictures[0].matches)
-            clauses.emplace_back("it was stored by an earlier Tessera, whose automatic framing and lights were different");
+            clauses.emplace_back(
+                "it was stored by an earlier Tessera, whose automatic framing and lights were different");
         clauses.emplace_back("if the new result is right, run with --update");
 
         const auto failed = std::ranges::find(findings.pictures, false, &StoredPicture::matches);
@@ -166,7 +176,6 @@ private:
             if (fs::exists(*file) && !fs::is_regular_file(*file))
                 throw Error(ErrorKind::output, file->string() + ": cannot write: it is not a regular file");
         }
-        fs::create_directories(files_.image.parent_path());
         for (const StoredPicture& picture : findings.pictures) {
             if (!picture.matches) save_png(picture.actual, picture.file);
         }

@@ -23,14 +23,6 @@ static const Table<Tolerance>& keys_of(Tag<Tolerance>) {
     return table;
 }
 
-static const Table<RecordedBox>& keys_of(Tag<RecordedBox>) {
-    static const Table<RecordedBox> table = {
-        required_key("min", &RecordedBox::min),
-        required_key("max", &RecordedBox::max),
-    };
-    return table;
-}
-
 static const Table<RecordedClip>& keys_of(Tag<RecordedClip>) {
     static const Table<RecordedClip> table = {
         required_key("name", &RecordedClip::name),
@@ -43,14 +35,10 @@ static const Table<RecordedClip>& keys_of(Tag<RecordedClip>) {
 
 static const Table<TestRecord>& keys_of(Tag<TestRecord>) {
     static const Table<TestRecord> table = {
-        key("version", &TestRecord::version),
-        key("tolerance", &TestRecord::tolerance),
-        key("options", &TestRecord::options),
-        key("camera", &TestRecord::camera),
-        key("bounds", &TestRecord::bounds),
-        key("counts", &TestRecord::counts),
-        key("clips", &TestRecord::clips),
-        key("names", &TestRecord::names),
+        key("version", &TestRecord::version), key("tolerance", &TestRecord::tolerance),
+        key("options", &TestRecord::options), key("camera", &TestRecord::camera),
+        key("bounds", &TestRecord::bounds),   key("counts", &TestRecord::counts),
+        key("clips", &TestRecord::clips),     key("names", &TestRecord::names),
     };
     return table;
 }
@@ -59,10 +47,9 @@ static const Table<TestRecord>& keys_of(Tag<TestRecord>) {
 
 namespace {
 
-std::optional<RecordedBox> box_around(const Scene& scene) {
-    const auto bounds = scene_bounds(scene);
-    if (bounds.empty()) return std::nullopt;
-    return RecordedBox{bounds.min, bounds.max};
+std::optional<WorldBounds> box_around(const Scene& scene) {
+    const WorldBounds bounds = scene_bounds(scene);
+    return bounds.empty() ? std::nullopt : std::optional(bounds);
 }
 
 /// Sorted, each once, and spelled as the file will spell them.

@@ -14,19 +14,12 @@
 
 namespace tessera {
 
-/// In the input's own coordinates.
-struct RecordedBox {
-    glm::dvec3 min{0}, max{0};
-
-    friend bool operator==(const RecordedBox&, const RecordedBox&) = default;
-};
-
 struct RecordedClip {
     std::string name;
     float seconds = 0;
     std::uint64_t channels = 0;
     /// At each of clip_moments; none where nothing shows.
-    std::vector<std::optional<RecordedBox>> bounds;
+    std::vector<std::optional<WorldBounds>> bounds;
 
     friend bool operator==(const RecordedClip&, const RecordedClip&) = default;
 };
@@ -40,7 +33,7 @@ struct TestRecord {
     std::optional<Tolerance> tolerance;
     std::optional<Camera> camera;
     /// None for an empty scene.
-    std::optional<RecordedBox> bounds;
+    std::optional<WorldBounds> bounds;
     std::map<std::string, std::uint64_t> counts;
 
     /// FolderTest::options.

@@ -20,14 +20,14 @@ using scene_format::json_number;
 constexpr double rest_slack = 1e-5;
 constexpr double motion_slack = 1e-3;
 
-bool nearly_same_box(const std::optional<RecordedBox>& a, const std::optional<RecordedBox>& b, double share,
+bool nearly_same_box(const std::optional<WorldBounds>& a, const std::optional<WorldBounds>& b, double share,
                      double rounding = 0) {
     if (!a || !b) return a == b;
     const double slack = share * glm::distance(a->min, a->max) + rounding;
     return glm::distance(a->min, b->min) <= slack && glm::distance(a->max, b->max) <= slack;
 }
 
-std::string box_in_words(const std::optional<RecordedBox>& box) {
+std::string box_in_words(const std::optional<WorldBounds>& box) {
     const auto corner = [](const glm::dvec3& point) { return write(point, scene_format::Destination{}); };
     return box ? corner(box->min) + ".." + corner(box->max) : "nothing";
 }

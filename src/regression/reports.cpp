@@ -70,8 +70,8 @@ figure:focus-within { grid-column: 1 / -1; image-rendering: pixelated }
 <h1>Tessera tests</h1>
 )";
 
-constexpr std::array<TestOutcome, 5> worst_first = {TestOutcome::error, TestOutcome::failed, TestOutcome::skipped,
-                                                    TestOutcome::updated, TestOutcome::passed};
+constexpr std::array<TestOutcome, 5> worst_first = {
+    TestOutcome::error, TestOutcome::failed, TestOutcome::skipped, TestOutcome::updated, TestOutcome::passed};
 
 std::vector<const TestResult*> all_results(const FolderResults& results) {
     std::vector<const TestResult*> all;
@@ -98,7 +98,8 @@ std::string junit_case(const TestResult& test) {
 }  // namespace
 
 std::string_view name_of(TestOutcome outcome) {
-    constexpr std::array<std::string_view, 6> names = {"passed", "updated", "failed", "error", "skipped", "filtered out"};
+    constexpr std::array<std::string_view, 6> names = {"passed", "updated", "failed",
+                                                       "error",  "skipped", "filtered out"};
     return names[std::size_t(outcome)];
 }
 
@@ -115,7 +116,7 @@ std::string junit_report(const FolderResults& results) {
     std::string xml =
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n<testsuite name=\"tessera\"" +
         attribute("tests", std::to_string(results.tests.size() + results.not_run.size())) +
- attribute("skipped", std::to_string(skipped_count(results))) +
+        attribute("skipped", std::to_string(skipped_count(results))) +
         attribute("failures", std::to_string(results.count(TestOutcome::failed))) +
         attribute("errors", std::to_string(results.count(TestOutcome::error))) + ">\n";
     for (const TestResult* test : all_results(results)) xml += junit_case(*test);

@@ -34,7 +34,8 @@ StoredPicture compare_with_stored(Image actual, const fs::path& file, const Tole
     const Comparison comparison = compare_images(*picture.expected, picture.actual);
     picture.matches = comparison.within(tolerance);
     picture.message = comparison.describe();
-    if (!picture.matches && comparison.same_size) picture.message += "; both are " + size_in_words(picture.actual);
+    if (!picture.matches && comparison.same_size)
+        picture.message += "; both are " + size_in_words(picture.actual);
     return picture;
 }
 

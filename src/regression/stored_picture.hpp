@@ -19,6 +19,7 @@ struct StoredPicture {
     std::string message;
 };
 
-StoredPicture compare_with_stored(Image actual, const std::filesystem::path& file, const Tolerance& tolerance);
+StoredPicture compare_with_stored(Image actual, const std::filesystem::path& file,
+                                  const Tolerance& tolerance);
 
 }  // namespace tessera

@@ -34,7 +34,8 @@ constexpr std::array<ModelSide, 6> model_sides{{
 Scene seen_from(Scene scene, const ModelSide& side) {
     Camera camera = resolve_camera(scene, 1, 1);
     using Point = decltype(camera.position)::value_type;
-    camera.position = *camera.target + Point(side.direction) * glm::distance(*camera.position, *camera.target);
+    camera.position =
+        *camera.target + Point(side.direction) * glm::distance(*camera.position, *camera.target);
     camera.up = side.direction.y == 0 ? glm::vec3(0, 1, 0) : glm::vec3(0, 0, -side.direction.y);
     camera.near = camera.far = std::nullopt;
     scene.camera = camera;
@@ -73,7 +74,8 @@ ContactSheet::ContactSheet(const Scene& scene, Renderer& renderer) {
     Scene framed = scene;
     framed.camera.reset();
     framed.model_camera = false;
-    framed.ground.reset();  // Its shadow would hide the bottom.
+    framed.model_lights = false;  // They would leave the far sides dark.
+    framed.ground.reset();        // Its shadow would hide the bottom.
     for (const ModelSide& side : model_sides) draw(seen_from(framed, side), side.name);
     for (std::size_t clip = 0; clip < clips.size(); ++clip) {
         const std::string name =
@@ -90,7 +92,8 @@ std::string ContactSheet::changes_from(const Image& stored, const Tolerance& tol
     Comparison worst;
     const std::string* last_named = nullptr;
     for (std::size_t view = 0; view < view_names_.size(); ++view) {
-        const Comparison comparison = compare_images(part_of<ConstImageView>(stored, view), part_of<ConstImageView>(image_, view));
+        const Comparison comparison =
+            compare_images(part_of<ConstImageView>(stored, view), part_of<ConstImageView>(image_, view));
         if (comparison.within(tolerance)) continue;
         if (comparison.psnr < worst.psnr) worst = comparison;
         if (last_named != nullptr && *last_named == view_names_[view]) continue;

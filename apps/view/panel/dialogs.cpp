@@ -147,8 +147,7 @@ void Dialogs::run_chooser(Session& session) {
     if (!problem_.empty()) ImGui::TextColored(ImColor(245, 205, 110), "%s", problem_.c_str());
     ImGui::PopTextWrapPos();
 
-    if (shared_button("Cancel", 0, 2) || ImGui::IsKeyPressed(ImGuiKey_Escape))
-        session.dialog = Dialog::none;
+    if (shared_button("Cancel", 0, 2) || ImGui::IsKeyPressed(ImGuiKey_Escape)) session.dialog = Dialog::none;
     // Enter alone never replaces a file, so that pressing it twice cannot.
     const bool clicked = shared_button(asks_to_replace_ ? "Replace" : kind.saves ? "Save" : "Open", 1, 2);
     if (!accepted && !clicked) return;

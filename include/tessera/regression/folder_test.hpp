@@ -18,9 +18,9 @@ namespace tessera {
 enum class TestOutcome : std::uint8_t {
     passed,
     updated,
-    failed,  ///< A picture or a recorded fact changed, or nothing is stored yet.
-    error,   ///< It could not be loaded, or loaded only with a warning.
-    skipped, ///< It is in a format that is not read, is a link to a folder, or was deleted.
+    failed,   ///< A picture or a recorded fact changed, or nothing is stored yet.
+    error,    ///< It could not be loaded, or loaded only with a warning.
+    skipped,  ///< It is in a format that is not read, is a link to a folder, or was deleted.
     filtered_out,
 };
 
@@ -63,9 +63,9 @@ struct FolderTest {
 
     /// The options that `adjust` and `load` stand for, in the caller's own words. Baselines record them.
     std::vector<std::string> options;
-    /// If there are no `options`, a test is run with those of its baseline. This gets a copy of the struct that
-    /// holds them, and sets `adjust` and `load` to suit. They come from the folder and are not trusted: read
-    /// any file that they name through `load`, whose `on_file` refuses one that is out of bounds.
+    /// If there are no `options`, a test is run with those of its baseline. This gets a copy of the struct
+    /// that holds them, and sets `adjust` and `load` to suit. They come from the folder and are not trusted:
+    /// read any file that they name through `load`, whose `on_file` refuses one that is out of bounds.
     std::function<void(FolderTest& copy)> use_options;
 };
 

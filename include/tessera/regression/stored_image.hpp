@@ -20,7 +20,8 @@ struct StoredImageCheck {
 StoredImageCheck check_stored_image(const Image& actual, const std::filesystem::path& stored,
                                     const Tolerance& tolerance = {}, Update update = Update::no);
 
-/// The same, but a failure of `a.png` leaves `a.actual.png` and `a.diff.png` beside it, and a pass removes them.
+/// The same, but a failure of `a.png` leaves `a.actual.png` and `a.diff.png` beside it, and a pass removes
+/// them.
 StoredImageCheck review_stored_image(const Image& actual, const std::filesystem::path& stored,
                                      const Tolerance& tolerance = {}, Update update = Update::no);
 
