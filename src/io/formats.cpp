@@ -54,28 +54,24 @@ constexpr std::string_view compressed_splats =
     "a file of compressed Gaussian splats (convert it to plain PLY)";
 
 constexpr NamedFormat foreign_extensions[] = {
-    {".fbx", "an FBX file"},       {".dae", "a COLLADA (DAE) file"},
-    {".3ds", "a 3DS file"},        {".max", "a 3ds Max file"},
-    {".blend", "a Blender file"},  {".c4d", "a Cinema 4D file"},
-    {".ma", "a Maya file"},        {".mb", "a Maya file"},
-    {".usd", "a USD file"},        {".usda", "a USD file"},
-    {".usdc", "a USD file"},       {".usdz", "a USDZ file"},
-    {".3mf", "a 3MF file"},        {".abc", "an Alembic file"},
-    {".step", "a STEP file"},      {".stp", "a STEP file"},
-    {".iges", "an IGES file"},     {".igs", "an IGES file"},
-    {".ifc", "an IFC file"},       {".dxf", "a DXF file"},
-    {".dwg", "a DWG file"},        {".skp", "a SketchUp file"},
-    {".3dm", "a Rhino file"},      {".x3d", "an X3D file"},
-    {".wrl", "a VRML file"},       {".off", "an OFF file"},
-    {".lwo", "a LightWave file"},  {".las", "a LAS point cloud"},
-    {".pcd", "a PCD point cloud"}, {".splat", compressed_splats},
-    {".ksplat", compressed_splats}, {".spz", compressed_splats}, {".sog", compressed_splats},
+    {".fbx", "an FBX file"},        {".dae", "a COLLADA (DAE) file"}, {".3ds", "a 3DS file"},
+    {".max", "a 3ds Max file"},     {".blend", "a Blender file"},     {".c4d", "a Cinema 4D file"},
+    {".ma", "a Maya file"},         {".mb", "a Maya file"},           {".usd", "a USD file"},
+    {".usda", "a USD file"},        {".usdc", "a USD file"},          {".usdz", "a USDZ file"},
+    {".3mf", "a 3MF file"},         {".abc", "an Alembic file"},      {".step", "a STEP file"},
+    {".stp", "a STEP file"},        {".iges", "an IGES file"},        {".igs", "an IGES file"},
+    {".ifc", "an IFC file"},        {".dxf", "a DXF file"},           {".dwg", "a DWG file"},
+    {".skp", "a SketchUp file"},    {".3dm", "a Rhino file"},         {".x3d", "an X3D file"},
+    {".wrl", "a VRML file"},        {".off", "an OFF file"},          {".lwo", "a LightWave file"},
+    {".las", "a LAS point cloud"},  {".pcd", "a PCD point cloud"},    {".splat", compressed_splats},
+    {".ksplat", compressed_splats}, {".spz", compressed_splats},      {".sog", compressed_splats},
 };
 
 /// Files that come with models, and are opened by mistake.
 constexpr NamedFormat companion_extensions[] = {
     {".mtl", "an MTL material library (open the OBJ file that uses it)"},
-    {".png", "a PNG image"},       {".jpg", "a JPEG image"},
+    {".png", "a PNG image"},
+    {".jpg", "a JPEG image"},
 };
 
 /// The first bytes in lower case, without a byte-order mark or blank lines.

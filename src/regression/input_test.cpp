@@ -103,6 +103,7 @@ private:
         LoadOptions options = test_.load;
         options.strict = false;
         options.on_progress = nullptr;
+        options.images = ImageDecoding::at_once;  // So that a damaged one is found, seen or not.
         // A model is held to its own folder already. A scene file may name any path.
         options.on_file = is_model_ ? nullptr : confinement();
         // A texture that is missing when the image is stored must not become the expected picture.

@@ -33,7 +33,7 @@ struct LoadOptions {
     std::function<void(const std::string& warning)> on_warning;
     /// Receives the share of the work done, from 0 to 1.
     std::function<void(float done)> on_progress;
-    /// Receives the path of each file that is read.
+    /// Receives the path of each file, before it is read.
     std::function<void(const std::filesystem::path& file)> on_file;
     /// Throw Error in place of each warning.
     bool strict = false;
