@@ -49,4 +49,12 @@ int frames_at_once_for(const Scene& scene) {
     return int(std::min<std::int64_t>(affordable, thread_count()));
 }
 
+bool frames_fill_the_threads(const Scene& scene, std::size_t frames, int at_once) {
+    constexpr std::int64_t most_pixels = std::int64_t{512} * 512;
+    // With this many each, the threads that finish first wait for only a small share of the time.
+    constexpr std::size_t frames_per_thread = 8;
+    return std::int64_t{scene.width} * scene.height <= most_pixels && at_once >= thread_count() &&
+           frames >= frames_per_thread * at_once;
+}
+
 }  // namespace tessera

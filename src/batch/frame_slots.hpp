@@ -4,6 +4,8 @@
 #include <list>
 #include <vector>
 
+#include <tbb/task_arena.h>
+
 #include <tessera/batch/frames.hpp>
 #include <tessera/render/renderer.hpp>
 
@@ -14,6 +16,12 @@ struct FrameSlot {
     Renderer renderer;
     Scene posed;
     Frame frame;
+    tbb::task_arena one_thread{1};
+
+    template <class Draw>
+    void run(bool on_one_thread, const Draw& draw) {
+        on_one_thread ? one_thread.execute(draw) : draw();
+    }
 };
 
 /// The slots of one call. Each is made when first used, or borrowed from the pool if there is one.
@@ -35,5 +43,9 @@ private:
 
 /// One for each thread, or fewer if the frames are large.
 int frames_at_once_for(const Scene& scene);
+
+/// Whether each frame should have one thread to itself. To share a small frame, the pipeline cuts it into
+/// tiny tiles, and sets many triangles up again for each. That is wasted if whole frames fill the threads.
+bool frames_fill_the_threads(const Scene& scene, std::size_t frames, int at_once);
 
 }  // namespace tessera

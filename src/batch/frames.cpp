@@ -40,6 +40,7 @@ Image& Frame::operator[](Output output) {
 void render_frames(const Scene& scene, std::size_t count, const FrameSetup& setup, const FrameSink& sink,
                    const FrameOptions& options) try {
     const int at_once = options.frames_at_once > 0 ? options.frames_at_once : frames_at_once_for(scene);
+    const bool on_one_thread = frames_fill_the_threads(scene, count, at_once);
     FrameSlots slots(options.pool, int(std::min<std::size_t>(at_once, count)));
 
     run_side_by_side(count, at_once, [&](std::size_t index, int slot_index) {
@@ -52,7 +53,8 @@ void render_frames(const Scene& scene, std::size_t count, const FrameSetup& setu
         slot.frame.scene = setup ? &slot.posed : &scene;
         slot.frame.renderer = &slot.renderer;
         const Outputs outputs = prepare_images(slot.frame, options.outputs);
-        if (!options.outputs.empty()) slot.renderer.render(*slot.frame.scene, outputs);
+        if (!options.outputs.empty())
+            slot.run(on_one_thread, [&] { slot.renderer.render(*slot.frame.scene, outputs); });
         sink(slot.frame);
     });
 } catch (const std::bad_alloc&) {

@@ -56,9 +56,10 @@ void draw_views(const Scene& scene, const Views& views, const ViewArrays& arrays
 
     // A job is a run of one pose's cameras: all of them, unless that would leave threads without work.
     const int at_once = frames_at_once_for(scene);
-    const std::size_t jobs_wanted = at_once > 1 ? 4 * std::size_t(at_once) : 1;
+    const std::size_t jobs_wanted = at_once > 1 ? 16 * std::size_t(at_once) : 1;
     const std::size_t runs = std::clamp<std::size_t>(jobs_wanted / views.poses, 1, cameras);
 
+    const bool on_one_thread = frames_fill_the_threads(scene, views.poses * runs, at_once);
     FrameSlots slots(pool, at_once);
     run_side_by_side(views.poses * runs, at_once, [&](std::size_t job, int slot_index) {
         FrameSlot& slot = slots[slot_index];
@@ -67,15 +68,17 @@ void draw_views(const Scene& scene, const Views& views, const ViewArrays& arrays
         const std::size_t end = cameras * (job % runs + 1) / runs;
         slot.posed = scene;
         if (views.pose) views.pose(pose, slot.posed);
-        for (std::size_t camera = first; camera < end; ++camera) {
-            if (!views.cameras.empty()) slot.posed.camera = views.cameras[camera];
-            const Outputs outputs = layout.outputs_of(pose * cameras + camera);
-            if (camera == first) {
-                slot.renderer.render(slot.posed, outputs);
-            } else {
-                slot.renderer.render_from_new_camera(slot.posed, outputs);
+        slot.run(on_one_thread, [&] {
+            for (std::size_t camera = first; camera < end; ++camera) {
+                if (!views.cameras.empty()) slot.posed.camera = views.cameras[camera];
+                const Outputs outputs = layout.outputs_of(pose * cameras + camera);
+                if (camera == first) {
+                    slot.renderer.render(slot.posed, outputs);
+                } else {
+                    slot.renderer.render_from_new_camera(slot.posed, outputs);
+                }
             }
-        }
+        });
     });
 }
 
