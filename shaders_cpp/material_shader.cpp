@@ -4,7 +4,7 @@ namespace tessera::inline TESSERA_ISA {
 
 unsigned varyings_needed(const Mesh& mesh, const Material& material, bool needs_frame) {
     unsigned needed =
-        mesh.colors().empty() && mesh.attribute<BakedOcclusion>().empty() ? carry_nothing : carry_color;
+        !mesh.has_colors() && mesh.attribute<BakedOcclusion>().empty() ? carry_nothing : carry_color;
     for (const auto member : material_maps) {
         if (const TextureMap& map = material.*member) needed |= map.uv_set == 0 ? carry_uv : carry_second_uv;
     }

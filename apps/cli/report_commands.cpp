@@ -57,6 +57,7 @@ int InfoCommand::run(const SceneOptions& options) const {
     std::set<std::string> files;
     SceneOptions noting = options;
     noting.load.images = ImageDecoding::never;
+    noting.load.mesh_use = MeshUse::few_frames;
     noting.load.on_file = [&](const std::filesystem::path& file) {
         files.insert(std::filesystem::proximate(file));
     };

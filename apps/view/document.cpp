@@ -45,7 +45,8 @@ float Document::distance_to_target() const {
 }
 
 std::optional<Pick> Document::pick(glm::vec2 pixel) {
-    return pick_pixel(stage(), view(), size, glm::floor(pixel));
+    groups_.set(scene, stage().origin());
+    return pick_pixel(groups_, view(), size, glm::floor(pixel));
 }
 
 void Document::select(const std::optional<Selection>& selection) {
@@ -84,7 +85,8 @@ void Document::show_all() {
 void Document::frame_selection() {
     if (!selection_) return frame_all();
     Bounds box;
-    for (const StagedBatch& batch : stage().batches()) {
+    groups_.set(scene, stage().origin());
+    for (const StagedBatch& batch : groups_.batches()) {
         for (const Placement& placement : batch.placements) {
             if (selection_->contains(scene, batch, placement))
                 box.add(batch.mesh->bounds().transformed(placement.transform));

@@ -73,6 +73,8 @@ private:
     std::optional<ClickedPoint> clicked_;
     std::uint64_t look_version_ = 0, surfaces_version_ = 0, content_version_ = 0;
     Stage stage_;
+    /// The same with each group of an OBJ file apart, which only selecting needs.
+    Stage groups_{Sections::apart};
     bool is_staged_ = false;
     std::optional<SceneCounts> counts_;
 };

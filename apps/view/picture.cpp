@@ -128,7 +128,12 @@ void PictureRenderer::draw_view(const Scene& scene, const PictureRequest& reques
 
 void PictureRenderer::outline(const Scene& scene, const PictureRequest& request, const Selection& selection,
                               Picture& picture) {
-    const Stage& stage = renderer_.stage();
+    const std::vector<Part>& parts = scene.objects[selection.object].model->parts;
+    const bool is_group = selection.node && std::ranges::any_of(parts, [](const Part& part) {
+                              return !part.section_nodes.empty();
+                          });
+    if (is_group) groups_.set(scene, renderer_.stage().origin());
+    const Stage& stage = is_group ? groups_ : renderer_.stage();
     const int width = picture.image.width(), height = picture.image.height();
     silhouette_->outline(
         stage,

@@ -87,6 +87,8 @@ private:
                  Picture& picture);
 
     Renderer renderer_;
+    /// For outlining one group of an OBJ file, which the renderer draws with the others.
+    Stage groups_{Sections::apart};
     /// The scene version whose probes were last baked for the window.
     std::optional<std::uint64_t> probed_version_;
     std::unique_ptr<Silhouette> silhouette_;

@@ -133,7 +133,7 @@ const char* color_expression(Shading shading) {
 bool is_cut_out(const StagedBatch& batch) {
     const Material& material = *batch.material;
     return material.alpha == AlphaMode::mask &&
-           (!batch.mesh->colors().empty() || material.opacity < material.alpha_cutoff ||
+           (batch.mesh->has_colors() || material.opacity < material.alpha_cutoff ||
             (material.albedo_map && material.albedo_map.texture->has_transparency()));
 }
 
@@ -165,9 +165,8 @@ ProgramPair Programs::for_batch(const StagedBatch& batch, const VertexWork& work
     const std::string head =
         "#version 450 core\n" + define("INSTANCED", work.instanced) + define("JOINTS", work.joints) +
         define("INSTANCE_TINTS", work.instanced && !batch.tints.empty()) +
-        define("VERTEX_COLORS", !batch.mesh->colors().empty()) +
-        define("TWO_SIDED", batch.cull != Cull::back) + define("BLENDED", blended) +
-        define("SHINY", material.specular != glm::vec3(0)) +
+        define("VERTEX_COLORS", batch.mesh->has_colors()) + define("TWO_SIDED", batch.cull != Cull::back) +
+        define("BLENDED", blended) + define("SHINY", material.specular != glm::vec3(0)) +
         define("GLOWS", material.emission != glm::vec3(0)) + define("IS_PBR", is_pbr) +
         define("REFLECT", is_pbr ? "cook_torrance" : "blinn_phong") +
         define("COLOR", material.shader ? "own_color(position, normal)" : color_expression(batch.shading)) +

@@ -79,7 +79,8 @@ GlMesh::GlMesh(const Mesh& mesh, bool wants_tangents, std::span<const JointWeigh
     replace(mesh);
 }
 
-void GlMesh::replace(const Mesh& mesh) {
+void GlMesh::replace(const Mesh& given) {
+    const Mesh& mesh = given.unfaceted();
     constexpr std::array<GLenum, 3> modes{GL_POINTS, GL_LINES, GL_TRIANGLES};
     mode_ = modes[int(mesh.topology()) - 1];
     index_count_ = GLsizei(mesh.indices().size());

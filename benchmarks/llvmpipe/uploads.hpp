@@ -20,7 +20,7 @@ public:
     GlMesh(const Mesh& mesh, bool wants_tangents, std::span<const JointWeights> weights);
 
     /// For a mesh that is rebuilt in each frame.
-    void replace(const Mesh& mesh);
+    void replace(const Mesh& given);
 
     void bind() const { glBindVertexArray(array_); }
     /// The mesh must be bound.

@@ -97,6 +97,10 @@ private:
     Scene load(const std::filesystem::path& file) {
         LoadOptions options = batch_.load;
         options.cache = &cache_;
+        // Tight meshlets take about as long to build as they save in this many frames.
+        constexpr std::size_t frames_to_repay_sorting = 8;
+        const std::size_t frames = is_scene_file(file) ? plan_.frames : batch_.sequence.frame_count();
+        if (frames < frames_to_repay_sorting) options.mesh_use = MeshUse::few_frames;
         options.on_warning = [this](const std::string& warning) { notify(batch_.load.on_warning, warning); };
         options.on_progress = [this](float done) { notify(batch_.load.on_progress, done); };
         options.on_file = [this](const std::filesystem::path& read) {

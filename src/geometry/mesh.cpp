@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 #include <numeric>
 #include <string>
 #include <utility>
@@ -7,6 +8,8 @@
 #include <tessera/geometry/mesh.hpp>
 #include <tessera/simd/cpu.hpp>
 
+#include "geometry/derived_meshes.hpp"
+#include "geometry/large_arrays.hpp"
 #include "geometry/meshlet_building.hpp"
 #include "geometry/unshared.hpp"
 #include "geometry/vertex_normals.hpp"
@@ -62,6 +65,16 @@ void check_mesh_data(const MeshData& data) {
     check_optional(data.second_uvs, "second UVs");
     check_optional(data.tangents, "tangents");
     check_optional(data.colors, "colours");
+    check_optional(data.srgb_colors, "colours");
+    if (!data.colors.empty() && !data.srgb_colors.empty())
+        throw Error("a mesh was given two kinds of colours");
+    if (data.faceted && (!data.normals.empty() || data.topology != Topology::triangles))
+        throw Error("a faceted mesh must be of triangles, and have no normals");
+    const std::vector<std::uint32_t>& starts = data.section_starts;
+    if (!starts.empty() && (starts[0] != 0 || starts.back() >= indices / corners ||
+                            std::ranges::adjacent_find(starts, std::greater_equal()) != starts.end())) {
+        throw Error("a mesh's sections must start at 0, and each hold at least one primitive");
+    }
 }
 
 }  // namespace
@@ -88,7 +101,7 @@ std::span<T> Mesh::SharedArray<T>::overwrite(std::size_t size) {
     span_ = {};
     if (size == 0) return {};
     std::vector<T>& values = unshared(owner_);
-    values.reserve(size + spare_elements<T>);  // Or the last few would double its capacity.
+    if (values.capacity() < size + spare_elements<T>) reserve_large(values, size);
     values.resize(size + spare_elements<T>);
     span_ = {values.data(), size};
     return {values.data(), size};
@@ -113,8 +126,10 @@ void Mesh::build(Data&& data, MeshUse use) {
     check_mesh_data(data);
     const auto given = [&](auto array) -> decltype(auto) { return (std::forward<Data>(data).*array); };
     topology_ = data.topology;
-    const bool has_faces = topology_ == Topology::triangles;
-    normals_are_generated_ = has_faces && data.normals.empty();
+    use_ = use;
+    normals_are_generated_ = topology_ == Topology::triangles && data.normals.empty();
+    faceted_ = data.faceted;
+    first_primitive_ = 0;
     if (data.indices.empty()) {
         const std::span in_order = indices_.overwrite(data.positions.size());
         std::iota(in_order.begin(), in_order.end(), 0U);
@@ -127,14 +142,26 @@ void Mesh::build(Data&& data, MeshUse use) {
     second_uvs_.set(given(&MeshData::second_uvs));
     tangents_.set(given(&MeshData::tangents));
     colors_.set(given(&MeshData::colors));
+    srgb_colors_.set(given(&MeshData::srgb_colors));
+    section_starts_.set(given(&MeshData::section_starts));
     attributes_.clear();
+    forget_derived();
+    build_meshlets();
+    generate_normals();
+}
 
+void Mesh::build_meshlets() {
     Meshlets& fitted = unshared(meshlets_);
-    lay_out_meshlets(unshared(fitted.layout), positions(), indices(), topology_, use);
-    fit_meshlets(fitted, positions(), has_faces && use == MeshUse::many_frames ? Cones::yes : Cones::no);
+    lay_out_meshlets(unshared(fitted.layout), positions(), indices(), topology_, use_);
+    fit_meshlets(fitted, positions(),
+                 topology_ == Topology::triangles && use_ == MeshUse::many_frames ? Cones::yes : Cones::no);
     meshlet_count_ = fitted.layout->meshlets.size();
     bounds_ = fitted.bounds;
-    generate_normals();
+}
+
+void Mesh::forget_derived() {
+    const bool derives = faceted_ || srgb_colors_.size() > 0 || section_starts_.size() > 0;
+    derived_ = derives ? std::make_shared<Derived>() : nullptr;
 }
 
 VertexArrays Mesh::copy_all_but(const Mesh& rest, const VertexChoice& chosen) {
@@ -142,6 +169,12 @@ VertexArrays Mesh::copy_all_but(const Mesh& rest, const VertexChoice& chosen) {
     const std::size_t count = rest.vertex_count();
     topology_ = rest.topology_;
     normals_are_generated_ = rest.normals_are_generated_ && !chosen.normals;
+    use_ = rest.use_;
+    faceted_ = rest.faceted_ && !chosen.normals;
+    first_primitive_ = rest.first_primitive_;
+    section_starts_ = rest.section_starts_;
+    srgb_colors_ = chosen.colors ? SharedArray<glm::u8vec4>() : rest.srgb_colors_;
+    forget_derived();
     meshlet_count_ = rest.meshlet_count_;
     bounds_ = rest.bounds_;
     indices_ = rest.indices_;
@@ -149,7 +182,7 @@ VertexArrays Mesh::copy_all_but(const Mesh& rest, const VertexChoice& chosen) {
     attributes_ = rest.attributes_;
     if (!chosen.positions || !meshlets_ || meshlets_->layout != rest.meshlets_->layout)
         meshlets_ = rest.meshlets_;
-    const bool regenerates = normals_are_generated_ && chosen.positions;
+    const bool regenerates = normals_are_generated_ && !faceted_ && chosen.positions;
     const std::span normals =
         normals_.overwrite_or_share(chosen.normals || regenerates, count, rest.normals_);
     return {positions_.overwrite_or_share(chosen.positions, count, rest.positions_),
@@ -169,35 +202,41 @@ void Mesh::follow_positions() {
 }
 
 void Mesh::generate_normals() {
-    if (normals_are_generated_)
+    if (normals_are_generated_ && !faceted_)
         average_normals(positions(), indices(), bounds(), normals_.overwrite(vertex_count()));
 }
 
 void Mesh::set_positions(std::vector<glm::vec3> positions) {
     check_length(positions.size(), "positions");
     positions_.set(std::move(positions));
+    forget_derived();
     follow_positions();
 }
 
 void Mesh::set_normals(std::vector<glm::vec3> normals) {
     check_length(normals.size(), "normals");
     normals_.set(std::move(normals));
-    normals_are_generated_ = false;
+    normals_are_generated_ = faceted_ = false;
+    forget_derived();
 }
 
 void Mesh::set_uvs(std::vector<glm::vec2> uvs) {
     check_length(uvs.size(), "UVs");
     uvs_.set(std::move(uvs));
+    forget_derived();
 }
 
 void Mesh::set_tangents(std::vector<glm::vec4> tangents) {
     check_length(tangents.size(), "tangents");
     tangents_.set(std::move(tangents));
+    forget_derived();
 }
 
 void Mesh::set_colors(std::vector<glm::vec4> colors) {
     check_length(colors.size(), "colours");
     colors_.set(std::move(colors));
+    srgb_colors_ = {};
+    forget_derived();
 }
 
 void Mesh::check_length(std::size_t length, const char* what) const {
@@ -210,9 +249,10 @@ void Mesh::check_attribute_size(std::size_t bytes_per_vertex) const {
         throw Error(ErrorKind::limit, "a mesh's attribute is past the limit of 8 GiB");
 }
 
-void Mesh::attach(std::type_index type, std::shared_ptr<const void> values) {
+void Mesh::attach(std::type_index type, std::shared_ptr<const void> values, std::size_t bytes_per_vertex) {
     std::erase_if(attributes_, [&](const Attribute& attribute) { return attribute.type == type; });
-    attributes_.push_back({type, std::move(values)});
+    attributes_.push_back({type, std::move(values), bytes_per_vertex});
+    forget_derived();
 }
 
 const void* Mesh::find_attribute(std::type_index type) const {

@@ -4,6 +4,7 @@
 
 #include <glm/geometric.hpp>
 
+#include "geometry/large_arrays.hpp"
 #include "geometry/meshlet_building.hpp"
 #include "loops.hpp"
 
@@ -60,7 +61,7 @@ Bounds fit(Meshlets& fitted, std::size_t index, std::span<const glm::vec3> posit
     glm::vec3 zero_if_finite(0);
     for (int i = 0; i < meshlet.vertex_count; ++i) {
         points[i] = positions[layout.vertices[meshlet.first_vertex + i]];
-        put(fitted.positions, meshlet.first_vertex + i, points[i]);
+        if (layout.copies_positions) put(fitted.positions, meshlet.first_vertex + i, points[i]);
         bounds.add(points[i]);
         zero_if_finite += points[i] * 0.0f;
     }
@@ -78,14 +79,16 @@ Bounds fit(Meshlets& fitted, std::size_t index, std::span<const glm::vec3> posit
 void share_out_storage(Meshlets& fitted, const glm::vec3& first) {
     const std::size_t meshlets = fitted.layout->meshlets.size();
     const std::size_t vertices = fitted.layout->vertices.size();
-    fitted.storage.resize(10 * meshlets + 3 * vertices);
+    resize_large(fitted.storage,
+                 10 * meshlets + (fitted.layout->copies_positions ? 3 * vertices : meshlet_padding));
     float* next = fitted.storage.data();
     const auto take = [&](std::size_t count) { return std::exchange(next, next + count); };
     for (Meshlets::Coordinates* arrays : {&fitted.centers, &fitted.half_sizes, &fitted.cone_axes}) {
         for (float*& axis : *arrays) axis = take(meshlets);
     }
     fitted.cone_sines = take(meshlets);
-    for (int axis = 0; axis < 3; ++axis) {
+    fitted.positions = {};
+    for (int axis = 0; axis < 3 && fitted.layout->copies_positions; ++axis) {
         fitted.positions[axis] = take(vertices);
         std::fill(next - meshlet_padding, next, first[axis]);
     }

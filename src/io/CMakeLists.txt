@@ -3,11 +3,9 @@ find_package(FastFloat REQUIRED)
 find_package(Iconv REQUIRED)
 pkg_check_modules(IMAGE_CODECS REQUIRED IMPORTED_TARGET GLOBAL libisal libjpeg libwebp OpenEXR>=3.1 zlib)
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
-find_path(TINYOBJLOADER_INCLUDE_DIR tiny_obj_loader.h REQUIRED)
 
 tessera_add_part(io FOLDERS . data polygons obj stl ply LINK PkgConfig::IMAGE_CODECS Iconv::Iconv)
 target_link_libraries(tessera_io PRIVATE FastFloat::fast_float)
-target_include_directories(tessera_io SYSTEM PRIVATE ${TINYOBJLOADER_INCLUDE_DIR})
 
 tessera_add_part(io_codecs FOLDERS codecs LINK PkgConfig::IMAGE_CODECS)
 target_include_directories(tessera_io_codecs SYSTEM PRIVATE ${STB_INCLUDE_DIR})

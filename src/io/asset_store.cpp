@@ -20,8 +20,8 @@ std::size_t bytes_held_by(const Model& model) {
         const Mesh& mesh = part.mesh;
         // Meshlets hold the indices and positions a second time.
         bytes += 2 * (mesh.indices().size_bytes() + mesh.positions().size_bytes()) +
-                 mesh.normals().size_bytes() + mesh.uvs().size_bytes() + mesh.tangents().size_bytes() +
-                 mesh.colors().size_bytes() +
+                 mesh.stored_normals().size_bytes() + mesh.uvs().size_bytes() + mesh.tangents().size_bytes() +
+                 mesh.stored_colors().size_bytes() + mesh.srgb_colors().size_bytes() +
                  mesh.vertex_count() * (part.morph_targets.size() * 2 * sizeof(glm::vec3) +
                                         part.joint_weights.size() * sizeof(JointWeights));
     }

@@ -24,6 +24,7 @@ inline constexpr std::size_t materials = std::size_t{1} << 17;
 inline constexpr std::size_t material_libraries = std::size_t{1} << 12;
 /// Elements and textures in a PLY header, and properties in one element.
 inline constexpr std::size_t ply_declarations = 1024;
+inline constexpr std::size_t ply_header_bytes = std::size_t{1} << 24;
 inline constexpr std::size_t nodes = std::size_t{1} << 22;
 /// Drawn copies of parts in one model or scene.
 inline constexpr std::size_t instances = std::size_t{1} << 22;

@@ -19,9 +19,9 @@ namespace {
 Model read_model(InputFile input, LoadContext& context) {
     switch (identify_model(context.file(), input)) {
         case ModelFormat::gltf: return read_gltf(input, context);
-        case ModelFormat::obj: return read_obj(std::move(input).read_all(), context);
-        case ModelFormat::stl: return read_stl(std::move(input).read_all(), context);
-        case ModelFormat::ply: return read_ply(std::move(input).read_all(), context);
+        case ModelFormat::obj: return read_obj(std::move(input), context);
+        case ModelFormat::stl: return read_stl(std::move(input), context);
+        case ModelFormat::ply: return read_ply(std::move(input), context);
     }
     throw Error("this format has no reader");
 }

@@ -39,6 +39,17 @@ std::string_view decode_text(std::vector<std::byte>& bytes) {
     return text.substr(text.starts_with(utf8_mark) ? utf8_mark.size() : 0);
 }
 
+InputFile as_utf8(InputFile file) {
+    if (std::string buffer; !is_utf16(file.read(0, 2, buffer))) return file;
+    std::vector<std::byte> bytes = std::move(file).read_all();
+    return InputFile(utf16_to_utf8(bytes));
+}
+
+std::size_t text_start(const InputFile& file) {
+    std::string buffer;
+    return file.read(0, utf8_mark.size(), buffer) == utf8_mark ? utf8_mark.size() : 0;
+}
+
 std::optional<double> parse_number(std::string_view word) {
     if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
     const char* const end = word.data() + word.size();
@@ -57,6 +68,19 @@ std::optional<double> parse_number(std::string_view word) {
 std::size_t line_at(std::string_view text, const char* place) {
     const auto feeds = std::count(text.data(), place, '\n');
     return 1 + std::size_t(feeds > 0 ? feeds : std::count(text.data(), place, '\r'));
+}
+
+std::string at_line(const InputFile& file, std::uint64_t offset, std::string_view cause) {
+    constexpr std::uint64_t piece_bytes = 1 << 16;
+    std::string buffer;
+    std::ptrdiff_t feeds = 0;
+    std::ptrdiff_t returns = 0;
+    for (std::uint64_t at = 0; at < offset; at += piece_bytes) {
+        const std::string_view piece = file.read(at, std::min(piece_bytes, offset - at), buffer);
+        feeds += std::ranges::count(piece, '\n');
+        returns += std::ranges::count(piece, '\r');
+    }
+    return "line " + std::to_string(1 + (feeds > 0 ? feeds : returns)) + ": " + std::string(cause);
 }
 
 }  // namespace tessera

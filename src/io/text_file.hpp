@@ -2,9 +2,13 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
+
+#include "io/input_file.hpp"
 
 namespace tessera {
 
@@ -18,10 +22,17 @@ constexpr bool is_utf16(std::string_view file) {
 /// A file's text, without its byte-order mark. It is the end of `bytes`, where UTF-16 is turned to UTF-8.
 std::string_view decode_text(std::vector<std::byte>& bytes);
 
+/// The file itself, unless it is UTF-16.
+InputFile as_utf8(InputFile file);
+/// Where its text begins, after any UTF-8 byte-order mark.
+std::size_t text_start(const InputFile& file);
+
 /// A number as programs write them: "+.5", "1E+003", "0,5", and the many spellings of NaN and infinity.
 std::optional<double> parse_number(std::string_view word);
 
 /// Counted from 1.
 std::size_t line_at(std::string_view text, const char* place);
+/// "line 12: " and the cause, for a place that many bytes into the file.
+std::string at_line(const InputFile& file, std::uint64_t offset, std::string_view cause);
 
 }  // namespace tessera

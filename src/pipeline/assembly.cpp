@@ -75,7 +75,9 @@ void Assembler::sort_primitives(const MeshletLayout& layout, const Meshlet& mesh
 
     for (int i = 0; i < meshlet.primitive_count; i += setup_lanes) {
         const BlockInt corners = BlockInt::load(&layout.corners[meshlet.first_primitive + i]);
-        const BlockInt primitive = BlockInt::load(&layout.primitives[meshlet.first_primitive + i]);
+        const BlockInt primitive = layout.primitives.empty()
+                                       ? BlockInt::iota() + int(meshlet.first_primitive + i)
+                                       : BlockInt::load(&layout.primitives[meshlet.first_primitive + i]);
         BlockMask wanted = BlockMask::first(meshlet.primitive_count - i);
         if (any_uncommon) {
             const std::array code = {at_corner(codes, corners, 0), at_corner(codes, corners, 1),

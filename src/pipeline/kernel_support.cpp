@@ -30,6 +30,15 @@ std::array<Int, 3> gather_corners(const Mesh& mesh, Int primitive) {
     return {words[0], words[corners / 2], words[corners - 1]};
 }
 
+Vec3 facet_normals(const Mesh& mesh, const std::array<Int, 3>& indices) {
+    const auto corner = [&](int i) { return gather_floats(mesh.positions().data(), indices[i] * 3).xyz(); };
+    // Scaled to a largest component of 1, so that the products of very short or long edges stay in range.
+    const auto rescaled = [](const Vec3& v) { return v * (1 / max(max(abs(v.x), abs(v.y)), abs(v.z))); };
+    const Vec3 apex = corner(0);
+    const Vec3 area = cross(rescaled(corner(1) - apex), rescaled(corner(2) - apex));
+    return select(dot(area, area) > 0, normalize(area), Vec3(0, 1, 0));
+}
+
 [[gnu::flatten]] void store_planes(const std::array<Vec4, 3>& corners, Topology topology, TableRow* table,
                                    int column) {
     // Measured from the farthest corner and scaled by its w, the planes keep their precision

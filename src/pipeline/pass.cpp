@@ -113,6 +113,8 @@ void Pass::add(detail::Draw draw) {
     if (draw.instances.count * draw.instances.stride / 4 > std::size_t{INT32_MAX}) {
         throw Error(ErrorKind::limit, "a draw's instances are past the limit of 8 GiB");
     }
+    // A shader that moves vertices may move them along their normals, and so tear the facets apart.
+    if (draw.mesh->is_faceted() && draw.max_displacement != 0) draw.mesh = &draw.mesh->unfaceted();
     draw.primitives_per_instance = std::uint32_t(draw.mesh->primitive_count());
     draw.meshlet_count = std::uint32_t(draw.mesh->meshlet_count());
     append(draw);

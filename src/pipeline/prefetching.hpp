@@ -30,10 +30,15 @@ TESSERA_INLINE void prefetch_meshlets(std::span<const Draw> draws, std::span<con
     if (next.empty()) return;
     const MeshletLayout& layout = *meshlets(0).layout;
     const Meshlet& meshlet = layout.meshlets[next[0].meshlet];
-    for (const float* axis : meshlets(0).positions)
-        prefetch(axis + meshlet.first_vertex, Meshlet::max_vertices);
+    if (layout.copies_positions) {
+        for (const float* axis : meshlets(0).positions)
+            prefetch(axis + meshlet.first_vertex, Meshlet::max_vertices);
+    } else {
+        prefetch(&layout.vertices[meshlet.first_vertex], Meshlet::max_vertices);
+    }
     prefetch(&layout.corners[meshlet.first_primitive], Meshlet::max_primitives);
-    prefetch(&layout.primitives[meshlet.first_primitive], Meshlet::max_primitives);
+    if (!layout.primitives.empty())
+        prefetch(&layout.primitives[meshlet.first_primitive], Meshlet::max_primitives);
 }
 
 }  // namespace tessera::detail::inline TESSERA_ISA

@@ -17,7 +17,7 @@ bool is_lit(const StagedBatch& batch) {
 
 /// Lines and points that would be lit if they had normals.
 bool lacks_normals(const StagedBatch& batch) {
-    return !is_lit(batch) && batch.mesh->normals().empty() && batch.material->shading != Shading::unlit;
+    return !is_lit(batch) && !batch.mesh->has_normals() && batch.material->shading != Shading::unlit;
 }
 
 ShadingModel model_of(const StagedBatch& batch) {
@@ -93,8 +93,8 @@ void draw_batch(Pass& pass, const StagedBatch& batch, const Lighting& lighting, 
 bool has_unlit_surfaces(const Stage& stage) { return !std::ranges::all_of(stage.batches(), is_lit); }
 
 bool is_bare_point_cloud(const StagedBatch& batch) {
-    return lacks_normals(batch) && batch.mesh->topology() == Topology::points &&
-           batch.mesh->colors().empty() && !batch.material->albedo_map;
+    return lacks_normals(batch) && batch.mesh->topology() == Topology::points && !batch.mesh->has_colors() &&
+           !batch.material->albedo_map;
 }
 
 void draw_opaque(Pass& pass, const Stage& stage, const Lighting& lighting) {

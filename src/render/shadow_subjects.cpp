@@ -38,8 +38,8 @@ void offer_triangles(const Mesh& mesh, const glm::mat4& transform, SmallThings& 
         const glm::vec3 half = meshlets.half_sizes.point(i);
         if (small.offer(Bounds{center - half, center + half}.transformed(transform))) continue;
         const Meshlet& meshlet = layout.meshlets[i];
-        for (const std::size_t triangle :
-             std::span(layout.primitives).subspan(meshlet.first_primitive, meshlet.primitive_count)) {
+        for (int k = 0; k < meshlet.primitive_count; ++k) {
+            const std::size_t triangle = layout.primitive_at(meshlet.first_primitive + k);
             Bounds box;
             for (const std::uint32_t vertex : mesh.indices().subspan(3 * triangle, 3))
                 box.add(mesh.positions()[vertex]);

@@ -34,8 +34,7 @@ void draw_large_casters(Pass& pass, const StagedBatch& batch, float least_size) 
 
 void draw_batch_data(Pass& pass, const StagedBatch& batch) {
     if (!batch.material->shader) {
-        draw_solid_parts(pass, batch, DataShader{surface_shader<carry_everything>(batch)},
-                         state_for(pass, batch));
+        draw_solid_parts(pass, batch, data_shader(batch), state_for(pass, batch));
     } else if (solidity_of(batch) != Solidity::nowhere) {
         batch.material->shader->draw_data(pass, batch, state_for(pass, batch));
     }
@@ -47,7 +46,7 @@ Solidity solidity_of(const StagedBatch& batch) {
     const Material& material = *batch.material;
     if (material.alpha == AlphaMode::opaque) return Solidity::everywhere;
     const auto has_holes = [](const TextureMap& map) { return map && map.texture->has_transparency(); };
-    if (!batch.mesh->colors().empty() || has_holes(material.albedo_map) || has_holes(material.opacity_map))
+    if (batch.mesh->has_colors() || has_holes(material.albedo_map) || has_holes(material.opacity_map))
         return Solidity::in_places;
     return material.opacity >= material.alpha_cutoff ? Solidity::everywhere : Solidity::nowhere;
 }

@@ -65,8 +65,11 @@ Mesh all_occluders(const Stage& stage) {
         if (!occludes(batch)) continue;
         for (const Placement& placement : batch.placements) {
             const auto first = std::uint32_t(all.positions.size());
-            for (const std::uint32_t index : batch.mesh->indices()) all.indices.push_back(first + index);
-            for (const glm::vec3& p : batch.mesh->positions())
+            // A section shares the vertices of its whole mesh, so only the stretch that it uses is copied.
+            const auto [lowest, highest] = std::ranges::minmax(batch.mesh->indices());
+            for (const std::uint32_t index : batch.mesh->indices())
+                all.indices.push_back(first + index - lowest);
+            for (const glm::vec3& p : batch.mesh->positions().subspan(lowest, highest + 1 - lowest))
                 all.positions.emplace_back(placement.transform * glm::vec4(p, 1));
         }
     }
@@ -81,7 +84,7 @@ struct PartUse {
     std::size_t count = 0;
 };
 
-/// By object, and by the address of a mesh's indices, which a posed mesh shares with its part.
+/// By object, and by the address of a mesh's indices, which a posed mesh or a section shares with its part.
 using PartUses = std::map<std::pair<std::size_t, const void*>, PartUse>;
 
 PartUses uses_of_parts(const Stage& stage) {
@@ -89,9 +92,11 @@ PartUses uses_of_parts(const Stage& stage) {
     for (const StagedBatch& batch : stage.batches()) {
         if (batch.mesh->topology() != Topology::triangles || batch.placements.empty()) continue;
         const Placement& first = batch.placements[0];
-        const PartUses::key_type key(first.object, batch.mesh->indices().data());
-        uses.try_emplace(key, PartUse{batch.mesh, first.transform}).first->second.count +=
-            batch.placements.size();
+        const PartUses::key_type key(first.object,
+                                     batch.mesh->indices().data() - 3 * batch.mesh->first_primitive());
+        PartUse& use = uses.try_emplace(key, PartUse{batch.mesh, first.transform}).first->second;
+        if (use.mesh->first_primitive() == batch.mesh->first_primitive())
+            use.count += batch.placements.size();
     }
     return uses;
 }
@@ -146,6 +151,15 @@ void undo_baking(Object& object) {
     object.model = model;
 }
 
+/// Occlusion is kept at vertices, and each facet needs its own.
+void part_facets(Object& object) {
+    const auto is_faceted = [](const Part& part) { return part.mesh.is_faceted(); };
+    if (!object.model || std::ranges::none_of(object.model->parts, is_faceted)) return;
+    const auto model = std::make_shared<Model>(*object.model);
+    for (Part& part : model->parts) part.mesh = Mesh(part.mesh.unfaceted());
+    object.model = model;
+}
+
 }  // namespace
 
 void bake_occlusion(Scene& scene) {
@@ -158,6 +172,7 @@ void bake_occlusion(Scene& scene) {
         throw Error("baked ambient occlusion needs a positive distance, and from 1 to " +
                     std::to_string(BakedAo::max_rays) + " rays");
     }
+    std::ranges::for_each(scene.objects, part_facets);
     const Stage stage(scene);
     const PartUses uses = uses_of_parts(stage);
     OcclusionBaker baker(stage, settings);
@@ -166,7 +181,10 @@ void bake_occlusion(Scene& scene) {
     for (std::size_t object = 0; object < scene.objects.size(); ++object) {
         for (Part& part : models.emplace_back(std::make_shared<Model>(*scene.objects[object].model))->parts) {
             const auto use = uses.find({object, part.mesh.indices().data()});
-            if (use != uses.end()) part.mesh.set_attribute(baker.bake(use->second));
+            if (use == uses.end()) continue;
+            PartUse whole = use->second;
+            if (whole.mesh->primitive_count() < part.mesh.primitive_count()) whole.mesh = &part.mesh;
+            part.mesh.set_attribute(baker.bake(whole));
         }
     }
     for (std::size_t object = 0; object < models.size(); ++object)

@@ -12,8 +12,10 @@ namespace {
 SceneCounts count_model(const Object& object) {
     SceneCounts counts;
     std::set<std::size_t> materials;
-    const Pose pose = pose_model(*object.model);
+    Pose pose;
+    pose_model_recentred(*object.model, {}, 0, pose, {}, sections_for(object));
     const std::vector<bool> hidden = hidden_flags(object);
+    const Mesh* previous = nullptr;
     for (const PosedPart& part : pose.parts) {
         if (!hidden.empty() && hidden[part.node]) continue;
         const Topology topology = part.mesh->topology();
@@ -21,7 +23,11 @@ SceneCounts count_model(const Object& object) {
                                     : topology == Topology::lines   ? counts.lines
                                                                     : counts.points;
         primitives += part.mesh->primitive_count();
-        counts.vertices += part.mesh->vertex_count();
+        // The sections of a mesh share its vertices.
+        const bool is_counted = part.mesh->first_primitive() > 0 && previous != nullptr &&
+                                previous->positions().data() == part.mesh->positions().data();
+        if (!is_counted) counts.vertices += part.mesh->vertex_count();
+        previous = part.mesh;
         materials.insert(part.material);
     }
     counts.materials = materials.size();

@@ -192,9 +192,9 @@ std::size_t count_posed_parts(const Model& model) {
 class PartPoser {
 public:
     /// Reads the pose's nodes. Nothing taken from `memory` needs to be given back.
-    PartPoser(const Model& model, const Playhead& playhead, Pose& pose,
+    PartPoser(const Model& model, const Playhead& playhead, Sections sections, Pose& pose,
               std::pmr::monotonic_buffer_resource& memory)
-        : model_(model), playhead_(playhead), pose_(pose), memory_(&memory) {
+        : model_(model), playhead_(playhead), sections_(sections), pose_(pose), memory_(&memory) {
         pose.parts.reserve(count_posed_parts(model));
     }
 
@@ -213,6 +213,12 @@ public:
             JointPalette palette;
             if (node.skin && !part.joint_weights.empty()) {
                 palette = add_skinned(part, index, *node.skin);
+            } else if (node.instances.empty() && falls_apart(part, transform)) {
+                const std::span<const Mesh> sections = part.mesh.sections();
+                for (std::size_t i = 0; i < sections.size(); ++i) {
+                    const std::size_t own = part.section_nodes[i];
+                    pose_.parts.push_back({&sections[i], pose_.nodes[own], part.material, own});
+                }
             } else if (node.instances.empty()) {
                 pose_.parts.push_back({&part.mesh, transform, part.material, index});
             } else {
@@ -245,6 +251,19 @@ private:
         std::size_t first_posed;
         std::size_t end_posed;
     };
+
+    [[nodiscard]] bool falls_apart(const Part& part, const glm::mat4& transform) const {
+        if (part.section_nodes.empty() || part.section_nodes.size() != part.mesh.section_count() ||
+            !part.morph_targets.empty()) {
+            return false;
+        }
+        bool apart = sections_ == Sections::apart;
+        for (const std::size_t node : part.section_nodes) {
+            check_model_index(node, model_.nodes.size(), "node");
+            apart = apart || pose_.nodes[node] != transform;
+        }
+        return apart;
+    }
 
     /// Joints take a mesh straight to the model's space, and its node decides only which side of a face is
     /// the front. So under a mirroring node the mesh is skinned as its mirror image,
@@ -281,6 +300,7 @@ private:
 
     const Model& model_;
     const Playhead& playhead_;
+    Sections sections_;
     Pose& pose_;
     std::pmr::memory_resource* memory_;
     std::pmr::map<std::pair<std::size_t, bool>, Palette> palettes_{memory_};
@@ -288,7 +308,7 @@ private:
 };
 
 void fill_pose(const Model& model, std::optional<std::size_t> clip, float time, const NodePoses& nodes,
-               bool recentres, Pose& pose) {
+               bool recentres, Sections sections, Pose& pose) {
     pose.parts.clear();
     pose.lights.clear();
     pose.cameras.clear();
@@ -298,7 +318,7 @@ void fill_pose(const Model& model, std::optional<std::size_t> clip, float time, 
     pose.origin = model.origin;
     if (const auto center = recentres ? far_node(model, pose.nodes) : std::nullopt)
         pose.origin += place_nodes_around(*center, model, playhead, memory, pose.nodes);
-    PartPoser poser(model, playhead, pose, memory);
+    PartPoser poser(model, playhead, sections, pose, memory);
     for (std::size_t index = 0; index < model.nodes.size(); ++index) {
         const Node& node = model.nodes[index];
         poser.add_node(index);
@@ -318,12 +338,12 @@ Pose pose_model(const Model& model, std::optional<std::size_t> clip, float time,
 
 void pose_model(const Model& model, std::optional<std::size_t> clip, float time, Pose& pose,
                 const NodePoses& nodes) {
-    fill_pose(model, clip, time, nodes, false, pose);
+    fill_pose(model, clip, time, nodes, false, Sections::together, pose);
 }
 
 void pose_model_recentred(const Model& model, std::optional<std::size_t> clip, float time, Pose& pose,
-                          const NodePoses& nodes) {
-    fill_pose(model, clip, time, nodes, true, pose);
+                          const NodePoses& nodes, Sections sections) {
+    fill_pose(model, clip, time, nodes, true, sections, pose);
 }
 
 }  // namespace tessera

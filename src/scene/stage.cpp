@@ -64,7 +64,7 @@ Shading shading_for(const Scene& scene, const Object& object, const MaterialOver
     const bool chosen =
         chooses(&object.material) || chooses(named_override(object, *batch.material)) || chooses(instance);
     // Lines and points without normals cannot be lit.
-    if (batch.mesh->normals().empty()) return Shading::unlit;
+    if (!batch.mesh->has_normals()) return Shading::unlit;
     return chosen ? batch.material->shading : scene.shading.value_or(batch.material->shading);
 }
 
@@ -155,12 +155,13 @@ void Stage::pose_models(const Scene& scene) {
         if (!clip && time && !object.model->clips.empty()) clip = 0;
         const NodePoses* nodes = object.nodes.empty() ? nullptr : &object.nodes;
         if (object.visible)
-            pose_keys_.push_back({object.model.get(), clip, clip ? time.value_or(0) : 0, nodes, index});
+            pose_keys_.push_back({object.model.get(), clip, clip ? time.value_or(0) : 0, nodes,
+                                  std::max(sections_, sections_for(object)), index});
     }
     const auto moment = [](const PoseKey& key) {
         return std::tuple(reinterpret_cast<std::uintptr_t>(key.model), key.clip,
-                          std::bit_cast<std::uint32_t>(key.time),
-                          reinterpret_cast<std::uintptr_t>(key.nodes));
+                          std::bit_cast<std::uint32_t>(key.time), reinterpret_cast<std::uintptr_t>(key.nodes),
+                          key.sections);
     };
     loops::parallel_sort(pose_keys_,
                          [&](const PoseKey& a, const PoseKey& b) { return moment(a) < moment(b); });
@@ -173,7 +174,8 @@ void Stage::pose_models(const Scene& scene) {
     poses_.resize(count);
     loops::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
         const PoseKey& key = pose_keys_[i];
-        pose_model_recentred(*key.model, key.clip, key.time, poses_[i], scene.objects[key.object].nodes);
+        pose_model_recentred(*key.model, key.clip, key.time, poses_[i], scene.objects[key.object].nodes,
+                             key.sections);
     });
 }
 

@@ -27,7 +27,8 @@ void add_vertices(Bounds& bounds, const Mesh& mesh, const glm::mat4& transform) 
         if (bounds.contains(Bounds{center - half_size, center + half_size}.transformed(transform))) continue;
         const Meshlet& meshlet = meshlets.layout->meshlets[index];
         for (int i = 0; i < meshlet.vertex_count; ++i) {
-            add_point(bounds, transform, meshlets.positions.point(meshlet.first_vertex + i));
+            add_point(bounds, transform,
+                      mesh.positions()[meshlets.layout->vertices[meshlet.first_vertex + i]]);
         }
     }
 }

@@ -54,11 +54,12 @@ inline std::vector<float> corner_values(const Model& model) {
             values.push_back(attribute[index][i]);
     };
     for (const Part& part : model.parts) {
-        for (const std::uint32_t index : part.mesh.indices()) {
-            append(part.mesh.positions(), index);
-            append(part.mesh.normals(), index);
-            append(part.mesh.uvs(), index);
-            append(part.mesh.colors(), index);
+        const Mesh& mesh = part.mesh.unfaceted();
+        for (const std::uint32_t index : mesh.indices()) {
+            append(mesh.positions(), index);
+            append(mesh.normals(), index);
+            append(mesh.uvs(), index);
+            append(mesh.colors(), index);
         }
     }
     return values;

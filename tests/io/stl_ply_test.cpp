@@ -50,7 +50,7 @@ TEST_CASE_METHOD(Loading, "Every form of STL gives the same triangle") {
     }
 }
 
-TEST_CASE_METHOD(Loading, "Both conventions for STL colours are read") {
+TEST_CASE_METHOD(Loading, "All conventions for STL colours are read") {
     const auto color = [&](const std::string& file) {
         return glm::round(load(file, "a.stl").parts[0].mesh.colors()[0] * 255.0f);
     };
@@ -58,10 +58,13 @@ TEST_CASE_METHOD(Loading, "Both conventions for STL colours are read") {
     CHECK(color(binary_stl("", 1, 0x8000 | 31)) == glm::vec4(0, 0, 255, 255));
     CHECK(color(binary_stl(green_title, 1, 31)) == glm::vec4(255, 0, 0, 255));
     CHECK(color(binary_stl(green_title, 1, 0x8000)) == glm::vec4(0, 255, 0, 255));
+    const std::string meshlab_title = "COLOR=\x7f\x7f\x7f MATERIAL=\x7f\x7f\x7f \x7f\x7f\x7f \x7f\x7f\x7f";
+    CHECK(color(binary_stl(meshlab_title, 1, 0x8000 | 31)) == glm::vec4(255, 0, 0, 255));
+    CHECK_FALSE(load(binary_stl(meshlab_title, 1, 0), "a.stl").parts[0].mesh.has_colors());
 }
 
 TEST_CASE_METHOD(Loading, "A broken STL is refused") {
-    CHECK_THROWS_WITH(load(binary_stl("solid", 4'000'000), "a.stl"),
+    CHECK_THROWS_WITH(load(binary_stl("solid", 4'000'000) + "cut", "a.stl"),
                       ContainsSubstring("promises 4000000 triangles and it holds 1"));
     CHECK_THROWS_WITH(load(text_stl.substr(0, 70), "a.stl"), ContainsSubstring("truncated"));
     CHECK_THROWS_WITH(load(replaced(text_stl, "1.5", "x"), "a.stl"),
@@ -119,7 +122,8 @@ TEST_CASE_METHOD(Loading, "A broken PLY is refused") {
     refused(replaced(text_ply, "3 0 1 2", "3 0 1 3"), "vertex index 3 is out of range");
     refused(replaced(text_ply, "3 0 1 2", "-3 0 1 2"), "invalid length");
     refused(replaced(text_ply, "1.5 0 0", "1.5 0"), "line 11: the line is short");
-    refused(replaced(text_ply, "1.5 0 0", "1.5 0 0 0"), "line 11: there are more values");
+    refused(replaced(text_ply, "float x", "uint packed_position"), "compressed Gaussian splats");
+    refused("ply\n" + std::string(17 << 20, 'x'), "limit");
     refused(replaced(text_ply, "vertex 3", "vertex 100000000"), "truncated");
     refused(replaced(text_ply, "vertex 3", "vertex 999999999999"), "limit");
     refused(replaced(text_ply, "short", "half"), "\"half\"");
@@ -127,6 +131,136 @@ TEST_CASE_METHOD(Loading, "A broken PLY is refused") {
     const std::string binary = binary_ply(false);
     for (std::size_t length = 3; length < binary.size(); ++length)
         CHECK_THROWS_AS(load(binary.substr(0, length), "a.ply"), Error);
+}
+
+TEST_CASE_METHOD(Loading, "A wrong facet count yields to a file of whole facets") {
+    for (const std::uint32_t count : {2U, 0x06924a5aU}) {
+        CHECK(corner_values(load(binary_stl("part", count), "a.stl")) ==
+              corner_values(load(text_stl, "a.stl")));
+        load(binary_stl("part", count), "a.stl");
+        CHECK_THAT(warnings, ContainsSubstring("it holds 1"));
+    }
+}
+
+const std::string cloud_header =
+    "ply\nformat ascii 1.0\nelement vertex 2\nproperty float x\nproperty float y\nproperty float z\n";
+const std::string byte_colors = "property uchar red\nproperty uchar green\nproperty uchar blue\n";
+
+TEST_CASE_METHOD(Loading, "A PLY's alpha has a range of its own") {
+    const auto alpha = [&](const std::string& type, const std::string& full, const std::string& fifth) {
+        const Model model = load(cloud_header + byte_colors + "property " + type +
+                                     " alpha\nend_header\n0 0 0 9 9 9 " + full + "\n1 1 1 9 9 9 " + fifth,
+                                 "a.ply");
+        CHECK(model.parts[0].mesh.color(0).a == 1);
+        CHECK(model.parts[0].mesh.color(1).a == Approx(0.2));
+        CHECK(model.materials[0].alpha == AlphaMode::blend);
+    };
+    alpha("float", "1", "0.2");
+    alpha("uchar", "255", "51");
+    alpha("ushort", "65535", "13107");
+}
+
+TEST_CASE_METHOD(Loading, "An edge's own colour beats those of its vertices") {
+    const std::string edges =
+        "element edge 2\nproperty int vertex1\nproperty int vertex2\n" + byte_colors + "end_header\n";
+    for (const bool vertices_have_colors : {false, true}) {
+        const std::string rows = vertices_have_colors ? "0 0 0 0 0 255\n1 0 0 0 0 255\n" : "0 0 0\n1 0 0\n";
+        const Mesh mesh = load(cloud_header + (vertices_have_colors ? byte_colors : "") + edges + rows +
+                                   "0 1 255 0 0\n1 0 0 255 0",
+                               "a.ply")
+                              .parts.at(0)
+                              .mesh;
+        REQUIRE(mesh.topology() == Topology::lines);
+        for (std::size_t i = 0; i < 4; ++i)
+            CHECK(glm::round(mesh.color(mesh.indices()[i])) ==
+                  (i < 2 ? glm::vec4(1, 0, 0, 1) : glm::vec4(0, 1, 0, 1)));
+    }
+}
+
+TEST_CASE_METHOD(Loading, "Spare values on a PLY's line are passed over with a warning") {
+    const std::vector<float> expected = corner_values(load(text_ply, "a.ply"));
+    CHECK(corner_values(load(replaced(text_ply, "1.5 0 0", "1.5 0 0 255 x"), "a.ply")) == expected);
+    CHECK_THAT(warnings, ContainsSubstring("beyond those that the header declares"));
+}
+
+TEST_CASE_METHOD(Loading, "Faint Gaussian splats are left out, unless all are faint") {
+    const std::string header = cloud_header +
+                               "property float f_dc_0\nproperty float f_dc_1\nproperty float f_dc_2\n"
+                               "property float opacity\nend_header\n";
+    const Mesh mesh = load(header + "900 0 0 0 0 0 -4\n1 2 3 1.78 -1.78 -9 3", "a.ply").parts.at(0).mesh;
+    CHECK(mesh.bounds() == Bounds{{1, 2, 3}, {1, 2, 3}});
+    CHECK(mesh.srgb_colors()[0] == Rgba8(255, 0, 0, 255));
+    CHECK(load(header + "0 0 0 0 0 0 -4\n1 2 3 0 0 0 -4", "a.ply").parts.at(0).mesh.primitive_count() == 2);
+}
+
+TEST_CASE_METHOD(Loading, "Files of many chunks give the same faces in every format") {
+    // A zigzag ribbon of triangles, with a stretch of quads in the middle.
+    constexpr int vertices = 24000;
+    std::string obj, text_rows, facets;
+    std::array<std::string, 2> binary_rows;
+    const auto point = [](int i) { return glm::ivec3(i / 2, i % 2, i / 2 % 3); };
+    const auto spelled = [&](int i) {
+        return std::to_string(point(i).x) + ' ' + std::to_string(point(i).y) + ' ' +
+               std::to_string(point(i).z) + '\n';
+    };
+    for (int i = 0; i < vertices; ++i) {
+        obj += "v " + spelled(i);
+        text_rows += spelled(i);
+        for (const bool big : {false, true})
+            binary_rows[big] += packed(big, float(point(i).x), double(point(i).y), std::int16_t(point(i).z));
+    }
+    int faces = 0;
+    const auto add_face = [&](const std::vector<int>& corners) {
+        ++faces;
+        obj += "f";
+        text_rows += std::to_string(corners.size());
+        facets += "  facet normal 0.000000e+00 0.000000e+00 0.000000e+00\n    outer loop\n";
+        for (const bool big : {false, true}) binary_rows[big] += char(corners.size());
+        for (const int corner : corners) {
+            obj += ' ' + std::to_string(corner + 1);
+            text_rows += ' ' + std::to_string(corner);
+            facets += "      vertex " + spelled(corner);
+            for (const bool big : {false, true}) binary_rows[big] += packed(big, corner);
+        }
+        obj += '\n';
+        text_rows += '\n';
+        facets += "    endloop\n  endfacet\n";
+    };
+    for (int i = 0; i + 3 < vertices; i += 2) {
+        if (i > 15000 && i < 18000 && i % 6 == 0) {
+            add_face({i, i + 2, i + 3, i + 1});
+        } else {
+            add_face({i, i + 2, i + 3});
+            add_face({i, i + 3, i + 1});
+        }
+    }
+    const std::string header =
+        replaced(replaced(ply_header, "vertex 3", "vertex " + std::to_string(vertices)), "face 1",
+                 "face " + std::to_string(faces));
+    const std::vector<float> smooth = corner_values(load(obj));
+    CHECK((corner_values(load(header + text_rows, "a.ply")) == smooth));
+    CHECK((corner_values(load(replaced(header, "ascii", "binary_little_endian") + binary_rows[0], "a.ply")) ==
+           smooth));
+    CHECK((corner_values(load(replaced(header, "ascii", "binary_big_endian") + binary_rows[1], "a.ply")) ==
+           smooth));
+
+    const Model flat = load("s off\n" + obj);
+    const Model text = load("solid\n" + facets + "endsolid", "a.stl");
+    std::string binary = binary_stl("", 0).substr(0, 84);
+    for (int copy = 0; copy < 2; ++copy) {
+        const Mesh& mesh = flat.parts[0].mesh;
+        for (std::size_t i = 0; i < mesh.indices().size(); i += 3) {
+            const auto corner = [&](std::size_t k) { return mesh.positions()[mesh.indices()[i + k]]; };
+            binary += packed(false, glm::vec3(0), corner(0), corner(1), corner(2), std::uint16_t{0});
+        }
+    }
+    std::vector<float> expected = corner_values(flat);
+    CHECK_THAT(corner_values(text), Catch::Matchers::Approx(expected).margin(1e-6f));
+    CHECK(text.parts[0].mesh.vertex_count() < vertices * 11 / 10);
+    const std::vector<float> once = corner_values(text);
+    expected = once;
+    expected.insert(expected.end(), once.begin(), once.end());
+    CHECK((corner_values(load(binary, "a.stl")) == expected));
 }
 
 }  // namespace

@@ -40,7 +40,7 @@ void check_meshlets(const Mesh& mesh) {
         oversized += int{meshlet.vertex_count > Meshlet::max_vertices ||
                          meshlet.primitive_count > Meshlet::max_primitives};
         for (int i = 0; i < meshlet.primitive_count; ++i) {
-            const std::size_t primitive = layout.primitives[meshlet.first_primitive + i];
+            const std::size_t primitive = layout.primitive_at(meshlet.first_primitive + i);
             ++times_seen.at(primitive);
             unbounded += int{!is_inside_cone(mesh, m, primitive)};
             for (std::size_t corner = 0; corner < corners; ++corner) {
@@ -48,8 +48,8 @@ void check_meshlets(const Mesh& mesh) {
                                        (layout.corners[meshlet.first_primitive + i] >> (8 * corner) & 255);
                 const std::uint32_t index = mesh.indices()[primitive * corners + corner];
                 const glm::vec3 position = mesh.positions()[index];
-                wrong_corners +=
-                    int{layout.vertices[at] != int(index) || fitted.positions.point(at) != position};
+                wrong_corners += int{layout.vertices[at] != int(index) ||
+                                     (layout.copies_positions && fitted.positions.point(at) != position)};
                 const glm::vec3 offset = glm::abs(position - fitted.centers.point(m));
                 unbounded += int{glm::any(glm::greaterThan(offset, fitted.half_sizes.point(m) + 1e-6f)) ||
                                  !mesh.bounds().contains({position, position})};

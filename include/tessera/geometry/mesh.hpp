@@ -9,6 +9,7 @@
 #include <typeindex>
 #include <vector>
 
+#include <glm/ext/vector_uint4_sized.hpp>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
@@ -38,12 +39,19 @@ struct MeshData {
     /// Linear RGBA.
     std::vector<glm::vec4> colors;
     Topology topology = Topology::triangles;
+    /// In place of `colors`, at a quarter of the memory: sRGB-encoded bytes, with linear alpha.
+    std::vector<glm::u8vec4> srgb_colors;
+    /// In place of `normals`: each triangle is shaded flat, and so can still share its vertices.
+    bool faceted = false;
+    /// The first primitive of each of Mesh::sections, rising from 0.
+    std::vector<std::uint32_t> section_starts;
 };
 
 /// How much time a mesh spends on grouping its primitives. The picture is the same either way.
 enum class MeshUse : std::uint8_t {
     many_frames,  ///< Builds tight groups, which draw fastest.
     one_frame,    ///< Groups primitives in the order given, for a mesh that is rebuilt every frame.
+    few_frames,   ///< Sorts only primitives that come scattered, and takes the least memory.
 };
 
 /// For Mesh::assign_deformed: which arrays get new values, and where to write them.
@@ -57,6 +65,9 @@ struct VertexArrays {
 };
 
 struct Meshlets;
+
+/// The linear value of each of the 256 sRGB bytes.
+[[gnu::const]] const float* srgb_byte_table() noexcept;
 
 /// Geometry ready to draw. Copies are cheap and independent: they share each array until one replaces it.
 class Mesh {
@@ -83,18 +94,43 @@ public:
     [[nodiscard]] std::size_t primitive_count() const { return indices_.size() / std::size_t(topology_); }
     /// True if the mesh was given no normals, and so makes its own.
     [[nodiscard]] bool normals_are_generated() const { return normals_are_generated_; }
+    [[nodiscard]] bool is_faceted() const { return faceted_; }
+    [[nodiscard]] bool has_normals() const { return faceted_ || normals_.size() > 0; }
+    [[nodiscard]] bool has_colors() const { return colors_.size() > 0 || srgb_colors_.size() > 0; }
     /// Of the vertices that primitives use.
     [[nodiscard]] const Bounds& bounds() const { return bounds_; }
 
     [[nodiscard]] std::span<const std::uint32_t> indices() const { return indices_.span(); }
     [[nodiscard]] std::span<const glm::vec3> positions() const { return positions_.span(); }
-    [[nodiscard]] std::span<const glm::vec3> normals() const { return normals_.span(); }
+    /// A faceted mesh draws without them, and averages them at each vertex when first asked.
+    [[nodiscard]] std::span<const glm::vec3> normals() const {
+        return faceted_ ? averaged_normals() : normals_.span();
+    }
     [[nodiscard]] std::span<const glm::vec2> uvs() const { return uvs_.span(); }
     [[nodiscard]] std::span<const glm::vec2> second_uvs() const { return second_uvs_.span(); }
     [[nodiscard]] std::span<const glm::vec4> tangents() const { return tangents_.span(); }
-    [[nodiscard]] std::span<const glm::vec4> colors() const { return colors_.span(); }
+    /// Linear. A mesh that holds sRGB bytes converts them all when first asked; color() converts one.
+    [[nodiscard]] std::span<const glm::vec4> colors() const {
+        return srgb_colors_.size() > 0 ? decoded_colors() : colors_.span();
+    }
+    [[nodiscard]] glm::vec4 color(std::size_t vertex) const;
+    /// What the mesh holds, which is what shaders read.
+    [[nodiscard]] std::span<const glm::vec3> stored_normals() const { return normals_.span(); }
+    [[nodiscard]] std::span<const glm::vec4> stored_colors() const { return colors_.span(); }
+    [[nodiscard]] std::span<const glm::u8vec4> srgb_colors() const { return srgb_colors_.span(); }
     [[nodiscard]] const Meshlets& meshlets() const { return *meshlets_; }
     [[nodiscard]] std::size_t meshlet_count() const { return meshlet_count_; }
+
+    /// A faceted mesh with three vertices, and their normal, for each triangle; any other mesh itself.
+    /// It is made when first asked for, and lasts until the mesh changes.
+    [[nodiscard]] const Mesh& unfaceted() const;
+
+    /// A mesh may be in sections, such as the groups of an OBJ file. It is drawn whole, which is faster,
+    /// and its sections can be drawn apart. They too are made when first asked for, and share its vertices.
+    [[nodiscard]] std::span<const Mesh> sections() const;
+    [[nodiscard]] std::size_t section_count() const { return section_starts_.size(); }
+    /// For a section, the index that its first primitive has in the whole mesh; else 0.
+    [[nodiscard]] std::size_t first_primitive() const { return first_primitive_; }
 
     /// Each setter throws Error unless it gets one value per vertex.
     /// Moving vertices refits the bounds, and regenerates the normals if they were generated.
@@ -111,7 +147,7 @@ public:
         check_length(values.size(), "attribute values");
         check_attribute_size(sizeof(T));
         const auto owner = std::make_shared<const std::vector<T>>(std::move(values));
-        attach(typeid(T), {owner, owner->data()});
+        attach(typeid(T), {owner, owner->data()}, sizeof(T));
     }
     /// The values given to set_attribute<T>, or none.
     template <class T>
@@ -132,6 +168,8 @@ private:
         /// Either that, or the values of `other` and no room.
         std::span<T> overwrite_or_share(bool overwrites, std::size_t size, const SharedArray& other);
 
+        void keep_only(std::size_t first, std::size_t count) { span_ = span_.subspan(first, count); }
+
         [[nodiscard]] std::size_t size() const { return span_.size(); }
         [[nodiscard]] std::span<const T> span() const { return span_; }
 
@@ -143,20 +181,30 @@ private:
     struct Attribute {
         std::type_index type;
         std::shared_ptr<const void> values;
+        std::size_t bytes_per_vertex;
     };
+    struct Derived;
 
     template <class Data>
     void build(Data&& data, MeshUse use);
     VertexArrays copy_all_but(const Mesh& rest, const VertexChoice& chosen);
+    void build_meshlets();
     void follow_positions();
+    void forget_derived();
+    [[nodiscard]] std::span<const glm::vec3> averaged_normals() const;
+    [[nodiscard]] std::span<const glm::vec4> decoded_colors() const;
+    [[nodiscard]] Mesh with_vertices_of_each_corner() const;
     void generate_normals();
     void check_length(std::size_t length, const char* what) const;
     void check_attribute_size(std::size_t bytes_per_vertex) const;
-    void attach(std::type_index type, std::shared_ptr<const void> values);
+    void attach(std::type_index type, std::shared_ptr<const void> values, std::size_t bytes_per_vertex);
     [[nodiscard]] const void* find_attribute(std::type_index type) const;
 
     Topology topology_ = Topology::triangles;
+    MeshUse use_ = MeshUse::many_frames;
     bool normals_are_generated_ = false;
+    bool faceted_ = false;
+    std::uint32_t first_primitive_ = 0;
     /// Copied from the meshlets, since a frame of many meshes would otherwise wait for memory at each.
     std::size_t meshlet_count_ = 0;
     Bounds bounds_;
@@ -164,8 +212,12 @@ private:
     SharedArray<glm::vec3> positions_, normals_;
     SharedArray<glm::vec2> uvs_, second_uvs_;
     SharedArray<glm::vec4> tangents_, colors_;
+    SharedArray<glm::u8vec4> srgb_colors_;
     std::vector<Attribute> attributes_;
     std::shared_ptr<const Meshlets> meshlets_;
+    SharedArray<std::uint32_t> section_starts_;
+    /// Null unless the mesh has something to derive.
+    std::shared_ptr<Derived> derived_;
 };
 
 }  // namespace tessera

@@ -32,8 +32,14 @@ struct MeshletLayout {
     /// Each primitive's three corners, one a byte, as indices into its meshlet's vertices.
     /// Lines and points repeat their last corner.
     std::vector<std::int32_t> corners;
-    /// Each primitive's index in the mesh.
+    /// Each primitive's index in the mesh; empty if they are in the mesh's own order.
     std::vector<std::int32_t> primitives;
+    /// Whether Meshlets::positions are filled in.
+    bool copies_positions = true;
+
+    [[nodiscard]] std::size_t primitive_at(std::size_t place) const {
+        return primitives.empty() ? place : std::size_t(primitives[place]);
+    }
 };
 
 struct Meshlets {
@@ -49,7 +55,8 @@ struct Meshlets {
     Meshlets& operator=(const Meshlets&) = delete;
 
     std::shared_ptr<const MeshletLayout> layout;
-    /// The position of each entry in layout->vertices.
+    /// The position of each entry in layout->vertices, which passes read faster than the mesh's own.
+    /// Null under MeshUse::few_frames.
     Coordinates positions{};
     /// Each meshlet's box.
     Coordinates centers{}, half_sizes{};

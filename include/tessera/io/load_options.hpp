@@ -46,6 +46,8 @@ struct LoadOptions {
     std::function<std::optional<std::vector<std::byte>>(const std::filesystem::path& file)> read_file;
     /// If set, load_scene takes the name "-" for the model that it returns. The bytes must outlive the load.
     std::function<std::span<const std::byte>()> standard_input;
+    /// MeshUse::few_frames gives the first picture of a heavy model soonest, and in the least memory.
+    MeshUse mesh_use = MeshUse::many_frames;
     /// Shares what scene files name between loads: see asset_cache.hpp. Files from `read_file` are not kept.
     AssetCache* cache = nullptr;
     ImageDecoding images = ImageDecoding::at_once;

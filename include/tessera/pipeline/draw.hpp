@@ -146,6 +146,8 @@ struct Finish {
 [[gnu::pure]] Vec4 gather_floats(const void* array, Int first_word) noexcept;
 [[gnu::pure]] Affine gather_transforms(const InstanceList& instances, Int index) noexcept;
 std::array<Int, 3> gather_corners(const Mesh& mesh, Int primitive);
+/// The unit normal of the triangle with these corners, in the mesh's space.
+Vec3 facet_normals(const Mesh& mesh, const std::array<Int, 3>& indices);
 void store_planes(const std::array<Vec4, 3>& corners, Topology topology, TableRow* table, int column);
 [[noreturn]] void throw_missing_attribute(const char* owner);
 

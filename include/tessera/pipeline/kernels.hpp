@@ -90,11 +90,14 @@ struct Kernels {
         const Affine transform = Affine::from(draw.instances.transform(instance));
         for (int i = 0; i < meshlet.vertex_count; i += lane_count) {
             const std::size_t at = meshlet.first_vertex + i;
-            const Vec3 position(Float::load(&meshlets.positions[0][at]),
-                                Float::load(&meshlets.positions[1][at]),
-                                Float::load(&meshlets.positions[2][at]));
-            const Vertex in(Vertex::Purpose::position, draw, projection, transform, instance,
-                            Int::load(&meshlets.layout->vertices[at]), position);
+            const Int index = Int::load(&meshlets.layout->vertices[at]);
+            const Vec3 position =
+                meshlets.positions[0] == nullptr
+                    ? gather_floats(draw.mesh->positions().data(), index * 3).xyz()
+                    : Vec3(Float::load(&meshlets.positions[0][at]), Float::load(&meshlets.positions[1][at]),
+                           Float::load(&meshlets.positions[2][at]));
+            const Vertex in(Vertex::Purpose::position, draw, projection, transform, instance, index,
+                            position);
             Varyings unused;
             const Vec4 screen = projection.to_screen(shader_of(draw).vertex(in, unused));
             screen.x.store(&out.x[i]);
@@ -109,6 +112,8 @@ struct Kernels {
                                            int column) {
         const std::array<Int, 3> indices = gather_corners(*draw.mesh, primitive);
         const Affine transform = gather_transforms(draw.instances, instance);
+        Vec3 facet;
+        if (draw.mesh->is_faceted()) facet = facet_normals(*draw.mesh, indices);
         std::array<Vec4, 3> screen;
         [[maybe_unused]] std::array<Varyings, 3> corners;
         const auto write = [&](Varyings & varyings, int corner) __attribute__((always_inline)) {
@@ -119,10 +124,10 @@ struct Kernels {
         for (int corner = 0; corner < 3; ++corner) {
             const Vec3 position = gather_floats(draw.mesh->positions().data(), indices[corner] * 3).xyz();
             Varyings out{};
-            screen[corner] = projection.to_screen(
-                shader_of(draw).vertex(Vertex(Vertex::Purpose::varyings, draw, projection, transform,
-                                              instance, indices[corner], position),
-                                       out));
+            screen[corner] = projection.to_screen(shader_of(draw).vertex(
+                Vertex(Vertex::Purpose::varyings, draw, projection, transform, instance, indices[corner],
+                       position, draw.mesh->is_faceted() ? &facet : nullptr),
+                out));
             if constexpr (HasTriangleFunction<S>) {
                 corners[corner] = out;
             } else {

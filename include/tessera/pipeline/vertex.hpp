@@ -10,11 +10,20 @@ class Vertex {
 public:
     /// In the mesh's own space.
     [[nodiscard]] TESSERA_INLINE const Vec3& position() const { return position_; }
-    [[nodiscard]] TESSERA_INLINE Vec3 normal() const { return read(mesh().normals(), 0).xyz(); }
+    [[nodiscard]] TESSERA_INLINE Vec3 normal() const {
+        return facet_normal_ != nullptr ? *facet_normal_ : read(mesh().stored_normals(), 0).xyz();
+    }
     [[nodiscard]] TESSERA_INLINE Vec4 tangent() const { return read(mesh().tangents(), 0); }
     [[nodiscard]] TESSERA_INLINE Vec2 uv() const { return read(mesh().uvs(), 0).xy(); }
     [[nodiscard]] TESSERA_INLINE Vec2 second_uv() const { return read(mesh().second_uvs(), 0).xy(); }
-    [[nodiscard]] TESSERA_INLINE Vec4 color() const { return read(mesh().colors(), 1); }
+    [[nodiscard]] TESSERA_INLINE Vec4 color() const {
+        if (mesh().srgb_colors().empty()) return read(mesh().stored_colors(), 1);
+        const Int bytes =
+            simd::gather1(reinterpret_cast<const std::int32_t*>(mesh().srgb_colors().data()), index_);
+        const float* const linear = srgb_byte_table();
+        return {simd::gather1(linear, bytes & 255), simd::gather1(linear, bytes >> 8 & 255),
+                simd::gather1(linear, bytes >> 16 & 255), to_float(bytes >> 24 & 255) / 255};
+    }
 
     /// The instance's transform, from the mesh's space to the world.
     [[nodiscard]] TESSERA_INLINE const Affine& transform() const { return transform_; }
@@ -51,11 +60,13 @@ public:
     enum class Purpose : bool { position, varyings };
 
     TESSERA_INLINE Vertex(Purpose purpose, const detail::Draw& draw, const detail::Projection& projection,
-                          const Affine& transform, Int instance, Int index, const Vec3& position)
+                          const Affine& transform, Int instance, Int index, const Vec3& position,
+                          const Vec3* facet_normal = nullptr)
         : position_(position),
           index_(index),
           instance_(instance),
           transform_(transform),
+          facet_normal_(facet_normal),
           draw_(draw),
           projection_(projection),
           purpose_(purpose) {}
@@ -76,6 +87,7 @@ private:
     Int index_;
     Int instance_;
     const Affine& transform_;
+    const Vec3* facet_normal_;
     const detail::Draw& draw_;
     const detail::Projection& projection_;
     Purpose purpose_;

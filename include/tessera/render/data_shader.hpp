@@ -20,6 +20,9 @@ struct DataOutputs {
 };
 
 struct DataShader : SurfaceShader<carry_everything> {
+    /// Mesh::first_primitive, so that a section's triangles keep their numbers.
+    int first_triangle = 0;
+
     [[nodiscard]] DataOutputs fragment(const Fragment<Varyings>& in) const {
         // In perspective, w is the distance, without the rounding of depth.
         const Float distance = in.view().is_orthographic() ? in.view().distance_at(in.depth()) : in.clip_w();
@@ -29,9 +32,13 @@ struct DataShader : SurfaceShader<carry_everything> {
                                {in->uv.value.x, in->uv.value.y, 0, 0},
                                {surface.albedo, 1},
                                in.instance(&Placement::id),
-                               in.primitive_index() + 1};
+                               in.primitive_index() + (first_triangle + 1)};
         });
     }
 };
+
+inline DataShader data_shader(const StagedBatch& batch) {
+    return {surface_shader<carry_everything>(batch), int(batch.mesh->first_primitive())};
+}
 
 }  // namespace tessera::inline TESSERA_ISA

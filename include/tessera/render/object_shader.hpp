@@ -73,7 +73,7 @@ public:
 
     void draw_data(Pass& pass, const StagedBatch& batch, const DrawState& state) const override {
         using Own = decltype(make_(batch, unlit_));
-        const DataInShapeOf<Own> shader{make_(batch, unlit_), {surface_shader<carry_everything>(batch)}};
+        const DataInShapeOf<Own> shader{make_(batch, unlit_), data_shader(batch)};
         if constexpr (HasCoverageFunction<Own>) {
             pass.draw(*batch.mesh, batch.placements, DataInCutShapeOf<Own>{shader}, state);
         } else {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include <tessera/scene/pose.hpp>
 #include <tessera/scene/scene.hpp>
 
 namespace tessera {
@@ -34,6 +35,11 @@ inline std::uint32_t instance_id(const Object& object, std::size_t instance, std
 
 /// The id given to a node or to the nearest of its ancestors that has one.
 std::optional<std::uint32_t> node_id(const Object& object, std::size_t node);
+
+/// Apart, if the object hides any node or gives one an id.
+inline Sections sections_for(const Object& object) {
+    return Sections{!object.hidden_nodes.empty() || !object.node_ids.empty() || !object.nodes.empty()};
+}
 
 /// For each node of the model, whether it or an ancestor is in Object::hidden_nodes; empty if that list is.
 /// Throws Error for a node that the model lacks.

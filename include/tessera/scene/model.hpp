@@ -29,6 +29,8 @@ struct Part {
     std::vector<MorphTarget> morph_targets{};
     /// One array for each four joints that pull on a vertex, as long as the mesh's positions.
     std::vector<std::vector<JointWeights>> joint_weights{};
+    /// For each of the mesh's sections, the node below the part's own that moves, hides and names it.
+    std::vector<std::size_t> section_nodes{};
 };
 
 /// A place in a model's hierarchy. Its transform is matrix * translation * rotation * scale.

@@ -19,6 +19,10 @@ struct PosedPart {
     std::size_t node = 0;
 };
 
+/// How a part that is in sections, as an OBJ file's groups are, is posed. Whole parts draw faster, so they
+/// are kept for as long as their sections stay together. Apart, each section is a PosedPart of its own node.
+enum class Sections : bool { together, apart };
+
 /// A model at one moment, with its hierarchy flattened into the model's space, less `origin`.
 struct Pose {
     std::vector<PosedPart> parts;
@@ -43,7 +47,7 @@ void pose_model(const Model& model, std::optional<std::size_t> clip, float time,
                 const NodePoses& nodes = {});
 /// The same, but nodes that lie too far away for floats are measured from a Pose::origin near them.
 void pose_model_recentred(const Model& model, std::optional<std::size_t> clip, float time, Pose& pose,
-                          const NodePoses& nodes = {});
+                          const NodePoses& nodes = {}, Sections sections = Sections::together);
 
 /// Moved by a transform. Its scale changes no lens or range, and a light in camera space stays as it is.
 Light placed_light(Light light, const glm::mat4& transform);

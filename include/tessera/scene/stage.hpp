@@ -43,6 +43,8 @@ class Stage {
 public:
     Stage() = default;
     explicit Stage(const Scene& scene) { set(scene); }
+    /// For picking the groups of an OBJ file: apart, each is a placement of its own node.
+    explicit Stage(Sections sections) : sections_(sections) {}
     Stage(const Stage&) = delete;
     Stage& operator=(const Stage&) = delete;
 
@@ -85,6 +87,7 @@ private:
         float time;
         /// Null unless the object poses nodes of its own.
         const NodePoses* nodes;
+        Sections sections;
         std::size_t object;
     };
     /// Instances of one object whose overrides agree, apart from the albedo if `tinted`.
@@ -122,6 +125,7 @@ private:
     Bounds bounds_, bounds_without_floor_;
     glm::dvec3 origin_{0};
 
+    Sections sections_ = Sections::together;
     std::vector<PoseKey> pose_keys_;
     std::vector<Pose> poses_;
     std::vector<std::size_t> pose_of_object_;

@@ -123,7 +123,8 @@ public:
         std::vector<MorphTarget> targets;
         for (const Value target : primitive_["targets"].items())
             targets.push_back(read_target(target, data, uv_sets));
-        return Part{Mesh(std::move(data)), 0, std::move(targets), read_joint_weights()};
+        return Part{Mesh(std::move(data), context.options().mesh_use), 0, std::move(targets),
+                    read_joint_weights()};
     }
 
 private:

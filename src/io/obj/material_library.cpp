@@ -111,8 +111,8 @@ bool means_no_material(std::string_view name) {
 
 }  // namespace
 
-std::vector<MtlEntry> find_materials(std::span<const std::string_view> libraries,
-                                     std::span<const std::string_view> names, LoadContext& context) {
+std::vector<MtlEntry> find_materials(std::span<const std::string> libraries,
+                                     std::span<const std::string> names, LoadContext& context) {
     MaterialLibrary library(context);
     std::set<std::string> tried;
     bool lacks_a_file = false;

@@ -13,7 +13,7 @@ std::vector<std::string> library_names(std::string_view text);
 
 /// Reads the files that `libraries` (the arguments of mtllib) name, and looks up each of `names` (those of
 /// usemtl). What is missing is a warning, and gives an entry that says nothing.
-std::vector<MtlEntry> find_materials(std::span<const std::string_view> libraries,
-                                     std::span<const std::string_view> names, LoadContext& context);
+std::vector<MtlEntry> find_materials(std::span<const std::string> libraries,
+                                     std::span<const std::string> names, LoadContext& context);
 
 }  // namespace tessera

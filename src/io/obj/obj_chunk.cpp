@@ -1,13 +1,10 @@
 #include "io/obj/obj_chunk.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <cstring>
-#include <optional>
 
-#include <tessera/error.hpp>
-
+#include "io/chunk_reader.hpp"
+#include "io/numbers.hpp"
 #include "io/text.hpp"
 #include "io/text_file.hpp"
 
@@ -15,289 +12,264 @@ namespace tessera {
 namespace {
 
 /// Statements that do not change the picture.
-constexpr std::array<std::string_view, 16> silent_statements{
-    "o",      "g",      "mg",       "vp",       "vw",         "t",         "lod",   "bevel",
-    "usemap", "maplib", "c_interp", "d_interp", "shadow_obj", "trace_obj", "ctech", "stech"};
+constexpr std::array<std::string_view, 14> silent_statements{
+    "mg",     "vp",       "vw",       "t",          "lod",       "bevel", "usemap",
+    "maplib", "c_interp", "d_interp", "shadow_obj", "trace_obj", "ctech", "stech"};
 constexpr std::array<std::string_view, 6> free_form_statements{"cstype", "deg",  "curv",
                                                                "curv2",  "surf", "parm"};
+constexpr std::pair<std::string_view, ObjStatement::Kind> named_statements[] = {
+    {"usemtl", ObjStatement::Kind::material},
+    {"s", ObjStatement::Kind::smoothing},
+    {"g", ObjStatement::Kind::group},
+    {"o", ObjStatement::Kind::object},
+    {"mtllib", ObjStatement::Kind::library}};
 
-/// The first CR or LF, or `end`.
-char* find_line_end(char* at, char* end) {
-    // In windows, so that a file with only one kind of line end is not searched to its end for the other.
-    constexpr std::ptrdiff_t window = 256;
-    while (at != end) {
-        char* const stop = at + std::min(window, end - at);
-        auto* const feed = static_cast<char*>(std::memchr(at, '\n', std::size_t(stop - at)));
-        auto* const carriage =
-            static_cast<char*>(std::memchr(at, '\r', std::size_t((feed != nullptr ? feed : stop) - at)));
-        if (carriage != nullptr) return carriage;
-        if (feed != nullptr) return feed;
-        at = stop;
-    }
-    return end;
-}
+constexpr bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 
-char* next_line(char* line_end, const char* end) {
-    if (line_end != end && *line_end == '\r') ++line_end;
-    if (line_end != end && *line_end == '\n') ++line_end;
-    return line_end;
-}
-
-/// The backslash that carries a line on to the next, or null.
-char* find_wrap(const char* begin, char* line_end) {
-    while (line_end != begin && is_blank(line_end[-1])) --line_end;
-    return line_end != begin && line_end[-1] == '\\' ? line_end - 1 : nullptr;
-}
-
-/// One statement's words, mended as they are read. Faults throw Error.
-class ObjLine {
+/// Reads the words of one statement after another. A backslash at the end of a line is a blank.
+class ObjScanner {
 public:
-    ObjLine(char* begin, char* end) : at_(begin), end_(end) {}
+    explicit ObjScanner(std::string_view text) : rest_(text) {}
 
-    /// Moves to the next word, if there is one before a comment.
+    [[nodiscard]] const char* place() const { return rest_.data(); }
+
+    /// Skips what is left of the line, and returns the next statement's first word; empty at the end.
+    std::string_view next_keyword() {
+        if (!std::exchange(at_start_, false)) take_line(rest_);
+        for (; !rest_.empty(); take_line(rest_)) {
+            // Files that were joined end to end have a mark at each seam.
+            if (rest_.starts_with(utf8_mark)) rest_.remove_prefix(utf8_mark.size());
+            if (has_word()) return word();
+        }
+        return {};
+    }
+
+    /// Moves to the statement's next word, if there is one before a comment.
     bool has_word() {
-        for (; at_ != end_ && is_blank(*at_); ++at_) *at_ = ' ';
-        if (at_ != end_ && *at_ == '#') blank_to(end_);
-        return at_ != end_;
-    }
-
-    /// In lower case.
-    std::span<char> keyword() {
-        // Files that were joined end to end have a mark at each seam.
-        if (rest().starts_with(utf8_mark)) blank_to(at_ + utf8_mark.size());
-        for (; at_ != end_ && is_blank(*at_); ++at_) *at_ = ' ';
-        char* const begin = at_;
-        for (; at_ != end_ && !is_blank(*at_); ++at_) *at_ = to_lower(*at_);
-        return {begin, at_};
-    }
-
-    [[nodiscard]] std::string_view rest() const { return {at_, std::size_t(end_ - at_)}; }
-
-    /// One that is not finite is rewritten as 0, since tinyobjloader has no word for it, and clears `finite`.
-    std::string_view number(bool& finite) {
-        char* const begin = at_;
-        skip_sign();
-        std::ptrdiff_t digits = skip_digits();
-        if (skip('.')) digits += skip_digits();
-        if (digits == 0 || !at_word_end()) mend_number(begin, finite);
-        return {begin, std::size_t(at_ - begin)};
-    }
-
-    /// position, position/uv, position//normal or position/uv/normal.
-    void corner() {
-        char* const begin = at_;
-        bool valid = skip_index() > 0;
-        for (int slash = 0; slash < 2 && skip('/'); ++slash) valid &= skip_index() >= 0;
-        if (valid && (at_word_end() || *at_ == '#')) {
-            // After "1//", tinyobjloader would read on into the next corner.
-            for (char* last = at_ - 1; !is_digit(*last); --last) *last = ' ';
-            return;
-        }
-        at_ = begin;
-        std::string_view words = rest();
-        throw Error(in_quotes(take_word(words)) + " is not a valid vertex index");
-    }
-
-private:
-    void mend_number(char* begin, bool& finite) {
-        while (!at_word_end()) ++at_;
-        char* end = std::find(begin, at_, '#');
-        // A hash after the point is part of 1.#INF; any other begins a comment.
-        if (end != at_ && (end[-1] == '.' || end[-1] == ',')) end = at_;
-        at_ = end;
-        if (end - begin > 1 && end[-1] == ',') *--end = ' ';
-        const std::string_view word(begin, std::size_t(end - begin));
-        const std::optional<double> value = parse_number(word);
-        if (!value) throw Error(in_quotes(word) + " is not a number");
-        std::replace(begin, end, ',', '.');
-        finite &= std::isfinite(*value);
-        // Zero is rewritten too: it may have an exponent that would overflow tinyobjloader's.
-        if (!std::isfinite(*value) || *value == 0) {
-            std::fill(begin, end, ' ');
-            *begin = '0';
-        }
-    }
-
-    /// The number of digits, or -1 for more than an int can hold.
-    std::ptrdiff_t skip_index() {
-        constexpr std::ptrdiff_t most_digits = 9;
-        skip_sign();
-        const std::ptrdiff_t digits = skip_digits();
-        return digits <= most_digits ? digits : -1;
-    }
-
-    std::ptrdiff_t skip_digits() {
-        char* const begin = at_;
-        char* stop = begin;
-        while (stop != end_ && is_digit(*stop)) ++stop;
-        at_ = stop;
-        return stop - begin;
-    }
-
-    void skip_sign() {
-        if (!skip('-')) skip('+');
-    }
-
-    bool skip(char wanted) {
-        if (at_ == end_ || *at_ != wanted) return false;
-        ++at_;
-        return true;
-    }
-
-    [[nodiscard]] bool at_word_end() const { return at_ == end_ || is_blank(*at_); }
-
-    void blank_to(char* stop) {
-        std::fill(at_, stop, ' ');
-        at_ = stop;
-    }
-
-    char* at_;
-    char* end_;
-};
-
-class ObjNormalizer {
-public:
-    explicit ObjNormalizer(ObjChunk& chunk) : chunk_(chunk), counts_(chunk.counts) {}
-
-    void statement(ObjLine line) {
-        const std::span<char> letters = line.keyword();
-        const std::string_view keyword(letters.data(), letters.size());
-        if (keyword.empty() || keyword[0] == '#') return;
-        if (keyword == "v") {
-            position(line);
-        } else if (keyword == "vt") {
-            numbers(line, 1);
-            ++counts_.uvs;
-        } else if (keyword == "vn") {
-            if (!numbers(line, 3).finite) chunk_.non_finite_normals.push_back(counts_.normals);
-            ++counts_.normals;
-        } else if ((keyword == "f" || keyword == "l" || keyword == "p") && line.has_word()) {
-            face(line, keyword == "f"   ? Topology::triangles
-                       : keyword == "l" ? Topology::lines
-                                        : Topology::points);
-            letters[0] = 'f';
-        } else {
-            other(keyword, trimmed(line.rest()));
-            letters[0] = '#';
-        }
-    }
-
-private:
-    struct Numbers {
-        std::array<std::string_view, 6> words;
-        std::size_t count = 0;
-        /// Whether the first three are.
-        bool finite = true;
-    };
-
-    static Numbers numbers(ObjLine& line, std::size_t needed) {
-        Numbers found;
-        for (bool finite = true; line.has_word(); ++found.count) {
-            const std::string_view word = line.number(finite);
-            if (found.count < found.words.size()) found.words[found.count] = word;
-            if (found.count < 3) found.finite = finite;
-        }
-        if (found.count >= needed) return found;
-        throw Error("a vertex has " + std::to_string(found.count) + " of its " + std::to_string(needed) +
-                    " coordinates; the file may be truncated");
-    }
-
-    void position(ObjLine& line) {
-        const Numbers found = numbers(line, 3);
-        if (!found.finite) chunk_.non_finite_positions.push_back(counts_.positions);
-        // A fourth number alone is a weight for curves.
-        if (found.count >= 6) {
-            chunk_.colors.resize(counts_.positions + 1, glm::vec3(-1));
-            for (int i = 0; i < 3; ++i) {
-                const double value = parse_number(trimmed(found.words[3 + i])).value_or(0);
-                chunk_.colors.back()[i] = float(std::clamp(value, 0.0, 255.0));
+        while (!rest_.empty()) {
+            const char c = rest_[0];
+            if (is_line_end(c) || c == '#') return false;
+            if (is_blank(c)) {
+                rest_.remove_prefix(1);
+            } else if (at_wrap()) {
+                take_line(rest_);
+            } else {
+                return true;
             }
         }
-        ++counts_.positions;
+        return false;
     }
 
-    void face(ObjLine& line, Topology topology) {
-        if (counts_.faces == 0 || topology != topology_)
-            chunk_.switches.push_back({ObjSwitch::Kind::topology, counts_.faces, {}, topology});
-        topology_ = topology;
-        for (; line.has_word(); ++counts_.corners) line.corner();
-        ++counts_.faces;
+    double number() {
+        if (double value = 0; take_plain_number(rest_, value)) return value;
+        const std::string_view start = rest_;
+        std::string_view written = word();
+        // A hash after the point is part of 1.#INF; any other begins a comment.
+        if (const std::size_t hash = written.find('#');
+            hash != std::string_view::npos && written[hash - 1] != '.' && written[hash - 1] != ',') {
+            written = written.substr(0, hash);
+            rest_ = start.substr(hash);
+        }
+        if (written.size() > 1 && written.ends_with(',')) written.remove_suffix(1);
+        if (const std::optional<double> value = parse_number(written)) return *value;
+        throw LineError(start.data(), in_quotes(written) + " is not a number");
     }
 
-    void other(std::string_view keyword, std::string_view argument) {
-        const auto is_among = [&](const auto& list) {
-            return std::find(list.begin(), list.end(), keyword) != list.end();
-        };
-        if (keyword == "usemtl") {
-            chunk_.switches.push_back({ObjSwitch::Kind::material, counts_.faces, argument});
-        } else if (keyword == "s") {
-            chunk_.switches.push_back({ObjSwitch::Kind::smoothing, counts_.faces, take_word(argument)});
-        } else if (keyword == "mtllib") {
-            chunk_.libraries.push_back(argument);
-        } else if (chunk_.warning.place == nullptr && !is_among(silent_statements)) {
-            chunk_.warning = {keyword.data(),
-                              is_among(free_form_statements)
-                                  ? "free-form curves and surfaces are not drawn; export them as polygons"
-                                  : "ignored the statement " + in_quotes(keyword)};
+    /// position, position/uv, position//normal or position/uv/normal. What is left out is 0.
+    std::array<int, 3> corner() {
+        const std::string_view start = rest_;
+        std::array<int, 3> indices{};
+        bool valid = index(indices[0]) && is_digit(place()[-1]);
+        for (int i = 1; i < 3 && rest_.starts_with('/'); ++i) {
+            rest_.remove_prefix(1);
+            valid &= index(indices[i]);
+        }
+        if (valid && (rest_.empty() || is_blank(rest_[0]) || rest_[0] == '#' || at_wrap())) return indices;
+        rest_ = start;
+        throw LineError(start.data(), in_quotes(word()) + " is not a valid vertex index");
+    }
+
+    /// All that is left of the statement. It keeps any comment, since names may hold a hash.
+    std::string argument() {
+        std::string text;
+        // A comment may end in a Windows folder name.
+        for (bool in_comment = false; !rest_.empty() && !is_line_end(rest_[0]);) {
+            in_comment |= rest_[0] == '#';
+            if (!in_comment && at_wrap()) {
+                take_line(rest_);
+                text += ' ';
+            } else {
+                text += rest_[0];
+                rest_.remove_prefix(1);
+            }
+        }
+        return std::string(trimmed(text));
+    }
+
+private:
+    [[nodiscard]] bool at_wrap() const {
+        if (rest_[0] != '\\') return false;
+        const auto* const next = std::find_if(rest_.begin() + 1, rest_.end(),
+                                              [](char c) { return is_line_end(c) || !is_blank(c); });
+        return next == rest_.end() || is_line_end(*next);
+    }
+
+    std::string_view word() {
+        const char* const begin = place();
+        while (!rest_.empty() && !is_blank(rest_[0]) && !at_wrap()) rest_.remove_prefix(1);
+        return {begin, std::size_t(place() - begin)};
+    }
+
+    /// False if it has more digits than an int is sure to hold.
+    bool index(int& value) {
+        constexpr std::size_t most_digits = 9;
+        const bool is_negative = rest_.starts_with('-');
+        if (is_negative || rest_.starts_with('+')) rest_.remove_prefix(1);
+        std::size_t digits = 0;
+        unsigned magnitude = 0;
+        for (; digits < rest_.size() && is_digit(rest_[digits]); ++digits)
+            magnitude = magnitude * 10 + unsigned(rest_[digits] - '0');
+        rest_.remove_prefix(digits);
+        value = int(is_negative ? -magnitude : magnitude);
+        return digits <= most_digits;
+    }
+
+    std::string_view rest_;
+    bool at_start_ = true;
+};
+
+class ObjParser {
+public:
+    ObjParser(std::string_view text, ObjChunk& chunk)
+        : scanner_(text), start_(text.data()), chunk_(chunk), polygons_(chunk.polygons) {}
+
+    void run() {
+        for (std::string_view keyword; !(keyword = scanner_.next_keyword()).empty();) {
+            if (is_keyword(keyword, "v")) {
+                position();
+            } else if (is_keyword(keyword, "f")) {
+                face(Topology::triangles);
+            } else if (is_keyword(keyword, "vt")) {
+                numbers(1);
+                polygons_.uvs.push_back(flipped_uv(numbers_[0], numbers_[1]));
+            } else if (is_keyword(keyword, "vn")) {
+                numbers(3);
+                polygons_.normals.emplace_back(numbers_[0], numbers_[1], numbers_[2]);
+            } else if (is_keyword(keyword, "l") || is_keyword(keyword, "p")) {
+                face(is_keyword(keyword, "l") ? Topology::lines : Topology::points);
+            } else {
+                other(keyword);
+            }
         }
     }
 
+private:
+    /// Reads the statement's numbers into numbers_, and returns how many there were.
+    std::size_t numbers(std::size_t needed) {
+        numbers_[1] = 0;
+        std::size_t count = 0;
+        for (; scanner_.has_word(); ++count)
+            numbers_[std::min(count, numbers_.size() - 1)] = scanner_.number();
+        if (count >= needed) return count;
+        throw LineError(scanner_.place(), "a vertex has " + std::to_string(count) + " of its " +
+                                              std::to_string(needed) +
+                                              " coordinates; the file may be truncated");
+    }
+
+    void position() {
+        // A fourth number alone is a weight for curves.
+        if (numbers(3) >= 6) {
+            const auto channel = [&](int i) {
+                return numbers_[i] > 0 ? float(std::min(numbers_[i], 255.0)) : 0;
+            };
+            polygons_.colors.resize(polygons_.precise_positions.size(), glm::vec4(-1));
+            polygons_.colors.emplace_back(channel(3), channel(4), channel(5), 1);
+        }
+        polygons_.precise_positions.emplace_back(numbers_[0], numbers_[1], numbers_[2]);
+    }
+
+    void face(Topology topology) {
+        if (!scanner_.has_word()) return;
+        if (faces_ == 0 || topology != topology_)
+            chunk_.statements.push_back({ObjStatement::Kind::topology, faces_, {}, topology});
+        topology_ = topology;
+        const std::size_t first = polygons_.corners.size();
+        do {
+            const std::array<int, 3> written = scanner_.corner();
+            if (written[0] == 0)
+                throw LineError(scanner_.place(), "vertex index 0 is out of range: indices start at 1");
+            const std::size_t corner = polygons_.corners.size();
+            polygons_.corners.push_back(
+                locate(written[0], corner, polygons_.precise_positions.size(), chunk_.references[0]));
+            if (written[1] != 0)
+                add_optional(polygons_.corner_uvs, corner,
+                             locate(written[1], corner, polygons_.uvs.size(), chunk_.references[1]));
+            if (written[2] != 0)
+                add_optional(polygons_.corner_normals, corner,
+                             locate(written[2], corner, polygons_.normals.size(), chunk_.references[2]));
+        } while (scanner_.has_word());
+        polygons_.end_face(faces_++, polygons_.corners.size() - first);
+    }
+
+    static void add_optional(std::vector<std::uint32_t>& indices, std::size_t corner, std::uint32_t index) {
+        if (indices.size() != corner) indices.resize(corner, Polygons::absent);
+        indices.push_back(index);
+    }
+
+    /// Positive indices count from 1, and negative ones back from the latest value.
+    std::uint32_t locate(int written, std::size_t corner, std::size_t values_before,
+                         ObjReferences& references) {
+        const ObjIndex index{written, values_before, std::size_t(scanner_.place() - start_)};
+        if (written > 0) {
+            if (written > references.highest.written) references.highest = index;
+            return std::uint32_t(written - 1);
+        }
+        if (index.reach() > references.farthest_back.reach()) references.farthest_back = index;
+        references.relative_corners.push_back(std::uint32_t(corner));
+        return std::uint32_t(-index.reach());
+    }
+
+    void other(std::string_view written) {
+        const std::string keyword = lowercase(written);
+        std::string argument = scanner_.argument();
+        for (const auto& [name, kind] : named_statements) {
+            if (keyword == name) return chunk_.statements.push_back({kind, faces_, argument});
+        }
+        if (!chunk_.warning.empty() || std::ranges::count(silent_statements, keyword) > 0) return;
+        chunk_.warning = std::ranges::count(free_form_statements, keyword) > 0
+                             ? "free-form curves and surfaces are not drawn; export them as polygons"
+                             : "ignored the statement " + in_quotes(keyword);
+        chunk_.warning_offset = std::size_t(written.data() - start_);
+    }
+
+    ObjScanner scanner_;
+    const char* start_;
     ObjChunk& chunk_;
-    ObjCounts& counts_;
+    Polygons& polygons_;
+    /// A position and its colour; the last takes whatever follows.
+    std::array<double, 7> numbers_{};
+    std::size_t faces_ = 0;
     Topology topology_ = Topology::triangles;
 };
 
 }  // namespace
 
-std::vector<ObjChunk> split_obj(std::span<char> text) {
-    constexpr std::ptrdiff_t chunk_bytes = 1 << 17;
-    std::vector<ObjChunk> chunks;
-    char* const end = text.data() + text.size();
-    for (char* begin = text.data(); begin != end;) {
-        // The line that the cut falls in is skipped, since its start and so its wrap may lie before the cut.
-        char* cut = next_line(find_line_end(begin + std::min(chunk_bytes, end - begin), end), end);
-        for (bool wraps = true; wraps && cut != end;) {
-            char* const line_end = find_line_end(cut, end);
-            wraps = find_wrap(cut, line_end) != nullptr;
-            cut = next_line(line_end, end);
-        }
-        chunks.emplace_back().text = {begin, cut};
-        begin = cut;
+std::size_t length_of_whole_statements(std::string_view text) {
+    for (std::size_t end = text.find_last_of("\r\n"); end != std::string_view::npos;
+         end = text.find_last_of("\r\n")) {
+        text = text.substr(0, end);
+        while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+        if (!text.ends_with('\\')) return end + 1;
     }
-    return chunks;
+    return 0;
 }
 
-void normalize_obj(ObjChunk& chunk) {
-    ObjNormalizer normalizer(chunk);
-    char* const end = chunk.text.data() + chunk.text.size();
-    for (char* begin = chunk.text.data(); begin != end;) {
-        char* line_end = find_line_end(begin, end);
-        for (char* piece = begin; char* const wrap = find_wrap(piece, line_end);) {
-            // A comment may end in a Windows folder name.
-            if (std::find(piece, wrap, '#') != wrap) break;
-            piece = next_line(line_end, end);
-            std::fill(wrap, piece, ' ');
-            chunk.joins.push_back(wrap);
-            line_end = find_line_end(piece, end);
-        }
-        try {
-            normalizer.statement({begin, line_end});
-        } catch (const Error& error) {
-            chunk.error = {begin, error.what()};
-            return;
-        }
-        begin = next_line(line_end, end);
-    }
-}
-
-std::string describe_fault(std::span<const ObjChunk> chunks, const ObjFault& fault) {
-    const char* const begin = chunks.front().text.data();
-    std::size_t line = line_at({begin, std::size_t(fault.place - begin)}, fault.place);
-    for (const ObjChunk& chunk : chunks) {
-        line += std::size_t(std::lower_bound(chunk.joins.begin(), chunk.joins.end(), fault.place) -
-                            chunk.joins.begin());
-    }
-    return "line " + std::to_string(line) + ": " + fault.cause;
+void parse_obj_chunk(std::string_view text, ObjChunk& chunk) {
+    chunk.polygons.clear();
+    chunk.references = {};
+    chunk.statements.clear();
+    chunk.warning.clear();
+    ObjParser(text, chunk).run();
 }
 
 }  // namespace tessera

@@ -1,76 +1,65 @@
-// The normalising step: OBJ text as people save it, to the plain lines that tinyobjloader reads rightly.
+// OBJ text, as people save it, to numbers and statements: one piece of a file at a time.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <span>
+#include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
-#include <glm/vec3.hpp>
-
-#include <tessera/geometry/mesh.hpp>
+#include "io/polygons/polygons.hpp"
 
 namespace tessera {
 
-struct ObjCounts {
-    std::size_t positions = 0;
-    std::size_t uvs = 0;
-    std::size_t normals = 0;
-    /// Lines and sets of points count as faces.
-    std::size_t faces = 0;
-    std::size_t corners = 0;
-};
-
-/// A statement that applies to the faces after it.
-struct ObjSwitch {
-    enum class Kind : std::uint8_t { material, smoothing, topology };
+/// A statement other than a vertex or a face.
+struct ObjStatement {
+    enum class Kind : std::uint8_t { library, material, smoothing, object, group, topology };
 
     Kind kind;
     /// How many of the chunk's faces come before it.
     std::size_t face;
-    std::string_view argument;
+    std::string argument;
     Topology topology = Topology::triangles;
 };
 
-/// What is wrong with the line that `place` is in.
-struct ObjFault {
-    const char* place = nullptr;
-    std::string cause;
+/// One index of a corner, kept for the message should it be out of range. Offsets count from the chunk's
+/// start.
+struct ObjIndex {
+    int written = 0;
+    /// For a negative index, how many of the chunk's values come before it.
+    std::size_t values_before = 0;
+    std::size_t offset = 0;
+
+    /// How many values a negative index needs from earlier chunks.
+    [[nodiscard]] std::int64_t reach() const { return -written - std::int64_t(values_before); }
 };
 
-/// Whole statements that one thread reads. Indices count from the chunk's start; views point into its text.
+/// A chunk's references to one of the file's lists: positions, UVs or normals.
+struct ObjReferences {
+    /// The corners whose indices were negative, and so far count from the chunk's first value.
+    std::vector<std::uint32_t> relative_corners;
+    /// The indices that reach farthest forward and back.
+    ObjIndex highest, farthest_back;
+};
+
 struct ObjChunk {
-    std::span<char> text;
-    ObjCounts counts;
-    /// The sum over all earlier chunks.
-    ObjCounts before;
-
-    // What tinyobjloader's callbacks do not report.
-    std::vector<ObjSwitch> switches;
-    std::vector<std::string_view> libraries;
-    /// Up to the last position that has one; negative for those that have none.
-    std::vector<glm::vec3> colors;
-    std::vector<std::size_t> non_finite_positions;
-    std::vector<std::size_t> non_finite_normals;
-
-    /// Where wrapped lines were joined, so that messages can still count lines.
-    std::vector<const char*> joins;
-    /// The first fault that stops the load, and the first that does not.
-    ObjFault error;
-    ObjFault warning;
+    /// A position with no colour, among others that have one, has a negative one.
+    Polygons polygons;
+    std::array<ObjReferences, 3> references;
+    std::vector<ObjStatement> statements;
+    /// About the first statement that was not understood; empty if all were.
+    std::string warning;
+    std::size_t warning_offset = 0;
+    /// Of the chunk in its file.
+    std::uint64_t offset = 0;
 };
 
-/// Cuts between statements, at places that depend only on the text.
-std::vector<ObjChunk> split_obj(std::span<char> text);
+/// How much of `text` is whole statements, given that more follows.
+std::size_t length_of_whole_statements(std::string_view text);
 
-/// Checks and mends the chunk's text in place, and fills in all but `before`. Afterwards each line is a
-/// comment or a well-formed `v`, `vt`, `vn` or `f`. Stops at the first error.
-void normalize_obj(ObjChunk& chunk);
-
-/// "line 12: " and the cause.
-std::string describe_fault(std::span<const ObjChunk> chunks, const ObjFault& fault);
+/// Fills in all but the offset. Throws LineError.
+void parse_obj_chunk(std::string_view text, ObjChunk& chunk);
 
 }  // namespace tessera

@@ -4,73 +4,34 @@
 #include <map>
 #include <utility>
 
+#include "geometry/large_arrays.hpp"
+#include "io/chunk_reader.hpp"
 #include "io/limits.hpp"
 #include "io/obj/material_library.hpp"
 #include "io/obj/mtl_materials.hpp"
-#include "io/obj/obj_geometry.hpp"
-#include "io/parallel.hpp"
+#include "io/obj/obj_chunk.hpp"
+#include "io/polygons/model_building.hpp"
 #include "io/text.hpp"
 #include "io/text_file.hpp"
 
 namespace tessera {
 namespace {
 
-/// Tells each chunk what comes before it, and returns the sum of all.
-ObjCounts add_up_chunks(std::span<ObjChunk> chunks) {
-    ObjCounts total;
-    for (ObjChunk& chunk : chunks) {
-        if (chunk.error.place != nullptr) throw Error(describe_fault(chunks, chunk.error));
-        chunk.before = total;
-        total.positions += chunk.counts.positions;
-        total.uvs += chunk.counts.uvs;
-        total.normals += chunk.counts.normals;
-        total.faces += chunk.counts.faces;
-        total.corners += chunk.counts.corners;
-    }
-    check_limit(std::max({total.positions, total.uvs, total.normals}), limits::elements, "vertices");
-    check_limit(total.faces, limits::elements, "faces");
-    check_limit(total.corners, limits::corners, "corners of faces");
-    return total;
-}
-
-/// Follows the `usemtl` and `s` statements through a file.
-class RunTracker {
+/// Follows the statements that apply to the faces after them.
+class ObjState {
 public:
-    RunTracker(std::span<const ObjChunk> chunks, std::size_t face_count) {
-        const auto sets_smoothing = [](const ObjSwitch& change) {
-            return change.kind == ObjSwitch::Kind::smoothing;
-        };
-        for (const ObjChunk& chunk : chunks) {
-            // In a file that uses smoothing groups, they are off until the first.
-            if (std::any_of(chunk.switches.begin(), chunk.switches.end(), sets_smoothing))
-                run_.smoothing = FaceRun::flat;
+    /// `first_face` is the number of faces before the statement's chunk.
+    void apply(const ObjStatement& statement, std::size_t first_face) {
+        end_run(first_face + statement.face);
+        const std::string& argument = statement.argument;
+        switch (statement.kind) {
+            case ObjStatement::Kind::library: libraries.push_back(argument); break;
+            case ObjStatement::Kind::material: material_name_ = argument; break;
+            case ObjStatement::Kind::topology: run_.topology = statement.topology; break;
+            case ObjStatement::Kind::smoothing: set_smoothing(argument); break;
+            case ObjStatement::Kind::group: group_name_ = without_comment(argument); break;
+            case ObjStatement::Kind::object: object_name_ = without_comment(argument); group_name_.clear();
         }
-        for (const ObjChunk& chunk : chunks) {
-            for (const ObjSwitch& change : chunk.switches) {
-                end_run(chunk.before.faces + change.face);
-                apply(change);
-            }
-        }
-        end_run(face_count);
-    }
-
-    std::vector<FaceRun> runs;
-    /// Of the materials that faces use, by FaceRun::material. Empty stands for none.
-    std::vector<std::string_view> material_names;
-
-private:
-    void apply(const ObjSwitch& change) {
-        switch (change.kind) {
-            case ObjSwitch::Kind::material: material_name_ = change.argument; break;
-            case ObjSwitch::Kind::topology: run_.topology = change.topology; break;
-            case ObjSwitch::Kind::smoothing: run_.smoothing = group_named(change.argument); break;
-        }
-    }
-
-    std::uint32_t group_named(std::string_view name) {
-        if (name.empty() || is_keyword(name, "off") || is_keyword(name, "null") || parse_number(name) == 0)
-            return FaceRun::flat;
-        return groups_.try_emplace(name, std::uint32_t(groups_.size() + 1)).first->second;
     }
 
     void end_run(std::size_t end) {
@@ -79,62 +40,161 @@ private:
         if (is_new) material_names.push_back(material_name_);
         check_limit(material_names.size(), limits::materials, "materials");
         run_.material = material->second;
-        run_.end = end;
-        runs.push_back(run_);
+        run_.node = child_named(child_named(0, object_name_), group_name_);
+        if (!runs.empty() && continues(runs.back())) {
+            runs.back().end = end;
+        } else {
+            run_.end = end;
+            runs.push_back(run_);
+        }
         run_.begin = end;
     }
 
+    std::vector<FaceRun> runs;
+    std::vector<std::string> libraries;
+    /// Of the materials that faces use, by FaceRun::material. Empty stands for none.
+    std::vector<std::string> material_names;
+    /// The root, its objects, and their groups.
+    std::vector<Node> nodes = std::vector<Node>(1);
+
+private:
+    [[nodiscard]] bool continues(const FaceRun& earlier) const {
+        return earlier.material == run_.material && earlier.node == run_.node &&
+               earlier.smoothing == run_.smoothing && earlier.topology == run_.topology;
+    }
+
+    void set_smoothing(std::string_view argument) {
+        // In a file that uses smoothing groups, they are off until the first.
+        if (!std::exchange(has_smoothing_, true)) {
+            for (FaceRun& run : runs) run.smoothing = FaceRun::flat;
+        }
+        const std::string_view name = take_word(argument);
+        const bool is_off =
+            name.empty() || is_keyword(name, "off") || is_keyword(name, "null") || parse_number(name) == 0;
+        run_.smoothing =
+            is_off ? FaceRun::flat
+                   : smoothing_groups_
+                         .try_emplace(std::string(name), std::uint32_t(smoothing_groups_.size() + 1))
+                         .first->second;
+    }
+
+    /// The parent itself, if the name is empty.
+    std::size_t child_named(std::size_t parent, const std::string& name) {
+        if (name.empty()) return parent;
+        const auto [child, is_new] = children_.try_emplace({parent, name}, nodes.size());
+        if (is_new) nodes.push_back({name, parent});
+        check_limit(nodes.size(), limits::nodes, "objects and groups");
+        return child->second;
+    }
+
     FaceRun run_;
-    std::string_view material_name_;
-    std::map<std::string_view, std::size_t> materials_;
-    std::map<std::string_view, std::uint32_t> groups_;
+    bool has_smoothing_ = false;
+    std::string material_name_, object_name_, group_name_;
+    std::map<std::string, std::size_t> materials_;
+    std::map<std::string, std::uint32_t> smoothing_groups_;
+    std::map<std::pair<std::size_t, std::string>, std::size_t> children_;
 };
 
-std::vector<Material> load_obj_materials(std::span<const ObjChunk> chunks,
-                                         std::span<const std::string_view> names, LoadContext& context) {
-    std::vector<std::string_view> libraries;
-    bool has_colors = false;
-    for (const ObjChunk& chunk : chunks) {
-        libraries.insert(libraries.end(), chunk.libraries.begin(), chunk.libraries.end());
-        has_colors |= !chunk.colors.empty();
+/// Completes the indices into one of the file's lists, and checks them once its length is known.
+class ObjIndexList {
+public:
+    /// `earlier` is how many values the chunks before this one hold.
+    void add(const ObjChunk& chunk, const ObjReferences& references, std::span<std::uint32_t> indices,
+             std::size_t earlier) {
+        for (const std::uint32_t corner : references.relative_corners)
+            indices[corner] += std::uint32_t(earlier);
+        const auto keep = [&](ObjIndex index) {
+            index.offset += chunk.offset;
+            index.values_before += earlier;
+            doubtful_.push_back(index);
+        };
+        if (references.farthest_back.reach() > std::int64_t(earlier)) keep(references.farthest_back);
+        if (std::size_t(references.highest.written) > earlier) keep(references.highest);
     }
-    Material plain;
-    if (has_colors) plain.albedo = glm::vec3(1);
-    return make_materials(find_materials(libraries, names, context), plain, context);
+
+    void check(std::size_t count, const char* what, const InputFile& file) const {
+        for (const ObjIndex& index : doubtful_) {
+            if (index.written > 0 && std::size_t(index.written) <= count) continue;
+            throw Error(at_line(file, index.offset,
+                                std::string(what) + " index " + std::to_string(index.written) +
+                                    " is out of range: there are " +
+                                    std::to_string(index.written < 0 ? index.values_before : count)));
+        }
+    }
+
+private:
+    std::vector<ObjIndex> doubtful_;
+};
+
+/// Checks the indices of UVs or normals, and drops values that no corner uses.
+template <class T>
+void settle_values(std::vector<T>& values, std::vector<std::uint32_t>& indices, const ObjIndexList& list,
+                   const char* what, const InputFile& file, LoadContext& context) {
+    if (!values.empty()) list.check(values.size(), what, file);
+    // Some exporters write all three indices whatever they have.
+    if (values.empty() && !indices.empty())
+        context.warn("faces refer to texture coordinates or normals that the file does not have");
+    if (values.empty()) release(indices);
+    if (indices.empty()) release(values);
+}
+
+void scale_colors(std::vector<glm::vec4>& colors) {
+    float brightest = 0;
+    for (const glm::vec4& color : colors) brightest = std::max({brightest, color.r, color.g, color.b});
+    // Scanners overshoot 1 a little; only well past it do the numbers mean bytes.
+    const float white = brightest > 2 ? 255 : 1;
+    for (glm::vec4& color : colors)
+        color = color.a < 0 ? glm::vec4(1) : glm::vec4(glm::vec3(color) / white, 1);
+}
+
+Polygons parse_obj(const InputFile& file, ObjState& state, LoadContext& context) {
+    std::string buffer;
+    if (std::ranges::count(file.read(0, 16, buffer), '\0') > 1)
+        throw Error("is not Wavefront OBJ text: it is binary, or UTF-16 without a byte-order mark");
+    Polygons all;
+    ObjIndexList positions, uvs, normals;
+    bool warned = false;
+    constexpr std::size_t chunk_bytes = 1 << 17;
+    ChunkReader reader(file, 0, chunk_bytes, context);
+    reader.read<ObjChunk>(
+        [&](const ChunkReader::Window& window, ObjChunk& chunk) {
+            chunk.offset = reader.offset();
+            return window.reaches_end ? window.bytes.size() : length_of_whole_statements(window.bytes);
+        },
+        parse_obj_chunk,
+        [&](ObjChunk& chunk) {
+            if (!chunk.warning.empty() && !std::exchange(warned, true))
+                context.warn(at_line(file, chunk.offset + chunk.warning_offset, chunk.warning));
+            for (const ObjStatement& statement : chunk.statements) state.apply(statement, all.face_count());
+            positions.add(chunk, chunk.references[0], chunk.polygons.corners, all.position_count());
+            uvs.add(chunk, chunk.references[1], chunk.polygons.corner_uvs, all.uvs.size());
+            normals.add(chunk, chunk.references[2], chunk.polygons.corner_normals, all.normals.size());
+            all.append(chunk.polygons);
+        });
+    if (all.position_count() == 0) throw Error("holds nothing to draw: it is empty of vertices (`v` lines)");
+    state.end_run(all.face_count());
+    all.runs = std::move(state.runs);
+    positions.check(all.position_count(), "vertex", file);
+    settle_values(all.uvs, all.corner_uvs, uvs, "texture coordinate", file, context);
+    const bool is_cloud_with_normals = all.runs.empty() && all.normals.size() == all.position_count();
+    if (!is_cloud_with_normals)
+        settle_values(all.normals, all.corner_normals, normals, "normal", file, context);
+    scale_colors(all.colors);
+    return all;
 }
 
 }  // namespace
 
-Model read_obj(std::vector<std::byte> bytes, LoadContext& context) {
-    const std::string_view text = decode_text(bytes);
-    const std::string_view opening = text.substr(0, 16);
-    if (std::count(opening.begin(), opening.end(), '\0') > 1) {
-        throw Error("is not Wavefront OBJ text: it is binary, or UTF-16 without a byte-order mark");
-    }
-    std::vector<ObjChunk> chunks =
-        split_obj(std::span(reinterpret_cast<char*>(bytes.data()), bytes.size()).last(text.size()));
-    run_jobs(chunks.size(), [&](std::size_t index) { normalize_obj(chunks[index]); });
-    const ObjCounts total = add_up_chunks(chunks);
-    if (total.positions == 0) throw Error("holds nothing to draw: it is empty of vertices (`v` lines)");
-    const auto warned = std::find_if(chunks.begin(), chunks.end(),
-                                     [](const ObjChunk& chunk) { return chunk.warning.place != nullptr; });
-    if (warned != chunks.end()) context.warn(describe_fault(chunks, warned->warning));
-    context.progress(0.1f);
-
-    RunTracker tracker(chunks, total.faces);
-    if (total.faces == 0) tracker.material_names.emplace_back();
-    Model model;
-    std::vector<Material> materials;
-    run_both(
-        [&] {
-            Polygons polygons = parse_obj_geometry(chunks, total, context);
-            polygons.runs = std::move(tracker.runs);
-            if (total.faces == 0) polygons.add_point_cloud();
-            model = build_model(std::move(polygons), context);
-        },
-        [&] { materials = load_obj_materials(chunks, tracker.material_names, context); });
-    model.materials = std::move(materials);
-    return model;
+Model read_obj(InputFile file, LoadContext& context) {
+    ObjState state;
+    Polygons polygons = parse_obj(as_utf8(std::move(file)), state, context);
+    if (polygons.runs.empty()) state.material_names.emplace_back();
+    Material plain;
+    if (polygons.has_colors()) plain.albedo = glm::vec3(1);
+    const auto load_materials = [&] {
+        return make_materials(find_materials(state.libraries, state.material_names, context), plain, context);
+    };
+    return build_model({std::move(polygons), load_materials, std::move(state.nodes)}, context);
 }
 
 }  // namespace tessera

@@ -1,102 +1,65 @@
 #include "io/ply/ply_reader.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <optional>
 #include <utility>
 
+#include "geometry/large_arrays.hpp"
 #include "io/limits.hpp"
 #include "io/model_image.hpp"
-#include "io/parallel.hpp"
-#include "io/ply/ply_file.hpp"
-#include "io/polygons/polygons.hpp"
+#include "io/ply/ply_colors.hpp"
+#include "io/polygons/model_building.hpp"
 #include "io/text.hpp"
 #include "io/text_file.hpp"
 
 namespace tessera {
 namespace {
 
-/// Properties that make up one vector, if an element has them all.
-template <int size>
-class PlyColumns {
-public:
-    explicit PlyColumns(const std::array<std::optional<std::size_t>, size>& found) {
-        for (std::size_t i = 0; i < found.size(); ++i) {
-            present_ &= found[i].has_value();
-            columns_[i] = found[i].value_or(0);
-        }
-    }
-
-    explicit operator bool() const { return present_; }
-    [[nodiscard]] std::size_t first() const { return columns_[0]; }
-
-    [[nodiscard]] glm::vec<size, double> read(const PlyRow& row) const {
-        glm::vec<size, double> value;
-        for (int i = 0; i < size; ++i) value[i] = row.scalars[columns_[i]];
-        return value;
-    }
-
-private:
-    std::array<std::size_t, size> columns_{};
-    bool present_ = true;
+struct PlyChunk {
+    PlyRows rows;
+    /// Its runs count faces from the chunk's first, and its corners' UVs from its own first.
+    Polygons polygons;
+    /// The colours of faces or edges, as they are written.
+    std::vector<glm::vec4> colors;
+    std::vector<Rgba8> byte_colors;
 };
 
-/// Collects the colours of an element's rows, if it has any.
-class PlyColors {
-public:
-    explicit PlyColors(const PlyElement& element)
-        : rgb_({element.find({"red", "diffuse_red", "r"}), element.find({"green", "diffuse_green", "g"}),
-                element.find({"blue", "diffuse_blue", "b"})}),
-          splat_({element.find({"f_dc_0"}), element.find({"f_dc_1"}), element.find({"f_dc_2"})}),
-          alpha_(element.find({"alpha", "diffuse_alpha", "a"})),
-          type_(rgb_ ? element.properties[rgb_.first()].type : PlyType::float32) {}
+std::size_t index_list_of(const PlyElement& element) {
+    if (const std::optional<std::size_t> list = element.find({"vertex_indices", "vertex_index"}, true))
+        return *list;
+    throw Error("its element " + in_quotes(element.name) + " has no list named vertex_indices");
+}
 
-    void add(const PlyRow& row) {
-        constexpr double constant_harmonic = 0.28209479177387814;  // 1 / sqrt(4 pi)
-        if (rgb_) {
-            colors_.emplace_back(rgb_.read(row), alpha_ ? row.scalars[*alpha_] : 0);
-        } else if (splat_) {
-            colors_.emplace_back(glm::clamp(0.5 + splat_.read(row) * constant_harmonic, 0.0, 1.0), 0);
-        }
+std::vector<double> values_of(const PlyColumn& column) {
+    std::vector<double> values(column.size());
+    PlyVectors<1>::read_component(column, values.data(), 1);
+    return values;
+}
+
+/// Makes `end` the end of the last run, which is a new one unless the last is drawn alike.
+void extend_runs(std::vector<FaceRun>& runs, const FaceRun& like, std::size_t end) {
+    if (runs.empty() || runs.back().topology != like.topology || runs.back().material != like.material ||
+        runs.back().has_face_colors != like.has_face_colors) {
+        const std::size_t begin = runs.empty() ? 0 : runs.back().end;
+        runs.emplace_back(like).begin = begin;
     }
-
-    /// From 0 to 1. Floats and wide integers often hold bytes, so the values help to decide the range.
-    std::vector<glm::vec4> take() {
-        glm::vec4 most(0);
-        for (const glm::vec4& color : colors_) most = glm::max(most, color);
-        const auto full_scale = [&](float brightest) {
-            const bool is_float = type_ == PlyType::float32 || type_ == PlyType::float64;
-            return brightest > 256 ? 65535.0f : is_float && brightest <= 2 ? 1.0f : 255.0f;
-        };
-        const glm::vec4 scale(glm::vec3(full_scale(std::max({most.r, most.g, most.b}))), full_scale(most.a));
-        for (glm::vec4& color : colors_) {
-            color /= scale;
-            // An alpha of 0 throughout was never filled in.
-            if (most.a == 0) color.a = 1;
-        }
-        return std::move(colors_);
-    }
-
-private:
-    PlyColumns<3> rgb_;
-    /// The base colour of a Gaussian splat, which is drawn as a point.
-    PlyColumns<3> splat_;
-    std::optional<std::size_t> alpha_;
-    PlyType type_;
-    std::vector<glm::vec4> colors_;
-};
+    runs.back().end = end;
+}
 
 class PlyGeometry {
 public:
-    explicit PlyGeometry(PlyFile& file) : file_(file) {
-        const std::span<const PlyElement> elements = file.elements();
-        const auto vertices = std::find_if(elements.begin(), elements.end(),
-                                           [](const PlyElement& e) { return e.name == "vertex"; });
-        if (vertices == elements.end() || vertices->count == 0)
+    PlyGeometry(const InputFile& file, const PlyHeader& header, LoadContext& context)
+        : header_(header), reader_(file, header.end, chunk_bytes, context), context_(context) {
+        const auto vertices = std::ranges::find(header.elements, "vertex", &PlyElement::name);
+        if (vertices == header.elements.end() || vertices->count == 0)
             throw Error("holds nothing to draw: it has no vertices");
+        if (vertices->find({"packed_position"}))
+            throw Error(
+                "holds compressed Gaussian splats, which Tessera does not read; save them as plain PLY");
         vertex_count_ = vertices->count;
-        for (const PlyElement& element : elements) {
+        vertices_have_colors_ = bool(PlyColors(*vertices, header.encoding));
+        for (const PlyElement& element : header.elements) {
             if (&element == &*vertices) {
                 read_vertices(element);
             } else if (element.count == 0 || element.properties.empty()) {
@@ -109,107 +72,199 @@ public:
                 read_edges_if_any(element);
             }
         }
+        if (polygons.runs.empty()) drop_faint_splats();
+        // Faces may come before vertices, so only now is it known what those have.
+        if (polygons.corner_uvs.empty())
+            polygons.uvs = std::move(vertex_uvs_);
+        else if (!vertex_uvs_.empty())
+            fall_back_on_vertex_uvs();
     }
 
-    Polygons take() {
-        if (polygons_.runs.empty()) polygons_.add_point_cloud();
-        if (!polygons_.face_colors.empty())
-            polygons_.face_colors.resize(polygons_.face_count(), glm::vec4(1));
-        // Faces may come before vertices, so only now is it known what those have.
-        for (PolygonCorner& corner : polygons_.corners) {
-            if (!polygons_.normals.empty()) corner.normal = corner.position;
-            if (first_vertex_uv_ && corner.uv == PolygonCorner::absent)
-                corner.uv = *first_vertex_uv_ + corner.position;
-        }
-        return std::move(polygons_);
-    }
+    Polygons polygons;
+    bool is_see_through = false;
 
 private:
+    static constexpr std::size_t chunk_bytes = 1 << 17;
+
+    /// Calls parse(chunk) for each chunk of the element's rows, and join(chunk) before its polygons are
+    /// added.
+    template <class Parse, class Join>
+    void read_rows(const PlyElement& element, const Parse& parse, const Join& join) {
+        std::size_t rows_left = element.count;
+        reader_.read<PlyChunk>(
+            [&](const ChunkReader::Window& window, PlyChunk& chunk) -> ChunkReader::Length {
+                if (rows_left == 0) return std::nullopt;
+                const std::size_t length = chunk.rows.cut(window, element, header_.encoding, rows_left);
+                rows_left -= chunk.rows.count();
+                return length;
+            },
+            [&](std::string_view bytes, PlyChunk& chunk) {
+                chunk.rows.decode(bytes);
+                chunk.polygons.clear();
+                parse(chunk);
+            },
+            [&](PlyChunk& chunk) {
+                if (chunk.rows.has_spare_values())
+                    context_.warn("ignored values beyond those that the header declares for " +
+                                  in_quotes(element.name));
+                join(chunk);
+                for (const FaceRun& run : chunk.polygons.runs)
+                    extend_runs(polygons.runs, run, polygons.face_count() + run.end);
+                polygons.append(chunk.polygons);
+            });
+    }
+
     void read_vertices(const PlyElement& element) {
-        const PlyColumns<3> position({element.find({"x"}), element.find({"y"}), element.find({"z"})});
-        const PlyColumns<3> normal({element.find({"nx", "normal_x"}), element.find({"ny", "normal_y"}),
+        const PlyVectors<3> position({element.find({"x"}), element.find({"y"}), element.find({"z"})});
+        const PlyVectors<3> normal({element.find({"nx", "normal_x"}), element.find({"ny", "normal_y"}),
                                     element.find({"nz", "normal_z"})});
-        const PlyColumns<2> uv({element.find({"s", "u", "texture_u", "texture_s"}),
+        const PlyVectors<2> uv({element.find({"s", "u", "texture_u", "texture_s"}),
                                 element.find({"t", "v", "texture_v", "texture_t"})});
         if (!position) throw Error("its vertices have no x, y and z properties");
-        if (uv) first_vertex_uv_ = std::uint32_t(polygons_.uvs.size());
-        PlyColors colors(element);
-        polygons_.positions.reserve(element.count);
-        for (std::size_t i = 0; i < element.count; ++i) {
-            const PlyRow& row = file_.next_row(element);
-            polygons_.positions.push_back(position.read(row));
-            if (normal) polygons_.normals.emplace_back(normal.read(row));
-            if (uv) polygons_.uvs.push_back(flipped_uv(uv.read(row).x, uv.read(row).y));
-            colors.add(row);
+        const PlyColors colors(element, header_.encoding);
+        // Text may hold more digits than its declared type.
+        const bool are_floats =
+            position.are_all(PlyType::float32, element) && header_.encoding != PlyEncoding::text;
+
+        // With room for the vertices that creases and seams will add.
+        const std::size_t room = element.count + element.count / 8;
+        are_floats ? reserve_large(polygons.positions, room)
+                   : reserve_large(polygons.precise_positions, room);
+        if (normal) reserve_large(polygons.normals, room);
+        if (colors)
+            colors.are_bytes() ? reserve_large(polygons.byte_colors, room)
+                               : reserve_large(polygons.colors, room);
+        const auto parse = [&](PlyChunk& chunk) {
+            Polygons& own = chunk.polygons;
+            are_floats ? position.read(chunk.rows, own.positions)
+                       : position.read(chunk.rows, own.precise_positions);
+            if (normal) normal.read(chunk.rows, own.normals);
+            if (uv) uv.read(chunk.rows, own.uvs);
+            for (glm::vec2& value : own.uvs) value = flipped_uv(value.x, value.y);
+            colors.read(chunk.rows, own.colors, own.byte_colors);
+        };
+        read_rows(element, parse, [&](PlyChunk& chunk) {
+            append_large(vertex_uvs_, chunk.polygons.uvs);
+            chunk.polygons.uvs.clear();
+        });
+        if (colors.is_splat()) {
+            for (const glm::vec4& color : polygons.colors) faint_splats_.push_back(is_faint_splat(color.a));
         }
-        polygons_.position_colors = colors.take();
-        const auto is_zero = [](const glm::vec3& value) { return value == glm::vec3(0); };
-        if (std::all_of(polygons_.normals.begin(), polygons_.normals.end(), is_zero))
-            polygons_.normals.clear();
+        is_see_through |= colors.finish(polygons.colors, polygons.byte_colors, false);
     }
 
     void read_faces(const PlyElement& element) {
-        const std::size_t indices = index_list(element);
+        const std::size_t indices = index_list_of(element);
         const std::optional<std::size_t> uvs = element.find({"texcoord"}, true);
         const std::optional<std::size_t> texture = element.find({"texnumber"});
-        const std::size_t first_face = polygons_.face_count();
-        PlyColors colors(element);
-        polygons_.corners.reserve(polygons_.corners.size() + 3 * element.count);
-        for (std::size_t i = 0; i < element.count; ++i) {
-            const PlyRow& row = file_.next_row(element);
-            const std::vector<double>& corners = row.lists[indices];
-            for (std::size_t k = 0; k < corners.size(); ++k) {
-                add_corner(corners[k]);
-                if (!uvs || row.lists[*uvs].size() != 2 * corners.size()) continue;
-                polygons_.corners.back().uv = std::uint32_t(polygons_.uvs.size());
-                polygons_.uvs.push_back(flipped_uv(row.lists[*uvs][2 * k], row.lists[*uvs][2 * k + 1]));
+        reserve_large(polygons.corners, polygons.corners.size() + 3 * element.count);
+        // Where a scan has both, faces hold only the mean of their vertices' colours.
+        read_colored_rows(element, !vertices_have_colors_, [&](PlyChunk& chunk) {
+            const PlyColumn& lists = chunk.rows[indices];
+            Polygons& own = chunk.polygons;
+            own.corners.resize(lists.size());
+            read_indices(lists, own.corners.data(), 1);
+            if (!lists.has_only_length(3)) {
+                for (std::size_t row = 0; row < chunk.rows.count(); ++row)
+                    own.end_face(row, lists.length(row));
             }
-            const double number = texture ? row.scalars[*texture] : 0;
-            end_face(Topology::triangles,
-                     number > 0 && number < double(file_.texture_files().size()) ? std::size_t(number) : 0);
-            colors.add(row);
-        }
-        if (const std::vector<glm::vec4> found = colors.take(); !found.empty()) {
-            polygons_.face_colors.resize(first_face, glm::vec4(1));
-            polygons_.face_colors.insert(polygons_.face_colors.end(), found.begin(), found.end());
+            if (uvs) read_corner_uvs(chunk.rows[*uvs], own);
+            if (!texture) return own.runs.push_back({.end = chunk.rows.count()});
+            chunk.rows[*texture].for_each([&](std::size_t row, auto written) {
+                const auto number = double(written);
+                const bool exists = number > 0 && number < double(header_.texture_files.size());
+                extend_runs(own.runs, {.material = exists ? std::size_t(number) : 0}, row + 1);
+            });
+        });
+    }
+
+    static void read_corner_uvs(const PlyColumn& lists, Polygons& own) {
+        const std::vector<double> values = values_of(lists);
+        for (std::size_t row = 0, first = 0; row < own.face_count(); first += lists.length(row++)) {
+            const Face face = own.face(row);
+            if (lists.length(row) != 2 * face.size()) continue;
+            own.corner_uvs.resize(face.begin, Polygons::absent);
+            for (std::size_t i = 0; i < face.size(); ++i) {
+                own.corner_uvs.push_back(std::uint32_t(own.uvs.size()));
+                own.uvs.push_back(flipped_uv(values[first + 2 * i], values[first + 2 * i + 1]));
+            }
         }
     }
 
     /// An index of -1 begins a new strip.
     void read_strips(const PlyElement& element) {
-        const std::size_t indices = index_list(element);
-        for (std::size_t i = 0; i < element.count; ++i) {
-            const std::vector<double>& strip = file_.next_row(element).lists[indices];
-            for (std::size_t k = 0, length = 0; k < strip.size(); ++k) {
-                length = strip[k] == -1 ? 0 : length + 1;
-                if (length < 3) continue;
-                const std::size_t odd = (length - 3) % 2;
-                for (const std::size_t corner : {k - 2 + odd, k - 1 - odd, k}) add_corner(strip[corner]);
-                end_face(Topology::triangles, 0);
+        const std::size_t indices = index_list_of(element);
+        read_colored_rows(element, false, [&](PlyChunk& chunk) {
+            const PlyColumn& lists = chunk.rows[indices];
+            const std::vector<double> strips = values_of(lists);
+            for (std::size_t row = 0, first = 0; row < chunk.rows.count(); first += lists.length(row++)) {
+                for (std::size_t k = first, length = 0; k < first + lists.length(row); ++k) {
+                    length = strips[k] == -1 ? 0 : length + 1;
+                    if (length < 3) continue;
+                    const std::size_t odd = (length - 3) % 2;
+                    for (const std::size_t corner : {k - 2 + odd, k - 1 - odd, k})
+                        chunk.polygons.corners.push_back(checked_index(strips[corner]));
+                }
             }
-        }
+            if (!chunk.polygons.corners.empty())
+                chunk.polygons.runs.push_back({.end = chunk.polygons.face_count()});
+        });
     }
 
     void read_edges_if_any(const PlyElement& element) {
-        const PlyColumns<2> ends({element.find({"vertex1"}), element.find({"vertex2"})});
-        for (std::size_t i = 0; i < element.count; ++i) {
-            const PlyRow& row = file_.next_row(element);
-            if (!ends) continue;
-            add_corner(ends.read(row).x);
-            add_corner(ends.read(row).y);
-            end_face(Topology::lines, 0);
+        const std::optional<std::size_t> from = element.find({"vertex1"});
+        const std::optional<std::size_t> to = element.find({"vertex2"});
+        read_colored_rows(element, from && to, [&](PlyChunk& chunk) {
+            if (!from || !to) return;
+            Polygons& own = chunk.polygons;
+            own.corners.resize(2 * chunk.rows.count());
+            read_indices(chunk.rows[*from], own.corners.data(), 2);
+            read_indices(chunk.rows[*to], own.corners.data() + 1, 2);
+            for (std::size_t row = 0; row < chunk.rows.count(); ++row) own.end_face(row, 2);
+            own.runs.push_back({.end = chunk.rows.count(), .topology = Topology::lines});
+        });
+    }
+
+    /// For rows that `parse` makes into faces: one each, if their colours are wanted.
+    void read_colored_rows(const PlyElement& element, bool wants_colors,
+                           const std::function<void(PlyChunk&)>& parse) {
+        const PlyColors colors(element, header_.encoding);
+        wants_colors &= bool(colors);
+        const std::size_t first_face = polygons.face_count();
+        std::vector<glm::vec4> floats;
+        std::vector<Rgba8> bytes;
+        read_rows(
+            element,
+            [&](PlyChunk& chunk) {
+                parse(chunk);
+                if (wants_colors) colors.read(chunk.rows, chunk.colors, chunk.byte_colors);
+            },
+            [&](PlyChunk& chunk) {
+                append_large(floats, chunk.colors);
+                append_large(bytes, chunk.byte_colors);
+                for (FaceRun& run : chunk.polygons.runs) run.has_face_colors = wants_colors;
+                for (std::uint32_t& uv : chunk.polygons.corner_uvs)
+                    uv += uv == Polygons::absent ? 0 : std::uint32_t(polygons.uvs.size());
+            });
+        if (!wants_colors) return;
+        is_see_through |= colors.finish(floats, bytes, true);
+        polygons.face_colors.resize(first_face, uncolored_face);
+        append_large(polygons.face_colors, bytes);
+    }
+
+    void read_indices(const PlyColumn& column, std::uint32_t* first, std::size_t stride) const {
+        column.for_each([=, this](std::size_t i, auto index) { first[i * stride] = checked_index(index); });
+    }
+
+    template <class Number>
+    [[nodiscard]] std::uint32_t checked_index(Number index) const {
+        if constexpr (std::is_integral_v<Number>) {
+            if (std::cmp_greater_equal(index, 0) && std::cmp_less(index, vertex_count_))
+                return std::uint32_t(index);
+        } else {
+            if (index >= 0 && double(index) < double(vertex_count_)) return std::uint32_t(index);
         }
-    }
-
-    static std::size_t index_list(const PlyElement& element) {
-        if (const std::optional<std::size_t> list = element.find({"vertex_indices", "vertex_index"}, true))
-            return *list;
-        throw Error("its element " + in_quotes(element.name) + " has no list named vertex_indices");
-    }
-
-    void add_corner(double index) {
-        if (!(index >= 0 && index < double(vertex_count_))) refuse_index(index);
-        polygons_.corners.push_back({std::uint32_t(index)});
+        refuse_index(double(index));
     }
 
     [[noreturn]] void refuse_index(double index) const {
@@ -218,34 +273,48 @@ private:
         throw Error("vertex index " + shown + " is out of range: there are " + std::to_string(vertex_count_));
     }
 
-    void end_face(Topology topology, std::size_t material) {
-        check_limit(polygons_.corners.size(), limits::corners, "corners of faces");
-        std::vector<FaceRun>& runs = polygons_.runs;
-        if (runs.empty() || runs.back().topology != topology || runs.back().material != material) {
-            runs.push_back({polygons_.face_count(), 0, topology, material});
+    void fall_back_on_vertex_uvs() {
+        for (std::size_t corner = 0; corner < polygons.corners.size(); ++corner) {
+            if (polygons.corner_uvs[corner] == Polygons::absent)
+                polygons.corner_uvs[corner] = std::uint32_t(polygons.uvs.size()) + polygons.corners[corner];
         }
-        polygons_.end_face();
-        runs.back().end = polygons_.face_count();
+        append_large(polygons.uvs, vertex_uvs_);
     }
 
-    PlyFile& file_;
+    /// Unless all are faint, as they are when training begins.
+    void drop_faint_splats() {
+        if (std::find(faint_splats_.begin(), faint_splats_.end(), false) == faint_splats_.end()) return;
+        const auto drop_from = [&](auto& values) {
+            std::size_t kept = 0;
+            for (std::size_t i = 0; i < values.size(); ++i) {
+                if (!faint_splats_[i]) values[kept++] = values[i];
+            }
+            values.resize(kept);
+        };
+        [&](auto&... arrays) { (drop_from(arrays), ...); }(polygons.positions, polygons.precise_positions,
+                                                           polygons.normals, polygons.byte_colors,
+                                                           vertex_uvs_);
+    }
+
+    const PlyHeader& header_;
+    ChunkReader reader_;
+    LoadContext& context_;
     std::size_t vertex_count_ = 0;
-    std::optional<std::uint32_t> first_vertex_uv_;
-    Polygons polygons_;
+    bool vertices_have_colors_ = false;
+    std::vector<glm::vec2> vertex_uvs_;
+    std::vector<bool> faint_splats_;
 };
 
 /// One for each texture, and at least one.
-std::vector<Material> ply_materials(const PlyFile& file, const Polygons& polygons, LoadContext& context) {
-    const std::vector<glm::vec4>& colors =
-        polygons.position_colors.empty() ? polygons.face_colors : polygons.position_colors;
+std::vector<Material> ply_materials(const PlyHeader& header, const PlyGeometry& geometry,
+                                    LoadContext& context) {
     Material plain;
-    if (!colors.empty()) plain.albedo = glm::vec3(1);
-    if (std::any_of(colors.begin(), colors.end(), [](const glm::vec4& color) { return color.a < 0.99f; }))
-        plain.alpha = AlphaMode::blend;
-    std::vector<Material> materials(std::max<std::size_t>(file.texture_files().size(), 1), plain);
-    if (polygons.uvs.empty()) return materials;
+    if (geometry.polygons.has_colors()) plain.albedo = glm::vec3(1);
+    if (geometry.is_see_through) plain.alpha = AlphaMode::blend;
+    std::vector<Material> materials(std::max<std::size_t>(header.texture_files.size(), 1), plain);
+    if (geometry.polygons.uvs.empty()) return materials;
 
-    const auto textures = load_color_textures(file.texture_files(), context);
+    const auto textures = load_color_textures(header.texture_files, context);
     for (std::size_t index = 0; index < textures.size(); ++index) {
         materials[index].albedo_map.texture = textures[index];
         if (textures[index]) materials[index].albedo = glm::vec3(1);
@@ -255,19 +324,20 @@ std::vector<Material> ply_materials(const PlyFile& file, const Polygons& polygon
 
 }  // namespace
 
-Model read_ply(std::vector<std::byte> bytes, LoadContext& context) {
-    PlyFile file(decode_text(bytes));
-    Polygons polygons = PlyGeometry(file).take();
-    context.progress(0.4f);
-    std::vector<Material> materials = ply_materials(file, polygons, context);
+Model read_ply(InputFile file, LoadContext& context) {
+    file = as_utf8(std::move(file));
+    const PlyHeader header = read_ply_header(file);
+    PlyGeometry geometry(file, header, context);
+    std::vector<Material> materials = ply_materials(header, geometry, context);
+    Polygons& polygons = geometry.polygons;
     // Where a scan has both, they hold the same colours, and their product would be too dark.
     if (materials[0].albedo_map) {
-        polygons.position_colors.clear();
-        polygons.face_colors.clear();
+        release(polygons.colors);
+        release(polygons.byte_colors);
+        release(polygons.face_colors);
+        for (FaceRun& run : polygons.runs) run.has_face_colors = false;
     }
-    Model model = build_model(std::move(polygons), context);
-    model.materials = std::move(materials);
-    return model;
+    return build_model({std::move(polygons), [&] { return std::move(materials); }}, context);
 }
 
 }  // namespace tessera

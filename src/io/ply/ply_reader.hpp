@@ -1,8 +1,5 @@
 #pragma once
 
-#include <cstddef>
-#include <vector>
-
 #include <tessera/scene/model.hpp>
 
 #include "io/load_context.hpp"
@@ -10,6 +7,6 @@
 namespace tessera {
 
 /// Faces, strips and edges; or, if there are none, a point cloud.
-Model read_ply(std::vector<std::byte> bytes, LoadContext& context);
+Model read_ply(InputFile file, LoadContext& context);
 
 }  // namespace tessera

@@ -1,17 +1,20 @@
+// Each task owns a range of positions, and visits the faces that touch it in the file's order.
+// Sums are then the same on any number of threads, and no table of neighbours is needed.
 #include "io/polygons/normals.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <mutex>
-#include <numeric>
-#include <tuple>
+#include <numbers>
+#include <optional>
+#include <utility>
 
 #include <glm/geometric.hpp>
+#include <tbb/task_arena.h>
 
-#include <tessera/simd/portable_math.hpp>
-
+#include "geometry/large_arrays.hpp"
 #include "io/parallel.hpp"
-#include "io/polygons/triangulate.hpp"
+#include "io/polygons/face_blocks.hpp"
 
 namespace tessera {
 namespace {
@@ -20,100 +23,18 @@ namespace {
 constexpr float crease_cosine = 0.4999f;
 constexpr float half_crease_cosine = 0.8661f;
 
-/// Zero if the vector has no direction.
-glm::vec3 direction_of(const glm::dvec3& vector) {
-    const double length = glm::length(vector);
-    return length > 0 && std::isfinite(length) ? glm::vec3(vector * (1 / length)) : glm::vec3(0);
+using CornerNormals = std::vector<MadeNormals::AtCorner>;
+
+/// The angle whose sine and cosine are in this proportion, to 1e-5 radians. The sine is not negative.
+/// The polynomial is the arc tangent of Abramowitz and Stegun.
+float angle_of(double sine, double cosine) {
+    constexpr float pi = std::numbers::pi_v<float>;
+    const auto t = float((std::abs(cosine) - sine) / (std::abs(cosine) + sine));
+    const float s = t * t;
+    const float arc =
+        t * (0.9998660f + s * (-0.3302995f + s * (0.1801410f + s * (-0.0851330f + s * 0.0208351f))));
+    return pi / 2 - std::copysign(std::min(pi / 4 + arc, pi / 2), float(cosine));
 }
-
-/// A face that needs normals; any other has no `normal`.
-struct BareFace {
-    glm::vec3 normal{0};
-    std::uint32_t smoothing = FaceRun::flat;
-};
-
-/// Empty if the file has every normal. Takes all normals from a face that lacks any.
-std::vector<BareFace> find_bare_faces(Polygons& polygons) {
-    std::vector<BareFace> faces;
-    std::once_flag allocated;
-    const auto examine = [&](std::size_t index, const FaceRun& run) {
-        const std::span<PolygonCorner> face = polygons.face(index);
-        bool absent = false;
-        bool useless = false;
-        for (const PolygonCorner& corner : face) {
-            absent |= corner.normal == PolygonCorner::absent;
-            useless |=
-                corner.normal != PolygonCorner::absent && polygons.normals[corner.normal] == glm::vec3(0);
-        }
-        if (!absent && !useless) return;
-        for (PolygonCorner& corner : face) {
-            const bool keeps_it = run.topology != Topology::triangles &&
-                                  corner.normal != PolygonCorner::absent &&
-                                  polygons.normals[corner.normal] != glm::vec3(0);
-            if (!keeps_it) corner.normal = PolygonCorner::absent;
-        }
-        if (run.topology != Topology::triangles) return;
-        std::call_once(allocated, [&] { faces.resize(polygons.face_count()); });
-        const glm::vec3 normal = direction_of(area_vector(face, polygons.positions));
-        // A face with no area is never seen, and must not bend its neighbours.
-        if (normal == glm::vec3(0)) {
-            faces[index] = {{0, 1, 0}, FaceRun::flat};
-        } else {
-            faces[index] = {
-                normal, useless && run.smoothing == FaceRun::up_to_crease ? FaceRun::flat : run.smoothing};
-        }
-    };
-    run_jobs(polygons.runs.size(), [&](std::size_t index) {
-        const FaceRun& run = polygons.runs[index];
-        run_ranges(run.end - run.begin, [&](std::size_t begin, std::size_t end) {
-            for (std::size_t face = begin; face < end; ++face) examine(run.begin + face, run);
-        });
-    });
-    return faces;
-}
-
-void add_flat_normals(Polygons& polygons, std::span<const BareFace> faces) {
-    for (std::size_t index = 0; index < faces.size(); ++index) {
-        if (faces[index].smoothing != FaceRun::flat || faces[index].normal == glm::vec3(0)) continue;
-        for (PolygonCorner& corner : polygons.face(index))
-            corner.normal = std::uint32_t(polygons.normals.size());
-        polygons.normals.push_back(faces[index].normal);
-    }
-}
-
-/// For each position, the corners of smooth faces that meet there.
-class Fans {
-public:
-    struct Member {
-        std::uint32_t face;
-        std::uint32_t corner;
-    };
-
-    Fans(const Polygons& polygons, std::span<const BareFace> faces) : starts_(polygons.positions.size() + 2) {
-        const auto each_corner = [&](const auto& visit) {
-            for (std::uint32_t face = 0; face < faces.size(); ++face) {
-                if (faces[face].smoothing == FaceRun::flat) continue;
-                for (std::uint32_t i = polygons.face_starts[face]; i < polygons.face_starts[face + 1]; ++i) {
-                    visit(polygons.corners[i].position, Member{face, i});
-                }
-            }
-        };
-        each_corner([&](std::uint32_t position, Member) { ++starts_[position + 2]; });
-        std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-        members_.resize(starts_.back());
-        each_corner(
-            [&](std::uint32_t position, Member member) { members_[starts_[position + 1]++] = member; });
-    }
-
-    [[nodiscard]] bool empty() const { return members_.empty(); }
-    [[nodiscard]] std::span<const Member> at(std::size_t position) const {
-        return {members_.data() + starts_[position], members_.data() + starts_[position + 1]};
-    }
-
-private:
-    std::vector<std::uint32_t> starts_;
-    std::vector<Member> members_;
-};
 
 /// One face's share in the normals at a position.
 struct Wedge {
@@ -122,40 +43,29 @@ struct Wedge {
     glm::vec3 face_normal;
     /// The weight. Unlike area, it does not depend on how a surface was cut up (Thürmer and Wüthrich 1998).
     float angle;
-    glm::vec3 result;
 };
 
-float corner_angle(const Polygons& polygons, Fans::Member member) {
-    const std::uint32_t first = polygons.face_starts[member.face];
-    const std::uint32_t last = polygons.face_starts[member.face + 1] - 1;
-    const auto point = [&](std::uint32_t corner) {
-        return polygons.positions[polygons.corners[corner].position];
-    };
-    const glm::dvec3 a = point(member.corner == first ? last : member.corner - 1) - point(member.corner);
-    const glm::dvec3 b = point(member.corner == last ? first : member.corner + 1) - point(member.corner);
-    const double cosine = glm::dot(a, b) / std::sqrt(glm::dot(a, a) * glm::dot(b, b));
-    return std::isfinite(cosine) ? portable::acos(float(std::clamp(cosine, -1.0, 1.0))) : 0;
+/// Zero where back-to-back faces cancel, since rounding would then choose the direction.
+glm::vec3 unless_cancelled(const glm::vec3& sum) {
+    const float length = glm::length(sum);
+    return length > 1e-4f ? sum / length : glm::vec3(0);
 }
 
-/// The wedges are all of one smoothing group.
-void blend_wedges(std::span<Wedge> wedges) {
+/// The wedges are all of one position and smoothing group.
+void blend_wedges(std::span<const Wedge> wedges, CornerNormals& normals) {
     glm::vec3 sum(0);
     for (const Wedge& wedge : wedges) sum += wedge.face_normal * wedge.angle;
-    // Back-to-back faces cancel, and rounding would then choose the direction.
-    const auto unless_cancelled = [](const glm::vec3& v) {
-        return glm::dot(v, v) > 1e-9f ? glm::normalize(v) : glm::vec3(0);
-    };
     const glm::vec3 mean = unless_cancelled(sum);
     const auto near_mean = [&](const Wedge& wedge) {
         return glm::dot(wedge.face_normal, mean) >= half_crease_cosine;
     };
-    const bool has_crease =
-        wedges[0].smoothing == FaceRun::up_to_crease && !std::all_of(wedges.begin(), wedges.end(), near_mean);
+    const bool has_crease = mean == glm::vec3(0) || (wedges[0].smoothing == FaceRun::up_to_crease &&
+                                                     !std::ranges::all_of(wedges, near_mean));
 
     // At the tip of a very fine cone a sample of the faces stands for all, or the time would be quadratic.
     const std::size_t stride = wedges.size() / 128 + 1;
-    for (Wedge& wedge : wedges) {
-        wedge.result = mean;
+    for (const Wedge& wedge : wedges) {
+        glm::vec3 normal = mean;
         if (has_crease) {
             sum = glm::vec3(0);
             for (std::size_t i = 0; i < wedges.size(); i += stride) {
@@ -163,73 +73,241 @@ void blend_wedges(std::span<Wedge> wedges) {
                 if (glm::dot(wedge.face_normal, other.face_normal) >= crease_cosine)
                     sum += other.face_normal * other.angle;
             }
-            wedge.result = unless_cancelled(sum);
+            normal = unless_cancelled(sum);
         }
-        if (wedge.result == glm::vec3(0)) wedge.result = wedge.face_normal;
+        normals.push_back({wedge.corner, normal == glm::vec3(0) ? wedge.face_normal : normal});
     }
 }
 
-void blend_each_group(std::span<Wedge> wedges) {
-    const auto by_group = [](const Wedge& a, const Wedge& b) {
-        return std::tie(a.smoothing, a.corner) < std::tie(b.smoothing, b.corner);
-    };
-    if (!std::is_sorted(wedges.begin(), wedges.end(), by_group))
-        std::sort(wedges.begin(), wedges.end(), by_group);
+void blend_each_group(std::span<Wedge> wedges, CornerNormals& normals) {
+    const auto order = [](const Wedge& wedge) { return std::pair(wedge.smoothing, wedge.corner); };
+    if (!std::ranges::is_sorted(wedges, {}, order)) std::ranges::sort(wedges, {}, order);
     while (!wedges.empty()) {
         std::size_t count = 1;
         while (count < wedges.size() && wedges[count].smoothing == wedges[0].smoothing) ++count;
-        blend_wedges(wedges.first(count));
+        blend_wedges(wedges.first(count), normals);
         wedges = wedges.subspan(count);
     }
 }
 
-void add_smooth_normals(Polygons& polygons, std::span<const BareFace> faces) {
-    const Fans fans(polygons, faces);
-    if (fans.empty()) return;
-    // Most positions have one normal, and a slot for it. The further ones at creases are appended afterwards.
-    const std::size_t first_slot = polygons.normals.size();
-    polygons.normals.resize(first_slot + polygons.positions.size());
-    std::vector<std::pair<std::uint32_t, glm::vec3>> further;
-    std::mutex mutex;
+/// How a face of the block gets normals; nothing if it has its own.
+std::optional<std::uint32_t> smoothing_of(const Polygons& polygons, Face face, const FaceRun& block) {
+    if (polygons.normals.empty()) return block.smoothing;
+    if (has_own_normals(polygons, face)) return std::nullopt;
+    // A file that gives a face normals, only to make them zero, says nothing for smoothing it.
+    const bool names_normals =
+        polygons.corner_normals.empty() ||
+        std::all_of(&polygons.corner_normals[face.begin], polygons.corner_normals.data() + face.end,
+                    [](std::uint32_t index) { return index != Polygons::absent; });
+    return names_normals && block.smoothing == FaceRun::up_to_crease ? FaceRun::flat : block.smoothing;
+}
 
-    run_ranges(polygons.positions.size(), [&](std::size_t begin, std::size_t end) {
-        std::vector<Wedge> wedges;
-        decltype(further) found;
-        for (std::size_t position = begin; position < end; ++position) {
-            wedges.clear();
-            for (const Fans::Member member : fans.at(position)) {
-                const BareFace& face = faces[member.face];
-                wedges.push_back(
-                    {face.smoothing, member.corner, face.normal, corner_angle(polygons, member), {}});
+/// A block of faces, with the range of positions that its smooth faces use.
+struct SmoothBlock {
+    FaceRun faces;
+    std::uint32_t lowest = UINT32_MAX;
+    std::uint32_t highest = 0;
+};
+
+/// Gives the block's flat faces their normals.
+SmoothBlock survey_block(const Polygons& polygons, const FaceRun& faces, CornerNormals& flat_normals) {
+    SmoothBlock block{faces};
+    const auto include = [&](Face corners) {
+        for (const std::uint32_t position :
+             std::span(polygons.corners).subspan(corners.begin, corners.size())) {
+            block.lowest = std::min(block.lowest, position);
+            block.highest = std::max(block.highest, position);
+        }
+    };
+    if (polygons.normals.empty() && faces.smoothing != FaceRun::flat) {
+        include(polygons.corners_of(faces));
+        return block;
+    }
+    for (std::size_t index = faces.begin; index < faces.end; ++index) {
+        const Face face = polygons.face(index);
+        const std::optional<std::uint32_t> smoothing = smoothing_of(polygons, face, faces);
+        if (smoothing == FaceRun::flat) {
+            const glm::vec3 normal = direction_of(area_vector(polygons, face));
+            for (std::size_t corner = face.begin; corner < face.end && normal != glm::vec3(0); ++corner)
+                flat_normals.push_back({std::uint32_t(corner), normal});
+        } else if (smoothing) {
+            include(face);
+        }
+    }
+    return block;
+}
+
+/// Makes the smooth normals at one range of positions.
+class RangeSmoother {
+public:
+    RangeSmoother(const Polygons& polygons, std::span<const SmoothBlock> blocks, std::size_t first,
+                  std::span<glm::vec3> normals)
+        : polygons_(polygons),
+          blocks_(blocks),
+          first_(std::uint32_t(first)),
+          normals_(normals),
+          fans_(normals.size()) {}
+
+    void run(CornerNormals& at_creases) {
+        const auto any_position = [](std::size_t) { return true; };
+        each_wedge(any_position, [&](std::size_t at, const Wedge& wedge) {
+            Fan& fan = fans_[at];
+            if (fan.size++ == 0) {
+                fan.first_normal = wedge.face_normal;
+                fan.smoothing = wedge.smoothing;
             }
-            if (wedges.empty()) continue;
-            blend_each_group(wedges);
-            polygons.normals[first_slot + position] = wedges[0].result;
-            for (const Wedge& wedge : wedges) {
-                polygons.corners[wedge.corner].normal = std::uint32_t(first_slot + position);
-                if (wedge.result != wedges[0].result) found.emplace_back(wedge.corner, wedge.result);
+            // Faces that are all within half a crease of one of them have no crease between them.
+            fan.may_crease |= fan.smoothing != wedge.smoothing ||
+                              glm::dot(fan.first_normal, wedge.face_normal) < half_crease_cosine;
+            normals_[at] += wedge.face_normal * wedge.angle;
+        });
+        std::uint32_t wedge_count = 0;
+        for (std::size_t at = 0; at < fans_.size(); ++at) {
+            Fan& fan = fans_[at];
+            normals_[at] = fan.may_crease ? glm::vec3(0) : unless_cancelled(normals_[at]);
+            if (normals_[at] == glm::vec3(0) && !fan.may_crease) normals_[at] = fan.first_normal;
+            if (fan.may_crease) fan.next_wedge = std::exchange(wedge_count, wedge_count + fan.size);
+        }
+        if (wedge_count > 0) blend_at_creases(wedge_count, at_creases);
+    }
+
+private:
+    /// What is known of the smooth faces around one position.
+    struct Fan {
+        glm::vec3 first_normal{0};
+        std::uint32_t smoothing = 0;
+        std::uint32_t size = 0;
+        std::uint32_t next_wedge = 0;
+        bool may_crease = false;
+    };
+
+    void blend_at_creases(std::size_t wedge_count, CornerNormals& at_creases) {
+        std::vector<Wedge> wedges(wedge_count);
+        each_wedge([&](std::size_t at) { return fans_[at].may_crease; },
+                   [&](std::size_t at, const Wedge& wedge) { wedges[fans_[at].next_wedge++] = wedge; });
+        for (std::size_t at = 0; at < fans_.size(); ++at) {
+            const Fan& fan = fans_[at];
+            if (!fan.may_crease) continue;
+            const auto first = std::ptrdiff_t(at_creases.size());
+            blend_each_group(std::span(wedges).subspan(fan.next_wedge - fan.size, fan.size), at_creases);
+            const glm::vec3 normal = at_creases[first].normal;
+            const auto differs = [&](const MadeNormals::AtCorner& other) { return other.normal != normal; };
+            if (std::any_of(at_creases.begin() + first, at_creases.end(), differs)) continue;
+            normals_[at] = normal;
+            at_creases.resize(first);
+        }
+    }
+
+    /// Calls visit(at, wedge) for each corner of a smooth face whose position is first_ + at, if wanted(at).
+    template <class Wanted, class Visit>
+    void each_wedge(const Wanted& wanted, const Visit& visit) const {
+        const auto takes = [&](std::size_t corner) {
+            const std::uint32_t at = polygons_.corners[corner] - first_;
+            return at < normals_.size() && wanted(at);
+        };
+        for (const SmoothBlock& block : blocks_) {
+            if (block.highest < first_ || block.lowest >= first_ + normals_.size()) continue;
+            for (std::size_t index = block.faces.begin; index < block.faces.end; ++index) {
+                const Face face = polygons_.face(index);
+                std::size_t corner = face.begin;
+                while (corner < face.end && !takes(corner)) ++corner;
+                if (corner == face.end) continue;
+                const std::uint32_t smoothing =
+                    smoothing_of(polygons_, face, block.faces).value_or(FaceRun::flat);
+                if (smoothing == FaceRun::flat) continue;
+                each_angle(face, [&](std::size_t at_corner, const glm::vec3& normal, float angle) {
+                    if (takes(at_corner))
+                        visit(polygons_.corners[at_corner] - first_,
+                              Wedge{smoothing, std::uint32_t(at_corner), normal, angle});
+                });
             }
         }
-        // The order of arrival changes only where a normal is kept, not which one a corner gets.
-        const std::lock_guard lock(mutex);
-        further.insert(further.end(), found.begin(), found.end());
-    });
-    for (const auto& [corner, normal] : further) {
-        polygons.corners[corner].normal = std::uint32_t(polygons.normals.size());
-        polygons.normals.push_back(normal);
     }
+
+    /// A face with no area is never seen, and must not bend its neighbours.
+    template <class Visit>
+    void each_angle(Face face, const Visit& visit) const {
+        if (face.size() == 3) {
+            // All three corners of a triangle span the same area, which serves as each one's sine.
+            const std::array points{polygons_.point_at(face.begin), polygons_.point_at(face.begin + 1),
+                                    polygons_.point_at(face.begin + 2)};
+            const std::array edges{points[1] - points[0], points[2] - points[1], points[0] - points[2]};
+            const glm::dvec3 area = glm::cross(edges[2], edges[0]);
+            const double sine = glm::length(area);
+            if (!(sine > 0 && std::isfinite(sine))) return;
+            const glm::vec3 normal(area * (1 / sine));
+            const float first = angle_of(sine, -glm::dot(edges[2], edges[0]));
+            const float second = angle_of(sine, -glm::dot(edges[0], edges[1]));
+            visit(face.begin, normal, first);
+            visit(face.begin + 1, normal, second);
+            visit(face.begin + 2, normal, std::max(std::numbers::pi_v<float> - first - second, 0.0f));
+            return;
+        }
+        const glm::vec3 normal = direction_of(area_vector(polygons_, face));
+        for (std::size_t corner = face.begin; corner < face.end && normal != glm::vec3(0); ++corner) {
+            const glm::dvec3 a = polygons_.point_at(face.before(corner)) - polygons_.point_at(corner);
+            const glm::dvec3 b = polygons_.point_at(face.after(corner)) - polygons_.point_at(corner);
+            const float angle = angle_of(glm::length(glm::cross(a, b)), glm::dot(a, b));
+            visit(corner, normal, std::isfinite(angle) ? angle : 0);
+        }
+    }
+
+    const Polygons& polygons_;
+    std::span<const SmoothBlock> blocks_;
+    std::uint32_t first_;
+    std::span<glm::vec3> normals_;
+    std::vector<Fan> fans_;
+};
+
+/// Small ranges stay in the cache. But a block is visited once for each range that it touches, so where
+/// faces use positions from all over the file there is only one range for each thread.
+std::size_t positions_per_task(std::span<const SmoothBlock> blocks, std::size_t positions) {
+    constexpr std::size_t fewest = 1 << 14;
+    std::size_t spans = 0;
+    for (const SmoothBlock& block : blocks) spans += block.highest - block.lowest;
+    const std::size_t share = positions / std::size_t(tbb::this_task_arena::max_concurrency()) + 1;
+    constexpr std::size_t most_tasks = 256;
+    return std::max({fewest, positions / most_tasks, std::min(16 * spans / blocks.size(), share)});
 }
 
 }  // namespace
 
-void complete_normals(Polygons& polygons) {
-    run_ranges(polygons.normals.size(), [&](std::size_t begin, std::size_t end) {
-        for (std::size_t i = begin; i < end; ++i) polygons.normals[i] = direction_of(polygons.normals[i]);
-    });
-    const std::vector<BareFace> faces = find_bare_faces(polygons);
-    if (faces.empty()) return;
-    add_flat_normals(polygons, faces);
-    add_smooth_normals(polygons, faces);
+bool has_own_normals(const Polygons& polygons, Face face) {
+    for (std::size_t corner = face.begin; corner < face.end; ++corner) {
+        if (polygons.normal_at(corner) == glm::vec3(0)) return false;
+    }
+    return true;
+}
+
+MadeNormals make_missing_normals(const Polygons& polygons) {
+    const std::vector<FaceRun> faces = polygon_blocks(polygons);
+    std::vector<SmoothBlock> blocks(faces.size());
+    std::vector<CornerNormals> found(faces.size());
+    run_jobs(faces.size(),
+             [&](std::size_t index) { blocks[index] = survey_block(polygons, faces[index], found[index]); });
+    std::erase_if(blocks, [](const SmoothBlock& block) { return block.lowest > block.highest; });
+
+    MadeNormals made;
+    if (!blocks.empty()) {
+        const std::size_t count = polygons.position_count();
+        // With room for the vertices that creases and seams will add.
+        reserve_large(made.by_position, count + count / 8);
+        made.by_position.resize(count);
+        const std::size_t step = positions_per_task(blocks, count);
+        const std::size_t tasks = (count + step - 1) / step;
+        found.resize(faces.size() + tasks);
+        run_jobs(tasks, [&](std::size_t task) {
+            const std::size_t first = task * step;
+            RangeSmoother(polygons, blocks, first,
+                          std::span(made.by_position).subspan(first, std::min(step, count - first)))
+                .run(found[faces.size() + task]);
+        });
+    }
+    for (CornerNormals& some : found) {
+        append_large(made.by_corner, some);
+        release(some);
+    }
+    return made;
 }
 
 }  // namespace tessera

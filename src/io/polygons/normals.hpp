@@ -1,11 +1,29 @@
 #pragma once
 
+#include <cstdint>
+#include <vector>
+
 #include "io/polygons/polygons.hpp"
 
 namespace tessera {
 
-/// Gives every corner of every polygon a unit normal: the file's where it is usable, else one made as the
-/// face's run says. Unusable normals on points and lines become absent.
-void complete_normals(Polygons& polygons);
+/// Normals for the polygons that have no usable ones, made as their runs say.
+struct MadeNormals {
+    struct AtCorner {
+        std::uint32_t corner;
+        glm::vec3 normal;
+    };
+
+    /// Where all smooth faces at a position share one normal, that normal; else zero. Empty if none is
+    /// smooth.
+    std::vector<glm::vec3> by_position;
+    /// For the corners of flat faces, and along creases.
+    std::vector<AtCorner> by_corner;
+};
+
+/// Whether every corner has a normal from the file. Those must be of unit length or zero.
+bool has_own_normals(const Polygons& polygons, Face face);
+
+MadeNormals make_missing_normals(const Polygons& polygons);
 
 }  // namespace tessera

@@ -121,9 +121,13 @@ private:
 };
 
 /// Drops the axis that the polygon faces most, which is exact, and so keeps straight edges straight.
-std::vector<glm::dvec2> flatten(std::span<const PolygonCorner> polygon,
-                                std::span<const glm::dvec3> positions) {
-    const glm::dvec3 area = area_vector(polygon, positions);
+std::vector<glm::dvec2> flatten(std::span<const std::uint32_t> polygon,
+                                std::span<const glm::vec3> positions) {
+    const auto side = [&](std::size_t i) {
+        return glm::dvec3(positions[polygon[i]]) - glm::dvec3(positions[polygon[0]]);
+    };
+    glm::dvec3 area(0);
+    for (std::size_t i = 2; i < polygon.size(); ++i) area += glm::cross(side(i - 1), side(i));
     const glm::dvec3 size = glm::abs(area);
     const int facing = size.x > size.y && size.x > size.z ? 0 : size.y > size.z ? 1 : 2;
     int u = (facing + 1) % 3;
@@ -131,28 +135,19 @@ std::vector<glm::dvec2> flatten(std::span<const PolygonCorner> polygon,
     if (area[facing] < 0) std::swap(u, v);
     std::vector<glm::dvec2> points;
     points.reserve(polygon.size());
-    for (const PolygonCorner& corner : polygon) {
-        points.emplace_back(positions[corner.position][u], positions[corner.position][v]);
+    for (const std::uint32_t corner : polygon) {
+        points.emplace_back(positions[corner][u], positions[corner][v]);
     }
     return points;
 }
 
 }  // namespace
 
-glm::dvec3 area_vector(std::span<const PolygonCorner> polygon, std::span<const glm::dvec3> positions) {
-    glm::dvec3 sum(0);
-    for (std::size_t i = 2; i < polygon.size(); ++i) {
-        const glm::dvec3& apex = positions[polygon[0].position];
-        sum += glm::cross(positions[polygon[i - 1].position] - apex, positions[polygon[i].position] - apex);
-    }
-    return sum;
-}
-
-void triangulate(std::span<const PolygonCorner> polygon, std::span<const glm::dvec3> positions,
+void triangulate(std::span<const std::uint32_t> polygon, std::span<const glm::vec3> positions,
                  std::vector<std::uint32_t>& triangles) {
     if (polygon.size() == 4) {
         const auto side = [&](std::size_t i) {
-            return positions[polygon[i].position] - positions[polygon[0].position];
+            return glm::dvec3(positions[polygon[i]]) - glm::dvec3(positions[polygon[0]]);
         };
         // The diagonal from corner 0 lies outside if the two halves face opposite ways.
         if (glm::dot(glm::cross(side(1), side(2)), glm::cross(side(2), side(3))) >= 0) {

@@ -6,10 +6,12 @@
 #include <optional>
 #include <utility>
 
-#include "io/files.hpp"
+#include "geometry/large_arrays.hpp"
+#include "io/chunk_reader.hpp"
 #include "io/limits.hpp"
-#include "io/parallel.hpp"
-#include "io/polygons/polygons.hpp"
+#include "io/numbers.hpp"
+#include "io/polygons/model_building.hpp"
+#include "io/polygons/welding.hpp"
 #include "io/text.hpp"
 #include "io/text_file.hpp"
 
@@ -22,97 +24,172 @@ static_assert(std::endian::native == std::endian::little);
 constexpr std::size_t stl_title_bytes = 80;
 constexpr std::size_t stl_header_bytes = 84;
 constexpr std::size_t stl_facet_bytes = 50;
+/// Vertices are shared only within a chunk, so chunks are large.
+constexpr std::size_t stl_chunk_bytes = 2 << 20;
 
 template <class T>
-T stl_value(std::string_view file, std::size_t offset) {
+T stl_value(std::string_view bytes, std::size_t offset) {
     T value;
-    std::memcpy(&value, file.data() + offset, sizeof value);
+    std::memcpy(&value, bytes.data() + offset, sizeof value);
     return value;
 }
 
-std::uint64_t stated_facets(std::string_view file) { return stl_value<std::uint32_t>(file, stl_title_bytes); }
+std::uint64_t stated_facets(std::string_view header) {
+    return stl_value<std::uint32_t>(header, stl_title_bytes);
+}
 
-/// The spare bytes may hold five bits a channel. Materialise's files, which say COLOR= in the title, put red
-/// lowest and clear the top bit to use it. VisCAM's put blue lowest and set the top bit.
-std::vector<glm::vec4> read_facet_colors(std::string_view file, std::size_t count) {
-    const std::size_t tag = file.substr(0, stl_title_bytes).find("COLOR=");
-    const bool is_materialise = tag != std::string_view::npos;
-    const glm::vec4 base = is_materialise ? glm::vec4(glm::vec3(stl_value<Rgba8>(file, tag + 6)) / 255.0f, 1)
-                                          : glm::vec4(0.9f, 0.9f, 0.9f, 1);
-    const auto spare = [&](std::size_t facet) {
-        return stl_value<std::uint16_t>(file, stl_header_bytes + (facet + 1) * stl_facet_bytes - 2);
-    };
-    std::vector<glm::vec4> colors;
-    if (is_materialise) colors.assign(count, base);
-    bool all_blank = true;
-    for (std::size_t facet = 0; facet < count && all_blank; ++facet) all_blank = spare(facet) == 0;
-    for (std::size_t facet = 0; facet < count && !all_blank; ++facet) {
-        const int bits = spare(facet);
+/// Facets whose corners index the chunk's own positions.
+struct StlChunk {
+    Polygons polygons;
+    Welder welder;
+    std::vector<glm::vec3> welded;
+    /// Binary: each facet's spare bytes, and whether any is set.
+    std::vector<std::uint16_t> spares;
+    bool has_spares = false;
+    /// Text: whether the last `solid` or `endsolid` was the former.
+    std::optional<bool> ends_in_solid;
+
+    void move_to_end_of(Polygons& all) {
+        const auto first = std::uint32_t(all.position_count());
+        for (std::uint32_t& corner : polygons.corners) corner += first;
+        all.append(polygons);
+    }
+};
+
+/// The spare bytes may hold five bits a channel, in one of three conventions:
+///
+///     program      title                   lowest bits   top bit of a coloured facet
+///     VisCAM       anything                blue          set
+///     Materialise  COLOR= and a default    red           clear
+///     MeshLab      COLOR= and a dummy      red           set
+std::vector<Rgba8> facet_colors(std::string_view header, std::span<const std::uint16_t> spares,
+                                std::size_t count) {
+    const std::size_t tag = header.substr(0, stl_title_bytes - 4).find("COLOR=");
+    const bool is_meshlab = header.starts_with("COLOR=\x7f\x7f\x7f MATERIAL=");
+    const bool is_materialise = tag != std::string_view::npos && !is_meshlab;
+    const Rgba8 plain =
+        is_materialise ? Rgba8(glm::u8vec3(stl_value<Rgba8>(header, tag + 6)), 255) : uncolored_face;
+    std::vector<Rgba8> colors(is_materialise ? count : 0, plain);
+    for (std::size_t facet = 0; facet < spares.size(); ++facet) {
+        const int bits = spares[facet];
         if ((bits >= 0x8000) == is_materialise) continue;
-        const glm::vec3 color = glm::vec3(bits & 31, bits >> 5 & 31, bits >> 10 & 31) / 31.0f;
-        colors.resize(count, base);
-        colors[facet] = is_materialise ? glm::vec4(color, 1) : glm::vec4(color.b, color.g, color.r, 1);
+        const glm::ivec3 color = (glm::ivec3(bits & 31, bits >> 5 & 31, bits >> 10 & 31) * 255 + 15) / 31;
+        colors.resize(count, plain);
+        colors[facet] =
+            is_materialise || is_meshlab ? Rgba8(color, 255) : Rgba8(color.b, color.g, color.r, 255);
     }
     return colors;
 }
 
-Polygons parse_binary_stl(std::string_view file, LoadContext& context) {
-    if (file.size() < stl_header_bytes) throw Error("is truncated: it ends inside the STL header");
-    const std::size_t present = (file.size() - stl_header_bytes) / stl_facet_bytes;
-    std::size_t count = stated_facets(file);
-    if (count > present) {
-        throw Error("is truncated, or not STL: its header promises " + std::to_string(count) +
-                    " triangles and it holds " + std::to_string(present));
-    }
+std::size_t count_facets(std::string_view header, std::uint64_t file_size, LoadContext& context) {
+    if (file_size < stl_header_bytes) throw Error("is truncated: it ends inside the STL header");
+    const std::size_t present = (file_size - stl_header_bytes) / stl_facet_bytes;
+    const std::size_t stated = stated_facets(header);
     // Programs that stream their output never come back to fill in the count.
-    if (count == 0) count = present;
-    if (count < present)
-        context.warn("ignored what follows the " + std::to_string(count) +
-                     " triangles that its header promises");
-    check_limit(3 * count, limits::elements, "vertices");
+    if (stated == 0 || stated == present) return present;
+    const std::string mismatch = "its header promises " + std::to_string(stated) +
+                                 " triangles and it holds " + std::to_string(present);
+    if (holds_whole_facets(file_size)) {
+        context.warn(mismatch + ", which are all drawn");
+        return present;
+    }
+    if (stated > present) throw Error("is truncated, or not STL: " + mismatch);
+    context.warn("ignored what follows the " + std::to_string(stated) +
+                 " triangles that its header promises");
+    return stated;
+}
 
-    Polygons polygons;
-    polygons.positions.resize(3 * count);
-    polygons.corners.resize(3 * count);
-    polygons.face_starts.resize(count + 1);
-    run_ranges(count, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t facet = begin; facet < end; ++facet) {
-            for (std::size_t i = 0; i < 3; ++i) {
-                const std::size_t offset =
-                    stl_header_bytes + facet * stl_facet_bytes + (i + 1) * sizeof(glm::vec3);
-                polygons.positions[3 * facet + i] = stl_value<glm::vec3>(file, offset);
-                polygons.corners[3 * facet + i].position = std::uint32_t(3 * facet + i);
-            }
-            polygons.face_starts[facet + 1] = std::uint32_t(3 * (facet + 1));
+void parse_binary_facets(std::string_view bytes, StlChunk& chunk) {
+    const std::size_t count = bytes.size() / stl_facet_bytes;
+    // Left at its largest between chunks, since growing it again would fill it with zeros.
+    chunk.welded.resize(std::max(chunk.welded.size(), 3 * count));
+    chunk.polygons.corners.resize(3 * count);
+    chunk.spares.resize(count);
+    chunk.welder.reset();
+    std::uint32_t vertices = 0;
+    int any_spare = 0;
+    for (std::size_t facet = 0; facet < count; ++facet) {
+        for (std::size_t i = 0; i < 3; ++i) {
+            const auto point =
+                stl_value<glm::vec3>(bytes, facet * stl_facet_bytes + (i + 1) * sizeof(glm::vec3));
+            chunk.polygons.corners[3 * facet + i] = chunk.welder.add(point, chunk.welded.data(), vertices);
         }
-    });
-    polygons.face_colors = read_facet_colors(file, count);
+        any_spare |= chunk.spares[facet] = stl_value<std::uint16_t>(bytes, (facet + 1) * stl_facet_bytes - 2);
+    }
+    chunk.polygons.positions.assign(chunk.welded.data(), chunk.welded.data() + vertices);
+    chunk.has_spares = any_spare != 0;
+}
+
+Polygons parse_binary_stl(const InputFile& file, std::string_view header, LoadContext& context) {
+    const std::size_t count = count_facets(header, file.size(), context);
+    check_limit(count, limits::elements, "faces");
+    Polygons polygons;
+    reserve_large(polygons.corners, 3 * count);
+    // A closed surface has half as many vertices as triangles.
+    reserve_large(polygons.positions, count * 3 / 4);
+    std::vector<std::uint16_t> spares;
+    std::size_t facets_left = count;
+    ChunkReader(file, stl_header_bytes, stl_chunk_bytes, context)
+        .read<StlChunk>(
+            [&](const ChunkReader::Window& window, StlChunk&) -> ChunkReader::Length {
+                const std::size_t facets = std::min(facets_left, window.bytes.size() / stl_facet_bytes);
+                if (facets == 0) return std::nullopt;
+                facets_left -= facets;
+                return facets * stl_facet_bytes;
+            },
+            parse_binary_facets,
+            [&](StlChunk& chunk) {
+                if (chunk.has_spares) {
+                    spares.resize(count);
+                    std::ranges::copy(chunk.spares, &spares[polygons.face_count()]);
+                }
+                chunk.move_to_end_of(polygons);
+            });
+    polygons.face_colors = facet_colors(header, spares, count);
     return polygons;
 }
 
-Polygons parse_text_stl(std::string_view text, LoadContext& context) {
-    Polygons polygons;
-    bool in_solid = false;
+/// Cuts after the last `endfacet` that begins a line, which cannot be part of a solid's name.
+std::size_t length_of_whole_facets(const ChunkReader::Window& window) {
+    if (window.reaches_end) return window.bytes.size();
+    constexpr std::string_view keyword = "endfacet";
+    for (std::string_view text = window.bytes; !text.empty();) {
+        const std::size_t start = text.find_last_of("\r\n") + 1;
+        std::string_view line = text.substr(start);
+        if (const std::string_view word = take_word(line); is_keyword(word, keyword))
+            return std::size_t(word.data() + word.size() - window.bytes.data());
+        text = text.substr(0, start == 0 ? 0 : start - 1);
+    }
+    return 0;
+}
+
+void parse_text_facets(std::string_view text, StlChunk& chunk) {
+    Polygons& polygons = chunk.polygons;
+    polygons.clear();
+    chunk.welder.reset();
+    chunk.ends_in_solid.reset();
+    std::uint32_t vertices = 0;
+    std::size_t faces = 0;
+    std::size_t open_corners = 0;
     std::string_view rest = text;
+    const auto take_coordinate = [&] {
+        if (double number = 0; take_plain_number(rest, number)) return number;
+        const std::string_view word = take_word(rest);
+        if (word.empty()) throw Error("is truncated: it ends inside a facet");
+        if (const std::optional<double> number = parse_number(word)) return *number;
+        throw LineError(word.data(), in_quotes(word) + " is not a number");
+    };
     for (std::string_view word; !(word = take_word(rest)).empty();) {
         if (is_keyword(word, "vertex")) {
-            check_limit(polygons.positions.size() + 1, limits::elements, "vertices");
-            polygons.corners.push_back({std::uint32_t(polygons.positions.size())});
-            glm::dvec3& position = polygons.positions.emplace_back();
-            for (int axis = 0; axis < 3; ++axis) {
-                word = take_word(rest);
-                const std::optional<double> number = parse_number(word);
-                if (word.empty()) break;
-                if (!number)
-                    throw Error("line " + std::to_string(line_at(text, word.data())) + ": " +
-                                in_quotes(word) + " is not a number");
-                position[axis] = *number;
-            }
+            const glm::dvec3 point{take_coordinate(), take_coordinate(), take_coordinate()};
+            polygons.precise_positions.resize(vertices + 1);
+            polygons.corners.push_back(chunk.welder.add(point, polygons.precise_positions.data(), vertices));
+            ++open_corners;
         } else if (is_keyword(word, "endloop") || is_keyword(word, "endfacet") || is_keyword(word, "end")) {
-            if (polygons.corners.size() > polygons.face_starts.back()) polygons.end_face();
-            if (is_keyword(word, "end")) in_solid &= !is_keyword(take_word(rest), "solid");
+            if (open_corners > 0) polygons.end_face(faces++, std::exchange(open_corners, 0));
+            if (is_keyword(word, "end") && is_keyword(take_word(rest), "solid")) chunk.ends_in_solid = false;
         } else if (is_keyword(word, "solid") || is_keyword(word, "endsolid")) {
-            in_solid = is_keyword(word, "solid");
+            chunk.ends_in_solid = is_keyword(word, "solid");
             // The name may be any word, even "vertex"; but a few programs write a solid on one line.
             constexpr std::size_t longest_name = 256;
             std::string_view start = rest.substr(0, longest_name);
@@ -120,16 +197,23 @@ Polygons parse_text_stl(std::string_view text, LoadContext& context) {
             if (name.find("facet normal") == std::string::npos) rest.remove_prefix(name.size());
         }
     }
-    if (polygons.corners.size() > polygons.face_starts.back())
-        throw Error("is truncated: it ends inside a facet");
-    if (polygons.corners.empty()) throw Error("holds nothing to draw: it has no STL facets");
-    if (in_solid) context.warn("has no `endsolid`, and may be truncated");
-    return polygons;
+    if (open_corners > 0) throw Error("is truncated: it ends inside a facet");
+    polygons.precise_positions.resize(vertices);
 }
 
-Polygons parse_stl(std::vector<std::byte> bytes, LoadContext& context) {
-    if (is_binary_stl(as_text(bytes), bytes.size())) return parse_binary_stl(as_text(bytes), context);
-    return parse_text_stl(decode_text(bytes), context);
+Polygons parse_text_stl(const InputFile& file, LoadContext& context) {
+    Polygons polygons;
+    bool in_solid = false;
+    ChunkReader(file, text_start(file), stl_chunk_bytes, context)
+        .read<StlChunk>(
+            [](const ChunkReader::Window& window, StlChunk&) { return length_of_whole_facets(window); },
+            parse_text_facets,
+            [&](StlChunk& chunk) {
+                in_solid = chunk.ends_in_solid.value_or(in_solid);
+                chunk.move_to_end_of(polygons);
+            });
+    if (in_solid) context.warn("has no `endsolid`, and may be truncated");
+    return polygons;
 }
 
 }  // namespace
@@ -148,15 +232,19 @@ bool is_binary_stl(std::string_view start, std::uint64_t file_size) {
            std::string_view::npos;
 }
 
-Model read_stl(std::vector<std::byte> bytes, LoadContext& context) {
-    Polygons polygons = parse_stl(std::move(bytes), context);
-    context.progress(0.4f);
-    polygons.runs.push_back({0, polygons.face_count(), Topology::triangles, 0, FaceRun::flat});
+Model read_stl(InputFile file, LoadContext& context) {
+    std::string buffer;
+    const std::string_view start = file.read(0, stl_header_bytes + stl_facet_bytes, buffer);
+    Polygons polygons = is_binary_stl(start, file.size()) ? parse_binary_stl(file, start, context)
+                                                          : parse_text_stl(as_utf8(std::move(file)), context);
+    if (polygons.corners.empty()) throw Error("holds nothing to draw: it has no STL facets");
     Material material;
-    if (!polygons.face_colors.empty()) material.albedo = glm::vec3(1);
-    Model model = build_model(std::move(polygons), context);
-    model.materials.push_back(std::move(material));
-    return model;
+    if (polygons.has_colors()) material.albedo = glm::vec3(1);
+    polygons.runs.push_back({.end = polygons.face_count(), .has_face_colors = polygons.has_colors()});
+    return build_model({.polygons = std::move(polygons),
+                        .load_materials = [&] { return std::vector{material}; },
+                        .faceted = Faceted::yes},
+                       context);
 }
 
 }  // namespace tessera

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <cstddef>
-#include <vector>
+#include <cstdint>
+#include <string_view>
 
 #include <tessera/scene/model.hpp>
 
@@ -15,6 +15,6 @@ namespace tessera {
 [[nodiscard]] bool is_binary_stl(std::string_view start, std::uint64_t file_size);
 
 /// Binary or text. Facets are flat, and face the way their corners wind; stored normals are too often wrong.
-Model read_stl(std::vector<std::byte> bytes, LoadContext& context);
+Model read_stl(InputFile file, LoadContext& context);
 
 }  // namespace tessera

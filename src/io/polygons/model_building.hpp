@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include <tessera/scene/model.hpp>
+
+#include "io/load_context.hpp"
+#include "io/polygons/polygons.hpp"
+#include "io/polygons/vertices.hpp"
+
+namespace tessera {
+
+struct PolygonModel {
+    Polygons polygons;
+    /// By FaceRun::material. It runs while the meshes are built.
+    std::function<std::vector<Material>()> load_materials;
+    /// By FaceRun::node, with no parts yet.
+    std::vector<Node> nodes = std::vector<Node>(1);
+    Faceted faceted = Faceted::no;
+};
+
+/// The root node gets a part for each material and topology, and the other nodes get sections of those.
+/// Faces that cannot be drawn are dropped with a warning. Throws Error if nothing is left.
+Model build_model(PolygonModel source, LoadContext& context);
+
+}  // namespace tessera
