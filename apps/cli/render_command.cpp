@@ -49,7 +49,8 @@ int RenderCommand::run(const SceneOptions& options) {
     prepared.load.on_file = nullptr;
     batch.adjust = std::bind_front(&SceneOptions::apply_to, prepared);
     Sequence& sequence = batch.sequence;
-    if (!cameras_file.empty()) sequence.cameras = load_cameras(cameras_file);
+    if (!cameras_file.empty()) sequence.cameras = load_cameras(cameras_file, sequence.sizes);
+    if (std::ranges::count(options.settings, "size", &SceneSetting::key) > 0) sequence.sizes.clear();
     if (sequence.times && sequence.animation == 0)
         animate_at_rate(sequence, *sequence.times, frames_per_second);
 

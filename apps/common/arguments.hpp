@@ -50,6 +50,10 @@ inline constexpr auto key_options = std::to_array<KeyOption>({
     {"--model-camera", "model_camera", "", "Look through the model's own camera", "true"},
     {"--camera-position", "camera.position", "X,Y,Z", "By default, a three-quarter view of everything"},
     {"--camera-target", "camera.target", "X,Y,Z", "By default, the centre of the scene"},
+    {"--view", "camera.view", "SIDE", "Look from the front, back, left, right, top or bottom"},
+    {"--azimuth", "camera.azimuth", "DEGREES", "Look from this far right of the front"},
+    {"--elevation", "camera.elevation", "DEGREES", "Look from this far above the horizon"},
+    {"--margin", "camera.margin", "SHARE", "Of the picture, left free on each side; 0.05 by default"},
     {"--fov-y", "camera.fov_y", "DEGREES", "The vertical field of view"},
     {"--time", "time", "SECONDS", "The moment of the animation"},
 });

@@ -1,14 +1,15 @@
 #include <algorithm>
 
 #include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
 
 #include <tessera/batch/sequence.hpp>
 #include <tessera/error.hpp>
-#include <tessera/geometry/transform.hpp>
-#include <tessera/scene/camera_pose.hpp>
 #include <tessera/scene/framing.hpp>
 
 #include "batch/placed_camera.hpp"
+#include "scene/automatic_view.hpp"
+#include "scene/recentred_files.hpp"
 
 namespace tessera {
 namespace {
@@ -29,57 +30,92 @@ TimeRange whole_animation(const Scene& scene) {
     return {0, longest};
 }
 
-WorldBounds bounds_in_motion(Scene scene, const TimeRange& times, std::size_t frames) {
-    const std::size_t moments = std::min<std::size_t>(frames, 64);
-    WorldBounds bounds;
-    for (std::size_t i = 0; i < moments; ++i) {
-        set_time(scene, time_at(times, i * (frames - 1) / std::max<std::size_t>(moments - 1, 1), frames));
-        bounds.add(scene_bounds(scene));
+/// A camera, and the axis that a turntable takes it around.
+struct Orbit {
+    Camera camera;
+    glm::dvec3 pivot{0};
+    glm::dvec3 up{0, 1, 0};
+
+    [[nodiscard]] Camera after(float degrees) const {
+        if (degrees == 0) return camera;
+        const glm::dmat3 level = level_axes(up);
+        const glm::dmat3 turn = level * axes_at({degrees, 0}) * glm::transpose(level);
+        Camera turned = camera;
+        turned.position = pivot + turn * (camera.position.value() - pivot);
+        turned.target = pivot + turn * (camera.target.value() - pivot);
+        turned.up = turn * glm::dvec3(camera.up);
+        return turned;
     }
-    return bounds;
-}
+};
 
-bool has_automatic_camera(const Scene& scene) {
-    return scene.camera ? !scene.camera->position : !Stage(scene).camera();
-}
+/// What a sequence does to a scene, frame by frame.
+struct Motion {
+    std::size_t frames = 1;
+    bool orbits = false;
+    std::optional<TimeRange> times;
 
-/// An automatic view depends only on the bounds, so two of their corners can stand in for the scene.
-Camera camera_for_bounds(const Scene& scene, const WorldBounds& bounds) {
-    Mesh corners({.positions = {-bounds.size() / 2.0, bounds.size() / 2.0}, .topology = Topology::points});
-    return placed_camera(
-        {.objects = {{.model = make_model(std::move(corners)), .transform = make_transform(bounds.center())}},
-         .camera = scene.camera,
-         .width = scene.width,
-         .height = scene.height});
-}
+    [[nodiscard]] float degrees_at(std::size_t frame) const {
+        return orbits ? float(360.0 * double(frame) / double(frames)) : 0;
+    }
 
-Camera orbited(Camera camera, float degrees) {
-    if (degrees == 0) return camera;
-    const glm::dmat3 turn(make_transform(glm::vec3(0), {0, degrees, 0}));
-    const glm::dvec3 target = camera.target.value();
-    camera.position = target + turn * (camera.position.value() - target);
-    camera.up = turn * glm::dvec3(camera.up);
-    return camera;
-}
-
-/// Moves the camera back until the bounds are in view from every side.
-void make_room_to_orbit(Camera& camera, const WorldBounds& bounds, int width, int height) {
-    const std::optional<Intrinsics> lens = intrinsics_of(camera.lens, width, height);
-    if (!lens) return;
-    constexpr float margin = 1.04f;
-    const glm::dvec2 distance_per_offset =
-        2 * margin * glm::vec2(lens->fx / float(width), lens->fy / float(height));
-    double retreat = 0;
-    for (int degrees = 0; degrees < 360; degrees += 2) {
-        const glm::dmat4 view = world_to_camera(orbited(camera, float(degrees)), CameraAxes::opencv);
-        for (int corner = 0; corner < 8; ++corner) {
-            const glm::dvec4 point = view * glm::dvec4(bounds.corner(corner), 1);
-            const glm::dvec2 needed = glm::abs(glm::dvec2(point)) * distance_per_offset;
-            retreat = std::max({retreat, needed.x - point.z, needed.y - point.z});
+    /// Calls visit(frame, subject) for up to `most` frames, from the first to the last. A still scene has one.
+    template <class Visit>
+    void sample(Scene scene, const glm::vec3& up, std::size_t most, Visit visit) const {
+        const std::size_t moments = times ? std::min(frames, most) : 1;
+        Stage stage;
+        for (std::size_t i = 0; i < moments; ++i) {
+            const std::size_t frame = i * (frames - 1) / std::max<std::size_t>(moments - 1, 1);
+            if (times) set_time(scene, time_at(*times, frame, frames));
+            stage.set(scene);
+            visit(frame, Subject(stage, up));
         }
     }
-    const glm::dvec3 position = camera.position.value();
-    camera.position = position + glm::normalize(position - camera.target.value()) * retreat;
+};
+
+/// Places a camera that has no position where it keeps the whole motion in the picture.
+Orbit framed_orbit(const Scene& scene, const Camera& camera, const Motion& motion) {
+    WorldBounds bounds;
+    motion.sample(scene, camera.up, 8, [&](std::size_t, const Subject& subject) { bounds.add(bounds_of(subject)); });
+    const glm::dvec3 pivot = camera.target.value_or(bounds.empty() ? glm::dvec3(0) : bounds.center());
+
+    std::optional<AutomaticView> view;
+    motion.sample(scene, camera.up, 128, [&](std::size_t frame, const Subject& subject) {
+        if (!view) view.emplace(camera, edges_of(camera.lens, scene.width, scene.height), subject, pivot);
+        if (motion.times) return view->include(subject, motion.degrees_at(frame));
+        // Between these steps a corner swings out by at most 0.4%, which the margin takes up.
+        for (int degrees = 0; degrees < 360; degrees += 10) view->include(subject, float(degrees));
+    });
+    return {view.value().camera(), pivot, glm::normalize(glm::dvec3(camera.up))};
+}
+
+/// Nothing if the scene's camera can stay as it is, as a model's may move with the animation.
+std::optional<Orbit> orbit_for(const Scene& scene, const Motion& motion) {
+    const Camera chosen = chosen_camera(scene, Stage(scene), scene.width, scene.height);
+    if (!chosen.position) return framed_orbit(scene, chosen, motion);
+    if (!motion.orbits) return std::nullopt;
+    const Camera camera = placed_camera(scene);
+    return Orbit{camera, camera.target.value(), glm::dmat3(1)[int(resolve_up(scene))]};
+}
+
+/// A frame for each camera. The automatic lights stand still, where the first camera would have them.
+FrameSetup play_cameras(const Sequence& sequence, const Scene& scene) {
+    if (!sequence.sizes.empty() && sequence.sizes.size() != sequence.cameras.size())
+        throw Error("a sequence needs one size for each camera, or none");
+    std::vector<Camera> cameras = sequence.cameras;
+    migrate_recentred_cameras(scene, cameras);
+    const auto look_through = [cameras, sizes = sequence.sizes](std::size_t frame, Scene& posed) {
+        posed.camera = cameras.at(frame);
+        if (sizes.empty() || !sizes[frame]) return;
+        posed.width = sizes[frame]->x;
+        posed.height = sizes[frame]->y;
+    };
+    if (scene.lights || scene.lighting_camera) return look_through;
+    Scene first = scene;
+    look_through(0, first);
+    return [look_through, lit_for = placed_camera(first)](std::size_t frame, Scene& posed) {
+        look_through(frame, posed);
+        posed.lighting_camera = lit_for;
+    };
 }
 
 }  // namespace
@@ -95,27 +131,16 @@ std::size_t Sequence::frame_count() const {
 }
 
 FrameSetup play(const Sequence& sequence, const Scene& scene) {
-    const std::size_t frames = sequence.frame_count();
-    const bool orbits = sequence.turntable > 0;
-    std::optional<TimeRange> times;
-    if (sequence.animation > 0) times = sequence.times ? *sequence.times : whole_animation(scene);
-    if (!orbits && !times && sequence.cameras.empty()) return {};
+    Motion motion{sequence.frame_count(), sequence.turntable > 0};
+    if (sequence.animation > 0) motion.times = sequence.times ? *sequence.times : whole_animation(scene);
+    if (!motion.orbits && !motion.times && sequence.cameras.empty()) return {};
 
-    std::optional<Camera> camera;
-    if (sequence.cameras.empty() && has_automatic_camera(scene)) {
-        const WorldBounds bounds = times ? bounds_in_motion(scene, *times, frames) : scene_bounds(scene);
-        if (!bounds.empty()) {
-            camera = camera_for_bounds(scene, bounds);
-            if (orbits) make_room_to_orbit(*camera, bounds, scene.width, scene.height);
-        }
-    }
-    if (orbits && !camera) camera = placed_camera(scene);
-
-    return [=, cameras = sequence.cameras](std::size_t frame, Scene& posed) {
-        if (times) set_time(posed, time_at(*times, frame, frames));
-        if (!cameras.empty()) posed.camera = cameras.at(frame);
-        if (camera)
-            posed.camera = orbited(*camera, orbits ? float(360.0 * double(frame) / double(frames)) : 0);
+    const FrameSetup cameras = sequence.cameras.empty() ? FrameSetup() : play_cameras(sequence, scene);
+    const std::optional<Orbit> orbit = cameras ? std::nullopt : orbit_for(scene, motion);
+    return [=](std::size_t frame, Scene& posed) {
+        if (motion.times) set_time(posed, time_at(*motion.times, frame, motion.frames));
+        if (cameras) cameras(frame, posed);
+        if (orbit) posed.camera = orbit->after(motion.degrees_at(frame));
     };
 }
 

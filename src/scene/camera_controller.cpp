@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include <glm/geometric.hpp>
@@ -9,10 +8,10 @@
 #include <tessera/scene/camera_pose.hpp>
 #include <tessera/simd/portable_math.hpp>
 
+#include "scene/camera_geometry.hpp"
+
 namespace tessera {
 namespace {
-
-float degrees_of(double rise, double run) { return glm::degrees(portable::atan2(float(rise), float(run))); }
 
 /// A pose from a file has an `up` that tips with the camera. The world axis that it keeps level is the one
 /// to turn about.
@@ -27,12 +26,6 @@ glm::dvec3 turntable_axis(const glm::dvec3& up, const glm::dmat3& camera_axes) {
     return camera_axes[1];
 }
 
-glm::dmat3 level_axes(const glm::dvec3& up) {
-    const glm::dvec3 front = std::abs(up.z) < 0.9 ? glm::dvec3(0, 0, 1) : glm::dvec3(0, -1, 0);
-    const glm::dvec3 right = glm::normalize(glm::cross(up, front));
-    return {right, up, glm::cross(right, up)};
-}
-
 }  // namespace
 
 CameraController::CameraController(const Camera& start, const WorldBounds& scene, int height)
@@ -41,7 +34,7 @@ CameraController::CameraController(const Camera& start, const WorldBounds& scene
     level_ = level_axes(turntable_axis(start.up, start_axes));
     const glm::dvec3 right = start_axes[0] * level_, back = start_axes[2] * level_;
     yaw_ = degrees_of(-right.z, right.x);
-    pitch_ = degrees_of(back.y, std::sqrt(back.x * back.x + back.z * back.z));
+    pitch_ = angles_of(back).elevation;
     target_ = start.target.value();
     distance_ = glm::distance(start.position.value(), target_);
 
@@ -101,10 +94,8 @@ void CameraController::frame(const WorldBounds& box, float aspect) {
 }
 
 void CameraController::view_from(Side side) {
-    constexpr std::array<glm::vec2, 6> yaw_and_pitch{
-        {{0, 0}, {180, 0}, {90, 0}, {-90, 0}, {0, 90}, {0, -90}}};
-    yaw_ = yaw_and_pitch.at(std::size_t(side)).x;
-    pitch_ = yaw_and_pitch.at(std::size_t(side)).y;
+    yaw_ = angles_of(side).azimuth;
+    pitch_ = angles_of(side).elevation;
     update_camera();
 }
 
@@ -134,12 +125,7 @@ void CameraController::set_fov_y(float degrees) {
     update_camera();
 }
 
-glm::dmat3 CameraController::axes() const {
-    const double sin_yaw = portable::sin_degrees(yaw_), cos_yaw = portable::cos_degrees(yaw_);
-    const double sin_pitch = portable::sin_degrees(pitch_), cos_pitch = portable::cos_degrees(pitch_);
-    const glm::dvec3 right(cos_yaw, 0, -sin_yaw), back(sin_yaw * cos_pitch, sin_pitch, cos_yaw * cos_pitch);
-    return level_ * glm::dmat3(right, glm::cross(back, right), back);
-}
+glm::dmat3 CameraController::axes() const { return level_ * axes_at({yaw_, pitch_}); }
 
 double CameraController::slope() const { return portable::tan_degrees(fov_y_ / 2); }
 

@@ -6,12 +6,11 @@
 #include <glm/matrix.hpp>
 
 #include <tessera/error.hpp>
-#include <tessera/pipeline/view.hpp>
 #include <tessera/scene/camera_pose.hpp>
 #include <tessera/simd/portable_math.hpp>
 
 #include "scene/far_away.hpp"
-#include "scene/view_matrix.hpp"
+#include "scene/camera_geometry.hpp"
 
 namespace tessera {
 namespace {
@@ -27,17 +26,6 @@ bool is_rotation(const glm::dmat3& matrix) {
 }
 
 }  // namespace
-
-glm::mat4 view_matrix(const Camera& camera, const glm::dvec3& origin) {
-    const glm::dvec3 eye = camera.position.value() - origin;
-    const glm::dvec3 sight = camera.target.value() - camera.position.value();
-    if (!is_too_far_for_floats(largest_coordinate(eye), largest_coordinate(sight)))
-        return look_at(eye, camera.target.value() - origin, camera.up);
-    // Rounding the two points to floats would turn the camera.
-    glm::mat4 matrix = look_at(glm::vec3(0), sight / largest_coordinate(sight), camera.up);
-    matrix[3] = {glm::dmat3(matrix) * -eye, 1};
-    return matrix;
-}
 
 void set_pose(Camera& camera, const glm::dmat4& camera_to_world, CameraAxes axes) {
     const glm::dvec3 position(camera_to_world[3]);

@@ -1,41 +1,19 @@
 #include <algorithm>
 #include <cmath>
 #include <string>
+#include <utility>
 
 #include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
 
 #include <tessera/error.hpp>
 #include <tessera/scene/framing.hpp>
 #include <tessera/simd/cpu.hpp>
-#include <tessera/simd/portable_math.hpp>
 
-#include "scene/view_matrix.hpp"
+#include "scene/automatic_view.hpp"
 
 namespace tessera {
 namespace {
-
-/// From the target towards an automatic camera: in front, to the right and above.
-constexpr glm::vec3 three_quarter_view(0.52f, 0.40f, 0.755f);
-/// The share of the picture's half-width or half-height that the scene's box may fill.
-constexpr float frame_fill = 0.95f;
-
-/// The edges of the picture: at a distance of 1 in perspective, else in scene units.
-struct PictureEdges {
-    float left, right, bottom, top;
-};
-
-PictureEdges edges_of(const Lens& lens, int width, int height) {
-    if (const auto* k = std::get_if<Intrinsics>(&lens)) {
-        // OpenCV puts pixel centres at whole numbers, so the picture starts at -0.5.
-        return {(-0.5f - k->cx) / k->fx, (float(width) - 0.5f - k->cx) / k->fx,
-                (k->cy + 0.5f - float(height)) / k->fy, (k->cy + 0.5f) / k->fy};
-    }
-    const auto* parallel = std::get_if<Orthographic>(&lens);
-    const float top = parallel != nullptr ? parallel->height / 2
-                                          : portable::tan_degrees(std::get<Perspective>(lens).fov_y / 2);
-    const float right = top * float(width) / float(height);
-    return {-right, right, -top, top};
-}
 
 void require_of_camera(bool holds, const char* what) {
     if (!holds) throw Error(std::string("the camera's ") + what);
@@ -55,48 +33,69 @@ double radius_of(const Bounds& bounds) {
     return radius > 0 ? radius : 1;
 }
 
-/// The least distance along the three-quarter view from which the whole box shows.
-float framing_distance(const Camera& camera, const PictureEdges& edges, const Bounds& bounds,
-                       const glm::vec3& target) {
-    const glm::mat3 rotation(look_at(three_quarter_view, glm::vec3(0), camera.up));
-    const auto radius = float(radius_of(bounds));
-    // An off-centre lens can have the target on its edge; then no distance would do.
-    const glm::vec2 room =
-        frame_fill *
-        glm::max(glm::vec2(std::min(-edges.left, edges.right), std::min(-edges.bottom, edges.top)),
-                 glm::vec2(edges.right - edges.left, edges.top - edges.bottom) / 8.0f);
-    float distance = 0;
-    for (int corner = 0; corner < 8; ++corner) {
-        const glm::vec3 p = rotation * (bounds.corner(corner) - target);
-        const float to_fit = std::holds_alternative<Orthographic>(camera.lens)
-                                 ? radius
-                                 : std::max(std::abs(p.x) / room.x, std::abs(p.y) / room.y);
-        distance = std::max(distance, p.z + std::max(to_fit, radius / 16));
+/// The distances along the view axis within which the camera may see the box.
+std::pair<float, float> depth_range(const Camera& camera, const PictureEdges& edges, const Bounds& box,
+                                    const glm::mat4& to_view) {
+    const Bounds seen = box.transformed(to_view);
+    const std::pair whole(-seen.max.z, -seen.min.z);
+    if (!std::holds_alternative<Orthographic>(camera.lens)) return whole;
+    // Parallel depth is spread evenly, so a vast floor would leave none for the little that is in view.
+    // The view is a prism, which meets the box only where its axis meets the box grown by its width.
+    const glm::mat4 from_view = glm::inverse(to_view);
+    const glm::vec3 eye = from_view[3], ahead = -from_view[2];
+    const glm::vec3 grown = glm::abs(from_view[0]) * edges.right + glm::abs(from_view[1]) * edges.top;
+    auto [near, far] = whole;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (ahead[axis] == 0) continue;
+        const float to_min = (box.min[axis] - grown[axis] - eye[axis]) / ahead[axis];
+        const float to_max = (box.max[axis] + grown[axis] - eye[axis]) / ahead[axis];
+        near = std::max(near, std::min(to_min, to_max));
+        far = std::min(far, std::max(to_min, to_max));
     }
-    return distance;
+    return far > 0 && far < whole.second / 16 ? std::pair(std::min(near, far), far) : whole;
 }
 
 /// Reversed float depth is precise at every distance, so the planes can be generous.
-void choose_planes(Camera& camera, const Bounds& bounds, const glm::dvec3& origin) {
-    const Bounds seen = bounds.transformed(view_matrix(camera, origin));
-    const float farthest = std::max({-seen.min.z, float(radius_of(bounds)) / 16, camera.near.value_or(0)});
+void choose_planes(Camera& camera, const PictureEdges& edges, const Stage& stage) {
+    const Bounds bounds = stage.bounds().empty() ? Bounds{glm::vec3(-1), glm::vec3(1)} : stage.bounds();
+    const auto [front, back] = depth_range(camera, edges, bounds, view_matrix(camera, stage.origin()));
+    const bool is_parallel = std::holds_alternative<Orthographic>(camera.lens);
+    const float least_far = std::min(float(radius_of(bounds)) / 16, is_parallel ? 64 * edges.top : Bounds::infinity);
+    const float farthest = std::max({back, least_far, camera.near.value_or(0)});
     if (!camera.far) camera.far = 2 * farthest;
-    const float nearest = std::min(-seen.max.z, *camera.far) / 2;
-    if (!camera.near)
-        camera.near = std::max(nearest, std::holds_alternative<Orthographic>(camera.lens)
-                                            ? 0
-                                            : std::min(farthest, *camera.far) * 1e-6f);
+    if (camera.near) return;
+
+    // However far a floor reaches, the near plane stays well short of what the camera looks at.
+    const auto sight = float(glm::distance(*camera.position, *camera.target));
+    const float least_near =
+        std::min(std::min(farthest, *camera.far) * 1e-6f, std::min(sight, subject_size(stage)) * 1e-2f);
+    camera.near = std::max(std::min(front, *camera.far) / 2, is_parallel ? 0 : least_near);
 }
 
-Camera chosen_camera(const Scene& scene, const Stage& stage) {
-    Camera camera = scene.camera.value_or(Camera{});
-    if (!scene.model_camera || camera.position || camera.target) return camera;
+bool asks_for_side(const Camera& camera) { return camera.view || camera.azimuth || camera.elevation; }
+
+/// The model's camera, with whatever the scene's own sets.
+Camera changed_model_camera(const Camera& changes, const Stage& stage) {
     if (!stage.camera()) throw Error("model_camera is set, but no model of the scene has a camera");
-    if (!scene.camera) return *stage.camera();
-    camera.position = stage.camera()->position;
-    camera.target = stage.camera()->target;
-    camera.up = stage.camera()->up;
+    Camera camera = *stage.camera();
+    if (changes.overrides_lens || changes.lens != Lens{}) camera = {camera.position, camera.target, camera.up, changes.lens};
+    if (changes.aspect) camera.aspect = changes.aspect;
+    // A plane of the model's gives way to one that is given on the wrong side of it.
+    if (changes.near && camera.far <= changes.near) camera.far.reset();
+    if (changes.far && camera.near >= changes.far) camera.near.reset();
+    if (changes.near) camera.near = changes.near;
+    if (changes.far) camera.far = changes.far;
     return camera;
+}
+
+/// Widens the lens until the picture holds all that it would at its own aspect ratio.
+Lens uncropped_lens(const Lens& lens, float own_aspect, int width, int height) {
+    const float widening = own_aspect * float(height) / float(width);
+    // An exporter rounds the ratio.
+    if (widening < 1.001f || std::holds_alternative<Intrinsics>(lens)) return lens;
+    const float top = edges_of(lens, width, height).top * widening;
+    if (std::holds_alternative<Orthographic>(lens)) return Orthographic{2 * top};
+    return Perspective{std::min(2 * degrees_of(top, 1), 179.0f)};
 }
 
 }  // namespace
@@ -118,26 +117,40 @@ Camera resolve_camera(const Scene& scene, int width, int height) {
     return resolve_camera(scene, Stage(scene), width, height);
 }
 
-Camera resolve_camera(const Scene& scene, const Stage& stage, int width, int height) {
+Camera chosen_camera(const Scene& scene, const Stage& stage, int width, int height) {
     require_supported_cpu();
-    Camera camera = chosen_camera(scene, stage);
-    const PictureEdges edges = edges_of(camera.lens, width, height);
-    check_lens(camera.lens, edges);
+    Camera camera = scene.camera.value_or(Camera{});
+    if (scene.model_camera && !camera.position && !camera.target && !asks_for_side(camera))
+        camera = changed_model_camera(camera, stage);
+    check_lens(camera.lens, edges_of(camera.lens, width, height));
+    require_of_camera(std::isnormal(camera.aspect.value_or(1)) && camera.aspect.value_or(1) > 0, "aspect must be a positive number");
+    require_of_camera(std::isfinite(camera.azimuth.value_or(0)) && std::abs(camera.elevation.value_or(0)) <= 90,
+                      "azimuth must be finite, and its elevation from -90 to 90");
+    require_of_camera(camera.margin.value_or(0) >= 0 && camera.margin.value_or(0) < 0.5f, "margin must be from 0 to below 0.5");
+    if (camera.aspect) camera.lens = uncropped_lens(camera.lens, *std::exchange(camera.aspect, {}), width, height);
+    camera.overrides_lens = false;
+    if (camera.position) return camera;
+    require_of_camera(std::isnormal(glm::length(glm::dvec3(camera.up))), "up must be finite and not zero");
+    if (camera.up == Camera{}.up) camera.up = glm::mat3(1)[int(scene.up)];
+    return camera;
+}
 
-    const bool is_empty = stage.bounds().empty();
-    const Bounds unit{glm::vec3(-1), glm::vec3(1)};
-    if (!camera.position || !camera.target) {
-        const Bounds bounds = is_empty ? unit : stage.tight_bounds();
-        if (!camera.target) camera.target = stage.to_world(bounds.center());
-        if (!camera.position)
-            camera.position = *camera.target + glm::dvec3(glm::normalize(three_quarter_view) *
-                                                          framing_distance(camera, edges, bounds,
-                                                                           stage.from_world(*camera.target)));
+Camera resolve_camera(const Scene& scene, const Stage& stage, int width, int height) {
+    Camera camera = chosen_camera(scene, stage, width, height);
+    const PictureEdges edges = edges_of(camera.lens, width, height);
+    if (!camera.position) {
+        const Subject subject(stage, camera.up);
+        const glm::dvec3 middle = subject.samples().empty() ? glm::dvec3(0) : subject.rough_bounds().center();
+        AutomaticView view(camera, edges, subject, stage.origin() + middle);
+        view.include(subject);
+        camera = view.camera();
+    } else if (!camera.target) {
+        camera.target = stage.to_world(stage.bounds().empty() ? glm::vec3(0) : stage.tight_bounds().center());
     }
     require_of_camera(Bounds{*camera.position, *camera.target}.is_finite(),
                       "position and target must be finite");
     require_of_camera(*camera.position != *camera.target, "position and target must differ");
-    choose_planes(camera, is_empty ? unit : stage.bounds(), stage.origin());
+    choose_planes(camera, edges, stage);
     const bool parallel = std::holds_alternative<Orthographic>(camera.lens);
     require_of_camera(parallel || *camera.near > 0, "near distance must be positive");
     require_of_camera(*camera.far > *camera.near, "far distance must be beyond its near one");

@@ -22,8 +22,10 @@ struct Sequence {
     std::size_t animation = 0;
     /// By default, from 0 to the end of the longest clip that the objects play.
     std::optional<TimeRange> times;
-    /// One frame for each.
+    /// One frame for each. Automatic lights then stand still, so that the views agree.
     std::vector<Camera> cameras;
+    /// Empty, or for each camera a picture size that replaces the scene's.
+    std::vector<std::optional<glm::ivec2>> sizes;
 
     /// 1 if nothing changes. Throws Error if the parts disagree.
     [[nodiscard]] std::size_t frame_count() const;

@@ -42,6 +42,35 @@ Key<Camera> camera_pose_keys() {
         .excluding({"position", "target", "up"});
 }
 
+/// As an option, a side to look from has to beat the place that the file gave.
+Key<Camera> replacing_position(Key<Camera> line) {
+    line.read = [name = line.names[0], read_value = line.read](const JsonValue& object, Camera& camera) {
+        read_value(object, camera);
+        const auto value = object.find(name);
+        if (!value || value->is_null() || !camera.position) return;
+        camera.position = camera.target = std::nullopt;
+        camera.near = camera.far = std::nullopt;
+        // The `up` of a pose tips with it.
+        if (int(camera.up.x != 0) + int(camera.up.y != 0) + int(camera.up.z != 0) > 1) camera.up = Camera{}.up;
+    };
+    KeyNames places = {"position"};
+    for (const PoseKey& pose : pose_keys) places.push_back(pose.name);
+    return line.excluding(places);
+}
+
+/// Given outright, even the default angle replaces the lens of a model's camera.
+Key<Camera> fov_key() {
+    Key<Camera> line = alternative("fov_y", &Camera::lens, &Perspective::fov_y, {.low = 0, .high = 179, .excludes_low = true});
+    line.read = [read_angle = line.read](const JsonValue& object, Camera& camera) {
+        read_angle(object, camera);
+        if (object.find("fov_y")) camera.overrides_lens = !camera.position && camera.lens == Lens{};
+    };
+    line.write = [write_angle = line.write](const Camera& camera, const Destination& destination, Members& out) {
+        if (camera.position || camera.overrides_lens || camera.lens != Lens{}) write_angle(camera, destination, out);
+    };
+    return line;
+}
+
 }  // namespace
 
 const Table<Camera>& keys_of(Tag<Camera>) {
@@ -51,15 +80,23 @@ const Table<Camera>& keys_of(Tag<Camera>) {
         key("target", &Camera::target),
         key("up", &Camera::up),
         camera_pose_keys(),
-        alternative("fov_y", &Camera::lens, &Perspective::fov_y,
-                    {.low = 0, .high = 179, .excludes_low = true})
-            .excluding(lenses),
+        replacing_position(key("view", &Camera::view)),
+        replacing_position(key("azimuth", &Camera::azimuth)),
+        replacing_position(key("elevation", &Camera::elevation, {.low = -90, .high = 90})),
+        key("margin", &Camera::margin, {.low = 0, .high = 0.49}),
+        fov_key().excluding(lenses),
         alternative("ortho_height", &Camera::lens, &Orthographic::height, positive).excluding(lenses),
         alternative<Intrinsics>("intrinsics", &Camera::lens),
+        key("aspect", &Camera::aspect, positive),
         key("near", &Camera::near),
         key("far", &Camera::far),
     };
     return table;
+}
+
+Names<Side> names_of(Tag<Side>) {
+    return {{"front", Side::front}, {"back", Side::back}, {"left", Side::left},
+            {"right", Side::right}, {"top", Side::top},   {"bottom", Side::bottom}};
 }
 
 void check_camera(const Camera& camera) {

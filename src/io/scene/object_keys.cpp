@@ -1,3 +1,4 @@
+#include <cmath>
 #include <set>
 
 #include <tessera/geometry/transform.hpp>
@@ -79,9 +80,40 @@ Key<Object> clip_key() {
             }};
 }
 
+/// A node turns by angles, as an object does, or by a quaternion, which is how it is saved.
+Key<NodePose> node_rotation_keys() {
+    return {{"rotate", "quaternion"},
+            [](const JsonValue& json, NodePose& pose) {
+                if (const auto value = json.find("rotate")) {
+                    json.exclude("rotate", KeyNames{"quaternion"});
+                    glm::vec3 degrees(0);
+                    read(*value, degrees);
+                    pose.rotation = glm::quat_cast(make_transform(glm::vec3(0), degrees));
+                } else if (const auto given = json.find("quaternion")) {
+                    glm::vec4 xyzw(0);
+                    read(*given, xyzw);
+                    if (!std::isnormal(glm::length(xyzw))) given->fail_expecting("a quaternion of length 1");
+                    pose.rotation = glm::quat(xyzw.w, xyzw.x, xyzw.y, xyzw.z);
+                }
+            },
+            [](const NodePose& pose, const Destination& destination, Members& out) {
+                if (!pose.rotation) return;
+                const glm::vec4 xyzw(pose.rotation->x, pose.rotation->y, pose.rotation->z, pose.rotation->w);
+                out.push_back(json_member("quaternion", write(xyzw, destination)));
+            }};
+}
+
+Key<NodePose> node_scale_key() {
+    Key<NodePose> line = key("scale", &NodePose::scale);
+    line.read = [](const JsonValue& json, NodePose& pose) {
+        if (const auto value = json.find("scale")) pose.scale = read_one_or_three(*value);
+    };
+    return line;
+}
+
 /// A key whose members are named after some of a model's nodes or materials.
-template <class Value, class Item>
-Key<Object> key_by_name(std::string_view name, std::map<std::string, Value> Object::*values,
+template <class Map, class Item>
+Key<Object> key_by_name(std::string_view name, Map Object::*values,
                         std::vector<Item> Model::*items, const std::string& kind) {
     Key<Object> line = key(name, values);
     line.read = [=, read_values = line.read](const JsonValue& json, Object& object) {
@@ -119,6 +151,7 @@ const Table<Object>& keys_of(Tag<Object>) {
         key("cull", &Object::cull),
         key("id", &Object::id),
         key_by_name("node_ids", &Object::node_ids, &Model::nodes, "node"),
+        key_by_name("nodes", &Object::nodes, &Model::nodes, "node"),
         clip_key(),
         key("time", &Object::time),
         key("material", &Object::material),
@@ -134,6 +167,17 @@ const Table<ObjectInstance>& keys_of(Tag<ObjectInstance>) {
         key("visible", &ObjectInstance::visible),
         key("id", &ObjectInstance::id),
         key("material", &ObjectInstance::material),
+    };
+    return table;
+}
+
+const Table<NodePose>& keys_of(Tag<NodePose>) {
+    static const Table<NodePose> table = {
+        node_scale_key(),
+        node_rotation_keys(),
+        key("translate", &NodePose::translation),
+        key("morph_weights", &NodePose::morph_weights),
+        key("visible", &NodePose::visible),
     };
     return table;
 }

@@ -98,6 +98,8 @@ const Table<Scene>& keys_of(Tag<Scene>) {
         key("time", &Scene::time),
         model_camera_key(),
         key("camera", &Scene::camera),
+        key("up", &Scene::up),
+        key("lighting_camera", &Scene::lighting_camera),
         key("lights", &Scene::lights),
         key("model_lights", &Scene::model_lights),
         key("ground", &Scene::ground),

@@ -17,12 +17,14 @@ Names<ToneMapping> names_of(Tag<ToneMapping>);
 // object_keys.cpp
 const Table<Object>& keys_of(Tag<Object>);
 const Table<ObjectInstance>& keys_of(Tag<ObjectInstance>);
+const Table<NodePose>& keys_of(Tag<NodePose>);
 Names<Cull> names_of(Tag<Cull>);
 Names<UpAxis> names_of(Tag<UpAxis>);
 
 // camera_keys.cpp
 const Table<Camera>& keys_of(Tag<Camera>);
 const Table<Intrinsics>& keys_of(Tag<Intrinsics>);
+Names<Side> names_of(Tag<Side>);
 /// Throws Error unless its keys go together.
 /// This is apart from the table, since settings give them one by one.
 void check_camera(const Camera& camera);

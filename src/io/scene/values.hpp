@@ -88,12 +88,12 @@ std::string write(const std::vector<T>& values, const Destination& destination) 
     return json_list(elements);
 }
 
-template <class T>
-void read(const JsonValue& value, std::map<std::string, T>& out) {
+template <class T, class Less>
+void read(const JsonValue& value, std::map<std::string, T, Less>& out) {
     value.for_each_member([&](const JsonValue& member) { read(member, out[std::string(member.key())]); });
 }
-template <class T>
-std::string write(const std::map<std::string, T>& values, const Destination& destination) {
+template <class T, class Less>
+std::string write(const std::map<std::string, T, Less>& values, const Destination& destination) {
     Members members;
     for (const auto& [name, value] : values) members.push_back(json_member(name, write(value, destination)));
     return json_object(members);

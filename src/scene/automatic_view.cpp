@@ -1,0 +1,193 @@
+// A point at (x, z) in the camera's axes is inside the picture's right edge, of slope s, if x + s z is no
+// greater than it is for the eye. So the subject's greatest x + s z for each of the four edges places the
+// camera exactly, and no vertex has to be projected.
+#include "scene/automatic_view.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <glm/geometric.hpp>
+
+#include "scene/far_away.hpp"
+
+namespace tessera {
+namespace {
+
+constexpr ViewAngles three_quarter_view{35, 24};
+constexpr float default_margin = 0.05f;
+
+/// The samples' normals, added up in two ways.
+struct NormalSums {
+    /// Each from 0 for a closed surface to 1 long for a sheet: by area, and with every triangle alike.
+    glm::dvec3 by_area{0}, by_count{0};
+    /// The normal of the largest triangle.
+    glm::dvec3 largest{0};
+    bool all_culled = true;
+};
+
+NormalSums sum_normals(std::span<const SampledPrimitive> samples) {
+    NormalSums sums;
+    double area = 0, count = 0, largest = 0;
+    for (const SampledPrimitive& sample : samples) {
+        const double length = glm::length(sample.normal);
+        if (!(length > 0)) continue;
+        sums.by_area += sample.normal * sample.weight;
+        sums.by_count += sample.normal * (sample.weight / length);
+        area += length * sample.weight;
+        count += sample.weight;
+        sums.all_culled &= sample.batch->cull != Cull::none;
+        if (length <= largest) continue;
+        largest = length;
+        sums.largest = sample.normal / length;
+    }
+    if (count == 0) return {.all_culled = false};
+    sums.by_area /= area;
+    sums.by_count /= count;
+    return sums;
+}
+
+double thickness_along(const glm::dvec3& direction, std::span<const SampledPrimitive> samples) {
+    double low = WorldBounds::infinity, high = -low;
+    for (const SampledPrimitive& sample : samples) {
+        for (const glm::dvec3& corner : sample.corners) {
+            low = std::min(low, glm::dot(direction, corner));
+            high = std::max(high, glm::dot(direction, corner));
+        }
+    }
+    return high - low;
+}
+
+/// The normal of the plane that the subject lies in, if it is flat and more than a line.
+std::optional<glm::dvec3> plane_of(const Subject& subject, const glm::dvec3& triangle_normal) {
+    const glm::dvec3 size = subject.rough_bounds().size();
+    const double thin = largest_coordinate(size) / 50;
+    for (int axis = 0; axis < 3; ++axis) {
+        const double narrower = std::min(size[(axis + 1) % 3], size[(axis + 2) % 3]);
+        if (size[axis] < thin && size[axis] < narrower / 10) return glm::dmat3(1)[axis];
+    }
+    if (triangle_normal == glm::dvec3(0)) return std::nullopt;
+    const bool is_flat = thickness_along(triangle_normal, subject.samples()) < thin / 20;
+    return is_flat ? std::optional(triangle_normal) : std::nullopt;
+}
+
+}  // namespace
+
+ViewAngles best_angles(const Subject& subject, const glm::dmat3& level) {
+    const NormalSums sums = sum_normals(subject.samples());
+    const glm::dvec3 usual = axes_at(three_quarter_view)[2];
+    // Sampling can miss a few large triangles, so the count has to agree.
+    const bool is_one_sided = glm::length(sums.by_area) > 0.6 && glm::dot(sums.by_count, sums.by_area) > 0.25;
+    const glm::dvec3 front = is_one_sided ? glm::normalize(sums.by_area) * level : usual;
+    // A sheet that shows from both sides is often wound either way, and is best seen from above.
+    const bool may_go_below = is_one_sided && sums.all_culled;
+
+    if (const std::optional<glm::dvec3> plane = plane_of(subject, sums.largest)) {
+        glm::dvec3 face = *plane * level;
+        if (glm::dot(face, front) < 0) face = -face;
+        if (face.y < -0.7 && !may_go_below) face = -face;
+        // A little off its normal, it still reads as a thing in space.
+        if (std::abs(face.y) > 0.99) return {10, face.y > 0 ? 70.0f : -70.0f};
+        const ViewAngles normal = angles_of(face);
+        return {normal.azimuth + 12, std::min(normal.elevation + 8, 70.0f)};
+    }
+    ViewAngles angles = three_quarter_view;
+    if (glm::dot(front, usual) > 0.25) return angles;
+    if (std::abs(front.y) < 0.8) angles.azimuth += 90 * std::round(angles_of(front).azimuth / 90);
+    if (front.y < -0.5 && may_go_below) angles.elevation = -45;
+    return angles;
+}
+
+AutomaticView::AutomaticView(const Camera& camera, const PictureEdges& edges, const Subject& first,
+                             const glm::dvec3& pivot)
+    : camera_(camera), pivot_(camera.target.value_or(pivot)), level_(level_axes(glm::normalize(glm::dvec3(camera.up)))) {
+    const bool is_aimed = camera.azimuth || camera.elevation;
+    ViewAngles angles = camera.view ? angles_of(*camera.view) : is_aimed ? three_quarter_view : best_angles(first, level_);
+    angles = {camera.azimuth.value_or(angles.azimuth), camera.elevation.value_or(angles.elevation)};
+    axes_ = level_ * axes_at(angles);
+    // At a pole the up axis is the line of sight, and cannot say which way the picture is turned.
+    if (std::abs(angles.elevation) > 89) camera_.up = axes_[1] + 0.0;
+
+    const bool is_parallel = std::holds_alternative<Orthographic>(camera.lens);
+    const double fill = 1 - 2 * double(camera.margin.value_or(default_margin));
+    const std::array<glm::dvec2, 2> spans{{{edges.left, edges.right}, {edges.bottom, edges.top}}};
+    for (std::size_t i = 0; i < 2; ++i) {
+        Axis& axis = picture_axes_[i];
+        axis.middle = (spans[i].x + spans[i].y) / 2;
+        axis.half_width = is_parallel ? 0 : fill * (spans[i].y - spans[i].x) / 2;
+        axis.low.fill(-WorldBounds::infinity);
+        axis.high.fill(-WorldBounds::infinity);
+        // An off-centre lens can have a given target on its edge; then no distance would do.
+        if (camera.target) axis.middle = std::clamp(axis.middle, -0.75 * axis.half_width, 0.75 * axis.half_width);
+    }
+}
+
+void AutomaticView::include(const Subject& subject, float orbit_degrees) {
+    static_assert(2 * 2 * windows == reach_directions);
+    const glm::dmat3 axes = level_ * axes_at({orbit_degrees, 0}) * glm::transpose(level_) * axes_;
+    Directions directions{};
+    auto direction = directions.begin();
+    for (int i = 0; i < 2; ++i) {
+        for (int window = 0; window < windows; ++window) {
+            *direction++ = -(axes[i] + axes[2] * picture_axes_[i].low_edge(window));
+            *direction++ = axes[i] + axes[2] * picture_axes_[i].high_edge(window);
+        }
+    }
+    const Stage& stage = subject.stage();
+    if (subject.samples().empty()) return;
+    const auto reaches = reach_along(subject, directions, pivot_);
+    auto reach = reaches.begin();
+    for (Axis& axis : picture_axes_) {
+        for (int window = 0; window < windows; ++window) {
+            axis.low[window] = std::max(axis.low[window], *reach++);
+            axis.high[window] = std::max(axis.high[window], *reach++);
+        }
+    }
+    subject_size_ = std::max(subject_size_, glm::length(subject.rough_bounds().size()));
+    for (int corner = 0; corner < 8; ++corner)
+        stage_front_ = std::max(stage_front_, glm::dot(stage.to_world(stage.bounds().corner(corner)) - pivot_, axes[2]));
+}
+
+double AutomaticView::Axis::least_distance(bool may_slide) const {
+    constexpr int whole = windows - 1;
+    if (may_slide) return (low[whole] + high[whole]) / (2 * half_width);
+    return std::max(low[whole] / -low_edge(whole), high[whole] / high_edge(whole));
+}
+
+/// The subject is centred when it touches both edges of one window. That window lies between two of those that
+/// were measured, and interpolating errs on the roomy side, since a support function is convex.
+double AutomaticView::Axis::centering_slide(double distance) const {
+    const auto excess = [&](int window) { return low[window] + high[window] - 2 * half_width * share(window) * distance; };
+    const auto slide = [&](int window) { return (high[window] - low[window]) / 2 - middle * distance; };
+    int fits = 1;
+    while (fits < windows - 1 && excess(fits) > 0) ++fits;
+    const double drop = excess(fits - 1) - excess(fits);
+    return glm::mix(slide(fits - 1), slide(fits), drop > 0 ? std::min(excess(fits - 1) / drop, 1.0) : 0);
+}
+
+Camera AutomaticView::camera() const {
+    const double size = subject_size_ > 0 ? subject_size_ : 2;
+    const bool has_subject = std::isfinite(picture_axes_[0].low[0]);
+    const bool may_slide = !camera_.target && has_subject;
+    double distance = 0;
+    if (std::holds_alternative<Orthographic>(camera_.lens)) {
+        // It looks the same from any distance, but floats lose the subject from the far end of a vast floor.
+        distance = std::min(stage_front_, 64 * size) + size / 2;
+    } else if (has_subject) {
+        for (const Axis& axis : picture_axes_) distance = std::max(distance, axis.least_distance(may_slide));
+    }
+    // A lone point, or a line seen end on, has no width to keep the camera away.
+    const auto width = [](const Axis& axis) { return axis.low[0] + axis.high[0]; };
+    if (!(std::max(width(picture_axes_[0]), width(picture_axes_[1])) > 1e-4 * size)) distance += 2 * size;
+    distance = std::max(distance, size / 64);
+
+    Camera camera = camera_;
+    glm::dvec3 target = pivot_;
+    for (int i = 0; i < 2 && may_slide; ++i) target += axes_[i] * picture_axes_[i].centering_slide(distance);
+    camera.target = target;
+    camera.position = target + axes_[2] * distance;
+    camera.view.reset();
+    camera.azimuth = camera.elevation = camera.margin = std::nullopt;
+    return camera;
+}
+
+}  // namespace tessera

@@ -1,0 +1,160 @@
+// Finds a subject's outermost vertices without reading most of the others. The samples give a first answer;
+// then a placement, a meshlet or a vertex is looked into only if it could improve on the answer so far.
+#include <algorithm>
+#include <cmath>
+
+#include <glm/geometric.hpp>
+
+#include <tessera/geometry/meshlets.hpp>
+
+#include "loops.hpp"
+#include "scene/far_away.hpp"
+#include "scene/subject.hpp"
+
+namespace tessera {
+namespace {
+
+/// One number for each direction. The loops over them are simple enough for the compiler to vectorize.
+using Reaches = std::array<float, reach_directions>;
+
+void raise_to(Reaches& best, const Reaches& other) {
+    for (std::size_t i = 0; i < reach_directions; ++i) best[i] = std::max(best[i], other[i]);
+}
+
+/// The directions as planes in some space: a point's reach is x * p.x + y * p.y + z * p.z + offset.
+struct ReachPlanes {
+    Reaches x{}, y{}, z{}, offset{};
+
+    [[nodiscard]] Reaches of_point(const glm::vec3& p) const {
+        Reaches reach;
+        for (std::size_t i = 0; i < reach_directions; ++i) reach[i] = x[i] * p.x + y[i] * p.y + z[i] * p.z + offset[i];
+        return reach;
+    }
+
+    [[nodiscard]] Reaches of_box(const glm::vec3& center, const glm::vec3& half_size) const {
+        Reaches reach = of_point(center);
+        for (std::size_t i = 0; i < reach_directions; ++i)
+            reach[i] += std::abs(x[i]) * half_size.x + std::abs(y[i]) * half_size.y + std::abs(z[i]) * half_size.z;
+        return reach;
+    }
+
+    /// The same planes, for points that have yet to go through the transform.
+    [[nodiscard]] ReachPlanes before(const glm::mat4& transform) const {
+        const ReachPlanes linear{x, y, z};
+        return {linear.of_point(transform[0]), linear.of_point(transform[1]), linear.of_point(transform[2]),
+                of_point(transform[3])};
+    }
+};
+
+/// Calls search(first, end, best) for runs of `count` items, in parallel. Every run starts from the same
+/// answer, and runs have a fixed length, so what each one skips does not depend on the threads.
+template <class Search>
+void search_in_runs(std::size_t count, Reaches& best, Search search) {
+    constexpr std::size_t run = 2048;
+    if (count <= run) return search(0, count, best);
+    std::vector<Reaches> found((count + run - 1) / run, best);
+    loops::parallel_for(std::size_t{0}, found.size(),
+                        [&](std::size_t i) { search(i * run, std::min((i + 1) * run, count), found[i]); });
+    for (const Reaches& each : found) raise_to(best, each);
+}
+
+class ReachSearch {
+public:
+    ReachSearch(const Subject& subject, const ReachPlanes& planes) : subject_(subject), planes_(planes) {
+        firsts_.push_back(0);
+        for (const StagedBatch* batch : subject.batches()) firsts_.push_back(firsts_.back() + batch->placements.size());
+        // Faces that lie along a direction, and rows of copies, all tie but for rounding or less than a pixel.
+        const double share = firsts_.back() > 10'000 ? 5e-4 : 1e-6;
+        tolerance_ = float(share * largest_coordinate(subject.rough_bounds().size()));
+    }
+
+    [[nodiscard]] Reaches run() const {
+        Reaches best;
+        best.fill(-Bounds::infinity);
+        for (const SampledPrimitive& sample : subject_.samples()) {
+            for (const glm::dvec3& corner : sample.corners) raise_to(best, planes_.of_point(corner));
+        }
+        search_in_runs(firsts_.back(), best, [&](std::size_t first, std::size_t end, Reaches& run_best) {
+            auto batch = std::size_t(std::ranges::upper_bound(firsts_, first) - firsts_.begin()) - 1;
+            for (std::size_t i = first; i < end; ++i) {
+                if (i == firsts_[batch + 1]) ++batch;
+                const StagedBatch& drawn = *subject_.batches()[batch];
+                search_placement(drawn, drawn.placements[i - firsts_[batch]].transform, run_best);
+            }
+        });
+        return best;
+    }
+
+private:
+    [[nodiscard]] bool improves(const Reaches& reach, const Reaches& best) const {
+        int count = 0;
+        for (std::size_t i = 0; i < reach_directions; ++i) count += int(reach[i] > best[i] + tolerance_);
+        return count > 0;
+    }
+
+    void search_placement(const StagedBatch& batch, const glm::mat4& transform, Reaches& best) const {
+        const Bounds box = batch.mesh->bounds().transformed(transform);
+        if (!improves(planes_.of_box(box.center(), box.size() / 2.0f), best)) return;
+        const ReachPlanes planes = planes_.before(transform);
+        const Meshlets& meshlets = batch.mesh->meshlets();
+        search_in_runs(batch.mesh->meshlet_count(), best, [&](std::size_t first, std::size_t end, Reaches& run_best) {
+            for (std::size_t i = first; i < end; ++i) {
+                if (improves(planes.of_box(meshlets.centers.point(i), meshlets.half_sizes.point(i)), run_best))
+                    search_meshlet(batch, transform, planes, meshlets.layout->meshlets[i], run_best);
+            }
+        });
+    }
+
+    void search_meshlet(const StagedBatch& batch, const glm::mat4& transform, const ReachPlanes& planes,
+                        const Meshlet& meshlet, Reaches& best) const {
+        const Meshlets& meshlets = batch.mesh->meshlets();
+        const auto corners = std::span(meshlets.layout->corners).subspan(meshlet.first_primitive, meshlet.primitive_count);
+        const auto counts = [&](int vertex) {
+            for (std::size_t i = 0; i < corners.size(); ++i) {
+                const bool uses_it = (corners[i] & 255) == vertex || (corners[i] >> 8 & 255) == vertex || corners[i] >> 16 == vertex;
+                if (uses_it && subject_.primitive(batch, transform, meshlets.layout->primitives[meshlet.first_primitive + i]))
+                    return true;
+            }
+            return false;
+        };
+        for (int vertex = 0; vertex < meshlet.vertex_count; ++vertex) {
+            const Reaches reach = planes.of_point(meshlets.positions.point(meshlet.first_vertex + vertex));
+            if (improves(reach, best) && counts(vertex)) raise_to(best, reach);
+        }
+    }
+
+    const Subject& subject_;
+    ReachPlanes planes_;
+    /// How many placements come before each batch, and in all.
+    std::vector<std::size_t> firsts_;
+    float tolerance_ = 0;
+};
+
+}  // namespace
+
+std::array<double, reach_directions> reach_along(const Subject& subject, const Directions& directions,
+                                                 const glm::dvec3& from) {
+    ReachPlanes planes;
+    for (std::size_t i = 0; i < reach_directions; ++i) {
+        planes.x[i] = directions[i].x;
+        planes.y[i] = directions[i].y;
+        planes.z[i] = directions[i].z;
+    }
+    const Reaches on_stage = ReachSearch(subject, planes).run();
+    std::array<double, reach_directions> reach{};
+    for (std::size_t i = 0; i < reach_directions; ++i)
+        reach[i] = on_stage[i] + glm::dot(glm::dvec3(directions[i]), subject.stage().origin() - from);
+    return reach;
+}
+
+WorldBounds bounds_of(const Subject& subject) {
+    Directions axes{};
+    for (int axis = 0; axis < 3; ++axis) {
+        axes[axis][axis] = -1;
+        axes[3 + axis][axis] = 1;
+    }
+    const auto reach = reach_along(subject, axes, glm::dvec3(0));
+    return {{-reach[0], -reach[1], -reach[2]}, {reach[3], reach[4], reach[5]}};
+}
+
+}  // namespace tessera
