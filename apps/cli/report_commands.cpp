@@ -1,5 +1,8 @@
 // The commands that print facts: info and compare.
+#include <cmath>
 #include <set>
+
+#include <glm/geometric.hpp>
 
 #include <tessera/io/data_file.hpp>
 #include <tessera/io/image_file.hpp>
@@ -14,20 +17,34 @@
 namespace tessera::app {
 namespace {
 
-Json json_of(const glm::dvec3& v) { return {Json(v.x), Json(v.y), Json(v.z)}; }
+/// Far from the origin, it has as many decimals as tell floats of the scene's size apart.
+Json json_of(const glm::vec3& point, const Stage& stage) {
+    double steps_a_unit = 1;
+    while (glm::length(glm::dvec3(stage.bounds().size())) * steps_a_unit < 1e6 && steps_a_unit < 1e12)
+        steps_a_unit *= 10;
+    Json list;
+    for (int axis = 0; axis < 3; ++axis) {
+        list.push_back(stage.origin()[axis] == 0
+                           ? in_few_digits(point[axis])
+                           : std::round(stage.to_world(point)[axis] * steps_a_unit) / steps_a_unit);
+    }
+    return list;
+}
 
 Json facts_of(const Scene& scene, const std::set<std::string>& files) {
     Json facts;
     for (const auto& [name, count] : count_scene(scene).by_name()) facts[std::string(name)] = count;
-    const WorldBounds bounds = scene_bounds(scene);
-    facts["bounds"] =
-        bounds.empty() ? Json() : Json{{"min", json_of(bounds.min)}, {"max", json_of(bounds.max)}};
+    const Stage stage(scene);
+    const Bounds bounds = stage.tight_bounds();
+    facts["bounds"] = bounds.empty()
+                          ? Json()
+                          : Json{{"min", json_of(bounds.min, stage)}, {"max", json_of(bounds.max, stage)}};
     facts["clips"] = Json::array();
     std::set<const Model*> seen;
     for (const Object& object : scene.objects) {
         if (!seen.insert(object.model.get()).second) continue;
         for (const Clip& clip : object.model->clips) {
-            facts["clips"].push_back({{"name", clip.name}, {"seconds", clip.duration()}});
+            facts["clips"].push_back({{"name", clip.name}, {"seconds", in_few_digits(clip.duration())}});
         }
     }
     facts["files"] = files;

@@ -124,7 +124,7 @@ inline void add_scene_options(CLI::App& app, SceneOptions& options) {
         ->group(group);
 
     add_choice<UpAxis>(app, "--up", options.load.up, {{"x", UpAxis::x}, {"y", UpAxis::y}, {"z", UpAxis::z}},
-                       "The axis that points up in model files; y by default");
+                       "The axis that points up in model files; by default y, or z for a bare STL");
     const auto allow = [&options](const std::string& folder) {
         options.load.allowed_roots.emplace_back(folder);
     };

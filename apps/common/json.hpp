@@ -1,16 +1,22 @@
 #pragma once
 
-#include <cstdint>
+#include <array>
+#include <charconv>
 #include <string>
-#include <vector>
 
 #include <nlohmann/json.hpp>
 
 namespace tessera::app {
 
-/// Keeps keys in order, and holds floats, so that 0.1 is not printed as 0.10000000149011612.
-using Json = nlohmann::basic_json<nlohmann::ordered_map, std::vector, std::string, bool, std::int64_t,
-                                  std::uint64_t, float>;
+using Json = nlohmann::ordered_json;
+
+/// With the fewest digits that tell it from other floats, so that 0.1 is not printed as 0.10000000149011612.
+inline double in_few_digits(float value) {
+    std::array<char, 32> text{};
+    double result = value;
+    std::from_chars(text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr, result);
+    return result;
+}
 
 /// A name that is not UTF-8 gets replacement characters, and an infinite number becomes null.
 inline std::string json_line(const Json& json) {

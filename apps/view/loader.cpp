@@ -27,12 +27,8 @@ Loaded load_now(Loader::Progress& progress, app::SceneOptions options, glm::ivec
         Scene scene = options.load_scene(progress.file);
         subject = progress.file.string() + ": ";
         const Stage stage(scene);
-        loaded.camera = resolve_camera(scene, stage, picture_size.x, picture_size.y);
         // Planes that were chosen for one moment would cut into an animation.
-        const Camera given =
-            scene.camera.value_or(scene.model_camera ? stage.camera().value_or(Camera{}) : Camera{});
-        loaded.camera.near = given.near;
-        loaded.camera.far = given.far;
+        loaded.camera = placed_camera(scene, stage, picture_size.x, picture_size.y);
         loaded.bounds = stage.to_world(stage.bounds());
         loaded.scene = std::move(scene);
     } catch (const std::exception& error) {

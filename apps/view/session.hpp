@@ -47,7 +47,7 @@ public:
     /// Empty until something has loaded.
     [[nodiscard]] const std::filesystem::path& file() const { return file_; }
     /// For a bare model: a scene file says it for each object.
-    [[nodiscard]] UpAxis up_axis() const { return options_.load.up; }
+    [[nodiscard]] UpAxis up_axis() const { return options_.load.up.value_or(document.scene.up); }
     void set_up_axis(UpAxis up);
     void reset_camera();
 

@@ -7,10 +7,7 @@ namespace tessera {
 /// The scene's camera, fixed where it now stands. Clip planes that were automatic stay so, since the camera
 /// or what it sees is going to move.
 inline Camera placed_camera(const Scene& scene) {
-    Camera camera = resolve_camera(scene, scene.width, scene.height);
-    camera.near = scene.camera ? scene.camera->near : std::nullopt;
-    camera.far = scene.camera ? scene.camera->far : std::nullopt;
-    return camera;
+    return placed_camera(scene, Stage(scene), scene.width, scene.height);
 }
 
 }  // namespace tessera

@@ -58,7 +58,8 @@ struct Motion {
         return orbits ? float(360.0 * double(frame) / double(frames)) : 0;
     }
 
-    /// Calls visit(frame, subject) for up to `most` frames, from the first to the last. A still scene has one.
+    /// Calls visit(frame, subject) for up to `most` frames, from the first to the last. A still scene has
+    /// one.
     template <class Visit>
     void sample(Scene scene, const glm::vec3& up, std::size_t most, Visit visit) const {
         const std::size_t moments = times ? std::min(frames, most) : 1;
@@ -75,7 +76,8 @@ struct Motion {
 /// Places a camera that has no position where it keeps the whole motion in the picture.
 Orbit framed_orbit(const Scene& scene, const Camera& camera, const Motion& motion) {
     WorldBounds bounds;
-    motion.sample(scene, camera.up, 8, [&](std::size_t, const Subject& subject) { bounds.add(bounds_of(subject)); });
+    motion.sample(scene, camera.up, 8,
+                  [&](std::size_t, const Subject& subject) { bounds.add(bounds_of(subject)); });
     const glm::dvec3 pivot = camera.target.value_or(bounds.empty() ? glm::dvec3(0) : bounds.center());
 
     std::optional<AutomaticView> view;
@@ -109,7 +111,7 @@ FrameSetup play_cameras(const Sequence& sequence, const Scene& scene) {
         posed.width = sizes[frame]->x;
         posed.height = sizes[frame]->y;
     };
-    if (scene.lights || scene.lighting_camera) return look_through;
+    if (cameras.size() == 1 || scene.lights || scene.lighting_camera) return look_through;
     Scene first = scene;
     look_through(0, first);
     return [look_through, lit_for = placed_camera(first)](std::size_t frame, Scene& posed) {

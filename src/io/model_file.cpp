@@ -16,8 +16,8 @@
 namespace tessera {
 namespace {
 
-Model read_model(InputFile input, LoadContext& context) {
-    switch (identify_model(context.file(), input)) {
+Model read_model(InputFile input, ModelFormat format, LoadContext& context) {
+    switch (format) {
         case ModelFormat::gltf: return read_gltf(input, context);
         case ModelFormat::obj: return read_obj(std::move(input), context);
         case ModelFormat::stl: return read_stl(std::move(input), context);
@@ -39,25 +39,33 @@ void turn_upright(Model& model, UpAxis up) {
 
 }  // namespace
 
-std::shared_ptr<Model> load_input(InputFile input, const std::filesystem::path& file,
-                                  const LoadOptions& options) {
+LoadedModel load_input(InputFile input, const std::filesystem::path& file, const LoadOptions& options) {
     LoadContext context(file, options);
     auto model = std::make_shared<Model>();
+    ModelFormat format{};
     try {
-        *model = reading(file.string(), [&] { return read_model(std::move(input), context); });
+        *model = reading(file.string(), [&] {
+            format = identify_model(context.file(), input);
+            return read_model(std::move(input), format, context);
+        });
     } catch (const Error&) {
         context.rethrow_if_stopped();
         throw;
     }
-    turn_upright(*model, options.up);
+    turn_upright(*model, options.up.value_or(UpAxis::y));
     context.finish();
-    return model;
+    // STL comes from CAD and goes to printers, where Z is up.
+    return {model, format == ModelFormat::stl && !options.up ? UpAxis::z : UpAxis::y};
+}
+
+LoadedModel load_file(const std::filesystem::path& file, const LoadOptions& options) {
+    LoadedModel loaded = load_input(open_input(file, options), file, options);
+    loaded.model->source = file;
+    return loaded;
 }
 
 std::shared_ptr<Model> load_model(const std::filesystem::path& file, const LoadOptions& options) {
-    std::shared_ptr<Model> model = load_input(open_input(file, options), file, options);
-    model->source = file;
-    return model;
+    return load_file(file, options).model;
 }
 
 std::shared_ptr<Model> parse_model(std::span<const std::byte> bytes, const std::filesystem::path& name,
@@ -65,7 +73,7 @@ std::shared_ptr<Model> parse_model(std::span<const std::byte> bytes, const std::
     LoadOptions without_disk = options;
     if (!options.read_file)
         without_disk.read_file = [](const std::filesystem::path&) { return std::nullopt; };
-    return load_input(InputFile(bytes), name, without_disk);
+    return load_input(InputFile(bytes), name, without_disk).model;
 }
 
 }  // namespace tessera

@@ -9,8 +9,15 @@
 
 namespace tessera {
 
+struct LoadedModel {
+    std::shared_ptr<Model> model;
+    /// Which way is up in it: +Y, unless it was left unturned and its format has another custom.
+    UpAxis up = UpAxis::y;
+};
+
 /// Reads a model as if it lay at `file`, which need not exist. It has no Model::source.
-std::shared_ptr<Model> load_input(InputFile input, const std::filesystem::path& file,
-                                  const LoadOptions& options);
+LoadedModel load_input(InputFile input, const std::filesystem::path& file, const LoadOptions& options);
+/// Reads the file, which becomes its source.
+LoadedModel load_file(const std::filesystem::path& file, const LoadOptions& options);
 
 }  // namespace tessera

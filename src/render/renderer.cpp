@@ -7,6 +7,7 @@
 
 #include <tessera/error.hpp>
 #include <tessera/render/renderer.hpp>
+#include <tessera/scene/baked_occlusion.hpp>
 #include <tessera/scene/framing.hpp>
 #include <tessera/shaders/tone_mapping.hpp>
 #include <tessera/simd/cpu.hpp>
@@ -70,14 +71,15 @@ public:
     enum class Change : bool { anything, camera };
 
     void render(const Scene& scene, const Outputs& outputs, Change change) {
-        arena_.execute([&] { draw(scene, outputs, change); });
+        arena_.execute([&] { draw(with_occlusion_baked(scene, change), outputs, change); });
     }
 
     void bake_probes(Scene& scene) {
         for (Probe& probe : scene.probes) probe.baked = nullptr;
         if (std::ranges::all_of(scene.probes, &Probe::dynamic)) return;
         arena_.execute([&] {
-            surroundings_.prepare(scene, stage_, set_stage(scene, scene.width, scene.height), pipeline_);
+            const Scene& baked = with_occlusion_baked(scene);
+            surroundings_.prepare(baked, stage_, set_stage(baked, scene.width, scene.height), pipeline_);
         });
         for (std::size_t i = 0; i < scene.probes.size(); ++i) {
             if (!scene.probes[i].dynamic) scene.probes[i].baked = surroundings_.probe_maps()[i];
@@ -89,6 +91,22 @@ public:
     [[nodiscard]] detail::ShadowMaps& shadow_maps() { return lights_.shadow_maps(); }
 
 private:
+    /// The scene itself, or a copy if Scene::baked_ao has changed since bake_occlusion was called.
+    const Scene& with_occlusion_baked(const Scene& scene, Change change = Change::anything) {
+        const bool is_kept = std::exchange(baked_from_, nullptr) == &scene && change == Change::camera;
+        if (is_kept) {
+            std::vector<Object> objects = std::move(baked_scene_->objects);
+            baked_scene_.emplace(scene).objects = std::move(objects);
+        } else {
+            baked_scene_.reset();
+            if (is_baked_as_asked(scene)) return scene;
+            staged_ = nullptr;
+            bake_occlusion(baked_scene_.emplace(scene));
+        }
+        baked_from_ = &scene;
+        return *baked_scene_;
+    }
+
     /// Returns the camera's view of it.
     View set_stage(const Scene& scene, int width, int height, Change change = Change::anything) {
         const bool is_staged = std::exchange(staged_, nullptr) == &scene && change == Change::camera;
@@ -210,6 +228,8 @@ private:
     detail::Arena arena_;
     Pipeline pipeline_;
     Pass pass_;
+    std::optional<Scene> baked_scene_;
+    const Scene* baked_from_ = nullptr;
     Stage stage_;
     const Scene* staged_ = nullptr;
     detail::FrameLights lights_;

@@ -99,9 +99,13 @@ ViewAngles best_angles(const Subject& subject, const glm::dmat3& level) {
 
 AutomaticView::AutomaticView(const Camera& camera, const PictureEdges& edges, const Subject& first,
                              const glm::dvec3& pivot)
-    : camera_(camera), pivot_(camera.target.value_or(pivot)), level_(level_axes(glm::normalize(glm::dvec3(camera.up)))) {
+    : camera_(camera),
+      pivot_(camera.target.value_or(pivot)),
+      level_(level_axes(glm::normalize(glm::dvec3(camera.up)))) {
     const bool is_aimed = camera.azimuth || camera.elevation;
-    ViewAngles angles = camera.view ? angles_of(*camera.view) : is_aimed ? three_quarter_view : best_angles(first, level_);
+    ViewAngles angles = camera.view ? angles_of(*camera.view)
+                        : is_aimed  ? three_quarter_view
+                                    : best_angles(first, level_);
     angles = {camera.azimuth.value_or(angles.azimuth), camera.elevation.value_or(angles.elevation)};
     axes_ = level_ * axes_at(angles);
     // At a pole the up axis is the line of sight, and cannot say which way the picture is turned.
@@ -117,7 +121,8 @@ AutomaticView::AutomaticView(const Camera& camera, const PictureEdges& edges, co
         axis.low.fill(-WorldBounds::infinity);
         axis.high.fill(-WorldBounds::infinity);
         // An off-centre lens can have a given target on its edge; then no distance would do.
-        if (camera.target) axis.middle = std::clamp(axis.middle, -0.75 * axis.half_width, 0.75 * axis.half_width);
+        if (camera.target)
+            axis.middle = std::clamp(axis.middle, -0.75 * axis.half_width, 0.75 * axis.half_width);
     }
 }
 
@@ -144,7 +149,8 @@ void AutomaticView::include(const Subject& subject, float orbit_degrees) {
     }
     subject_size_ = std::max(subject_size_, glm::length(subject.rough_bounds().size()));
     for (int corner = 0; corner < 8; ++corner)
-        stage_front_ = std::max(stage_front_, glm::dot(stage.to_world(stage.bounds().corner(corner)) - pivot_, axes[2]));
+        stage_front_ =
+            std::max(stage_front_, glm::dot(stage.to_world(stage.bounds().corner(corner)) - pivot_, axes[2]));
 }
 
 double AutomaticView::Axis::least_distance(bool may_slide) const {
@@ -153,10 +159,12 @@ double AutomaticView::Axis::least_distance(bool may_slide) const {
     return std::max(low[whole] / -low_edge(whole), high[whole] / high_edge(whole));
 }
 
-/// The subject is centred when it touches both edges of one window. That window lies between two of those that
-/// were measured, and interpolating errs on the roomy side, since a support function is convex.
+/// The subject is centred when it touches both edges of one window. That window lies between two of those
+/// that were measured, and interpolating errs on the roomy side, since a support function is convex.
 double AutomaticView::Axis::centering_slide(double distance) const {
-    const auto excess = [&](int window) { return low[window] + high[window] - 2 * half_width * share(window) * distance; };
+    const auto excess = [&](int window) {
+        return low[window] + high[window] - 2 * half_width * share(window) * distance;
+    };
     const auto slide = [&](int window) { return (high[window] - low[window]) / 2 - middle * distance; };
     int fits = 1;
     while (fits < windows - 1 && excess(fits) > 0) ++fits;

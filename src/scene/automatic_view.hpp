@@ -17,8 +17,10 @@ ViewAngles best_angles(const Subject& subject, const glm::dmat3& level);
 /// Places a camera that has no position so that all it is shown just fits the picture, and is centred in it.
 class AutomaticView {
 public:
-    /// `first` decides the direction, unless the camera does. `pivot` is a point of the world near the subject.
-    AutomaticView(const Camera& camera, const PictureEdges& edges, const Subject& first, const glm::dvec3& pivot);
+    /// `first` decides the direction, unless the camera does. `pivot` is a point of the world near the
+    /// subject.
+    AutomaticView(const Camera& camera, const PictureEdges& edges, const Subject& first,
+                  const glm::dvec3& pivot);
 
     /// The subject must show when the camera has orbited so far about the vertical through the pivot.
     void include(const Subject& subject, float orbit_degrees = 0);
@@ -30,10 +32,12 @@ private:
     /// The fit is worked out for the picture and for narrower windows in it, down to a line.
     static constexpr int windows = 4;
 
-    /// One axis of the picture. Its window runs from middle - half_width to middle + half_width, at a distance of 1.
+    /// One axis of the picture. Its window runs from middle - half_width to middle + half_width, at a
+    /// distance of 1.
     struct Axis {
         double middle = 0, half_width = 0;
-        /// For each window, how far the subject reaches across a plane through the pivot along each of its edges.
+        /// For each window, how far the subject reaches across a plane through the pivot along each of its
+        /// edges.
         std::array<double, windows> low{}, high{};
 
         [[nodiscard]] static double share(int window) { return double(window) / (windows - 1); }

@@ -144,10 +144,12 @@ private:
 
 void undo_baking(Object& object) {
     const auto is_baked = [](const Part& part) { return !part.mesh.attribute<BakedOcclusion>().empty(); };
-    if (!object.model || std::ranges::none_of(object.model->parts, is_baked)) return;
+    if (!object.model || (!object.model->baked_ao && std::ranges::none_of(object.model->parts, is_baked)))
+        return;
     const auto model = std::make_shared<Model>(*object.model);
     for (Part& part : model->parts)
         part.mesh.set_attribute(std::vector<BakedOcclusion>(part.mesh.vertex_count()));
+    model->baked_ao.reset();
     object.model = model;
 }
 
@@ -161,6 +163,12 @@ void part_facets(Object& object) {
 }
 
 }  // namespace
+
+bool is_baked_as_asked(const Scene& scene) {
+    return std::ranges::all_of(scene.objects, [&](const Object& object) {
+        return !object.model || object.model->baked_ao == scene.baked_ao;
+    });
+}
 
 void bake_occlusion(Scene& scene) {
     if (!scene.baked_ao) {
@@ -186,6 +194,7 @@ void bake_occlusion(Scene& scene) {
             if (whole.mesh->primitive_count() < part.mesh.primitive_count()) whole.mesh = &part.mesh;
             part.mesh.set_attribute(baker.bake(whole));
         }
+        models.back()->baked_ao = settings;
     }
     for (std::size_t object = 0; object < models.size(); ++object)
         scene.objects[object].model = models[object];

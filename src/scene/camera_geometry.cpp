@@ -58,7 +58,8 @@ ViewAngles angles_of(const glm::dvec3& direction) {
 glm::dmat3 axes_at(const ViewAngles& angles) {
     const double sin_azimuth = portable::sin_degrees(angles.azimuth);
     const double cos_azimuth = portable::cos_degrees(angles.azimuth);
-    const double rise = portable::sin_degrees(angles.elevation), run = portable::cos_degrees(angles.elevation);
+    const double rise = portable::sin_degrees(angles.elevation),
+                 run = portable::cos_degrees(angles.elevation);
     const glm::dvec3 right = glm::normalize(glm::dvec3(cos_azimuth, 0, -sin_azimuth));
     const glm::dvec3 back = glm::normalize(glm::dvec3(-right.z * run, rise, right.x * run));
     return {right, glm::cross(back, right), back};

@@ -9,8 +9,8 @@
 #include <tessera/scene/camera_pose.hpp>
 #include <tessera/simd/portable_math.hpp>
 
-#include "scene/far_away.hpp"
 #include "scene/camera_geometry.hpp"
+#include "scene/far_away.hpp"
 
 namespace tessera {
 namespace {

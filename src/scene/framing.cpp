@@ -60,7 +60,8 @@ void choose_planes(Camera& camera, const PictureEdges& edges, const Stage& stage
     const Bounds bounds = stage.bounds().empty() ? Bounds{glm::vec3(-1), glm::vec3(1)} : stage.bounds();
     const auto [front, back] = depth_range(camera, edges, bounds, view_matrix(camera, stage.origin()));
     const bool is_parallel = std::holds_alternative<Orthographic>(camera.lens);
-    const float least_far = std::min(float(radius_of(bounds)) / 16, is_parallel ? 64 * edges.top : Bounds::infinity);
+    const float least_far =
+        std::min(float(radius_of(bounds)) / 16, is_parallel ? 64 * edges.top : Bounds::infinity);
     const float farthest = std::max({back, least_far, camera.near.value_or(0)});
     if (!camera.far) camera.far = 2 * farthest;
     if (camera.near) return;
@@ -78,7 +79,8 @@ bool asks_for_side(const Camera& camera) { return camera.view || camera.azimuth 
 Camera changed_model_camera(const Camera& changes, const Stage& stage) {
     if (!stage.camera()) throw Error("model_camera is set, but no model of the scene has a camera");
     Camera camera = *stage.camera();
-    if (changes.overrides_lens || changes.lens != Lens{}) camera = {camera.position, camera.target, camera.up, changes.lens};
+    if (changes.overrides_lens || changes.lens != Lens{})
+        camera = {camera.position, camera.target, camera.up, changes.lens};
     if (changes.aspect) camera.aspect = changes.aspect;
     // A plane of the model's gives way to one that is given on the wrong side of it.
     if (changes.near && camera.far <= changes.near) camera.far.reset();
@@ -123,11 +125,15 @@ Camera chosen_camera(const Scene& scene, const Stage& stage, int width, int heig
     if (scene.model_camera && !camera.position && !camera.target && !asks_for_side(camera))
         camera = changed_model_camera(camera, stage);
     check_lens(camera.lens, edges_of(camera.lens, width, height));
-    require_of_camera(std::isnormal(camera.aspect.value_or(1)) && camera.aspect.value_or(1) > 0, "aspect must be a positive number");
-    require_of_camera(std::isfinite(camera.azimuth.value_or(0)) && std::abs(camera.elevation.value_or(0)) <= 90,
-                      "azimuth must be finite, and its elevation from -90 to 90");
-    require_of_camera(camera.margin.value_or(0) >= 0 && camera.margin.value_or(0) < 0.5f, "margin must be from 0 to below 0.5");
-    if (camera.aspect) camera.lens = uncropped_lens(camera.lens, *std::exchange(camera.aspect, {}), width, height);
+    require_of_camera(std::isnormal(camera.aspect.value_or(1)) && camera.aspect.value_or(1) > 0,
+                      "aspect must be a positive number");
+    require_of_camera(
+        std::isfinite(camera.azimuth.value_or(0)) && std::abs(camera.elevation.value_or(0)) <= 90,
+        "azimuth must be finite, and its elevation from -90 to 90");
+    require_of_camera(camera.margin.value_or(0) >= 0 && camera.margin.value_or(0) < 0.5f,
+                      "margin must be from 0 to below 0.5");
+    if (camera.aspect)
+        camera.lens = uncropped_lens(camera.lens, *std::exchange(camera.aspect, {}), width, height);
     camera.overrides_lens = false;
     if (camera.position) return camera;
     require_of_camera(std::isnormal(glm::length(glm::dvec3(camera.up))), "up must be finite and not zero");
@@ -156,6 +162,14 @@ Camera resolve_camera(const Scene& scene, const Stage& stage, int width, int hei
     require_of_camera(*camera.far > *camera.near, "far distance must be beyond its near one");
     if (parallel && std::isinf(*camera.far))
         throw Error("an orthographic camera's far distance must be finite");
+    return camera;
+}
+
+Camera placed_camera(const Scene& scene, const Stage& stage, int width, int height) {
+    const Camera given = chosen_camera(scene, stage, width, height);
+    Camera camera = resolve_camera(scene, stage, width, height);
+    camera.near = given.near;
+    camera.far = given.far;
     return camera;
 }
 

@@ -34,8 +34,8 @@ bool is_degenerate(const SampledPrimitive& primitive, Topology topology, double 
     const auto& [a, b, c] = primitive.corners;
     const double longest = std::max(largest_coordinate(b - a), largest_coordinate(c - a));
     return topology != Topology::points &&
-           (longest <= rounding ||
-            (topology == Topology::triangles && largest_coordinate(primitive.normal) <= 1e-6 * longest * longest));
+           (longest <= rounding || (topology == Topology::triangles &&
+                                    largest_coordinate(primitive.normal) <= 1e-6 * longest * longest));
 }
 
 /// The mean brightness of what an image covers, going by one of its small mip levels.
@@ -56,17 +56,20 @@ std::optional<float> covered_brightness(const Texture& texture) {
 /// A shadow that was baked into a card is dark, and fades out through its map or its vertices.
 bool looks_like_shadow(const StagedBatch& batch) {
     const Material& material = *batch.material;
-    if (material.alpha != AlphaMode::blend || (!material.albedo_map && batch.mesh->colors().empty())) return false;
+    if (material.alpha != AlphaMode::blend || (!material.albedo_map && batch.mesh->colors().empty()))
+        return false;
     float brightness = std::max({material.albedo.r, material.albedo.g, material.albedo.b});
     if (material.albedo_map) brightness *= covered_brightness(*material.albedo_map.texture).value_or(1);
     if (!batch.mesh->colors().empty()) {
-        const glm::vec4 most_solid = std::ranges::max(batch.mesh->colors(), {}, [](const glm::vec4& c) { return c.a; });
+        const glm::vec4 most_solid =
+            std::ranges::max(batch.mesh->colors(), {}, [](const glm::vec4& c) { return c.a; });
         brightness *= std::max({most_solid.r, most_solid.g, most_solid.b});
     }
     return brightness < 0.25f;
 }
 
-/// The least and greatest of the values, leaving out the last fiftieth at each end if a gap parts it from the rest.
+/// The least and greatest of the values, leaving out the last fiftieth at each end if a gap parts it from the
+/// rest.
 std::pair<double, double> range_without_strays(std::span<const double> sorted, double widest_gap) {
     std::size_t low = sorted.size() / 50, high = sorted.size() - 1 - low;
     while (low > 0 && sorted[low] - sorted[low - 1] < widest_gap) --low;
@@ -95,7 +98,8 @@ Subject::Subject(const Stage& stage, const glm::vec3& up) : stage_(&stage) {
         everything_counts_ = everything;
         batches_.clear();
         for (const StagedBatch& batch : stage.batches()) {
-            if (!batch.placements.empty() && (everything || shows_at_alpha(batch, 1))) batches_.push_back(&batch);
+            if (!batch.placements.empty() && (everything || shows_at_alpha(batch, 1)))
+                batches_.push_back(&batch);
         }
         take_samples();
         if (!samples_.empty()) break;
@@ -132,7 +136,8 @@ std::optional<SampledPrimitive> Subject::primitive(const StagedBatch& batch, con
     return primitive;
 }
 
-/// A small subject is taken whole. Of a large one, each batch gets its share, and a small batch more than that.
+/// A small subject is taken whole. Of a large one, each batch gets its share, and a small batch more than
+/// that.
 void Subject::take_samples() {
     constexpr std::size_t most_batches = 256;
     const std::size_t step = batches_.size() / most_batches + 1;
@@ -150,8 +155,10 @@ void Subject::take_samples() {
             std::size_t(std::min(count, std::ceil(budget * std::max(count / total, 0.5 / batches))));
         for (std::size_t k = 0; k < taken; ++k) {
             // Even steps could land on the same side of each of many copies. The golden ratio breaks them up.
-            const double offset = double(taken) < count ? double(std::uint32_t(k * 0x9e3779b9)) * 0x1p-32 : 0.5;
-            const auto chosen = std::uint64_t(std::min((double(k) + offset) * count / double(taken), count - 1));
+            const double offset =
+                double(taken) < count ? double(std::uint32_t(k * 0x9e3779b9)) * 0x1p-32 : 0.5;
+            const auto chosen =
+                std::uint64_t(std::min((double(k) + offset) * count / double(taken), count - 1));
             const std::size_t each = batch.mesh->primitive_count();
             if (auto sample = primitive(batch, batch.placements[chosen / each].transform, chosen % each)) {
                 sample->weight = count / double(taken);
@@ -165,8 +172,9 @@ void Subject::take_samples() {
 void Subject::leave_out_floors_and_shadow_cards() {
     if (batches_.size() < 2) return;
     std::vector<std::pair<const StagedBatch*, WorldBounds>> sheets;
-    WorldBounds rest = bounds_of_samples(
-        samples_, [](const SampledPrimitive& sample) { return sample.batch->placements.size() > 1 || is_cloud(*sample.batch); });
+    WorldBounds rest = bounds_of_samples(samples_, [](const SampledPrimitive& sample) {
+        return sample.batch->placements.size() > 1 || is_cloud(*sample.batch);
+    });
     for (const StagedBatch* batch : batches_) {
         if (batch->placements.size() > 1 || is_cloud(*batch)) continue;
         const WorldBounds box = batch->mesh->bounds().transformed(batch->placements[0].transform);
@@ -186,10 +194,14 @@ void Subject::leave_out_floors_and_shadow_cards() {
     std::vector<const StagedBatch*> left_out;
     for (const auto& [batch, box] : sheets) {
         const double height = rest.size()[up_axis_], rise = bottom(box) - bottom(rest);
-        const bool is_floor = largest_coordinate(box.size()) > floor_mesh_ratio * largest_coordinate(rest.size());
-        if (is_floor ? rise < height : rise < height / 4 && looks_like_shadow(*batch)) left_out.push_back(batch);
+        const bool is_floor =
+            largest_coordinate(box.size()) > floor_mesh_ratio * largest_coordinate(rest.size());
+        if (is_floor ? rise < height : rise < height / 4 && looks_like_shadow(*batch))
+            left_out.push_back(batch);
     }
-    const auto is_left_out = [&](const StagedBatch* batch) { return std::ranges::binary_search(left_out, batch); };
+    const auto is_left_out = [&](const StagedBatch* batch) {
+        return std::ranges::binary_search(left_out, batch);
+    };
     if (std::ranges::all_of(samples_, is_left_out, &SampledPrimitive::batch)) return;
     std::erase_if(batches_, is_left_out);
     std::erase_if(samples_, [&](const SampledPrimitive& sample) { return is_left_out(sample.batch); });
@@ -203,7 +215,8 @@ bool Subject::is_level(const SampledPrimitive& triangle) const {
 void Subject::find_floor_triangles() {
     const WorldBounds rest =
         bounds_of_samples(samples_, [&](const SampledPrimitive& sample) { return !is_level(sample); });
-    if (!rest.empty() && rest.min != rest.max) floor_width_ = floor_triangle_ratio * largest_coordinate(rest.size());
+    if (!rest.empty() && rest.min != rest.max)
+        floor_width_ = floor_triangle_ratio * largest_coordinate(rest.size());
 }
 
 /// The fence goes around the bulk of the points and all else, with room for the points that were not sampled.
@@ -235,7 +248,8 @@ void Subject::fence_points() {
 bool Subject::is_out_of_place(const SampledPrimitive& primitive) const {
     const auto& [a, b, c] = primitive.corners;
     if (is_cloud(*primitive.batch)) return fence_ && !fence_->contains({a, a});
-    return std::max(largest_coordinate(b - a), largest_coordinate(c - a)) > floor_width_ && is_level(primitive);
+    return std::max(largest_coordinate(b - a), largest_coordinate(c - a)) > floor_width_ &&
+           is_level(primitive);
 }
 
 }  // namespace tessera

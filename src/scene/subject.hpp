@@ -22,9 +22,9 @@ struct SampledPrimitive {
     const StagedBatch* batch;
 };
 
-/// The stage's meshes, less what cannot be seen (faces without area, nodes scaled to nothing, faint points and
-/// clear parts), stray points, baked shadow cards, and a floor that dwarfs what stands on it.
-/// If that would leave nothing, all of it counts.
+/// The stage's meshes, less what cannot be seen (faces without area, nodes scaled to nothing, faint points
+/// and clear parts), stray points, baked shadow cards, and a floor that dwarfs what stands on it. If that
+/// would leave nothing, all of it counts.
 class Subject {
 public:
     /// The stage must outlive it.
@@ -39,7 +39,8 @@ public:
     [[nodiscard]] const WorldBounds& rough_bounds() const { return rough_bounds_; }
 
     /// The primitive with this index in the batch's mesh, if it counts.
-    [[nodiscard]] std::optional<SampledPrimitive> primitive(const StagedBatch& batch, const glm::mat4& transform,
+    [[nodiscard]] std::optional<SampledPrimitive> primitive(const StagedBatch& batch,
+                                                            const glm::mat4& transform,
                                                             std::size_t index) const;
 
 private:

@@ -27,14 +27,16 @@ struct ReachPlanes {
 
     [[nodiscard]] Reaches of_point(const glm::vec3& p) const {
         Reaches reach;
-        for (std::size_t i = 0; i < reach_directions; ++i) reach[i] = x[i] * p.x + y[i] * p.y + z[i] * p.z + offset[i];
+        for (std::size_t i = 0; i < reach_directions; ++i)
+            reach[i] = x[i] * p.x + y[i] * p.y + z[i] * p.z + offset[i];
         return reach;
     }
 
     [[nodiscard]] Reaches of_box(const glm::vec3& center, const glm::vec3& half_size) const {
         Reaches reach = of_point(center);
         for (std::size_t i = 0; i < reach_directions; ++i)
-            reach[i] += std::abs(x[i]) * half_size.x + std::abs(y[i]) * half_size.y + std::abs(z[i]) * half_size.z;
+            reach[i] +=
+                std::abs(x[i]) * half_size.x + std::abs(y[i]) * half_size.y + std::abs(z[i]) * half_size.z;
         return reach;
     }
 
@@ -62,8 +64,10 @@ class ReachSearch {
 public:
     ReachSearch(const Subject& subject, const ReachPlanes& planes) : subject_(subject), planes_(planes) {
         firsts_.push_back(0);
-        for (const StagedBatch* batch : subject.batches()) firsts_.push_back(firsts_.back() + batch->placements.size());
-        // Faces that lie along a direction, and rows of copies, all tie but for rounding or less than a pixel.
+        for (const StagedBatch* batch : subject.batches())
+            firsts_.push_back(firsts_.back() + batch->placements.size());
+        // Faces that lie along a direction, and rows of copies, all tie but for rounding or less than a
+        // pixel.
         const double share = firsts_.back() > 10'000 ? 5e-4 : 1e-6;
         tolerance_ = float(share * largest_coordinate(subject.rough_bounds().size()));
     }
@@ -97,22 +101,27 @@ private:
         if (!improves(planes_.of_box(box.center(), box.size() / 2.0f), best)) return;
         const ReachPlanes planes = planes_.before(transform);
         const Meshlets& meshlets = batch.mesh->meshlets();
-        search_in_runs(batch.mesh->meshlet_count(), best, [&](std::size_t first, std::size_t end, Reaches& run_best) {
-            for (std::size_t i = first; i < end; ++i) {
-                if (improves(planes.of_box(meshlets.centers.point(i), meshlets.half_sizes.point(i)), run_best))
-                    search_meshlet(batch, transform, planes, meshlets.layout->meshlets[i], run_best);
-            }
-        });
+        search_in_runs(
+            batch.mesh->meshlet_count(), best, [&](std::size_t first, std::size_t end, Reaches& run_best) {
+                for (std::size_t i = first; i < end; ++i) {
+                    if (improves(planes.of_box(meshlets.centers.point(i), meshlets.half_sizes.point(i)),
+                                 run_best))
+                        search_meshlet(batch, transform, planes, meshlets.layout->meshlets[i], run_best);
+                }
+            });
     }
 
     void search_meshlet(const StagedBatch& batch, const glm::mat4& transform, const ReachPlanes& planes,
                         const Meshlet& meshlet, Reaches& best) const {
         const Meshlets& meshlets = batch.mesh->meshlets();
-        const auto corners = std::span(meshlets.layout->corners).subspan(meshlet.first_primitive, meshlet.primitive_count);
+        const auto corners =
+            std::span(meshlets.layout->corners).subspan(meshlet.first_primitive, meshlet.primitive_count);
         const auto counts = [&](int vertex) {
             for (std::size_t i = 0; i < corners.size(); ++i) {
-                const bool uses_it = (corners[i] & 255) == vertex || (corners[i] >> 8 & 255) == vertex || corners[i] >> 16 == vertex;
-                if (uses_it && subject_.primitive(batch, transform, meshlets.layout->primitives[meshlet.first_primitive + i]))
+                const bool uses_it = (corners[i] & 255) == vertex || (corners[i] >> 8 & 255) == vertex ||
+                                     corners[i] >> 16 == vertex;
+                if (uses_it && subject_.primitive(batch, transform,
+                                                  meshlets.layout->primitives[meshlet.first_primitive + i]))
                     return true;
             }
             return false;

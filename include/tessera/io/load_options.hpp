@@ -37,8 +37,9 @@ struct LoadOptions {
     std::function<void(const std::filesystem::path& file)> on_file;
     /// Throw Error in place of each warning.
     bool strict = false;
-    /// The axis that points up in model files; it is turned to +Y.
-    UpAxis up = UpAxis::y;
+    /// The axis that points up in model files; it is turned to +Y. Without one nothing is turned,
+    /// and load_scene stands a bare STL file on +Z by Scene::up.
+    std::optional<UpAxis> up;
     /// Further folders that a model's references (materials, textures, buffers) may lead into.
     std::vector<std::filesystem::path> allowed_roots;
     /// If set, it stands in for the disk: it returns the bytes of a file, or nothing if there is no such

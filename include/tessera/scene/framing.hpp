@@ -22,6 +22,9 @@ float default_ssao_radius(const Stage& stage);
 Camera resolve_camera(const Scene& scene, int width, int height);
 Camera resolve_camera(const Scene& scene, const Stage& stage, int width, int height);
 
+/// The same, but planes that were left open stay so, for when the camera or what it sees is going to move.
+Camera placed_camera(const Scene& scene, const Stage& stage, int width, int height);
+
 /// The matrices of a resolved camera, for a picture of this size. They take points of the world.
 View view_of(const Camera& resolved, int width, int height);
 /// The same view for points in the stage's space, as its meshes are.

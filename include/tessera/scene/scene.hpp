@@ -89,7 +89,7 @@ struct Scene {
     std::optional<Environment> environment;
     std::vector<Probe> probes;
     std::optional<Ssao> ssao;
-    /// What bake_occlusion does, or did, to the objects. The renderer does not read it.
+    /// Call bake_occlusion after changing it, or else every frame has to.
     std::optional<BakedAo> baked_ao;
     /// The least Sampler::anisotropy of every material's maps, from 1 (off) to 16.
     int anisotropic_filtering = 1;

@@ -39,8 +39,9 @@ std::optional<Camera> camera_of(Value source) {
         if (!std::isnormal(height)) return std::nullopt;
         camera.lens = Orthographic{height};
     }
-    const float aspect = type == "perspective" ? lens["aspectRatio"].number_or(0)
-                                               : std::abs(lens["xmag"].number_or(0) / lens["ymag"].number_or(1));
+    const float aspect = type == "perspective"
+                             ? lens["aspectRatio"].number_or(0)
+                             : std::abs(lens["xmag"].number_or(0) / lens["ymag"].number_or(1));
     if (std::isnormal(aspect) && aspect > 0) camera.aspect = aspect;
     return camera;
 }

@@ -117,7 +117,8 @@ constexpr std::array material{text("name"),
                               extensions(material_extensions)};
 
 // Cameras and lights.
-constexpr std::array perspective{required(number("yfov")), required(number("znear")), number("zfar")};
+constexpr std::array perspective{required(number("yfov")), required(number("znear")), number("zfar"),
+                                 number("aspectRatio")};
 constexpr std::array orthographic{required(number("xmag")), required(number("ymag")),
                                   required(number("znear")), required(number("zfar"))};
 constexpr std::array camera{required(choice("type", "perspective orthographic")),

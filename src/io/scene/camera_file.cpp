@@ -11,7 +11,8 @@ std::vector<Camera> load_cameras(const std::filesystem::path& file) {
     return load_cameras(file, sizes);
 }
 
-std::vector<Camera> load_cameras(const std::filesystem::path& file, std::vector<std::optional<glm::ivec2>>& sizes) {
+std::vector<Camera> load_cameras(const std::filesystem::path& file,
+                                 std::vector<std::optional<glm::ivec2>>& sizes) {
     sizes.clear();
     using scene_format::JsonValue;
     std::vector<Camera> cameras;
@@ -19,7 +20,8 @@ std::vector<Camera> load_cameras(const std::filesystem::path& file, std::vector<
         const JsonValue value = entry.find("camera").value_or(entry);
         read(value, cameras.emplace_back());
         sizes.emplace_back();
-        if (const auto size = entry.find("size", {.low = 1, .high = max_image_size})) read(*size, sizes.back());
+        if (const auto size = entry.find("size", {.low = 1, .high = max_image_size}))
+            read(*size, sizes.back());
         value.blame([&] { scene_format::check_camera(cameras.back()); });
     };
     scene_format::read_json_file(file, [&](const JsonValue& root) {

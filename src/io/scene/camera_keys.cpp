@@ -51,7 +51,8 @@ Key<Camera> replacing_position(Key<Camera> line) {
         camera.position = camera.target = std::nullopt;
         camera.near = camera.far = std::nullopt;
         // The `up` of a pose tips with it.
-        if (int(camera.up.x != 0) + int(camera.up.y != 0) + int(camera.up.z != 0) > 1) camera.up = Camera{}.up;
+        if (int(camera.up.x != 0) + int(camera.up.y != 0) + int(camera.up.z != 0) > 1)
+            camera.up = Camera{}.up;
     };
     KeyNames places = {"position"};
     for (const PoseKey& pose : pose_keys) places.push_back(pose.name);
@@ -60,13 +61,16 @@ Key<Camera> replacing_position(Key<Camera> line) {
 
 /// Given outright, even the default angle replaces the lens of a model's camera.
 Key<Camera> fov_key() {
-    Key<Camera> line = alternative("fov_y", &Camera::lens, &Perspective::fov_y, {.low = 0, .high = 179, .excludes_low = true});
+    Key<Camera> line = alternative("fov_y", &Camera::lens, &Perspective::fov_y,
+                                   {.low = 0, .high = 179, .excludes_low = true});
     line.read = [read_angle = line.read](const JsonValue& object, Camera& camera) {
         read_angle(object, camera);
         if (object.find("fov_y")) camera.overrides_lens = !camera.position && camera.lens == Lens{};
     };
-    line.write = [write_angle = line.write](const Camera& camera, const Destination& destination, Members& out) {
-        if (camera.position || camera.overrides_lens || camera.lens != Lens{}) write_angle(camera, destination, out);
+    line.write = [write_angle = line.write](const Camera& camera, const Destination& destination,
+                                            Members& out) {
+        if (camera.position || camera.overrides_lens || camera.lens != Lens{})
+            write_angle(camera, destination, out);
     };
     return line;
 }

@@ -113,8 +113,8 @@ Key<NodePose> node_scale_key() {
 
 /// A key whose members are named after some of a model's nodes or materials.
 template <class Map, class Item>
-Key<Object> key_by_name(std::string_view name, Map Object::*values,
-                        std::vector<Item> Model::*items, const std::string& kind) {
+Key<Object> key_by_name(std::string_view name, Map Object::*values, std::vector<Item> Model::*items,
+                        const std::string& kind) {
     Key<Object> line = key(name, values);
     line.read = [=, read_values = line.read](const JsonValue& json, Object& object) {
         read_values(json, object);

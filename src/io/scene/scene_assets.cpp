@@ -20,7 +20,7 @@ SceneAssets::SceneAssets(std::filesystem::path folder, const LoadOptions& option
       cache_(options.cache != nullptr && !options.read_file ? options.cache : &own_cache_) {}
 
 std::shared_ptr<const Model> SceneAssets::model(const JsonValue& path, std::optional<UpAxis> up) {
-    return request(path, up.value_or(options_->up)).content.model;
+    return request(path, up.value_or(options_->up.value_or(UpAxis::y))).content.model;
 }
 
 void SceneAssets::set_texture(const JsonValue& path, TextureMap& map) {

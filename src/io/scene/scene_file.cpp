@@ -10,6 +10,7 @@
 #include "io/scene/scene_assets.hpp"
 #include "io/scene/scene_keys.hpp"
 #include "io/text.hpp"
+#include "scene/recentred_files.hpp"
 
 namespace tessera {
 namespace {
@@ -60,6 +61,10 @@ void read_settings(std::span<const SceneSetting> settings, SceneAssets& assets, 
     }
 }
 
+Scene bare_scene(const LoadedModel& loaded) {
+    return {.objects = {{.model = loaded.model}}, .up = loaded.up};
+}
+
 }  // namespace
 
 bool is_scene_file(const std::filesystem::path& file) {
@@ -67,11 +72,9 @@ bool is_scene_file(const std::filesystem::path& file) {
 }
 
 Scene load_scene(const std::filesystem::path& file, const LoadOptions& options) {
-    if (file == "-" && options.standard_input) {
-        return {.objects = {
-                    {.model = load_input(InputFile(options.standard_input()), "standard input", options)}}};
-    }
-    if (!is_scene_file(file)) return {.objects = {{.model = load_model(file, options)}}};
+    if (file == "-" && options.standard_input)
+        return bare_scene(load_input(InputFile(options.standard_input()), "standard input", options));
+    if (!is_scene_file(file)) return bare_scene(load_file(file, options));
     const std::vector<std::byte> bytes = scene_format::read_json_bytes(file, options);
     return naming(file.string(), [&] { return parse_scene(as_text(bytes), file.parent_path(), options); });
 }
@@ -85,6 +88,7 @@ Scene parse_scene(std::string_view text, const std::filesystem::path& folder, co
         assets.load();
         Scene scene = read_scene(root);
         check_instance_count(scene);
+        migrate_recentred_scene(scene);
         if (scene.baked_ao) bake_occlusion(scene);
         return scene;
     });
