@@ -56,11 +56,11 @@ std::optional<float> covered_brightness(const Texture& texture) {
 /// A shadow that was baked into a card is dark, and fades out through its map or its vertices.
 bool looks_like_shadow(const StagedBatch& batch) {
     const Material& material = *batch.material;
-    if (material.alpha != AlphaMode::blend || (!material.albedo_map && batch.mesh->colors().empty()))
+    if (material.alpha != AlphaMode::blend || (!material.albedo_map && !batch.mesh->has_colors()))
         return false;
     float brightness = std::max({material.albedo.r, material.albedo.g, material.albedo.b});
     if (material.albedo_map) brightness *= covered_brightness(*material.albedo_map.texture).value_or(1);
-    if (!batch.mesh->colors().empty()) {
+    if (batch.mesh->has_colors()) {
         const glm::vec4 most_solid =
             std::ranges::max(batch.mesh->colors(), {}, [](const glm::vec4& c) { return c.a; });
         brightness *= std::max({most_solid.r, most_solid.g, most_solid.b});
@@ -117,12 +117,12 @@ std::optional<SampledPrimitive> Subject::primitive(const StagedBatch& batch, con
     const auto count = std::size_t(mesh.topology());
     const glm::dmat3 linear(transform);
     SampledPrimitive primitive{.batch = &batch};
-    float alpha = mesh.colors().empty() ? 1 : 0;
+    float alpha = mesh.has_colors() ? 0 : 1;
     for (std::size_t i = 0; i < 3; ++i) {
         const std::uint32_t vertex = mesh.indices()[index * count + std::min(i, count - 1)];
         if (!is_finite_point(mesh.positions()[vertex])) return std::nullopt;
         primitive.corners[i] = linear * glm::dvec3(mesh.positions()[vertex]);
-        if (!mesh.colors().empty()) alpha = std::max(alpha, mesh.colors()[vertex].a);
+        if (mesh.has_colors()) alpha = std::max(alpha, mesh.color(vertex).a);
     }
     const auto& [a, b, c] = primitive.corners;
     primitive.normal = glm::cross(b - a, c - a);

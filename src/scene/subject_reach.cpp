@@ -121,13 +121,14 @@ private:
                 const bool uses_it = (corners[i] & 255) == vertex || (corners[i] >> 8 & 255) == vertex ||
                                      corners[i] >> 16 == vertex;
                 if (uses_it && subject_.primitive(batch, transform,
-                                                  meshlets.layout->primitives[meshlet.first_primitive + i]))
+                                                  meshlets.layout->primitive_at(meshlet.first_primitive + i)))
                     return true;
             }
             return false;
         };
         for (int vertex = 0; vertex < meshlet.vertex_count; ++vertex) {
-            const Reaches reach = planes.of_point(meshlets.positions.point(meshlet.first_vertex + vertex));
+            const std::int32_t in_mesh = meshlets.layout->vertices[meshlet.first_vertex + vertex];
+            const Reaches reach = planes.of_point(batch.mesh->positions()[in_mesh]);
             if (improves(reach, best) && counts(vertex)) raise_to(best, reach);
         }
     }
