@@ -9,13 +9,19 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
-find_package(Tessera REQUIRED)
+find_package(Tessera REQUIRED OPTIONAL_COMPONENTS viewer)
 
 add_executable(picture picture.cpp)
 target_link_libraries(picture PRIVATE Tessera::tessera)
 
 # Files that hold shaders are compiled for each instruction set, and the best one is chosen at run time.
-foreach(example custom_shader two_passes)
+foreach(example custom_shader oren_nayar two_passes)
     add_executable(${example})
     tessera_add_shaders(${example} ${example}.cpp)
 endforeach()
+
+if(TARGET Tessera::viewer)
+    add_executable(own_viewer)
+    tessera_add_shaders(own_viewer own_viewer.cpp)
+    target_link_libraries(own_viewer PRIVATE Tessera::viewer)
+endif()

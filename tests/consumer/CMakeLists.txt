@@ -21,3 +21,18 @@ target_link_libraries(render_model PRIVATE Tessera::tessera)
 
 add_executable(use_lanes use_lanes.cpp)
 target_link_libraries(use_lanes PRIVATE Tessera::pipeline)
+
+# Shaders for every instruction set, called from a file that has none.
+add_executable(every_set every_set.cpp)
+tessera_add_shaders(every_set every_set_shaders.cpp)
+
+# Shaders for the least set alone, in a library that would otherwise choose the best.
+add_executable(released_manual released_manual.cpp)
+target_link_libraries(released_manual PRIVATE Tessera::pipeline)
+
+# Two files that pass a lane value, compiled for different sets. This must not link.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    add_executable(mixed_sets EXCLUDE_FROM_ALL mixed_sets_caller.cpp every_set_shaders.cpp)
+    target_link_libraries(mixed_sets PRIVATE Tessera::pipeline)
+    set_source_files_properties(mixed_sets_caller.cpp PROPERTIES COMPILE_OPTIONS -march=x86-64-v4)
+endif()
