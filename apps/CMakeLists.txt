@@ -17,9 +17,10 @@ endfunction()
 add_library(tessera_program STATIC common/program.cpp common/scene_options.cpp common/standard_input.cpp common/threads.cpp)
 tessera_configure_target(tessera_program)
 tessera_mark_cold(tessera_program)
-target_include_directories(tessera_program PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_definitions(tessera_program PUBLIC TESSERA_VERSION="${PROJECT_VERSION}")
-target_link_libraries(tessera_program PUBLIC Tessera::tessera CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb)
+target_include_directories(tessera_program PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+target_compile_definitions(tessera_program PUBLIC $<BUILD_INTERFACE:TESSERA_VERSION="${PROJECT_VERSION}">)
+target_link_libraries(tessera_program PUBLIC Tessera::tessera TBB::tbb
+    $<BUILD_INTERFACE:CLI11::CLI11> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 tessera_add_program(tessera_cli tessera ${cli_sources})

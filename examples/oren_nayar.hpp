@@ -1,4 +1,5 @@
-// Oren and Nayar's rough matte surface (1994), such as clay: it looks flatter than Lambert's, and brighter towards the light.
+// Oren and Nayar's rough matte surface (1994), such as clay: it looks flatter than Lambert's, and brighter
+// towards the light.
 #pragma once
 
 #include <tessera/shaders/lighting.hpp>
@@ -11,7 +12,9 @@ struct OrenNayar {
     /// The spread of the surface's slopes, in radians.
     float sigma = 0.5f;
 
-    static constexpr auto fields() { return std::tuple(field("sigma", &OrenNayar::sigma, rule::zero_to_one)); }
+    static constexpr auto fields() {
+        return std::tuple(field("sigma", &OrenNayar::sigma, rule::zero_to_one));
+    }
 
     Vec3 operator()(const Surface& surface, const Lighting& lighting) const {
         const float variance = sigma * sigma;

@@ -8,7 +8,7 @@
 
 #include <glm/vec3.hpp>
 
-#include <tessera/shaders/material.hpp>
+#include <tessera/shaders/texture_map.hpp>
 
 namespace tessera {
 
@@ -20,12 +20,20 @@ struct Attenuation {
     float linear = 0.09f;
     float quadratic = 0.032f;
 
+    static constexpr auto fields() {
+        return std::tuple(field("constant", &Attenuation::constant, rule::non_negative),
+                          field("linear", &Attenuation::linear, rule::non_negative),
+                          field("quadratic", &Attenuation::quadratic, rule::non_negative));
+    }
+
     friend bool operator==(const Attenuation&, const Attenuation&) = default;
 };
 
 /// glTF's law: saturate(1 - (d / range)^4) / d^2.
 struct InverseSquare {
     float range = std::numeric_limits<float>::infinity();
+
+    static constexpr auto fields() { return std::tuple(field("range", &InverseSquare::range, rule::reach)); }
 
     friend bool operator==(const InverseSquare&, const InverseSquare&) = default;
 };
@@ -35,6 +43,11 @@ struct LinearFalloff {
     float start = 0;
     float end = 10;
 
+    static constexpr auto fields() {
+        return std::tuple(field("start", &LinearFalloff::start, rule::non_negative),
+                          field("end", &LinearFalloff::end, rule::positive));
+    }
+
     friend bool operator==(const LinearFalloff&, const LinearFalloff&) = default;
 };
 
@@ -42,6 +55,12 @@ struct LinearFalloff {
 struct PowerFalloff {
     float range = 10;
     float power = 2;
+
+    static constexpr auto fields() {
+        return std::tuple(
+            field("range", &PowerFalloff::range, rule::positive),
+            field("power", &PowerFalloff::power, rule::non_negative.with_slider(0.1f, 8), "Fade power"));
+    }
 
     friend bool operator==(const PowerFalloff&, const PowerFalloff&) = default;
 };
@@ -56,12 +75,23 @@ struct CutoffCone {
     /// glTF squares the ramp.
     bool squared = false;
 
+    static constexpr auto fields() {
+        constexpr Rule half_angle = Rule{.low = 0, .high = 180}.with_slider(0, 85);
+        return std::tuple(field("inner", &CutoffCone::inner, half_angle, "Inner angle"),
+                          field("outer", &CutoffCone::outer, half_angle, "Outer angle"));
+    }
+
     friend bool operator==(const CutoffCone&, const CutoffCone&) = default;
 };
 
 /// saturate(cos(theta))^power, where theta is the angle off the axis.
 struct CosineCone {
     float power = 16;
+
+    static constexpr auto fields() {
+        return std::tuple(
+            field("power", &CosineCone::power, rule::non_negative.with_slider(1, 128), "Cone power"));
+    }
 
     friend bool operator==(const CosineCone&, const CosineCone&) = default;
 };
@@ -70,6 +100,13 @@ struct CosineCone {
 struct AngleCone {
     float angle = 30;
     float power = 3;
+
+    static constexpr auto fields() {
+        return std::tuple(
+            field("angle", &AngleCone::angle,
+                  Rule{.low = 0, .high = 180, .excludes_low = true}.with_slider(1, 85)),
+            field("power", &AngleCone::power, rule::non_negative.with_slider(0.1f, 8), "Cone power"));
+    }
 
     friend bool operator==(const AngleCone&, const AngleCone&) = default;
 };
@@ -83,6 +120,12 @@ struct ShadowBias {
     float slope = 0;
     /// The most that the two add up to; 0 means no limit.
     float clamp = 0;
+
+    static constexpr auto fields() {
+        return std::tuple(field("constant", &ShadowBias::constant, rule::non_negative),
+                          field("slope", &ShadowBias::slope, rule::non_negative),
+                          field("clamp", &ShadowBias::clamp, rule::non_negative));
+    }
 
     friend bool operator==(const ShadowBias&, const ShadowBias&) = default;
 };
@@ -109,15 +152,16 @@ struct ShadowSettings {
     /// Whether the filter follows the receiver's slope. By default, discs and boxes wider than 3 do.
     std::optional<bool> receiver_plane;
 
-    /// Calls visit(name, member, least, most) for each number that has limits.
-    template <class Visit>
-    static void for_each_limit(Visit visit) {
-        visit("size", &ShadowSettings::size, 1, max_image_size);
-        visit("pcf", &ShadowSettings::pcf, 1, max_pcf);
-        visit("disc_radius", &ShadowSettings::disc_radius, 0, max_disc_radius);
-        visit("disc_taps", &ShadowSettings::disc_taps, 1, max_disc_taps);
-        visit("cascades", &ShadowSettings::cascades, 1, max_cascades);
-        visit("normal_offset", &ShadowSettings::normal_offset, 0, max_normal_offset);
+    static constexpr auto fields() {
+        return std::tuple(
+            field("size", &ShadowSettings::size, {.low = 1, .high = max_image_size}),
+            field("pcf", &ShadowSettings::pcf, {.low = 1, .high = max_pcf}, "Filter width"),
+            field("disc_radius", &ShadowSettings::disc_radius, {.low = 0, .high = max_disc_radius},
+                  "Soft radius"),
+            field("disc_taps", &ShadowSettings::disc_taps, {.low = 1, .high = max_disc_taps}),
+            field("cascades", &ShadowSettings::cascades, {.low = 1, .high = max_cascades}),
+            field("normal_offset", &ShadowSettings::normal_offset, {.low = 0, .high = max_normal_offset}),
+            field("bias", &ShadowSettings::bias), field("receiver_plane", &ShadowSettings::receiver_plane));
     }
 
     friend bool operator==(const ShadowSettings&, const ShadowSettings&) = default;
@@ -164,6 +208,17 @@ struct Light {
     static constexpr const char* cascades_rule = "only a directional light's shadow has cascades";
     [[nodiscard]] bool obeys_cascades_rule() const {
         return type == LightType::directional || !shadow || shadow->cascades == 1;
+    }
+
+    static constexpr auto fields() {
+        return std::tuple(field("color", &Light::color, rule::color, "Colour"),
+                          field("intensity", &Light::intensity, rule::non_negative),
+                          field("specular", &Light::specular, rule::color),
+                          field("position", &Light::position), field("direction", &Light::direction),
+                          field("projector_height", &Light::projector_height, rule::positive),
+                          field("beam", &Light::beam, rule::non_negative), field("shadow", &Light::shadow),
+                          field("sky", &Light::sky, rule::color),
+                          field("ground", &Light::ground, rule::color), field("up", &Light::up));
     }
 
     friend bool operator==(const Light&, const Light&) = default;

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include <tessera/shaders/held_model.hpp>
 #include <tessera/shaders/light_grid.hpp>
 #include <tessera/shaders/prepared_light.hpp>
 #include <tessera/shaders/screen_occlusion.hpp>
@@ -106,11 +107,6 @@ TESSERA_INLINE Vec3 sum_over_lights(const Surface& surface, const Lighting& ligh
     return sum;
 }
 
-/// Light that the albedo and the specular colour have yet to multiply.
-struct Lobes {
-    Vec3 diffuse, highlight;
-};
-
 /// A quicker sum_over_lights, for models with Lambert's diffuse term and a highlight of one colour.
 /// `shine(const LightSample&)` gives a Float, or an empty optional if it would be 0 in every lane.
 template <class Shine>
@@ -148,10 +144,10 @@ TESSERA_INLINE Vec3 ambient_light(const Surface& surface, const Lighting& lighti
 }
 
 /// The share of ambient light that other geometry lets through. The material's own map dims it further.
-TESSERA_INLINE Float openness(const Surface& surface, const Lighting& lighting) {
-    const Float baked = surface.baked_openness != nullptr ? saturate(*surface.baked_openness) : 1;
+TESSERA_INLINE Float ambient_visibility(const Surface& surface, const Lighting& lighting) {
+    const Float baked = surface.baked_visibility != nullptr ? saturate(*surface.baked_visibility) : 1;
     return lighting.screen_occlusion != nullptr
-               ? baked * lighting.screen_occlusion->openness(surface.position)
+               ? baked * lighting.screen_occlusion->visibility(surface.position)
                : baked;
 }
 
@@ -160,7 +156,7 @@ Vec3 mirror_image(const Surface& surface, const Surroundings& surroundings);
 
 /// What a surface shows without direct light: its own glow, ambient light on its albedo, and what it mirrors.
 TESSERA_INLINE Vec3 glow_and_ambient(const Surface& surface, const Lighting& lighting) {
-    const Float share = surface.occlusion() * openness(surface, lighting);
+    const Float share = surface.occlusion() * ambient_visibility(surface, lighting);
     const Vec3 light = fma(ambient_light(surface, lighting) * share, surface.albedo, surface.emission());
     if (lighting.surroundings == nullptr || surface.material->reflection == 0) return light;
     return fma(mirror_image(surface, *lighting.surroundings), share, light);

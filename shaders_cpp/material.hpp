@@ -3,33 +3,15 @@
 
 #include <array>
 #include <cstdint>
-#include <filesystem>
 #include <memory>
 #include <string>
+#include <vector>
 
-#include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 
-#include <tessera/image/sampler.hpp>
-#include <tessera/image/texture.hpp>
-#include <tessera/simd/instruction_set.hpp>
+#include <tessera/shaders/shading_model.hpp>
 
 namespace tessera {
-
-enum class Shading : std::uint8_t {
-    unlit,
-    normals,
-    blinn_phong,
-    pbr,
-    phong,
-    gouraud,
-    fresnel_blinn_phong,
-    hair,
-    toon
-};
-
-/// A shading model gives the light that leaves a surface towards the eye. See lighting.hpp.
-using ShadingModel = Vec<3> (*)(const Surface& surface, const Lighting& lighting);
 
 enum class AlphaMode : std::uint8_t {
     opaque,
@@ -37,34 +19,19 @@ enum class AlphaMode : std::uint8_t {
     blend,  ///< See-through.
 };
 
-/// Scales texture coordinates, then rotates them, then offsets them, as KHR_texture_transform does.
-struct UvTransform {
-    glm::vec2 offset{0};
-    glm::vec2 scale{1};
-    /// Degrees.
-    float rotate = 0;
-
-    friend bool operator==(const UvTransform&, const UvTransform&) = default;
+/// Vertex and fragment functions of the user's own: see render/object_shader.hpp.
+class ObjectShader {
+public:
+    virtual ~ObjectShader() = default;
+    /// The set that they were compiled for.
+    InstructionSet instruction_set{};
 };
 
-/// A texture and how a material reads it. One without a texture leaves its factor as it is.
-struct TextureMap {
-    std::shared_ptr<const Texture> texture;
-    Sampler sampler;
-    UvTransform transform;
-    /// 0 for the mesh's first UVs, 1 for its second.
-    int uv_set = 0;
-    /// The image file, where a scene file named one; it lets the scene be saved again.
-    std::filesystem::path source;
-
-    explicit operator bool() const { return texture != nullptr; }
-    friend bool operator==(const TextureMap&, const TextureMap&) = default;
-};
-
+/// What most surfaces share; a model keeps the rest among its own parameters.
 /// Each map multiplies the factor of the same name.
 struct Material {
     std::string name;
-    Shading shading = Shading::blinn_phong;
+    ShadingModel model;
 
     /// Also multiplied by the mesh's vertex colours.
     glm::vec3 albedo{0.8f};
@@ -96,7 +63,7 @@ struct Material {
     /// Red channel. It lowers the exponent to no less than 1.
     TextureMap shininess_map;
     /// How much of the environment is mirrored, times Fresnel (fresnel_r0) and smoothness (1 - roughness).
-    /// Shading::pbr ignores it, and always reflects.
+    /// A model that the environment lights ignores it, and always reflects.
     float reflection = 0;
 
     // Physically based.
@@ -106,42 +73,6 @@ struct Material {
     TextureMap metallic_roughness_map;
     /// Reflectance of a non-metal seen head-on.
     glm::vec3 fresnel_r0{0.04f};
-    float anisotropy = 0;
-    /// Degrees from the tangent, counter-clockwise.
-    float anisotropy_rotation = 0;
-    /// Direction in red and green, strength in blue.
-    TextureMap anisotropy_map;
-    float clearcoat = 0;
-    /// Red channel.
-    TextureMap clearcoat_map;
-    float clearcoat_roughness = 0;
-    /// Green channel.
-    TextureMap clearcoat_roughness_map;
-    TextureMap clearcoat_normal_map;
-    float clearcoat_normal_scale = 1;
-
-    // Hair. The first highlight has `specular` and `shininess`.
-    /// How far each highlight's strand direction leans along the normal.
-    float hair_shift = -0.1f;
-    float hair_second_shift = 0.15f;
-    /// Its red channel, less 0.5, is added to both shifts.
-    TextureMap hair_shift_map;
-    glm::vec3 hair_second_specular{0};
-    float hair_second_shininess = 16;
-    /// Whether strands run along the texture's u axis, and not up its image.
-    bool hair_along_u = false;
-
-    // Toon.
-    /// The number of steps in diffuse light, and the width of their edges in units of N.L.
-    int toon_bands = 2;
-    float toon_softness = 0.02f;
-    /// Replaces the bands: the light from N.L = 0 at its left edge to 1 at its right.
-    TextureMap toon_ramp;
-    /// Replaces both: lit where red exceeds ((1 - forward.L) / 2)^2. It is drawn for light from the right.
-    TextureMap face_map;
-    /// The head's own axes, in the mesh's space.
-    glm::vec3 face_forward{0, 0, 1};
-    glm::vec3 face_right{-1, 0, 0};
 
     // For any model.
     /// In pixels of a picture 720 high. See-through materials have no outline.
@@ -154,25 +85,65 @@ struct Material {
     glm::vec3 fresnel_rim{0};
     float fresnel_rim_power = 3;
 
-    /// Your own model, which replaces `shading`.
-    ShadingModel model = nullptr;
+    /// Values for the parameters of whichever model ends up drawing it, which replace that model's own.
+    std::vector<Parameter> parameters;
     /// Your own vertex and fragment functions, which replace all of the above. See render/object_shader.hpp.
     std::shared_ptr<const ObjectShader> shader;
+
+    static constexpr auto fields() {
+        using namespace rule;
+        return std::tuple(
+            field("albedo", &Material::albedo, color), field("albedo_map", &Material::albedo_map),
+            field("opacity", &Material::opacity, zero_to_one),
+            field("opacity_map", &Material::opacity_map, data_texture), field("alpha", &Material::alpha),
+            field("alpha_cutoff", &Material::alpha_cutoff, non_negative.with_slider(0, 1), "Cutoff"),
+            field("double_sided", &Material::double_sided, {}, "Two-sided"),
+            field("normal_map", &Material::normal_map, data_texture),
+            field("normal_scale", &Material::normal_scale, finite.with_slider(0, 3)),
+            field("emission", &Material::emission, color), field("emission_map", &Material::emission_map),
+            field("occlusion_map", &Material::occlusion_map, data_texture),
+            field("occlusion_strength", &Material::occlusion_strength, zero_to_one),
+            field("uv_transform", &Material::uv_transform), field("specular", &Material::specular, color),
+            field("specular_map", &Material::specular_map),
+            field("shininess", &Material::shininess, non_negative.with_slider(1, 512)),
+            field("shininess_map", &Material::shininess_map, data_texture),
+            field("reflection", &Material::reflection, zero_to_one),
+            field("metallic", &Material::metallic, zero_to_one),
+            field("roughness", &Material::roughness, zero_to_one),
+            field("metallic_roughness_map", &Material::metallic_roughness_map, data_texture, "Metal, rough"),
+            field("fresnel_r0", &Material::fresnel_r0, {.low = 0, .high = 1, .is_color = true},
+                  "Reflectance"),
+            field("outline_width", &Material::outline_width, non_negative.with_slider(0, 8), "Outline"),
+            field("outline_color", &Material::outline_color, color), field("rim", &Material::rim, color),
+            field("rim_power", &Material::rim_power, non_negative),
+            field("fresnel_rim", &Material::fresnel_rim, color),
+            field("fresnel_rim_power", &Material::fresnel_rim_power, non_negative));
+    }
 
     friend bool operator==(const Material&, const Material&) = default;
 };
 
-inline constexpr std::array material_maps{
-    &Material::albedo_map,           &Material::normal_map,     &Material::emission_map,
-    &Material::occlusion_map,        &Material::specular_map,   &Material::metallic_roughness_map,
-    &Material::anisotropy_map,       &Material::clearcoat_map,  &Material::clearcoat_roughness_map,
-    &Material::clearcoat_normal_map, &Material::hair_shift_map, &Material::face_map,
-    &Material::shininess_map,        &Material::opacity_map};
+/// Calls visit(TextureMap Material::*) for each of Material's own maps.
+template <class Visit>
+constexpr void for_each_map_member(Visit visit) {
+    for_each_field<Material>([&]<class Value>(const Field<Material, Value>& field) {
+        if constexpr (std::is_same_v<Value, TextureMap>) visit(field.member);
+    });
+}
+
+/// Calls visit(const TextureMap&) for each map with a texture, in a material and in the model that draws it.
+template <class Visit>
+void for_each_map(const Material& material, const ShadingModel& model, Visit visit) {
+    for_each_map_member([&](TextureMap Material::*member) {
+        if (material.*member) visit(material.*member);
+    });
+    for (const TextureMap* map : model.maps()) visit(*map);
+}
 
 /// A vertex attribute (see Mesh::set_attribute) that materials read, as bake_occlusion leaves it.
 struct BakedOcclusion {
     /// The share of ambient light that arrives.
-    float openness = 1;
+    float visibility = 1;
 };
 
 }  // namespace tessera

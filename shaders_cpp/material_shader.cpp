@@ -2,14 +2,13 @@
 
 namespace tessera::inline TESSERA_ISA {
 
-unsigned varyings_needed(const Mesh& mesh, const Material& material, bool needs_frame) {
+unsigned varyings_needed(const Mesh& mesh, const Material& material, const ShadingModel& model) {
     unsigned needed =
-        !mesh.has_colors() && mesh.attribute<BakedOcclusion>().empty() ? carry_nothing : carry_color;
-    for (const auto member : material_maps) {
-        if (const TextureMap& map = material.*member) needed |= map.uv_set == 0 ? carry_uv : carry_second_uv;
-    }
-    if (needs_frame || material.normal_map || material.clearcoat_normal_map || material.anisotropy != 0) {
-        needed |= carry_uv | (mesh.tangents().empty() ? carry_position_slopes : carry_tangent);
+        !mesh.has_colors() && mesh.attribute<BakedOcclusion>().empty() ? no_extra_varyings : varying_color;
+    for_each_map(material, model,
+                 [&](const TextureMap& map) { needed |= map.uv_set == 0 ? varying_uv : varying_second_uv; });
+    if (material.normal_map || model.needs().interpolated == Interpolated::tangents) {
+        needed |= varying_uv | (mesh.tangents().empty() ? varying_position_derivatives : varying_tangent);
     }
     return needed;
 }

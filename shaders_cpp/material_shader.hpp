@@ -10,60 +10,59 @@
 namespace tessera::inline TESSERA_ISA {
 
 /// The varyings that a MaterialShader carries besides position and normal. Each costs time at every pixel.
-enum Carry : std::uint8_t {
-    carry_nothing = 0,
-    carry_uv = 1,
-    carry_second_uv = 2,
-    carry_color = 4,  ///< And baked occlusion.
-    carry_tangent = 8,
-    carry_position_slopes = 16,
-    carry_everything = 31,
+enum VaryingFlag : std::uint8_t {
+    no_extra_varyings = 0,
+    varying_uv = 1,
+    varying_second_uv = 2,
+    varying_color = 4,  ///< And baked occlusion.
+    varying_tangent = 8,
+    varying_position_derivatives = 16,
+    all_varyings = 31,
     /// All that maps and vertex colours need, but no tangent frame.
-    carry_base_color = carry_uv | carry_second_uv | carry_color,
+    base_color_varyings = varying_uv | varying_second_uv | varying_color,
 };
 
-/// What drawing this mesh with this material needs, as a sum of Carry values. A tangent frame is
-/// included if the material reads one, or if the caller `needs_frame`.
-unsigned varyings_needed(const Mesh& mesh, const Material& material, bool needs_frame = false);
+/// What drawing this mesh with this material and model needs, as a sum of VaryingFlags.
+unsigned varyings_needed(const Mesh& mesh, const Material& material, const ShadingModel& model);
 
-template <unsigned Carried>
+template <unsigned Flags>
 struct SurfaceVaryings {
-    template <Carry Which, class T>
-    using IfCarried = std::conditional_t<(Carried & Which) != 0, T, NoVaryings>;
+    template <VaryingFlag Which, class T>
+    using IfPresent = std::conditional_t<(Flags & Which) != 0, T, NoVaryings>;
 
-    std::conditional_t<(Carried & carry_position_slopes) != 0, Dual<Vec3>, Vec3> position;
+    std::conditional_t<(Flags & varying_position_derivatives) != 0, Dual<Vec3>, Vec3> position;
     Vec3 normal;
-    IfCarried<carry_uv, Dual<Vec2>> uv;
-    IfCarried<carry_second_uv, Dual<Vec2>> second_uv;
-    IfCarried<carry_color, Vec4> color;
-    IfCarried<carry_color, Float> openness;
-    IfCarried<carry_tangent, Vec4> tangent;
+    IfPresent<varying_uv, Dual<Vec2>> uv;
+    IfPresent<varying_second_uv, Dual<Vec2>> second_uv;
+    IfPresent<varying_color, Vec4> color;
+    IfPresent<varying_color, Float> visibility;
+    IfPresent<varying_tangent, Vec4> tangent;
 };
 
 /// The vertex function and the surface description, for any shader that draws a Material.
-template <unsigned Carried = carry_everything>
+template <unsigned Flags = all_varyings>
 struct SurfaceShader {
-    using Varyings = SurfaceVaryings<Carried>;
+    using Varyings = SurfaceVaryings<Flags>;
     static constexpr float max_displacement = 0;
 
     const Material* material = nullptr;
-    /// If given, one colour for each instance, which multiplies the albedo. It needs carry_color.
+    /// If given, one colour for each instance, which multiplies the albedo. It needs varying_color.
     const glm::vec4* tints = nullptr;
     /// Whether the mesh has tangents of its own.
     bool has_tangents = false;
 
-    static constexpr bool carries(Carry which) { return (Carried & which) != 0; }
+    static constexpr bool interpolates(VaryingFlag which) { return (Flags & which) != 0; }
 
     TESSERA_INLINE Vec3 vertex(const Vertex& in, Varyings& out) const {
         out.position = in.world_position();
         out.normal = in.world_normal();
-        if constexpr (carries(carry_uv)) out.uv = in.uv();
-        if constexpr (carries(carry_second_uv)) out.second_uv = in.second_uv();
-        if constexpr (carries(carry_tangent)) out.tangent = in.world_tangent();
-        if constexpr (carries(carry_color)) {
+        if constexpr (interpolates(varying_uv)) out.uv = in.uv();
+        if constexpr (interpolates(varying_second_uv)) out.second_uv = in.second_uv();
+        if constexpr (interpolates(varying_tangent)) out.tangent = in.world_tangent();
+        if constexpr (interpolates(varying_color)) {
             out.color = tints != nullptr ? in.color() * gather(tints, in.instance_index()) : in.color();
             const bool baked = !in.mesh().attribute<BakedOcclusion>().empty();
-            out.openness = baked ? in.attribute(&BakedOcclusion::openness) : 1;
+            out.visibility = baked ? in.attribute(&BakedOcclusion::visibility) : 1;
         }
         return in.world_position();
     }
@@ -76,9 +75,9 @@ struct SurfaceShader {
     /// The same without the albedo map.
     [[nodiscard]] TESSERA_INLINE Vec4 base_factor(const Varyings& in, const MapReader& maps) const {
         Vec4 factor = glm::vec4(material->albedo, material->opacity);
-        if (carries(carry_uv) && material->opacity_map) [[unlikely]]
+        if (interpolates(varying_uv) && material->opacity_map) [[unlikely]]
             factor.w *= maps.mapped_opacity();
-        if constexpr (carries(carry_color)) return factor * in.color;
+        if constexpr (interpolates(varying_color)) return factor * in.color;
         return factor;
     }
 
@@ -89,8 +88,8 @@ struct SurfaceShader {
     }
     TESSERA_INLINE void aim(MapReader& maps, const Varyings& in) const {
         maps.material = material;
-        if constexpr (carries(carry_uv)) maps.uvs[0] = &in.uv;
-        if constexpr (carries(carry_second_uv)) maps.uvs[1] = &in.second_uv;
+        if constexpr (interpolates(varying_uv)) maps.uvs[0] = &in.uv;
+        if constexpr (interpolates(varying_second_uv)) maps.uvs[1] = &in.second_uv;
     }
 
     /// Returns use(surface). The surface points into the varyings, so it must not outlive the call.
@@ -100,19 +99,20 @@ struct SurfaceShader {
         Surface surface;
         aim(surface, in);
         surface.eye = &fragment.eye();
-        if constexpr (carries(carry_position_slopes)) {
+        if constexpr (interpolates(varying_position_derivatives)) {
             surface.position = in.position.value;
-            surface.position_slopes = &in.position;
+            surface.position_derivatives = &in.position;
         } else {
             surface.position = in.position;
         }
-        if constexpr (carries(carry_tangent)) surface.mesh_tangent = has_tangents ? &in.tangent : nullptr;
-        if constexpr (carries(carry_color)) surface.baked_openness = &in.openness;
+        if constexpr (interpolates(varying_tangent))
+            surface.mesh_tangent = has_tangents ? &in.tangent : nullptr;
+        if constexpr (interpolates(varying_color)) surface.baked_visibility = &in.visibility;
         surface.side = select(fragment.front_facing(), 1.0f, -1.0f);
         surface.vertex_normal = normalize(in.normal) * surface.side;
         const TextureMap& normal_map = material->normal_map;
         Vec4 color;
-        if ((carries(carry_tangent) || carries(carry_position_slopes)) && normal_map) {
+        if ((interpolates(varying_tangent) || interpolates(varying_position_derivatives)) && normal_map) {
             const TangentFrame frame = surface.frame_about(in.normal, normal_map);
             const std::array<Vec4, 2> texels = surface.read_both(material->albedo_map, normal_map);
             color = base_factor(in, surface) * texels[0];
@@ -137,16 +137,16 @@ TESSERA_INLINE Vec4 finished(Vec3 light, const Surface& surface, const Lighting&
     return {light, surface.material->alpha == AlphaMode::blend ? surface.alpha : 1};
 }
 
-/// Lights the surface with a model: a ShadingModel, or any function object like one.
-template <unsigned Carried = carry_everything, class Model = ShadingModel>
-struct MaterialShader : SurfaceShader<Carried> {
+/// Lights the surface with a model: a BoundModel, or any function object like one.
+template <unsigned Flags = all_varyings, class Model = BoundModel>
+struct MaterialShader : SurfaceShader<Flags> {
     const Lighting* lighting = nullptr;
     Model model{};
     bool adds_rims = has_rims(*this->material);
     /// False if the model gives a colour to show as it is, and not an amount of light.
     bool is_lit = true;
 
-    [[nodiscard]] TESSERA_INLINE Vec4 fragment(const Fragment<SurfaceVaryings<Carried>>& in) const {
+    [[nodiscard]] TESSERA_INLINE Vec4 fragment(const Fragment<SurfaceVaryings<Flags>>& in) const {
         return this->with_surface(
             in, [&](const Surface& surface) __attribute__((always_inline)) {
                 return finished(model(surface, *lighting), surface, *lighting, adds_rims, is_lit);
@@ -155,7 +155,7 @@ struct MaterialShader : SurfaceShader<Carried> {
 };
 
 /// For a normal map on a mesh without tangents: finds them for each triangle, which is quicker than
-/// carry_position_slopes. Base carries UVs and tangents. No other map gets a frame of its own.
+/// varying_position_derivatives. Base carries UVs and tangents. No other map gets a frame of its own.
 template <class Base>
 struct WithTriangleTangents : Base {
     TESSERA_INLINE void per_triangle(std::array<typename Base::Varyings, 3>& corners) const {

@@ -1,10 +1,9 @@
 #include <glm/matrix.hpp>
 
 #include <tessera/error.hpp>
+#include <tessera/pipeline/parallel.hpp>
 #include <tessera/shaders/screen_occlusion.hpp>
 #include <tessera/simd/portable_math.hpp>
-
-#include "loops.hpp"
 
 namespace tessera::inline TESSERA_ISA {
 
@@ -40,8 +39,8 @@ void ScreenOcclusion::estimate(int samples, float strength) {
     spiral_.resize(samples);
     for (int i = 0; i < samples; ++i) spiral_[i] = portable::golden_direction(i);
 
-    loops::parallel_for(0, size_.y, [&](int y) { convert_depths(y); });
-    loops::parallel_for(0, size_.y, [&](int y) {
+    for_each_in_parallel(0, size_.y, [&](int y) { convert_depths(y); });
+    for_each_in_parallel(0, size_.y, [&](int y) {
         const Pattern pattern = pattern_of_row(y);
         for (int x = 0; x < size_.x; x += lane_count) estimate_packet(x, y, pattern, strength);
         for (int index = index_of(0, y); index < index_of(size_.x, y); index += lane_count)
@@ -50,7 +49,7 @@ void ScreenOcclusion::estimate(int samples, float strength) {
     const std::size_t counts_across = packets_across() + 1;
     occluded_before_.resize(counts_across * (size_.y + 1));
     std::fill_n(occluded_before_.begin(), counts_across, 0);
-    loops::parallel_for(0, size_.y, [&](int y) {
+    for_each_in_parallel(0, size_.y, [&](int y) {
         int* count = &occluded_before_[counts_across * (y + 1)];
         *count = 0;
         for (int index = index_of(0, y); index < index_of(size_.x, y); index += lane_count, ++count) {
@@ -185,7 +184,7 @@ TESSERA_INLINE bool ScreenOcclusion::is_open(glm::ivec2 first, glm::ivec2 last) 
 }
 
 /// Bilinear, among the four nearest texels that lie at the point's own depth.
-[[gnu::flatten]] Float ScreenOcclusion::openness(const Vec3& position) const {
+[[gnu::flatten]] Float ScreenOcclusion::visibility(const Vec3& position) const {
     const Vec3 seen = world_to_texel_ * (position - eye_);
     const Float scale = view_.is_orthographic() ? Float(1) : 1 / seen.z;
     const Vec2 unclamped = fma(seen.xy(), scale, Vec2(-first_texel_ / texel_to_view_));

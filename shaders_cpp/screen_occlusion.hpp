@@ -5,7 +5,7 @@
 //     ...draw and run it...
 //     occlusion.estimate(samples, strength);
 //
-// Shading then asks for openness(position), so only ambient light is dimmed, and edges keep their samples.
+// Shading then asks for visibility(position), so only ambient light is dimmed, and edges keep their samples.
 #pragma once
 
 #include <vector>
@@ -25,7 +25,7 @@ public:
     void estimate(int samples, float strength);
 
     /// The share of ambient light that reaches a visible point in the world.
-    [[nodiscard]] Float openness(const Vec3& position) const;
+    [[nodiscard]] Float visibility(const Vec3& position) const;
 
 private:
     /// Empty texels around each plane, so that no read needs a bounds check.

@@ -2,10 +2,9 @@
 #include <cmath>
 
 #include <tessera/image/sampling.hpp>
+#include <tessera/pipeline/parallel.hpp>
 #include <tessera/shaders/soft_filter.hpp>
 #include <tessera/simd/portable_math.hpp>
-
-#include "loops.hpp"
 
 namespace tessera::inline TESSERA_ISA {
 
@@ -37,7 +36,7 @@ void SoftFilter::set(Texture& depths, const Rect& drawn, const ShadowSettings& s
     blocks_across_ = (size_ + block_size - 1) / block_size;
     blocks_.resize(std::size_t(blocks_across_) * blocks_across_);
     if (drawn.empty()) return;
-    loops::parallel_for(drawn.y / block_size, (drawn.bottom() - 1) / block_size + 1, [&](int y) {
+    for_each_in_parallel(drawn.y / block_size, (drawn.bottom() - 1) / block_size + 1, [&](int y) {
         for (int x = drawn.x / block_size; x * block_size < drawn.right(); ++x)
             blocks_[y * blocks_across_ + x] =
                 survey({x * block_size, y * block_size, block_size, block_size}, drawn);

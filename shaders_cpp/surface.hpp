@@ -84,6 +84,11 @@ struct MapReader {
     }
 };
 
+/// Light that the albedo and the specular colour have yet to multiply.
+struct Lobes {
+    Vec3 diffuse, highlight;
+};
+
 /// Vectors are in world space. What every model needs is stored; the rest is worked out when a model asks.
 struct Surface : MapReader {
     Vec3 position;
@@ -101,10 +106,18 @@ struct Surface : MapReader {
     const glm::vec4* eye = nullptr;
     /// The mesh's own tangents, or else the position's derivatives; null if the shader carries neither.
     const Vec4* mesh_tangent = nullptr;
-    const Dual<Vec3>* position_slopes = nullptr;
+    const Dual<Vec3>* position_derivatives = nullptr;
     /// From the mesh's BakedOcclusion; null if the shader does not carry it.
-    const Float* baked_openness = nullptr;
+    const Float* baked_visibility = nullptr;
+    /// Blinn-Phong's light at the vertices, interpolated. It needs Interpolated::vertex_light.
+    const Lobes* vertex_light = nullptr;
+    const Affine* mesh_to_world = nullptr;
 
+    /// A direction in the mesh's own space. Without Interpolated::mesh_axes, it is taken to be in the world
+    /// already.
+    [[nodiscard]] TESSERA_INLINE Vec3 direction_in_world(const Vec3& direction) const {
+        return mesh_to_world != nullptr ? mesh_to_world->direction(direction) : direction;
+    }
     [[nodiscard]] TESSERA_INLINE Vec3 to_eye() const {
         return eye->w == 0 ? Vec3(glm::vec3(*eye)) : normalize(glm::vec3(*eye) - position);
     }
@@ -138,10 +151,10 @@ struct Surface : MapReader {
                                 bitangent * select(tangent.w < 0, -1.0f, 1.0f)};
         };
         if (mesh_tangent != nullptr) return frame(*mesh_tangent);
-        if (position_slopes == nullptr) return {Vec3(0), Vec3(0)};
+        if (position_derivatives == nullptr) return {Vec3(0), Vec3(0)};
         Dual<Vec2> moved;
         const Dual<Vec2>& uv = uses_plain_uvs(map) ? *uvs[0] : moved = coordinates_of(map);
-        return frame(TextureAxes(*position_slopes, uv).tangent_at(front));
+        return frame(TextureAxes(*position_derivatives, uv).tangent_at(front));
     }
 
     /// The vertex normal, bent by a tangent-space normal map whose slopes are multiplied by `scale`.

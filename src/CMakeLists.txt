@@ -36,9 +36,17 @@ target_compile_options(tessera_for_shaders INTERFACE ${least_flags})
 
 # A layer's vector code lives in its lanes/ folder, unless the whole layer is vector code.
 tessera_add_part(data FOLDERS simd image geometry scene)
+tessera_add_part(render_facade COLD FOLDERS render/facade)
 tessera_add_part(data_lanes LANES FOLDERS simd/lanes image/lanes scene/lanes)
 tessera_add_part(pipeline LANES FOLDERS pipeline)
 tessera_add_part(shaders LANES FOLDERS ../shaders_cpp ../shaders_cpp/models)
+# It names models that other files define, which would clash with their definitions in one unity batch.
+set_source_files_properties(../shaders_cpp/built_in_models.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(TESSERA_BUILD_FUZZERS)
+    # Readers name shading models but never run them, and instrumenting them takes many minutes.
+    list(GET TESSERA_INSTRUCTION_SETS 0 fuzzed_set)
+    target_compile_options(tessera_shaders_${fuzzed_set} PRIVATE -fno-sanitize=all)
+endif()
 tessera_add_part(render LANES FOLDERS render)
 tessera_join_instruction_sets(tessera lanes tessera_data_lanes tessera_pipeline tessera_shaders tessera_render)
 

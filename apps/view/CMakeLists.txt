@@ -21,10 +21,13 @@ tessera_configure_target(tessera_viewer_lanes)
 target_include_directories(tessera_viewer_lanes PRIVATE ..)
 target_link_libraries(tessera_viewer_lanes PRIVATE TBB::tbb PkgConfig::VIEWER_LIBRARIES)
 
-# All but main(), so that the benchmark can drive the same viewer.
+# All but main(), for the benchmark and for users who add shading models.
 file(GLOB viewer_sources CONFIGURE_DEPENDS *.cpp panel/*.cpp)
 list(FILTER viewer_sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(tessera_viewer STATIC ${viewer_sources})
+add_library(Tessera::viewer ALIAS tessera_viewer)
+set_target_properties(tessera_viewer PROPERTIES EXPORT_NAME viewer)
+set_source_files_properties(run_viewer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 tessera_configure_target(tessera_viewer)
 tessera_mark_cold(tessera_viewer)
 target_compile_definitions(tessera_viewer PRIVATE TESSERA_VIEWER_FONT="${TESSERA_VIEWER_FONT}")
@@ -36,7 +39,7 @@ target_link_libraries(tessera_view PRIVATE tessera_viewer)
 
 # The demo scene has the same place beside the program in the build tree as after an install.
 file(RELATIVE_PATH programs_to_data ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/tessera)
-target_compile_definitions(tessera_view PRIVATE TESSERA_DEMO_SCENE="${programs_to_data}/assets/demo.json")
+target_compile_definitions(tessera_viewer PRIVATE TESSERA_DEMO_SCENE="${programs_to_data}/assets/demo.json")
 cmake_path(SET built_data NORMALIZE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${programs_to_data})
 file(MAKE_DIRECTORY ${built_data})
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/assets ${built_data}/assets SYMBOLIC)

@@ -19,6 +19,11 @@ public:
     explicit Session(const app::SceneOptions& options)
         : pictures(options.threads, notices), given_options_(options), options_(options) {}
 
+    /// All that the menus offer.
+    [[nodiscard]] std::vector<ShadingModel> shading_models() const {
+        return named_models(options_.load.models);
+    }
+
     Document document;
     Notices notices;
     PictureFeed pictures;

@@ -2,6 +2,7 @@
 
 #include <tessera/render/renderer.hpp>
 #include <tessera/scene/baked_occlusion.hpp>
+#include <tessera/shaders/models/pbr.hpp>
 
 namespace tessera::bench {
 namespace {
@@ -19,12 +20,12 @@ void use_pbr(Scene& scene) {
 void use_brushed_metal(Scene& scene) {
     use_pbr(scene);
     for (Object& object : scene.objects)
-        object.material.set(&Material::metallic, 1).set(&Material::anisotropy, 0.7f);
+        object.material.set(&Material::metallic, 1).set(&Pbr::anisotropy, 0.7f);
 }
 
 void use_clearcoat(Scene& scene) {
     use_pbr(scene);
-    for (Object& object : scene.objects) object.material.set(&Material::clearcoat, 1);
+    for (Object& object : scene.objects) object.material.set(&Pbr::clearcoat, 1);
 }
 
 void show_sky(Scene& scene) { scene.environment = {.sky = true}; }

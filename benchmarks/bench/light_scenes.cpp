@@ -1,5 +1,7 @@
 #include "light_scenes.hpp"
 
+#include <tessera/shaders/models/toon.hpp>
+
 #include "effect_scenes.hpp"
 
 namespace tessera::bench {
@@ -32,7 +34,7 @@ Light overhead_spot() {
             .cone = CutoffCone{18, 22}};
 }
 
-template <Shading Model>
+template <const Shading& Model>
 void use_shading(Scene& scene) {
     scene.shading = Model;
 }
@@ -45,7 +47,7 @@ void use_outlined_toon(Scene& scene) {
 
 void use_face_map(Scene& scene) {
     scene.shading = Shading::toon;
-    for (Object& object : scene.objects) object.material.set(&Material::face_map, floor_map(scene));
+    for (Object& object : scene.objects) object.material.set(&Toon::face_map, floor_map(scene));
 }
 
 void add_rims(Scene& scene) {

@@ -48,12 +48,12 @@ MaterialOverride override_for(const Material& material, AssetFolder& assets) {
     const auto take = [&](auto... members) { (changes.set(members, material.*members), ...); };
     take(&Material::albedo, &Material::specular, &Material::shininess, &Material::metallic,
          &Material::roughness, &Material::alpha, &Material::opacity, &Material::double_sided);
-    for (const auto member : material_maps) {
+    for_each_map_member([&](TextureMap Material::*member) {
         TextureMap map = material.*member;
-        if (!map) continue;
+        if (!map) return;
         map.source = assets.file_of(*map.texture);
         changes.set(member, map);
-    }
+    });
     return changes;
 }
 

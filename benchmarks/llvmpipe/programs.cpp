@@ -6,6 +6,7 @@
 
 #include <tessera/error.hpp>
 #include <tessera/geometry/transform.hpp>
+#include <tessera/shaders/models/pbr.hpp>
 #include <tessera/simd/portable_math.hpp>
 
 #include "glsl.hpp"
@@ -118,14 +119,12 @@ std::string scene_definitions(const Setting& setting) {
                 define("TONE_MAPS", setting.tone_maps), scene_glsl, setting.own_glsl);
 }
 
-const char* color_expression(Shading shading) {
-    switch (shading) {
-        case Shading::unlit: return "albedo";
-        case Shading::normals: return "n * 0.5 + 0.5";
-        case Shading::blinn_phong:
-        case Shading::pbr: return "lit";
-        default: throw Error("a shading model of this kind");
-    }
+const char* color_expression(const StagedBatch& batch) {
+    const ShadingModel& model = *batch.model;
+    if (model == Shading::unlit || batch.lacks_normals) return "albedo";
+    if (model == Shading::normals) return "n * 0.5 + 0.5";
+    if (model == Shading::blinn_phong || model == Shading::pbr) return "lit";
+    throw Error("a shading model of this kind");
 }
 
 }  // namespace
@@ -159,8 +158,9 @@ ProgramPair Programs::for_batch(const StagedBatch& batch, const VertexWork& work
     if (material.model != nullptr || (material.shader && !has_own_shader_)) throw Error("a shader in C++");
     if (material.outline_width > 0 || material.rim + material.fresnel_rim != glm::vec3(0))
         throw Error("outlines or rims");
-    const bool is_pbr = batch.shading == Shading::pbr;
-    if (material.clearcoat > 0 || material.anisotropy > 0 || material.reflection > 0)
+    const Pbr* layers = batch.model->get<Pbr>();
+    const bool is_pbr = layers != nullptr;
+    if ((is_pbr && layers->clearcoat + layers->anisotropy > 0) || material.reflection > 0)
         throw Error("a coated, brushed or mirroring material");
     const std::string head =
         "#version 450 core\n" + define("INSTANCED", work.instanced) + define("JOINTS", work.joints) +
@@ -169,7 +169,7 @@ ProgramPair Programs::for_batch(const StagedBatch& batch, const VertexWork& work
         define("BLENDED", blended) + define("SHINY", material.specular != glm::vec3(0)) +
         define("GLOWS", material.emission != glm::vec3(0)) + define("IS_PBR", is_pbr) +
         define("REFLECT", is_pbr ? "cook_torrance" : "blinn_phong") +
-        define("COLOR", material.shader ? "own_color(position, normal)" : color_expression(batch.shading)) +
+        define("COLOR", material.shader ? "own_color(position, normal)" : color_expression(batch)) +
         map_definitions(material);
 
     const bool cut_out = is_cut_out(batch);

@@ -1,19 +1,24 @@
-#include <tessera/shaders/models/gouraud.hpp>
+// Gouraud, "Continuous Shading of Curved Surfaces" (1971): light the vertices, and interpolate. Highlights
+// and shadows are only as fine as the mesh. Colour maps are still read at each pixel;
+// normal maps have no effect.
+#include <tessera/shaders/models/built_in.hpp>
 
-namespace tessera::inline TESSERA_ISA {
+namespace tessera {
 
-[[gnu::flatten, gnu::noinline]] Lobes light_vertex(const Vec3& position, const Vec3& normal,
-                                                   const glm::vec4& eye, const Material& material,
-                                                   const Lighting& lighting) noexcept {
-    Surface surface{};
-    surface.position = position;
-    surface.normal = surface.vertex_normal = normal;
-    surface.eye = &eye;
-    const Vec3 to_eye = surface.to_eye();
-    return sum_lobes(surface, lighting, [&](const LightSample& light) -> std::optional<Float> {
-        if (material.specular == glm::vec3(0)) return std::nullopt;
-        return pow(dot(normal, normalize(light.direction + to_eye)), material.shininess);
-    });
-}
+struct Gouraud {
+    static constexpr auto name = "gouraud";
+    static constexpr bool is_built_in = true;
+    static constexpr ModelNeeds needs{.interpolated = Interpolated::vertex_light};
+    static constexpr std::array material_keys{"albedo", "specular", "shininess", "reflection"};
 
-}  // namespace tessera::inline TESSERA_ISA
+    Vec3 operator()(const Surface& surface, const Lighting& lighting) const {
+        const Lobes& light = *surface.vertex_light;
+        // Outside its triangle, as a pixel's centre may be, interpolation can overshoot.
+        const Vec3 direct = max(fma(light.diffuse, surface.albedo, light.highlight * surface.specular()), 0);
+        return direct + glow_and_ambient(surface, lighting);
+    }
+};
+
+template const detail::LaneModel& detail::built_in<Gouraud>();
+
+}  // namespace tessera

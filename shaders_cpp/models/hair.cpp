@@ -5,20 +5,19 @@
 //
 // Real hair shows two bands, one off its surface and a tinted one from inside, pushed apart by its scales.
 // Leaning T along the normal moves each (Scheuermann, "Hair Rendering and Shading", 2004).
-#include <tessera/shaders/models.hpp>
+#include <tessera/shaders/models/built_in.hpp>
+#include <tessera/shaders/models/hair.hpp>
 
-namespace tessera::inline TESSERA_ISA {
+namespace tessera {
 
-[[gnu::flatten]] Vec3 shade_hair(const Surface& surface, const Lighting& lighting) {
-    const Material& material = *surface.material;
-    const TangentFrame frame = surface.frame_for(material.hair_shift_map);
-    const Float ripple = material.hair_shift_map ? surface.read(material.hair_shift_map).x - 0.5f : Float(0);
-    const auto strand = [&](float shift) {
-        return normalize(
-            fma(surface.normal, ripple + shift, material.hair_along_u ? frame.tangent : frame.bitangent));
+[[gnu::flatten]] Vec3 Hair::operator()(const Surface& surface, const Lighting& lighting) const {
+    const TangentFrame frame = surface.frame_for(shift_map);
+    const Float ripple = shift_map ? surface.read(shift_map).x - 0.5f : Float(0);
+    const auto strand = [&](float lean) {
+        return normalize(fma(surface.normal, ripple + lean, along_u ? frame.tangent : frame.bitangent));
     };
-    const Vec3 first = strand(material.hair_shift);
-    const Vec3 second = strand(material.hair_second_shift);
+    const Vec3 first = strand(shift);
+    const Vec3 second = strand(second_shift);
     const auto band = [](Float t_dot_h, Float exponent) {
         return smoothstep(-1, 0, t_dot_h) * pow(1 - square(t_dot_h), exponent * 0.5f);
     };
@@ -28,12 +27,13 @@ namespace tessera::inline TESSERA_ISA {
     const Vec3 to_eye = surface.to_eye();
     const Vec3 direct = sum_over_lights(surface, lighting, [&](const LightSample& light) {
         const Vec3 halfway = normalize(light.direction + to_eye);
-        const Vec3 highlight =
-            fma(specular, band(dot(first, halfway), shininess),
-                material.hair_second_specular * band(dot(second, halfway), material.hair_second_shininess));
+        const Vec3 highlight = fma(specular, band(dot(first, halfway), shininess),
+                                   second_specular * band(dot(second, halfway), second_shininess));
         return Reflection{fma(surface.albedo, light.n_dot_l, highlight), highlight};
     });
     return direct + glow_and_ambient(surface, lighting);
 }
 
-}  // namespace tessera::inline TESSERA_ISA
+template const detail::LaneModel& detail::built_in<Hair>();
+
+}  // namespace tessera

@@ -1,10 +1,19 @@
-#include <tessera/shaders/models.hpp>
+#include <tessera/shaders/models/built_in.hpp>
 
-namespace tessera::inline TESSERA_ISA {
+namespace tessera {
 
 /// The world-space normal as a linear colour: -1 is black and 1 is full.
-Vec3 shade_normals(const Surface& surface, const Lighting& /*lighting*/) {
-    return fma(surface.normal, 0.5f, Vec3(0.5f));
-}
+struct Normals {
+    static constexpr auto name = "normals";
+    static constexpr bool is_built_in = true;
+    static constexpr ModelNeeds needs{.lights = false, .interpolated = Interpolated::nothing_more};
+    static constexpr std::array<const char*, 0> material_keys{};
 
-}  // namespace tessera::inline TESSERA_ISA
+    Vec3 operator()(const Surface& surface, const Lighting& /*lighting*/) const {
+        return fma(surface.normal, 0.5f, Vec3(0.5f));
+    }
+};
+
+template const detail::LaneModel& detail::built_in<Normals>();
+
+}  // namespace tessera

@@ -4,10 +4,11 @@
 #include <algorithm>
 
 #include <tessera/shaders/microfacets.hpp>
-#include <tessera/shaders/models.hpp>
+#include <tessera/shaders/models/built_in.hpp>
+#include <tessera/shaders/models/pbr.hpp>
 #include <tessera/shaders/surroundings.hpp>
 
-namespace tessera::inline TESSERA_ISA {
+namespace tessera {
 namespace {
 
 /// A surface with its maps read.
@@ -81,18 +82,18 @@ Vec3 base_layer(const PbrPoint& point, const Lobe& lobe, const Vec3& mirror_norm
 }
 
 /// KHR_materials_anisotropy.
-[[gnu::noinline, gnu::flatten]] Vec3 brushed_base_layer(const PbrPoint& point) {
+[[gnu::noinline, gnu::flatten]] Vec3 brushed_base_layer(const PbrPoint& point, const Pbr& layers) {
     const Surface& surface = point.surface;
     const Material& material = *surface.material;
-    const Vec3 map = material.anisotropy_map ? surface.read(material.anisotropy_map).xyz() : Vec3(1, 0.5f, 1);
-    const Float anisotropy = saturate(map.z * material.anisotropy);
+    const Vec3 map = layers.anisotropy_map ? surface.read(layers.anisotropy_map).xyz() : Vec3(1, 0.5f, 1);
+    const Float anisotropy = saturate(map.z * layers.anisotropy);
     const Vec2 mapped = fma(map.xy(), 2, Vec2(-1));
-    const Float turns = material.anisotropy_rotation / 360;
+    const Float turns = layers.anisotropy_rotation / 360;
     const Vec2 direction = fma(mapped, cos_turns(turns), Vec2(-mapped.y, mapped.x) * sin_turns(turns));
 
     // glTF has one tangent frame, that of the normal map's coordinates, whichever set the directions are in.
     const TangentFrame frame =
-        surface.frame_for(material.normal_map ? material.normal_map : material.anisotropy_map);
+        surface.frame_for(material.normal_map ? material.normal_map : layers.anisotropy_map);
     const Vec3& n = surface.normal;
     const Vec3 across = cross(n, fma(frame.tangent, direction.x, frame.bitangent * direction.y));
     // Without texture coordinates there is no tangent, and the grooves run around the Y axis.
@@ -108,13 +109,13 @@ Vec3 base_layer(const PbrPoint& point, const Lobe& lobe, const Vec3& mirror_norm
 }
 
 /// KHR_materials_clearcoat: a varnish with its own normal, which takes its Fresnel share of the light.
-[[gnu::noinline, gnu::flatten]] Vec3 under_clearcoat(const PbrPoint& point, const Vec3& base) {
+[[gnu::noinline, gnu::flatten]] Vec3 under_clearcoat(const PbrPoint& point, const Pbr& layers,
+                                                     const Vec3& base) {
     const Surface& surface = point.surface;
-    const Material& material = *surface.material;
-    const Vec3 normal = surface.mapped_normal(material.clearcoat_normal_map, material.clearcoat_normal_scale);
+    const Vec3 normal = surface.mapped_normal(layers.clearcoat_normal_map, layers.clearcoat_normal_scale);
     const Float n_dot_v = view_cosine(normal, point.to_eye);
     const Float roughness =
-        saturate(surface.read(material.clearcoat_roughness_map).y * material.clearcoat_roughness);
+        saturate(surface.read(layers.clearcoat_roughness_map).y * layers.clearcoat_roughness);
 
     const GgxLobe lobe(normal, n_dot_v, roughness);
     // A light can face the coat where it does not face the base.
@@ -128,13 +129,13 @@ Vec3 base_layer(const PbrPoint& point, const Lobe& lobe, const Vec3& mirror_norm
     if (point.lighting.surroundings != nullptr)
         coat = fma(glossy_reflection(point, normal, roughness), point.unoccluded, coat);
 
-    const Float amount = saturate(surface.read(material.clearcoat_map).x * material.clearcoat);
+    const Float amount = saturate(surface.read(layers.clearcoat_map).x * layers.clearcoat);
     return mix(base, coat, amount * mix(Float(0.04f), 1, schlick_weight(n_dot_v)));
 }
 
 }  // namespace
 
-[[gnu::flatten]] Vec3 shade_pbr(const Surface& surface, const Lighting& lighting) {
+[[gnu::flatten]] Vec3 Pbr::operator()(const Surface& surface, const Lighting& lighting) const {
     const Material& material = *surface.material;
     const Vec4 map = surface.read(material.metallic_roughness_map);
     const Float occlusion = shares_occlusion_map(material) ? mix(Float(1), map.x, material.occlusion_strength)
@@ -146,13 +147,15 @@ Vec3 base_layer(const PbrPoint& point, const Lobe& lobe, const Vec3& mirror_norm
                          .n_dot_v = view_cosine(surface.normal, to_eye),
                          .metallic = saturate(map.z * material.metallic),
                          .roughness = saturate(map.y * material.roughness),
-                         .unoccluded = occlusion * openness(surface, lighting)};
+                         .unoccluded = occlusion * ambient_visibility(surface, lighting)};
 
     const Vec3 base =
-        material.anisotropy > 0
-            ? brushed_base_layer(point)
+        anisotropy > 0
+            ? brushed_base_layer(point, *this)
             : base_layer(point, GgxLobe(surface.normal, point.n_dot_v, point.roughness), surface.normal);
-    return material.clearcoat > 0 ? under_clearcoat(point, base) : base;
+    return clearcoat > 0 ? under_clearcoat(point, *this, base) : base;
 }
 
-}  // namespace tessera::inline TESSERA_ISA
+template const detail::LaneModel& detail::built_in<Pbr>();
+
+}  // namespace tessera

@@ -1,7 +1,17 @@
-#include <tessera/shaders/models.hpp>
+#include <tessera/shaders/models/built_in.hpp>
 
-namespace tessera::inline TESSERA_ISA {
+namespace tessera {
 
-Vec3 shade_unlit(const Surface& surface, const Lighting& /*lighting*/) { return surface.albedo; }
+struct Unlit {
+    static constexpr auto name = "unlit";
+    static constexpr bool is_built_in = true;
+    static constexpr ModelNeeds needs{
+        .lights = false, .normals = false, .interpolated = Interpolated::nothing_more};
+    static constexpr std::array material_keys{"albedo"};
 
-}  // namespace tessera::inline TESSERA_ISA
+    Vec3 operator()(const Surface& surface, const Lighting& /*lighting*/) const { return surface.albedo; }
+};
+
+template const detail::LaneModel& detail::built_in<Unlit>();
+
+}  // namespace tessera

@@ -27,10 +27,9 @@ std::size_t bytes_held_by(const Model& model) {
     }
     std::set<const Texture*> textures;
     for (const Material& material : model.materials) {
-        for (const auto map : material_maps) {
-            const Texture* texture = (material.*map).texture.get();
-            if (texture != nullptr && textures.insert(texture).second) bytes += bytes_held_by(*texture);
-        }
+        for_each_map(material, material.model, [&](const TextureMap& map) {
+            if (textures.insert(map.texture.get()).second) bytes += bytes_held_by(*map.texture);
+        });
     }
     return bytes;
 }

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include <tessera/error.hpp>
@@ -26,6 +28,22 @@ Model read_model(InputFile input, ModelFormat format, LoadContext& context) {
     throw Error("this format has no reader");
 }
 
+/// Exporters write values a little outside their ranges, and the renderer would refuse the whole model for
+/// one.
+void clamp_to_rules(Material& material) {
+    for_each_field<Material>([&]<class Value>(const Field<Material, Value>& field) {
+        const auto clamp = [&](float& number) {
+            number =
+                std::isnan(number) ? 0 : float(std::clamp<double>(number, field.rule.low, field.rule.high));
+        };
+        Value& value = material.*field.member;
+        if constexpr (std::is_same_v<Value, float>) clamp(value);
+        if constexpr (std::is_same_v<Value, glm::vec3>) {
+            for (int i = 0; i < 3; ++i) clamp(value[i]);
+        }
+    });
+}
+
 void turn_upright(Model& model, UpAxis up) {
     model.source_up = up;
     if (up == UpAxis::y) return;
@@ -52,6 +70,7 @@ LoadedModel load_input(InputFile input, const std::filesystem::path& file, const
         context.rethrow_if_stopped();
         throw;
     }
+    std::ranges::for_each(model->materials, clamp_to_rules);
     turn_upright(*model, options.up.value_or(UpAxis::y));
     context.finish();
     // STL comes from CAD and goes to printers, where Z is up.

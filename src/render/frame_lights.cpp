@@ -86,8 +86,9 @@ PassStats FrameLights::prepare(const Scene& scene, const Stage& stage, const Vie
         receivers.corners = corners_within(receivers.box, receivers.planes);
         receivers.obstacles = scene.ground ? stage.bounds() : stage.bounds_without_floor();
         receivers.subjects = find_shadow_subjects(stage);
-        receivers.lit_at_vertices =
-            std::ranges::count(stage.batches(), Shading::gouraud, &StagedBatch::shading) > 0;
+        receivers.lit_at_vertices = std::ranges::any_of(stage.batches(), [](const StagedBatch& batch) {
+            return batch.needs.interpolated == Interpolated::vertex_light;
+        });
     }
     for (const Light& light : lights_) {
         if (light.type == LightType::spot && light.beam > 0)

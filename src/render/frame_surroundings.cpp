@@ -6,7 +6,6 @@
 #include <tessera/error.hpp>
 #include <tessera/geometry/transform.hpp>
 #include <tessera/scene/framing.hpp>
-#include <tessera/shaders/sky.hpp>
 #include <tessera/shaders/studio.hpp>
 
 namespace tessera::detail::inline TESSERA_ISA {
@@ -16,12 +15,7 @@ void check_probes(const std::vector<Probe>& probes) {
     if (probes.size() > Probe::max_count)
         throw Error(ErrorKind::limit,
                     "the scene is past the limit of " + std::to_string(Probe::max_count) + " probes");
-    for (const Probe& probe : probes) {
-        if (probe.size < 1 || probe.size > Probe::max_size)
-            throw Error("a probe's size must be from 1 to " + std::to_string(Probe::max_size));
-        if (!(probe.radius > 0) || !is_finite_point(probe.position))
-            throw Error("a probe needs a finite position and a positive radius");
-    }
+    for (const Probe& probe : probes) check_fields(probe, "a probe");
 }
 
 std::optional<Bounds> box_on_stage(const std::optional<WorldBounds>& box, const Stage& stage) {
@@ -66,9 +60,7 @@ PassStats FrameSurroundings::prepare(const Scene& scene, const Stage& stage, con
 }
 
 void FrameSurroundings::place_environment(const Environment& environment, UpAxis up, const Stage& stage) {
-    if (!(environment.intensity >= 0 && std::isfinite(environment.intensity + environment.rotate)))
-        throw Error(
-            "the environment's intensity and rotation must be finite, and its intensity not negative");
+    check_fields(environment, "the environment");
     if (!environment.map && !studio_) studio_ = make_studio();
     PlacedCubeMap& placed = surroundings_.distant;
     const std::optional<Bounds> box = box_on_stage(environment.box, stage);
@@ -83,10 +75,6 @@ void FrameSurroundings::place_environment(const Environment& environment, UpAxis
             placed.rotation.value_or(glm::mat3(1)) * glm::mat3(make_transform(glm::vec3(0), angles));
     }
     if (environment.sky.value_or(false)) sky_blur_ = environment.sky_blur;
-}
-
-void FrameSurroundings::draw_sky(Pass& pass, std::optional<float> tone_mapping_gain) const {
-    if (sky_blur_) tessera::draw_sky(pass, surroundings_.distant, *sky_blur_, tone_mapping_gain);
 }
 
 }  // namespace tessera::detail::inline TESSERA_ISA

@@ -8,6 +8,7 @@
 #include <tessera/scene/stage.hpp>
 #include <tessera/shaders/surroundings.hpp>
 
+#include "render/material_draws.hpp"
 #include "render/probe_camera.hpp"
 
 namespace tessera::detail::inline TESSERA_ISA {
@@ -27,8 +28,7 @@ public:
         return probe_maps_;
     }
 
-    /// Does nothing unless the scene shows its sky.
-    void draw_sky(Pass& pass, std::optional<float> tone_mapping_gain) const;
+    [[nodiscard]] Sky sky() const { return sky_blur_ ? Sky{&surroundings_.distant, *sky_blur_} : Sky{}; }
 
 private:
     void place_environment(const Environment& environment, UpAxis up, const Stage& stage);

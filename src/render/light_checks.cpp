@@ -25,14 +25,17 @@ void require_of_light(bool holds, std::size_t index, const char* what) {
     if (!holds) throw Error("light " + std::to_string(index) + ": " + what);
 }
 
+void check_numbers(const Light& light, std::size_t index) try {
+    const auto check_law = [](const auto& law) { check_fields(law); };
+    check_fields(light);
+    std::visit(check_law, light.falloff);
+    std::visit(check_law, light.cone);
+} catch (const Error& error) {
+    throw error.within("light " + std::to_string(index));
+}
+
 void check_shadow(const Light& light, std::size_t index) {
     require_of_light(light.type != LightType::hemisphere, index, "a hemisphere light casts no shadow");
-    ShadowSettings::for_each_limit([&](const char* name, auto member, int least, int most) {
-        const double value = *light.shadow.*member;
-        if (value >= least && value <= most) return;
-        throw Error("light " + std::to_string(index) + ": a shadow's " + name + " must be from " +
-                    std::to_string(least) + " to " + std::to_string(most));
-    });
     require_of_light(light.obeys_cascades_rule(), index, Light::cascades_rule);
 }
 
@@ -46,7 +49,7 @@ void check_lights(std::span<const Light> lights) {
         require_of_light(!is_aimed || is_direction(light.direction), i,
                          "a light's direction must be finite and not zero");
         require_of_light(is_direction(light.up), i, "up must be finite and not zero");
-        require_of_light(reach_of(light.falloff) > 0, i, "its falloff must end at a distance above 0");
+        check_numbers(light, i);
         require_of_light(is_aimed || !light.projector, i,
                          "only directional and spot lights have a projector");
         require_of_light(!light.projector || light.projector.texture->format() != PixelFormat::r32u, i,

@@ -2,12 +2,19 @@
 #pragma once
 
 #include <tessera/render/object_shader.hpp>
+#include <tessera/shaders/surroundings.hpp>
 
 namespace tessera::detail::inline TESSERA_ISA {
 
-/// Lit colours: first the opaque batches, and after any sky the see-through ones.
-void draw_opaque(Pass& pass, const Stage& stage, const Lighting& lighting);
-void draw_blended(Pass& pass, const Stage& stage, const Lighting& lighting);
+struct Sky {
+    /// Null for no sky.
+    const PlacedCubeMap* map = nullptr;
+    float blur = 0;
+};
+
+/// What one view shows, in order: the opaque batches, the sky wherever they leave room, and the see-through
+/// ones.
+void draw_view(Pass& pass, const Stage& stage, const Lighting& lighting, const Sky& sky);
 
 /// Whether anything shows a colour of its own, whatever the lights.
 bool has_unlit_surfaces(const Stage& stage);
@@ -22,11 +29,16 @@ void draw_data(Pass& pass, const Stage& stage);
 
 /// Where one surface must stand for a pixel,
 /// a see-through material counts where its alpha reaches its cutoff.
-enum class Solidity : std::uint8_t { nowhere, in_places, everywhere };
-Solidity solidity_of(const StagedBatch& batch);
+enum class AlphaTest : std::uint8_t { always_fails, per_pixel, always_passes };
+AlphaTest alpha_test_of(const StagedBatch& batch);
 
 /// Lines and points have no sides to cull, and grow with the picture so that they stay visible.
 DrawState state_for(const Pass& pass, const StagedBatch& batch);
+
+/// Null unless the material has one. The stage must be for this instruction set.
+inline const LaneObjectShader* own_shader_of(const StagedBatch& batch) {
+    return static_cast<const LaneObjectShader*>(batch.material->shader.get());
+}
 
 /// Calls record(pass, batch) for each of the stage's batches.
 template <class Record>
@@ -37,10 +49,11 @@ void record_batches(Pass& pass, const Stage& stage, Record record) {
 
 /// Draws a batch where it is solid, with the alpha test if it needs one.
 template <class S>
-void draw_solid_parts(Pass& pass, const StagedBatch& batch, const S& shader, const DrawState& state) {
-    const Solidity solidity = state.blend == Blend::none ? solidity_of(batch) : Solidity::everywhere;
-    if (solidity == Solidity::everywhere) pass.draw(*batch.mesh, batch.placements, shader, state);
-    if (solidity == Solidity::in_places) pass.draw(*batch.mesh, batch.placements, CutOut<S>{shader}, state);
+void draw_alpha_tested(Pass& pass, const StagedBatch& batch, const S& shader, const DrawState& state) {
+    const AlphaTest alpha_test = state.blend == Blend::none ? alpha_test_of(batch) : AlphaTest::always_passes;
+    if (alpha_test == AlphaTest::always_passes) pass.draw(*batch.mesh, batch.placements, shader, state);
+    if (alpha_test == AlphaTest::per_pixel)
+        pass.draw(*batch.mesh, batch.placements, CutOut<S>{shader}, state);
 }
 
 }  // namespace tessera::detail::inline TESSERA_ISA

@@ -7,7 +7,6 @@
 
 #include <tessera/error.hpp>
 #include <tessera/scene/framing.hpp>
-#include <tessera/shaders/sky.hpp>
 
 #include "render/material_draws.hpp"
 #include "render/reused_texture.hpp"
@@ -60,11 +59,9 @@ CubeMap ProbeCamera::draw(const Probe& probe, const Surroundings* surroundings, 
         Texture& image = sized(images_[face], glm::ivec2(probe.size), PixelFormat::rgba32f);
         pass_.reset(
             {.targets = {Target{image.view(), scene_.background}}, .samples = scene_.samples, .view = view});
-        draw_opaque(pass_, stage_, lighting_);
         // The environment lights the scene whether or not the camera shows it.
-        if (surroundings != nullptr && surroundings->distant.map != nullptr)
-            draw_sky(pass_, surroundings->distant);
-        draw_blended(pass_, stage_, lighting_);
+        const bool has_sky = surroundings != nullptr && surroundings->distant.map != nullptr;
+        draw_view(pass_, stage_, lighting_, {has_sky ? &surroundings->distant : nullptr});
         stats += pipeline.run(pass_);
         faces[face] = &image;
     }

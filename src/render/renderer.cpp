@@ -10,17 +10,17 @@
 #include <tessera/scene/baked_occlusion.hpp>
 #include <tessera/scene/framing.hpp>
 #include <tessera/shaders/tone_mapping.hpp>
-#include <tessera/simd/cpu.hpp>
 #include <tessera/simd/portable_math.hpp>
 
 #include "pipeline/arena.hpp"
 #include "render/depth_cue.hpp"
 #include "render/frame_lights.hpp"
+#include "render/frame_renderer.hpp"
 #include "render/frame_surroundings.hpp"
 #include "render/material_draws.hpp"
 #include "render/reused_texture.hpp"
 
-namespace tessera {
+namespace tessera::inline TESSERA_ISA {
 namespace {
 
 using Clock = std::chrono::steady_clock;
@@ -31,7 +31,7 @@ double milliseconds_since(Clock::time_point start) {
 }
 
 /// Exposes and tone-maps what was drawn, then lays it over the background, which so keeps its exact colour.
-struct Develop {
+struct DisplayTransform {
     ToneMapping curve;
     float gain;
     /// Multiplied by its alpha.
@@ -55,7 +55,7 @@ struct Develop {
 
 glm::ivec2 size_of(const ImageView& image) { return {image.width, image.height}; }
 
-Develop development_of(const Scene& scene, const Stage& stage) {
+DisplayTransform display_transform_of(const Scene& scene, const Stage& stage) {
     if (!(std::abs(scene.exposure) <= 64)) throw Error("the exposure must be from -64 to 64 stops");
     return {resolve_tone_mapping(scene, stage),
             portable::exp2(scene.exposure),
@@ -64,17 +64,15 @@ Develop development_of(const Scene& scene, const Stage& stage) {
 
 }  // namespace
 
-class Renderer::Frame {
+class LaneRenderer final : public detail::FrameRenderer {
 public:
-    explicit Frame(int threads) : arena_(threads) {}
+    explicit LaneRenderer(int threads) : arena_(threads) {}
 
-    enum class Change : bool { anything, camera };
-
-    void render(const Scene& scene, const Outputs& outputs, Change change) {
+    void render(const Scene& scene, const Outputs& outputs, Change change) override {
         arena_.execute([&] { draw(with_occlusion_baked(scene, change), outputs, change); });
     }
 
-    void bake_probes(Scene& scene) {
+    void bake_probes(Scene& scene) override {
         for (Probe& probe : scene.probes) probe.baked = nullptr;
         if (std::ranges::all_of(scene.probes, &Probe::dynamic)) return;
         arena_.execute([&] {
@@ -86,9 +84,14 @@ public:
         }
     }
 
-    [[nodiscard]] const FrameStats& stats() const { return stats_; }
-    [[nodiscard]] const Stage& stage() const { return stage_; }
-    [[nodiscard]] detail::ShadowMaps& shadow_maps() { return lights_.shadow_maps(); }
+    [[nodiscard]] const FrameStats& stats() const override { return stats_; }
+    [[nodiscard]] const Stage& stage() const override { return stage_; }
+    void keep_shadow_maps(std::optional<std::uint64_t> version) override {
+        lights_.shadow_maps().keep(version);
+    }
+    [[nodiscard]] std::span<const DrawnShadowMap> shadow_maps() override {
+        return lights_.shadow_maps().drawn();
+    }
 
 private:
     /// The scene itself, or a copy if Scene::baked_ao has changed since bake_occlusion was called.
@@ -111,6 +114,8 @@ private:
     View set_stage(const Scene& scene, int width, int height, Change change = Change::anything) {
         const bool is_staged = std::exchange(staged_, nullptr) == &scene && change == Change::camera;
         is_staged ? stage_.follow_camera(scene) : stage_.set(scene);
+        if (const InstructionSet set = detail::set_to_draw(stage_); set != compiled_instruction_set)
+            throw OtherSetNeeded(set);
         staged_ = &scene;
         return view_of(scene, stage_, width, height);
     }
@@ -143,18 +148,17 @@ private:
     }
 
     void prepare_lighting(const Scene& scene, const View& view, glm::ivec2 size) {
+        if (scene.ground) check_fields(*scene.ground, "the ground");
         stats_.camera += surroundings_.prepare(scene, stage_, view, pipeline_);
         stats_.shadows += lights_.prepare(scene, stage_, view, pipeline_, lighting_);
         lighting_.surroundings = surroundings_.surroundings();
-        const bool cues_depth = !scene.lights && scene.shading != Shading::unlit;
-        lighting_.depth_cue = cues_depth ? detail::fit_depth_cue(stage_, view) : glm::vec4(0);
+        lighting_.depth_cue = scene.lights ? glm::vec4(0) : detail::fit_depth_cue(stage_, view);
         lighting_.screen_occlusion = nullptr;
         if (scene.ssao && !stage_.bounds().empty()) estimate_occlusion(*scene.ssao, view, size);
     }
 
     void estimate_occlusion(const Ssao& ssao, const View& view, glm::ivec2 size) {
-        if (!(ssao.strength >= 0) || !(ssao.radius.value_or(1) > 0))
-            throw Error("SSAO needs a positive radius and a strength that is not negative");
+        check_fields(ssao, "SSAO");
         const float radius = ssao.radius ? *ssao.radius : default_ssao_radius(stage_);
         const ImageView depth = occlusion_.begin(view, ssao.half_resolution ? (size + 1) / 2 : size, radius);
         pass_.reset({.depth = {depth}, .view = view});
@@ -168,35 +172,33 @@ private:
     }
 
     void draw_color(const Scene& scene, const View& view, const Outputs& outputs) {
-        Develop develop = development_of(scene, stage_);
+        DisplayTransform display = display_transform_of(scene, stage_);
         // A curve over the whole picture would change unlit colours too, which the scene did not ask for.
         // Post-processes, though, are promised the light before any curve.
         lighting_.tone_mapping_gain.reset();
-        if (!scene.tone_mapping && develop.curve != ToneMapping::none && scene.post_processes.empty() &&
+        if (!scene.tone_mapping && display.curve != ToneMapping::none && scene.post_processes.empty() &&
             detail::has_unlit_surfaces(stage_)) {
-            develop.curve = ToneMapping::none;
-            lighting_.tone_mapping_gain = develop.gain;
+            display.curve = ToneMapping::none;
+            lighting_.tone_mapping_gain = display.gain;
         }
-        const bool develops = develop.changes_light() || !scene.post_processes.empty();
-        const Target picture{outputs.color, develops ? glm::vec4(0) : develop.background, Load::clear,
-                             scene.background.a < 1};
+        const bool transforms_samples = display.changes_light() || !scene.post_processes.empty();
+        const Target picture{outputs.color, transforms_samples ? glm::vec4(0) : display.background,
+                             Load::clear, scene.background.a < 1};
         const Target target =
             scene.post_processes.empty()
                 ? picture
                 : Target{detail::sized(light_[0], size_of(outputs.color), PixelFormat::rgba32f).view()};
 
         pass_.reset({.targets = {target}, .samples = scene.samples, .view = view, .cost = outputs.cost});
-        if (develops && scene.post_processes.empty()) pass_.finish(develop);
-        detail::draw_opaque(pass_, stage_, lighting_);
-        surroundings_.draw_sky(pass_, lighting_.tone_mapping_gain);
-        detail::draw_blended(pass_, stage_, lighting_);
+        if (transforms_samples && scene.post_processes.empty()) pass_.finish(display);
+        detail::draw_view(pass_, stage_, lighting_, surroundings_.sky());
         stats_.camera += lights_.draw_effects(pass_);
         stats_.camera += pipeline_.run(pass_);
-        if (!scene.post_processes.empty()) post_process(scene.post_processes, view, develop, picture);
+        if (!scene.post_processes.empty()) post_process(scene.post_processes, view, display, picture);
     }
 
     /// Each step reads one of two textures and draws into the other; the last draws the picture.
-    void post_process(std::span<const PostProcess> steps, const View& view, const Develop& develop,
+    void post_process(std::span<const PostProcess> steps, const View& view, const DisplayTransform& display,
                       const Target& picture) {
         Texture& depth = detail::sized(depth_, size_of(picture.image), PixelFormat::r32f);
         Texture& normals = detail::sized(normals_, size_of(picture.image), PixelFormat::rgba32f);
@@ -211,7 +213,7 @@ private:
             pass_.reset({.targets = {target}, .view = view});
             const FrameTextures frame{light_[0].value(), depth, normals, view};
             step(pass_, frame);
-            if (is_last) pass_.finish(develop);
+            if (is_last) pass_.finish(display);
             stats_.camera += pipeline_.run(pass_);
             if (!is_last) std::swap(light_[0], light_[1]);
         }
@@ -242,39 +244,13 @@ private:
     FrameStats stats_;
 };
 
-Renderer::Renderer(int threads) {
-    require_supported_cpu();
-    frame_ = std::make_unique<Frame>(threads);
+}  // namespace tessera::inline TESSERA_ISA
+
+namespace tessera::detail {
+
+template <>
+std::unique_ptr<FrameRenderer> make_frame_renderer<compiled_instruction_set>(int threads) {
+    return std::make_unique<LaneRenderer>(threads);
 }
 
-Renderer::Renderer(Renderer&&) noexcept = default;
-Renderer& Renderer::operator=(Renderer&&) noexcept = default;
-Renderer::~Renderer() = default;
-
-Image Renderer::render(const Scene& scene) {
-    Image image(scene.width, scene.height);
-    render(scene, {image.view()});
-    return image;
-}
-
-void Renderer::render(const Scene& scene, const Outputs& outputs) {
-    frame_->render(scene, outputs, Frame::Change::anything);
-}
-
-void Renderer::render_from_new_camera(const Scene& scene, const Outputs& outputs) {
-    frame_->render(scene, outputs, Frame::Change::camera);
-}
-
-void Renderer::bake_probes(Scene& scene) { frame_->bake_probes(scene); }
-
-void Renderer::keep_shadow_maps(std::optional<std::uint64_t> version) { frame_->shadow_maps().keep(version); }
-
-const FrameStats& Renderer::stats() const { return frame_->stats(); }
-
-const Stage& Renderer::stage() const { return frame_->stage(); }
-
-std::span<const DrawnShadowMap> Renderer::shadow_maps() const { return frame_->shadow_maps().drawn(); }
-
-Image render(const Scene& scene) { return Renderer().render(scene); }
-
-}  // namespace tessera
+}  // namespace tessera::detail

@@ -7,16 +7,16 @@ namespace tessera::detail::inline TESSERA_ISA {
 namespace {
 
 void draw_caster(Pass& pass, const StagedBatch& batch) {
-    const Solidity solidity = solidity_of(batch);
-    if (batch.mesh->topology() != Topology::triangles || solidity == Solidity::nowhere) return;
+    const AlphaTest alpha_test = alpha_test_of(batch);
+    if (batch.mesh->topology() != Topology::triangles || alpha_test == AlphaTest::always_fails) return;
     if (batch.material->shader) {
         static const Lighting unlit;
-        batch.material->shader->draw(pass, batch, unlit, state_for(pass, batch));
-    } else if (solidity == Solidity::everywhere) {
+        own_shader_of(batch)->draw(pass, batch, unlit, state_for(pass, batch));
+    } else if (alpha_test == AlphaTest::always_passes) {
         pass.draw(*batch.mesh, batch.placements, DepthShader{}, state_for(pass, batch));
     } else {
         pass.draw(*batch.mesh, batch.placements,
-                  CutOut<SurfaceShader<carry_base_color>>{surface_shader<carry_base_color>(batch)},
+                  CutOut<SurfaceShader<base_color_varyings>>{surface_shader<base_color_varyings>(batch)},
                   state_for(pass, batch));
     }
 }
@@ -34,21 +34,21 @@ void draw_large_casters(Pass& pass, const StagedBatch& batch, float least_size) 
 
 void draw_batch_data(Pass& pass, const StagedBatch& batch) {
     if (!batch.material->shader) {
-        draw_solid_parts(pass, batch, data_shader(batch), state_for(pass, batch));
-    } else if (solidity_of(batch) != Solidity::nowhere) {
-        batch.material->shader->draw_data(pass, batch, state_for(pass, batch));
+        draw_alpha_tested(pass, batch, data_shader(batch), state_for(pass, batch));
+    } else if (alpha_test_of(batch) != AlphaTest::always_fails) {
+        own_shader_of(batch)->draw_data(pass, batch, state_for(pass, batch));
     }
 }
 
 }  // namespace
 
-Solidity solidity_of(const StagedBatch& batch) {
+AlphaTest alpha_test_of(const StagedBatch& batch) {
     const Material& material = *batch.material;
-    if (material.alpha == AlphaMode::opaque) return Solidity::everywhere;
+    if (material.alpha == AlphaMode::opaque) return AlphaTest::always_passes;
     const auto has_holes = [](const TextureMap& map) { return map && map.texture->has_transparency(); };
     if (batch.mesh->has_colors() || has_holes(material.albedo_map) || has_holes(material.opacity_map))
-        return Solidity::in_places;
-    return material.opacity >= material.alpha_cutoff ? Solidity::everywhere : Solidity::nowhere;
+        return AlphaTest::per_pixel;
+    return material.opacity >= material.alpha_cutoff ? AlphaTest::always_passes : AlphaTest::always_fails;
 }
 
 DrawState state_for(const Pass& pass, const StagedBatch& batch) {

@@ -18,18 +18,18 @@ Light camera_light(const glm::vec3& direction, const glm::vec3& color, float int
     return {.color = color, .intensity = intensity, .space = LightSpace::camera, .direction = direction};
 }
 
-bool draws_pbr(const Stage& stage) {
-    return std::ranges::find(stage.batches(), Shading::pbr, &StagedBatch::shading) != stage.batches().end();
+bool uses_environment(const Stage& stage) {
+    return std::ranges::any_of(stage.batches(),
+                               [](const StagedBatch& batch) { return batch.needs.environment; });
 }
 
-/// Only physically based surfaces are lit by an environment. It is asked only without a list of lights.
+/// Only some models are lit by an environment. It is asked only without a list of lights.
 bool environment_lights_everything(const Scene& scene, const Stage& stage) {
     const auto needs_lights = [](const StagedBatch& batch) {
-        return batch.shading != Shading::pbr && batch.shading != Shading::unlit &&
-               batch.shading != Shading::normals;
+        return batch.needs.lights && !batch.needs.environment;
     };
     const bool is_on = !scene.environment || scene.environment->intensity > 0;
-    return is_on && draws_pbr(stage) && std::ranges::none_of(stage.batches(), needs_lights);
+    return is_on && uses_environment(stage) && std::ranges::none_of(stage.batches(), needs_lights);
 }
 
 std::span<const Light> lights_of_models(const Scene& scene, const Stage& stage) {
@@ -52,7 +52,7 @@ float automatic_studio_intensity(const Scene& scene, const Stage& stage) {
     const bool has_key = has_automatic_lights(scene, stage) || std::ranges::any_of(stage.lights(), is_sun) ||
                          detail::model_light_gain(scene, stage) != 1;
     const float alone = has_key ? 0.55f : 1;
-    if (!draws_pbr(stage)) return 1;
+    if (!uses_environment(stage)) return 1;
     // Beside other models, physically based ones get the automatic lights too, and need less of it.
     return environment_lights_everything(scene, stage) ? alone : alone / 2;
 }
@@ -125,12 +125,12 @@ void fix_lighting(Scene& scene, const Stage& stage) {
 }
 
 ToneMapping resolve_tone_mapping(const Scene& scene, const Stage& stage) {
-    return scene.tone_mapping.value_or(draws_pbr(stage) ? ToneMapping::neutral : ToneMapping::none);
+    return scene.tone_mapping.value_or(uses_environment(stage) ? ToneMapping::neutral : ToneMapping::none);
 }
 
 std::optional<Environment> resolve_environment(const Scene& scene, const Stage& stage) {
     const auto reflects = [](const StagedBatch& batch) {
-        return batch.shading == Shading::pbr || batch.material->reflection > 0;
+        return batch.needs.environment || batch.material->reflection > 0;
     };
     std::optional<Environment> environment = scene.environment;
     if (!environment && !scene.lights && std::ranges::any_of(stage.batches(), reflects))

@@ -131,7 +131,7 @@ private:
                 return !occluders.any_hit(
                     Ray{origin, frame * ray, 0, distance_}.transformed(world_to_occluders));
             });
-            values[vertex].openness = float(open) / float(rays_.size());
+            values[vertex].visibility = float(open) / float(rays_.size());
         });
         return values;
     }
@@ -176,10 +176,7 @@ void bake_occlusion(Scene& scene) {
         return;
     }
     const BakedAo& settings = *scene.baked_ao;
-    if (settings.rays < 1 || settings.rays > BakedAo::max_rays || !(settings.distance.value_or(1) > 0)) {
-        throw Error("baked ambient occlusion needs a positive distance, and from 1 to " +
-                    std::to_string(BakedAo::max_rays) + " rays");
-    }
+    check_fields(settings, "baked ambient occlusion");
     std::ranges::for_each(scene.objects, part_facets);
     const Stage stage(scene);
     const PartUses uses = uses_of_parts(stage);

@@ -10,12 +10,14 @@
 
 #include "loops.hpp"
 #include "scene/far_away.hpp"
+#include "scene/staged_materials.hpp"
 
 namespace tessera {
 namespace {
 
 bool sets_only_albedo(const MaterialOverride& material) {
-    return material.changes().size() == 1 && material.find(&Material::albedo) != nullptr;
+    return material.changes().size() == 1 && material.parameters().empty() &&
+           material.find(&Material::albedo) != nullptr;
 }
 
 template <class Matrix>
@@ -56,25 +58,16 @@ const MaterialOverride* named_override(const Object& object, const Material& mat
     return found != object.materials.end() ? &found->second : nullptr;
 }
 
-Shading shading_for(const Scene& scene, const Object& object, const MaterialOverride* instance,
-                    const StagedBatch& batch) {
-    const auto chooses = [](const MaterialOverride* changes) {
-        return changes != nullptr && changes->find(&Material::shading) != nullptr;
-    };
-    const bool chosen =
-        chooses(&object.material) || chooses(named_override(object, *batch.material)) || chooses(instance);
-    // Lines and points without normals cannot be lit.
-    if (!batch.mesh->has_normals()) return Shading::unlit;
-    return chosen ? batch.material->shading : scene.shading.value_or(batch.material->shading);
+bool chooses_model(const MaterialOverride* changes) {
+    return changes != nullptr && changes->find(&Material::model) != nullptr;
 }
 
-void raise_anisotropy(Material& material, int anisotropy) {
-    if (anisotropy < 1 || anisotropy > 16) throw Error("anisotropic_filtering must be from 1 to 16");
-    for (const auto map : material_maps) {
-        Sampler& sampler = (material.*map).sampler;
-        // Maps that ask for hard texels keep them.
-        if (sampler.minify == Filter::linear) sampler.anisotropy = std::max(sampler.anisotropy, anisotropy);
-    }
+/// Throws the Error of check_fields, saying whose material it is.
+template <class Check>
+void check_material_of(std::uint32_t object, Check check) try {
+    check();
+} catch (const Error& error) {
+    throw error.within("a material of object " + std::to_string(object));
 }
 
 /// The box around placed meshes, with the first of the widest flat ones kept apart.
@@ -121,15 +114,20 @@ void Stage::set(const Scene& scene, const std::optional<glm::dvec3>& origin) try
     placements_.resize(placement_count_);
     tints_.resize(tint_count_);
     batches_.resize(sources_.size());
+    models_.resize(sources_.size());
+    std::atomic<unsigned> own_sets = detail::sets_of(scene.post_processes);
     std::atomic<bool> any_empty = false;
     std::atomic<bool> any_own_shader = false;
     loops::parallel_for(tbb::blocked_range<std::size_t>(0, batches_.size(), 128), [&](const auto& range) {
         for (std::size_t i = range.begin(); i < range.end(); ++i) {
-            batches_[i] = batch_from(scene, sources_[i]);
+            check_material_of(sources_[i].object,
+                              [&] { batches_[i] = batch_from(scene, sources_[i], models_[i]); });
+            if (const unsigned sets = detail::sets_of(batches_[i]); (sets & ~own_sets) != 0) own_sets |= sets;
             if (batches_[i].mesh->bounds().empty()) any_empty = true;
             if (batches_[i].material->shader) any_own_shader = true;
         }
     });
+    instruction_set_ = detail::only_set_among(own_sets);
     origin_ = origin.value_or(glm::dvec3(0));
     origin ? place(scene) : choose_origin_and_place(scene);
     for (const std::uint32_t index : objects_with_lights_)
@@ -242,21 +240,26 @@ void Stage::add_sources(const Scene& scene, std::uint32_t index, std::uint32_t f
     }
 }
 
-StagedBatch Stage::batch_from(const Scene& scene, const BatchSource& source) {
+StagedBatch Stage::batch_from(const Scene& scene, const BatchSource& source, ShadingModel& own_model) {
     const Object& object = scene.objects[source.object];
     const PosedPart& part = source.parts[0];
     const InstanceGroup& group = source.group;
     StagedBatch batch{part.mesh, &object.model->materials[part.material]};
+    bool is_model_overridden = false;
     if (source.material) {
         Material& material = materials_[*source.material] = *batch.material;
         object.material.apply_to(material);
-        if (const MaterialOverride* named = named_override(object, material)) named->apply_to(material);
+        const MaterialOverride* named = named_override(object, material);
+        if (named != nullptr) named->apply_to(material);
         if (group.material != nullptr) group.material->apply_to(material);
         if (group.tinted) material.albedo = glm::vec3(1);
-        raise_anisotropy(material, scene.anisotropic_filtering);
+        detail::raise_anisotropy(material, scene.anisotropic_filtering);
+        is_model_overridden =
+            chooses_model(&object.material) || chooses_model(named) || chooses_model(group.material);
         batch.material = &material;
     }
-    batch.shading = shading_for(scene, object, group.material, batch);
+    check_fields(*batch.material);
+    detail::choose_model(batch, scene, is_model_overridden, own_model);
     batch.cull = object.cull.value_or(batch.material->double_sided ? Cull::none : Cull::back);
     const std::size_t count = group.count * source.parts.size();
     batch.placements = std::span(placements_).subspan(source.first_placement, count);
@@ -340,8 +343,9 @@ Bounds Stage::place_one(const Scene& scene, const BatchSource& source, std::size
                  node_id(object, part.node).value_or(instance_id(object, instance, source.first_id)),
                  source.object, instance, std::uint32_t(part.node)};
     if (source.group.tinted) {
-        tints_[source.first_tint + index] = {*(*object.instances)[instance].material.find(&Material::albedo),
-                                             1};
+        const glm::vec3& albedo = *(*object.instances)[instance].material.find(&Material::albedo);
+        check_material_of(source.object, [&] { detail::check_value({"albedo", rule::color}, albedo); });
+        tints_[source.first_tint + index] = {albedo, 1};
     }
     const Bounds bounds = part.mesh->bounds().transformed(placement.transform);
     return bounds.is_finite() ? bounds : Bounds{};

@@ -1,5 +1,5 @@
-// The C++ of version 0.1's manual, with its includes, as a program written then would have it. It must keep working.
-// Usage: released_manual MODEL     (one with an animation clip)
+// The C++ of version 0.1's manual, with its includes, as a program written then would have it. It must keep
+// working. Usage: released_manual MODEL     (one with an animation clip)
 #include <iostream>
 
 #include <tessera/batch/frames.hpp>
@@ -29,7 +29,9 @@ void require(bool holds, const char* what) {
     if (!holds) throw std::runtime_error(what);
 }
 
-bool differ(const Image& a, const Image& b) { return !std::ranges::equal(a.pixels<std::byte>(), b.pixels<std::byte>()); }
+bool differ(const Image& a, const Image& b) {
+    return !std::ranges::equal(a.pixels<std::byte>(), b.pixels<std::byte>());
+}
 
 struct Stripes {
     struct Varyings {
@@ -38,7 +40,8 @@ struct Stripes {
     };
     static constexpr float max_displacement = 0;
 
-    // NOLINTBEGIN(readability-convert-member-functions-to-static,modernize-use-nodiscard): as the manual has them
+    // NOLINTBEGIN(readability-convert-member-functions-to-static,modernize-use-nodiscard): as the manual has
+    // them
     Vec3 vertex(const Vertex& in, Varyings& out) const {
         out = {in.world_normal(), in.uv()};
         return in.world_position();
@@ -52,8 +55,9 @@ struct Stripes {
 
 Vec3 shade_velvet(const Surface& surface, const Lighting& lighting) {
     const Float sheen = square(1 - saturate(dot(surface.normal, surface.to_eye())));
-    const Vec3 direct = sum_over_lights(
-        surface, lighting, [&](const LightSample& light) { return (surface.albedo + sheen) * light.n_dot_l; });
+    const Vec3 direct = sum_over_lights(surface, lighting, [&](const LightSample& light) {
+        return (surface.albedo + sheen) * light.n_dot_l;
+    });
     return direct + glow_and_ambient(surface, lighting);
 }
 

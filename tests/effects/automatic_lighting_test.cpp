@@ -7,7 +7,7 @@ namespace {
 
 constexpr float lux = 1 / std::numbers::pi_v<float>;
 
-Material white_in(Shading shading) { return {.shading = shading, .albedo = glm::vec3(1), .roughness = 1}; }
+Material white_in(Shading shading) { return {.model = shading, .albedo = glm::vec3(1), .roughness = 1}; }
 
 /// A white box of size 1 whose model brings a light.
 Scene box_lit_by_its_own(const Light& light) {
@@ -124,7 +124,7 @@ TEST_CASE("the ground's shadow is soft and grey under every automatic light") {
 
 TEST_CASE("the ground and the environment turn with the axis that is up") {
     Scene scene{.width = 48, .height = 48, .ground = Ground{}};
-    scene.objects = {shape(make_sphere(), {.shading = Shading::pbr, .metallic = 0.5f})};
+    scene.objects = {shape(make_sphere(), {.model = Shading::pbr, .metallic = 0.5f})};
     scene.camera = {.position = glm::vec3(2, 3, 5), .target = glm::vec3(0)};
     const Image y_up = render(scene);
     scene.up = UpAxis::z;
@@ -151,7 +151,7 @@ TEST_CASE("a bare point cloud dims with distance, unless the scene chooses its l
 
 TEST_CASE("a model of any scale gives the same picture") {
     const bool by_vertices = GENERATE(false, true);
-    const Material bumpy{.shading = Shading::pbr, .normal_map = flat_map({0.7f, 0.4f, 0.9f, 1})};
+    const Material bumpy{.model = Shading::pbr, .normal_map = flat_map({0.7f, 0.4f, 0.9f, 1})};
     const auto picture_at = [&](float scale) {
         MeshData mesh = make_sphere();
         mesh.tangents.clear();

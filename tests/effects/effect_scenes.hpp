@@ -8,6 +8,7 @@
 #include <tessera/geometry/shapes.hpp>
 #include <tessera/geometry/transform.hpp>
 #include <tessera/render/renderer.hpp>
+#include <tessera/shaders/models/pbr.hpp>
 
 #include "support/catch.hpp"
 

@@ -29,7 +29,7 @@ CubeMap noisy_cube(int size) {
 Object glowing_room(float half_size, const glm::vec3& center = {0, 0, 0}) {
     MeshData box = make_box(glm::vec3(2 * half_size));
     for (const glm::vec3& p : box.positions) box.colors.emplace_back(p / half_size * 0.5f + 0.5f, 1);
-    return shape(box, {.shading = Shading::unlit, .albedo = glm::vec3(1)}, center);
+    return shape(box, {.model = Shading::unlit, .albedo = glm::vec3(1)}, center);
 }
 
 }  // namespace
@@ -105,7 +105,7 @@ TEST_CASE("the blurred levels are the GGX convolution, even of a sun") {
 TEST_CASE("a matte surface shows the irradiance, and smooth metal the mirror image") {
     const glm::dvec3 v = polar(0.6, 2);
     Material material{
-        .shading = Shading::pbr, .albedo = glm::vec3(1), .roughness = 0, .fresnel_r0 = glm::vec3(0)};
+        .model = Shading::pbr, .albedo = glm::vec3(1), .roughness = 0, .fresnel_r0 = glm::vec3(0)};
     const Environment environment{.map = panorama_of(compass), .intensity = 2};
     Scene scene = floor_seen_from(v, material);
     scene.environment = environment;
@@ -205,7 +205,7 @@ TEST_CASE("a baked probe keeps what it saw, and a dynamic one follows the scene"
 
 TEST_CASE("bare metal is lit by the studio, unless the scene brings its own lights") {
     Scene scene{.background = glm::vec4(1), .width = 32, .height = 32};
-    scene.objects = {shape(make_sphere(), {.shading = Shading::pbr, .metallic = 1, .roughness = 0})};
+    scene.objects = {shape(make_sphere(), {.model = Shading::pbr, .metallic = 1, .roughness = 0})};
     const Image image = render(scene);
     CHECK(std::ranges::min(image.pixels<std::uint8_t>()) > 60);
     scene.lights.emplace();

@@ -6,10 +6,9 @@ namespace tessera::test {
 TEST_CASE("unlit colours are the same beside a physically based surface, which is still tone-mapped") {
     const AlphaMode alpha = GENERATE(AlphaMode::opaque, AlphaMode::blend);
     const Object unlit = shape(
-        make_sphere(),
-        {.shading = Shading::unlit, .albedo = {1, 0.9f, 0.03f}, .opacity = 0.6f, .alpha = alpha}, {-2, 0, 0});
-    const Object glowing =
-        shape(make_sphere(), {.shading = Shading::pbr, .emission = {3, 1, 0.5f}}, {2, 0, 0});
+        make_sphere(), {.model = Shading::unlit, .albedo = {1, 0.9f, 0.03f}, .opacity = 0.6f, .alpha = alpha},
+        {-2, 0, 0});
+    const Object glowing = shape(make_sphere(), {.model = Shading::pbr, .emission = {3, 1, 0.5f}}, {2, 0, 0});
     Scene scene{.width = 32, .height = 16, .samples = GENERATE(1, 4, 8), .exposure = GENERATE(0.0f, -1.0f)};
     scene.camera = {.position = glm::vec3(0, 0, 5), .target = glm::vec3(0), .lens = Orthographic{4}};
     const auto picture_of = [&](std::vector<Object> objects) {
@@ -34,19 +33,17 @@ TEST_CASE("the sky is tone-mapped whether or not something is unlit") {
     Scene scene{.width = 16, .height = 16};
     scene.camera = {.position = glm::vec3(0, 0, 9), .target = glm::vec3(0)};
     scene.environment = {.map = panorama_of([](const glm::dvec3&) { return glm::dvec3(2, 1, 0.5); }, 16)};
-    scene.objects = {shape(make_box(), {.shading = Shading::pbr})};
+    scene.objects = {shape(make_box(), {.model = Shading::pbr})};
     const Rgba8 sky = render(scene).at(0, 0);
-    scene.objects.push_back(shape(make_sphere(), {.shading = Shading::unlit}));
+    scene.objects.push_back(shape(make_sphere(), {.model = Shading::unlit}));
     CHECK(render(scene).at(0, 0) == sky);
 }
 
 TEST_CASE("a clear coat shines where the base faces away from the light") {
     const glm::vec3 to_eye = polar(0.8, 0);
-    Material material{.shading = Shading::pbr,
+    Material material{.model = Pbr{.clearcoat = 1, .clearcoat_roughness = 0.3f},
                       .albedo = glm::vec3(0),
-                      .fresnel_r0 = glm::vec3(0),
-                      .clearcoat = 1,
-                      .clearcoat_roughness = 0.3f};
+                      .fresnel_r0 = glm::vec3(0)};
     const auto shine = [&] {
         Scene scene = floor_seen_from(to_eye, material);
         scene.lights = {{.direction = to_eye * glm::vec3(1, -1, 1)}};
@@ -59,12 +56,9 @@ TEST_CASE("a clear coat shines where the base faces away from the light") {
 }
 
 TEST_CASE("anisotropy follows the normal map's coordinates, whichever its own map uses") {
-    Material material{.shading = Shading::pbr,
-                      .normal_map = flat_map({0.5f, 0.5f, 1, 1}),
-                      .metallic = 1,
-                      .roughness = 0.3f,
-                      .anisotropy = 1,
-                      .anisotropy_map = flat_map({1, 0.5f, 1, 1})};
+    Pbr layers{.anisotropy = 1, .anisotropy_map = flat_map({1, 0.5f, 1, 1})};
+    Material material{
+        .model = layers, .normal_map = flat_map({0.5f, 0.5f, 1, 1}), .metallic = 1, .roughness = 0.3f};
     MeshData floor = make_plane(20);
     floor.tangents.clear();
     for (const glm::vec2& uv : floor.uvs) floor.second_uvs.emplace_back(uv.y, -uv.x);
@@ -75,7 +69,8 @@ TEST_CASE("anisotropy follows the normal map's coordinates, whichever its own ma
         return center_light(scene).y;
     };
     const double along_first_set = shine();
-    material.anisotropy_map.uv_set = 1;
+    layers.anisotropy_map.uv_set = 1;
+    material.model = layers;
     CHECK(shine() == Approx(along_first_set));
     material.normal_map.uv_set = 1;
     CHECK(shine() < along_first_set / 10);
@@ -84,12 +79,12 @@ TEST_CASE("anisotropy follows the normal map's coordinates, whichever its own ma
 TEST_CASE("lines and points without normals show their colour plus their glow") {
     const MeshData mesh{.positions = {{0, 0, 0}, {0, 0, 0.1f}, {-1, 0, 0}, {1, 0, 0}},
                         .topology = GENERATE(Topology::lines, Topology::points)};
-    Material material{.shading = Shading::pbr, .albedo = {0.1f, 0.2f, 0}, .emission = {0.5f, 0, 0.25f}};
+    Material material{.model = Shading::pbr, .albedo = {0.1f, 0.2f, 0}, .emission = {0.5f, 0, 0.25f}};
     Scene scene = dark_scene(9);
     scene.camera = {.position = glm::vec3(0, 0, 5), .target = glm::vec3(0)};
     scene.objects = {shape(mesh, material)};
     CHECK(largest_difference(center_light(scene), {0.6, 0.2, 0.25}) < 1e-6);
-    material.shading = Shading::unlit;
+    material.model = Shading::unlit;
     scene.objects = {shape(mesh, material)};
     CHECK(largest_difference(center_light(scene), {0.1, 0.2, 0}) < 1e-6);
 }

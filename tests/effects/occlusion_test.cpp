@@ -108,7 +108,7 @@ TEST_CASE("baked occlusion is the cosine-weighted share of the sky that a ball h
     for (std::size_t i = 0; i < positions.size(); ++i) {
         const double away = glm::distance(positions[i], center) / scale;
         worst = std::max(
-            worst, std::abs(baked_values(scene.objects[0])[i].openness - (1 - 1.5 / std::pow(away, 3))));
+            worst, std::abs(baked_values(scene.objects[0])[i].visibility - (1 - 1.5 / std::pow(away, 3))));
     }
     CHECK(worst < 0.015);
 
@@ -125,10 +125,13 @@ TEST_CASE("baked occlusion reaches only so far, and a mesh with many copies occl
     scene.objects[1].instances = {{}, {make_transform({0, 0.7f, 0})}};
     scene.baked_ao = {.distance = 0.6f};
     bake_occlusion(scene);
-    CHECK(std::ranges::min(baked_values(scene.objects[0]), {}, &BakedOcclusion::openness).openness == 1);
-    CHECK(std::ranges::min(baked_values(scene.objects[1]), {}, &BakedOcclusion::openness).openness > 0.9f);
+    CHECK(std::ranges::min(baked_values(scene.objects[0]), {}, &BakedOcclusion::visibility).visibility == 1);
+    CHECK(std::ranges::min(baked_values(scene.objects[1]), {}, &BakedOcclusion::visibility).visibility >
+          0.9f);
     scene.baked_ao->distance = 3;
     bake_occlusion(scene);
-    CHECK(std::ranges::min(baked_values(scene.objects[0]), {}, &BakedOcclusion::openness).openness < 0.8f);
-    CHECK(std::ranges::min(baked_values(scene.objects[1]), {}, &BakedOcclusion::openness).openness < 0.8f);
+    CHECK(std::ranges::min(baked_values(scene.objects[0]), {}, &BakedOcclusion::visibility).visibility <
+          0.8f);
+    CHECK(std::ranges::min(baked_values(scene.objects[1]), {}, &BakedOcclusion::visibility).visibility <
+          0.8f);
 }

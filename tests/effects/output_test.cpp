@@ -59,7 +59,7 @@ void write_assets(ScratchFolder& folder) {
 TEST_CASE("exposure and the tone curves follow their formulas, and leave the background alone") {
     const glm::dvec3 light =
         GENERATE(glm::dvec3(0), glm::dvec3(0.02, 0.01, 0.3), glm::dvec3(0.18), glm::dvec3(9, 2, 0.1));
-    Scene scene = floor_seen_from({0, 1, 0}, {.shading = Shading::unlit, .albedo = light});
+    Scene scene = floor_seen_from({0, 1, 0}, {.model = Shading::unlit, .albedo = light});
     scene.exposure = GENERATE(0.0f, -1.5f, 2.0f);
     const glm::dvec3 exposed = light * std::exp2(double(scene.exposure));
     CHECK(largest_difference(center_light(scene), exposed) < 1e-4);
@@ -74,7 +74,7 @@ TEST_CASE("exposure and the tone curves follow their formulas, and leave the bac
 }
 
 TEST_CASE("post-processes run in order, with depth and normals, before tone mapping") {
-    Scene scene = floor_seen_from({0, 3, 4}, {.shading = Shading::unlit, .albedo = glm::vec3(3)});
+    Scene scene = floor_seen_from({0, 3, 4}, {.model = Shading::unlit, .albedo = glm::vec3(3)});
     scene.tone_mapping = ToneMapping::neutral;
     const PostProcess mix_in_data = [](Pass& pass, const FrameTextures& frame) {
         pass.fill([&](const Pixel& pixel) {
@@ -95,7 +95,7 @@ TEST_CASE("anisotropic filtering keeps stripes that run away from the eye") {
     for (int i = 0; i < 64 * 64; ++i) stripes.at(i % 64, i / 64) = Rgba8(i % 8 < 4 ? 255 : 0);
     Scene scene = dark_scene();
     scene.camera = {.position = glm::vec3(0, 1, 8), .target = glm::vec3(0), .lens = Orthographic{2}};
-    scene.objects = {shape(make_plane(), {.shading = Shading::unlit,
+    scene.objects = {shape(make_plane(), {.model = Shading::unlit,
                                           .albedo = glm::vec3(1),
                                           .albedo_map = {std::make_shared<const Texture>(stripes)}})};
     const auto contrast = [&] {
@@ -115,7 +115,7 @@ TEST_CASE("shuffling transparent objects leaves the image unchanged") {
     Scene scene{.width = 96, .height = 96, .samples = GENERATE(1, 4)};
     scene.objects = {shape(make_plane(3))};
     for (int i = 0; i < 12; ++i) {
-        const Material glass{.shading = i % 2 == 0 ? Shading::pbr : Shading::blinn_phong,
+        const Material glass{.model = i % 2 == 0 ? Shading::pbr : Shading::blinn_phong,
                              .albedo = {unit(), unit(), unit()},
                              .opacity = 0.2f + 0.6f * unit(),
                              .alpha = AlphaMode::blend};

@@ -33,8 +33,9 @@ double reference_fresnel(double r0, double cosine) { return r0 + (1 - r0) * std:
 
 /// glTF's BRDF times pi N.L, on the floor.
 glm::dvec3 reference_pbr(const Material& m, const glm::dvec3& l, const glm::dvec3& v) {
-    const double angle = glm::radians(double(m.anisotropy_rotation));
-    const double lobe = exact_pi * reference_lobe(floor_normal, l, v, m.roughness, m.anisotropy,
+    const Pbr& layers = *m.model.get<Pbr>();
+    const double angle = glm::radians(double(layers.anisotropy_rotation));
+    const double lobe = exact_pi * reference_lobe(floor_normal, l, v, m.roughness, layers.anisotropy,
                                                   {std::cos(angle), 0, -std::sin(angle)});
     const double v_dot_h = glm::dot(v, glm::normalize(l + v));
     glm::dvec3 result;
@@ -68,11 +69,10 @@ TEST_CASE("pbr under a light is glTF's BRDF, plain and brushed") {
     std::mt19937 random(1);
     const auto unit = [&] { return float(random() % 1001) / 1000; };
     for (int i = 0; i < 200; ++i) {
-        Material material{.shading = Shading::pbr, .albedo = {unit(), unit(), unit()}};
+        Material material{.model = Shading::pbr, .albedo = {unit(), unit(), unit()}};
         material.metallic = i % 4 < 2 ? 1 : unit();
         material.roughness = 0.08f + 0.92f * unit();
-        material.anisotropy = i % 2 == 0 ? 0 : unit();
-        material.anisotropy_rotation = 360 * unit();
+        material.model = Pbr{.anisotropy = i % 2 == 0 ? 0 : unit(), .anisotropy_rotation = 360 * unit()};
         // Towards grazing, a matte base gets less than in glTF: see the furnace below.
         const glm::dvec2 view{unit() * (material.metallic == 1 ? 1.5 : 0.5), unit() * 7.0};
         const glm::dvec2 light =
@@ -86,13 +86,11 @@ TEST_CASE("pbr under a light is glTF's BRDF, plain and brushed") {
 }
 
 TEST_CASE("an anisotropy map turns and scales the factor") {
-    Material mapped{.shading = Shading::pbr, .metallic = 1, .roughness = 0.3f};
+    Material mapped{.model = Shading::pbr, .metallic = 1, .roughness = 0.3f};
     Material plain = mapped;
-    mapped.anisotropy = 0.8f;
-    mapped.anisotropy_rotation = 20;
-    mapped.anisotropy_map = flat_map({0.8f, 0.9f, 0.5f, 1});
-    plain.anisotropy = 0.4f;
-    plain.anisotropy_rotation = 20 + glm::degrees(std::atan2(0.8f, 0.6f));
+    mapped.model =
+        Pbr{.anisotropy = 0.8f, .anisotropy_rotation = 20, .anisotropy_map = flat_map({0.8f, 0.9f, 0.5f, 1})};
+    plain.model = Pbr{.anisotropy = 0.4f, .anisotropy_rotation = 20 + glm::degrees(std::atan2(0.8f, 0.6f))};
     const glm::dvec3 l = polar(0.6, 1);
     const glm::dvec3 v = polar(0.3, 3);
     CHECK(largest_difference(lit_floor(mapped, l, v), reference_pbr(plain, l, v)) < 1e-3);
@@ -100,12 +98,12 @@ TEST_CASE("an anisotropy map turns and scales the factor") {
 
 TEST_CASE("a clear coat reads its three maps, and dims the base and its glow") {
     Material material{
-        .shading = Shading::pbr, .albedo = {0.8f, 0.1f, 0.1f}, .emission = {0, 0.2f, 0.4f}, .metallic = 1};
-    material.clearcoat = 0.9f;
-    material.clearcoat_map = flat_map({0.5f, 0, 0, 1});
-    material.clearcoat_roughness = 0.8f;
-    material.clearcoat_roughness_map = flat_map({0, 0.5f, 0, 1});
-    material.clearcoat_normal_map = flat_map({0.6f, 0.55f, 1, 1});
+        .model = Shading::pbr, .albedo = {0.8f, 0.1f, 0.1f}, .emission = {0, 0.2f, 0.4f}, .metallic = 1};
+    material.model = Pbr{.clearcoat = 0.9f,
+                         .clearcoat_map = flat_map({0.5f, 0, 0, 1}),
+                         .clearcoat_roughness = 0.8f,
+                         .clearcoat_roughness_map = flat_map({0, 0.5f, 0, 1}),
+                         .clearcoat_normal_map = flat_map({0.6f, 0.55f, 1, 1})};
     const glm::dvec3 n = glm::normalize(glm::dvec3(0.2, 1, -0.1));
     for (const double tilt : {0.1, 0.7, 1.2}) {
         const glm::dvec3 v = polar(tilt, 0.5);
@@ -119,7 +117,7 @@ TEST_CASE("a clear coat reads its three maps, and dims the base and its glow") {
 
 TEST_CASE("an occlusion map dims ambient light alone, whether or not it shares a texture") {
     Material material{
-        .shading = Shading::pbr, .occlusion_map = flat_map({0.2f, 1, 1, 1}), .occlusion_strength = 0.5f};
+        .model = Shading::pbr, .occlusion_map = flat_map({0.2f, 1, 1, 1}), .occlusion_strength = 0.5f};
     material.metallic_roughness_map = GENERATE(true, false) ? material.occlusion_map : flat_map(glm::vec4(1));
     Scene scene = floor_seen_from(floor_normal, material);
     scene.ambient = glm::vec3(0.5f);
@@ -145,16 +143,16 @@ TEST_CASE("the lobe's table is its integral") {
 }
 
 TEST_CASE("white pbr never gains energy in a furnace of lights, and vanishes in a white environment") {
-    Material material{.shading = Shading::pbr, .albedo = glm::vec3(1)};
+    Material material{.model = Shading::pbr, .albedo = glm::vec3(1)};
     material.metallic = GENERATE(0.0f, 0.5f, 1.0f);
     material.roughness = GENERATE(0.35f, 0.6f, 1.0f);
-    material.anisotropy = GENERATE(0.0f, 0.8f);
-    material.clearcoat = GENERATE(0.0f, 1.0f);
-    material.clearcoat_roughness = 0.4f;
+    const float anisotropy = GENERATE(0.0f, 0.8f);
+    const float clearcoat = GENERATE(0.0f, 1.0f);
+    material.model = Pbr{.anisotropy = anisotropy, .clearcoat = clearcoat, .clearcoat_roughness = 0.4f};
     static const auto white = panorama_of([](const glm::dvec3&) { return glm::dvec3(1); }, 8);
     static const std::vector<Light> lights = furnace_lights();
     for (const double tilt : {0.0, 1.0, 1.4, 1.52}) {
-        CAPTURE(material.metallic, material.roughness, material.anisotropy, material.clearcoat, tilt);
+        CAPTURE(material.metallic, material.roughness, anisotropy, clearcoat, tilt);
         Scene scene = floor_seen_from(polar(tilt, 0.7), material);
         scene.environment = {.map = white, .sky = false};
         CHECK(center_light(scene).x == Approx(1).margin(1e-3));
@@ -162,15 +160,16 @@ TEST_CASE("white pbr never gains energy in a furnace of lights, and vanishes in 
         scene.lights = lights;
         const double reflected = center_light(scene).x;
         CHECK(reflected < 1.005);  // The lights are only so fine.
-        CHECK(reflected > (material.metallic == 0 && material.clearcoat == 0 ? 0.75 : 0.25));
+        CHECK(reflected > (material.metallic == 0 && clearcoat == 0 ? 0.75 : 0.25));
     }
 }
 
 TEST_CASE("pbr has no NaN or black pixel at grazing angles or zero roughness") {
-    Material material{.shading = Shading::pbr, .roughness = 0};
+    Material material{.model = Shading::pbr, .roughness = 0};
     material.metallic = GENERATE(0.0f, 1.0f);
-    material.anisotropy = GENERATE(0.0f, 1.0f);
-    material.clearcoat = GENERATE(0.0f, 1.0f);
+    const float anisotropy = GENERATE(0.0f, 1.0f);
+    const float clearcoat = GENERATE(0.0f, 1.0f);
+    material.model = Pbr{.anisotropy = anisotropy, .clearcoat = clearcoat};
     // Along the outline, this turns normals away from the eye.
     if (GENERATE(false, true)) material.normal_map = flat_map({0.9f, 0.5f, 0.7f, 1});
     MeshData sphere = make_sphere(1, 12);

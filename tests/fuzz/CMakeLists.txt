@@ -3,12 +3,12 @@ if(NOT CMAKE_CXX_COMPILER_ID MATCHES Clang)
 endif()
 find_package(TBB REQUIRED)
 
-# The library without its shaders and renderer, which the fuzzers never call and which take many minutes to instrument.
+# The library without its renderer, which the fuzzers never call and which takes many minutes to instrument.
 add_library(fuzzed_readers STATIC ${PROJECT_SOURCE_DIR}/src/error.cpp)
 tessera_configure_target(fuzzed_readers)
 target_include_directories(fuzzed_readers PUBLIC $<TARGET_PROPERTY:tessera,INCLUDE_DIRECTORIES>)
 list(GET TESSERA_INSTRUCTION_SETS 0 set)
-target_link_libraries(fuzzed_readers PRIVATE tessera_data tessera_data_lanes_${set} tessera_pipeline_${set}
+target_link_libraries(fuzzed_readers PRIVATE tessera_data tessera_data_lanes_${set} tessera_pipeline_${set} tessera_shaders_${set}
     tessera_io tessera_io_codecs tessera_io_gltf tessera_scene_files)
 
 # One program for each folder of seeds.

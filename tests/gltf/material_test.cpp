@@ -5,7 +5,9 @@
 #include "gltf_file.hpp"
 #include "support/catch.hpp"
 
-using namespace tessera;
+using #include<tessera / shaders / models / pbr.hpp>
+
+    namespace tessera;
 using namespace tessera::test;
 
 namespace {
@@ -32,7 +34,7 @@ TEST_CASE("a primitive without a material gets glTF's default") {
     GltfFile file;
     file.draw("'attributes':{" + file.triangle() + "}");
     const Material material = file.load()->materials.at(0);
-    CHECK(material.shading == Shading::pbr);
+    CHECK(material.model == Shading::pbr);
     CHECK(material.albedo == glm::vec3(1));
     CHECK(material.metallic == 1);
     CHECK(material.roughness == 1);
@@ -56,11 +58,11 @@ TEST_CASE("factors are read, those of extensions too") {
     CHECK(material.alpha_cutoff == 0.125f);
     CHECK(material.double_sided);
     CHECK(material.emission == glm::vec3(8, 4, 0));
-    CHECK(material.anisotropy == 0.5f);
-    CHECK(material.anisotropy_rotation == Approx(90));
-    CHECK(material.clearcoat == 1);
-    CHECK(material.clearcoat_roughness == 0.25f);
-    CHECK(load_material(file, "'extensions':{'KHR_materials_unlit':{}}").shading == Shading::unlit);
+    CHECK(material.model.get<Pbr>()->anisotropy == 0.5f);
+    CHECK(material.model.get<Pbr>()->anisotropy_rotation == Approx(90));
+    CHECK(material.model.get<Pbr>()->clearcoat == 1);
+    CHECK(material.model.get<Pbr>()->clearcoat_roughness == 0.25f);
+    CHECK(load_material(file, "'extensions':{'KHR_materials_unlit':{}}").model == Shading::unlit);
 }
 
 TEST_CASE("one image is sRGB as a colour and linear as data") {
@@ -73,7 +75,7 @@ TEST_CASE("one image is sRGB as a colour and linear as data") {
     CHECK(first_texel(material.albedo_map).r == Approx(0.503).margin(0.001));
     CHECK(first_texel(material.occlusion_map).r == Approx(188 / 255.0));
     CHECK(material.emission_map.texture == material.albedo_map.texture);
-    CHECK(material.clearcoat_normal_map.texture == material.occlusion_map.texture);
+    CHECK(material.model.get<Pbr>()->clearcoat_normal_map.texture == material.occlusion_map.texture);
 }
 
 TEST_CASE("samplers and texture transforms are read") {

@@ -88,15 +88,15 @@ TEST_CASE("An override by name changes that material alone") {
     scene.shading = Shading::unlit;
     Object& object = scene.objects.emplace_back(Object{.model = model});
     object.material.set(&Material::roughness, 0.25f).set(&Material::metallic, 1);
-    object.materials["glass"].set(&Material::roughness, 0.75f).set(&Material::shading, Shading::pbr);
+    object.materials["glass"].set(&Material::roughness, 0.75f).set(&Material::model, Shading::pbr);
     const Stage stage(scene);
     const StagedBatch &wood = stage.batches()[0], &glass = stage.batches()[1];
     CHECK(glass.model_material == 1);
     CHECK(wood.material->roughness == 0.25f);
-    CHECK(wood.shading == Shading::unlit);
+    CHECK(*wood.model == Shading::unlit);
     CHECK(glass.material->roughness == 0.75f);
     CHECK(glass.material->metallic == 1);
-    CHECK(glass.shading == Shading::pbr);
+    CHECK(*glass.model == Shading::pbr);
 }
 
 TEST_CASE("A hidden node takes the nodes below it out of the stage") {

@@ -1,3 +1,5 @@
+#include <tessera/shaders/models/pbr.hpp>
+
 #include "io/loading.hpp"
 
 namespace tessera::test {
@@ -132,9 +134,10 @@ TEST_CASE_METHOD(Loading, "Bump maps are told from normal maps by their pixels")
 
 TEST_CASE_METHOD(Loading, "The PBR keys are kept, with their maps in one texture") {
     const Material plain = material("Pr 0.25\nPm 0.75\nPc 0.5\nPcr 0.125\naniso 0.375\nanisor 0.25");
-    CHECK(std::vector{plain.roughness, plain.metallic, plain.clearcoat, plain.clearcoat_roughness,
-                      plain.anisotropy,
-                      plain.anisotropy_rotation} == std::vector{0.25f, 0.75f, 0.5f, 0.125f, 0.375f, 90.0f});
+    const Pbr layers = *ShadingModel(Shading::pbr).with(plain.parameters).get<Pbr>();
+    CHECK(std::vector{plain.roughness, plain.metallic, layers.clearcoat, layers.clearcoat_roughness,
+                      layers.anisotropy,
+                      layers.anisotropy_rotation} == std::vector{0.25f, 0.75f, 0.5f, 0.125f, 0.375f, 90.0f});
     plain_image("model/r.png", {40, 40, 40, 255});
     plain_image("model/m.png", {200, 200, 200, 255});
     const Material mapped = material("map_Pr r.png\nmap_Pm m.png");
@@ -187,8 +190,8 @@ TEST_CASE_METHOD(Loading, "map_Ns scales the exponent, but is a roughness map in
 
 TEST_CASE_METHOD(Loading, "illum 0 leaves a texture unlit, and a plain colour lit") {
     plain_image("model/t.png");
-    CHECK(material("illum 0\nmap_Kd t.png").shading == Shading::unlit);
-    CHECK(material("illum 0\nKd 1 0 0").shading == Material().shading);
+    CHECK(material("illum 0\nmap_Kd t.png").model == Shading::unlit);
+    CHECK(material("illum 0\nKd 1 0 0").model == Material().model);
 }
 
 }  // namespace

@@ -65,7 +65,7 @@ TEST_CASE("an instance's transform and material apply after its object's") {
         strips[i].transform = make_transform({float(i) - 1.5f, 0, 0}) * make_transform({}, {0, 180 * i, 0});
     strips[1].material.set(&Material::albedo, {0.7f, 0, 0.2f});
     strips[2].visible = false;
-    strips[3].material.set(&Material::shading, Shading::normals);
+    strips[3].material.set(&Material::model, Shading::normals);
     const std::array<glm::dvec3, 4> colors = {{{0, 0.5, 0}, {0.7, 0, 0.2}, scene.background, {0.5, 1, 0.5}}};
     CHECK(levels_off(scene, [&](glm::dvec3 p) { return colors[int(p.x + 2)]; }) < 1);
 }

@@ -186,7 +186,7 @@ TEST_CASE("a texture that was drawn into cuts out like a loaded one") {
 
 TEST_CASE("alpha is ignored, cuts out or blends, as the material says") {
     Material material;
-    material.shading = Shading::unlit;
+    material.model = Shading::unlit;
     material.opacity = 0.8f;
     material.albedo_map = map_of({{1, 0, 0, 0.6f}, {1, 0, 0, 0.7f}});
     for (const AlphaMode mode : {AlphaMode::opaque, AlphaMode::mask, AlphaMode::blend}) {

@@ -5,6 +5,7 @@
 #include <tessera/geometry/shapes.hpp>
 #include <tessera/geometry/transform.hpp>
 #include <tessera/scene/baked_occlusion.hpp>
+#include <tessera/shaders/models/pbr.hpp>
 
 namespace tessera::same_bytes {
 namespace {
@@ -30,10 +31,11 @@ Material every_map() {
             .specular_map = color,
             .metallic = 0.6f,
             .metallic_roughness_map = data,
-            .anisotropy = 0.5f,
-            .anisotropy_rotation = 30,
-            .clearcoat = 0.5f,
-            .clearcoat_roughness = 0.2f};
+            .parameters = ShadingModel(Pbr{.anisotropy = 0.5f,
+                                           .anisotropy_rotation = 30,
+                                           .clearcoat = 0.5f,
+                                           .clearcoat_roughness = 0.2f})
+                              .parameters()};
 }
 
 Object place(MeshData shape, const Material& material, const glm::vec3& position) {
@@ -134,9 +136,9 @@ Scene with_effects(Scene scene) {
     scene.exposure = 0.3f;
     scene.objects[0].material.set(&Material::reflection, 1);
     scene.objects[1]
-        .material.set(&Material::shading, Shading::pbr)
-        .set(&Material::anisotropy, 0.6f)
-        .set(&Material::clearcoat, 0.8f);
+        .material.set(&Material::model, Shading::pbr)
+        .set(&Pbr::anisotropy, 0.6f)
+        .set(&Pbr::clearcoat, 0.8f);
     bake_occlusion(scene);
     return scene;
 }
@@ -179,11 +181,8 @@ std::vector<NamedScene> make_scenes() {
     const auto vary = [&](const std::string& name) -> Scene& {
         return scenes.emplace_back(NamedScene{name, common}).scene;
     };
-    for (const Shading shading :
-         {Shading::unlit, Shading::normals, Shading::blinn_phong, Shading::pbr, Shading::phong,
-          Shading::gouraud, Shading::fresnel_blinn_phong, Shading::hair, Shading::toon}) {
-        vary("shading-" + std::to_string(int(shading))).shading = shading;
-    }
+    for (const ShadingModel& model : named_models())
+        vary("shading-" + std::string(model.name())).shading = model;
     vary("1-sample").samples = 1;
     vary("8-samples").samples = 8;
     vary("orthographic").camera->lens = Orthographic{6};

@@ -52,7 +52,7 @@ void check_version_1_material(const MaterialOverride& changes) {
     CHECK(glm::vec3(material.shininess, material.roughness, material.metallic) == glm::vec3(64, 0.3f, 1));
     CHECK(material.uv_transform == UvTransform{{0.5f, 0}, {2, 2}, 30});
     CHECK(material.alpha == AlphaMode::mask);
-    CHECK(material.shading == Shading::pbr);
+    CHECK(material.model == Shading::pbr);
     CHECK(material.albedo_map.texture->format() == PixelFormat::rgba15);
     CHECK(material.normal_map.texture->format() == PixelFormat::rgba8);
     CHECK(material.normal_map.sampler == Sampler{.magnify = Filter::nearest, .wrap_u = Wrap::clamp});

@@ -1,4 +1,4 @@
-#include <tessera/shaders/models.hpp>
+#include <tessera/shaders/lighting.hpp>
 
 #include "shading/bumpy_floor.hpp"
 
@@ -26,6 +26,11 @@ glm::dvec3 slide_color(const glm::dvec2& at) {
     if (std::max(std::abs(at.x), std::abs(at.y)) > 1) return glm::dvec3(0);
     if (at.y < 0) return at.x < 0 ? glm::dvec3(1, 0, 0) : glm::dvec3(0, 1, 0);
     return at.x < 0 ? glm::dvec3(0, 0, 1) : glm::dvec3(1, 1, 0);
+}
+
+Vec3 shade_blinn_phong(const Surface& surface, const Lighting& lighting) {
+    const ShadingModel model = Shading::blinn_phong;
+    return BoundModel(model)(surface, lighting);
 }
 
 /// Blinn-Phong over every light, as if there were no grid.

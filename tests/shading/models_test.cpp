@@ -1,3 +1,7 @@
+#include <tessera/shaders/models/hair.hpp>
+#include <tessera/shaders/models/pbr.hpp>
+#include <tessera/shaders/models/toon.hpp>
+
 #include "shading/bumpy_floor.hpp"
 
 namespace tessera::testing {
@@ -8,7 +12,7 @@ constexpr glm::dvec3 paint(0.5, 0.3, 0.1);
 constexpr glm::dvec3 gloss(0.2, 0.4, 0.6);
 
 Material painted(Shading shading) {
-    return {.shading = shading, .albedo = paint, .specular = gloss, .shininess = 12};
+    return {.model = shading, .albedo = paint, .specular = gloss, .shininess = 12};
 }
 
 Light lamp() {
@@ -65,11 +69,8 @@ TEST_CASE("Blinn-Phong and Phong follow their formulas") {
 }
 
 TEST_CASE("a physically based metal shows only a light's highlight colour") {
-    const Material metal{.shading = Shading::pbr,
-                         .albedo = paint,
-                         .metallic = 1,
-                         .clearcoat = 0.5f,
-                         .clearcoat_roughness = 0.4f};
+    const Material metal{
+        .model = Pbr{.clearcoat = 0.5f, .clearcoat_roughness = 0.4f}, .albedo = paint, .metallic = 1};
     Scene scene = floor_scene(metal, {lamp()}, bumpy_floor());
     const Image plain = float_picture(scene);
     scene.lights->front().specular = std::exchange(scene.lights->front().color, {0, 0, 5});
@@ -124,10 +125,10 @@ TEST_CASE("Gouraud interpolates Blinn-Phong from the vertices, on either side") 
 TEST_CASE("hair has two shifted bands across its strands") {
     for (const bool along_u : {false, true}) {
         Material material = painted(Shading::hair);
-        material.hair_along_u = along_u;
-        material.hair_shift_map = map_of({glm::vec4(0.75f)});
-        material.hair_second_specular = {0.3f, 0.1f, 0};
-        material.hair_second_shininess = 5;
+        material.model = Hair{.shift_map = map_of({glm::vec4(0.75f)}),
+                              .second_specular = {0.3f, 0.1f, 0},
+                              .second_shininess = 5,
+                              .along_u = along_u};
         CAPTURE(along_u);
         CHECK(model_off(material, [&](const Angles& a) {
                   const glm::dvec3 tangent = glm::normalize(glm::dvec3(1, 0, 0) - a.n * a.n.x);
@@ -155,8 +156,7 @@ TEST_CASE("hair is never negative or NaN, even without texture coordinates") {
 
 TEST_CASE("toon cuts light into bands, or reads it from a ramp") {
     Material material = painted(Shading::toon);
-    material.toon_bands = 3;
-    material.toon_softness = 0;
+    material.model = Toon{.bands = 3, .softness = 0};
     const auto highlight = [](const Angles& a) {
         return std::pow(glm::dot(a.n, a.h), 12) > 0.5 ? gloss : glm::dvec3(0);
     };
@@ -164,7 +164,7 @@ TEST_CASE("toon cuts light into bands, or reads it from a ramp") {
               return Parts{paint * std::ceil(a.n_dot_l * 3) / 3.0, highlight(a)};
           }) < 1);
 
-    material.toon_ramp = map_of({{0, 0, 1, 1}, {1, 0.5f, 0, 1}});
+    material.model = Toon{.softness = 0, .ramp = map_of({{0, 0, 1, 1}, {1, 0.5f, 0, 1}})};
     CHECK(model_off(material, [&](const Angles& a) {
               const double share = saturated(a.n_dot_l * 2 - 0.5);
               return Parts{paint * glm::mix(glm::dvec3(0, 0, 1), glm::dvec3(1, 0.5, 0), share), highlight(a)};
@@ -174,10 +174,11 @@ TEST_CASE("toon cuts light into bands, or reads it from a ramp") {
 TEST_CASE("a face is lit where its map exceeds the threshold, and turns with its instance") {
     const std::array<float, 4> map = {0.002f, 0.02f, 0.06f, 0.2f};
     Material material = painted(Shading::toon);
-    material.toon_softness = 0;
-    material.face_map = map_of({glm::vec4(map[0]), glm::vec4(map[1]), glm::vec4(map[2]), glm::vec4(map[3])});
-    material.face_forward = {0, 2, 0};
-    material.face_right = {1, 0, 0};
+    material.model =
+        Toon{.softness = 0,
+             .face_map = map_of({glm::vec4(map[0]), glm::vec4(map[1]), glm::vec4(map[2]), glm::vec4(map[3])}),
+             .face_forward = {0, 2, 0},
+             .face_right = {1, 0, 0}};
     for (const double degrees : {-70.0, -35.0, 10.0, 35.0, 55.0, 70.0}) {
         for (const int turned : {1, -1}) {
             const double angle = glm::radians(degrees);
@@ -204,7 +205,7 @@ TEST_CASE("the lit rim ignores shadows and wraps past the terminator, and the Fr
     light.shadow = ShadowSettings{64};
     light.position.y = 3.5f;
     for (const Shading shading : {Shading::blinn_phong, Shading::gouraud, Shading::toon}) {
-        material.shading = shading;
+        material.model = shading;
         Scene scene = floor_scene(material, {light}, bumpy_floor());
         scene.objects.push_back(object_of(make_plane(8), {}, make_transform({0, 3, 0})));
         CHECK(levels_off(scene, [&](glm::dvec3 p) {
@@ -219,7 +220,7 @@ TEST_CASE("the lit rim ignores shadows and wraps past the terminator, and the Fr
 
 TEST_CASE("an outline is a band of its width round the silhouette") {
     const Material material{
-        .shading = Shading::unlit, .albedo = paint, .outline_width = 90, .outline_color = gloss};
+        .model = Shading::unlit, .albedo = paint, .outline_width = 90, .outline_color = gloss};
     Scene scene = floor_scene(material, {}, make_sphere(1, 96));
     scene.camera->lens = Orthographic{4};
     scene.background = {0, 0, 0, 1};

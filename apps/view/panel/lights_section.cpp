@@ -5,6 +5,7 @@
 #include <tessera/scene/camera_pose.hpp>
 #include <tessera/scene/pose.hpp>
 
+#include "view/panel/fields.hpp"
 #include "view/panel/sections.hpp"
 #include "view/panel/widgets.hpp"
 #include "view/text.hpp"
@@ -70,21 +71,19 @@ void falloff_values(DistanceLaw& falloff, float scale) {
         if (edited.start < edited.end) *linear = edited;
     } else if (auto* power = std::get_if<PowerFalloff>(&falloff)) {
         if (float range = power->range; amount("Range", range, scale) && range > 0) power->range = range;
-        slider("Fade power", power->power, 0.1f, 8);
+        edit_field(*power, &PowerFalloff::power);
     }
 }
 
 void cone_values(ConeLaw& cone) {
     if (auto* cutoff = std::get_if<CutoffCone>(&cone)) {
-        if (slider("Inner angle", cutoff->inner, 0, 85))
-            cutoff->outer = std::max(cutoff->outer, cutoff->inner);
-        if (slider("Outer angle", cutoff->outer, 1, 85))
-            cutoff->inner = std::min(cutoff->outer, cutoff->inner);
+        if (edit_field(*cutoff, &CutoffCone::inner)) cutoff->outer = std::max(cutoff->outer, cutoff->inner);
+        if (edit_field(*cutoff, &CutoffCone::outer)) cutoff->inner = std::min(cutoff->outer, cutoff->inner);
     } else if (auto* cosine = std::get_if<CosineCone>(&cone)) {
-        slider("Cone power", cosine->power, 1, 128);
+        edit_field(*cosine, &CosineCone::power);
     } else if (auto* angle = std::get_if<AngleCone>(&cone)) {
-        slider("Angle", angle->angle, 1, 85);
-        slider("Cone power", angle->power, 0.1f, 8);
+        edit_field(*angle, &AngleCone::angle);
+        edit_field(*angle, &AngleCone::power);
     }
 }
 
@@ -95,10 +94,9 @@ void shadow_values(Light& light) {
     int size = int(std::ranges::find(sizes, light.shadow->size) - sizes.begin());
     if (choice("Map size", size, std::array{"512", "1024", "2048", "4096", "8192"}))
         light.shadow->size = sizes.at(size);
-    slider("Soft radius", light.shadow->disc_radius, 0, ShadowSettings::max_disc_radius);
-    if (light.shadow->disc_radius == 0) slider("Filter width", light.shadow->pcf, 1, ShadowSettings::max_pcf);
-    if (light.type == LightType::directional)
-        slider("Cascades", light.shadow->cascades, 1, ShadowSettings::max_cascades);
+    edit_field(*light.shadow, &ShadowSettings::disc_radius);
+    if (light.shadow->disc_radius == 0) edit_field(*light.shadow, &ShadowSettings::pcf);
+    if (light.type == LightType::directional) edit_field(*light.shadow, &ShadowSettings::cascades);
 }
 
 void space_switch(Light& light, Document& document) {
@@ -112,13 +110,13 @@ void space_switch(Light& light, Document& document) {
 
 void light_values(Light& light, Document& document) {
     const float scale = document.distance_to_target();
-    amount("Intensity", light.intensity);
+    edit_field(light, &Light::intensity);
     if (light.type == LightType::hemisphere) {
-        color("Sky", light.sky);
-        color("Ground", light.ground);
+        edit_field(light, &Light::sky);
+        edit_field(light, &Light::ground);
         return;
     }
-    color("Colour", light.color);
+    edit_field(light, &Light::color);
     space_switch(light, document);
     if (glm::vec3 direction = light.direction; light.type != LightType::point) {
         if (coordinates("Direction", direction, 0.01f) && direction != glm::vec3(0))

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "view/panel/fields.hpp"
 #include "view/panel/sections.hpp"
 #include "view/panel/widgets.hpp"
 
@@ -13,97 +14,102 @@ struct MaterialEditor {
     Material shown;
     MaterialOverride* changes;
 
-    template <class Value, class... Arguments>
-    void edit(bool (*widget)(const char*, Value&, Arguments...), const char* label, Value Material::*member,
-              std::type_identity_t<Arguments>... arguments) {
-        if (widget(label, shown.*member, arguments...)) changes->set(member, shown.*member);
+    template <class Value>
+    void edit(Value Material::*member) {
+        if (edit_field(shown, member)) changes->set(member, shown.*member);
     }
-    void tint(const char* label, glm::vec3 Material::*member) { edit(color, label, member); }
-    void range(const char* label, float Material::*member, float low = 0, float high = 1) {
-        edit<float, float, float>(slider, label, member, low, high);
+    void edit(std::string_view key) {
+        for_each_field<Material>([&]<class Value>(const Field<Material, Value>& field) {
+            if constexpr (requires(Value & value) { edit_field(field, value); }) {
+                if (field.key == key) edit(field.member);
+            }
+        });
     }
 };
 
-void model_values(MaterialEditor& editor) {
-    const Shading shading = editor.shown.shading;
-    if (shading == Shading::normals) return;
-    editor.tint("Albedo", &Material::albedo);
-    if (shading == Shading::unlit) return;
-    if (shading == Shading::pbr) {
-        editor.range("Metallic", &Material::metallic);
-        editor.range("Roughness", &Material::roughness);
-        editor.range("Anisotropy", &Material::anisotropy);
-        editor.range("Clearcoat", &Material::clearcoat);
-        if (editor.shown.clearcoat > 0) editor.range("Its roughness", &Material::clearcoat_roughness);
-    } else if (shading == Shading::fresnel_blinn_phong) {
-        editor.range("Roughness", &Material::roughness);
-        editor.tint("Reflectance", &Material::fresnel_r0);
-    } else {
-        editor.tint("Specular", &Material::specular);
-        editor.range("Shininess", &Material::shininess, 1, 512);
+void parameter_values(const ShadingModel& model, MaterialOverride& changes) {
+    for (Parameter& parameter : model.parameters()) {
+        // Two labels may be the same, as in "Its roughness".
+        ImGui::PushID(parameter.key.data(), parameter.key.data() + parameter.key.size());
+        const auto edit = [&](auto& value) {
+            if constexpr (requires { edit_field(parameter, value); }) return edit_field(parameter, value);
+            return false;
+        };
+        if (std::visit(edit, parameter.value)) changes.set(parameter);
+        ImGui::PopID();
     }
-    if (shading == Shading::hair) {
-        editor.range("Shift", &Material::hair_shift, -1, 1);
-        editor.tint("Second lobe", &Material::hair_second_specular);
-        editor.range("Its shift", &Material::hair_second_shift, -1, 1);
-    }
-    if (shading == Shading::toon) {
-        editor.edit<int, int, int>(slider, "Bands", &Material::toon_bands, 1, 8);
-        editor.range("Softness", &Material::toon_softness);
-        editor.range("Outline", &Material::outline_width, 0, 8);
-    }
-    if (shading != Shading::pbr) editor.range("Reflection", &Material::reflection);
-    editor.tint("Rim", &Material::rim);
-    editor.tint("Emission", &Material::emission);
-    if (editor.shown.normal_map) editor.range("Normal scale", &Material::normal_scale, 0, 3);
+}
+
+void model_values(MaterialEditor& editor, const ShadingModel& model) {
+    for (const char* key : model.material_keys()) editor.edit(key);
+    parameter_values(model, *editor.changes);
+    if (!model.needs().lights) return;
+    editor.edit(&Material::rim);
+    editor.edit(&Material::emission);
+    if (editor.shown.normal_map) editor.edit(&Material::normal_scale);
 }
 
 void alpha_values(MaterialEditor& editor) {
     static constexpr std::array names{"Opaque", "Cut out", "See-through"};
-    editor.edit(choice<AlphaMode>, "Alpha", &Material::alpha, names);
-    if (editor.shown.alpha != AlphaMode::opaque) editor.range("Opacity", &Material::opacity);
-    if (editor.shown.alpha == AlphaMode::mask) editor.range("Cutoff", &Material::alpha_cutoff);
-    editor.edit<bool>(check, "Two-sided", &Material::double_sided);
+    if (choice("Alpha", editor.shown.alpha, names)) editor.changes->set(&Material::alpha, editor.shown.alpha);
+    if (editor.shown.alpha != AlphaMode::opaque) editor.edit(&Material::opacity);
+    if (editor.shown.alpha == AlphaMode::mask) editor.edit(&Material::alpha_cutoff);
+    editor.edit(&Material::double_sided);
 }
 
-void map_switches(MaterialEditor& editor, const Material& own) {
-    constexpr auto maps = std::to_array<std::pair<const char*, TextureMap Material::*>>({
-        {"Albedo", &Material::albedo_map},
-        {"Normal", &Material::normal_map},
-        {"Metal, rough", &Material::metallic_roughness_map},
-        {"Specular", &Material::specular_map},
-        {"Shininess", &Material::shininess_map},
-        {"Occlusion", &Material::occlusion_map},
-        {"Emission", &Material::emission_map},
-        {"Anisotropy", &Material::anisotropy_map},
-        {"Clearcoat", &Material::clearcoat_map},
-    });
-    bool first = true;
-    ImGui::PushID("maps");
-    for (const auto& [name, member] : maps) {
-        bool used = bool(editor.shown.*member);
-        const TextureMap& map = used ? editor.shown.*member : own.*member;
-        if (!map) continue;
-        if (std::exchange(first, false)) heading("Maps");
+/// Switches for the maps that a material has, under one heading.
+class MapSwitches {
+public:
+    /// Returns whether the map is to be used, if the user has just changed that.
+    std::optional<bool> show(FieldInfo field, const TextureMap& shown, const TextureMap& own) {
+        bool used = bool(shown);
+        const TextureMap& map = used ? shown : own;
+        if (!map) return std::nullopt;
+        if (std::exchange(is_first_, false)) heading("Maps");
+        ImGui::PushID(field.key.data(), field.key.data() + field.key.size());
+        if (field.key.ends_with("_map")) field.key.remove_suffix(4);
         // One that a scene file put there could not be brought back.
-        ImGui::BeginDisabled(map != own.*member);
-        if (check(name, used)) used ? editor.changes->unset(member) : editor.changes->set(member, {});
+        ImGui::BeginDisabled(map != own);
+        const bool changed = edit_field(field, used);
         ImGui::EndDisabled();
+        ImGui::PopID();
         ImGui::SameLine();
         ImGui::TextDisabled("%d × %d", map.texture->width(), map.texture->height());
+        return changed ? std::optional(used) : std::nullopt;
     }
-    ImGui::PopID();
+
+private:
+    bool is_first_ = true;
+};
+
+void map_switches(MaterialEditor& editor, const ShadingModel& model, const Material& beneath) {
+    MapSwitches switches;
+    MaterialOverride& changes = *editor.changes;
+    for_each_map_member([&](TextureMap Material::*member) {
+        if (const auto used = switches.show(field_of(member), editor.shown.*member, beneath.*member))
+            *used ? changes.unset(member) : changes.set(member, {});
+    });
+    const std::vector<Parameter> shown = model.parameters();
+    const std::vector<Parameter> own = editor.shown.model.with(beneath.parameters).parameters();
+    for (std::size_t i = 0; i < shown.size(); ++i) {
+        const auto* map = std::get_if<TextureMap>(&shown[i].value);
+        if (map == nullptr) continue;
+        if (const auto used = switches.show(shown[i], *map, std::get<TextureMap>(own[i].value)))
+            *used ? changes.unset(shown[i].key) : changes.set({shown[i], TextureMap()});
+    }
 }
 
 /// Returns whether `changes` changed.
-bool edit_material(const Material& beneath, MaterialOverride& changes) {
+bool edit_material(const Material& beneath, MaterialOverride& changes, std::span<const ShadingModel> models) {
     const MaterialOverride before = changes;
     MaterialEditor editor{beneath, &changes};
     changes.apply_to(editor.shown);
-    editor.edit(choice<Shading>, "Shading", &Material::shading, shading_names);
-    model_values(editor);
+    if (std::optional chosen = editor.shown.model; choose_model(chosen, models))
+        changes.set(&Material::model, *chosen);
+    const ShadingModel model = editor.shown.model.with(editor.shown.parameters);
+    model_values(editor, model);
     alpha_values(editor);
-    map_switches(editor, beneath);
+    map_switches(editor, model, beneath);
     ImGui::Spacing();
     if (!changes.empty() && shared_button("Remove the overrides", 0, 1)) changes = {};
     return changes != before;
@@ -135,7 +141,7 @@ std::size_t material_of(const Model& model, const Selection& selection) {
 
 }  // namespace
 
-void MaterialSection::run(Document& document) {
+void MaterialSection::run(Document& document, std::span<const ShadingModel> models) {
     Scene& scene = document.scene;
     if (!document.selection() && scene.objects.size() != 1)
         return note("Click an object to see its material.");
@@ -159,9 +165,9 @@ void MaterialSection::run(Document& document) {
     const Layer& chosen = choose_layer(layers, scope_);
 
     Material beneath = model.materials[index];
-    beneath.shading = scene.shading.value_or(beneath.shading);
+    if (scene.shading) beneath.model = scene.shading->chosen_over(beneath.model);
     for (const Layer* layer = layers.data(); layer != &chosen; ++layer) layer->changes->apply_to(beneath);
-    if (!edit_material(beneath, *chosen.changes)) return;
+    if (!edit_material(beneath, *chosen.changes, models)) return;
     object.materials.erase(name);
     if (!named.empty()) object.materials.emplace(name, named);
     document.edited(Edit::surfaces);

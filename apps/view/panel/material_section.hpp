@@ -10,7 +10,7 @@ public:
     /// What a change applies to.
     enum class Scope : std::uint8_t { object, material, instance };
 
-    void run(Document& document);
+    void run(Document& document, std::span<const ShadingModel> models);
 
 private:
     Scope scope_ = Scope::instance;

@@ -138,7 +138,7 @@ void Panel::run_tabs(Session& session) {
         ImGui::Separator();
         tree_.run(session.document);
     });
-    tab("Material", [&] { material_.run(session.document); });
+    tab("Material", [&] { material_.run(session.document, session.shading_models()); });
     lights_tab_is_open_ = tab("Lights", [&] { lights_section(session.document); });
     tab("Render", [&] { rendering_section(session); });
     tab("Time", [&] { timings_.run(session); });

@@ -2,6 +2,7 @@
 
 #include <tessera/scene/framing.hpp>
 
+#include "view/panel/fields.hpp"
 #include "view/panel/sections.hpp"
 #include "view/panel/widgets.hpp"
 
@@ -68,10 +69,10 @@ bool environment_values(Session& session) {
 
     Environment edited = shown;
     bool sky = edited.sky.value_or(false);
-    bool changed = slider("Brightness", edited.intensity, 0.01f, 4);
-    changed |= slider("Turn", edited.rotate, -180, 180);
+    bool changed = edit_field(edited, &Environment::intensity);
+    changed |= edit_field(edited, &Environment::rotate);
     changed |= check("As the sky", sky);
-    if (sky) changed |= slider("Sky blur", edited.sky_blur, 0, 1);
+    if (sky) changed |= edit_field(edited, &Environment::sky_blur);
     edited.sky = sky;
     if (changed) scene.environment = edited;
     return changed;
@@ -87,9 +88,9 @@ bool occlusion_values(Document& document) {
         ssao->radius = radius;
         changed = true;
     }
-    changed |= slider("Strength", ssao->strength, 0, 4);
-    changed |= slider("Samples", ssao->samples, 1, Ssao::max_samples);
-    changed |= check("At half size", ssao->half_resolution);
+    changed |= edit_field(*ssao, &Ssao::strength);
+    changed |= edit_field(*ssao, &Ssao::samples);
+    changed |= edit_field(*ssao, &Ssao::half_resolution);
     return changed;
 }
 
@@ -97,7 +98,7 @@ bool occlusion_values(Document& document) {
 
 void rendering_section(Session& session) {
     Document& document = session.document;
-    if (optional_choice("Shading", document.scene.shading, "Each model's own", shading_names))
+    if (choose_model(document.scene.shading, session.shading_models(), "Each model's own"))
         document.edited(Edit::surfaces);
     bool changed = picture_values(document.scene);
     if (float fov_y = document.camera.fov_y();

@@ -7,8 +7,6 @@
 
 namespace tessera::view {
 
-inline constexpr std::array shading_names{
-    "Unlit", "Normals", "Blinn-Phong", "PBR", "Phong", "Gouraud", "Fresnel Blinn-Phong", "Hair", "Toon"};
 inline constexpr std::array light_type_names{"Directional", "Point", "Spot", "Hemisphere"};
 
 void lights_section(Document& document);

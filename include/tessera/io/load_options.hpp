@@ -42,6 +42,8 @@ struct LoadOptions {
     std::optional<UpAxis> up;
     /// Further folders that a model's references (materials, textures, buffers) may lead into.
     std::vector<std::filesystem::path> allowed_roots;
+    /// Shading models of your own, which a scene file may then choose by name.
+    std::vector<ShadingModel> models;
     /// If set, it stands in for the disk: it returns the bytes of a file, or nothing if there is no such
     /// file.
     std::function<std::optional<std::vector<std::byte>>(const std::filesystem::path& file)> read_file;

@@ -7,8 +7,8 @@
 namespace tessera::inline TESSERA_ISA {
 
 /// The vertex function and surface description that suit a batch.
-template <unsigned Carried>
-SurfaceShader<Carried> surface_shader(const StagedBatch& batch) {
+template <unsigned Flags>
+SurfaceShader<Flags> surface_shader(const StagedBatch& batch) {
     return {batch.material, batch.tints.empty() ? nullptr : batch.tints.data(),
             !batch.mesh->tangents().empty()};
 }
@@ -19,7 +19,7 @@ struct DataOutputs {
     Int id, triangle;
 };
 
-struct DataShader : SurfaceShader<carry_everything> {
+struct DataShader : SurfaceShader<all_varyings> {
     /// Mesh::first_primitive, so that a section's triangles keep their numbers.
     int first_triangle = 0;
 
@@ -38,7 +38,7 @@ struct DataShader : SurfaceShader<carry_everything> {
 };
 
 inline DataShader data_shader(const StagedBatch& batch) {
-    return {surface_shader<carry_everything>(batch), int(batch.mesh->first_primitive())};
+    return {surface_shader<all_varyings>(batch), int(batch.mesh->first_primitive())};
 }
 
 }  // namespace tessera::inline TESSERA_ISA

@@ -1,4 +1,4 @@
-// Draws an object of a scene with a shader of your own. Code that includes this links Tessera::pipeline.
+// Draws an object of a scene with a shader of your own. Add the file with tessera_add_shaders().
 //
 //     object.material.set(&Material::shader, object_shader(Stripes{}));
 //
@@ -13,9 +13,9 @@
 namespace tessera::inline TESSERA_ISA {
 
 /// The renderer calls it for each batch in each pass, possibly on several threads at once.
-class ObjectShader {
+class LaneObjectShader : public ObjectShader {
 public:
-    virtual ~ObjectShader() = default;
+    LaneObjectShader() { instruction_set = compiled_instruction_set; }
 
     /// For colour, and for shadow maps, whose passes have no target and get a Lighting without lights.
     virtual void draw(Pass& pass, const StagedBatch& batch, const Lighting& lighting,
@@ -62,7 +62,7 @@ struct DataInCutShapeOf : DataInShapeOf<Own> {
 };
 
 template <class Make>
-class ObjectShaderFrom final : public ObjectShader {
+class ObjectShaderFrom final : public LaneObjectShader {
 public:
     explicit ObjectShaderFrom(Make make) : make_(std::move(make)) {}
 

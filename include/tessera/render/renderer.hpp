@@ -54,7 +54,7 @@ struct DrawnShadowMap {
 class Renderer {
 public:
     /// With 0 threads it works in the caller's TBB arena, which by default has every core.
-    /// Throws Error if the CPU lacks the instruction set that the library was built for.
+    /// Throws Error if the CPU has none of the instruction sets that the library holds.
     explicit Renderer(int threads = 0);
     Renderer(Renderer&&) noexcept;
     Renderer& operator=(Renderer&&) noexcept;
@@ -82,8 +82,8 @@ public:
     [[nodiscard]] std::span<const DrawnShadowMap> shadow_maps() const;
 
 private:
-    class Frame;
-    std::unique_ptr<Frame> frame_;
+    class Backend;
+    std::unique_ptr<Backend> backend_;
 };
 
 /// One picture, with a renderer of its own.

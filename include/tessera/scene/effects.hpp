@@ -2,6 +2,7 @@
 // See docs/environment.md and docs/effects.md.
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -11,6 +12,7 @@
 #include <string>
 #include <vector>
 
+#include <tessera/fields.hpp>
 #include <tessera/geometry/bounds.hpp>
 #include <tessera/image/cube_map.hpp>
 #include <tessera/pipeline/view.hpp>
@@ -33,6 +35,14 @@ struct Environment {
     float sky_blur = 0;
     /// The room that the map shows from its centre. Without one, all it shows is infinitely far away.
     std::optional<WorldBounds> box;
+
+    static constexpr auto fields() {
+        return std::tuple(field("intensity", &Environment::intensity,
+                                rule::non_negative.with_slider(0.01f, 4), "Brightness"),
+                          field("rotate", &Environment::rotate, rule::finite.with_slider(-180, 180), "Turn"),
+                          field("sky", &Environment::sky),
+                          field("sky_blur", &Environment::sky_blur, rule::zero_to_one));
+    }
 };
 
 /// A point from which the scene itself is drawn into a cube map, to be the environment of what is near.
@@ -53,6 +63,12 @@ struct Probe {
     std::vector<std::string> hide;
     std::shared_ptr<const CubeMap> baked;
 
+    static constexpr auto fields() {
+        return std::tuple(field("position", &Probe::position),
+                          field("size", &Probe::size, {.low = 1, .high = max_size}),
+                          field("dynamic", &Probe::dynamic), field("radius", &Probe::radius, rule::reach));
+    }
+
     friend bool operator==(const Probe&, const Probe&) = default;
 };
 
@@ -65,6 +81,13 @@ struct Ssao {
     float strength = 1;
     int samples = 6;
     bool half_resolution = true;
+
+    static constexpr auto fields() {
+        return std::tuple(field("radius", &Ssao::radius, rule::positive),
+                          field("strength", &Ssao::strength, rule::non_negative.with_slider(0, 4)),
+                          field("samples", &Ssao::samples, {.low = 1, .high = max_samples}),
+                          field("half_resolution", &Ssao::half_resolution, {}, "At half size"));
+    }
 };
 
 /// Ambient occlusion cast as rays from each vertex: see baked_occlusion.hpp.
@@ -74,6 +97,11 @@ struct BakedAo {
     /// How far an occluder may be, in scene units. By default, a quarter of subject_size.
     std::optional<float> distance;
     int rays = 64;
+
+    static constexpr auto fields() {
+        return std::tuple(field("distance", &BakedAo::distance, rule::positive),
+                          field("rays", &BakedAo::rays, {.low = 1, .high = max_rays}));
+    }
 
     friend bool operator==(const BakedAo&, const BakedAo&) = default;
 };
@@ -92,6 +120,26 @@ struct FrameTextures {
 
 /// A full-screen pass of your own: call pass.fill with a function that returns each pixel's new colour.
 /// The pass runs after this returns, and `frame` lasts until it has.
-using PostProcess = std::function<void(Pass& pass, const FrameTextures& frame)>;
+class PostProcess {
+public:
+    PostProcess() = default;
+    template <std::invocable<Pass&, const FrameTextures&> Function>
+    PostProcess(Function function)
+        : function_([own = std::move(function)](void* pass, const FrameTextures& frame) mutable {
+              own(*static_cast<Pass*>(pass), frame);
+          }),
+          instruction_set_(compiled_instruction_set) {}
+
+    explicit operator bool() const { return bool(function_); }
+    /// The set that it was compiled for, and so whose Pass it takes.
+    [[nodiscard]] InstructionSet instruction_set() const { return instruction_set_; }
+    void operator()(std::same_as<Pass> auto& pass, const FrameTextures& frame) const {
+        function_(&pass, frame);
+    }
+
+private:
+    std::function<void(void* pass, const FrameTextures& frame)> function_;
+    InstructionSet instruction_set_{};
+};
 
 }  // namespace tessera

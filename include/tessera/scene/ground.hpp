@@ -2,6 +2,8 @@
 
 #include <optional>
 
+#include <tessera/fields.hpp>
+
 namespace tessera {
 
 /// An endless level plane that shows only the shadows that fall on it, and only where no object is drawn.
@@ -11,6 +13,11 @@ struct Ground {
     std::optional<double> height;
     /// How dark a full shadow is, from 0 to 1.
     float opacity = 1;
+
+    static constexpr auto fields() {
+        return std::tuple(field("height", &Ground::height),
+                          field("opacity", &Ground::opacity, rule::zero_to_one));
+    }
 
     friend bool operator==(const Ground&, const Ground&) = default;
 };

@@ -77,8 +77,8 @@ struct Scene {
     /// Samples per pixel: 1, 4 or 8.
     int samples = 4;
     /// Replaces the models' own shading; a material override replaces this in turn.
-    std::optional<Shading> shading;
-    /// By default, neutral if anything is drawn with Shading::pbr, else none.
+    std::optional<ShadingModel> shading;
+    /// By default, neutral if any model in use is lit by the environment, as Shading::pbr is, else none.
     std::optional<ToneMapping> tone_mapping;
     /// Seconds into the animations. Without a time, models are at rest.
     std::optional<float> time;

@@ -26,7 +26,12 @@ struct StagedBatch {
     const Mesh* mesh = nullptr;
     /// With every override applied, except that the shading model stands beside it.
     const Material* material = nullptr;
-    Shading shading = Shading::blinn_phong;
+    /// With the material's parameters applied.
+    const ShadingModel* model = nullptr;
+    /// The model's, unless the material has a shader of its own or the mesh lacks_normals.
+    ModelNeeds needs;
+    /// Lines or points without the normals that the model needs.
+    bool lacks_normals = false;
     Cull cull = Cull::none;
     std::span<const Placement> placements;
     /// Empty, or a factor of the albedo for each placement:
@@ -48,8 +53,8 @@ public:
     Stage(const Stage&) = delete;
     Stage& operator=(const Stage&) = delete;
 
-    /// Starts over, reusing memory. Throws Error if an object has no model, or past max_placements, and then
-    /// has no batches. Without an `origin` it chooses one.
+    /// Starts over, reusing memory. Throws Error if an object has no model, a material is not valid, or past
+    /// max_placements, and then has no batches. Without an `origin` it chooses one.
     void set(const Scene& scene, const std::optional<glm::dvec3>& origin = {});
     /// As set(scene), for the same scene after a change to its camera alone. It usually has nothing to do.
     void follow_camera(const Scene& scene);
@@ -71,6 +76,9 @@ public:
     /// Those that the models bring, in the world.
     [[nodiscard]] std::span<const Light> lights() const { return lights_; }
     [[nodiscard]] const std::optional<Camera>& camera() const { return camera_; }
+
+    /// The set that the user's own models, shaders and post-processes were compiled for, if there are any.
+    [[nodiscard]] std::optional<InstructionSet> instruction_set() const { return instruction_set_; }
 
     /// Around the meshes' own boxes, which is loose where they are rotated.
     [[nodiscard]] const Bounds& bounds() const { return bounds_; }
@@ -111,7 +119,7 @@ private:
     void group_instances(const Object& object);
     void add_sources(const Scene& scene, std::uint32_t index, std::uint32_t first_id);
     void add_lights_and_camera(const Object& object, const Pose& pose);
-    StagedBatch batch_from(const Scene& scene, const BatchSource& source);
+    StagedBatch batch_from(const Scene& scene, const BatchSource& source, ShadingModel& own_model);
     void choose_origin_and_place(const Scene& scene);
     void place(const Scene& scene);
     [[nodiscard]] bool floats_will_do(const Pose& pose) const {
@@ -124,6 +132,7 @@ private:
     std::optional<Camera> camera_;
     Bounds bounds_, bounds_without_floor_;
     glm::dvec3 origin_{0};
+    std::optional<InstructionSet> instruction_set_;
 
     Sections sections_ = Sections::together;
     std::vector<PoseKey> pose_keys_;
@@ -136,6 +145,8 @@ private:
     std::vector<std::uint32_t> grouped_instances_;
     std::vector<BatchSource> sources_;
     std::vector<Material> materials_;
+    /// For each source, room for a model whose parameters had to be changed.
+    std::vector<ShadingModel> models_;
     std::size_t material_count_ = 0;
     std::vector<Placement> placements_;
     std::vector<glm::vec4> tints_;

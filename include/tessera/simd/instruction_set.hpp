@@ -34,7 +34,6 @@ inline namespace TESSERA_ISA __attribute__((abi_tag)) {
     struct Surface;
     struct Lighting;
     class Pass;
-    class ObjectShader;
 
 }  // namespace )
 

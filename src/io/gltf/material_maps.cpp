@@ -15,7 +15,7 @@ using Conversions = std::map<ConversionKey, ConvertedMaps>;
 
 const LazyImage* pixels_for(TextureMap Material::*map, const MaterialPlan& plan, const Images& images) {
     for (const MaterialPlan::WantedMap& wanted : plan.wanted) {
-        if (wanted.map == map) return images.pixels(wanted.image);
+        if (wanted.map == MaterialPlan::MapMember(map)) return images.pixels(wanted.image);
     }
     return nullptr;
 }
@@ -52,9 +52,10 @@ std::vector<Material> finish_materials(std::vector<MaterialPlan> plans, const Do
     for (MaterialPlan& plan : plans) {
         for (const MaterialPlan::WantedMap& wanted : plan.wanted) {
             if (wanted.use != ImageUse::pixels)
-                (plan.material.*wanted.map).texture = images.texture(wanted.image, wanted.use);
+                plan.map(wanted.map).texture = images.texture(wanted.image, wanted.use);
         }
         if (plan.to_convert) attach_converted_maps(plan, *plan.to_convert, images, conversions, context);
+        if (plan.layers != Pbr()) plan.material.model = plan.layers;
         materials.push_back(std::move(plan.material));
     }
     return materials;

@@ -66,7 +66,7 @@ public:
         Material& material = plan_.material;
         const bool unlit = bool(source_.extension("KHR_materials_unlit"));
         material.name = source_["name"].text_or("");
-        material.shading = unlit ? Shading::unlit : Shading::pbr;
+        material.model = unlit ? Shading::unlit : Shading::pbr;
         material.alpha = alpha_mode_of(source_["alphaMode"].text_or("OPAQUE"));
         material.alpha_cutoff = source_["alphaCutoff"].number_or(0.5f);
         material.double_sided = source_["doubleSided"].flag_or(false);
@@ -134,23 +134,23 @@ private:
     }
 
     void read_anisotropy(Value source) {
-        plan_.material.anisotropy = unit_factor(source["anisotropyStrength"].number_or(0));
-        plan_.material.anisotropy_rotation = glm::degrees(source["anisotropyRotation"].number_or(0));
-        want(&Material::anisotropy_map, source["anisotropyTexture"], ImageUse::data);
+        plan_.layers.anisotropy = unit_factor(source["anisotropyStrength"].number_or(0));
+        plan_.layers.anisotropy_rotation = glm::degrees(source["anisotropyRotation"].number_or(0));
+        want(&Pbr::anisotropy_map, source["anisotropyTexture"], ImageUse::data);
     }
 
     void read_clearcoat(Value source) {
-        Material& material = plan_.material;
-        material.clearcoat = unit_factor(source["clearcoatFactor"].number_or(0));
-        material.clearcoat_roughness = unit_factor(source["clearcoatRoughnessFactor"].number_or(0));
-        material.clearcoat_normal_scale = source["clearcoatNormalTexture"]["scale"].number_or(1);
-        want(&Material::clearcoat_map, source["clearcoatTexture"], ImageUse::data);
-        want(&Material::clearcoat_roughness_map, source["clearcoatRoughnessTexture"], ImageUse::data);
-        want(&Material::clearcoat_normal_map, source["clearcoatNormalTexture"], ImageUse::normals);
+        Pbr& layers = plan_.layers;
+        layers.clearcoat = unit_factor(source["clearcoatFactor"].number_or(0));
+        layers.clearcoat_roughness = unit_factor(source["clearcoatRoughnessFactor"].number_or(0));
+        layers.clearcoat_normal_scale = source["clearcoatNormalTexture"]["scale"].number_or(1);
+        want(&Pbr::clearcoat_map, source["clearcoatTexture"], ImageUse::data);
+        want(&Pbr::clearcoat_roughness_map, source["clearcoatRoughnessTexture"], ImageUse::data);
+        want(&Pbr::clearcoat_normal_map, source["clearcoatNormalTexture"], ImageUse::normals);
     }
 
     /// Sets up all of a map but its texture. False if the material has no such map.
-    bool want(TextureMap Material::*member, Value reference, ImageUse use) {
+    bool want(const MaterialPlan::MapMember& member, Value reference, ImageUse use) {
         if (!reference) return false;
         const Value texture = document_["textures"][reference["index"].index()];
         const int image =
@@ -160,7 +160,7 @@ private:
                           " has no image in a format that Tessera reads");
             return false;
         }
-        TextureMap& map = plan_.material.*member;
+        TextureMap& map = plan_.map(member);
         map.sampler = sampler_of(document_["samplers"][texture["sampler"].index()]);
         const Value transform = reference.extension("KHR_texture_transform");
         map.uv_set = transform["texCoord"].integer_or(reference["texCoord"].integer_or(0));
@@ -175,10 +175,10 @@ private:
     void assign_uv_sets() {
         std::array<bool, 2> taken{};
         for (const MaterialPlan::WantedMap& wanted : plan_.wanted) {
-            if (const int set = (plan_.material.*wanted.map).uv_set; set < 2) taken[set] = true;
+            if (const int set = plan_.map(wanted.map).uv_set; set < 2) taken[set] = true;
         }
         for (const MaterialPlan::WantedMap& wanted : plan_.wanted) {
-            int& set = (plan_.material.*wanted.map).uv_set;
+            int& set = plan_.map(wanted.map).uv_set;
             auto place = std::find(plan_.uv_sets.begin(), plan_.uv_sets.end(), set) - plan_.uv_sets.begin();
             if (place == 2) place = std::find(taken.begin(), taken.end(), false) - taken.begin();
             if (place == 2) {

@@ -2,9 +2,11 @@
 
 #include <cstddef>
 #include <optional>
+#include <variant>
 #include <vector>
 
 #include <tessera/shaders/material.hpp>
+#include <tessera/shaders/models/pbr.hpp>
 
 #include "io/gltf/images.hpp"
 #include "io/gltf/primitives.hpp"
@@ -14,17 +16,25 @@ namespace tessera::gltf {
 
 /// A material that still waits for its images.
 struct MaterialPlan {
+    using MapMember = std::variant<TextureMap Material::*, TextureMap Pbr::*>;
     struct WantedMap {
-        TextureMap Material::*map;
+        MapMember map;
         int image;
         ImageUse use;
     };
 
     Material material;
+    /// They become the material's model, unless that is unlit.
+    Pbr layers;
     std::vector<WantedMap> wanted;
     UvSets uv_sets{0, 1};
     /// If set, the images wanted for albedo_map and metallic_roughness_map are in these terms.
     std::optional<SpecularGlossiness> to_convert;
+
+    TextureMap& map(const MapMember& member) {
+        const auto* common = std::get_if<TextureMap Material::*>(&member);
+        return common != nullptr ? material.**common : layers.*std::get<TextureMap Pbr::*>(member);
+    }
 };
 
 /// `index` is one of the file's materials, or -1 for glTF's default.

@@ -62,8 +62,8 @@ Light light_of(Value source) {
     } else if (type != "directional") {
         throw Error("light type " + in_quotes(type) + " is not directional, point or spot");
     }
-    light.color = source["color"].vector_or(glm::vec3(1));
-    light.intensity = float(source["intensity"].double_or(1) / std::numbers::pi);
+    light.color = glm::max(source["color"].vector_or(glm::vec3(1)), 0.0f);
+    light.intensity = std::max(float(source["intensity"].double_or(1) / std::numbers::pi), 0.0f);
     light.direction = {0, 0, -1};
     const float range = source["range"].number_or(0);
     light.falloff = range > 0 ? InverseSquare{range} : InverseSquare{};

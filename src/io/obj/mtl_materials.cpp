@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include <tessera/shaders/models/pbr.hpp>
+
 #include "io/obj/mtl_textures.hpp"
 
 namespace tessera {
@@ -81,17 +83,21 @@ void set_gloss(Material& material, const MtlEntry& entry, const MadeTexture& met
     material.roughness =
         metallic_roughness.has_first ? 1 : unit_clamped(entry.roughness.value_or(material.roughness));
     material.metallic = metallic_roughness.has_second ? 1 : unit_clamped(entry.metallic.value_or(0));
-    material.clearcoat = unit_clamped(entry.clearcoat.value_or(0));
-    material.clearcoat_roughness = unit_clamped(entry.clearcoat_roughness.value_or(0));
-    material.anisotropy = unit_clamped(entry.anisotropy.value_or(0));
-    material.anisotropy_rotation = 360 * entry.anisotropy_turns.value_or(0);
+    const auto add = [&](float Pbr::*member, std::optional<float> value, float scale = 1) {
+        if (value.value_or(0) != 0)
+            material.parameters.emplace_back(field_of(member), scale * unit_clamped(*value));
+    };
+    add(&Pbr::clearcoat, entry.clearcoat);
+    add(&Pbr::clearcoat_roughness, entry.clearcoat_roughness);
+    add(&Pbr::anisotropy, entry.anisotropy);
+    add(&Pbr::anisotropy_rotation, glm::fract(entry.anisotropy_turns.value_or(0)), 360);
 }
 
 /// Model 0 is a constant colour and 1 has no highlight. Exporters write the higher ones whatever the look.
 void set_illumination(Material& material, const MtlEntry& entry) {
     if (entry.illumination.value_or(2) < 2) material.specular = glm::vec3(0);
     // A scan's texture holds its own light. A plain colour stays lit, or only an outline would show.
-    if (entry.illumination == 0 && material.albedo_map) material.shading = Shading::unlit;
+    if (entry.illumination == 0 && material.albedo_map) material.model = Shading::unlit;
 }
 
 /// Some exporters write `d 0` for opaque, and no one saves a model of which nothing can be seen.

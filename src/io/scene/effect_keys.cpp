@@ -56,12 +56,8 @@ const Table<WorldBounds>& keys_of(Tag<WorldBounds>) {
 
 const Table<Environment>& keys_of(Tag<Environment>) {
     static const Table<Environment> table = {
-        environment_image_key(),
-        key("intensity", &Environment::intensity, non_negative),
-        key("rotate", &Environment::rotate),
-        key("sky", &Environment::sky),
-        key("sky_blur", &Environment::sky_blur, zero_to_one),
-        key("box", &Environment::box),
+        environment_image_key(),     key(&Environment::intensity), key(&Environment::rotate),
+        key(&Environment::sky),      key(&Environment::sky_blur),  key("box", &Environment::box),
         box_has_room<Environment>(),
     };
     return table;
@@ -79,31 +75,8 @@ void read(const JsonValue& value, Environment& out) {
 
 const Table<Probe>& keys_of(Tag<Probe>) {
     static const Table<Probe> table = {
-        required_key("position", &Probe::position),
-        key("size", &Probe::size, {.low = 1, .high = Probe::max_size}),
-        key("dynamic", &Probe::dynamic),
-        key("radius", &Probe::radius, positive),
-        key("box", &Probe::box),
-        box_has_room<Probe>(),
-        key("hide", &Probe::hide),
-    };
-    return table;
-}
-
-const Table<Ssao>& keys_of(Tag<Ssao>) {
-    static const Table<Ssao> table = {
-        key("radius", &Ssao::radius, positive),
-        key("strength", &Ssao::strength, non_negative),
-        key("samples", &Ssao::samples, {.low = 1, .high = Ssao::max_samples}),
-        key("half_resolution", &Ssao::half_resolution),
-    };
-    return table;
-}
-
-const Table<BakedAo>& keys_of(Tag<BakedAo>) {
-    static const Table<BakedAo> table = {
-        key("distance", &BakedAo::distance, positive),
-        key("rays", &BakedAo::rays, {.low = 1, .high = BakedAo::max_rays}),
+        required_key(&Probe::position), key(&Probe::size),     key(&Probe::dynamic),      key(&Probe::radius),
+        key("box", &Probe::box),        box_has_room<Probe>(), key("hide", &Probe::hide),
     };
     return table;
 }

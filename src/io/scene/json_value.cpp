@@ -32,17 +32,6 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
     return row.back();
 }
 
-std::string range_in_words(const Rule& rule) {
-    const bool has_low = rule.low != Rule{}.low;
-    const bool has_high = rule.high != Rule{}.high;
-    if (!has_low && !has_high) return "that fits a 32-bit float";
-    if (rule.excludes_low) {
-        return "above " + json_number(rule.low) + (has_high ? " and at most " + json_number(rule.high) : "");
-    }
-    return has_high ? "from " + json_number(rule.low) + " to " + json_number(rule.high)
-                    : "of " + json_number(rule.low) + " or more";
-}
-
 }  // namespace
 
 std::string_view nearest_name(std::string_view word, std::span<const std::string_view> names) {
@@ -71,7 +60,7 @@ double JsonValue::number() const {
     const auto value = json_->get<double>();
     // The bound that is left out is compared as a float, since that is how the value is kept.
     if (value < rule_.low || value > rule_.high || (rule_.excludes_low && float(value) == float(rule_.low))) {
-        fail_expecting("a number " + range_in_words(rule_));
+        fail_expecting("a number " + rule_.range_in_words());
     }
     return value;
 }
@@ -80,7 +69,7 @@ double JsonValue::whole_number(double low, double high) const {
     const Rule range{std::max(low, rule_.low), std::min(high, rule_.high)};
     const double value = json_->is_number() ? json_->get<double>() : std::nan("");
     if (value != std::floor(value) || value < range.low || value > range.high) {
-        fail_expecting("a whole number " + range_in_words(range));
+        fail_expecting("a whole number " + range.range_in_words());
     }
     return value;
 }

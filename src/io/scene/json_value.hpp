@@ -11,25 +11,15 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include <tessera/image/image.hpp>
+#include <tessera/fields.hpp>
 
 namespace tessera::scene_format {
 
 class SceneAssets;
 
-/// What a key asks of its value. It holds for every number or texture inside that value.
-struct Rule {
-    double low = -std::numeric_limits<float>::max();
-    double high = std::numeric_limits<float>::max();
-    bool excludes_low = false;
-    /// What the bytes of an 8-bit image mean.
-    PixelFormat texture_format = PixelFormat::srgb8;
-};
-
-inline constexpr Rule non_negative{.low = 0};
-inline constexpr Rule positive{.low = 0, .excludes_low = true};
-inline constexpr Rule zero_to_one{.low = 0, .high = 1};
-inline constexpr Rule data_texture{.texture_format = PixelFormat::rgba8};
+using rule::non_negative;
+using rule::positive;
+using rule::zero_to_one;
 
 /// A place in a document. It points to its parent, and must not outlive that.
 /// Each accessor throws Error, with the key path, if the value is of another type.

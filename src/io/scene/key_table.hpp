@@ -1,7 +1,8 @@
 // One table of keys describes each struct of a scene, for reading and for writing.
 //
-// To add a key, add a line to the table in the struct's *_keys.cpp. To add a struct or an enum, declare its
-// keys_of() or names_of() in scene_keys.hpp. Any other type needs a read() and a write(), as in values.hpp.
+// A struct's fields() (tessera/fields.hpp) is that table, unless its keys depend on each other; then it has a
+// keys_of(), declared in scene_keys.hpp like an enum's names_of(). Any other type needs a read() and a
+// write(), as in values.hpp.
 #pragma once
 
 #include <algorithm>
@@ -107,6 +108,21 @@ Key<T> key(std::string_view name, Value T::*member, const Rule& rule = {}) {
         name, unless_default, [member](T& out) -> Value& { return out.*member; }, rule);
 }
 
+/// A key for a member that its struct's fields() describes.
+template <class T, class Value>
+Key<T> key(Value T::*member) {
+    const Field<T, Value> field = field_of(member);
+    return key(field.key, member, field.rule);
+}
+
+/// A key for each of a struct's fields().
+template <class T>
+Table<T> keys_of_fields() {
+    Table<T> table;
+    for_each_field<T>([&](const auto& field) { table.push_back(key(field.key, field.member, field.rule)); });
+    return table;
+}
+
 /// A key for a member that has no default.
 template <class T, class Value>
 Key<T> required_key(std::string_view name, Value T::*member, const Rule& rule = {}) {
@@ -115,6 +131,12 @@ Key<T> required_key(std::string_view name, Value T::*member, const Rule& rule = 
             [=](const T& in, const Destination& destination, Members& out) {
                 out.push_back(json_member(name, write(in.*member, destination)));
             }};
+}
+
+template <class T, class Value>
+Key<T> required_key(Value T::*member) {
+    const Field<T, Value> field = field_of(member);
+    return required_key(field.key, member, field.rule);
 }
 
 /// Makes the variant hold an Alternative, and keeps the one it holds already.
@@ -144,6 +166,12 @@ Key<T> alternative(std::string_view name, Variant T::*member, Value Alternative:
         name, get, [=](T& out) -> Value& { return choose<Alternative>(out.*member).*inner; }, rule);
 }
 
+template <class T, class Variant, class Alternative, class Value>
+Key<T> alternative(Variant T::*member, Value Alternative::*inner) {
+    const Field<Alternative, Value> field = field_of(inner);
+    return alternative(field.key, member, inner, field.rule);
+}
+
 /// A line with no key, which refuses with `cause` what the lines above have read unless `holds`.
 template <class T>
 Key<T> check(const char* cause, bool (*holds)(const T&)) {
@@ -157,17 +185,25 @@ Key<T> check(const char* cause, bool (*holds)(const T&)) {
 /// Refuses a member's key, and suggests the nearest of `known`.
 [[noreturn]] void fail_unknown_key(const JsonValue& member, const KeyNames& known);
 
+/// `others` are further keys that the object may have, which the caller reads.
 template <class T>
-void read_keys(const JsonValue& object, const Table<T>& table, T& out) {
+void read_keys(const JsonValue& object, const Table<T>& table, T& out, const KeyNames& others = {}) {
     object.for_each_member([&](const JsonValue& member) {
+        if (std::ranges::find(others, member.key()) != others.end()) return;
         for (const Key<T>& line : table) {
             if (std::ranges::find(line.names, member.key()) != line.names.end()) return;
         }
-        KeyNames known;
+        KeyNames known = others;
         for (const Key<T>& line : table) known.insert(known.end(), line.names.begin(), line.names.end());
         fail_unknown_key(member, known);
     });
     for (const Key<T>& line : table) line.read(object, out);
+}
+
+template <HasFields T>
+const Table<T>& keys_of(Tag<T> /*type*/) {
+    static const Table<T> table = keys_of_fields<T>();
+    return table;
 }
 
 template <class T>

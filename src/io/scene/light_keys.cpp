@@ -51,18 +51,17 @@ Key<Light> either_law(std::string_view name, Law Light::*member, const KeyNames&
 
 const Table<Light>& keys_of(Tag<Light>) {
     static const KeyNames distance_laws = {"attenuation", "inverse_square", "falloff"};
-    constexpr Rule half_angle{.low = 0, .high = 180};
     static const Table<Light> table = {
         required_key("type", &Light::type),
-        key("color", &Light::color, non_negative),
-        key("intensity", &Light::intensity, non_negative),
+        key(&Light::color),
+        key(&Light::intensity),
         key("space", &Light::space),
-        for_direct(key("specular", &Light::specular, non_negative)),
+        for_direct(key(&Light::specular)),
         for_aimed(key("projector", &Light::projector)),
-        key("projector_height", &Light::projector_height, positive)
+        key(&Light::projector_height)
             .only_for("directional lights",
                       [](const Light& light) { return light.type == LightType::directional; }),
-        key("position", &Light::position)
+        key(&Light::position)
             .only_for("point and spot lights, and those with a projector",
                       [](const Light& light) {
                           return light.type == LightType::point || light.type == LightType::spot ||
@@ -72,17 +71,17 @@ const Table<Light>& keys_of(Tag<Light>) {
         for_placed(alternative<InverseSquare>("inverse_square", &Light::falloff).excluding(distance_laws)),
         for_placed(either_law<LinearFalloff, PowerFalloff>("falloff", &Light::falloff, {"start", "end"})
                        .excluding(distance_laws)),
-        for_aimed(key("direction", &Light::direction)),
-        for_spot(alternative("inner", &Light::cone, &CutoffCone::inner, half_angle)),
-        for_spot(alternative("outer", &Light::cone, &CutoffCone::outer, half_angle)),
+        for_aimed(key(&Light::direction)),
+        for_spot(alternative(&Light::cone, &CutoffCone::inner)),
+        for_spot(alternative(&Light::cone, &CutoffCone::outer)),
         for_spot(alternative("squared_cone", &Light::cone, &CutoffCone::squared)),
         for_spot(either_law<AngleCone, CosineCone>("cone", &Light::cone, {"angle"})
                      .excluding({"inner", "outer", "squared_cone"})),
-        for_spot(key("beam", &Light::beam, non_negative)),
-        for_direct(key("shadow", &Light::shadow)),
-        for_hemisphere(key("sky", &Light::sky, non_negative)),
-        for_hemisphere(key("ground", &Light::ground, non_negative)),
-        key("up", &Light::up)
+        for_spot(key(&Light::beam)),
+        for_direct(key(&Light::shadow)),
+        for_hemisphere(key(&Light::sky)),
+        for_hemisphere(key(&Light::ground)),
+        key(&Light::up)
             .only_for("hemisphere lights, and those with a projector",
                       [](const Light& light) {
                           return light.type == LightType::hemisphere || !light.projector.source.empty();
@@ -100,15 +99,10 @@ const Table<Light>& keys_of(Tag<Light>) {
     return table;
 }
 
-const Table<InverseSquare>& keys_of(Tag<InverseSquare>) {
-    static const Table<InverseSquare> table = {key("range", &InverseSquare::range, positive)};
-    return table;
-}
-
 const Table<LinearFalloff>& keys_of(Tag<LinearFalloff>) {
     static const Table<LinearFalloff> table = {
-        key("start", &LinearFalloff::start, non_negative),
-        required_key("end", &LinearFalloff::end, positive),
+        key(&LinearFalloff::start),
+        required_key(&LinearFalloff::end),
         check<LinearFalloff>("start must not exceed end",
                              [](const LinearFalloff& law) { return law.start <= law.end; }),
     };
@@ -117,52 +111,22 @@ const Table<LinearFalloff>& keys_of(Tag<LinearFalloff>) {
 
 const Table<PowerFalloff>& keys_of(Tag<PowerFalloff>) {
     static const Table<PowerFalloff> table = {
-        required_key("range", &PowerFalloff::range, positive),
-        key("power", &PowerFalloff::power, non_negative),
+        required_key(&PowerFalloff::range),
+        key(&PowerFalloff::power),
     };
     return table;
 }
 
 const Table<CosineCone>& keys_of(Tag<CosineCone>) {
-    static const Table<CosineCone> table = {required_key("power", &CosineCone::power, non_negative)};
+    static const Table<CosineCone> table = {required_key(&CosineCone::power)};
     return table;
 }
 
 const Table<AngleCone>& keys_of(Tag<AngleCone>) {
     static const Table<AngleCone> table = {
-        required_key("angle", &AngleCone::angle, {.low = 0, .high = 180, .excludes_low = true}),
-        key("power", &AngleCone::power, non_negative),
+        required_key(&AngleCone::angle),
+        key(&AngleCone::power),
     };
-    return table;
-}
-
-const Table<ShadowBias>& keys_of(Tag<ShadowBias>) {
-    static const Table<ShadowBias> table = {
-        key("constant", &ShadowBias::constant, non_negative),
-        key("slope", &ShadowBias::slope, non_negative),
-        key("clamp", &ShadowBias::clamp, non_negative),
-    };
-    return table;
-}
-
-const Table<Ground>& keys_of(Tag<Ground>) {
-    static const Table<Ground> table = {
-        key("height", &Ground::height),
-        key("opacity", &Ground::opacity, zero_to_one),
-    };
-    return table;
-}
-
-const Table<ShadowSettings>& keys_of(Tag<ShadowSettings>) {
-    static const Table<ShadowSettings> table = [] {
-        Table<ShadowSettings> keys;
-        ShadowSettings::for_each_limit([&](const char* name, auto member, double least, double most) {
-            keys.push_back(key(name, member, {.low = least, .high = most}));
-        });
-        keys.push_back(key("bias", &ShadowSettings::bias));
-        keys.push_back(key("receiver_plane", &ShadowSettings::receiver_plane));
-        return keys;
-    }();
     return table;
 }
 

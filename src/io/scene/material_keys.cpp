@@ -1,117 +1,111 @@
+#include "io/scene/scene_assets.hpp"
 #include "io/scene/scene_keys.hpp"
 
 namespace tessera::scene_format {
 namespace {
 
+template <class Value>
+void read_field(const JsonValue& value, Value& out) {
+    if constexpr (std::is_same_v<Value, glm::vec3>) {
+        if (value.rule().is_color) {
+            out = read_one_or_three(value);
+            return;
+        }
+    }
+    read(value, out);
+}
+
 /// A key that overrides one member of a material.
 template <class Value>
-Key<MaterialOverride> change(std::string_view name, Value Material::*member, const Rule& rule = {}) {
-    return {{name},
+Key<MaterialOverride> change(const Field<Material, Value>& field) {
+    return {{field.key},
             [=](const JsonValue& object, MaterialOverride& out) {
-                if (const auto json = object.find(name, rule)) {
+                if (const auto json = object.find(field.key, field.rule)) {
                     Value value{};
-                    read(*json, value);
-                    out.set(member, std::move(value));
+                    read_field(*json, value);
+                    out.set(field.member, std::move(value));
                 }
             },
             [=](const MaterialOverride& in, const Destination& destination, Members& out) {
-                if (const Value* value = in.find(member))
-                    out.push_back(json_member(name, write(*value, destination)));
+                if (const Value* value = in.find(field.member))
+                    out.push_back(json_member(field.key, write(*value, destination)));
             }};
 }
 
-/// The same, where one number may stand for a grey.
-Key<MaterialOverride> color(std::string_view name, glm::vec3 Material::*member,
-                            const Rule& rule = non_negative) {
-    Key<MaterialOverride> line = change(name, member);
-    line.read = [=](const JsonValue& object, MaterialOverride& out) {
-        if (const auto json = object.find(name, rule)) out.set(member, read_one_or_three(*json));
-    };
-    return line;
+const Table<MaterialOverride>& material_keys() {
+    static const Table<MaterialOverride> table = [] {
+        Table<MaterialOverride> keys{change(field("shading", &Material::model))};
+        for_each_field<Material>([&](const auto& each) { keys.push_back(change(each)); });
+        return keys;
+    }();
+    return table;
 }
 
-/// Code cannot be saved, and a file without it would draw another picture.
-Key<MaterialOverride> no_own_code() {
-    return {{},
-            [](const JsonValue&, MaterialOverride&) {},
-            [](const MaterialOverride& in, const Destination&, Members&) {
-                if (in.find(&Material::model) != nullptr || in.find(&Material::shader) != nullptr)
-                    throw Error("a material has a model or a shader written in C++");
-            }};
+KeyNames keys_in(std::span<const Parameter> parameters) {
+    KeyNames keys(parameters.size());
+    std::ranges::transform(parameters, keys.begin(), &Parameter::key);
+    return keys;
+}
+
+/// Those of the `known` parameters that the object gives. Of two with one key, the first counts.
+std::vector<Parameter> read_parameters(const JsonValue& object, std::span<const Parameter> known) {
+    std::vector<Parameter> given;
+    for (const Parameter& parameter : known) {
+        const auto json = object.find(parameter.key, parameter.rule);
+        if (!json || std::ranges::count(given, parameter.key, &Parameter::key) > 0) continue;
+        std::visit([&](auto& value) { read_field(*json, value); }, given.emplace_back(parameter).value);
+    }
+    return given;
+}
+
+void write_parameters(std::span<const Parameter> parameters, const Destination& destination, Members& out) {
+    for (const Parameter& parameter : parameters) {
+        const auto text = [&](const auto& value) { return write(value, destination); };
+        out.push_back(json_member(parameter.key, std::visit(text, parameter.value)));
+    }
 }
 
 }  // namespace
 
-const Table<MaterialOverride>& keys_of(Tag<MaterialOverride>) {
-    static const Table<MaterialOverride> table = {
-        change("shading", &Material::shading),
-        color("albedo", &Material::albedo),
-        change("albedo_map", &Material::albedo_map),
-        change("opacity", &Material::opacity, zero_to_one),
-        change("alpha", &Material::alpha),
-        change("alpha_cutoff", &Material::alpha_cutoff, non_negative),
-        change("double_sided", &Material::double_sided),
-        change("normal_map", &Material::normal_map, data_texture),
-        change("opacity_map", &Material::opacity_map),
-        change("normal_scale", &Material::normal_scale),
-        color("emission", &Material::emission),
-        change("emission_map", &Material::emission_map),
-        change("occlusion_map", &Material::occlusion_map, data_texture),
-        change("occlusion_strength", &Material::occlusion_strength, zero_to_one),
-        change("uv_transform", &Material::uv_transform),
-        color("specular", &Material::specular),
-        change("specular_map", &Material::specular_map),
-        change("shininess", &Material::shininess, non_negative),
-        change("shininess_map", &Material::shininess_map, data_texture),
-        change("reflection", &Material::reflection, zero_to_one),
-        change("metallic", &Material::metallic, zero_to_one),
-        change("roughness", &Material::roughness, zero_to_one),
-        change("metallic_roughness_map", &Material::metallic_roughness_map, data_texture),
-        color("fresnel_r0", &Material::fresnel_r0, zero_to_one),
-        change("anisotropy", &Material::anisotropy, zero_to_one),
-        change("anisotropy_rotation", &Material::anisotropy_rotation),
-        change("anisotropy_map", &Material::anisotropy_map, data_texture),
-        change("clearcoat", &Material::clearcoat, zero_to_one),
-        change("clearcoat_map", &Material::clearcoat_map, data_texture),
-        change("clearcoat_roughness", &Material::clearcoat_roughness, zero_to_one),
-        change("clearcoat_roughness_map", &Material::clearcoat_roughness_map, data_texture),
-        change("clearcoat_normal_map", &Material::clearcoat_normal_map, data_texture),
-        change("clearcoat_normal_scale", &Material::clearcoat_normal_scale),
-        change("hair_shift", &Material::hair_shift),
-        change("hair_second_shift", &Material::hair_second_shift),
-        change("hair_shift_map", &Material::hair_shift_map, data_texture),
-        color("hair_second_specular", &Material::hair_second_specular),
-        change("hair_second_shininess", &Material::hair_second_shininess, non_negative),
-        change("hair_along_u", &Material::hair_along_u),
-        change("toon_bands", &Material::toon_bands, {.low = 1, .high = 256}),
-        change("toon_softness", &Material::toon_softness, zero_to_one),
-        change("toon_ramp", &Material::toon_ramp),
-        change("face_map", &Material::face_map, data_texture),
-        change("face_forward", &Material::face_forward),
-        change("face_right", &Material::face_right),
-        change("outline_width", &Material::outline_width, non_negative),
-        color("outline_color", &Material::outline_color),
-        color("rim", &Material::rim),
-        change("rim_power", &Material::rim_power, non_negative),
-        color("fresnel_rim", &Material::fresnel_rim),
-        change("fresnel_rim_power", &Material::fresnel_rim_power, non_negative),
-        no_own_code(),
-    };
-    return table;
+void read(const JsonValue& value, MaterialOverride& out) {
+    const std::span<const Parameter> known = value.assets().parameters();
+    read_keys(value, material_keys(), out, keys_in(known));
+    // Two models may mean different things by one key, so the one that is chosen here goes first.
+    const ShadingModel* chosen = out.find(&Material::model);
+    std::vector<Parameter> preferred = chosen != nullptr ? chosen->parameters() : std::vector<Parameter>();
+    if (!preferred.empty()) preferred.insert(preferred.end(), known.begin(), known.end());
+    for (const Parameter& parameter : read_parameters(value, preferred.empty() ? known : preferred))
+        out.set(parameter);
 }
 
-Names<Shading> names_of(Tag<Shading>) {
-    return {
-        {"unlit", Shading::unlit},
-        {"normals", Shading::normals},
-        {"blinn-phong", Shading::blinn_phong},
-        {"pbr", Shading::pbr},
-        {"phong", Shading::phong},
-        {"gouraud", Shading::gouraud},
-        {"fresnel-blinn-phong", Shading::fresnel_blinn_phong},
-        {"hair", Shading::hair},
-        {"toon", Shading::toon},
-    };
+std::string write(const MaterialOverride& value, const Destination& destination) {
+    // A file without it would draw another picture.
+    if (value.find(&Material::shader) != nullptr) throw Error("a material has a shader written in C++");
+    Members members = write_keys(value, material_keys(), destination);
+    write_parameters(value.parameters(), destination, members);
+    return json_object(members);
+}
+
+void read(const JsonValue& value, ShadingModel& out) {
+    const std::span<const ShadingModel> models = value.assets().shading_models();
+    KeyNames names(models.size());
+    std::ranges::transform(models, names.begin(), &ShadingModel::name);
+    out = models[(value.is_object() ? value.require("name") : value).choice(names)];
+    if (!value.is_object()) return;
+
+    const std::vector<Parameter> known = out.parameters();
+    KeyNames keys = keys_in(known);
+    keys.emplace_back("name");
+    read_keys(value, {}, out, keys);
+    out = out.with(read_parameters(value, known));
+}
+
+std::string write(const ShadingModel& value, const Destination& destination) {
+    if (value.name().empty()) throw Error("a shading model written in C++ has no `name`");
+    if (value.is_by_name() || value.parameters().empty()) return json_string(value.name());
+    Members members{json_member("name", json_string(value.name()))};
+    write_parameters(value.parameters(), destination, members);
+    return json_object(members);
 }
 
 Names<AlphaMode> names_of(Tag<AlphaMode>) {

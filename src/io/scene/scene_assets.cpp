@@ -17,7 +17,11 @@ namespace tessera::scene_format {
 SceneAssets::SceneAssets(std::filesystem::path folder, const LoadOptions& options)
     : folder_(std::move(folder)),
       options_(&options),
-      cache_(options.cache != nullptr && !options.read_file ? options.cache : &own_cache_) {}
+      cache_(options.cache != nullptr && !options.read_file ? options.cache : &own_cache_) {
+    shading_models_ = named_models(options.models);
+    for (const ShadingModel& model : shading_models_)
+        std::ranges::copy(model.parameters(), std::back_inserter(parameters_));
+}
 
 std::shared_ptr<const Model> SceneAssets::model(const JsonValue& path, std::optional<UpAxis> up) {
     return request(path, up.value_or(options_->up.value_or(UpAxis::y))).content.model;

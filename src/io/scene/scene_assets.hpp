@@ -38,6 +38,9 @@ public:
     void load();
 
     [[nodiscard]] bool decodes_images() const { return options_->images != ImageDecoding::never; }
+    /// The models that a file may name, and the parameters of them all.
+    [[nodiscard]] std::span<const ShadingModel> shading_models() const { return shading_models_; }
+    [[nodiscard]] std::span<const Parameter> parameters() const { return parameters_; }
 
 private:
     /// How a model or an image is to be read.
@@ -61,6 +64,8 @@ private:
     /// Serves if the options have no cache, or stand in for the disk.
     AssetCache own_cache_;
     AssetCache* cache_;
+    std::vector<ShadingModel> shading_models_;
+    std::vector<Parameter> parameters_;
     std::vector<Asset> assets_;
     /// Indices into assets_: by each spelling of a path, and by the file that it leads to.
     std::map<std::pair<std::string, Reading>, std::size_t> by_spelling_, by_file_;

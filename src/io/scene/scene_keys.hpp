@@ -33,14 +33,10 @@ Members write_poses(const Camera& camera);
 
 // light_keys.cpp
 const Table<Light>& keys_of(Tag<Light>);
-const Table<InverseSquare>& keys_of(Tag<InverseSquare>);
 const Table<LinearFalloff>& keys_of(Tag<LinearFalloff>);
 const Table<PowerFalloff>& keys_of(Tag<PowerFalloff>);
 const Table<CosineCone>& keys_of(Tag<CosineCone>);
 const Table<AngleCone>& keys_of(Tag<AngleCone>);
-const Table<ShadowBias>& keys_of(Tag<ShadowBias>);
-const Table<Ground>& keys_of(Tag<Ground>);
-const Table<ShadowSettings>& keys_of(Tag<ShadowSettings>);
 Names<LightType> names_of(Tag<LightType>);
 Names<LightSpace> names_of(Tag<LightSpace>);
 void read(const JsonValue& value, Attenuation& out);
@@ -50,14 +46,16 @@ std::string write(const Attenuation& value, const Destination& destination);
 const Table<WorldBounds>& keys_of(Tag<WorldBounds>);
 const Table<Environment>& keys_of(Tag<Environment>);
 const Table<Probe>& keys_of(Tag<Probe>);
-const Table<Ssao>& keys_of(Tag<Ssao>);
-const Table<BakedAo>& keys_of(Tag<BakedAo>);
 /// Also just its image, or "none".
 void read(const JsonValue& value, Environment& out);
 
 // material_keys.cpp
-const Table<MaterialOverride>& keys_of(Tag<MaterialOverride>);
-Names<Shading> names_of(Tag<Shading>);
+/// Material's keys, and those of every model's parameters.
+void read(const JsonValue& value, MaterialOverride& out);
+std::string write(const MaterialOverride& value, const Destination& destination);
+/// A model's name, or an object with its "name" and its parameters.
+void read(const JsonValue& value, ShadingModel& out);
+std::string write(const ShadingModel& value, const Destination& destination);
 Names<AlphaMode> names_of(Tag<AlphaMode>);
 
 // texture_keys.cpp

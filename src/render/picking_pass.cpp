@@ -1,14 +1,17 @@
+#include "render/picking_pass.hpp"
+
 #include <algorithm>
 #include <memory>
 
-#include <tessera/render/pixel_picking.hpp>
 #include <tessera/scene/framing.hpp>
 
 #include "render/material_draws.hpp"
 
 namespace tessera {
 
-std::optional<Pick> pick_pixel(const Stage& stage, const View& camera, glm::ivec2 size, glm::ivec2 pixel) {
+template <>
+std::optional<Pick> detail::run_picking_pass<compiled_instruction_set>(const Stage& stage, const View& camera,
+                                                                       glm::ivec2 size, glm::ivec2 pixel) {
     const View view = view_on_stage(camera, stage);
     if (Rect{0, 0, size.x, size.y}.intersect({pixel.x, pixel.y, 1, 1}).empty()) return std::nullopt;
     check_image_size(size.x, size.y);

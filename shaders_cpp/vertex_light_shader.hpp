@@ -1,6 +1,4 @@
-// Gouraud, "Continuous Shading of Curved Surfaces" (1971): light the vertices, and interpolate. Highlights
-// and shadows are only as fine as the mesh. Colour maps are still read at each pixel;
-// normal maps have no effect.
+// The shader for models that need Interpolated::vertex_light.
 #pragma once
 
 #include <tessera/shaders/material_shader.hpp>
@@ -11,13 +9,14 @@ namespace tessera::inline TESSERA_ISA {
 [[gnu::pure]] Lobes light_vertex(const Vec3& position, const Vec3& normal, const glm::vec4& eye,
                                  const Material& material, const Lighting& lighting) noexcept;
 
-struct GouraudShader : SurfaceShader<carry_base_color> {
+struct VertexLightShader : SurfaceShader<base_color_varyings> {
     struct Varyings {
         SurfaceShader::Varyings surface;
         Lobes front, back;
     };
 
     const Lighting* lighting = nullptr;
+    BoundModel model;
     /// False saves lighting the back faces, where they are culled.
     bool shows_back = true;
 
@@ -30,13 +29,11 @@ struct GouraudShader : SurfaceShader<carry_base_color> {
     }
 
     [[nodiscard]] TESSERA_INLINE Vec4 fragment(const Fragment<Varyings>& in) const {
-        const Vec3 diffuse = select(in.front_facing(), in->front.diffuse, in->back.diffuse);
-        const Vec3 highlight = select(in.front_facing(), in->front.highlight, in->back.highlight);
-        return with_surface({in, in->surface}, [&](const Surface& surface) {
-            // Outside its triangle, as a pixel's centre may be, interpolation can overshoot.
-            const Vec3 direct = max(fma(diffuse, surface.albedo, highlight * surface.specular()), 0);
-            return finished(direct + glow_and_ambient(surface, *lighting), surface, *lighting,
-                            has_rims(*material));
+        const Lobes light{select(in.front_facing(), in->front.diffuse, in->back.diffuse),
+                          select(in.front_facing(), in->front.highlight, in->back.highlight)};
+        return with_surface({in, in->surface}, [&](Surface& surface) {
+            surface.vertex_light = &light;
+            return finished(model(surface, *lighting), surface, *lighting, has_rims(*material));
         });
     }
 };

@@ -8,7 +8,7 @@
 namespace tessera::inline TESSERA_ISA {
 
 /// Draw it with Cull::front.
-struct OutlineShader : SurfaceShader<carry_base_color> {
+struct OutlineShader : SurfaceShader<base_color_varyings> {
     /// Negative, for no bound: the swelling grows with distance.
     static constexpr float max_displacement = -1;
     /// The height in pixels of the picture that Material::outline_width is meant for.

@@ -1,0 +1,31 @@
+// All that a program needs to load or build scenes, draw them, and save the pictures. Link Tessera::tessera.
+// Code that writes shaders includes <tessera/pipeline/pipeline.hpp>.
+#pragma once
+
+#include <tessera/batch/batch.hpp>
+#include <tessera/batch/frames.hpp>
+#include <tessera/batch/sequence.hpp>
+#include <tessera/batch/views.hpp>
+#include <tessera/error.hpp>
+#include <tessera/geometry/shapes.hpp>
+#include <tessera/geometry/transform.hpp>
+#include <tessera/image/compare.hpp>
+#include <tessera/io/asset_cache.hpp>
+#include <tessera/io/camera_file.hpp>
+#include <tessera/io/data_file.hpp>
+#include <tessera/io/image_file.hpp>
+#include <tessera/io/model_file.hpp>
+#include <tessera/io/scene_file.hpp>
+#include <tessera/io/write_file.hpp>
+#include <tessera/render/pixel_picking.hpp>
+#include <tessera/render/renderer.hpp>
+#include <tessera/scene/baked_occlusion.hpp>
+#include <tessera/scene/camera_controller.hpp>
+#include <tessera/scene/camera_pose.hpp>
+#include <tessera/scene/counts.hpp>
+#include <tessera/scene/framing.hpp>
+#include <tessera/scene/ids.hpp>
+#include <tessera/shaders/models/hair.hpp>
+#include <tessera/shaders/models/pbr.hpp>
+#include <tessera/shaders/models/toon.hpp>
+#include <tessera/simd/cpu.hpp>

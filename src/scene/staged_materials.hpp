@@ -1,0 +1,23 @@
+// How a scene's settings and overrides decide what a batch is shaded with.
+#pragma once
+
+#include <tessera/scene/stage.hpp>
+
+namespace tessera::detail {
+
+/// Maps that ask for hard texels keep them.
+void raise_anisotropy(Material& material, int anisotropy);
+
+/// Fills in the batch's model and needs, from its mesh and its material. `is_overridden` says whether an
+/// override chose the material's model, which then beats the scene's. A model with changed parameters goes
+/// into `room`.
+void choose_model(StagedBatch& batch, const Scene& scene, bool is_overridden, ShadingModel& room);
+
+/// A bit for each InstructionSet that the user's own code in a batch, or among the post-processes, was
+/// compiled for.
+unsigned sets_of(const StagedBatch& batch);
+unsigned sets_of(std::span<const PostProcess> post_processes);
+/// Throws Error if there is more than one.
+std::optional<InstructionSet> only_set_among(unsigned sets);
+
+}  // namespace tessera::detail
