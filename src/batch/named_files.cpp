@@ -43,21 +43,22 @@ void for_each_json_string(std::string_view text, const Use& use) {
     }
 }
 
-/// What is damaged or missing names no further file. Loading reports it.
-template <class Job>
-void ignoring_faults(const Job& job) {
-    try {
-        job();
-    } catch (const Error& error) {
-        if (error.kind() == ErrorKind::memory) throw;
-    }
-}
-
 class NameSkimmer {
 public:
     explicit NameSkimmer(const LoadOptions& options) : options_(options) {}
 
-    std::set<fs::path> files;
+    NamedFiles found;
+
+    /// What is damaged or missing names no further file. Loading reports it.
+    template <class Job>
+    void ignoring_faults(const Job& job) {
+        try {
+            job();
+        } catch (const Error& error) {
+            if (error.kind() == ErrorKind::memory) throw;
+            found.lacks_any = true;
+        }
+    }
 
     void skim_scene(const fs::path& file) {
         const std::vector<std::byte> bytes = read_file(file);
@@ -89,7 +90,7 @@ public:
 
     bool add_if_regular(const fs::path& file) {
         std::error_code missing;
-        return fs::is_regular_file(file, missing) && files.insert(file).second;
+        return fs::is_regular_file(file, missing) && found.files.insert(file).second;
     }
 
 private:
@@ -106,7 +107,8 @@ private:
         // A GLB file's binary header may hold a quote.
         const std::size_t json_start = text.starts_with("glTF") ? std::min<std::size_t>(20, text.size()) : 0;
         for_each_json_string(text.substr(json_start), [&](std::string_view key, const std::string& uri) {
-            if (key == "uri") ignoring_faults([&] { files.insert(gltf::resolve_uri(uri, context)); });
+            if (key == "uri" && !gltf::is_data_uri(uri))
+                ignoring_faults([&] { found.files.insert(gltf::resolve_uri(uri, context)); });
         });
     }
 
@@ -114,13 +116,18 @@ private:
         for (std::string_view rest = header.substr(0, header.find("end_header")); !rest.empty();) {
             std::string_view line = take_line(rest);
             if (is_keyword(take_word(line), "comment") && is_keyword(take_word(line), "texturefile"))
-                ignoring_faults([&] { files.insert(context.resolve(trimmed(line))); });
+                ignoring_faults([&] { found.files.insert(context.resolve(trimmed(line))); });
         }
     }
 
     void skim_obj(std::vector<std::byte> bytes, LoadContext& context) {
         const std::string_view text = decode_text(bytes);
-        std::set<std::string> libraries{context.file().stem().string() + ".mtl"};
+        std::set<std::string> libraries;
+        // The reader falls back on a library of the model's own name, which need not exist.
+        const bool lacked_any = found.lacks_any;
+        ignoring_faults([&] { skim_mtl(context.resolve(context.file().stem().string() + ".mtl"), context); });
+        found.lacks_any = lacked_any;
+
         for (const std::string_view keyword : {"mtllib", "MTLLIB"}) {
             for (std::string_view rest = text; rest.find(keyword) != std::string_view::npos;) {
                 rest.remove_prefix(rest.find(keyword) + keyword.size());
@@ -132,13 +139,13 @@ private:
     }
 
     void skim_mtl(const fs::path& file, LoadContext& context) {
-        files.insert(file);
+        found.files.insert(file);
         std::vector<std::byte> bytes = read_file(file);
         std::set<std::string> images;
         for (const MtlEntry& entry : parse_mtl(decode_text(bytes), file, context))
             images.insert(entry.image_files.begin(), entry.image_files.end());
         for (const std::string& name : images)
-            ignoring_faults([&] { files.insert(context.resolve(name, file.parent_path())); });
+            ignoring_faults([&] { found.files.insert(context.resolve(name, file.parent_path())); });
     }
 
     const LoadOptions& options_;
@@ -146,12 +153,12 @@ private:
 
 }  // namespace
 
-std::set<fs::path> files_named_by(const fs::path& input, const LoadOptions& options) {
+NamedFiles files_named_by(const fs::path& input, const LoadOptions& options) {
     NameSkimmer skimmer(options);
     if (skimmer.add_if_regular(input))
-        ignoring_faults(
+        skimmer.ignoring_faults(
             [&] { is_scene_file(input) ? skimmer.skim_scene(input) : skimmer.skim_model(input); });
-    return std::move(skimmer.files);
+    return std::move(skimmer.found);
 }
 
 }  // namespace tessera

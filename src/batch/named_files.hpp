@@ -7,10 +7,15 @@
 
 namespace tessera {
 
-/// The input, and the existing files that it names: models, material libraries, buffers and images. It only
-/// skims for names, so it is much quicker than a load, finds them in a damaged file too, and may list a file
-/// that a load would not need.
-std::set<std::filesystem::path> files_named_by(const std::filesystem::path& input,
-                                               const LoadOptions& options);
+struct NamedFiles {
+    /// The input, and the existing files that it names: models, material libraries, buffers and images.
+    std::set<std::filesystem::path> files;
+    /// Whether a model names a file that cannot be found.
+    bool lacks_any = false;
+};
+
+/// It only skims for names, so it is much quicker than a load, finds them in a damaged file too, and may list
+/// a file that a load would not need.
+NamedFiles files_named_by(const std::filesystem::path& input, const LoadOptions& options);
 
 }  // namespace tessera

@@ -1,6 +1,7 @@
 #include "batch/plan.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <map>
 #include <mutex>
 #include <unordered_map>
@@ -162,8 +163,10 @@ private:
         run_jobs(batch_.inputs.size(), [&](std::size_t index) {
             const fs::path& input = batch_.inputs[index];
             FileTime change = std::max(shared_change, last_change_of(input));
-            for (const fs::path& read : files_named_by(input, skim_options_))
-                change = std::max(change, note_read(read));
+            const NamedFiles named = files_named_by(input, skim_options_);
+            // Nothing tells when a missing file went, so earlier frames may still show it.
+            if (named.lacks_any) change = std::numeric_limits<FileTime>::max();
+            for (const fs::path& read : named.files) change = std::max(change, note_read(read));
             const std::scoped_lock lock(mutex_);
             last_changes_[input] = change;
         });

@@ -17,6 +17,7 @@
 #include "io/naming.hpp"
 #include "io/parallel.hpp"
 #include "io/text.hpp"
+#include "out_of_memory.hpp"
 
 namespace tessera {
 namespace {
@@ -160,7 +161,7 @@ bool names_another_format(const std::filesystem::path& file) {
 
 }  // namespace
 
-std::vector<std::byte> encode_png(ConstImageView image) {
+std::vector<std::byte> encode_png(ConstImageView image) try {
     const PngLayout layout = choose_layout(image);
     std::vector<std::byte> header;
     append_big_endian(header, std::uint32_t(image.width));
@@ -186,6 +187,8 @@ std::vector<std::byte> encode_png(ConstImageView image) {
     append_chunk(file, "IDAT", zlib_trailer);
     append_chunk(file, "IEND", {});
     return file;
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
 }
 
 void save_png(ConstImageView image, const std::filesystem::path& file) {
@@ -193,8 +196,7 @@ void save_png(ConstImageView image, const std::filesystem::path& file) {
         throw Error(ErrorKind::output,
                     file.string() + ": cannot write a PNG under the extension " + file.extension().string());
     }
-    write_file(file,
-               naming(file.string(), [&] { return reporting_memory([&] { return encode_png(image); }); }));
+    write_file(file, naming(file.string(), [&] { return encode_png(image); }));
 }
 
 }  // namespace tessera

@@ -124,6 +124,10 @@ class ResumeTest(ProgramTest):
         self.assertNotIn("kept 4 ", self.spin("--resume"))
         self.assert_resumes(keeping=4)
 
+    def test_a_lost_texture_is_another_job(self) -> None:
+        os.remove("tiles.png")
+        self.assert_resumes(keeping=0)
+
     def test_frames_without_a_stamp_are_compared(self) -> None:
         for name, content in contents("out").items():
             os.remove(f"out/{name}")
@@ -133,9 +137,9 @@ class ResumeTest(ProgramTest):
     def test_a_finished_input_is_not_loaded_again(self) -> None:
         if not os.listxattr("out/0.png"):
             self.skipTest("this file system has no extended attributes")
-        textured("room", "gone.png")
-        self.assertIn("gone.png", self.spin())
-        self.assertNotIn("gone.png", self.spin("--resume"))
+        textured("room", write("damaged.png", "not a picture"))
+        self.assertIn("damaged.png", self.spin())
+        self.assertNotIn("damaged.png", self.spin("--resume"))
 
     def test_a_texture_is_not_a_finished_picture(self) -> None:
         self.refused("render", textured("tiles", "tiles.png"), "-o", "{name}.png", "--resume", saying="also an input")

@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 from harness import SMALL, TESSERA, ProgramTest, pixels, write
+from PIL import Image
 
 
 def quad_scene(camera: dict, **keys: object) -> str:
@@ -21,6 +22,7 @@ class WarningTest(ProgramTest):
         self.assertEqual(self.tessera("render", *arguments, *SMALL).stderr, b"")
 
     def test_an_empty_picture_names_its_cause(self) -> None:
+        Image.new("RGBA", (2, 2)).save("clear.png")
         apart = [{"translate": [0, 0, 2]}, {"translate": [0, 0, -9]}]
         for camera, keys, cause in [
             ({"target": [0, 0, 9]}, {}, "looks away"),
@@ -30,6 +32,7 @@ class WarningTest(ProgramTest):
             ({"near": 4, "far": 6}, {"instances": apart}, "near and far planes"),
             ({"position": [0, 0, -4]}, {"cull": "back"}, "back faces are culled"),
             ({}, {"material": {"alpha": "blend", "opacity": 0}}, "transparent"),
+            ({}, {"material": {"alpha": "mask", "albedo_map": "clear.png"}}, "cut out"),
             ({}, {"visible": False}, "hidden"),
             ({}, {"scale": 1e-4}, "smaller than a pixel"),
             ({}, {"instances": [{"translate": [-9, 0, 0]}, {"translate": [9, 0, 0]}]}, "looks past"),

@@ -9,6 +9,7 @@
 
 #include "image/lanes/patch_tree.hpp"
 #include "loops.hpp"
+#include "out_of_memory.hpp"
 #include "stack_memory.hpp"
 
 namespace tessera {
@@ -159,7 +160,7 @@ CubeMap::CubeMap(int size) {
     texels_ = std::make_unique_for_overwrite<Texel[]>(count);  // NOLINT(*-avoid-c-arrays)
 }
 
-CubeMap CubeMap::from_faces(const std::array<const Texture*, 6>& faces) {
+CubeMap CubeMap::from_faces(const std::array<const Texture*, 6>& faces) try {
     for (const Texture* face : faces) {
         if (face == nullptr || face->width() != faces[0]->width() || face->height() != face->width())
             throw Error("a cube map needs six square images of one size");
@@ -167,9 +168,11 @@ CubeMap CubeMap::from_faces(const std::array<const Texture*, 6>& faces) {
     return Builder::build(faces[0]->width(), [&](int face, const Vec2& position) {
         return fetch(*faces[face], to_int(position.x), to_int(position.y)).rgb();
     });
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
 }
 
-CubeMap CubeMap::from_panorama(const Texture& panorama) {
+CubeMap CubeMap::from_panorama(const Texture& panorama) try {
     // No texel is wider than the panorama's, and whole texels make up the patches that are blurred.
     const int size = std::min((panorama.width() / 3 + 64) / 64 * 64, max_size / 2);
     Sampler sampler = Sampler::bilinear();
@@ -179,12 +182,16 @@ CubeMap CubeMap::from_panorama(const Texture& panorama) {
         const Vec2 uv(fma(atan2(d.x, -d.z), 0.5f / pi, 0.5f), atan2(length(Vec2(d.x, d.z)), d.y) * (1 / pi));
         return sample_level(panorama, uv, 0, sampler).rgb();
     });
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
 }
 
-CubeMap CubeMap::from_function(int size, const std::function<Vec3(const Vec3&)>& light) {
+CubeMap CubeMap::from_function(int size, const std::function<Vec3(const Vec3&)>& light) try {
     return Builder::build(size, [&](int face, const Vec2& position) {
         return light(normalize(detail::cube_direction(face, size, position)));
     });
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
 }
 
 }  // namespace tessera

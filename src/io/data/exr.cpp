@@ -14,6 +14,7 @@
 #include <tessera/io/data_file.hpp>
 
 #include "io/parallel.hpp"
+#include "out_of_memory.hpp"
 
 namespace tessera {
 namespace {
@@ -99,7 +100,7 @@ std::string zip_exr_block(std::span<const std::byte> raw) {
 
 }  // namespace
 
-std::vector<std::byte> encode_exr(ConstImageView image, std::string_view channels) {
+std::vector<std::byte> encode_exr(ConstImageView image, std::string_view channels) try {
     check_image(image);
     const bool is_scalar = image.format == PixelFormat::r32f || image.format == PixelFormat::r32u;
     if (!is_scalar && image.format != PixelFormat::rgba32f)
@@ -125,6 +126,8 @@ std::vector<std::byte> encode_exr(ConstImageView image, std::string_view channel
     char* out = std::ranges::copy(start, reinterpret_cast<char*>(file.data())).out;
     for (const std::string& block : blocks) out = std::ranges::copy(block, out).out;
     return file;
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
 }
 
 }  // namespace tessera

@@ -6,6 +6,8 @@
 #include <tessera/error.hpp>
 #include <tessera/io/data_file.hpp>
 
+#include "out_of_memory.hpp"
+
 namespace tessera {
 namespace {
 
@@ -41,7 +43,7 @@ std::string npy_header(ConstImageView image, int channels) {
 
 }  // namespace
 
-std::vector<std::byte> encode_npy(ConstImageView image, int channels) {
+std::vector<std::byte> encode_npy(ConstImageView image, int channels) try {
     check_image(image);
     const std::size_t pixel_size = bytes_per_pixel(image.format);
     const std::size_t kept_size = npy_type_of(image.format).bytes * channels;
@@ -59,6 +61,8 @@ std::vector<std::byte> encode_npy(ConstImageView image, int channels) {
             out = std::copy_n(image.row<std::byte>(y) + at, piece, out);
     }
     return file;
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
 }
 
 }  // namespace tessera

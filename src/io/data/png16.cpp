@@ -6,6 +6,8 @@
 #include <tessera/io/data_file.hpp>
 #include <tessera/io/image_file.hpp>
 
+#include "out_of_memory.hpp"
+
 namespace tessera {
 namespace {
 
@@ -43,11 +45,13 @@ Image image_of_steps(ConstImageView image, double scale) {
 
 }  // namespace
 
-std::vector<std::byte> encode_png16(ConstImageView image, double scale) {
+std::vector<std::byte> encode_png16(ConstImageView image, double scale) try {
     check_image(image);
     if (image.format == PixelFormat::r32f) return encode_png(image_of_steps<float>(image, scale));
     if (image.format == PixelFormat::r32u) return encode_png(image_of_steps<std::uint32_t>(image, scale));
     throw Error("a 16-bit PNG takes r32f and r32u images");
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
 }
 
 }  // namespace tessera
