@@ -1,25 +1,47 @@
 // Visiting the members of a plain struct, which lets varyings and outputs be declared without macros.
 #pragma once
 
+#include <array>
 #include <type_traits>
+#include <utility>
 
 #include <tessera/simd/target.hpp>
 
 namespace tessera::detail::inline TESSERA_ISA {
 
-struct AnyMember {
-    template <class T>
-    operator T() const;
-};
+template <class T>
+inline constexpr std::size_t array_size = std::extent_v<T>;
+template <class T, std::size_t N>
+inline constexpr std::size_t array_size<std::array<T, N>> = N;
 
-/// The most initialisers that the struct accepts.
-template <class Struct, class... Members>
+/// The most initialisers that the struct accepts. Each `{}` stands for one whole member, even an array.
+template <class S>
 consteval int member_count() {
-    if constexpr (requires { Struct{Members()..., AnyMember()}; }) {
-        return member_count<Struct, Members..., AnyMember>();
-    } else {
-        return sizeof...(Members);
+    // clang-format off
+    return int{requires { S{{}}; }}
+         + int{requires { S{{}, {}}; }}
+         + int{requires { S{{}, {}, {}}; }}
+         + int{requires { S{{}, {}, {}, {}}; }}
+         + int{requires { S{{}, {}, {}, {}, {}}; }}
+         + int{requires { S{{}, {}, {}, {}, {}, {}}; }}
+         + int{requires { S{{}, {}, {}, {}, {}, {}, {}}; }}
+         + int{requires { S{{}, {}, {}, {}, {}, {}, {}, {}}; }}
+         + int{requires { S{{}, {}, {}, {}, {}, {}, {}, {}, {}}; }}
+         + int{requires { S{{}, {}, {}, {}, {}, {}, {}, {}, {}, {}}; }}
+         + int{requires { S{{}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}}; }}
+         + int{requires { S{{}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}}; }}
+         + int{requires { S{{}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}}; }};
+// clang-format on
+}
+
+/// Returns visit(elements...), for a C array or a std::array.
+template <class Array, class Visit>
+requires(array_size<std::remove_const_t<Array>> > 0) TESSERA_INLINE
+    auto with_members(Array& array, Visit visit) {
+    return [&]<std::size_t... I>(std::index_sequence<I...>) __attribute__((always_inline)) {
+        return visit(array[I]...);
     }
+    (std::make_index_sequence<array_size<std::remove_const_t<Array>>>());
 }
 
 /// Returns visit(members...).

@@ -1,9 +1,9 @@
 // Varyings are a plain struct of lane values. Each member's type says how it crosses a triangle:
 //
-//   Float, Vec2, Vec3, Vec4   interpolated, with perspective
-//   Dual<one of those>        the same, with derivatives
+//   Float, a Vec or a Mat     interpolated, with perspective
+//   Dual<Float or a Vec>      the same, with derivatives
 //   Flat<any of these>, Int   the first corner's value
-//   a struct of these         member by member
+//   a struct or array         member by member
 #pragma once
 
 #include <tessera/pipeline/members.hpp>
@@ -61,6 +61,8 @@ TESSERA_INLINE void visit_varying(T& varying, Visitor& visitor) {
             (visit_varying<IsFlat>(component<I>(varying), visitor), ...);
         }
         (std::make_integer_sequence<int, sizeof(T) / sizeof(Float)>());
+    } else if constexpr (simd::is_lane_matrix<T>) {
+        visit_varying<IsFlat>(varying.columns, visitor);
     } else if constexpr (is_dual<T>) {
         static_assert(!IsFlat, "A flat varying has no derivatives.");
         [&]<int... I>(std::integer_sequence<int, I...>) __attribute__((always_inline)) {
@@ -70,12 +72,15 @@ TESSERA_INLINE void visit_varying(T& varying, Visitor& visitor) {
         (std::make_integer_sequence<int, sizeof(varying.value) / sizeof(Float)>());
     } else {
         static_assert(
-            std::is_class_v<T> && std::is_aggregate_v<T>,
-            "Varyings hold lane values (Float, Int, Vec2, Vec3, Vec4, Dual<>, Flat<>) or structs of them; "
+            std::is_aggregate_v<T>,
+            "Varyings hold lane values (Float, Int, Vec, Mat, Dual<>, Flat<>), or structs or arrays of them; "
             "a plain float or glm vector belongs in the shader object.");
-        with_members(
-            varying, [&](auto&... members)
-                         __attribute__((always_inline)) { (visit_varying<IsFlat>(members, visitor), ...); });
+        if constexpr (std::is_aggregate_v<T>) {
+            with_members(
+                varying, [&](auto&... members) __attribute__((always_inline)) {
+                    (visit_varying<IsFlat>(members, visitor), ...);
+                });
+        }
     }
 }
 

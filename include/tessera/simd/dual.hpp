@@ -1,6 +1,7 @@
+// Dual and its arithmetic. dual_math.hpp has its functions.
 #pragma once
 
-#include <tessera/simd/vec.hpp>
+#include <tessera/simd/componentwise.hpp>
 
 namespace tessera::inline TESSERA_ISA {
 
@@ -8,7 +9,7 @@ namespace tessera::inline TESSERA_ISA {
 /// Lanes are not neighbouring pixels, so derivatives travel with the value: a varying declared as a Dual
 /// gets exact ones, arithmetic keeps them right, and samplers choose their mip level from them.
 template <class T>
-struct Dual {
+struct Dual : simd::Swizzles<Dual<T>> {
     T value, dx, dy;
 
     Dual() = default;
@@ -17,17 +18,22 @@ struct Dual {
     TESSERA_INLINE Dual(const T& at, const T& rightwards, const T& downwards)
         : value(at), dx(rightwards), dy(downwards) {}
 
-    /// Applies a linear function, such as picking components: `position.map([](Vec3 p) { return p.xy(); })`.
+    [[nodiscard]] TESSERA_INLINE auto x() const { return this->r(); }
+    [[nodiscard]] TESSERA_INLINE auto y() const { return this->g(); }
+    [[nodiscard]] TESSERA_INLINE auto z() const { return this->b(); }
+    [[nodiscard]] TESSERA_INLINE auto w() const { return this->a(); }
+
+    template <class Never = void>
+    void operator=(const Dual& /*other*/) const {
+        simd::refuse_assignment<Never>();
+    }
+
+    /// Applies a linear function: `position.map([&](Vec3 p) { return transform.direction(p); })`.
     template <class Linear>
     [[nodiscard]] TESSERA_INLINE auto map(Linear f) const {
         return Dual<decltype(f(value))>(f(value), f(dx), f(dy));
     }
 };
-
-template <class T>
-inline constexpr bool is_dual = false;
-template <class T>
-inline constexpr bool is_dual<Dual<T>> = true;
 
 /// Anything that is not a Dual counts as the same at neighbouring pixels.
 template <class T>
@@ -38,29 +44,31 @@ TESSERA_INLINE Dual<T> operator-(const Dual<T>& a) {
     return {-a.value, -a.dx, -a.dy};
 }
 
-template <class T>
-TESSERA_INLINE Dual<T> operator+(const Dual<T>& a, const Dual<T>& b) {
-    return {a.value + b.value, a.dx + b.dx, a.dy + b.dy};
+template <class T, class U>
+TESSERA_INLINE auto operator+(const Dual<T>& a, const Dual<U>& b) {
+    return Dual(a.value + b.value, a.dx + b.dx, a.dy + b.dy);
 }
 template <class T>
-TESSERA_INLINE Dual<T> operator+(const Dual<T>& a, const Constant auto& b) {
-    return {a.value + b, a.dx, a.dy};
+TESSERA_INLINE auto operator+(const Dual<T>& a, const Constant auto& b) {
+    using Sum = decltype(a.value + b);
+    return Dual(a.value + b, Sum(a.dx), Sum(a.dy));
 }
 template <class T>
-TESSERA_INLINE Dual<T> operator+(const Constant auto& a, const Dual<T>& b) {
+TESSERA_INLINE auto operator+(const Constant auto& a, const Dual<T>& b) {
     return b + a;
 }
 
-template <class T>
-TESSERA_INLINE Dual<T> operator-(const Dual<T>& a, const Dual<T>& b) {
+template <class T, class U>
+TESSERA_INLINE auto operator-(const Dual<T>& a, const Dual<U>& b) {
     return a + -b;
 }
 template <class T>
-TESSERA_INLINE Dual<T> operator-(const Dual<T>& a, const Constant auto& b) {
-    return {a.value - b, a.dx, a.dy};
+TESSERA_INLINE auto operator-(const Dual<T>& a, const Constant auto& b) {
+    using Difference = decltype(a.value - b);
+    return Dual(a.value - b, Difference(a.dx), Difference(a.dy));
 }
 template <class T>
-TESSERA_INLINE Dual<T> operator-(const Constant auto& a, const Dual<T>& b) {
+TESSERA_INLINE auto operator-(const Constant auto& a, const Dual<T>& b) {
     return -b + a;
 }
 
@@ -75,7 +83,7 @@ TESSERA_INLINE auto operator*(const Dual<T>& a, const Constant auto& b) {
 }
 template <class T>
 TESSERA_INLINE auto operator*(const Constant auto& a, const Dual<T>& b) {
-    return b * a;
+    return Dual<decltype(a * b.value)>(a * b.value, a * b.dx, a * b.dy);
 }
 
 template <class T>
@@ -89,21 +97,25 @@ TESSERA_INLINE auto operator/(const auto& a, const Dual<T>& b) {
     return a * reciprocal(b);
 }
 template <class T>
-TESSERA_INLINE Dual<T> operator/(const Dual<T>& a, const Constant auto& b) {
-    return {a.value / b, a.dx / b, a.dy / b};
+TESSERA_INLINE auto operator/(const Dual<T>& a, const Constant auto& b) {
+    return Dual(a.value / b, a.dx / b, a.dy / b);
 }
 
-/// The jump at each whole number is ignored, so tiling a texture this way leaves no seam of blurred texels.
 template <class T>
-TESSERA_INLINE Dual<T> fract(const Dual<T>& a) {
-    return {fract(a.value), a.dx, a.dy};
+TESSERA_INLINE Dual<T>& operator+=(Dual<T>& a, const auto& b) {
+    return a = a + b;
 }
-
-TESSERA_INLINE Dual<Float> sin(const Dual<Float>& a) {
-    return {sin(a.value), a.dx * cos(a.value), a.dy * cos(a.value)};
+template <class T>
+TESSERA_INLINE Dual<T>& operator-=(Dual<T>& a, const auto& b) {
+    return a = a - b;
 }
-TESSERA_INLINE Dual<Float> cos(const Dual<Float>& a) {
-    return {cos(a.value), a.dx * -sin(a.value), a.dy * -sin(a.value)};
+template <class T>
+TESSERA_INLINE Dual<T>& operator*=(Dual<T>& a, const auto& b) {
+    return a = a * b;
+}
+template <class T>
+TESSERA_INLINE Dual<T>& operator/=(Dual<T>& a, const auto& b) {
+    return a = a / b;
 }
 
 template <class T>
@@ -121,5 +133,30 @@ template <class T>
 TESSERA_INLINE T fwidth(const Dual<T>& a) {
     return abs(a.dx) + abs(a.dy);
 }
+
+namespace simd {
+
+template <class T>
+requires Operands<T> && Constant<T> T fwidth(const T& a) {
+    static_assert(refused<T>,
+                  "Lanes are not neighbouring pixels, so only a Dual has derivatives. Declare the varying as "
+                  "Dual<...>, compute with it as usual, and read .dx and .dy of the result.");
+    return a;
+}
+
+// NOLINTBEGIN(readability-identifier-naming): GLSL's names
+template <Operands T>
+auto dFdx(const T& a) {
+    static_assert(refused<T>,
+                  "There is no dFdx or dFdy. Declare the varying as Dual<...>, and read .dx and .dy.");
+    return value_of(a);
+}
+template <Operands T>
+auto dFdy(const T& a) {
+    return dFdx(a);
+}
+// NOLINTEND(readability-identifier-naming)
+
+}  // namespace simd
 
 }  // namespace tessera::inline TESSERA_ISA

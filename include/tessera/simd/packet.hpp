@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <concepts>
 #include <cstdint>
 #include <type_traits>
@@ -33,6 +34,34 @@ TESSERA_INLINE Register<std::int32_t> truncate(Register<float> values) {
         decltype(Register<std::int32_t>::raw)(__builtin_convertvector(Floats(values.raw), Ints))};
 }
 
+/// Lets a static_assert wait until its template is used.
+template <class...>
+inline constexpr bool refused = false;
+
+/// A register with `value` in every lane, made without an instruction, for constant expressions.
+template <class Part, class T>
+TESSERA_CONSTANT Part constant_register(T value) {
+    using Raw = decltype(Part::raw);
+    const auto repeat = []<class Element, std::size_t... I>(Element element, std::index_sequence<I...>) {
+        return Part{Raw{(void(I), element)...}};
+    };
+    if constexpr (sizeof(Raw) < register_lanes) {
+        return Part{static_cast<Raw>(value)};  // An AVX-512 mask, with a bit for each lane.
+    } else if constexpr (sizeof(Raw{}[0]) == sizeof(T)) {
+        return repeat(std::bit_cast<std::remove_cvref_t<decltype(Raw{}[0])>>(value),
+                      std::make_index_sequence<register_lanes>());
+    } else {
+        // The compiler sees x86's integer registers as 64-bit words.
+        return repeat(std::bit_cast<long long>(std::array{value, value}),
+                      std::make_index_sequence<register_lanes / 2>());
+    }
+}
+
+template <class T>
+TESSERA_CONSTANT Register<T> broadcast(T value) {
+    return std::is_constant_evaluated() ? constant_register<Register<T>>(value) : hn::Set(Tag<T>(), value);
+}
+
 template <class Parts>
 struct PacketMask;
 
@@ -45,7 +74,9 @@ struct PacketMask<std::integer_sequence<int, P...>> {
 
     PacketMask() = default;
     template <std::same_as<bool> Bool>
-    TESSERA_INLINE PacketMask(Bool value) : PacketMask(first(value ? size : 0)) {}
+    TESSERA_CONSTANT PacketMask(Bool value)
+        : PacketMask(std::is_constant_evaluated() ? PacketMask(constant_register<Part>(value ? -1 : 0))
+                                                  : first(value ? size : 0)) {}
     template <class... Registers>
     TESSERA_INLINE PacketMask(FromParts, Registers... parts) : part{hn::RebindMask(Tag<float>(), parts)...} {}
 
@@ -64,7 +95,7 @@ struct PacketMask<std::integer_sequence<int, P...>> {
 
     template <class Never = void>
     explicit operator bool() const {
-        static_assert(!std::is_void_v<Never>,
+        static_assert(refused<Never>,
                       "A Mask holds one answer per lane, so it cannot steer `if`, `?:`, `&&` or `||`. "
                       "Use select(mask, a, b), combine masks with & and |, or ask any(mask) or all(mask).");
         return false;
@@ -80,6 +111,9 @@ struct PacketMask<std::integer_sequence<int, P...>> {
         return {FromParts(), hn::Xor(a.part[P], b.part[P])...};
     }
     TESSERA_INLINE friend PacketMask operator!(PacketMask a) { return {FromParts(), hn::Not(a.part[P])...}; }
+    TESSERA_INLINE friend PacketMask operator!=(PacketMask a, PacketMask b) { return a ^ b; }
+    TESSERA_INLINE friend PacketMask operator==(PacketMask a, PacketMask b) { return !(a ^ b); }
+    TESSERA_INLINE PacketMask& operator^=(PacketMask other) { return *this = *this ^ other; }
     TESSERA_INLINE PacketMask& operator&=(PacketMask other) { return *this = *this & other; }
     TESSERA_INLINE PacketMask& operator|=(PacketMask other) { return *this = *this | other; }
 
@@ -93,6 +127,8 @@ struct PacketMask<std::integer_sequence<int, P...>> {
     TESSERA_INLINE friend bool all(PacketMask a) { return none(!a); }
 
 private:
+    TESSERA_CONSTANT explicit PacketMask(Part each) : part{(void(P), each)...} {}
+
     TESSERA_INLINE static Part part_from_bits(std::uint64_t bits) {
         return hn::LoadMaskBits(Tag<float>(), reinterpret_cast<const std::uint8_t*>(&bits));
     }
@@ -121,9 +157,20 @@ struct Packet<T, std::integer_sequence<int, P...>> {
     Packet() = default;
     /// The same number in every lane. A float does not silently become an Int.
     template <class Number>
-    requires std::is_integral_v<Number> ||(is_float&& std::is_floating_point_v<Number>)TESSERA_INLINE
+    requires std::is_integral_v<Number> ||(is_float&& std::is_floating_point_v<Number>)TESSERA_CONSTANT
         Packet(Number value)
-        : part{(void(P), hn::Set(Tag<T>(), static_cast<T>(value)))...} {}
+        : part{(void(P), broadcast(static_cast<T>(value)))...} {}
+    /// GLSL's conversions: `Float(index)`, `Int(x)` towards zero, and 1 or 0 from a Mask.
+    template <std::same_as<std::conditional_t<is_float, Ints, Floats>> Other>
+    TESSERA_INLINE explicit Packet(Other other) {
+        if constexpr (is_float) {
+            *this = to_float(other);
+        } else {
+            *this = to_int(other);
+        }
+    }
+    template <std::same_as<Mask> Condition>
+    TESSERA_INLINE explicit Packet(Condition mask) : Packet(select(mask, Packet(1), Packet(0))) {}
     template <class... Registers>
     TESSERA_INLINE Packet(FromParts, Registers... parts) : part{hn::BitCast(Tag<T>(), parts)...} {}
 
@@ -148,6 +195,15 @@ struct Packet<T, std::integer_sequence<int, P...>> {
     }
     /// For tests and debugging; slow in a shader.
     T operator[](int lane) const { return lanes()[lane]; }
+
+    template <class Number>
+    requires std::is_arithmetic_v<Number>
+    explicit operator Number() const {
+        static_assert(refused<Number>,
+                      "A Float or Int holds a number for each lane, so it cannot become a plain number or go "
+                      "into a glm vector. Declare the result as Float, Int, Vec2, Vec3 or Vec4.");
+        return {};
+    }
 
     // Int arithmetic wraps around.
     TESSERA_INLINE friend Packet operator+(Packet a, Packet b) {

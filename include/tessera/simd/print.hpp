@@ -4,7 +4,7 @@
 #include <bit>
 #include <ostream>
 
-#include <tessera/simd/dual.hpp>
+#include <tessera/simd/lanes.hpp>
 
 namespace tessera::inline TESSERA_ISA {
 
@@ -32,6 +32,19 @@ std::ostream& operator<<(std::ostream& out, const Vec<N>& v) {
     out << '(' << v.x << ", " << v.y;
     if constexpr (N > 2) out << ", " << v.z;
     if constexpr (N > 3) out << ", " << v.w;
+    return out << ')';
+}
+
+/// By columns.
+template <int Columns, int Rows>
+std::ostream& operator<<(std::ostream& out, const Mat<Columns, Rows>& m) {
+    for (int column = 0; column < Columns; ++column) out << (column == 0 ? "(" : ", ") << m[column];
+    return out << ')';
+}
+
+template <int N>
+std::ostream& operator<<(std::ostream& out, const MaskVec<N>& masks) {
+    for (int i = 0; i < N; ++i) out << (i == 0 ? "(" : ", ") << masks[i];
     return out << ')';
 }
 

@@ -14,6 +14,15 @@
 /// For small functions of lane values, which are only fast once inlined.
 #define TESSERA_INLINE [[gnu::always_inline]] inline
 
+/// For constructors. A constant at namespace scope is then data in the program, and no vector instruction
+/// runs before main() can check the processor. Highway's NEON registers cannot be constants, and need no such
+/// check.
+#if HWY_ARCH_X86
+#define TESSERA_CONSTANT TESSERA_INLINE constexpr
+#else
+#define TESSERA_CONSTANT TESSERA_INLINE
+#endif
+
 namespace tessera::inline TESSERA_ISA {
 
 namespace simd {

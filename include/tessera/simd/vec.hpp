@@ -6,6 +6,7 @@
 
 #include <tessera/simd/math.hpp>
 #include <tessera/simd/quads.hpp>
+#include <tessera/simd/swizzles.hpp>
 
 namespace tessera::inline TESSERA_ISA {
 
@@ -42,10 +43,19 @@ namespace simd {
     }                                                                                          \
     TESSERA_INLINE friend V NAME(const V& u, Float v) { return NAME(u, V(v)); }                \
     TESSERA_INLINE friend V NAME(Float u, const V& v) { return NAME(V(u), v); }
+#define TESSERA_ASSIGNMENT(OP)                                       \
+    template <class Other>                                           \
+    TESSERA_INLINE friend V& operator OP##=(V& u, const Other& v) {  \
+        return u = u OP v;                                           \
+    }                                                                \
+    template <class Other>                                           \
+    friend void operator OP##=(const V& /*u*/, const Other& /*v*/) { \
+        refuse_assignment<Other>();                                  \
+    }
 
 /// The functions that all three sizes share. As friends, they accept plain numbers and glm vectors too.
 template <class V>
-struct VecFunctions {
+struct VecFunctions : Swizzles<V> {
     TESSERA_LIFT_1(operator-, -a)
     TESSERA_LIFT_1(abs, abs(a))
     TESSERA_LIFT_1(floor, floor(a))
@@ -73,21 +83,18 @@ struct VecFunctions {
             [mask](Float a, Float b) __attribute__((always_inline)) { return select(mask, a, b); }, yes, no);
     }
 
-    template <class Other>
-    TESSERA_INLINE friend V& operator+=(V& u, const Other& v) {
-        return u = u + v;
-    }
-    template <class Other>
-    TESSERA_INLINE friend V& operator-=(V& u, const Other& v) {
-        return u = u - v;
-    }
-    template <class Other>
-    TESSERA_INLINE friend V& operator*=(V& u, const Other& v) {
-        return u = u * v;
-    }
-    template <class Other>
-    TESSERA_INLINE friend V& operator/=(V& u, const Other& v) {
-        return u = u / v;
+    TESSERA_ASSIGNMENT(+)
+    TESSERA_ASSIGNMENT(-)
+    TESSERA_ASSIGNMENT(*)
+    TESSERA_ASSIGNMENT(/)
+
+    /// Reached by `uniform += lanes`, in which glm casts the right side to a number.
+    template <std::floating_point Number>
+    explicit operator Number() const {
+        static_assert(refused<Number>,
+                      "A glm vector is the same in all lanes, so it cannot take the value of a lane vector. "
+                      "Declare it as Vec2, Vec3 or Vec4.");
+        return {};
     }
 
     TESSERA_INLINE friend Float length(const V& u) { return sqrt(dot(u, u)); }
@@ -110,6 +117,7 @@ struct VecFunctions {
 
 #undef TESSERA_LIFT_1
 #undef TESSERA_LIFT_2
+#undef TESSERA_ASSIGNMENT
 
 }  // namespace simd
 
@@ -118,9 +126,16 @@ struct Vec<2> : simd::VecFunctions<Vec2> {
     Float x, y;
 
     Vec() = default;
-    TESSERA_INLINE explicit Vec(Float all) : x(all), y(all) {}
-    TESSERA_INLINE Vec(Float first, Float second) : x(first), y(second) {}
-    TESSERA_INLINE Vec(const glm::vec2& v) : x(v.x), y(v.y) {}
+    TESSERA_CONSTANT explicit Vec(Float all) : x(all), y(all) {}
+    TESSERA_CONSTANT Vec(Float first, Float second) : x(first), y(second) {}
+    TESSERA_CONSTANT Vec(const glm::vec2& v) : x(v.x), y(v.y) {}
+    template <int M>
+    requires(M > 2) TESSERA_CONSTANT explicit Vec(const Vec<M>& v) : x(v.x), y(v.y) {}
+
+    template <class Never = void>
+    void operator=(const Vec& /*other*/) const {
+        simd::refuse_assignment<Never>();
+    }
 
     /// One lane, for tests and debugging.
     glm::vec2 operator[](int lane) const { return {x[lane], y[lane]}; }
@@ -132,12 +147,19 @@ struct Vec<3> : simd::VecFunctions<Vec3> {
     Float x, y, z;
 
     Vec() = default;
-    TESSERA_INLINE explicit Vec(Float all) : x(all), y(all), z(all) {}
-    TESSERA_INLINE Vec(Float first, Float second, Float third) : x(first), y(second), z(third) {}
-    TESSERA_INLINE Vec(const Vec2& v, Float third) : x(v.x), y(v.y), z(third) {}
-    TESSERA_INLINE Vec(const glm::vec3& v) : x(v.x), y(v.y), z(v.z) {}
+    TESSERA_CONSTANT explicit Vec(Float all) : x(all), y(all), z(all) {}
+    TESSERA_CONSTANT Vec(Float first, Float second, Float third) : x(first), y(second), z(third) {}
+    TESSERA_CONSTANT Vec(const Vec2& v, Float third) : x(v.x), y(v.y), z(third) {}
+    TESSERA_CONSTANT Vec(const glm::vec3& v) : x(v.x), y(v.y), z(v.z) {}
+    TESSERA_CONSTANT Vec(Float first, const Vec2& v) : x(first), y(v.x), z(v.y) {}
+    template <int M>
+    requires(M > 3) TESSERA_CONSTANT explicit Vec(const Vec<M>& v) : x(v.x), y(v.y), z(v.z) {}
 
-    [[nodiscard]] TESSERA_INLINE Vec2 xy() const { return {x, y}; }
+    template <class Never = void>
+    void operator=(const Vec& /*other*/) const {
+        simd::refuse_assignment<Never>();
+    }
+
     glm::vec3 operator[](int lane) const { return {x[lane], y[lane], z[lane]}; }
     TESSERA_INLINE friend Float dot(const Vec& a, const Vec& b) {
         return fma(a.x, b.x, fma(a.y, b.y, a.z * b.z));
@@ -152,40 +174,27 @@ struct Vec<4> : simd::VecFunctions<Vec4> {
     Float x, y, z, w;
 
     Vec() = default;
-    TESSERA_INLINE explicit Vec(Float all) : x(all), y(all), z(all), w(all) {}
-    TESSERA_INLINE Vec(Float first, Float second, Float third, Float fourth)
+    TESSERA_CONSTANT explicit Vec(Float all) : x(all), y(all), z(all), w(all) {}
+    TESSERA_CONSTANT Vec(Float first, Float second, Float third, Float fourth)
         : x(first), y(second), z(third), w(fourth) {}
-    TESSERA_INLINE Vec(const Vec3& v, Float fourth) : x(v.x), y(v.y), z(v.z), w(fourth) {}
-    TESSERA_INLINE Vec(const glm::vec4& v) : x(v.x), y(v.y), z(v.z), w(v.w) {}
+    TESSERA_CONSTANT Vec(const Vec3& v, Float fourth) : x(v.x), y(v.y), z(v.z), w(fourth) {}
+    TESSERA_CONSTANT Vec(const glm::vec4& v) : x(v.x), y(v.y), z(v.z), w(v.w) {}
+    TESSERA_CONSTANT Vec(Float first, const Vec3& v) : x(first), y(v.x), z(v.y), w(v.z) {}
+    TESSERA_CONSTANT Vec(const Vec2& u, const Vec2& v) : x(u.x), y(u.y), z(v.x), w(v.y) {}
+    TESSERA_CONSTANT Vec(const Vec2& v, Float third, Float fourth) : x(v.x), y(v.y), z(third), w(fourth) {}
+    TESSERA_CONSTANT Vec(Float first, const Vec2& v, Float fourth) : x(first), y(v.x), z(v.y), w(fourth) {}
+    TESSERA_CONSTANT Vec(Float first, Float second, const Vec2& v) : x(first), y(second), z(v.x), w(v.y) {}
 
-    [[nodiscard]] TESSERA_INLINE Vec2 xy() const { return {x, y}; }
-    [[nodiscard]] TESSERA_INLINE Vec3 xyz() const { return {x, y, z}; }
-    [[nodiscard]] TESSERA_INLINE Vec3 rgb() const { return {x, y, z}; }
+    template <class Never = void>
+    void operator=(const Vec& /*other*/) const {
+        simd::refuse_assignment<Never>();
+    }
+
     glm::vec4 operator[](int lane) const { return {x[lane], y[lane], z[lane], w[lane]}; }
     TESSERA_INLINE friend Float dot(const Vec& a, const Vec& b) {
         return fma(a.x, b.x, fma(a.y, b.y, fma(a.z, b.z, a.w * b.w)));
     }
 };
-
-/// A uniform vector times a value in each lane, as in `color * brightness`.
-template <glm::length_t N, std::same_as<Float> Lanes>
-TESSERA_INLINE Vec<N> operator*(const glm::vec<N, float>& v, Lanes factor) {
-    return Vec<N>(v) * factor;
-}
-template <glm::length_t N, std::same_as<Float> Lanes>
-TESSERA_INLINE Vec<N> operator*(Lanes factor, const glm::vec<N, float>& v) {
-    return Vec<N>(v) * factor;
-}
-
-/// Between two uniform vectors, as in `mix(ground, sky, height)`.
-template <glm::length_t N, std::same_as<Float> Lanes>
-TESSERA_INLINE Vec<N> mix(const glm::vec<N, float>& u, const glm::vec<N, float>& v, Lanes weight) {
-    return mix(Vec<N>(u), Vec<N>(v), weight);
-}
-template <glm::length_t N>
-TESSERA_INLINE Vec<N> select(Mask mask, const glm::vec<N, float>& yes, const glm::vec<N, float>& no) {
-    return select(mask, Vec<N>(yes), Vec<N>(no));
-}
 
 TESSERA_INLINE Vec3 operator*(const glm::mat3& m, const Vec3& v) {
     return fma(Vec3(m[0]), v.x, fma(Vec3(m[1]), v.y, Vec3(m[2]) * v.z));
