@@ -26,6 +26,17 @@ void animate_at_rate(Sequence& sequence, TimeRange times, double rate) {
     sequence.times = {times.start, times.start + frames / rate};
 }
 
+/// Each camera of a list replaces the scene's whole.
+void warn_of_replaced_camera(const SceneOptions& options) {
+    for (const SceneSetting& setting : options.settings) {
+        if (!setting.key.starts_with("camera") && setting.key != "model_camera") continue;
+        const std::string warning =
+            setting.origin + " has no effect on the camera, since --cameras replaces it";
+        if (options.load.strict) throw Error(warning);
+        print_warning(warning);
+    }
+}
+
 void write_standard_output(std::span<const std::byte> bytes) {
     std::cout.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
 }
@@ -40,7 +51,10 @@ int RenderCommand::run(const SceneOptions& options) {
         if (name == "-" && ::isatty(STDOUT_FILENO) != 0)
             throw Error("standard output is a terminal; redirect it");
     }
-    if (!cameras_file.empty()) batch.other_inputs.emplace_back(cameras_file);
+    if (!cameras_file.empty()) {
+        warn_of_replaced_camera(options);
+        batch.other_inputs.emplace_back(cameras_file);
+    }
     AssetCache cache;
     SceneOptions noting = options;
     noting.load.cache = &cache;

@@ -14,6 +14,7 @@
 #include "geometry/unshared.hpp"
 #include "geometry/vertex_normals.hpp"
 #include "loops.hpp"
+#include "out_of_memory.hpp"
 
 namespace tessera {
 namespace {
@@ -115,9 +116,13 @@ std::span<T> Mesh::SharedArray<T>::overwrite_or_share(bool overwrites, std::size
     return {};
 }
 
-Mesh::Mesh(MeshData data, MeshUse use) { build(std::move(data), use); }
+Mesh::Mesh(MeshData data, MeshUse use) {
+    reporting_memory([&] { build(std::move(data), use); });
+}
 
-void Mesh::assign(const MeshData& data, MeshUse use) { build(data, use); }
+void Mesh::assign(const MeshData& data, MeshUse use) {
+    reporting_memory([&] { build(data, use); });
+}
 
 /// Takes the arrays of a temporary, and copies those of anything else.
 template <class Data>

@@ -12,6 +12,7 @@
 #include <tessera/simd/portable_math.hpp>
 
 #include "loops.hpp"
+#include "out_of_memory.hpp"
 
 namespace tessera {
 namespace {
@@ -170,7 +171,7 @@ bool is_baked_as_asked(const Scene& scene) {
     });
 }
 
-void bake_occlusion(Scene& scene) {
+void bake_occlusion(Scene& scene) try {
     if (!scene.baked_ao) {
         std::ranges::for_each(scene.objects, undo_baking);
         return;
@@ -195,6 +196,8 @@ void bake_occlusion(Scene& scene) {
     }
     for (std::size_t object = 0; object < models.size(); ++object)
         scene.objects[object].model = models[object];
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
 }
 
 }  // namespace tessera

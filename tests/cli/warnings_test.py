@@ -55,6 +55,7 @@ class WarningTest(ProgramTest):
         self.assert_silent(wall, "--ids", "out.npy")
 
     def test_options_without_effect(self) -> None:
+        write("camera.json", {"position": [0, 0, 4]})
         write("lit.json", {"lights": [{"type": "directional", "direction": [0, 0, -1]}], "objects": [{"model": "quad.obj"}]})
         for arguments, cause in {
             "lit.json --ground true": "no light casts a shadow",
@@ -63,6 +64,7 @@ class WarningTest(ProgramTest):
             "quad.obj --environment none --sky": "the environment is off",
             "quad.obj --environment tiles.png --shading pbr --background 1,1,1": "the sky covers it",
             "quad.obj --time 2": "no model is animated",
+            "quad.obj --cameras camera.json --fov-y 20": "--cameras replaces it",
             "quad.obj --depth-scale 10": "--depth-scale has no effect",
             "quad.obj --normal-space opencv": "--normal-space has no effect",
         }.items():

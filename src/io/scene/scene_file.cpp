@@ -10,6 +10,7 @@
 #include "io/scene/scene_assets.hpp"
 #include "io/scene/scene_keys.hpp"
 #include "io/text.hpp"
+#include "out_of_memory.hpp"
 #include "scene/recentred_files.hpp"
 
 namespace tessera {
@@ -94,7 +95,7 @@ Scene parse_scene(std::string_view text, const std::filesystem::path& folder, co
     });
 }
 
-void set_scene_keys(Scene& scene, std::span<const SceneSetting> settings, const LoadOptions& options) {
+void set_scene_keys(Scene& scene, std::span<const SceneSetting> settings, const LoadOptions& options) try {
     SceneAssets assets({}, options);
     Scene first_reading;
     read_settings(settings, assets, first_reading);
@@ -108,6 +109,8 @@ void set_scene_keys(Scene& scene, std::span<const SceneSetting> settings, const 
     const bool has_new_objects = !first_reading.objects.empty();
     if (has_new_objects) check_instance_count(scene);
     if (scene.baked_ao != baked || (baked && has_new_objects)) bake_occlusion(scene);
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
 }
 
 void set_scene_key(Scene& scene, std::string_view key, std::string_view value, const LoadOptions& options) {
