@@ -22,7 +22,9 @@ Workload workload_named(const std::string& name) {
     for (const SuiteEntry& entry : suite()) {
         if (entry.name == name) return entry.make();
     }
-    return app::SceneOptions().load_scene(name);
+    app::SceneOptions options;
+    options.load.images = ImageDecoding::at_once;
+    return options.load_scene(name);
 }
 
 /// Returns llvmpipe's time over Tessera's, unless the comparison cannot draw the scene.

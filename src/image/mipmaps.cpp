@@ -59,24 +59,13 @@ private:
 
 TexelConverter::TexelConverter(PixelFormat from) {
     if (from != PixelFormat::srgb8) return;
-    for (int code = 0; code < 256; ++code) {
-        const auto color = std::uint64_t(std::lround(srgb_to_linear(float(code) / 255) * 32767));
-        for (int channel = 0; channel < 3; ++channel) linear_[channel][code] = color << (16 * channel);
-        linear_[3][code] = std::uint64_t((code * 32767 + 127) / 255) << 48;
-    }
+    for (int code = 0; code < 256; ++code)
+        linear_[code] = std::uint16_t(std::lround(srgb_to_linear(float(code) / 255) * 32767));
 }
 
 void TexelConverter::convert_row(ConstImageView image, int y, std::byte* out) const {
-    if (image.format != PixelFormat::srgb8) {
-        std::memcpy(out, image.row<std::byte>(y), image.row_bytes());
-        return;
-    }
-    const auto* pixel = image.row<std::uint8_t>(y);
-#pragma GCC unroll 4
-    for (std::uint64_t& texel : std::span(reinterpret_cast<std::uint64_t*>(out), image.width)) {
-        texel = linear_[0][pixel[0]] | linear_[1][pixel[1]] | linear_[2][pixel[2]] | linear_[3][pixel[3]];
-        pixel += 4;
-    }
+    if (image.format == PixelFormat::srgb8) return decode_srgb_row(linear_, image.row<std::byte>(y), out, image.width);
+    std::memcpy(out, image.row<std::byte>(y), image.row_bytes());
 }
 
 bool is_see_through(ConstImageView image) {

@@ -31,6 +31,12 @@ struct SourceRows {
 /// Writes row `y` of the next level.
 void downsample_row(const SourceRows& source, int y, std::byte* out);
 
+/// For each sRGB code, its linear value in 15 bits.
+using SrgbTable = std::array<std::uint16_t, 256>;
+
+/// From srgb8 to rgba15.
+void decode_srgb_row(const SrgbTable& table, const std::byte* in, std::byte* out, int width);
+
 /// Turns rows of an image into rows of a texture: srgb8 becomes rgba15, and the rest is copied.
 class TexelConverter {
 public:
@@ -38,8 +44,7 @@ public:
     void convert_row(ConstImageView image, int y, std::byte* out) const;
 
 private:
-    /// For each channel and each of its values, an rgba15 texel that holds only that.
-    std::array<std::array<std::uint64_t, 256>, 4> linear_;
+    SrgbTable linear_;
 };
 
 /// Whether any alpha is below 1.

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "io/files.hpp"
 #include "io/image_decoding.hpp"
 #include "io/limits.hpp"
 #include "io/naming.hpp"
@@ -40,6 +41,10 @@ auto LazyImage::with_contents(const Job& job) const {
 
 void LazyImage::check(const LoadOptions& options) const {
     if (options.images == ImageDecoding::at_once) return;
+    if (const std::string_view ending = header_.whole_ending; !options.strict && !ending.empty()) {
+        const FilePiece end = file_.part(file_.size() - ending.size(), ending.size());
+        if (as_text(reading(name_, [&] { return end.read(); }).bytes) == ending) return;
+    }
     with_contents([&](const EncodedImage& image) {
         if (options.strict || !image.looks_whole()) image.decode([](ConstImageView) {});
     });

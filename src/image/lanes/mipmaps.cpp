@@ -4,6 +4,8 @@
 #include <array>
 #include <type_traits>
 
+#include <tessera/simd/byte_tables.hpp>
+
 namespace tessera {
 namespace {
 
@@ -67,6 +69,10 @@ void downsample_even_size(const SourceRows& source, Word alternate, std::byte* o
 }
 
 }  // namespace
+
+void decode_srgb_row(const SrgbTable& table, const std::byte* in, std::byte* out, int width) {
+    simd::look_up_colors(table, reinterpret_cast<const std::uint8_t*>(in), reinterpret_cast<std::uint16_t*>(out), width);
+}
 
 void downsample_row(const SourceRows& source, int y, std::byte* out) {
     const bool is_even = source.width % 2 == 0 && source.height % 2 == 0;

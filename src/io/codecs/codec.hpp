@@ -20,6 +20,8 @@ struct ImageHeader {
     PixelFormat format = PixelFormat::srgb8;
     /// False if the file has no way to make a pixel see-through.
     bool has_alpha = true;
+    /// If it is not empty, a file that ends with these bytes passes Codec::looks_whole, and need not be read for that.
+    std::string_view whole_ending;
 
     friend bool operator==(const ImageHeader&, const ImageHeader&) = default;
 };
@@ -47,9 +49,6 @@ extern const Codec bmp, exr, gif, jpeg, png, radiance, tga, webp;
 void decode_with_stb(FileBytes file, const ImageHeader& header, const RowSink& take);
 /// A 16-bit PNG as rgba32f from 0 to 1, with no transfer function. Any other image gives one with no pixels.
 Image decode_16_bit_png(FileBytes file);
-
-/// How many rows a decoder hands over at a time: few enough to stay in the cache.
-inline constexpr int strip_rows = 16;
 
 inline const std::uint8_t* unsigned_bytes(FileBytes file) {
     return reinterpret_cast<const std::uint8_t*>(file.data());

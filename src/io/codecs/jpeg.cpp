@@ -19,6 +19,12 @@
 namespace tessera::codecs {
 namespace {
 
+constexpr std::string_view start_of_scan = "\xFF\xDA";
+constexpr std::string_view end_of_image = "\xFF\xD9";
+
+/// How many rows are handed over at a time: few enough to stay in the cache.
+constexpr int strip_rows = 16;
+
 /// A decoder that has read a file's header.
 class JpegFile {
 public:
@@ -40,7 +46,7 @@ public:
     ~JpegFile() { jpeg_destroy_decompress(&state_); }
 
     [[nodiscard]] ImageHeader header() const {
-        return {.width = state_.image_width, .height = state_.image_height, .has_alpha = false};
+        return {.width = state_.image_width, .height = state_.image_height, .has_alpha = false, .whole_ending = end_of_image};
     }
 
     void decode(const RowSink& take) {
@@ -104,11 +110,10 @@ private:
 };
 
 /// The marker that ends an image cannot occur inside a scan, and so is missing if the last scan is cut short.
+/// Some writers append other data after it.
 bool last_scan_ends(FileBytes file) {
     const std::string_view text = as_text(file);
-    if (text.ends_with("\xFF\xD9")) return true;
-    const std::size_t last_scan = text.rfind("\xFF\xDA");  // Some writers append other data.
-    return text.find("\xFF\xD9", last_scan) != std::string_view::npos;
+    return text.find(end_of_image, text.rfind(start_of_scan)) != std::string_view::npos;
 }
 
 }  // namespace

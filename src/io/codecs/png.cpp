@@ -7,15 +7,15 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <utility>
+#include <vector>
 
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 
 #include <tessera/error.hpp>
 
+#include "image/row_prediction.hpp"
 #include "io/codecs/codec.hpp"
-#include "io/codecs/png_filters.hpp"
 #include "io/files.hpp"
 
 namespace tessera::codecs {
@@ -198,50 +198,44 @@ Palette palette_of(const PngLayout& layout) {
     return palette;
 }
 
-/// Of a 16-bit channel, the first byte is the more significant, and the one that is kept.
-/// One byte past the row may be read.
-void expand_to_rgba(const std::uint8_t* row, const PngLayout& layout, const Palette& palette,
-                    std::span<Rgba8> out) {
-    const int step = layout.bit_depth / 8;
-    const int pixel_bytes = step * layout.channels();
-    const auto each_pixel = [&](const auto& color_at) {
-        for (Rgba8& pixel : out) pixel = color_at(std::exchange(row, row + pixel_bytes));
-    };
-    using Bytes = const std::uint8_t*;
+/// In place, from the file's channels.
+void expand_to_rgba(std::span<std::uint32_t> row, const PngLayout& layout, const Palette& palette) {
+    const std::uint32_t missing_alpha = layout.channels() % 2 == 1 ? 0xFF000000 : 0;
     if (layout.color == ColorType::palette) {
-        each_pixel([&](Bytes at) { return palette[*at]; });
+        for (std::uint32_t& pixel : row) pixel = std::bit_cast<std::uint32_t>(palette[pixel]);
     } else if (layout.channels() <= 2) {
-        const bool is_opaque = layout.channels() == 1;
-        each_pixel([=](Bytes at) { return Rgba8(*at, *at, *at, is_opaque ? 255 : at[step]); });
-    } else if (step == 2) {
-        const bool is_opaque = layout.channels() == 3;
-        each_pixel([=](Bytes at) { return Rgba8(at[0], at[2], at[4], is_opaque ? 255 : at[6]); });
-    } else {
-        const std::uint32_t missing_alpha = layout.channels() == 3 ? 0xFF000000 : 0;
-        each_pixel([=](Bytes at) {
-            std::uint32_t word = 0;
-            std::memcpy(&word, at, sizeof word);
-            return std::bit_cast<Rgba8>(word | missing_alpha);
-        });
+        for (std::uint32_t& pixel : row) pixel = (pixel & 0xFF) * 0x010101 | pixel >> 8 << 24 | missing_alpha;
+    } else if (missing_alpha != 0) {
+        for (std::uint32_t& pixel : row) pixel |= missing_alpha;
     }
 }
 
+/// A line of the stream is the number of its predictor, then its pixels. Each byte is predicted from the same
+/// byte of other pixels, so the less significant byte of a 16-bit channel can be dropped first.
 void decode_png(FileBytes file, const ImageHeader& header, const RowSink& take) {
     const PngLayout layout = read_png_layout(file);
     if (!layout.is_common()) return decode_with_stb(file, header, take);
 
     const Palette palette = palette_of(layout);
-    const auto width = std::size_t(header.width);
+    const int width = int(header.width);
+    const std::size_t line_bytes = 1 + std::size_t(width) * layout.channels() * layout.bit_depth / 8;
     PngStream stream(file);
-    PngRows rows(width, layout.channels() * layout.bit_depth / 8);
-    Image strip(int(width), strip_rows);
-    for (int first = 0; first < header.height; first += strip_rows) {
-        const int count = std::min(strip_rows, int(header.height) - first);
-        stream.read(rows.room_for(count));
-        rows.unfilter();
-        for (int y = 0; y < count; ++y)
-            expand_to_rgba(rows.row(y), layout, palette, {&strip.at(0, y), width});
-        take(ConstImageView(strip).rows(0, count));
+    std::vector<std::uint8_t> lines(PredictedStrip::rows * line_bytes);
+    PredictedStrip strip(width);
+    for (int first = 0; first < header.height; first += PredictedStrip::rows) {
+        const int count = std::min(PredictedStrip::rows, int(header.height) - first);
+        stream.read(std::span(lines).first(count * line_bytes));
+        for (int y = 0; y < count; ++y) {
+            const std::uint8_t* line = &lines[y * line_bytes];
+            if (*line > int(Predictor::paeth)) refuse_png("a row has an unknown filter");
+            strip.predictors[y] = Predictor(*line);
+            spread_to_words(line + 1, layout.channels(), layout.bit_depth / 8, strip.row(y), width);
+        }
+        add_predictions(strip);
+        for (int y = 0; y < count; ++y) {
+            expand_to_rgba({strip.row(y), std::size_t(width)}, layout, palette);
+            take({strip.row(y), width, 1});
+        }
     }
     stream.finish();
 }
