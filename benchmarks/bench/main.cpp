@@ -76,7 +76,8 @@ void run_suite(const BenchOptions& options) {
 
 int run_bench(int argc, char** argv) {
     BenchOptions options;
-    options.scene.load.images = ImageDecoding::at_once;  // A timed frame starts from a scene that is all loaded.
+    options.scene.load.images =
+        ImageDecoding::at_once;  // A timed frame starts from a scene that is all loaded.
     CLI::App tool("Times Tessera's frames, stage by stage.", "tessera-bench");
     auto* input =
         tool.add_option("SCENE", options.input, "A model or scene file; without one, the built-in suite");

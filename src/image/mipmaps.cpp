@@ -64,7 +64,8 @@ TexelConverter::TexelConverter(PixelFormat from) {
 }
 
 void TexelConverter::convert_row(ConstImageView image, int y, std::byte* out) const {
-    if (image.format == PixelFormat::srgb8) return decode_srgb_row(linear_, image.row<std::byte>(y), out, image.width);
+    if (image.format == PixelFormat::srgb8)
+        return decode_srgb_row(linear_, image.row<std::byte>(y), out, image.width);
     std::memcpy(out, image.row<std::byte>(y), image.row_bytes());
 }
 

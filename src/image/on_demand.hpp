@@ -49,6 +49,8 @@ public:
     const Texture& with_level(int level);
 
     [[nodiscard]] bool is_see_through();
+    /// So far.
+    [[nodiscard]] std::size_t bytes_held() const { return bytes_held_; }
     [[nodiscard]] std::int64_t texel_count() const { return std::int64_t{source_.width} * source_.height; }
 
 private:
@@ -65,6 +67,7 @@ private:
     Texture::LevelTable first_blocks_{};
     std::vector<std::atomic<bool>> wanted_;
     std::atomic<const LoadedTexels*> latest_ = nullptr;
+    std::atomic<std::size_t> bytes_held_ = 0;
 
     std::mutex mutex_;
     TextureSource source_;

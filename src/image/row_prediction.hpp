@@ -32,8 +32,10 @@ private:
     std::vector<std::uint32_t> words_;
 };
 
-/// Spreads packed pixels of 1 to 4 channels to a word each. Of a channel of two bytes, it keeps only the first.
-void spread_to_words(const std::uint8_t* pixels, int channels, int channel_bytes, std::uint32_t* words, int width);
+/// Spreads packed pixels of 1 to 4 channels to a word each. Of a channel of two bytes, it keeps only the
+/// first.
+void spread_to_words(const std::uint8_t* pixels, int channels, int channel_bytes, std::uint32_t* words,
+                     int width);
 
 /// Turns the strip's differences into pixels, and makes its last row the row before the next strip.
 void add_predictions(PredictedStrip& strip);

@@ -1,19 +1,22 @@
 #include "io/asset_store.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include <tessera/io/asset_cache.hpp>
+
+#include "image/on_demand.hpp"
 
 namespace tessera {
 namespace {
 
 std::size_t bytes_held_by(const Texture& texture) {
+    if (const detail::OnDemandTexels* texels = texture.on_demand_texels()) return texels->bytes_held();
     const std::size_t top_level =
         std::size_t(texture.width()) * texture.height() * bytes_per_pixel(texture.format());
     return top_level + top_level / 2;
 }
 
+/// Without its textures.
 std::size_t bytes_held_by(const Model& model) {
     std::size_t bytes = model.nodes.size() * sizeof(Node) + model.materials.size() * sizeof(Material);
     for (const Part& part : model.parts) {
@@ -25,13 +28,16 @@ std::size_t bytes_held_by(const Model& model) {
                  mesh.vertex_count() * (part.morph_targets.size() * 2 * sizeof(glm::vec3) +
                                         part.joint_weights.size() * sizeof(JointWeights));
     }
-    std::set<const Texture*> textures;
-    for (const Material& material : model.materials) {
-        for_each_map(material, material.model, [&](const TextureMap& map) {
-            if (textures.insert(map.texture.get()).second) bytes += bytes_held_by(*map.texture);
-        });
-    }
     return bytes;
+}
+
+std::set<const Texture*> textures_of(const detail::SharedAsset::Content& content) {
+    if (!content.model) return {content.texture.get()};
+    std::set<const Texture*> textures;
+    for (const Material& material : content.model->materials)
+        for_each_map(material, material.model,
+                     [&](const TextureMap& map) { textures.insert(map.texture.get()); });
+    return textures;
 }
 
 std::shared_ptr<const CubeMap> make_cube_map(const detail::SharedAsset::Faces& faces) {
@@ -66,8 +72,8 @@ const SharedAsset::Content& SharedAsset::get(const LoadOptions& options,
         content_ = load(noting);
         // Even the smallest asset counts for something, so that the budget also bounds how many there are.
         constexpr std::size_t overhead = 64 << 10;
-        bytes_ =
-            overhead + (content_.model ? bytes_held_by(*content_.model) : bytes_held_by(*content_.texture));
+        textures_ = textures_of(content_);
+        bytes_ = overhead + (content_.model ? bytes_held_by(*content_.model) : 0);
         is_loaded_ = true;
     });
     if (!loads_here) {
@@ -86,6 +92,14 @@ std::shared_ptr<const CubeMap> SharedAsset::cube_map(const Faces& faces) {
         bytes_ += 2 * top_level;
     });
     return faces == faces_ ? cube_map_ : make_cube_map(faces);
+}
+
+std::size_t SharedAsset::bytes() const {
+    if (!is_loaded_) return 0;
+    // Those that load on demand grow as they are seen.
+    std::size_t bytes = bytes_;
+    for (const Texture* texture : textures_) bytes += bytes_held_by(*texture);
+    return bytes;
 }
 
 bool SharedAsset::has_changed_on_disk() const {

@@ -10,6 +10,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -41,7 +42,7 @@ public:
 
     [[nodiscard]] bool has_changed_on_disk() const;
     /// An estimate, and 0 until it is loaded.
-    [[nodiscard]] std::size_t bytes() const { return bytes_; }
+    [[nodiscard]] std::size_t bytes() const;
 
 private:
     struct FileVersion {
@@ -57,6 +58,7 @@ private:
     std::atomic<bool> is_loaded_ = false;
     std::atomic<std::size_t> bytes_ = 0;
     Content content_;
+    std::set<const Texture*> textures_;
     std::vector<FileVersion> files_;
     std::vector<std::string> warnings_;
     Faces faces_;

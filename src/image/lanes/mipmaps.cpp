@@ -71,7 +71,8 @@ void downsample_even_size(const SourceRows& source, Word alternate, std::byte* o
 }  // namespace
 
 void decode_srgb_row(const SrgbTable& table, const std::byte* in, std::byte* out, int width) {
-    simd::look_up_colors(table, reinterpret_cast<const std::uint8_t*>(in), reinterpret_cast<std::uint16_t*>(out), width);
+    simd::look_up_colors(table, reinterpret_cast<const std::uint8_t*>(in),
+                         reinterpret_cast<std::uint16_t*>(out), width);
 }
 
 void downsample_row(const SourceRows& source, int y, std::byte* out) {

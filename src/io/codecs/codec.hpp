@@ -20,7 +20,8 @@ struct ImageHeader {
     PixelFormat format = PixelFormat::srgb8;
     /// False if the file has no way to make a pixel see-through.
     bool has_alpha = true;
-    /// If it is not empty, a file that ends with these bytes passes Codec::looks_whole, and need not be read for that.
+    /// If it is not empty, a file that ends with these bytes passes Codec::looks_whole, and need not be read
+    /// for that.
     std::string_view whole_ending;
 
     friend bool operator==(const ImageHeader&, const ImageHeader&) = default;

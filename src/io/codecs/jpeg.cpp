@@ -46,7 +46,10 @@ public:
     ~JpegFile() { jpeg_destroy_decompress(&state_); }
 
     [[nodiscard]] ImageHeader header() const {
-        return {.width = state_.image_width, .height = state_.image_height, .has_alpha = false, .whole_ending = end_of_image};
+        return {.width = state_.image_width,
+                .height = state_.image_height,
+                .has_alpha = false,
+                .whole_ending = end_of_image};
     }
 
     void decode(const RowSink& take) {
