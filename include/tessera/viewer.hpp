@@ -3,6 +3,8 @@
 
 #include <vector>
 
+#include <glm/vec3.hpp>
+
 #include <tessera/shaders/shading_model.hpp>
 
 namespace tessera {

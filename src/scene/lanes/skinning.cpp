@@ -16,17 +16,26 @@ namespace {
 template <class T>
 constexpr int words_in = sizeof(T) / sizeof(float);
 
-/// Consecutive vertices, one in each lane. Past the end of the mesh, lanes repeat the last.
+/// Consecutive vertices, one in each lane. Past the end of their task's range, lanes repeat the last.
 class VertexRun {
 public:
     TESSERA_INLINE VertexRun(std::size_t first, std::size_t end)
         : first_(first),
           count_(int(std::min<std::size_t>(Float::size, end - first))),
+          ends_range_(first + Float::size >= end),
           lane_(min(Int::iota(), count_ - 1)) {}
 
-    /// Four words of each vertex's element. Past a vec3, the last is junk that another task may be writing.
+    /// Four words of each vertex's element. Past a vec3, the last is junk.
     template <class T>
     [[nodiscard]] TESSERA_INLINE Vec4 load(const T* array, int first_word = 0) const {
+        if constexpr (words_in<T> < 4) {
+            // The word past the range is another task's, which may be writing it.
+            if (ends_range_) {
+                std::array<T, Float::size + 1> own{};
+                std::copy_n(array + first_, count_, own.begin());
+                return gather_vec4(own.data(), lane_ * words_in<T>);
+            }
+        }
         return gather_vec4(array + first_, lane_ * words_in<T> + first_word);
     }
 
@@ -41,6 +50,7 @@ public:
 private:
     std::size_t first_;
     int count_;
+    bool ends_range_;
     Int lane_;
 };
 

@@ -13,7 +13,7 @@ namespace tessera {
 /// For each joint, the three rows of its transform of the mesh. One more follows, all zeros.
 using JointPalette = std::span<const glm::mat3x4>;
 
-/// Normals and tangents may be empty. 16 bytes must be readable at each element.
+/// Normals and tangents may be empty.
 struct VerticesAtRest {
     std::span<const glm::vec3> positions;
     std::span<const glm::vec3> normals;
