@@ -53,6 +53,13 @@ Scene in_version_1_coordinates(const Scene& loaded, const TestRecord& stored) {
     return distance_from_record(scene) < distance_from_record(loaded) ? scene : loaded;
 }
 
+/// Version 1 records count an STL's vertex once for each normal that it has, which meshes no longer hold.
+bool version_1_counts_vertices_alike(const Scene& scene) {
+    return std::ranges::none_of(scene.objects, [](const Object& object) {
+        return std::ranges::any_of(object.model->parts, [](const Part& part) { return part.mesh.is_faceted(); });
+    });
+}
+
 /// A scene held against its stored files.
 struct Findings {
     TestRecord record;
@@ -77,6 +84,7 @@ public:
         return naming(files_.input.string(), [&] {
             if (test_.adjust) test_.adjust(scene);
             const bool is_version_1 = stored_.has_baseline() && stored_.version == 1;
+            if (is_version_1 && !version_1_counts_vertices_alike(scene)) stored_.counts.erase("vertices");
             const Findings findings = is_version_1 ? examine(in_version_1_coordinates(scene, stored_), false)
                                                    : examine(scene, is_model_);
             if (findings.changes.empty())

@@ -3,10 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include <glm/geometric.hpp>
-
-#include <tessera/scene/framing.hpp>
-
 #include "io/scene/json_text.hpp"
 
 namespace tessera {
@@ -18,27 +14,20 @@ constexpr int largest_sheet = 6144;
 
 struct ModelSide {
     const char* name;
-    /// From the model towards the camera.
-    glm::vec3 direction;
+    Side side;
 };
 
 constexpr std::array<ModelSide, 6> model_sides{{
-    {"the front", {0, 0, 1}},
-    {"the right", {1, 0, 0}},
-    {"the back", {0, 0, -1}},
-    {"the left", {-1, 0, 0}},
-    {"the top", {0, 1, 0}},
-    {"the bottom", {0, -1, 0}},
+    {"the front", Side::front},
+    {"the right", Side::right},
+    {"the back", Side::back},
+    {"the left", Side::left},
+    {"the top", Side::top},
+    {"the bottom", Side::bottom},
 }};
 
-Scene seen_from(Scene scene, const ModelSide& side) {
-    Camera camera = resolve_camera(scene, 1, 1);
-    using Point = decltype(camera.position)::value_type;
-    camera.position =
-        *camera.target + Point(side.direction) * glm::distance(*camera.position, *camera.target);
-    camera.up = side.direction.y == 0 ? glm::vec3(0, 1, 0) : glm::vec3(0, 0, -side.direction.y);
-    camera.near = camera.far = std::nullopt;
-    scene.camera = camera;
+Scene seen_from(Scene scene, Side side) {
+    scene.camera = Camera{.view = side};
     return scene;
 }
 
@@ -76,7 +65,7 @@ ContactSheet::ContactSheet(const Scene& scene, Renderer& renderer) {
     framed.model_camera = false;
     framed.model_lights = false;  // They would leave the far sides dark.
     framed.ground.reset();        // Its shadow would hide the bottom.
-    for (const ModelSide& side : model_sides) draw(seen_from(framed, side), side.name);
+    for (const ModelSide& side : model_sides) draw(seen_from(framed, side.side), side.name);
     for (std::size_t clip = 0; clip < clips.size(); ++clip) {
         const std::string name =
             "clip " + std::to_string(clip) + " " + scene_format::json_excerpt(clips[clip].name);

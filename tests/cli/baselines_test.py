@@ -99,7 +99,7 @@ class Version1RecordTest(SuiteTest):
 
     def test_what_matches_passes_and_is_left_alone(self) -> None:
         self.assertIn("passed scene.json: identical", self.run_suite(*SMALL, "--filter", "scene"))
-        self.assertIn("3 passed", self.run_suite(*SMALL, "--min-psnr", 0, "--update"))
+        self.assertIn("4 passed", self.run_suite(*SMALL, "--min-psnr", 0, "--update"))
         self.assertEqual(contents("suite"), contents(str(VERSION_1_RECORDS)))
 
     def test_survey_coordinates_are_measured_from_their_centre(self) -> None:
