@@ -9,4 +9,6 @@ foreach(script ${scripts})
     set_tests_properties(cli_${name} PROPERTIES ENVIRONMENT TESSERA_BIN=$<TARGET_FILE_DIR:tessera_cli>)
 endforeach()
 
-add_test(NAME soak COMMAND tessera_soak 500)
+add_test(NAME soak COMMAND tessera_soak 2000)
+add_test(NAME soak_sees_a_leak COMMAND tessera_soak 500 1000)
+set_tests_properties(soak_sees_a_leak PROPERTIES PASS_REGULAR_EXPRESSION "memory leaks")
