@@ -1,5 +1,5 @@
-// tessera-soak [RENDERS [LEAK]]: very many small renders in one process, to show that nothing drifts or leaks.
-// With LEAK, it loses that many bytes in each render itself, to show that it would notice.
+// tessera-soak [RENDERS [LEAK]]: very many small renders in one process, to show that nothing drifts or
+// leaks. With LEAK, it loses that many bytes in each render itself, to show that it would notice.
 #include <algorithm>
 #include <array>
 #include <chrono>
@@ -43,7 +43,8 @@ bool is_sanitized() { return &__sanitizer_get_current_allocated_bytes != nullptr
 /// What is allocated and not yet freed. Unlike the peak, it shows a small leak in a short run.
 double heap_megabytes() {
     const struct mallinfo2 heap = mallinfo2();
-    return double(is_sanitized() ? __sanitizer_get_current_allocated_bytes() : heap.uordblks + heap.hblkhd) / 1e6;
+    return double(is_sanitized() ? __sanitizer_get_current_allocated_bytes() : heap.uordblks + heap.hblkhd) /
+           1e6;
 }
 
 struct Round {
@@ -91,7 +92,8 @@ int soak(std::size_t renders, std::size_t leak_bytes) {
         if (frame.index == 0) first = png;
         // On a busy machine the second thread may start late, and its working memory would look like a leak.
         frame_done.notify_all();
-        if (frames_done++ == 0) frame_done.wait_for(lock, std::chrono::seconds(2), [&] { return frames_done > 1; });
+        if (frames_done++ == 0)
+            frame_done.wait_for(lock, std::chrono::seconds(2), [&] { return frames_done > 1; });
         if (frame.index == rounds * frames - 1) last = std::move(png);
         if (leak_bytes > 0) leaked.emplace_back(leak_bytes, 'x');
         Round& round = measured[frame.index / frames];
@@ -99,15 +101,16 @@ int soak(std::size_t renders, std::size_t leak_bytes) {
         if ((frame.index + 1) % frames != 0) return;
         round.peak_megabytes = peak_megabytes();
         std::cout << frame.index + 1 << " renders: heap " << round.heap_megabytes << " MB, peak "
-                  << round.peak_megabytes << " MB\n" << std::flush;
+                  << round.peak_megabytes << " MB\n"
+                  << std::flush;
     };
     // One call, so that the same renderers draw every frame, and what they hoard counts too.
     render_frames(scene, rounds * frames, setup, sink, options);
 
     const double heap_growth = measured.back().heap_megabytes - measured[settled_round].heap_megabytes;
     const double peak_growth = measured.back().peak_megabytes - measured[settled_round].peak_megabytes;
-    const bool is_flat =
-        heap_growth <= max_heap_growth_megabytes && (is_sanitized() || peak_growth <= max_peak_growth_megabytes);
+    const bool is_flat = heap_growth <= max_heap_growth_megabytes &&
+                         (is_sanitized() || peak_growth <= max_peak_growth_megabytes);
     std::cout << "the last image " << (first == last ? "equals" : "differs from") << " the first\n"
               << (is_flat ? "memory is flat" : "memory leaks") << ": the heap grew by " << heap_growth
               << " MB, and the peak by " << peak_growth << " MB\n";

@@ -20,7 +20,7 @@ namespace {
 const codecs::Codec& codec_for(std::string_view file) {
     using namespace codecs;
     if (file.empty()) throw Error("the file is empty");
-    for (const Codec* codec : {&png, &jpeg, &webp, &exr, &radiance, &gif, &bmp}) {
+    for (const Codec* codec : {&png, &jpeg, &webp, &ktx2, &dds, &tiff, &exr, &radiance, &gif, &bmp}) {
         if (codec->recognizes(file)) return *codec;
     }
     if (const std::string_view format = foreign_format(file); !format.empty())

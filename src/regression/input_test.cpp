@@ -56,7 +56,8 @@ Scene in_version_1_coordinates(const Scene& loaded, const TestRecord& stored) {
 /// Version 1 records count an STL's vertex once for each normal that it has, which meshes no longer hold.
 bool version_1_counts_vertices_alike(const Scene& scene) {
     return std::ranges::none_of(scene.objects, [](const Object& object) {
-        return std::ranges::any_of(object.model->parts, [](const Part& part) { return part.mesh.is_faceted(); });
+        return std::ranges::any_of(object.model->parts,
+                                   [](const Part& part) { return part.mesh.is_faceted(); });
     });
 }
 

@@ -75,7 +75,8 @@ void count_unseen(const Model& model, std::map<std::string, std::uint64_t>& coun
           [](const Part& part) { return part.joint_weights.empty() ? 0 : part.mesh.vertex_count(); });
     count("uvs", model.parts,
           [](const Part& part) { return part.mesh.uvs().size() + part.mesh.second_uvs().size(); });
-    count("vertex_colors", model.parts, [](const Part& part) { return part.mesh.has_colors() ? part.mesh.vertex_count() : 0; });
+    count("vertex_colors", model.parts,
+          [](const Part& part) { return part.mesh.has_colors() ? part.mesh.vertex_count() : 0; });
 }
 
 }  // namespace

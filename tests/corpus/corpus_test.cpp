@@ -22,8 +22,10 @@ std::vector<std::filesystem::path> corpus_models() {
     }
     std::vector<std::filesystem::path> models;
     for (const char* folder : {"data/gltf", "data/ktx2"}) {
-        for (const auto& entry : std::filesystem::recursive_directory_iterator(std::filesystem::path(corpus) / folder)) {
-            if (entry.path().extension() == ".gltf" || entry.path().extension() == ".glb") models.push_back(entry);
+        for (const auto& entry :
+             std::filesystem::recursive_directory_iterator(std::filesystem::path(corpus) / folder)) {
+            if (entry.path().extension() == ".gltf" || entry.path().extension() == ".glb")
+                models.push_back(entry);
         }
     }
     return models;
@@ -34,10 +36,13 @@ std::vector<std::filesystem::path> corpus_models() {
 void check_picture(Renderer& renderer, const Scene& scene) {
     Image picture(96, 96, PixelFormat::rgba32f);
     renderer.render(scene, {.color = picture.view()});
-    const auto count = [&](const auto& holds) { return std::ranges::count_if(picture.pixels<glm::vec4>(), holds); };
+    const auto count = [&](const auto& holds) {
+        return std::ranges::count_if(picture.pixels<glm::vec4>(), holds);
+    };
     const auto is_sound = [](float channel) { return channel >= 0 && std::isfinite(channel); };
     CHECK(count([](const glm::vec4& pixel) { return pixel.a > 0; }) >= 50);
-    CHECK(count([](const glm::vec4& pixel) { return pixel.a > 0 && pixel.r + pixel.g + pixel.b > 0.03f; }) >= 20);
+    CHECK(count([](const glm::vec4& pixel) { return pixel.a > 0 && pixel.r + pixel.g + pixel.b > 0.03f; }) >=
+          20);
     CHECK(std::ranges::all_of(picture.pixels<float>(), is_sound));
 }
 

@@ -13,7 +13,7 @@ target_link_libraries(fuzzed_readers PRIVATE tessera_data tessera_data_lanes_${s
 
 # One program for each folder of seeds.
 add_custom_target(fuzzers)
-foreach(target obj mtl stl ply gltf scene image)
+foreach(target obj mtl stl ply gltf scene image ktx2 dds tiff)
     add_executable(fuzz_${target} fuzz_target.cpp)
     tessera_configure_target(fuzz_${target})
     target_compile_definitions(fuzz_${target} PRIVATE TESSERA_FUZZ_TARGET="${target}")

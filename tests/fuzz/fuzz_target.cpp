@@ -59,7 +59,7 @@ void require_sound(const Model& model) noexcept {
 
 void load(std::string_view input) {
     static FuzzFolder folder;
-    if (target == "image") {
+    if (target == "image" || target == "ktx2" || target == "dds" || target == "tiff") {
         decode_image(std::as_bytes(std::span(input)));
     } else if (target == "scene") {
         // A scene's paths may lead anywhere. Without a slash or a backslash, they stay in the folder.

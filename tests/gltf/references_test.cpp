@@ -83,9 +83,9 @@ TEST_CASE("a missing or damaged image is a warning") {
 
 TEST_CASE("an unknown extension is a warning if optional and an error if required") {
     GltfFile file;
-    file.set("extensionsUsed", "['KHR_materials_unlit','KHR_texture_basisu']");
+    file.set("extensionsUsed", "['KHR_materials_unlit','EXT_texture_astc']");
     file.load();
-    CHECK_THAT(file.warnings.at(0), ContainsSubstring("KHR_texture_basisu") && !ContainsSubstring("unlit"));
-    file.set("extensionsRequired", "['KHR_texture_basisu']");
-    CHECK_THROWS_WITH(file.load(), ContainsSubstring("requires") && ContainsSubstring("KHR_texture_basisu"));
+    CHECK_THAT(file.warnings.at(0), ContainsSubstring("EXT_texture_astc") && !ContainsSubstring("unlit"));
+    file.set("extensionsRequired", "['EXT_texture_astc']");
+    CHECK_THROWS_WITH(file.load(), ContainsSubstring("requires") && ContainsSubstring("EXT_texture_astc"));
 }

@@ -24,7 +24,9 @@ ChooserKind kind_of(Dialog dialog) {
         case Dialog::save_scene: return {"Save the scene", true, {".json"}};
         case Dialog::save_screenshot: return {"Save a screenshot", true, {".png"}};
         case Dialog::environment:
-            return {"Open an environment", false, {".hdr", ".exr", ".png", ".jpg", ".jpeg", ".webp"}};
+            return {"Open an environment",
+                    false,
+                    {".hdr", ".exr", ".dds", ".ktx2", ".png", ".jpg", ".jpeg", ".webp"}};
         default:
             return {"Open a model or a scene", false, {".json", ".glb", ".gltf", ".obj", ".ply", ".stl"}};
     }

@@ -22,6 +22,7 @@ public:
     /// Throws Error unless they are squares of one size, up to max_size.
     static CubeMap from_faces(const std::array<const Texture*, 6>& faces);
     /// From an equirectangular image, which has +Y at its top and -Z at its centre.
+    /// An image six times as tall as it is wide is those six faces instead, as cube map files are loaded.
     static CubeMap from_panorama(const Texture& panorama);
     /// From `Vec3 light(const Vec3& unit_direction)`, with faces `size` texels across.
     static CubeMap from_function(int size, const std::function<Vec<3>(const Vec<3>&)>& light);

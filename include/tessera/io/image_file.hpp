@@ -9,7 +9,8 @@
 
 namespace tessera {
 
-/// Reads a PNG, JPEG, WebP, TGA, BMP or GIF file as srgb8, or a Radiance HDR or OpenEXR file as rgba32f.
+/// Reads a PNG, JPEG, WebP, TIFF, TGA, BMP or GIF file as srgb8, a Radiance HDR or OpenEXR file as rgba32f,
+/// and a KTX2 or DDS file as whichever suits it. A cube map's six faces come one below the other.
 /// Throws Error, naming the file and the cause.
 Image load_image(const std::filesystem::path& file);
 /// The same, from a file's bytes.

@@ -173,6 +173,11 @@ CubeMap CubeMap::from_faces(const std::array<const Texture*, 6>& faces) try {
 }
 
 CubeMap CubeMap::from_panorama(const Texture& panorama) try {
+    if (const int side = panorama.width(); panorama.height() == 6 * side) {
+        return Builder::build(side, [&](int face, const Vec2& position) {
+            return fetch(panorama, to_int(position.x), to_int(position.y) + face * side).rgb();
+        });
+    }
     // No texel is wider than the panorama's, and whole texels make up the patches that are blurred.
     const int size = std::min((panorama.width() / 3 + 64) / 64 * 64, max_size / 2);
     Sampler sampler = Sampler::bilinear();

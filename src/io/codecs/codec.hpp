@@ -44,7 +44,7 @@ struct Codec {
     bool (*looks_whole)(FileBytes file) = nullptr;
 };
 
-extern const Codec bmp, exr, gif, jpeg, png, radiance, tga, webp;
+extern const Codec bmp, dds, exr, gif, jpeg, ktx2, png, radiance, tga, tiff, webp;
 
 /// For the kinds of PNG that png.cpp does not decode itself.
 void decode_with_stb(FileBytes file, const ImageHeader& header, const RowSink& take);

@@ -153,8 +153,9 @@ private:
     bool want(const MaterialPlan::MapMember& member, Value reference, ImageUse use) {
         if (!reference) return false;
         const Value texture = document_["textures"][reference["index"].index()];
-        const int image =
-            texture.extension("EXT_texture_webp")["source"].integer_or(texture["source"].index());
+        int image = texture["source"].index();
+        for (const char* extension : {"KHR_texture_basisu", "EXT_texture_webp"})
+            image = texture.extension(extension)["source"].integer_or(image);
         if (image < 0) {
             context_.warn("texture " + std::to_string(reference["index"].index()) +
                           " has no image in a format that Tessera reads");

@@ -78,8 +78,9 @@ constexpr std::array mesh{list(object("primitives", primitive)), list(number("we
 // Textures.
 constexpr std::array image{text("name"), text("uri"), index("bufferView", "bufferViews")};
 constexpr std::array sampler{integer("magFilter"), integer("minFilter"), integer("wrapS"), integer("wrapT")};
-constexpr std::array webp{index("source", "images")};
-constexpr std::array texture_extensions{object("EXT_texture_webp", webp)};
+constexpr std::array other_source{index("source", "images")};
+constexpr std::array texture_extensions{object("EXT_texture_webp", other_source),
+                                        object("KHR_texture_basisu", other_source)};
 constexpr std::array texture{index("source", "images"), index("sampler", "samplers"),
                              extensions(texture_extensions)};
 constexpr std::array transform{list(number("offset"), 2), number("rotation"), list(number("scale"), 2),
