@@ -73,6 +73,35 @@ void choose_planes(Camera& camera, const PictureEdges& edges, const Stage& stage
     camera.near = std::max(std::min(front, *camera.far) / 2, is_parallel ? 0 : least_near);
 }
 
+/// Whether the subject's near end is so close that it looms over the rest, as a post seen from above does.
+bool looms(const Subject& subject, const Camera& camera) {
+    const glm::dvec3 eye = camera.position.value() - subject.stage().origin();
+    const glm::dvec3 ahead = glm::normalize(camera.target.value() - camera.position.value());
+    double nearest = WorldBounds::infinity, farthest = 0;
+    for (const SampledPrimitive& sample : subject.samples()) {
+        for (const glm::dvec3& corner : sample.corners) {
+            nearest = std::min(nearest, glm::dot(corner - eye, ahead));
+            farthest = std::max(farthest, glm::dot(corner - eye, ahead));
+        }
+    }
+    return farthest > 4 * nearest;
+}
+
+/// Where the subject would loom and the lens is ours to choose, the camera steps back and zooms in.
+Camera framed_camera(Camera camera, bool has_free_lens, const Stage& stage, int width, int height) {
+    const Subject subject(stage, camera.up);
+    const glm::dvec3 middle = subject.samples().empty() ? glm::dvec3(0) : subject.rough_bounds().center();
+    const auto fit = [&] {
+        AutomaticView view(camera, edges_of(camera.lens, width, height), subject, stage.origin() + middle);
+        view.include(subject);
+        return view.camera();
+    };
+    const Camera usual = fit();
+    if (!has_free_lens || !looms(subject, usual)) return usual;
+    camera.lens = Perspective{8};
+    return fit();
+}
+
 bool asks_for_side(const Camera& camera) { return camera.view || camera.azimuth || camera.elevation; }
 
 /// The model's camera, with whatever the scene's own sets.
@@ -143,20 +172,16 @@ Camera chosen_camera(const Scene& scene, const Stage& stage, int width, int heig
 
 Camera resolve_camera(const Scene& scene, const Stage& stage, int width, int height) {
     Camera camera = chosen_camera(scene, stage, width, height);
-    const PictureEdges edges = edges_of(camera.lens, width, height);
     if (!camera.position) {
-        const Subject subject(stage, camera.up);
-        const glm::dvec3 middle = subject.samples().empty() ? glm::dvec3(0) : subject.rough_bounds().center();
-        AutomaticView view(camera, edges, subject, stage.origin() + middle);
-        view.include(subject);
-        camera = view.camera();
+        const bool has_free_lens = camera.lens == Lens{} && !(scene.camera && scene.camera->overrides_lens);
+        camera = framed_camera(camera, has_free_lens, stage, width, height);
     } else if (!camera.target) {
         camera.target = stage.to_world(stage.bounds().empty() ? glm::vec3(0) : stage.tight_bounds().center());
     }
     require_of_camera(Bounds{*camera.position, *camera.target}.is_finite(),
                       "position and target must be finite");
     require_of_camera(*camera.position != *camera.target, "position and target must differ");
-    choose_planes(camera, edges, stage);
+    choose_planes(camera, edges_of(camera.lens, width, height), stage);
     const bool parallel = std::holds_alternative<Orthographic>(camera.lens);
     require_of_camera(parallel || *camera.near > 0, "near distance must be positive");
     require_of_camera(*camera.far > *camera.near, "far distance must be beyond its near one");
