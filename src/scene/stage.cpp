@@ -312,9 +312,11 @@ void Stage::place(const Scene& scene) {
         tbb::blocked_range<std::size_t>(0, placement_count_, 512), SceneExtent{},
         [&](const tbb::blocked_range<std::size_t>& range, SceneExtent extent) {
             auto next = std::ranges::upper_bound(sources_, range.begin(), {}, &BatchSource::first_placement);
-            for (std::size_t i = range.begin(); i < range.end(); ++i) {
-                if (next != sources_.end() && next->first_placement == i) ++next;
-                const Bounds placed = place_one(scene, next[-1], i - next[-1].first_placement);
+            for (std::size_t i = range.begin(), end = i; i < range.end(); i = end) {
+                while (next != sources_.end() && next->first_placement == i) ++next;
+                end = next != sources_.end() ? std::min(next->first_placement, range.end()) : range.end();
+                const std::size_t first = next[-1].first_placement;
+                const Bounds placed = place_run(scene, next[-1], i - first, end - first);
                 if (may_be_floor(batches_[next - 1 - sources_.begin()])) {
                     extent.add({.floor = placed});
                 } else {
@@ -331,24 +333,45 @@ void Stage::place(const Scene& scene) {
     bounds_.add(whole.floor);
 }
 
-Bounds Stage::place_one(const Scene& scene, const BatchSource& source, std::size_t index) {
+/// Fills in some of a source's placements, and returns the box around them.
+Bounds Stage::place_run(const Scene& scene, const BatchSource& source, std::size_t first, std::size_t end) {
     const Object& object = scene.objects[source.object];
-    const std::uint32_t instance = grouped_instances_[source.group.first + index / source.parts.size()];
-    const PosedPart& part = source.parts[index % source.parts.size()];
-    Placement& placement = placements_[source.first_placement + index];
     const Pose& pose = poses_[pose_of_object_[source.object]];
-    placement = {floats_will_do(pose) ? instance_transform<glm::mat4>(object, instance) * part.transform
-                                      : glm::mat4(exact_transform(object, instance, pose, origin_) *
-                                                  glm::dmat4(part.transform)),
-                 node_id(object, part.node).value_or(instance_id(object, instance, source.first_id)),
-                 source.object, instance, std::uint32_t(part.node)};
-    if (source.group.tinted) {
-        const glm::vec3& albedo = *(*object.instances)[instance].material.find(&Material::albedo);
-        check_material_of(source.object, [&] { detail::check_value({"albedo", rule::color}, albedo); });
-        tints_[source.first_tint + index] = {albedo, 1};
+    const bool in_floats = floats_will_do(pose);
+    const glm::mat4 own(object.transform);
+    // Many copies are mostly placed by their own transforms alone, and then need no products.
+    const bool only_instances_move = source.group.count > 1 && source.parts.size() == 1 &&
+                                     own == glm::mat4(1) && source.parts[0].transform == glm::mat4(1);
+    const auto transform_of = [&](std::size_t instance, const PosedPart& part) -> glm::mat4 {
+        if (!in_floats) return exact_transform(object, instance, pose, origin_) * glm::dmat4(part.transform);
+        if (!object.instances) return own * part.transform;
+        const glm::mat4 further((*object.instances)[instance].transform);
+        return only_instances_move ? further : further * own * part.transform;
+    };
+
+    Bounds bounds;
+    std::size_t copy = first / source.parts.size(), part_index = first % source.parts.size();
+    for (std::size_t index = first; index < end; ++index) {
+        const std::uint32_t instance = grouped_instances_[source.group.first + copy];
+        const PosedPart& part = source.parts[part_index];
+        Placement& placement = placements_[source.first_placement + index];
+        const std::uint32_t id = instance_id(object, instance, source.first_id);
+        placement = {transform_of(instance, part),
+                     object.node_ids.empty() ? id : node_id(object, part.node).value_or(id), source.object,
+                     instance, std::uint32_t(part.node)};
+        if (source.group.tinted) {
+            const glm::vec3& albedo = *(*object.instances)[instance].material.find(&Material::albedo);
+            check_material_of(source.object, [&] { detail::check_value({"albedo", rule::color}, albedo); });
+            tints_[source.first_tint + index] = {albedo, 1};
+        }
+        if (const Bounds box = part.mesh->bounds().transformed(placement.transform); box.is_finite())
+            bounds.add(box);
+        if (++part_index == source.parts.size()) {
+            part_index = 0;
+            ++copy;
+        }
     }
-    const Bounds bounds = part.mesh->bounds().transformed(placement.transform);
-    return bounds.is_finite() ? bounds : Bounds{};
+    return bounds;
 }
 
 }  // namespace tessera

@@ -75,7 +75,8 @@ TEST_CASE("a given target stays in the middle, with all else in view") {
 }
 
 TEST_CASE("a post seen from above does not hide its base") {
-    Scene scene = small_scene({object_of(make_box({3, 0.2f, 2})), object_of(make_box({0.5f, 4, 0.5f}), make_transform({0, 2, 0}))});
+    Scene scene = small_scene(
+        {object_of(make_box({3, 0.2f, 2})), object_of(make_box({0.5f, 4, 0.5f}), make_transform({0, 2, 0}))});
     scene.camera = {.view = Side::top};
     CHECK(pixels_of(scene, 1) > 5 * pixels_of(scene, 2));
     CHECK(projected_bounds(scene).size().y / 2 == Approx(0.9).margin(1e-3));

@@ -125,7 +125,7 @@ private:
     [[nodiscard]] bool floats_will_do(const Pose& pose) const {
         return origin_ == glm::dvec3(0) && pose.origin == glm::dvec3(0);
     }
-    Bounds place_one(const Scene& scene, const BatchSource& source, std::size_t index);
+    Bounds place_run(const Scene& scene, const BatchSource& source, std::size_t first, std::size_t end);
 
     std::vector<StagedBatch> batches_;
     std::vector<Light> lights_;
