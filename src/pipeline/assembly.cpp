@@ -2,107 +2,126 @@
 
 #include <tessera/simd/halves.hpp>
 
+#include "pipeline/packed_words.hpp"
+
 namespace tessera::detail::inline TESSERA_ISA {
 namespace {
 
+/// Joins the outcode of a vertex whose primitives are not plain triangles.
+constexpr int needs_polygon = outcode::all + 1;
+
+/// Looks up a per-vertex value at one corner of 16 primitives. `packed_corners` has a vertex index in each byte.
 template <class T>
 TESSERA_INLINE auto at_corner(const std::array<T, Meshlet::max_vertices>& values, BlockInt packed_corners,
                               int corner) {
-    return simd::look_up<Meshlet::max_vertices>(
-        values.data(), (packed_corners >> (8 * corner)) & (Meshlet::max_vertices - 1));
+    // Lanes past the last primitive hold junk, which must still index the table.
+    const BlockInt vertex = byte_of(packed_corners, corner) & (Meshlet::max_vertices - 1);
+    return simd::look_up<Meshlet::max_vertices>(values.data(), vertex);
 }
 
-Rect moved(const Rect& rect, glm::ivec2 by) {
-    return {rect.x + by.x, rect.y + by.y, rect.width, rect.height};
+/// Whether a triangle's bounding box holds a sample: a grid line must cross it each way.
+/// The arguments are its corners' next grid lines, from `find_grid_lines`.
+TESSERA_INLINE BlockMask box_holds_samples(BlockInt a, BlockInt b, BlockInt c) {
+    const BlockInt first_lines = simd::min_halves(simd::min_halves(a, b), c);
+    const BlockInt end_lines = simd::max_halves(simd::max_halves(a, b), c);
+    const BlockInt line_counts = end_lines - first_lines;
+    return both_halves_are_positive(line_counts);
 }
 
 }  // namespace
 
-DrawWindow::DrawWindow(const TileShape& tile, const Rect& draw_area, glm::ivec2 center)
-    : tile_corner(tile.corner - center),
-      area(moved(tile.area.intersect(draw_area), -center)),
-      columns(tile.samples, tile_corner.x, area.x, area.right()),
-      rows(tile.samples, tile_corner.y, area.y, area.bottom()) {}
-
 TESSERA_INLINE void Assembler::PrimitiveList::append(BlockInt packed_corners, BlockInt primitive,
-                                                     std::uint32_t lanes) {
-    simd::compress_store(packed_corners, lanes, &corners[count]);
-    simd::compress_store(primitive, lanes, &primitives[count]);
-    count += std::popcount(lanes);
+                                                     BlockMask lanes) {
+    const std::uint32_t bits = lanes.bits();
+    simd::compress_store(packed_corners, bits, &corners[count]);
+    simd::compress_store(primitive, bits, &primitives[count]);
+    count += std::popcount(bits);
 }
 
-void Assembler::start(const Pass& pass, const BinnedMeshlet& binned, const DrawWindow& window) {
-    draw_ = &pass.draws()[binned.draw];
-    const MeshletLayout& layout = *draw_->mesh->meshlets().layout;
-    const Meshlet& meshlet = layout.meshlets[binned.meshlet];
-    draw_->program->positions(*draw_, pass.projection(), binned.instance, meshlet, vertices_);
-    project(vertices_, meshlet.vertex_count, projected_);
-
-    plain_.count = uncommon_.count = fan_count_ = next_plain_ = next_fan_ = 0;
-    sort_primitives(layout, meshlet, window);
-    for (int i = 0; i < uncommon_.count; ++i) {
-        add_fan(outline_of(vertices_, projected_, uncommon_.corners[i], draw_->mesh->topology(),
-                           draw_->state.thickness),
-                uncommon_.primitives[i]);
-    }
-}
-
-void Assembler::sort_primitives(const MeshletLayout& layout, const Meshlet& meshlet,
-                                const DrawWindow& window) {
-    // Both of a vertex's sample lines in one word, so that one lookup a corner rejects most small triangles.
-    alignas(64) std::array<std::int32_t, Meshlet::max_vertices> lines{};
-    for (int i = 0; i < meshlet.vertex_count; i += lane_count) {
-        const Int column = window.columns(snap(Float::load(&projected_.x[i])));
-        const Int row = window.rows(snap(Float::load(&projected_.y[i])));
-        (column | row << 16).store(&lines[i]);
-    }
-
-    const bool are_triangles = draw_->mesh->topology() == Topology::triangles;
-    const bool any_uncommon = projected_.clipped != 0 || !are_triangles;
-    constexpr int uncommon_bit = 64;
-    alignas(64) std::array<std::int32_t, Meshlet::max_vertices> codes;
-    if (any_uncommon) {
-        const float reach = 1 + (are_triangles ? 0 : draw_->state.thickness / 2);
-        codes = {};
-        outside_codes(vertices_, meshlet.vertex_count, glm::vec2(window.area.x, window.area.y) - reach,
-                      glm::vec2(window.area.right(), window.area.bottom()) + reach, codes.data());
-        const std::uint64_t uncommon = are_triangles ? projected_.clipped : ~std::uint64_t{0};
-        for (int i = 0; i < meshlet.vertex_count; i += lane_count) {
-            (Int::load(&codes[i]) | select(Mask::from_bits(std::uint32_t(uncommon >> i)), uncommon_bit, 0))
-                .store(&codes[i]);
+void Assembler::FanList::append(const Polygon& polygon, std::int32_t primitive) {
+    for (int i = 2; i < polygon.count; ++i) {
+        const std::array triangle = {polygon.corners[0], polygon.corners[i - 1], polygon.corners[i]};
+        for (int corner = 0; corner < 3; ++corner) {
+            x[corner][count] = triangle[corner].x;
+            y[corner][count] = triangle[corner].y;
+            z[corner][count] = triangle[corner].z;
         }
+        primitives[count] = primitive;
+        ++count;
     }
+}
+
+/// Each vertex's next vertical and horizontal grid line share a word, so that one lookup a corner fetches both.
+TESSERA_INLINE void Assembler::find_grid_lines(int vertex_count, const TileScissor& scissor,
+                                               PerVertex& lines) const {
+    for (int i = 0; i < vertex_count; i += lane_count) {
+        const Int column = scissor.columns.next_line(snap(Float::load(&projected_.x[i])));
+        const Int row = scissor.rows.next_line(snap(Float::load(&projected_.y[i])));
+        pack_halves(column, row).store(&lines[i]);
+    }
+}
+
+/// A vertex that needs clipping has no place on the screen, so polygons are rejected by outcodes instead.
+void Assembler::find_outcodes(int vertex_count, const TileScissor& scissor, PerVertex& outcodes) const {
+    const bool are_triangles = draw_->mesh->topology() == Topology::triangles;
+    // Lines and points reach beyond their vertices. One more pixel allows for rounding.
+    const float margin = 1 + (are_triangles ? 0 : draw_->state.thickness / 2);
+    const glm::vec2 low = glm::vec2(scissor.area.x, scissor.area.y) - margin;
+    const glm::vec2 high = glm::vec2(scissor.area.right(), scissor.area.bottom()) + margin;
+    outcodes = {};
+    compute_outcodes(vertices_, vertex_count, low, high, outcodes.data());
+
+    const std::uint64_t flagged = are_triangles ? projected_.clipped : ~std::uint64_t{0};
+    for (int i = 0; i < vertex_count; i += lane_count) {
+        const Int flag = select(Mask::from_bits(std::uint32_t(flagged >> i)), needs_polygon, 0);
+        (Int::load(&outcodes[i]) | flag).store(&outcodes[i]);
+    }
+}
+
+void Assembler::classify_primitives(const MeshletLayout& layout, const Meshlet& meshlet,
+                                    const TileScissor& scissor) {
+    PerVertex lines{};
+    find_grid_lines(meshlet.vertex_count, scissor, lines);
+    const bool has_polygons = projected_.clipped != 0 || draw_->mesh->topology() != Topology::triangles;
+    PerVertex outcodes;
+    if (has_polygons) find_outcodes(meshlet.vertex_count, scissor, outcodes);
 
     for (int i = 0; i < meshlet.primitive_count; i += setup_lanes) {
         const BlockInt corners = BlockInt::load(&layout.corners[meshlet.first_primitive + i]);
         const BlockInt primitive = layout.primitives.empty()
                                        ? BlockInt::iota() + int(meshlet.first_primitive + i)
                                        : BlockInt::load(&layout.primitives[meshlet.first_primitive + i]);
-        BlockMask wanted = BlockMask::first(meshlet.primitive_count - i);
-        if (any_uncommon) {
-            const std::array code = {at_corner(codes, corners, 0), at_corner(codes, corners, 1),
-                                     at_corner(codes, corners, 2)};
-            const BlockMask uncommon = (code[0] | code[1] | code[2]) >= uncommon_bit;
-            const BlockMask touches = (code[0] & code[1] & code[2] & (uncommon_bit - 1)) == 0;
-            uncommon_.append(corners, primitive, (wanted & uncommon & touches).bits());
-            wanted &= !uncommon;
+        BlockMask remaining = BlockMask::first(meshlet.primitive_count - i);
+        if (has_polygons) {
+            const BlockInt a = at_corner(outcodes, corners, 0);
+            const BlockInt b = at_corner(outcodes, corners, 1);
+            const BlockInt c = at_corner(outcodes, corners, 2);
+            const BlockMask is_polygon = (a | b | c) >= needs_polygon;
+            const BlockMask may_touch = (a & b & c & outcode::all) == 0;
+            polygons_.append(corners, primitive, remaining & is_polygon & may_touch);
+            remaining &= !is_polygon;
         }
-        const BlockInt a = at_corner(lines, corners, 0);
-        const BlockInt b = at_corner(lines, corners, 1);
-        const BlockInt c = at_corner(lines, corners, 2);
-        const BlockInt extent =
-            simd::max_halves(simd::max_halves(a, b), c) - simd::min_halves(simd::min_halves(a, b), c);
-        plain_.append(corners, primitive, (wanted & (extent > 0xffff) & ((extent & 0xffff) > 0)).bits());
+        // This drops the triangles in other tiles, and most of those that are smaller than a pixel.
+        const BlockMask may_cover = box_holds_samples(
+            at_corner(lines, corners, 0), at_corner(lines, corners, 1), at_corner(lines, corners, 2));
+        plain_.append(corners, primitive, remaining & may_cover);
     }
 }
 
-void Assembler::add_fan(const Polygon& polygon, std::int32_t primitive) {
-    for (int i = 2; i < polygon.count; ++i) {
-        const std::array corners = {polygon.corners[0], polygon.corners[i - 1], polygon.corners[i]};
-        for (int corner = 0; corner < 3; ++corner) {
-            for (int axis = 0; axis < 3; ++axis) fans_[corner][axis][fan_count_] = corners[corner][axis];
-        }
-        fan_primitives_[fan_count_++] = primitive;
+void Assembler::start(const Pass& pass, const BinnedMeshlet& binned, const TileScissor& scissor) {
+    draw_ = &pass.draws()[binned.draw];
+    plain_.count = polygons_.count = fans_.count = 0;
+    next_plain_ = next_fan_ = 0;
+
+    const MeshletLayout& layout = *draw_->mesh->meshlets().layout;
+    const Meshlet& meshlet = layout.meshlets[binned.meshlet];
+    draw_->program->positions(*draw_, pass.projection(), binned.instance, meshlet, vertices_);
+    project(vertices_, meshlet.vertex_count, projected_);
+    classify_primitives(layout, meshlet, scissor);
+    for (int i = 0; i < polygons_.count; ++i) {
+        const Polygon polygon = outline_of(vertices_, projected_, polygons_.corners[i],
+                                           draw_->mesh->topology(), draw_->state.thickness);
+        fans_.append(polygon, polygons_.primitives[i]);
     }
 }
 
@@ -119,14 +138,14 @@ bool Assembler::next(TrianglePacket& packet) {
         next_plain_ += setup_lanes;
         return true;
     }
-    if (next_fan_ < fan_count_) {
+    if (next_fan_ < fans_.count) {
         for (int corner = 0; corner < 3; ++corner) {
-            packet.x[corner] = BlockFloat::load(&fans_[corner][0][next_fan_]);
-            packet.y[corner] = BlockFloat::load(&fans_[corner][1][next_fan_]);
-            packet.z[corner] = BlockFloat::load(&fans_[corner][2][next_fan_]);
+            packet.x[corner] = BlockFloat::load(&fans_.x[corner][next_fan_]);
+            packet.y[corner] = BlockFloat::load(&fans_.y[corner][next_fan_]);
+            packet.z[corner] = BlockFloat::load(&fans_.z[corner][next_fan_]);
         }
-        packet.primitive = BlockInt::load(&fan_primitives_[next_fan_]);
-        packet.count = fan_count_ - next_fan_;
+        packet.primitive = BlockInt::load(&fans_.primitives[next_fan_]);
+        packet.count = fans_.count - next_fan_;
         next_fan_ += setup_lanes;
         return true;
     }

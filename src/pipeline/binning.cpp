@@ -1,7 +1,6 @@
 #include "pipeline/binning.hpp"
 
 #include <bit>
-#include <utility>
 
 #include <tessera/error.hpp>
 
@@ -40,7 +39,8 @@ void Bins::add(const BinnedMeshlet& meshlet) {
             Head& head = heads_[row * grid_.columns + column];
             const std::uint32_t place = head.count++ % Chunk::size;
             if (place == 0) {
-                chunks_.room_for(1)->previous = std::exchange(head.last_chunk, std::uint32_t(chunks_.size()));
+                chunks_.room_for(1)->previous = head.last_chunk;
+                head.last_chunk = std::uint32_t(chunks_.size());
                 chunks_.keep(1);
             }
             chunks_[head.last_chunk].entries[place] = meshlet;

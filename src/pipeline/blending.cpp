@@ -16,7 +16,7 @@ void Blender::blend(const Pass& pass, const TileShape& shape, Candidates& candid
     const auto block_of = [&](std::uint32_t fragment) { return candidates.fragments[fragment].span.block; };
 
     // The tile is done in strips of blocks, so that deep layers need no more memory than shallow ones.
-    constexpr std::uint32_t strip_pixels = 4 * ShadeBatch::comfortable_pixels;
+    constexpr std::uint32_t strip_pixels = 4 * ShadeBatch::preferred_pixels;
     std::array<std::uint32_t, max_tile_blocks> strip_of{};
     for (const Candidates::Fragment& fragment : candidates.fragments)
         strip_of[fragment.span.block] += std::popcount(fragment.span.pixels);
@@ -27,7 +27,9 @@ void Blender::blend(const Pass& pass, const TileShape& shape, Candidates& candid
             ++strips;
             in_strip = 0;
         }
-        in_strip += std::exchange(entry, strips - 1);
+        // The entry held the block's pixel count until now.
+        in_strip += entry;
+        entry = strips - 1;
     }
     indices_.resize(candidates.fragments.size());
     std::iota(indices_.begin(), indices_.end(), 0U);
@@ -81,8 +83,7 @@ void Blender::blend_block(int block, std::span<const std::uint32_t> fragments) {
 // One order nearly always suits the whole block.
 // Only the pixels where surfaces cross are sorted on their own.
 void Blender::blend_sample(float* stored, int sample, std::span<const std::uint32_t> fragments) {
-    const glm::ivec2 corner =
-        shape_.corner_of(candidates_->fragments[fragments[0]].span.block) - shape_.corner;
+    const glm::ivec2 offset = shape_.offset_of(candidates_->fragments[fragments[0]].span.block);
     layers_.resize(fragments.size());
     order_.clear();
     for (const std::uint32_t index : fragments) {
@@ -91,7 +92,7 @@ void Blender::blend_sample(float* stored, int sample, std::span<const std::uint3
         if (pixels == 0) continue;
         const Candidates::Triangle& triangle = candidates_->triangles[fragment.triangle];
         const BlockFloat depth =
-            by_depth_ ? triangle.plane.over_block(corner, shape_.samples, sample) : BlockFloat(0);
+            by_depth_ ? triangle.plane.over_block(offset, shape_.samples, sample) : BlockFloat(0);
         Layer& layer = layers_[order_.size()];
         layer = {depth, depth[std::countr_zero(pixels)], triangle.id, pixels, &fragment};
         order_.push_back(&layer);

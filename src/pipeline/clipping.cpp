@@ -5,6 +5,8 @@
 
 #include <glm/geometric.hpp>
 
+#include "pipeline/packed_words.hpp"
+
 namespace tessera::detail::inline TESSERA_ISA {
 namespace {
 
@@ -14,25 +16,32 @@ struct ClipCorner {
     int unclipped;
 };
 
-constexpr int clip_plane_count = 5;
+/// Points are inside where their coordinate on `axis`, times `sign`, is at most `limit` times their w.
+struct ClipPlane {
+    int axis;
+    double sign;
+    double limit;
+};
 
-/// Positive inside: the near plane, then the four sides of the guard band.
-double distance_to(int plane, const glm::dvec4& p) {
-    return plane == 0 ? p.w - p.z : guard_band * p.w + (plane % 2 == 0 ? 1 : -1) * p[(plane - 1) / 2];
+/// The near plane, then the four sides of the guard band. The depth test does the far plane's work.
+constexpr std::array<ClipPlane, 5> clip_planes = {
+    {{2, 1, 1}, {0, 1, guard_band}, {0, -1, guard_band}, {1, 1, guard_band}, {1, -1, guard_band}}};
+
+/// Depths stay within this of zero, so that their differences are finite floats.
+constexpr float depth_limit = 1e30f;
+
+/// Positive inside.
+double distance_to(const ClipPlane& plane, const glm::dvec4& point) {
+    return plane.limit * point.w - plane.sign * point[plane.axis];
 }
 
 /// Always computed from the inner end, so that two triangles cut their shared edge at the very same point.
-ClipCorner crossing(int plane, const glm::dvec4& inside, const glm::dvec4& outside) {
+ClipCorner crossing(const ClipPlane& plane, const glm::dvec4& inside, const glm::dvec4& outside) {
     const double in = distance_to(plane, inside);
     const double out = distance_to(plane, outside);
     glm::dvec4 point = (inside * -out + outside * in) / (in - out);
-    // With very distant corners the sum cancels badly;
-    // the one coordinate that the plane fixes is known exactly.
-    if (plane == 0) {
-        point.z = point.w;
-    } else {
-        point[(plane - 1) / 2] = guard_band * point.w * (plane % 2 == 0 ? -1 : 1);
-    }
+    // With very distant corners that sum loses many digits, so the coordinate that the plane fixes is set exactly.
+    point[plane.axis] = plane.limit * point.w * plane.sign;
     return {point, -1};
 }
 
@@ -44,13 +53,14 @@ public:
         : projected_(projected), count_(count), closed_(count == 3) {
         bool needed = false;
         for (int i = 0; i < count; ++i) {
-            const int v = packed >> (8 * i) & 255;
+            const int v = byte_of(packed, i);
             const bool clipped = (projected.clipped >> v & 1) != 0;
             corners_[i] = {{vertices.x[v], vertices.y[v], vertices.z[v], vertices.w[v]}, clipped ? -1 : v};
             if (!std::isfinite(glm::dot(corners_[i].point, glm::dvec4(1)))) count_ = 0;
             needed |= clipped;
         }
-        for (int plane = 0; needed && plane < clip_plane_count; ++plane) clip_to(plane);
+        if (!needed) return;
+        for (const ClipPlane& plane : clip_planes) clip_to(plane);
     }
 
     [[nodiscard]] Polygon polygon() const {
@@ -61,7 +71,7 @@ public:
                 // The same bits as in the neighbouring triangles that were not clipped.
                 result.corners[result.count++] = {projected_.x[v], projected_.y[v], projected_.z[v]};
             } else if (corner.point.w > 0) {
-                const glm::dvec3 limit(guard_band, guard_band, 1e30);
+                const glm::dvec3 limit(guard_band, guard_band, depth_limit);
                 result.corners[result.count++] =
                     glm::clamp(glm::dvec3(corner.point) / corner.point.w, -limit, limit);
             }
@@ -70,10 +80,10 @@ public:
     }
 
 private:
-    using Corners = std::array<ClipCorner, std::tuple_size_v<decltype(Polygon::corners)>>;
+    using Corners = std::array<ClipCorner, Polygon::max_corners>;
 
-    void clip_to(int plane) {
-        std::array<bool, std::tuple_size_v<Corners>> inside{};
+    void clip_to(const ClipPlane& plane) {
+        std::array<bool, Polygon::max_corners> inside{};
         int inside_count = 0;
         for (int i = 0; i < count_; ++i) {
             inside[i] = corners_[i].unclipped >= 0 || distance_to(plane, corners_[i].point) >= 0;
@@ -116,22 +126,26 @@ void project(const MeshletVertices& vertices, int count, ProjectedVertices& out)
         point.x.store(&out.x[i]);
         point.y.store(&out.y[i]);
         point.z.store(&out.z[i]);
-        // Written so that NaN fails.
-        const Mask plain = (w > 0) & (z <= w) & (point.z > -1e30f) & (abs(point.x) < guard_band) &
+        // Every comparison is false for NaN, so such a vertex goes to the clipper, which drops its primitives.
+        const Mask plain = (w > 0) & (z <= w) & (point.z > -depth_limit) & (abs(point.x) < guard_band) &
                            (abs(point.y) < guard_band) & is_finite(w);
         clipped |= std::uint64_t{(!plain).bits()} << i;
     }
-    out.clipped = clipped & ~std::uint64_t{0} >> (64 - count);
+    const std::uint64_t real_vertices = ~std::uint64_t{0} >> (64 - count);
+    out.clipped = clipped & real_vertices;
 }
 
-void outside_codes(const MeshletVertices& vertices, int count, glm::vec2 low, glm::vec2 high,
+void compute_outcodes(const MeshletVertices& vertices, int count, glm::vec2 low, glm::vec2 high,
                    std::int32_t* codes) {
     for (int i = 0; i < count; i += lane_count) {
         const Vec4 p(Float::load(&vertices.x[i]), Float::load(&vertices.y[i]), Float::load(&vertices.z[i]),
                      Float::load(&vertices.w[i]));
-        const Int code = select(p.x < p.w * low.x, 1, 0) | select(p.x > p.w * high.x, 2, 0) |
-                         select(p.y < p.w * low.y, 4, 0) | select(p.y > p.w * high.y, 8, 0) |
-                         select(p.z > p.w, 16, 0) | select(p.z < 0, 32, 0);
+        Int code = select(p.x < p.w * low.x, outcode::left, 0);
+        code = code | select(p.x > p.w * high.x, outcode::right, 0);
+        code = code | select(p.y < p.w * low.y, outcode::above, 0);
+        code = code | select(p.y > p.w * high.y, outcode::below, 0);
+        code = code | select(p.z > p.w, outcode::too_near, 0);
+        code = code | select(p.z < 0, outcode::too_far, 0);
         code.store(codes + i);
     }
 }

@@ -1,5 +1,5 @@
-// The uncommon primitives, handled one at a time: lines, points, and triangles that reach past
-// the near plane or the guard band.
+// The perspective divide, and the primitives that are turned into polygons one at a time: lines, points, and
+// triangles that reach past the near plane or the guard band.
 #pragma once
 
 #include <array>
@@ -20,16 +20,29 @@ struct alignas(64) ProjectedVertices {
 
 void project(const MeshletVertices& vertices, int count, ProjectedVertices& out);
 
-/// A convex polygon in screen space. Five planes can add five corners to a triangle;
-/// the rest is for rounding.
+/// A convex polygon in screen space.
 struct Polygon {
-    std::array<glm::vec3, 10> corners;
+    /// Each of the five clipping planes can add a corner to a triangle's three. Two more allow for rounding.
+    static constexpr int max_corners = 10;
+
+    std::array<glm::vec3, max_corners> corners;
     int count = 0;
 };
 
-/// For each vertex, a bit for each side of `box` (in screen space), and for the near and far planes,
-/// that it lies beyond. A primitive whose corners share a bit cannot touch the box.
-void outside_codes(const MeshletVertices& vertices, int count, glm::vec2 low, glm::vec2 high,
+/// A vertex's outcode, as in Cohen and Sutherland's clipper, has a bit for each plane that it lies beyond.
+/// A primitive whose corners all share a bit is wholly outside.
+namespace outcode {
+inline constexpr int left = 1;
+inline constexpr int right = 2;
+inline constexpr int above = 4;
+inline constexpr int below = 8;
+inline constexpr int too_near = 16;
+inline constexpr int too_far = 32;
+inline constexpr int all = 63;
+}  // namespace outcode
+
+/// The planes are the near and far ones, and the sides of the rectangle from `low` to `high` in screen space.
+void compute_outcodes(const MeshletVertices& vertices, int count, glm::vec2 low, glm::vec2 high,
                    std::int32_t* codes);
 
 /// What a primitive covers. `corners` is as in MeshletLayout.

@@ -110,8 +110,7 @@ template <PixelFormat Format>
     std::int32_t* const pixels = pixels_.data();
     for (const Span& span : spans) {
         std::int32_t* to = pixels + std::ptrdiff_t{span.block} * block_pixels;
-        const BlockFloat values =
-            simd::Expander<simd::Parts<block_pixels>>(span.pixels)(encoded + span.first_pixel);
+        const BlockFloat values = span.unpack(encoded);
         select(BlockMask::from_bits(span.pixels), as_int(values), BlockInt::load(to)).store(to);
     }
 }

@@ -28,6 +28,10 @@ struct Span {
         pixels = std::uint16_t(some);
         whole_pixels = some == every;
     }
+    /// Spreads the span's values in one of a batch's output planes over the lanes of their pixels.
+    [[nodiscard]] TESSERA_INLINE BlockFloat unpack(const float* plane) const {
+        return simd::Expander<simd::Parts<block_pixels>>(pixels)(plane + first_pixel);
+    }
 };
 
 using BlockColor = std::array<BlockFloat, 4>;

@@ -1,12 +1,12 @@
 #include "pipeline/culling.hpp"
 
-#include <bit>
 #include <cmath>
 #include <limits>
 
 #include <glm/gtc/matrix_inverse.hpp>
 
 #include "pipeline/clipping.hpp"
+#include "pipeline/packed_words.hpp"
 
 namespace tessera::detail::inline TESSERA_ISA {
 namespace {
@@ -104,13 +104,10 @@ void InstanceCuller::cull(std::size_t first, std::size_t end, Bins& bins) const 
         // A large box lands in many more tiles than its vertices do.
         const Vec2 size = boxes.high - boxes.low;
         const Mask loose = boxes.unreliable | (size.x + size.y > max_tile_size);
-        for (std::uint32_t bits = (kept & loose).bits(); bits != 0; bits &= bits - 1) {
-            add_by_vertices(first + std::countr_zero(bits), bins);
-        }
+        for (const int i : SetBits((kept & loose).bits())) add_by_vertices(first + i, bins);
         const std::array lanes = {boxes.low.x.lanes(), boxes.low.y.lanes(), boxes.high.x.lanes(),
                                   boxes.high.y.lanes(), boxes.nearest.lanes()};
-        for (std::uint32_t bits = (kept & !loose).bits(); bits != 0; bits &= bits - 1) {
-            const int i = std::countr_zero(bits);
+        for (const int i : SetBits((kept & !loose).bits())) {
             add(first + i, {lanes[0][i], lanes[1][i]}, {lanes[2][i], lanes[3][i]}, lanes[4][i], bins);
         }
     }
@@ -139,11 +136,13 @@ void InstanceCuller::add_by_vertices(std::size_t index, Bins& bins) const {
 
     if (projected.clipped != 0) {
         std::array<std::int32_t, Meshlet::max_vertices> codes;
-        outside_codes(vertices, meshlet.vertex_count, area_low_ - reach_ - 1.0f, area_high_ + reach_ + 1.0f,
+        compute_outcodes(vertices, meshlet.vertex_count, area_low_ - reach_ - 1.0f, area_high_ + reach_ + 1.0f,
                       codes.data());
         for (int i = 0; i < meshlet.primitive_count; ++i) {
             const std::int32_t corners = meshlets_.layout->corners[meshlet.first_primitive + i];
-            if ((codes[corners & 255] & codes[corners >> 8 & 255] & codes[corners >> 16]) != 0) continue;
+            const std::int32_t shared =
+                codes[byte_of(corners, 0)] & codes[byte_of(corners, 1)] & codes[byte_of(corners, 2)];
+            if (shared != 0) continue;
             const Polygon outline =
                 outline_of(vertices, projected, corners, draw_.mesh->topology(), draw_.state.thickness);
             for (int corner = 0; corner < outline.count; ++corner) bounds.add(outline.corners[corner]);

@@ -38,11 +38,12 @@ void DepthTile::store(const ImageView& image) {
     write_blocks<sizeof(float)>(depths_.data(), offset_of(1, 0) * sizeof(float), image, shape_);
 }
 
-bool DepthTile::hides(int column, int row, int columns, int rows, float nearest) const {
-    // There is no depth pyramid to keep up: anything visible is usually found at once.
-    for (int y = row; y < row + rows; ++y) {
-        const float* first = &depths_[offset_of(shape_.block_at(column, y), 0)];
-        for (const float *depth = first, *end = first + offset_of(columns, 0); depth != end;
+bool DepthTile::hides(const BlockRect& blocks, float nearest) const {
+    // This reads the samples themselves. A depth pyramid would cost time at every write, and where something is
+    // visible the search usually ends at its first block.
+    for (int row = blocks.row; row < blocks.row + blocks.rows; ++row) {
+        const float* first = &depths_[offset_of(shape_.block_at(blocks.column, row), 0)];
+        for (const float *depth = first, *end = first + offset_of(blocks.columns, 0); depth != end;
              depth += block_pixels) {
             if (any(BlockFloat::load(depth) <= nearest)) return false;
         }

@@ -10,7 +10,8 @@ namespace tessera::detail::inline TESSERA_ISA {
 /// A tile's visibility buffer: for each sample, the depth and the id of the primitive that shows there.
 class DepthTile {
 public:
-    /// Ids are primitive numbers moved into the range of signed integers, which lanes compare.
+    /// Primitives are numbered from 0 through a pass, in 32 unsigned bits. Lanes compare signed integers, so an id
+    /// is that number moved down into the signed range, in the same order, with the lowest value left for `no_id`.
     static constexpr std::int32_t no_id = INT32_MIN;
     static constexpr std::int32_t id_of(std::uint32_t number) {
         return std::int32_t(number + 1 + std::uint32_t(no_id));
@@ -23,13 +24,13 @@ public:
     void store(const ImageView& image);
 
     /// True if every sample in these blocks is closer than `nearest`.
-    [[nodiscard]] bool hides(int column, int row, int columns, int rows, float nearest) const;
+    [[nodiscard]] bool hides(const BlockRect& blocks, float nearest) const;
 
-    /// Sample s of block b starts at (b * samples + s) * block_pixels.
+    /// Both are laid out as `sample_index` says.
     [[nodiscard]] float* depths() const { return depths_.data(); }
     [[nodiscard]] std::int32_t* ids() const { return ids_.data(); }
     [[nodiscard]] std::size_t offset_of(int block, int sample) const {
-        return (std::size_t(block) * shape_.samples + sample) * block_pixels;
+        return sample_index(block, shape_.samples, sample);
     }
 
 private:

@@ -37,10 +37,14 @@ glm::ivec2 checked_size(const PassSetup& setup) {
     return size;
 }
 
-void check_outputs(const detail::Draw& draw, const PassSetup& setup) {
+void check_outputs(const detail::Draw& draw, const PassSetup& setup, int target_count) {
     const detail::Program& program = *draw.program;
-    if (program.fragments == nullptr) return;
-    for (int i = 0; i < max_targets; ++i) {
+    if (program.fragments == nullptr || target_count == 0) return;
+    if (program.output_count > target_count && !program.optional_outputs) {
+        throw Error("the pass has no target for output " + std::to_string(target_count) +
+                    " of the shader; add one, or put `static constexpr bool optional_outputs = true;` in its struct of outputs");
+    }
+    for (int i = 0; i < target_count; ++i) {
         const ImageView& image = setup.targets[i].image;
         if (!image || (i > 0 && draw.blends())) continue;
         if (i >= program.output_count)
@@ -54,7 +58,7 @@ void check_outputs(const detail::Draw& draw, const PassSetup& setup) {
     }
 }
 
-bool can_swap(const detail::Draw& a, const detail::Draw& b) {
+bool commute(const detail::Draw& a, const detail::Draw& b) {
     return a.state.depth_test == b.state.depth_test && a.writes_depth() == b.writes_depth() &&
            a.blends() == b.blends();
 }
@@ -105,7 +109,7 @@ void Pass::record_in_parallel(std::size_t count, const std::function<void(Pass&,
 }
 
 void Pass::add(detail::Draw draw) {
-    check_outputs(draw, setup_);
+    check_outputs(draw, setup_, target_count_);
     if (!(draw.state.thickness >= 0 && draw.state.thickness <= detail::max_thickness)) {
         throw Error("the thickness of lines and points must be from 0 to 1024 pixels");
     }
@@ -116,6 +120,7 @@ void Pass::add(detail::Draw draw) {
     // A shader that moves vertices may move them along their normals, and so tear the facets apart.
     if (draw.mesh->is_faceted() && draw.max_displacement != 0) draw.mesh = &draw.mesh->unfaceted();
     draw.primitives_per_instance = std::uint32_t(draw.mesh->primitive_count());
+    draw.is_fill = draw.mesh == screen_quad_.get();
     draw.meshlet_count = std::uint32_t(draw.mesh->meshlet_count());
     append(draw);
 }
@@ -129,7 +134,7 @@ void Pass::append(detail::Draw draw) {
     }
     draw.first_number = primitive_count_;
     primitive_count_ = std::uint32_t(total);
-    draw.group = draws_.empty() ? 0 : draws_.back().group + (can_swap(draws_.back(), draw) ? 0 : 1);
+    draw.group = draws_.empty() ? 0 : draws_.back().group + (commute(draws_.back(), draw) ? 0 : 1);
     draws_.push_back(draw);
 }
 

@@ -32,10 +32,10 @@ public:
         start(pass, 1);
         bin_meshlets(pass, pixel);
         const int bin = (pixel.y >> grid_.shift) * grid_.columns + (pixel.x >> grid_.shift);
+        const glm::ivec2 corner = glm::ivec2(pixel.x, pixel.y) / smallest_tile * smallest_tile;
+        const TileShape shape{corner, row_shift_of(smallest_tile), pass.setup().samples, pixel};
         std::vector<FragmentReport> reports;
-        draw_tile(pass,
-                  {bin, {glm::ivec2(pixel.x, pixel.y) & -smallest_tile, 2, pass.setup().samples, pixel}},
-                  *workers_[0], &reports);
+        draw_tile(pass, {bin, shape}, *workers_[0], &reports);
         return reports;
     }
 
@@ -51,6 +51,8 @@ private:
         std::uint64_t weight = 0;
     };
     static constexpr int smallest_tile = 16;
+
+    static int row_shift_of(int tile_size) { return std::countr_zero(unsigned(tile_size / detail::block_size)); }
 
     PassStats run_stages(const Pass& pass) {
         using Clock = std::chrono::steady_clock;
@@ -122,7 +124,8 @@ private:
         std::size_t total = 0;
         for (const detail::Draw& draw : draws) {
             const bool shows = !pass.area_of(draw).intersect(area).empty();
-            piece_ends_.push_back(total += shows ? pieces_in(draw) * draw.instances.count : 0);
+            if (shows) total += pieces_in(draw) * draw.instances.count;
+            piece_ends_.push_back(total);
         }
         const std::size_t per_job = total / (32 * active_count_) + 1;
         share_out((total + per_job - 1) / per_job, [&](Worker& worker, std::size_t job) {
@@ -162,7 +165,7 @@ private:
                     const glm::ivec2 corner =
                         glm::ivec2(bin % grid_.columns, bin / grid_.columns) * bin_size + glm::ivec2(x, y);
                     const Rect area = pass.area().intersect({corner.x, corner.y, size, size});
-                    const int row_shift = std::countr_zero(unsigned(size / detail::block_size));
+                    const int row_shift = row_shift_of(size);
                     if (!area.empty())
                         jobs_.push_back({bin, {corner, row_shift, pass.setup().samples, area}, weight});
                 }

@@ -1,107 +1,129 @@
-// Rasterizes a packet of triangles in three flat loops, so that no branch depends on a triangle's size or
-// shape: list the blocks that each may touch; test that list in lanes; then test the samples of the blocks
-// that remain. Each sample's coverage and depth go to a sink, which offers:
+// Rasterization: finds the samples that a packet of triangles covers in one tile, and their depths.
 //
-//   void expect(std::size_t blocks);
-//   void sample(int triangle, int block, int sample, BlockMask covered, BlockFloat depth);
-//   void end_block(int triangle, int block);
+// Nested loops over each triangle's box would end at places that the processor cannot predict, which costs a
+// small triangle more than its pixels do. So the whole packet goes through three flat loops instead:
+//
+//   list_blocks    writes down every block of every triangle's bounding box;
+//   test_blocks    drops the blocks that are wholly outside an edge, with a listed block in each lane;
+//   test_samples   evaluates the edges and the depth in the blocks that remain, with a pixel in each lane.
 #pragma once
 
 #include "pipeline/depth_tile.hpp"
+#include "pipeline/packed_words.hpp"
 #include "pipeline/triangle_setup.hpp"
 
 namespace tessera::detail::inline TESSERA_ISA {
 
-/// The pixels of each block that lie inside a draw's area, for areas that cut through blocks.
-class EdgeTrim {
-public:
-    explicit EdgeTrim(const DrawWindow& window)
-        : low_(glm::ivec2(window.area.x, window.area.y) - window.tile_corner),
-          high_(low_ + glm::ivec2(window.area.width, window.area.height)) {}
+/// What the rasterizer hands its results to. `triangle` is a lane of the TriangleSetup. A triangle's blocks
+/// arrive together, and a block's samples in order.
+template <class Sink>
+concept SampleSink = requires(Sink sink, std::size_t blocks, int triangle, int block, int sample,
+                              BlockMask covered, BlockFloat depth) {
+    sink.reserve(blocks);  // At most this many blocks follow before the next such call.
+    sink.add_sample(triangle, block, sample, covered, depth);
+    sink.end_block(triangle, block);
+};
 
-    [[nodiscard]] bool needed() const {
-        return ((low_.x | low_.y | high_.x | high_.y) & (block_size - 1)) != 0;
+/// A scissor's four sides as edge functions. Bounding boxes already keep to the scissor's blocks,
+/// so this is only needed where a side cuts through a block.
+class ScissorEdges {
+public:
+    explicit ScissorEdges(const TileScissor& scissor)
+        : first_(glm::ivec2(scissor.area.x, scissor.area.y) - scissor.tile_corner),
+          end_(first_ + glm::ivec2(scissor.area.width, scissor.area.height)) {}
+
+    [[nodiscard]] bool cut_through_blocks() const {
+        return ((first_.x | first_.y | end_.x | end_.y) & (block_size - 1)) != 0;
     }
-    /// Negative in the pixels outside, like an edge function.
-    [[nodiscard]] TESSERA_INLINE BlockInt at(glm::ivec2 corner) const {
-        const BlockInt x = block_columns() + corner.x;
-        const BlockInt y = block_rows() + corner.y;
-        return (x - low_.x) | (high_.x - 1 - x) | (y - low_.y) | (high_.y - 1 - y);
+    /// Negative in the pixels that are outside, for the block that starts `offset` pixels into the tile.
+    [[nodiscard]] TESSERA_INLINE BlockInt over_block(glm::ivec2 offset) const {
+        const BlockInt x = block_columns() + offset.x;
+        const BlockInt y = block_rows() + offset.y;
+        return (x - first_.x) | (end_.x - 1 - x) | (y - first_.y) | (end_.y - 1 - y);
     }
 
 private:
-    glm::ivec2 low_, high_;
+    /// In pixels from the tile's first.
+    glm::ivec2 first_, end_;
 };
 
 class Rasterizer {
 public:
     /// Draws the triangles whose bits are set. Large ones that `occluder` hides are skipped; it may be null.
-    template <int Samples, class Sink>
+    template <int Samples, SampleSink Sink>
     TESSERA_INLINE void draw(const TriangleSetup& setup, std::uint32_t triangles, const TileShape& shape,
-                             const DrawWindow& window, const DepthTile* occluder, Sink& sink) {
-        prepare_steps(setup, triangles);
+                             const TileScissor& scissor, const DepthTile* occluder, Sink& sink) {
+        prepare_pixel_steps(setup, triangles);
         while (triangles != 0) {
-            const std::size_t count =
-                test_blocks(setup, list_blocks(setup, triangles, occluder), shape.row_shift);
-            sink.expect(count);
-            test_samples<Samples>(setup, count, shape, EdgeTrim(window), sink);
+            const int listed = list_blocks(setup, triangles, occluder);
+            const std::size_t kept = test_blocks(setup, listed, shape.row_shift);
+            sink.reserve(kept);
+            test_samples<Samples>(setup, kept, shape, ScissorEdges(scissor), sink);
         }
     }
 
 private:
-    /// How a triangle's edge functions and depth change from a block's first pixel to each of the others.
-    struct Steps {
+    /// How one triangle's edge functions and depth change from a block's first pixel to each of its 16 pixels.
+    struct PixelSteps {
         std::array<BlockInt, 3> edges;
         BlockFloat depth;
     };
-    /// The list is cut off once it is this long, which keeps it in the cache.
-    static constexpr int comfortable_blocks = 256;
+    /// No large triangle joins a list that is longer than this, so that the list stays in the cache.
+    static constexpr int preferred_list_length = 256;
+    /// The last triangle to join may cover the tile, and whole packets are written past the end.
+    static constexpr int list_capacity = preferred_list_length + max_tile_blocks + 3 * block_pixels;
     template <class T>
-    struct alignas(64) PerBlock : std::array<T, comfortable_blocks + max_tile_blocks + 3 * block_pixels> {};
+    struct alignas(64) PerBlock : std::array<T, list_capacity> {};
 
-    void prepare_steps(const TriangleSetup& setup, std::uint32_t triangles);
-    /// Lists as many of the triangles as fit, and clears their bits. Returns the list's length.
+    void prepare_pixel_steps(const TriangleSetup& setup, std::uint32_t triangles);
+    /// Fills `listed_` with as many of the triangles as fit, and clears their bits. Returns its length.
     int list_blocks(const TriangleSetup& setup, std::uint32_t& triangles, const DepthTile* occluder);
-    /// Keeps the blocks that their triangle reaches, and evaluates it at each. Returns how many.
+    /// Fills `kept_`, `edges_at_block_` and `depth_at_block_` from the list. Returns their length.
     std::size_t test_blocks(const TriangleSetup& setup, int count, int row_shift);
 
     template <int Samples, class Sink>
     TESSERA_INLINE void test_samples(const TriangleSetup& setup, std::size_t count, const TileShape& shape,
-                                     const EdgeTrim& trim, Sink& sink) const {
-        const bool trims = trim.needed();
+                                     const ScissorEdges& scissor, Sink& sink) const {
+        const bool needs_scissor = scissor.cut_through_blocks();
         for (std::size_t i = 0; i < count; ++i) {
-            const int triangle = blocks_[i] >> 16;
-            const int block = blocks_[i] & 0xffff;
-            const Steps& steps = steps_[triangle];
-            const std::array<BlockInt, 3> edges = {
-                steps.edges[0] + edges_[0][i], steps.edges[1] + edges_[1][i], steps.edges[2] + edges_[2][i]};
-            const BlockFloat at_centers = steps.depth + depths_[i];
-            const BlockFloat farthest = setup.farthest[triangle];
-            const BlockFloat nearest = setup.nearest[triangle];
+            const int triangle = high_half(kept_[i]);
+            const int block = low_half(kept_[i]);
+            const PixelSteps& steps = pixel_steps_[triangle];
+            const std::array<BlockInt, 3> edges_at_centers = {steps.edges[0] + edges_at_block_[0][i],
+                                                              steps.edges[1] + edges_at_block_[1][i],
+                                                              steps.edges[2] + edges_at_block_[2][i]};
+            const BlockFloat depth_at_centers = steps.depth + depth_at_block_[i];
+            const BlockFloat farthest = setup.depth.farthest[triangle];
+            const BlockFloat nearest = setup.depth.nearest[triangle];
 #pragma GCC unroll 8
             for (int s = 0; s < Samples; ++s) {
-                BlockInt signs = edges[0] | edges[1] | edges[2];
-                BlockFloat depth = at_centers;
+                std::array<BlockInt, 3> edges = edges_at_centers;
+                BlockFloat depth = depth_at_centers;
                 if constexpr (Samples > 1) {
-                    const TriangleSetup::SampleShift& shift = setup.sample_shifts[s];
-                    signs = (edges[0] + shift.edges[0][triangle]) | (edges[1] + shift.edges[1][triangle]) |
-                            (edges[2] + shift.edges[2][triangle]);
-                    depth += shift.depth[triangle];
+                    const TriangleSetup::ToSample& to_sample = setup.to_sample[s];
+                    edges[0] += to_sample.edges[0][triangle];
+                    edges[1] += to_sample.edges[1][triangle];
+                    edges[2] += to_sample.edges[2][triangle];
+                    depth += to_sample.depth[triangle];
                 }
-                if (trims) [[unlikely]]
-                    signs = signs | trim.at(shape.corner_of(block) - shape.corner);
-                sink.sample(triangle, block, s, signs > -1, clamp(depth, farthest, nearest));
+                // A sample is covered if no edge function is negative, so one sign bit can speak for all.
+                BlockInt signs = edges[0] | edges[1] | edges[2];
+                if (needs_scissor) [[unlikely]]
+                    signs = signs | scissor.over_block(shape.offset_of(block));
+                sink.add_sample(triangle, block, s, signs > -1, clamp(depth, farthest, nearest));
             }
             sink.end_block(triangle, block);
         }
     }
 
-    std::array<Steps, setup_lanes> steps_{};
-    /// As listed: triangle << 16 | row << 8 | column. As kept: triangle << 16 | block.
-    PerBlock<std::int32_t> listed_{}, blocks_{};
-    /// The edge functions and the depth at each kept block's first pixel.
-    std::array<PerBlock<std::int32_t>, 3> edges_{};
-    PerBlock<float> depths_{};
+    std::array<PixelSteps, setup_lanes> pixel_steps_{};
+    /// Each entry is pack_bytes(the block's column, its row, the triangle).
+    PerBlock<std::int32_t> listed_{};
+    /// Each entry is pack_halves(the block's number, the triangle).
+    PerBlock<std::int32_t> kept_{};
+    /// The edge functions and the depth at the centre of each kept block's first pixel.
+    std::array<PerBlock<std::int32_t>, 3> edges_at_block_{};
+    PerBlock<float> depth_at_block_{};
 };
 
 }  // namespace tessera::detail::inline TESSERA_ISA

@@ -3,6 +3,7 @@
 #include <tessera/pipeline/pipeline.hpp>
 
 #include "pipeline/color_tile.hpp"
+#include "pipeline/packed_words.hpp"
 
 namespace tessera::detail::inline TESSERA_ISA {
 
@@ -12,7 +13,7 @@ namespace tessera::detail::inline TESSERA_ISA {
 class ShadeBatch {
 public:
     /// A batch that stays about this small keeps its outputs in the cache.
-    static constexpr std::size_t comfortable_pixels = 4096;
+    static constexpr std::size_t preferred_pixels = 4096;
 
     enum class Function : bool { fragment, coverage };
 
@@ -33,10 +34,12 @@ public:
             primitives_[triangle_count_] = primitive;
             instances_[triangle_count_] = std::int32_t(instance);
             triangle_count_ += is_new;
-            last_id_ ^= (last_id_ ^ id) & -is_new;
+            last_id_ ^= (last_id_ ^ id) & -is_new;  // This is `if (is_new) last_id_ = id`.
 
-            const int place = (block & ((1 << row_shift_) - 1)) | block >> row_shift_ << 16;
-            simd::compress_store(first_block_ + place * block_size, covered, pixels_ + pixel_count_);
+            const int column = block & ((1 << row_shift_) - 1);
+            const int row = block >> row_shift_;
+            const BlockInt positions = first_block_ + pack_halves(column, row) * block_size;
+            simd::compress_store(positions, covered, pixels_ + pixel_count_);
             BlockInt(triangle_count_ - 1).store(triangles_ + pixel_count_);
             span.first_pixel = pixel_count_;
             pixel_count_ += std::popcount(covered);
@@ -44,7 +47,7 @@ public:
 
     private:
         friend class ShadeBatch;
-        /// x | y << 16 of the pixels of the tile's first block.
+        /// pack_halves(x, y) for each pixel of the tile's first block.
         BlockInt first_block_;
         std::int32_t *primitives_, *instances_, *pixels_, *triangles_;
         std::uint32_t triangle_count_, pixel_count_;
@@ -60,7 +63,7 @@ public:
         triangles_.room_for(spans * block_pixels);
         Writer writer;
         writer.first_block_ =
-            (block_columns() | block_rows() << 16) + (shape_.corner.x | shape_.corner.y << 16);
+            pack_halves(block_columns(), block_rows()) + pack_halves(shape_.corner.x, shape_.corner.y);
         writer.primitives_ = primitives_.data();
         writer.instances_ = instances_.data();
         writer.pixels_ = pixels_.data();

@@ -53,8 +53,8 @@ void TileRenderer::render(const Pass& pass, const TileShape& shape, PassStats& s
 }
 
 void TileRenderer::draw_opaque(std::span<BinnedMeshlet> group) {
-    // Roughly nearest first, so that most hidden meshlets are found to be so.
-    // The picture does not depend on it.
+    // One counting sort puts the meshlets roughly nearest first, so that most hidden ones are found to be hidden.
+    // The picture does not depend on the order. Positive floats are in the same order as their bits.
     const auto key = [](const BinnedMeshlet& meshlet) {
         return std::bit_cast<std::uint32_t>(std::abs(meshlet.nearest));
     };
@@ -103,13 +103,10 @@ void TileRenderer::shade_opaque() {
         spans_.clear();
         std::uint32_t draw = log.runs[0].draw;
         for (const WinLog::Run& run : log.runs) {
-            if (run.draw != draw) shade_batch(std::exchange(draw, run.draw));
+            if (run.draw != draw) shade_batch(draw);
+            draw = run.draw;
             if (pass_->draws()[draw].program->fragments == nullptr) continue;
-            switch (shape_.samples) {
-                case 1: add_visible_spans<1>(run); break;
-                case 4: add_visible_spans<4>(run); break;
-                default: add_visible_spans<8>(run);
-            }
+            with_sample_count(shape_.samples, [&]<int Samples>() { add_visible_spans<Samples>(run); });
         }
         shade_batch(draw);
         charge(&PassStats::shade_ms);
@@ -122,20 +119,20 @@ void TileRenderer::add_visible_spans(const WinLog::Run& run) {
     const std::int32_t* ids = visibility_.depth().ids();
     const std::int32_t first_id = first_id_of(pass_->draws()[run.draw], run.instance);
     const std::uint32_t instance = run.instance;
-    constexpr std::size_t spans_at_once = ShadeBatch::comfortable_pixels / block_pixels / 2;
+    constexpr std::size_t spans_at_once = ShadeBatch::preferred_pixels / block_pixels / 2;
     for (std::span rest(&visibility_.log().wins[run.first], run.end - run.first); !rest.empty();) {
         const auto wins = rest.first(std::min(rest.size(), spans_at_once));
         rest = rest.subspan(wins.size());
         ShadeBatch::Writer writer = batch_.open(wins.size());
         Span* next = spans_.room_for(wins.size());
         for (const WinLog::Win win : wins) {
-            const std::int32_t id = first_id + (win.primitive & ~back_facing_bit);
+            const std::int32_t id = first_id + without_facing(win.primitive);
             Span& span = *next;
             span.block = std::uint16_t(win.block);
 #pragma GCC unroll 8
             for (int sample = 0; sample < Samples; ++sample) {
                 const BlockInt stored =
-                    BlockInt::load(ids + std::ptrdiff_t{win.block * Samples + sample} * block_pixels);
+                    BlockInt::load(ids + sample_index(win.block, Samples, sample));
                 span.samples[sample] = std::uint16_t((stored == id).bits());
             }
             span.summarize(Samples);
@@ -144,7 +141,7 @@ void TileRenderer::add_visible_spans(const WinLog::Run& run) {
         }
         spans_.keep(next - spans_.end());
         batch_.close(writer);
-        if (batch_.pixel_count() >= ShadeBatch::comfortable_pixels) shade_batch(run.draw);
+        if (batch_.pixel_count() >= ShadeBatch::preferred_pixels) shade_batch(run.draw);
     }
 }
 
@@ -174,8 +171,8 @@ void TileRenderer::write_targets() {
 
 void TileRenderer::charge(double PassStats::*stage) {
     const Clock::time_point now = Clock::now();
-    stats_->*stage +=
-        std::chrono::duration<double, std::milli>(now - std::exchange(last_charged_, now)).count();
+    stats_->*stage += std::chrono::duration<double, std::milli>(now - last_charged_).count();
+    last_charged_ = now;
 }
 
 }  // namespace tessera::detail::inline TESSERA_ISA

@@ -94,6 +94,23 @@ TEST_CASE("a bad draw is refused with its cause, and the pass stays usable") {
     CHECK(canvas.shows_only({0, 0, 4, 4}));
 }
 
+TEST_CASE("an output without a target is refused, unless it is clearly not wanted") {
+    struct Two {
+        Vec4 first, second;
+    };
+    const auto two = [](const Pixel&) { return Two{Vec4(0.5f), Vec4(1)}; };
+    Canvas canvas(8, 8);
+    Pass pass(canvas.setup());
+    CHECK_THROWS_WITH(pass.fill(two), ContainsSubstring("no target for output 1"));
+
+    pass.reset({.targets = {Target{}, Target{canvas.color.view()}}});
+    pass.fill(two);
+    CHECK(run(pass).primitives_rasterized == 0);
+    CHECK(canvas.count_red(1) == 64);
+    pass.reset({.depth = {canvas.depth.view()}});
+    CHECK_NOTHROW(pass.fill(two));
+}
+
 TEST_CASE("what a shader throws comes out of run, and the pipeline carries on") {
     Canvas canvas(300, 300);
     bool throws = true;

@@ -58,6 +58,8 @@ struct Probe {
         Int first_index;
     };
     struct Outputs {
+        static constexpr bool optional_outputs = true;
+
         Vec4 position_and_depth;
         Vec4 dx_and_clip_w;
         Vec4 dy_and_facing;

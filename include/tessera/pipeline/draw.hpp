@@ -114,6 +114,8 @@ struct Program {
     int output_count;
     /// Bit i is set if output i is an Int.
     unsigned integer_outputs;
+    /// Whether outputs after a pass's last target may be dropped.
+    bool optional_outputs;
 };
 
 struct Draw {
@@ -122,6 +124,8 @@ struct Draw {
     const Program* program = nullptr;
     const void* shader = nullptr;
     DrawState state;
+    /// Whether it comes from Pass::fill.
+    bool is_fill = false;
     /// How far the vertex function moves vertices, in world units; negative if unknown.
     float max_displacement = -1;
     /// Primitives are numbered through the pass in the order submitted.

@@ -54,6 +54,10 @@ concept Output = requires(T output) {
     as_color(output);
 };
 
+/// Without this, drawing into a pass that has fewer targets than the struct has outputs is an error.
+template <class Struct>
+concept OptionalOutputs = Struct::optional_outputs;
+
 template <class... Outputs>
 struct OutputTypes {
     static_assert((Output<Outputs> && ...),
@@ -184,9 +188,11 @@ struct Kernels {
     }
 
     static constexpr Program make_program() {
-        Program program{&positions, &triangles, nullptr,
-                        nullptr,    &varyings,  row_varyings + 3 * int(sizeof(Varyings) / sizeof(Float)),
-                        0,          0};
+        Program program{};
+        program.positions = &positions;
+        program.triangles = &triangles;
+        program.varyings = &varyings;
+        program.table_rows = row_varyings + 3 * int(sizeof(Varyings) / sizeof(Float));
         if constexpr (HasFragmentFunction<S>) {
             using Result =
                 decltype(std::declval<const S>().fragment(std::declval<const Fragment<Varyings>&>()));
@@ -194,6 +200,7 @@ struct Kernels {
             program.fragments = &fragments;
             program.output_count = Types::count;
             program.integer_outputs = Types::integer_bits;
+            program.optional_outputs = OptionalOutputs<Result>;
         }
         if constexpr (HasCoverageFunction<S>) program.coverage = &coverage;
         return program;

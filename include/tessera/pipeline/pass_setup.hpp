@@ -28,8 +28,8 @@ struct Target {
 };
 
 struct PassSetup {
-    /// Output i of a fragment function goes to target i. Targets without an image are skipped;
-    /// with none at all the pass only draws depth.
+    /// Output i of a fragment function goes to target i. A target without an image is skipped if a later one
+    /// has an image. With no image at all, the pass only draws depth.
     std::array<Target, max_targets> targets{};
     /// An r32f image that receives each pixel's farthest sample, from 1 (near) to 0 (far or empty).
     /// The depth test works without one.

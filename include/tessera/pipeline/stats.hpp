@@ -12,7 +12,7 @@ struct PassStats {
     double finish_ms = 0;  ///< Resolving samples, and writing the targets.
 
     std::uint64_t primitives_submitted = 0;
-    /// Those that survived all culling, counted once for each tile they touch.
+    /// Those that survived all culling, counted once for each tile they touch. Pass::fill adds none.
     std::uint64_t primitives_rasterized = 0;
     std::uint64_t pixels_shaded = 0;
 

@@ -14,6 +14,8 @@ SurfaceShader<Flags> surface_shader(const StagedBatch& batch) {
 }
 
 struct DataOutputs {
+    static constexpr bool optional_outputs = true;
+
     Float depth;
     Vec4 normal, uv, albedo;
     Int id, triangle;

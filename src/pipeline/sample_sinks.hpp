@@ -1,0 +1,157 @@
+// The ways to use the samples that the rasterizer finds. Each class is a SampleSink (see rasterizer.hpp) that
+// lives for one packet of triangles, and is inlined into the rasterizer's innermost loop.
+//
+// None of them branches on whether a block had any sample, which the processor could not predict. They write
+// their record for every block, and advance past it only if it is wanted.
+#pragma once
+
+#include "pipeline/candidates.hpp"
+#include "pipeline/depth_rules.hpp"
+#include "pipeline/packed_words.hpp"
+
+namespace tessera::detail::inline TESSERA_ISA {
+
+/// The buffers of one tile that sinks write.
+struct TileBuffers {
+    DepthTile depth;
+    WinLog log;
+    Candidates candidates;
+    /// The ids of the triangles in the current packet.
+    PerTriangle<std::int32_t> packet_ids{};
+};
+
+/// The packet of triangles that a sink serves.
+struct SinkInput {
+    const Draw& draw;
+    const BinnedMeshlet& meshlet;
+    const TriangleSetup& setup;
+    /// A bit for each lane of `setup` that is drawn.
+    std::uint32_t triangles;
+};
+
+/// Keeps the nearest depth and nothing else, for shadow maps and other draws that shade nothing.
+template <int Samples>
+class DepthSink {
+public:
+    DepthSink(TileBuffers& tile, const SinkInput& /*input*/) : depths_(tile.depth.depths()) {}
+
+    TESSERA_INLINE void reserve(std::size_t /*blocks*/) {}
+    TESSERA_INLINE void add_sample(int /*triangle*/, int block, int sample, BlockMask covered,
+                                   BlockFloat depth) {
+        float* stored = depths_ + sample_index(block, Samples, sample);
+        const BlockFloat before = BlockFloat::load(stored);
+        select(covered, max(depth, before), before).store(stored);
+    }
+    TESSERA_INLINE void end_block(int /*triangle*/, int /*block*/) {}
+    TESSERA_INLINE void end_packet() {}
+
+private:
+    float* depths_;
+};
+
+/// Fills the visibility buffer by the usual rule: the nearest surface wins, and among equally near ones the last
+/// submitted, which has the greatest id. The result is so the same in whatever order triangles arrive.
+template <int Samples>
+class VisibilitySink {
+public:
+    VisibilitySink(TileBuffers& tile, const SinkInput& input)
+        : wins_(tile.log.wins),
+          depths_(tile.depth.depths()),
+          stored_ids_(tile.depth.ids()),
+          primitives_(input.setup.primitive.data()),
+          ids_(tile.packet_ids.data()),
+          next_(wins_.end()) {
+        const std::int32_t first_id = first_id_of(input.draw, input.meshlet.instance);
+        (without_facing(BlockInt::load(primitives_)) + first_id).store(tile.packet_ids.data());
+    }
+
+    TESSERA_INLINE void reserve(std::size_t blocks) {
+        end_packet();
+        next_ = wins_.room_for(blocks);
+    }
+    TESSERA_INLINE void add_sample(int triangle, int block, int sample, BlockMask covered, BlockFloat depth) {
+        if (sample == 0) id_ = ids_[triangle];
+        const std::ptrdiff_t at = sample_index(block, Samples, sample);
+        const BlockFloat depth_before = BlockFloat::load(depths_ + at);
+        const BlockInt id_before = BlockInt::load(stored_ids_ + at);
+
+        // Floats that are not negative are in the same order as their bits are as integers, and a negative depth
+        // is a negative integer, which loses. So adding 1 to the bits of the later primitive's depth turns
+        // "closer, or equal and later" into one integer comparison.
+        const BlockInt bits = as_int(depth);
+        const BlockInt rank = select(id_before < id_, bits + 1, bits);
+        const BlockMask wins = covered & (rank > as_int(depth_before));
+
+        select(wins, depth, depth_before).store(depths_ + at);
+        select(wins, id_, id_before).store(stored_ids_ + at);
+        won_ = sample == 0 ? wins : won_ | wins;
+    }
+    TESSERA_INLINE void end_block(int triangle, int block) {
+        *next_ = {primitives_[triangle], block};
+        next_ += any(won_) ? 1 : 0;
+    }
+    TESSERA_INLINE void end_packet() { wins_.keep(next_ - wins_.end()); }
+
+private:
+    /// The current triangle's id, and the pixels of the current block in which it has won a sample.
+    BlockInt id_ = 0;
+    BlockMask won_ = false;
+    Buffer<WinLog::Win>& wins_;
+    float* depths_;
+    std::int32_t* stored_ids_;
+    const std::int32_t* primitives_;
+    const std::int32_t* ids_;
+    WinLog::Win* next_;
+};
+
+/// Changes no sample, but lists those that pass the depth test as candidates.
+template <int Samples>
+class CandidateSink {
+public:
+    CandidateSink(TileBuffers& tile, const SinkInput& input)
+        : fragments_(tile.candidates.fragments),
+          depths_(tile.depth.depths()),
+          lanes_(input.triangles),
+          first_triangle_(std::uint32_t(tile.candidates.triangles.size())),
+          test_(input.draw.state.depth_test),
+          next_(fragments_.end()) {
+        // An equal stored depth may have come from a later primitive that was merely drawn first.
+        if (competes_by_depth(input.draw) && !input.draw.blends()) test_ = or_equal(test_);
+        const std::int32_t first_id = first_id_of(input.draw, input.meshlet.instance);
+        for (const int lane : SetBits(lanes_)) {
+            const std::int32_t primitive = input.setup.primitive[lane];
+            tile.candidates.triangles.push_back({input.meshlet.draw, input.meshlet.instance, primitive,
+                                                 first_id + without_facing(primitive),
+                                                 input.setup.depth_plane_of(lane)});
+        }
+    }
+
+    TESSERA_INLINE void reserve(std::size_t blocks) {
+        end_packet();
+        next_ = fragments_.room_for(blocks);
+    }
+    TESSERA_INLINE void add_sample(int /*triangle*/, int block, int sample, BlockMask covered,
+                                   BlockFloat depth) {
+        const BlockFloat stored = BlockFloat::load(depths_ + sample_index(block, Samples, sample));
+        next_->span.samples[sample] = std::uint16_t((covered & passes(test_, depth, stored)).bits());
+    }
+    TESSERA_INLINE void end_block(int triangle, int block) {
+        next_->span.summarize(Samples);
+        next_->span.block = std::uint16_t(block);
+        // Only the lanes that are drawn were added to the list of triangles.
+        const std::uint32_t earlier_lanes = lanes_ & ((1U << triangle) - 1);
+        next_->triangle = first_triangle_ + std::popcount(earlier_lanes);
+        next_ += next_->span.pixels != 0 ? 1 : 0;
+    }
+    TESSERA_INLINE void end_packet() { fragments_.keep(next_ - fragments_.end()); }
+
+private:
+    Buffer<Candidates::Fragment>& fragments_;
+    const float* depths_;
+    std::uint32_t lanes_;
+    std::uint32_t first_triangle_;
+    DepthTest test_;
+    Candidates::Fragment* next_;
+};
+
+}  // namespace tessera::detail::inline TESSERA_ISA
