@@ -35,7 +35,7 @@ target_link_libraries(tessera_for_shaders INTERFACE tessera tessera_lanes)
 target_compile_options(tessera_for_shaders INTERFACE ${least_flags})
 
 # A layer's vector code lives in its lanes/ folder, unless the whole layer is vector code.
-tessera_add_part(data FOLDERS simd image geometry scene)
+tessera_add_part(data FOLDERS simd image geometry pipeline/plain scene)
 tessera_add_part(render_facade COLD FOLDERS render/facade)
 tessera_add_part(data_lanes LANES FOLDERS simd/lanes image/lanes scene/lanes)
 tessera_add_part(pipeline LANES FOLDERS pipeline)

@@ -2,18 +2,24 @@
 
 #include <numeric>
 
+#include "pipeline/fragment_tests.hpp"
+
 namespace tessera::detail::inline TESSERA_ISA {
 
-void Blender::blend(const Pass& pass, const TileShape& shape, Candidates& candidates, ShadeBatch& batch,
-                    ColorTile& colors) {
+void Blender::blend(const Pass& pass, TileBuffers& tile, ShadeBatch& batch, TileColors& colors) {
+    const TileShape& shape = tile.shape;
+    Candidates& candidates = tile.candidates;
     if (candidates.fragments.empty()) return;
     pass_ = &pass;
     shape_ = shape;
     candidates_ = &candidates;
     batch_ = &batch;
-    colors_ = &colors;
+    tile_ = &tile;
     by_depth_ = pass.draws()[candidates.triangles[0].draw].state.depth_test != DepthTest::always;
     const auto block_of = [&](std::uint32_t fragment) { return candidates.fragments[fragment].span.block; };
+
+    unsigned targets = 0;
+    for (const Candidates::Triangle& triangle : candidates.triangles) targets |= pass.draws()[triangle.draw].float_targets;
 
     // The tile is done in strips of blocks, so that deep layers need no more memory than shallow ones.
     constexpr std::uint32_t strip_pixels = 4 * ShadeBatch::preferred_pixels;
@@ -42,8 +48,12 @@ void Blender::blend(const Pass& pass, const TileShape& shape, Candidates& candid
         shade(by_strip_[strip]);
         by_block_.fill(by_strip_[strip], end_block - first_block,
                        [&](std::uint32_t fragment) { return block_of(fragment) - first_block; });
-        for (int block = first_block; block < end_block; ++block)
-            blend_block(block, by_block_[block - first_block]);
+        for (const int target : SetBits(targets)) {
+            target_ = target;
+            colors_ = &colors[target];
+            for (int block = first_block; block < end_block; ++block)
+                blend_block(block, by_block_[block - first_block]);
+        }
         first_block = end_block;
     }
 }
@@ -62,11 +72,17 @@ void Blender::shade(std::span<const std::uint32_t> fragments) {
 
     for (auto next = fragments.begin(); next != fragments.end();) {
         const std::uint32_t draw = draw_of(*next);
+        const auto first = next;
         ShadeBatch::Writer writer = batch_->open(fragments.end() - next);
         for (; next != fragments.end() && draw_of(*next) == draw; ++next)
             candidates_->add_to(writer, candidates_->fragments[*next]);
         batch_->close(writer);
         batch_->run(draw, ShadeBatch::Function::fragment);
+        if (!pass_->draws()[draw].program->has_late_tests()) continue;
+        for (const std::uint32_t fragment : std::span(first, next)) {
+            take_shader_verdicts(*tile_, candidates_->fragments[fragment], pass_->draws()[draw], *batch_);
+            test_shader_depth(*tile_, candidates_->fragments[fragment], pass_->draws()[draw]);
+        }
     }
 }
 
@@ -83,7 +99,6 @@ void Blender::blend_block(int block, std::span<const std::uint32_t> fragments) {
 // One order nearly always suits the whole block.
 // Only the pixels where surfaces cross are sorted on their own.
 void Blender::blend_sample(float* stored, int sample, std::span<const std::uint32_t> fragments) {
-    const glm::ivec2 offset = shape_.offset_of(candidates_->fragments[fragments[0]].span.block);
     layers_.resize(fragments.size());
     order_.clear();
     for (const std::uint32_t index : fragments) {
@@ -92,7 +107,7 @@ void Blender::blend_sample(float* stored, int sample, std::span<const std::uint3
         if (pixels == 0) continue;
         const Candidates::Triangle& triangle = candidates_->triangles[fragment.triangle];
         const BlockFloat depth =
-            by_depth_ ? triangle.plane.over_block(offset, shape_.samples, sample) : BlockFloat(0);
+            by_depth_ ? candidates_->depth_of(fragment, shape_, sample) : BlockFloat(0);
         Layer& layer = layers_[order_.size()];
         layer = {depth, depth[std::countr_zero(pixels)], triangle.id, pixels, &fragment};
         order_.push_back(&layer);
@@ -132,22 +147,17 @@ std::uint32_t Blender::pixels_out_of_order() const {
 }
 
 [[gnu::flatten]] void Blender::apply_layers(float* stored, std::uint32_t pixels) const {
-    BlockColor color;
-    for (int c = 0; c < 4; ++c) color[c] = BlockFloat::load(stored + c * lane_count);
+    BlockColor color = load_block_color(stored);
     for (const Layer* layer : order_) {
         if ((layer->pixels & pixels) == 0) continue;
-        const BlockMask covered = BlockMask::from_bits(layer->pixels & pixels);
+        const Draw& draw = pass_->draws()[candidates_->triangles[layer->fragment->triangle].draw];
+        const TargetMerge merge(draw, target_, *colors_);
+        if (merge.rule.mode == OutputMerger::Mode::skip) continue;
         const BlockColor source =
-            colors_of(layer->fragment->span, batch_->planes_of(0), batch_->plane_size());
-        const Blend blend =
-            pass_->draws()[candidates_->triangles[layer->fragment->triangle].draw].state.blend;
-        const BlockFloat alpha = clamp(source[3], 0, 1);
-        const BlockFloat behind = blend == Blend::alpha ? 1 - alpha : BlockFloat(1);
-        for (int c = 0; c < 3; ++c)
-            color[c] = select(covered, fma(color[c], behind, source[c] * alpha), color[c]);
-        color[3] = select(covered, fma(1 - color[3], alpha, color[3]), color[3]);
+            colors_of(layer->fragment->span, batch_->planes_of(target_), batch_->plane_size());
+        blend_into(color, source, BlockMask::from_bits(layer->pixels & pixels), merge);
     }
-    for (int c = 0; c < 4; ++c) color[c].store(stored + c * lane_count);
+    store_block_color(color, stored);
 }
 
 }  // namespace tessera::detail::inline TESSERA_ISA

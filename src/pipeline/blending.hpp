@@ -1,6 +1,7 @@
 #pragma once
 
-#include "pipeline/visibility.hpp"
+#include "pipeline/sample_sinks.hpp"
+#include "pipeline/tile_colors.hpp"
 
 namespace tessera::detail::inline TESSERA_ISA {
 
@@ -8,8 +9,7 @@ namespace tessera::detail::inline TESSERA_ISA {
 class Blender {
 public:
     /// The candidates belong to one group of draws, and those of a draw lie together.
-    void blend(const Pass& pass, const TileShape& shape, Candidates& candidates, ShadeBatch& batch,
-               ColorTile& colors);
+    void blend(const Pass& pass, TileBuffers& tile, ShadeBatch& batch, TileColors& colors);
 
 private:
     /// One fragment at one sample of its block.
@@ -30,8 +30,11 @@ private:
 
     const Pass* pass_ = nullptr;
     TileShape shape_;
+    TileBuffers* tile_ = nullptr;
     Candidates* candidates_ = nullptr;
     ShadeBatch* batch_ = nullptr;
+    /// The target that is being blended.
+    int target_ = 0;
     ColorTile* colors_ = nullptr;
     bool by_depth_ = true;
 

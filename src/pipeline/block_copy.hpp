@@ -3,7 +3,7 @@
 
 #include <cstring>
 
-#include <tessera/image/image.hpp>
+#include <tessera/pipeline/pass_setup.hpp>
 #include <tessera/simd/streaming.hpp>
 
 #include "pipeline/screen.hpp"
@@ -60,6 +60,38 @@ void write_blocks(const void* blocks, std::size_t block_bytes, const ImageView& 
                                        std::memcpy(row, from + offset, count);
                                    });
     if (streams) simd::finish_streaming();
+}
+
+// The functions below copy depths or stencil values, in a buffer that is laid out as `sample_index` says.
+
+/// Reads what a kept target holds. Without samples of its own, all of a pixel's samples get the image's value.
+template <class Value>
+void read_samples(Value* buffer, const Target& target, const TileShape& shape) {
+    const std::size_t block_bytes = sample_index(1, shape.samples, 0) * sizeof(Value);
+    if (target.samples != nullptr) {
+        for (int sample = 0; sample < shape.samples; ++sample) {
+            read_blocks<sizeof(Value)>(buffer + sample_index(0, shape.samples, sample), block_bytes,
+                                       target.samples->view(sample), shape);
+        }
+        return;
+    }
+    read_blocks<sizeof(Value)>(buffer, block_bytes, target.image, shape);
+    for (int block = 0; block < shape.block_count(); ++block) {
+        Value* first = buffer + sample_index(block, shape.samples, 0);
+        for (int sample = 1; sample < shape.samples; ++sample)
+            std::copy_n(first, block_pixels, first + sample * block_pixels);
+    }
+}
+
+template <class Value>
+void write_sample(const Value* buffer, int sample, const ImageView& image, const TileShape& shape) {
+    const std::size_t block_bytes = sample_index(1, shape.samples, 0) * sizeof(Value);
+    write_blocks<sizeof(Value)>(buffer + sample_index(0, shape.samples, sample), block_bytes, image, shape);
+}
+
+template <class Value>
+void write_samples(const Value* buffer, MultisampleImage& image, const TileShape& shape) {
+    for (int sample = 0; sample < shape.samples; ++sample) write_sample(buffer, sample, image.view(sample), shape);
 }
 
 /// Sets every pixel of `area`.

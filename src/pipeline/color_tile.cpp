@@ -28,7 +28,8 @@ void ColorTile::begin(const TileShape& shape, const Target& target, const Finish
     target_ = target;
     finish_ = finish;
     pixels_.clear();
-    encodes_at_once_ = shape.samples == 1 && !blends && bytes_per_pixel(target.image.format) == 4 &&
+    is_clamped_ = holds_fixed_point(target.image.format) && finish.apply == nullptr;
+    encodes_at_once_ = shape.samples == 1 && !blends && target.samples == nullptr && bytes_per_pixel(target.image.format) == 4 &&
                        (target.load == Load::clear || (finish.apply == nullptr && !target.unpremultiply));
     if (encodes_at_once_) return;
     // One cell more than needed keeps a pixel's samples out of each other's cache sets.
@@ -36,6 +37,11 @@ void ColorTile::begin(const TileShape& shape, const Target& target, const Finish
     std::fill_n(states_.begin(), cell_count_ - 1, State::untouched);
     values_.clear();
     values_.resize(offset_of(0, shape.samples));
+    if (target.samples == nullptr || target.load == Load::clear) return;
+    // Every pixel is then resolved from its samples, so what the image holds is not needed.
+    target_.load = Load::clear;
+    if (target.image.format == PixelFormat::r32u) return read_kept_samples<PixelFormat::r32u>();
+    read_kept_samples<PixelFormat::rgba32f>();
 }
 
 TESSERA_INLINE Vec4 ColorTile::load(int cell, int sample) const {
@@ -111,7 +117,7 @@ template <PixelFormat Format>
     for (const Span& span : spans) {
         std::int32_t* to = pixels + std::ptrdiff_t{span.block} * block_pixels;
         const BlockFloat values = span.unpack(encoded);
-        select(BlockMask::from_bits(span.pixels), as_int(values), BlockInt::load(to)).store(to);
+        select(BlockMask::from_bits(span.samples[0]), as_int(values), BlockInt::load(to)).store(to);
     }
 }
 
@@ -164,7 +170,43 @@ template <PixelFormat Format>
     }
 }
 
+template <PixelFormat Format>
+void ColorTile::read_kept_samples() {
+    constexpr int words = Encoder<Format>::words;
+    // The spare words are for gather4 to read.
+    one_sample_.resize(std::size_t(shape_.block_count()) * block_pixels * words + 4);
+    std::ranges::fill(one_sample_, 0);
+    for (int sample = 0; sample < shape_.samples; ++sample) {
+        read_blocks<4 * words>(one_sample_.data(), 4 * words * block_pixels, target_.samples->view(sample), shape_);
+        for (int cell = 0; cell < cell_count_ - 1; ++cell) {
+            const Int first_word = (Int::iota() + cell * lane_count) * words;
+            store(cell, sample, decode<Format>(simd::gather4(one_sample_.data(), first_word)));
+        }
+    }
+    std::fill_n(states_.begin(), cell_count_ - 1, shape_.samples > 1 ? State::per_sample : State::one_sample);
+}
+
+template <PixelFormat Format>
+void ColorTile::write_kept_samples() {
+    constexpr int words = Encoder<Format>::words;
+    one_sample_.resize(std::size_t(shape_.block_count()) * block_pixels * words);
+    for (int sample = 0; sample < shape_.samples; ++sample) {
+        for (int cell = 0; cell < cell_count_ - 1; ++cell) {
+            if (states_[cell] == State::untouched) prepare(cell, false);
+            const Vec4 color = load(cell, states_[cell] == State::per_sample ? sample : 0);
+            simd::store_interleaved<words>(encode<Format>(color).data(),
+                                           &one_sample_[std::size_t(cell) * lane_count * words]);
+        }
+        write_blocks<4 * words>(one_sample_.data(), 4 * words * block_pixels, target_.samples->view(sample), shape_);
+    }
+}
+
 void ColorTile::resolve() {
+    if (target_.samples != nullptr && target_.image.format == PixelFormat::r32u) {
+        write_kept_samples<PixelFormat::r32u>();
+    } else if (target_.samples != nullptr) {
+        write_kept_samples<PixelFormat::rgba32f>();
+    }
     with_pixel_format(target_.image.format, [&]<PixelFormat Format>() {
         if (target_.load == Load::clear) need_pixels();
         if (!encodes_at_once_) encode_cells<Format>();

@@ -10,8 +10,9 @@ namespace tessera::detail::inline TESSERA_ISA {
 /// The pixels of one block that one triangle covers.
 struct Span {
     SampleMasks samples;
-    /// The pixels with any sample, and whether each of them has all.
+    /// The pixels that are shaded: those with any sample, before `narrow` took some away.
     std::uint16_t pixels;
+    /// Whether every pixel has either all of its samples or none.
     bool whole_pixels;
     std::uint16_t block;
     /// Where its pixels start in the batch that shades them.
@@ -28,6 +29,18 @@ struct Span {
         pixels = std::uint16_t(some);
         whole_pixels = some == every;
     }
+    /// Keeps only the samples for which `BlockMask passing(int sample, BlockMask covered)` holds, and returns
+    /// whether there are any. `pixels` stays as it is, since it says how the shaded values are packed.
+    template <class Passing>
+    TESSERA_INLINE bool narrow(int sample_count, Passing passing) {
+        for (int s = 0; s < sample_count; ++s)
+            samples[s] &= std::uint16_t(passing(s, BlockMask::from_bits(samples[s])).bits());
+        const std::uint16_t shaded = pixels;
+        summarize(sample_count);
+        const bool any_left = pixels != 0;
+        pixels = shaded;
+        return any_left;
+    }
     /// Spreads the span's values in one of a batch's output planes over the lanes of their pixels.
     [[nodiscard]] TESSERA_INLINE BlockFloat unpack(const float* plane) const {
         return simd::Expander<simd::Parts<block_pixels>>(pixels)(plane + first_pixel);
@@ -35,6 +48,16 @@ struct Span {
 };
 
 using BlockColor = std::array<BlockFloat, 4>;
+
+/// For an address from ColorTile::sample_of.
+TESSERA_INLINE BlockColor load_block_color(const float* stored) {
+    BlockColor color;
+    for (int c = 0; c < 4; ++c) color[c] = BlockFloat::load(stored + c * lane_count);
+    return color;
+}
+TESSERA_INLINE void store_block_color(const BlockColor& color, float* stored) {
+    for (int c = 0; c < 4; ++c) color[c].store(stored + c * lane_count);
+}
 
 /// A shaded span's values, back in the lanes of their pixels.
 TESSERA_INLINE BlockColor colors_of(const Span& span, const float* planes, std::size_t plane_size) {
@@ -59,6 +82,8 @@ public:
     void write(std::span<const Span> spans, const float* planes, std::size_t plane_size);
     /// Averages each pixel's samples and writes the target.
     void resolve();
+    /// Whether values beyond [0, 1] mean nothing to the target: it holds no floats, and nothing tone-maps it.
+    [[nodiscard]] bool is_clamped() const { return is_clamped_; }
 
     /// Makes a block ready to be changed. Returns how many samples it stores: all of them if `apart`.
     TESSERA_INLINE int open(int block, bool apart) {
@@ -90,11 +115,17 @@ private:
     void write_encoded(std::span<const Span> spans, const float* planes, std::size_t plane_size);
     template <PixelFormat Format>
     void encode_cells();
+    /// Copy between the cells and the target's MultisampleImage, which has this format.
+    template <PixelFormat Format>
+    void read_kept_samples();
+    template <PixelFormat Format>
+    void write_kept_samples();
 
     TileShape shape_;
     Target target_;
     Finish finish_;
     bool encodes_at_once_ = false;
+    bool is_clamped_ = false;
     int cell_count_ = 0;
     std::array<State, max_tile_blocks> states_{};
     Buffer<float> values_;
@@ -102,6 +133,8 @@ private:
     Buffer<std::int32_t> pixels_;
     /// A batch's encoded values.
     Buffer<float> encoded_;
+    /// One sample of each pixel in the format of a MultisampleImage, block by block.
+    Buffer<std::int32_t> one_sample_;
 };
 
 }  // namespace tessera::detail::inline TESSERA_ISA

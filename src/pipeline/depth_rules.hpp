@@ -29,10 +29,17 @@ TESSERA_INLINE BlockMask passes(DepthTest test, BlockFloat depth, BlockFloat sto
 /// Otherwise the last one that passes the test wins.
 inline bool competes_by_depth(const Draw& draw) {
     const DepthTest test = draw.state.depth_test;
-    return draw.writes_depth() && accepts(test, DepthTest::closer) != accepts(test, DepthTest::farther);
+    return draw.writes_depth && accepts(test, DepthTest::closer) != accepts(test, DepthTest::farther);
+}
+
+/// The test to make against a buffer that may already hold later primitives of the draw's own group. An equal
+/// depth may then come from one that was merely drawn first, so ties are let through, for the ids to settle.
+inline DepthTest unordered_test_of(const Draw& draw) {
+    const bool is_unordered = draw.path == DrawPath::deferred || draw.path == DrawPath::forward;
+    return is_unordered && competes_by_depth(draw) ? or_equal(draw.state.depth_test) : draw.state.depth_test;
 }
 
 /// Whether a closer surface is sure to hide the draw.
-inline bool can_be_occluded(const Draw& draw) { return !accepts(draw.state.depth_test, DepthTest::farther); }
+inline bool can_be_occluded(const Draw& draw) { return !accepts(draw.early_test, DepthTest::farther); }
 
 }  // namespace tessera::detail::inline TESSERA_ISA

@@ -1,5 +1,7 @@
 #include "pipeline/depth_tile.hpp"
 
+#include <tessera/pipeline/depth_conversion.hpp>
+
 #include "pipeline/block_copy.hpp"
 
 namespace tessera::detail::inline TESSERA_ISA {
@@ -12,13 +14,16 @@ void DepthTile::begin(const TileShape& shape, const Target& target) {
     const BlockFloat cleared = max(BlockFloat(target.clear.x), 0);
     for (float *depth = depths_.begin(), *end = depths_.end(); depth != end; depth += block_pixels)
         cleared.store(depth);
-    if (!target.image || target.load == Load::clear) return;
+    if (!target.is_kept()) return;
 
-    read_blocks<sizeof(float)>(depths_.data(), offset_of(1, 0) * sizeof(float), target.image, shape);
-    for (int block = 0; block < shape.block_count(); ++block) {
-        const BlockFloat kept = max(BlockFloat::load(&depths_[offset_of(block, 0)]), 0);
-        for (int sample = 0; sample < shape.samples; ++sample) kept.store(&depths_[offset_of(block, sample)]);
+    read_samples(depths_.data(), target, shape);
+    BlockFloat greatest = 0;
+    for (float *depth = depths_.begin(), *end = depths_.end(); depth != end; depth += block_pixels) {
+        const BlockFloat kept = max(BlockFloat::load(depth), 0);
+        kept.store(depth);
+        greatest = max(greatest, kept);
     }
+    if (any(greatest > max_pass_depth)) refuse_linear_depth();
 }
 
 void DepthTile::need_ids() {
@@ -28,14 +33,16 @@ void DepthTile::need_ids() {
         BlockInt(no_id).store(id);
 }
 
-void DepthTile::store(const ImageView& image) {
+void DepthTile::store(const Target& target) {
+    if (target.samples != nullptr) write_samples(depths_.data(), *target.samples, shape_);
+    if (!target.image) return;
     for (int block = 0; shape_.samples > 1 && block < shape_.block_count(); ++block) {
         BlockFloat farthest = BlockFloat::load(&depths_[offset_of(block, 0)]);
         for (int sample = 1; sample < shape_.samples; ++sample)
             farthest = min(farthest, BlockFloat::load(&depths_[offset_of(block, sample)]));
         farthest.store(&depths_[offset_of(block, 0)]);
     }
-    write_blocks<sizeof(float)>(depths_.data(), offset_of(1, 0) * sizeof(float), image, shape_);
+    write_sample(depths_.data(), 0, target.image, shape_);
 }
 
 bool DepthTile::hides(const BlockRect& blocks, float nearest) const {

@@ -20,8 +20,8 @@ public:
     void begin(const TileShape& shape, const Target& target);
     /// Ids are only cleared on demand, since most depth-only passes need none.
     void need_ids();
-    /// Writes each pixel's farthest sample, and spoils the buffer.
-    void store(const ImageView& image);
+    /// Writes the target's samples, and each pixel's farthest to its image. That spoils the buffer.
+    void store(const Target& target);
 
     /// True if every sample in these blocks is closer than `nearest`.
     [[nodiscard]] bool hides(const BlockRect& blocks, float nearest) const;

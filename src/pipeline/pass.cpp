@@ -6,6 +6,7 @@
 #include <tessera/pipeline/pass.hpp>
 
 #include "loops.hpp"
+#include "pipeline/draw_plan.hpp"
 #include "pipeline/screen.hpp"
 
 namespace tessera::inline TESSERA_ISA {
@@ -23,30 +24,50 @@ void check_pass_image(const ImageView& image, glm::ivec2& size) {
     }
 }
 
+/// `format` is the one that the target's samples must have.
+void check_kept_samples(const Target& target, PixelFormat format, int samples, glm::ivec2& size) {
+    if (target.samples == nullptr) return;
+    if (target.samples->samples() != samples) throw Error("a MultisampleImage and its pass differ in samples");
+    check_pass_image(target.samples->view(0), size);
+    if (target.samples->view(0).format != format) {
+        throw Error(
+            "a MultisampleImage must be r32f for depth, r32u for the stencil or an r32u target, "
+            "and rgba32f for any other target");
+    }
+}
+
 glm::ivec2 checked_size(const PassSetup& setup) {
+    detail::check_sample_count(setup.samples);
     glm::ivec2 size(0);
-    for (const Target& target : setup.targets) check_pass_image(target.image, size);
+    for (const Target& target : setup.targets) {
+        if (target.samples != nullptr && !target.image) throw Error("a colour target with samples needs an image too");
+        check_pass_image(target.image, size);
+        const bool holds_integers = target.image.format == PixelFormat::r32u;
+        check_kept_samples(target, holds_integers ? PixelFormat::r32u : PixelFormat::rgba32f, setup.samples, size);
+    }
     for (const ImageView& image : {setup.depth.image, setup.cost}) {
         check_pass_image(image, size);
         if (image && image.format != PixelFormat::r32f) throw Error("depth and cost targets must be r32f");
     }
+    check_kept_samples(setup.depth, PixelFormat::r32f, setup.samples, size);
+
+    const Target& stencil = setup.stencil;
+    check_pass_image(stencil.image, size);
+    check_kept_samples(stencil, PixelFormat::r32u, setup.samples, size);
+    if (stencil.image && stencil.image.format != PixelFormat::r32u) throw Error("a stencil target must be r32u");
+    if (stencil.is_kept() && stencil.samples == nullptr && setup.samples > 1)
+        throw Error("a stencil that is kept with several samples needs a MultisampleImage in `stencil.samples`");
     if (size.x == 0) throw Error("a pass needs a target");
-    if (setup.samples != 1 && setup.samples != 4 && setup.samples != 8) {
-        throw Error("the sample count is " + std::to_string(setup.samples) + "; it must be 1, 4 or 8");
-    }
     return size;
 }
 
 void check_outputs(const detail::Draw& draw, const PassSetup& setup, int target_count) {
     const detail::Program& program = *draw.program;
     if (program.fragments == nullptr || target_count == 0) return;
-    if (program.output_count > target_count && !program.optional_outputs) {
-        throw Error("the pass has no target for output " + std::to_string(target_count) +
-                    " of the shader; add one, or put `static constexpr bool optional_outputs = true;` in its struct of outputs");
-    }
     for (int i = 0; i < target_count; ++i) {
         const ImageView& image = setup.targets[i].image;
-        if (!image || (i > 0 && draw.blends())) continue;
+        const TargetBlend& rule = draw.merger->targets[i];
+        if (!image || rule.color_write == Channels::none) continue;
         if (i >= program.output_count)
             throw Error("the shader has no output for target " + std::to_string(i));
         const bool integer = (program.integer_outputs >> i & 1) != 0;
@@ -54,13 +75,23 @@ void check_outputs(const detail::Draw& draw, const PassSetup& setup, int target_
             throw Error("target " + std::to_string(i) +
                         " does not suit the shader: Int outputs, and only those, go to r32u");
         }
-        if (integer && draw.blends()) throw Error("an r32u target cannot be blended");
+        if (integer && rule.blend != Blend::none) throw Error("an r32u target cannot be blended");
+    }
+    if (program.output_count > target_count && !program.optional_outputs) {
+        throw Error("the pass has no target for output " + std::to_string(target_count) +
+                    " of the shader; add one, or put `static constexpr bool optional_outputs = true;` "
+                    "in its struct of outputs");
     }
 }
 
-bool commute(const detail::Draw& a, const detail::Draw& b) {
-    return a.state.depth_test == b.state.depth_test && a.writes_depth() == b.writes_depth() &&
-           a.blends() == b.blends();
+/// An image holds one depth for each pixel, so only one of a sloping surface's samples could be equal to it.
+void check_equal_depths_can_match(const DrawState& state, const PassSetup& setup) {
+    if (state.depth_test == DepthTest::equal && setup.samples > 1 && setup.depth.is_kept() &&
+        setup.depth.samples == nullptr) {
+        throw Error(
+            "DepthTest::equal needs the depth of every sample, and the kept depth image has one a pixel; "
+            "give both passes the same MultisampleImage in `depth.samples`");
+    }
 }
 
 }  // namespace
@@ -108,8 +139,16 @@ void Pass::record_in_parallel(std::size_t count, const std::function<void(Pass&,
     }
 }
 
-void Pass::add(detail::Draw draw) {
+void Pass::add(detail::Draw& draw, const DrawState& state) {
+    if (!detail::has_plain_merger(state)) {
+        const detail::OutputMerger merger = detail::merger_for(draw, state, setup_);
+        const bool repeats = !draws_.empty() && draws_.back().merger != &detail::plain_merger &&
+                             *draws_.back().merger == merger;
+        draw.merger = repeats ? draws_.back().merger : keep(merger);
+    }
+    detail::plan_draw(draw, state, setup_, target_count_);
     check_outputs(draw, setup_, target_count_);
+    check_equal_depths_can_match(state, setup_);
     if (!(draw.state.thickness >= 0 && draw.state.thickness <= detail::max_thickness)) {
         throw Error("the thickness of lines and points must be from 0 to 1024 pixels");
     }
@@ -125,17 +164,19 @@ void Pass::add(detail::Draw draw) {
     append(draw);
 }
 
-void Pass::append(detail::Draw draw) {
+void Pass::append(const detail::Draw& draw) {
     const std::uint64_t total =
         primitive_count_ + std::uint64_t{draw.instances.count} * draw.primitives_per_instance;
     if (total >= std::numeric_limits<std::uint32_t>::max()) {
         throw Error(ErrorKind::limit,
                     "a pass is past the limit of 4294967294 primitives, counting each instance");
     }
-    draw.first_number = primitive_count_;
+    std::uint32_t group = 0;
+    if (!draws_.empty()) group = draws_.back().group + (detail::can_share_group(draws_.back(), draw) ? 0 : 1);
+    detail::Draw& added = draws_.emplace_back(draw);
+    added.group = group;
+    added.first_number = primitive_count_;
     primitive_count_ = std::uint32_t(total);
-    draw.group = draws_.empty() ? 0 : draws_.back().group + (commute(draws_.back(), draw) ? 0 : 1);
-    draws_.push_back(draw);
 }
 
 const Mesh& Pass::screen_quad() {

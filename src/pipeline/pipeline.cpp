@@ -224,6 +224,8 @@ std::ostream& operator<<(std::ostream& out, const FragmentReport& report) {
         out << "  output " << i << ": " << value.x << ' ' << value.y << ' ' << value.z << ' ' << value.w
             << '\n';
     }
+    if (report.depth) out << "  depth: " << *report.depth << '\n';
+    if (report.discarded) out << "  discarded\n";
     return out;
 }
 

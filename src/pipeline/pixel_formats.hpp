@@ -12,6 +12,10 @@ namespace tessera::detail::inline TESSERA_ISA {
 template <PixelFormat Format>
 using PixelWords = std::array<Int, bytes_per_pixel(Format) / 4>;
 
+constexpr bool holds_fixed_point(PixelFormat format) {
+    return format == PixelFormat::srgb8 || format == PixelFormat::rgba8 || format == PixelFormat::rgba15;
+}
+
 /// For values in [0, 1]. A polynomial in the square root is within 0.04 of an 8-bit level.
 TESSERA_INLINE Float encode_srgb(Float linear) {
     const Float curve = polynomial(sqrt(linear), -0.0422327149f, 1.57528542f, -1.8995696f, 3.89871118f,
@@ -69,8 +73,7 @@ TESSERA_INLINE Vec4 decode(const std::array<Int, 4>& words) {
 template <PixelFormat Format>
 struct Encoder {
     static constexpr int words = bytes_per_pixel(Format) / 4;
-    static constexpr bool is_fixed_point =
-        Format == PixelFormat::srgb8 || Format == PixelFormat::rgba8 || Format == PixelFormat::rgba15;
+    static constexpr bool is_fixed_point = holds_fixed_point(Format);
 
     Finish finish;
     bool unpremultiplies;

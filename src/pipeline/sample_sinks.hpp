@@ -8,12 +8,16 @@
 #include "pipeline/candidates.hpp"
 #include "pipeline/depth_rules.hpp"
 #include "pipeline/packed_words.hpp"
+#include "pipeline/stencil_rules.hpp"
+#include "pipeline/stencil_tile.hpp"
 
 namespace tessera::detail::inline TESSERA_ISA {
 
 /// The buffers of one tile that sinks write.
 struct TileBuffers {
+    TileShape shape;
     DepthTile depth;
+    StencilTile stencil;
     WinLog log;
     Candidates candidates;
     /// The ids of the triangles in the current packet.
@@ -104,7 +108,56 @@ private:
     WinLog::Win* next_;
 };
 
-/// Changes no sample, but lists those that pass the depth test as candidates.
+/// Counts surfaces in the stencil and changes nothing else, as shadow volumes do.
+template <int Samples>
+class StencilCountSink {
+public:
+    StencilCountSink(TileBuffers& tile, const SinkInput& input)
+        : depths_(tile.depth.depths()),
+          values_(tile.stencil.values()),
+          primitives_(input.setup.primitive.data()),
+          test_(input.draw.state.depth_test) {
+        const auto& [front, back] = input.draw.merger->stencil;
+        front_steps_ = {step_of(front.pass), step_of(front.depth_fail)};
+        back_steps_ = {step_of(back.pass), step_of(back.depth_fail)};
+        saturates_ = saturates(front.pass) || saturates(front.depth_fail) || saturates(back.pass) ||
+                     saturates(back.depth_fail);
+    }
+
+    TESSERA_INLINE void reserve(std::size_t /*blocks*/) {}
+    TESSERA_INLINE void add_sample(int triangle, int block, int sample, BlockMask covered, BlockFloat depth) {
+        if (sample == 0) {
+            const BlockMask is_front = BlockInt(primitives_[triangle]) > -1;
+            pass_step_ = select(is_front, BlockInt(front_steps_.pass), BlockInt(back_steps_.pass));
+            fail_step_ = select(is_front, BlockInt(front_steps_.depth_fail), BlockInt(back_steps_.depth_fail));
+        }
+        const std::ptrdiff_t at = sample_index(block, Samples, sample);
+        const BlockMask depth_passes = passes(test_, depth, BlockFloat::load(depths_ + at));
+        const BlockInt before = BlockInt::load(values_ + at);
+        const BlockInt sum = before + select(depth_passes, pass_step_, fail_step_);
+        const BlockInt after = saturates_ ? clamp(sum, 0, max_stencil) : sum & max_stencil;
+        // A sample beyond the far plane is clipped, which is not the same as failing the depth test.
+        select(covered & (depth >= 0), after, before).store(values_ + at);
+    }
+    TESSERA_INLINE void end_block(int /*triangle*/, int /*block*/) {}
+    TESSERA_INLINE void end_packet() {}
+
+private:
+    struct Steps {
+        int pass, depth_fail;
+    };
+
+    /// What the current triangle adds where it passes the depth test, and where it fails.
+    BlockInt pass_step_ = 0, fail_step_ = 0;
+    const float* depths_;
+    std::int32_t* values_;
+    const std::int32_t* primitives_;
+    DepthTest test_;
+    Steps front_steps_{}, back_steps_{};
+    bool saturates_;
+};
+
+/// Changes no sample, but lists those that pass the draw's early depth test as candidates.
 template <int Samples>
 class CandidateSink {
 public:
@@ -113,16 +166,14 @@ public:
           depths_(tile.depth.depths()),
           lanes_(input.triangles),
           first_triangle_(std::uint32_t(tile.candidates.triangles.size())),
-          test_(input.draw.state.depth_test),
+          test_(input.draw.early_test),
           next_(fragments_.end()) {
-        // An equal stored depth may have come from a later primitive that was merely drawn first.
-        if (competes_by_depth(input.draw) && !input.draw.blends()) test_ = or_equal(test_);
         const std::int32_t first_id = first_id_of(input.draw, input.meshlet.instance);
         for (const int lane : SetBits(lanes_)) {
             const std::int32_t primitive = input.setup.primitive[lane];
             tile.candidates.triangles.push_back({input.meshlet.draw, input.meshlet.instance, primitive,
                                                  first_id + without_facing(primitive),
-                                                 input.setup.depth_plane_of(lane)});
+                                                 input.setup.depth_plane_of(lane), input.draw.program->depth_source});
         }
     }
 

@@ -10,6 +10,8 @@ void repeat_last(Buffer<std::int32_t>& values) {
 
 std::size_t whole_packets(std::size_t count) { return (count + lane_count - 1) / lane_count * lane_count; }
 
+int plane_count(const Program& program) { return depth_plane(program.output_count) + 1; }
+
 }  // namespace
 
 void ShadeBatch::begin(const Pass& pass, const TileShape& shape, std::vector<FragmentReport>* reports) {
@@ -40,7 +42,7 @@ void ShadeBatch::run(std::uint32_t draw_index, Function function) {
     if (first == end) return;
     const Draw& draw = pass_->draws()[draw_index];
     if (first == 0) reserve(0, 0);
-    outputs_.resize(std::max(outputs_.size(), 4 * plane_size_ * std::max(draw.program->output_count, 1)));
+    outputs_.resize(std::max(outputs_.size(), plane_size_ * plane_count(*draw.program)));
     table_.resize(draw.program->table_rows);
     for (Buffer<std::int32_t>* values : {&primitives_, &instances_, &pixels_, &triangles_})
         repeat_last(*values);
@@ -66,7 +68,9 @@ void ShadeBatch::fill_columns(const Draw& draw, const Int& primitive, const Int&
 // The table holds two packets of triangles. A packet of pixels never spans more than that,
 // so when it needs a third, the first can go.
 void ShadeBatch::run_packets(const Draw& draw, Function function, std::size_t first, std::size_t end) {
-    const auto kernel = function == Function::fragment ? draw.program->fragments : draw.program->coverage;
+    auto kernel = draw.program->fragments;
+    if (function == Function::coverage) kernel = draw.program->coverage;
+    if (function == Function::verdicts) kernel = draw.program->verdicts;
     int table_start = triangles_[first];
     int table_end = table_start;
     while (first < end) {
@@ -88,6 +92,8 @@ void ShadeBatch::run_packets(const Draw& draw, Function function, std::size_t fi
 
 void ShadeBatch::run_and_report(std::uint32_t draw_index, std::size_t first, std::size_t end) {
     const Draw& draw = pass_->draws()[draw_index];
+    const Program& program = *draw.program;
+    std::vector<float> packet(std::size_t{lane_count} * plane_count(program));
     for (std::size_t i = first; i < end; ++i) {
         const std::int32_t primitive = primitives_[triangles_[i]];
         const std::int32_t instance = instances_[triangles_[i]];
@@ -95,18 +101,21 @@ void ShadeBatch::run_and_report(std::uint32_t draw_index, std::size_t first, std
         const auto pixels = Int(pixels_[i]).lanes();
         const auto triangles = Int(0).lanes();
         const PixelRun run{table_.data(),    0,          pixels.data(), triangles.data(), lane_count,
-                           &outputs_[first], plane_size_};
-        draw.program->fragments(draw, pass_->projection(), run);
+                           packet.data(), lane_count};
+        program.fragments(draw, pass_->projection(), run);
+        for (int p = 0; p < plane_count(program); ++p) outputs_[plane_size_ * p + i] = packet[std::size_t{lane_count} * p];
 
         FragmentReport report{draw_index, std::size_t(instance), std::size_t(primitive & ~back_facing_bit),
                               primitive >= 0, draw.program->varyings(draw, pass_->projection(), run)};
         for (int output = 0; output < draw.program->output_count; ++output) {
-            const float* value = planes_of(output) + first;
+            const float* value = planes_of(output) + i;
             glm::dvec4& color = report.outputs.emplace_back(value[0], value[plane_size_],
                                                             value[2 * plane_size_], value[3 * plane_size_]);
             if ((draw.program->integer_outputs >> output & 1) != 0)
                 color.x = std::bit_cast<std::int32_t>(value[0]);
         }
+        report.discarded = program.discards && plane(kept_plane(program.output_count))[i] == 0;
+        if (program.depth_source != DepthSource::triangle) report.depth = plane(depth_plane(program.output_count))[i];
         reports_->push_back(std::move(report));
     }
 }

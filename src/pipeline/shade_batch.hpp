@@ -15,7 +15,8 @@ public:
     /// A batch that stays about this small keeps its outputs in the cache.
     static constexpr std::size_t preferred_pixels = 4096;
 
-    enum class Function : bool { fragment, coverage };
+    /// Which of a Program's kernels to run.
+    enum class Function : std::uint8_t { fragment, coverage, verdicts };
 
     /// Empties the batch. With `reports`, each triangle is shaded alone and described there.
     void begin(const Pass& pass, const TileShape& shape, std::vector<FragmentReport>* reports);
@@ -87,7 +88,9 @@ public:
     void run(std::uint32_t draw, Function function);
 
     [[nodiscard]] std::size_t pixel_count() const { return pixels_.size(); }
-    [[nodiscard]] const float* planes_of(int target) const { return &outputs_[4 * plane_size_ * target]; }
+    /// The planes are those that PixelRun describes.
+    [[nodiscard]] const float* plane(int index) const { return &outputs_[plane_size_ * index]; }
+    [[nodiscard]] const float* planes_of(int target) const { return plane(4 * target); }
     [[nodiscard]] std::size_t plane_size() const { return plane_size_; }
     /// How many pixels fragment functions have shaded since `begin`.
     [[nodiscard]] std::uint64_t shaded() const { return shaded_; }

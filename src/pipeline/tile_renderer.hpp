@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "pipeline/blending.hpp"
+#include "pipeline/forward.hpp"
 
 namespace tessera::detail::inline TESSERA_ISA {
 
@@ -19,14 +20,19 @@ public:
 private:
     using Clock = std::chrono::steady_clock;
 
-    void draw_opaque(std::span<BinnedMeshlet> group);
+    void begin_colors();
+    /// Draws one group's meshlets by the group's DrawPath.
+    void draw_group(std::span<BinnedMeshlet> group);
+    void draw_in_order(std::span<BinnedMeshlet> group);
+    void draw_in_any_order(std::span<BinnedMeshlet> group);
     void draw_blended(std::span<BinnedMeshlet> group);
+    std::span<const BinnedMeshlet> nearest_first(std::span<const BinnedMeshlet> group);
     /// Shades each sample that the visibility buffer gives to a logged triangle.
-    void shade_opaque();
+    void shade_deferred();
     template <int Samples>
     void add_visible_spans(const WinLog::Run& run);
     void shade_batch(std::uint32_t draw);
-    void write_targets();
+    void write_targets(bool has_buffers);
     /// Adds the time since the last call to a stage.
     void charge(double PassStats::*stage);
 
@@ -41,7 +47,8 @@ private:
     ShadeBatch batch_;
     Buffer<Span> spans_;
     Blender blender_;
-    std::array<ColorTile, max_targets> colors_;
+    TileColors colors_;
+    ForwardRenderer forward_{visibility_, batch_, colors_};
 };
 
 }  // namespace tessera::detail::inline TESSERA_ISA

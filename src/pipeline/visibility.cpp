@@ -1,23 +1,26 @@
 #include "pipeline/visibility.hpp"
 
+#include "pipeline/fragment_tests.hpp"
+
 namespace tessera::detail::inline TESSERA_ISA {
 
 void Visibility::begin(const Pass& pass, const TileShape& shape, ShadeBatch& batch) {
     pass_ = &pass;
-    shape_ = shape;
+    tile_.shape = shape;
     batch_ = &batch;
     rasterized_ = 0;
     tile_.depth.begin(shape, pass.setup().depth);
+    tile_.stencil.begin(shape, pass.setup().stencil);
     tile_.log.clear();
     tile_.candidates.clear();
 }
 
-void Visibility::draw_opaque(const BinnedMeshlet& meshlet) {
+void Visibility::draw_deferred(const BinnedMeshlet& meshlet) {
     if (is_occluded(meshlet)) return;
     const Draw& draw = pass_->draws()[meshlet.draw];
     const bool nearest_wins =
         competes_by_depth(draw) && can_be_occluded(draw) && draw.program->coverage == nullptr;
-    if (nearest_wins && pass_->target_count() == 0) return rasterize<DepthSink>(meshlet);
+    if (nearest_wins && (pass_->target_count() == 0 || !draw.writes_color)) return rasterize<DepthSink>(meshlet);
 
     tile_.depth.need_ids();
     const auto first_win = std::uint32_t(tile_.log.wins.size());
@@ -31,37 +34,41 @@ void Visibility::draw_opaque(const BinnedMeshlet& meshlet) {
     if (end_win > first_win) tile_.log.runs.push_back({meshlet.draw, meshlet.instance, first_win, end_win});
 }
 
-void Visibility::draw_blended(const BinnedMeshlet& meshlet) {
+void Visibility::collect_candidates(const BinnedMeshlet& meshlet) {
     if (is_occluded(meshlet)) return;
     const std::size_t first = tile_.candidates.fragments.size();
     rasterize<CandidateSink>(meshlet);
     apply_coverage(meshlet.draw, first);
 }
 
+void Visibility::count_in_stencil(const BinnedMeshlet& meshlet) {
+    if (!is_occluded(meshlet)) rasterize<StencilCountSink>(meshlet);
+}
+
 bool Visibility::is_occluded(const BinnedMeshlet& meshlet) const {
     const Draw& draw = pass_->draws()[meshlet.draw];
     // A bias may bring the meshlet nearer than the geometry stage found it to be.
     if (!can_be_occluded(draw) || draw.state.depth_bias != DepthBias{}) return false;
-    return tile_.depth.hides(shape_.blocks_under(meshlet.rect()), meshlet.nearest);
+    return tile_.depth.hides(tile_.shape.blocks_under(meshlet.rect()), meshlet.nearest);
 }
 
 template <template <int> class Sink>
 void Visibility::rasterize(const BinnedMeshlet& meshlet) {
     const Draw& draw = pass_->draws()[meshlet.draw];
-    const TileScissor scissor(shape_, pass_->area_of(draw), pass_->projection().center);
+    const TileScissor scissor(tile_.shape, pass_->area_of(draw), pass_->projection().center);
     assembler_.start(*pass_, meshlet, scissor);
     for (TrianglePacket packet; assembler_.next(packet);) {
         const std::uint32_t triangles =
-            set_up_triangles(packet, draw, meshlet.mirrored, scissor, shape_.samples, setup_);
+            set_up_triangles(packet, draw, meshlet.mirrored, scissor, tile_.shape.samples, setup_);
         if (triangles == 0) continue;
         if (!draw.is_fill) rasterized_ += std::popcount(triangles);
-        with_sample_count(shape_.samples, [&]<int Samples>() {
+        with_sample_count(tile_.shape.samples, [&]<int Samples>() {
             rasterize_packet<Samples, Sink<Samples>>({draw, meshlet, setup_, triangles}, scissor);
         });
         // Large cut-out triangles enter the buffer before their meshlet is done, so that they can hide the next.
         const bool fills_a_batch =
             tile_.candidates.fragments.size() > ShadeBatch::preferred_pixels / block_pixels;
-        if (fills_a_batch && !draw.blends()) commit_candidates(meshlet.draw);
+        if (fills_a_batch && draw.path == DrawPath::deferred) commit_candidates(meshlet.draw);
     }
 }
 
@@ -69,7 +76,7 @@ template <int Samples, class Sink>
 [[gnu::noinline]] void Visibility::rasterize_packet(const SinkInput& input, const TileScissor& scissor) {
     const DepthTile* occluder = can_be_occluded(input.draw) ? &tile_.depth : nullptr;
     Sink sink(tile_, input);
-    rasterizer_.draw<Samples>(setup_, input.triangles, shape_, scissor, occluder, sink);
+    rasterizer_.draw<Samples>(setup_, input.triangles, tile_.shape, scissor, occluder, sink);
     sink.end_packet();
 }
 
@@ -77,27 +84,23 @@ void Visibility::apply_coverage(std::uint32_t draw, std::size_t first) {
     if (pass_->draws()[draw].program->coverage == nullptr) return;
     Candidates& candidates = tile_.candidates;
     const std::span fragments(candidates.fragments.begin() + first, candidates.fragments.end());
-    batch_->clear();
-    ShadeBatch::Writer writer = batch_->open(fragments.size());
-    for (Candidates::Fragment& fragment : fragments) candidates.add_to(writer, fragment);
-    batch_->close(writer);
-    batch_->run(draw, ShadeBatch::Function::coverage);
+    candidates.run(fragments, *batch_, draw, ShadeBatch::Function::coverage);
 
     // The fragments that keep a sample are moved up within the same array.
     candidates.fragments.resize(first);
     for (Candidates::Fragment fragment : fragments) {
         Span& span = fragment.span;
-        const auto kept = std::uint16_t((span.unpack(batch_->planes_of(0)) > 0).bits());
-        for (int sample = 0; sample < shape_.samples; ++sample) span.samples[sample] &= kept;
-        span.summarize(shape_.samples);
+        const auto kept = std::uint16_t((span.unpack(batch_->plane(0)) > 0).bits());
+        for (int sample = 0; sample < tile_.shape.samples; ++sample) span.samples[sample] &= kept;
+        span.summarize(tile_.shape.samples);
         if (span.pixels != 0) candidates.fragments.push_back(fragment);
     }
 }
 
 void Visibility::commit_candidates(std::uint32_t draw) {
     apply_coverage(draw, 0);
-    for (const Candidates::Fragment& fragment : tile_.candidates.fragments) {
-        const bool won = commit(fragment, pass_->draws()[draw]);
+    for (Candidates::Fragment& fragment : tile_.candidates.fragments) {
+        const bool won = commit_in_any_order(tile_, fragment, pass_->draws()[draw]);
         const std::int32_t primitive = tile_.candidates.triangles[fragment.triangle].primitive;
         *tile_.log.wins.room_for(1) = {primitive, fragment.span.block};
         tile_.log.wins.keep(won ? 1 : 0);
@@ -107,40 +110,10 @@ void Visibility::commit_candidates(std::uint32_t draw) {
 
 void Visibility::write_candidate_depths() {
     tile_.depth.need_ids();
-    for (const Candidates::Fragment& fragment : tile_.candidates.fragments) {
+    for (Candidates::Fragment& fragment : tile_.candidates.fragments) {
         const std::uint32_t draw = tile_.candidates.triangles[fragment.triangle].draw;
-        commit(fragment, pass_->draws()[draw]);
+        commit_in_any_order(tile_, fragment, pass_->draws()[draw]);
     }
-}
-
-bool Visibility::commit(const Candidates::Fragment& fragment, const Draw& draw) {
-    const Candidates::Triangle& triangle = tile_.candidates.triangles[fragment.triangle];
-    const DepthTest test = draw.state.depth_test;
-    const glm::ivec2 offset = shape_.offset_of(fragment.span.block);
-    BlockMask won = false;
-    for (int sample = 0; sample < shape_.samples; ++sample) {
-        const std::ptrdiff_t at = sample_index(fragment.span.block, shape_.samples, sample);
-        const BlockFloat depth = triangle.plane.over_block(offset, shape_.samples, sample);
-        const BlockFloat depth_before = BlockFloat::load(tile_.depth.depths() + at);
-        const BlockInt id_before = BlockInt::load(tile_.depth.ids() + at);
-
-        // The candidate has passed the depth test. What remains is to compare it with the primitive that holds
-        // the sample now, as if the two had been drawn in the order submitted.
-        const BlockMask is_later = id_before < triangle.id;
-        BlockMask wins = is_later;
-        if (competes_by_depth(draw)) {
-            const BlockMask is_ahead =
-                accepts(test, DepthTest::closer) ? depth > depth_before : depth < depth_before;
-            const BlockMask wins_tie = accepts(test, DepthTest::equal) ? is_later : id_before > triangle.id;
-            wins = is_ahead | ((depth == depth_before) & wins_tie);
-        }
-        wins &= BlockMask::from_bits(fragment.span.samples[sample]);
-
-        if (draw.writes_depth()) select(wins, depth, depth_before).store(tile_.depth.depths() + at);
-        select(wins, BlockInt(triangle.id), id_before).store(tile_.depth.ids() + at);
-        won |= wins;
-    }
-    return any(won);
 }
 
 }  // namespace tessera::detail::inline TESSERA_ISA

@@ -15,12 +15,15 @@ public:
     void begin(const Pass& pass, const TileShape& shape, ShadeBatch& batch);
 
     /// Tests a meshlet against the visibility buffer, updates that, and logs the blocks that it wins.
-    void draw_opaque(const BinnedMeshlet& meshlet);
+    void draw_deferred(const BinnedMeshlet& meshlet);
     /// Only tests a meshlet, and adds what passes to the candidates.
-    void draw_blended(const BinnedMeshlet& meshlet);
+    void collect_candidates(const BinnedMeshlet& meshlet);
+    /// For DrawPath::stencil_count.
+    void count_in_stencil(const BinnedMeshlet& meshlet);
     /// Writes the candidates' depths, where they pass the test.
     void write_candidate_depths();
 
+    [[nodiscard]] TileBuffers& buffers() { return tile_; }
     [[nodiscard]] DepthTile& depth() { return tile_.depth; }
     [[nodiscard]] WinLog& log() { return tile_.log; }
     [[nodiscard]] Candidates& candidates() { return tile_.candidates; }
@@ -39,11 +42,8 @@ private:
     void apply_coverage(std::uint32_t draw, std::size_t first);
     /// Lets a draw's opaque candidates into the visibility buffer, and forgets them.
     void commit_candidates(std::uint32_t draw);
-    /// Updates the visibility buffer under any depth rule. Returns whether the fragment won a sample.
-    bool commit(const Candidates::Fragment& fragment, const Draw& draw);
 
     const Pass* pass_ = nullptr;
-    TileShape shape_;
     ShadeBatch* batch_ = nullptr;
     TileBuffers tile_;
     Assembler assembler_;

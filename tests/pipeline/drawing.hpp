@@ -38,7 +38,6 @@ struct Paint {
 };
 
 struct PaintWithHoles : Paint {
-    static bool is_solid(int x, int y, int primitive) { return ((x + 2 * y + primitive) & 3) != 0; }
     static Mask coverage(const Fragment<Varyings>& in) {
         return ((in.x() + 2 * in.y() + in.primitive_index()) & 3) != 0;
     }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <tessera/geometry/meshlets.hpp>
+#include <tessera/pipeline/output_merger.hpp>
 #include <tessera/pipeline/pass_setup.hpp>
 #include <tessera/simd/lanes.hpp>
 
@@ -91,10 +92,16 @@ struct PixelRun {
     const std::int32_t* pixels;
     const std::int32_t* triangles;
     int count;
-    /// Output t's channel c goes to outputs + (4 t + c) * plane_size.
+    /// Plane p starts at outputs + p * plane_size. Channel c of the output for target t goes to plane 4 t + c.
     float* outputs;
     std::size_t plane_size;
 };
+
+/// After those come a plane that is 0 where a fragment was discarded and 1 elsewhere, and one for its depth.
+constexpr int kept_plane(int output_count) { return 4 * output_count; }
+constexpr int depth_plane(int output_count) { return 4 * output_count + 1; }
+
+enum class DepthSource : std::uint8_t { triangle, shader, shader_farther };
 
 struct Draw;
 
@@ -107,15 +114,37 @@ struct Program {
     /// Null if the shader has no such function.
     void (*fragments)(const Draw&, const Projection&, const PixelRun&);
     void (*coverage)(const Draw&, const Projection&, const PixelRun&);
+    /// The fragment function for its Discard and depth alone. The compiler drops the work behind the colours.
+    void (*verdicts)(const Draw&, const Projection&, const PixelRun&);
     /// The first pixel's varyings, member by member.
     std::vector<std::vector<double>> (*varyings)(const Draw&, const Projection&, const PixelRun&);
 
     int table_rows;
+    /// Of those that go to targets.
     int output_count;
     /// Bit i is set if output i is an Int.
     unsigned integer_outputs;
     /// Whether outputs after a pass's last target may be dropped.
     bool optional_outputs;
+    bool discards;
+    DepthSource depth_source;
+
+    /// Whether the fragment function must run before it is known which samples a fragment changes.
+    [[nodiscard]] constexpr bool has_late_tests() const {
+        return discards || depth_source != DepthSource::triangle;
+    }
+};
+
+/// The ways in which the tile stage draws. docs/architecture.md describes them.
+enum class DrawPath : std::uint8_t { deferred, forward, sorted_blend, stencil_count, in_order };
+
+/// The part of a DrawState that culling and rasterization read.
+struct RasterState {
+    Cull cull;
+    DepthTest depth_test;
+    DepthBias depth_bias;
+    std::optional<Rect> scissor;
+    float thickness;
 };
 
 struct Draw {
@@ -123,7 +152,17 @@ struct Draw {
     InstanceList instances;
     const Program* program = nullptr;
     const void* shader = nullptr;
-    DrawState state;
+    const OutputMerger* merger = &plain_merger;
+    RasterState state{};
+    DrawPath path = DrawPath::deferred;
+    /// A test that the rasterizer can make at once, because a sample that fails it can change nothing.
+    DepthTest early_test = DepthTest::always;
+    bool writes_depth = true;
+    bool writes_color = true;
+    /// Whether it blends or masks, so that what was drawn before must be shaded first.
+    bool keeps_earlier_colors = false;
+    /// A bit for each target whose colours it needs to find as floats.
+    std::uint8_t float_targets = 0;
     /// Whether it comes from Pass::fill.
     bool is_fill = false;
     /// How far the vertex function moves vertices, in world units; negative if unknown.
@@ -133,11 +172,8 @@ struct Draw {
     std::uint32_t first_number = 0;
     std::uint32_t primitives_per_instance = 0;
     std::uint32_t meshlet_count = 0;
-    /// Consecutive draws with one depth test, depth write and kind of blending can run in any order.
+    /// Consecutive draws that take one path with one state form a group, which a tile draws as a whole.
     std::uint32_t group = 0;
-
-    [[nodiscard]] bool blends() const { return state.blend != Blend::none; }
-    [[nodiscard]] bool writes_depth() const { return state.depth_write.value_or(!blends()); }
 };
 
 /// Applied to every sample of the first target before it is resolved.

@@ -1,10 +1,18 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <optional>
 
+#include <glm/vec4.hpp>
+
+#include <tessera/pipeline/blend.hpp>
+#include <tessera/pipeline/stencil.hpp>
+
 namespace tessera {
+
+inline constexpr int max_targets = 8;
 
 /// A rectangle of pixels, counted from the top-left corner of the target.
 struct Rect {
@@ -42,13 +50,6 @@ enum class DepthTest : std::uint8_t {
     always = 7,
 };
 
-/// How a fragment joins the first target.
-enum class Blend : std::uint8_t {
-    none,
-    alpha,     ///< color * alpha + behind * (1 - alpha)
-    additive,  ///< color * alpha + behind
-};
-
 /// Moves a draw's depth towards the viewer, or away if negative. Depth runs from 1 (near) to 0 (far).
 struct DepthBias {
     float constant = 0;
@@ -65,14 +66,23 @@ struct DrawState {
     DepthTest depth_test = DepthTest::closer_or_equal;
     /// By default, opaque draws write depth and blended ones do not.
     std::optional<bool> depth_write;
-    /// Consecutive blended draws are sorted per sample, farthest first, whatever their order;
-    /// under DepthTest::always they blend in the order given.
+    /// For every target that the shader has an output for.
     Blend blend = Blend::none;
     DepthBias depth_bias;
     /// Only these pixels are drawn.
     std::optional<Rect> scissor;
     /// The width of lines and the side of points, in pixels, up to 1024.
     float thickness = 1;
+    /// For both faces, unless `back_stencil` is set.
+    Stencil stencil;
+    std::optional<Stencil> back_stencil;
+    Channels color_write = Channels::all;
+    /// A draw is never sorted if its depth test is `always`, if it changes the stencil,
+    /// or if its two faces test that differently.
+    BlendOrder blend_order = BlendOrder::farthest_first;
+    glm::vec4 blend_constant{0};
+    /// Element i takes the place of `blend` and `color_write` for target i.
+    std::array<std::optional<TargetBlend>, max_targets> per_target{};
 };
 
 }  // namespace tessera

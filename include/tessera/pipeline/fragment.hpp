@@ -22,6 +22,11 @@ public:
     }
     /// From 1 at the near plane to 0 at the far plane, without bias.
     [[nodiscard]] TESSERA_INLINE Float depth() const { return z_ / w_; }
+    /// The depth that a point in the world has in this pass, for a FragmentDepth.
+    [[nodiscard]] TESSERA_INLINE Float depth_of(const Vec3& world) const {
+        const Vec4 screen = projection_->to_screen(world);
+        return screen.z / screen.w;
+    }
     /// Clip-space w: in perspective, the distance along the view axis.
     [[nodiscard]] TESSERA_INLINE Float clip_w() const { return w_; }
     /// Always true of lines and points.

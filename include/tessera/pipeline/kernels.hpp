@@ -1,6 +1,7 @@
 // The loops that a shader's functions are inlined into. Everything else in the pipeline is compiled once.
 #pragma once
 
+#include <tessera/pipeline/outputs.hpp>
 #include <tessera/pipeline/shader.hpp>
 
 namespace tessera::detail::inline TESSERA_ISA {
@@ -31,53 +32,6 @@ struct FirstLaneReader {
     void dual(Float value, Float /*dx*/, Float /*dy*/) { smooth(value); }
     void flat(Float value) { smooth(value); }
     void flat(Int value) { values.push_back(value[0]); }
-};
-
-TESSERA_INLINE Vec4 as_color(const Vec4& value) { return value; }
-TESSERA_INLINE Vec4 as_color(const Vec3& value) { return {value, 1}; }
-TESSERA_INLINE Vec4 as_color(const Vec2& value) { return {value.x, value.y, 0, 1}; }
-TESSERA_INLINE Vec4 as_color(Float value) { return {value, value, value, 1}; }
-TESSERA_INLINE Vec4 as_color(Int value) { return {as_float(value), 0, 0, 0}; }
-
-/// Returns visit(outputs...) for what a fragment function returned.
-template <class Result, class Visit>
-TESSERA_INLINE auto with_outputs(const Result& result, Visit visit) {
-    if constexpr (std::is_aggregate_v<Result>) {
-        return with_members(result, visit);
-    } else {
-        return visit(result);
-    }
-}
-
-template <class T>
-concept Output = requires(T output) {
-    as_color(output);
-};
-
-/// Without this, drawing into a pass that has fewer targets than the struct has outputs is an error.
-template <class Struct>
-concept OptionalOutputs = Struct::optional_outputs;
-
-template <class... Outputs>
-struct OutputTypes {
-    static_assert((Output<Outputs> && ...),
-                  "A fragment function returns Vec4, Vec3, Vec2, Float or Int, or a struct of those.");
-    static_assert(sizeof...(Outputs) <= max_targets, "A fragment function has at most 8 outputs.");
-
-    static constexpr int count = sizeof...(Outputs);
-    static constexpr unsigned integer_bits = [] {
-        unsigned bits = 0;
-        int index = 0;
-        ((bits |= unsigned{std::is_same_v<Outputs, Int>} << index++), ...);
-        return bits;
-    }();
-};
-
-struct NameOutputTypes {
-    template <class... Outputs>
-    OutputTypes<Outputs...> operator()(const Outputs&... /*outputs*/) const {
-        return {};
-    }
 };
 
 template <class S>
@@ -145,22 +99,16 @@ struct Kernels {
         store_planes(screen, draw.mesh->topology(), table, column);
     }
 
+    template <int OutputCount, bool StoresColors>
     [[gnu::flatten]] static void fragments(const Draw& draw, const Projection& projection,
                                            const PixelRun& run) {
         for (int i = 0; i < run.count; i += lane_count) {
-            float* plane = run.outputs + i;
-            const auto store = [&](const Vec4& color) __attribute__((always_inline)) {
-                color.x.store(plane);
-                color.y.store(plane + run.plane_size);
-                color.z.store(plane + 2 * run.plane_size);
-                color.w.store(plane + 3 * run.plane_size);
-                plane += 4 * run.plane_size;
-            };
             Varyings values;
-            with_outputs(
-                shader_of(draw).fragment(Fragment<Varyings>(draw, projection, run, i, values)),
-                [&](const auto&... outputs)
-                    __attribute__((always_inline)) { (store(as_color(outputs)), ...); });
+            with_outputs(shader_of(draw).fragment(Fragment<Varyings>(draw, projection, run, i, values)),
+                         [&](const auto&... outputs) __attribute__((always_inline)) {
+                             OutputWriter<StoresColors> write{run.outputs + i, run.plane_size, OutputCount};
+                             (write(outputs), ...);
+                         });
         }
     }
 
@@ -197,10 +145,14 @@ struct Kernels {
             using Result =
                 decltype(std::declval<const S>().fragment(std::declval<const Fragment<Varyings>&>()));
             using Types = decltype(with_outputs(std::declval<Result>(), NameOutputTypes()));
-            program.fragments = &fragments;
+            program.fragments = &fragments<Types::count, true>;
             program.output_count = Types::count;
             program.integer_outputs = Types::integer_bits;
             program.optional_outputs = OptionalOutputs<Result>;
+            program.discards = Types::discards;
+            program.depth_source = Types::depth_source;
+            if constexpr (Types::discards || Types::depth_source != DepthSource::triangle)
+                program.verdicts = &fragments<Types::count, false>;
         }
         if constexpr (HasCoverageFunction<S>) program.coverage = &coverage;
         return program;

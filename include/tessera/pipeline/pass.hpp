@@ -41,14 +41,14 @@ public:
     void reset(const PassSetup& setup);
 
     /// Draws the mesh once for each instance. Throws Error if the shader's outputs do not suit the targets,
-    /// or if the pass would hold more than 2^32 - 2 primitives.
+    /// if it tests for equal depths against samples that were not kept, or if the pass would hold more than 2^32 - 2 primitives.
     template <InstanceArray Instances, class S>
     void draw(const Mesh& mesh, Instances&& instances, const S& shader, const DrawState& state = {}) {
         if constexpr (check_shader<S>()) {
             detail::Draw record{&mesh, list_of(std::ranges::data(instances), std::ranges::size(instances)),
-                                &detail::program_of<S>, keep(shader), state};
+                                &detail::program_of<S>, keep(shader)};
             if constexpr (HasDisplacementBound<S>) record.max_displacement = shader.max_displacement;
-            add(record);
+            add(record, state);
         }
     }
     template <class S>
@@ -132,9 +132,9 @@ private:
         return address;
     }
 
-    void add(detail::Draw draw);
+    void add(detail::Draw& draw, const DrawState& state);
     /// Numbers a checked draw after those so far.
-    void append(detail::Draw draw);
+    void append(const detail::Draw& draw);
     const Mesh& screen_quad();
 
     PassSetup setup_;

@@ -5,17 +5,16 @@
 
 #include <tessera/image/image.hpp>
 #include <tessera/pipeline/draw_state.hpp>
+#include <tessera/pipeline/multisample_image.hpp>
 #include <tessera/pipeline/view.hpp>
 
 namespace tessera {
-
-inline constexpr int max_targets = 8;
 
 /// What a target holds when a pass begins.
 enum class Load : bool { clear, keep };
 
 /// An image that a pass draws into: the view of an Image or Texture, or of memory of your own.
-/// Samples exist only during the pass. A target gets their mean, after clamping each to [0, 1]
+/// It gets the mean of each pixel's samples, after clamping each to [0, 1]
 /// unless it holds floats; an r32u target gets the first sample.
 struct Target {
     ImageView image;
@@ -25,6 +24,12 @@ struct Target {
     /// Blending and resolving over a transparent clear colour leave colours multiplied by alpha.
     /// This divides it out again, as PNG files expect.
     bool unpremultiply = false;
+    /// Receives every sample, as it was before Pass::finish and clamping. With Load::keep, the pass starts from
+    /// these and not from `image`. Depth and stencil targets that have them need no image.
+    MultisampleImage* samples = nullptr;
+
+    [[nodiscard]] bool is_used() const { return image || samples != nullptr; }
+    [[nodiscard]] bool is_kept() const { return load == Load::keep && is_used(); }
 };
 
 struct PassSetup {
@@ -43,6 +48,9 @@ struct PassSetup {
     std::optional<Rect> area;
     /// An r32f image that receives the nanoseconds spent per pixel, tile by tile.
     ImageView cost;
+    /// An r32u image that receives the stencil value of each pixel's first sample.
+    /// The stencil works without one, and starts as `clear.x`.
+    Target stencil;
 };
 
 }  // namespace tessera

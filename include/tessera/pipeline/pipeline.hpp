@@ -4,9 +4,11 @@
 #include <cstddef>
 #include <iosfwd>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include <tessera/image/sampling.hpp>
+#include <tessera/pipeline/depth_conversion.hpp>
 #include <tessera/pipeline/pass.hpp>
 #include <tessera/pipeline/stats.hpp>
 
@@ -23,6 +25,9 @@ struct FragmentReport {
     std::vector<std::vector<double>> varyings;
     /// What the function returned, for each target; an Int is in x.
     std::vector<glm::dvec4> outputs;
+    /// Its Discard and its depth, if it returns those.
+    bool discarded = false;
+    std::optional<float> depth;
 };
 
 std::ostream& operator<<(std::ostream& out, const FragmentReport& report);

@@ -3,7 +3,7 @@
 //   struct Varyings { ... };                                    see varyings.hpp
 //   Vec3 vertex(const Vertex& in, Varyings& out) const;         a world position, or a Vec4 in clip space
 //   void per_triangle(std::array<Varyings, 3>& corners) const;  optional; may change all three at once
-//   Vec4 fragment(const Fragment<Varyings>& in) const;          optional; or a struct for several targets
+//   Vec4 fragment(const Fragment<Varyings>& in) const;          optional; or a struct: see outputs.hpp
 //   Mask coverage(const Fragment<Varyings>& in) const;          optional; false cuts the pixel out
 //   float max_displacement;                                     optional; allows culling
 //

@@ -25,6 +25,12 @@ struct View {
         return is_orthographic() ? (view_to_clip[3][2] - depth) / view_to_clip[2][2]
                                  : view_to_clip[3][2] / (depth + view_to_clip[2][2]);
     }
+    /// The inverse: a pass's depth at this distance along the view axis.
+    template <class Number>
+    [[nodiscard]] Number depth_at(Number distance) const {
+        return is_orthographic() ? view_to_clip[3][2] - distance * view_to_clip[2][2]
+                                 : view_to_clip[3][2] / distance - view_to_clip[2][2];
+    }
 };
 
 /// A world_to_view matrix. If `up` lies along the line of sight, another axis stands in for it.
