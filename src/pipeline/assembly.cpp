@@ -10,7 +10,8 @@ namespace {
 /// Joins the outcode of a vertex whose primitives are not plain triangles.
 constexpr int needs_polygon = outcode::all + 1;
 
-/// Looks up a per-vertex value at one corner of 16 primitives. `packed_corners` has a vertex index in each byte.
+/// Looks up a per-vertex value at one corner of 16 primitives. `packed_corners` has a vertex index in each
+/// byte.
 template <class T>
 TESSERA_INLINE auto at_corner(const std::array<T, Meshlet::max_vertices>& values, BlockInt packed_corners,
                               int corner) {
@@ -51,7 +52,8 @@ void Assembler::FanList::append(const Polygon& polygon, std::int32_t primitive) 
     }
 }
 
-/// Each vertex's next vertical and horizontal grid line share a word, so that one lookup a corner fetches both.
+/// Each vertex's next vertical and horizontal grid line share a word, so that one lookup a corner fetches
+/// both.
 TESSERA_INLINE void Assembler::find_grid_lines(int vertex_count, const TileScissor& scissor,
                                                PerVertex& lines) const {
     for (int i = 0; i < vertex_count; i += lane_count) {

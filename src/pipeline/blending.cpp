@@ -19,7 +19,8 @@ void Blender::blend(const Pass& pass, TileBuffers& tile, ShadeBatch& batch, Tile
     const auto block_of = [&](std::uint32_t fragment) { return candidates.fragments[fragment].span.block; };
 
     unsigned targets = 0;
-    for (const Candidates::Triangle& triangle : candidates.triangles) targets |= pass.draws()[triangle.draw].float_targets;
+    for (const Candidates::Triangle& triangle : candidates.triangles)
+        targets |= pass.draws()[triangle.draw].float_targets;
 
     // The tile is done in strips of blocks, so that deep layers need no more memory than shallow ones.
     constexpr std::uint32_t strip_pixels = 4 * ShadeBatch::preferred_pixels;
@@ -106,8 +107,7 @@ void Blender::blend_sample(float* stored, int sample, std::span<const std::uint3
         const std::uint32_t pixels = fragment.span.samples[sample];
         if (pixels == 0) continue;
         const Candidates::Triangle& triangle = candidates_->triangles[fragment.triangle];
-        const BlockFloat depth =
-            by_depth_ ? candidates_->depth_of(fragment, shape_, sample) : BlockFloat(0);
+        const BlockFloat depth = by_depth_ ? candidates_->depth_of(fragment, shape_, sample) : BlockFloat(0);
         Layer& layer = layers_[order_.size()];
         layer = {depth, depth[std::countr_zero(pixels)], triangle.id, pixels, &fragment};
         order_.push_back(&layer);

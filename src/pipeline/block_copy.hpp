@@ -64,7 +64,8 @@ void write_blocks(const void* blocks, std::size_t block_bytes, const ImageView& 
 
 // The functions below copy depths or stencil values, in a buffer that is laid out as `sample_index` says.
 
-/// Reads what a kept target holds. Without samples of its own, all of a pixel's samples get the image's value.
+/// Reads what a kept target holds. Without samples of its own, all of a pixel's samples get the image's
+/// value.
 template <class Value>
 void read_samples(Value* buffer, const Target& target, const TileShape& shape) {
     const std::size_t block_bytes = sample_index(1, shape.samples, 0) * sizeof(Value);
@@ -91,7 +92,8 @@ void write_sample(const Value* buffer, int sample, const ImageView& image, const
 
 template <class Value>
 void write_samples(const Value* buffer, MultisampleImage& image, const TileShape& shape) {
-    for (int sample = 0; sample < shape.samples; ++sample) write_sample(buffer, sample, image.view(sample), shape);
+    for (int sample = 0; sample < shape.samples; ++sample)
+        write_sample(buffer, sample, image.view(sample), shape);
 }
 
 /// Sets every pixel of `area`.

@@ -21,8 +21,9 @@ inline std::int32_t first_id_of(const Draw& draw, std::uint32_t instance) {
     return DepthTile::id_of(draw.first_number + instance * draw.primitives_per_instance);
 }
 
-/// The blocks in which each triangle won a sample when it was drawn; later triangles may have covered it since.
-/// Shading replays this log, and so finds the visible pixels triangle by triangle without sorting them.
+/// The blocks in which each triangle won a sample when it was drawn; later triangles may have covered it
+/// since. Shading replays this log, and so finds the visible pixels triangle by triangle without sorting
+/// them.
 struct WinLog {
     struct Win {
         /// With back_facing_bit.
@@ -84,7 +85,8 @@ struct Candidates {
         batch.add(triangle.id, triangle.primitive, triangle.instance, fragment.span);
     }
     /// Empties the batch, and runs one of a draw's functions on some of its fragments.
-    void run(std::span<Fragment> some, ShadeBatch& batch, std::uint32_t draw, ShadeBatch::Function function) const {
+    void run(std::span<Fragment> some, ShadeBatch& batch, std::uint32_t draw,
+             ShadeBatch::Function function) const {
         batch.clear();
         ShadeBatch::Writer writer = batch.open(some.size());
         for (Fragment& fragment : some) add_to(writer, fragment);

@@ -40,7 +40,8 @@ ClipCorner crossing(const ClipPlane& plane, const glm::dvec4& inside, const glm:
     const double in = distance_to(plane, inside);
     const double out = distance_to(plane, outside);
     glm::dvec4 point = (inside * -out + outside * in) / (in - out);
-    // With very distant corners that sum loses many digits, so the coordinate that the plane fixes is set exactly.
+    // With very distant corners that sum loses many digits, so the coordinate that the plane fixes is set
+    // exactly.
     point[plane.axis] = plane.limit * point.w * plane.sign;
     return {point, -1};
 }
@@ -126,7 +127,8 @@ void project(const MeshletVertices& vertices, int count, ProjectedVertices& out)
         point.x.store(&out.x[i]);
         point.y.store(&out.y[i]);
         point.z.store(&out.z[i]);
-        // Every comparison is false for NaN, so such a vertex goes to the clipper, which drops its primitives.
+        // Every comparison is false for NaN, so such a vertex goes to the clipper, which drops its
+        // primitives.
         const Mask plain = (w > 0) & (z <= w) & (point.z > -depth_limit) & (abs(point.x) < guard_band) &
                            (abs(point.y) < guard_band) & is_finite(w);
         clipped |= std::uint64_t{(!plain).bits()} << i;
@@ -136,7 +138,7 @@ void project(const MeshletVertices& vertices, int count, ProjectedVertices& out)
 }
 
 void compute_outcodes(const MeshletVertices& vertices, int count, glm::vec2 low, glm::vec2 high,
-                   std::int32_t* codes) {
+                      std::int32_t* codes) {
     for (int i = 0; i < count; i += lane_count) {
         const Vec4 p(Float::load(&vertices.x[i]), Float::load(&vertices.y[i]), Float::load(&vertices.z[i]),
                      Float::load(&vertices.w[i]));

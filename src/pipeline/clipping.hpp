@@ -43,7 +43,7 @@ inline constexpr int all = 63;
 
 /// The planes are the near and far ones, and the sides of the rectangle from `low` to `high` in screen space.
 void compute_outcodes(const MeshletVertices& vertices, int count, glm::vec2 low, glm::vec2 high,
-                   std::int32_t* codes);
+                      std::int32_t* codes);
 
 /// What a primitive covers. `corners` is as in MeshletLayout.
 /// One with a corner that is not finite covers nothing.

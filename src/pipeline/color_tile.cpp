@@ -29,7 +29,8 @@ void ColorTile::begin(const TileShape& shape, const Target& target, const Finish
     finish_ = finish;
     pixels_.clear();
     is_clamped_ = holds_fixed_point(target.image.format) && finish.apply == nullptr;
-    encodes_at_once_ = shape.samples == 1 && !blends && target.samples == nullptr && bytes_per_pixel(target.image.format) == 4 &&
+    encodes_at_once_ = shape.samples == 1 && !blends && target.samples == nullptr &&
+                       bytes_per_pixel(target.image.format) == 4 &&
                        (target.load == Load::clear || (finish.apply == nullptr && !target.unpremultiply));
     if (encodes_at_once_) return;
     // One cell more than needed keeps a pixel's samples out of each other's cache sets.
@@ -177,7 +178,8 @@ void ColorTile::read_kept_samples() {
     one_sample_.resize(std::size_t(shape_.block_count()) * block_pixels * words + 4);
     std::ranges::fill(one_sample_, 0);
     for (int sample = 0; sample < shape_.samples; ++sample) {
-        read_blocks<4 * words>(one_sample_.data(), 4 * words * block_pixels, target_.samples->view(sample), shape_);
+        read_blocks<4 * words>(one_sample_.data(), 4 * words * block_pixels, target_.samples->view(sample),
+                               shape_);
         for (int cell = 0; cell < cell_count_ - 1; ++cell) {
             const Int first_word = (Int::iota() + cell * lane_count) * words;
             store(cell, sample, decode<Format>(simd::gather4(one_sample_.data(), first_word)));
@@ -197,7 +199,8 @@ void ColorTile::write_kept_samples() {
             simd::store_interleaved<words>(encode<Format>(color).data(),
                                            &one_sample_[std::size_t(cell) * lane_count * words]);
         }
-        write_blocks<4 * words>(one_sample_.data(), 4 * words * block_pixels, target_.samples->view(sample), shape_);
+        write_blocks<4 * words>(one_sample_.data(), 4 * words * block_pixels, target_.samples->view(sample),
+                                shape_);
     }
 }
 

@@ -136,8 +136,8 @@ void InstanceCuller::add_by_vertices(std::size_t index, Bins& bins) const {
 
     if (projected.clipped != 0) {
         std::array<std::int32_t, Meshlet::max_vertices> codes;
-        compute_outcodes(vertices, meshlet.vertex_count, area_low_ - reach_ - 1.0f, area_high_ + reach_ + 1.0f,
-                      codes.data());
+        compute_outcodes(vertices, meshlet.vertex_count, area_low_ - reach_ - 1.0f,
+                         area_high_ + reach_ + 1.0f, codes.data());
         for (int i = 0; i < meshlet.primitive_count; ++i) {
             const std::int32_t corners = meshlets_.layout->corners[meshlet.first_primitive + i];
             const std::int32_t shared =

@@ -12,7 +12,9 @@ constexpr bool accepts(DepthTest test, DepthTest relation) {
     return (unsigned(test) & unsigned(relation)) != 0;
 }
 
-constexpr DepthTest or_equal(DepthTest test) { return DepthTest(unsigned(test) | unsigned(DepthTest::equal)); }
+constexpr DepthTest or_equal(DepthTest test) {
+    return DepthTest(unsigned(test) | unsigned(DepthTest::equal));
+}
 
 /// A negative depth is beyond the far plane and passes no test, so triangles need no clipping there.
 TESSERA_INLINE BlockMask passes(DepthTest test, BlockFloat depth, BlockFloat stored) {

@@ -46,8 +46,8 @@ void DepthTile::store(const Target& target) {
 }
 
 bool DepthTile::hides(const BlockRect& blocks, float nearest) const {
-    // This reads the samples themselves. A depth pyramid would cost time at every write, and where something is
-    // visible the search usually ends at its first block.
+    // This reads the samples themselves. A depth pyramid would cost time at every write, and where something
+    // is visible the search usually ends at its first block.
     for (int row = blocks.row; row < blocks.row + blocks.rows; ++row) {
         const float* first = &depths_[offset_of(shape_.block_at(blocks.column, row), 0)];
         for (const float *depth = first, *end = first + offset_of(blocks.columns, 0); depth != end;

@@ -10,8 +10,9 @@ namespace tessera::detail::inline TESSERA_ISA {
 /// A tile's visibility buffer: for each sample, the depth and the id of the primitive that shows there.
 class DepthTile {
 public:
-    /// Primitives are numbered from 0 through a pass, in 32 unsigned bits. Lanes compare signed integers, so an id
-    /// is that number moved down into the signed range, in the same order, with the lowest value left for `no_id`.
+    /// Primitives are numbered from 0 through a pass, in 32 unsigned bits. Lanes compare signed integers, so
+    /// an id is that number moved down into the signed range, in the same order, with the lowest value left
+    /// for `no_id`.
     static constexpr std::int32_t no_id = INT32_MIN;
     static constexpr std::int32_t id_of(std::uint32_t number) {
         return std::int32_t(number + 1 + std::uint32_t(no_id));

@@ -23,7 +23,9 @@ TargetBlend blend_for_target(const DrawState& state, int target) {
 }
 
 bool asks_for_blending(const DrawState& state) {
-    const auto blends = [](const std::optional<TargetBlend>& own) { return own && own->blend != Blend::none; };
+    const auto blends = [](const std::optional<TargetBlend>& own) {
+        return own && own->blend != Blend::none;
+    };
     return state.blend != Blend::none || std::ranges::any_of(state.per_target, blends);
 }
 
@@ -61,7 +63,8 @@ DrawPath path_of(const Draw& draw, bool blends, BlendOrder order, int target_cou
         return only_counts(draw) ? DrawPath::stencil_count : DrawPath::in_order;
     const bool late = draw.program->has_late_tests();
     if (!draw.writes_color) {
-        const bool keeps_nearest = competes_by_depth(draw) && accepts(draw.state.depth_test, DepthTest::closer);
+        const bool keeps_nearest =
+            competes_by_depth(draw) && accepts(draw.state.depth_test, DepthTest::closer);
         return keeps_nearest && !late && !draw.program->coverage ? DrawPath::deferred : DrawPath::in_order;
     }
     if (!blends) return late ? DrawPath::forward : DrawPath::deferred;
@@ -87,7 +90,8 @@ DepthTest early_test_of(const Draw& draw) {
 
 bool has_plain_merger(const DrawState& state) {
     return state.blend == Blend::none && state.color_write == Channels::all && state.stencil == Stencil{} &&
-           !state.back_stencil && std::ranges::none_of(state.per_target, &std::optional<TargetBlend>::has_value);
+           !state.back_stencil &&
+           std::ranges::none_of(state.per_target, &std::optional<TargetBlend>::has_value);
 }
 
 OutputMerger merger_for(const Draw& draw, const DrawState& state, const PassSetup& setup) {
@@ -127,15 +131,18 @@ void plan_draw(Draw& draw, const DrawState& state, const PassSetup& setup, int t
             const MergeMode mode = draw.merger->targets[i].mode;
             draw.writes_color |= mode != MergeMode::skip;
             draw.keeps_earlier_colors |= blends || mode != MergeMode::replace;
-            if (mode != MergeMode::skip && (blends || mode != MergeMode::replace)) draw.float_targets |= 1U << i;
+            if (mode != MergeMode::skip && (blends || mode != MergeMode::replace))
+                draw.float_targets |= 1U << i;
         }
         const bool uses_stencil = state.stencil != Stencil{} || state.back_stencil;
-        if (uses_stencil && (draw.program->fragments == nullptr || target_count == 0)) draw.writes_color = false;
+        if (uses_stencil && (draw.program->fragments == nullptr || target_count == 0))
+            draw.writes_color = false;
         draw.keeps_earlier_colors &= draw.writes_color;
     }
     draw.path = path_of(draw, blends, state.blend_order, target_count);
     // Such a draw writes its colours without claiming the samples, so deferred shading would paint over them.
-    if (draw.path == DrawPath::in_order && draw.program->has_late_tests()) draw.keeps_earlier_colors = draw.writes_color;
+    if (draw.path == DrawPath::in_order && draw.program->has_late_tests())
+        draw.keeps_earlier_colors = draw.writes_color;
     draw.early_test = early_test_of(draw);
 }
 

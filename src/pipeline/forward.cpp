@@ -6,8 +6,8 @@
 namespace tessera::detail::inline TESSERA_ISA {
 namespace {
 
-/// Candidates wait until there are this many, so that small meshlets share their packets. Waiting longer would
-/// shade more hidden pixels, since a candidate hides nothing until it is settled.
+/// Candidates wait until there are this many, so that small meshlets share their packets. Waiting longer
+/// would shade more hidden pixels, since a candidate hides nothing until it is settled.
 constexpr std::size_t enough_candidates = 32;
 
 }  // namespace

@@ -1,6 +1,6 @@
 // The draws that the visibility buffer cannot settle alone: those whose fragment function discards or gives a
-// depth, and those that must go primitive by primitive. Their samples are listed as candidates, and then tested,
-// shaded and written a batch at a time.
+// depth, and those that must go primitive by primitive. Their samples are listed as candidates, and then
+// tested, shaded and written a batch at a time.
 #pragma once
 
 #include "pipeline/tile_colors.hpp"

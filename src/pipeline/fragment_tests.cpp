@@ -53,7 +53,8 @@ void take_shader_verdicts(TileBuffers& tile, Candidates::Fragment& fragment, con
 }
 
 [[gnu::flatten]] bool commit_in_order(TileBuffers& tile, Candidates::Fragment& fragment, const Draw& draw) {
-    const Stencil stencil = draw.merger->stencil[side_of(tile.candidates.triangles[fragment.triangle].primitive)];
+    const Stencil stencil =
+        draw.merger->stencil[side_of(tile.candidates.triangles[fragment.triangle].primitive)];
     std::int32_t* const values = stencil != Stencil{} ? tile.stencil.values() : nullptr;
     return fragment.span.narrow(tile.shape.samples, [&](int sample, BlockMask covered) {
         const std::size_t at = tile.depth.offset_of(fragment.span.block, sample);
@@ -64,7 +65,8 @@ void take_shader_verdicts(TileBuffers& tile, Candidates::Fragment& fragment, con
         if (values != nullptr) {
             const BlockInt before = BlockInt::load(values + at);
             const BlockMask stencil_passes = passes(stencil, before);
-            select(covered, updated(stencil, before, stencil_passes, depth_passes), before).store(values + at);
+            select(covered, updated(stencil, before, stencil_passes, depth_passes), before)
+                .store(values + at);
             wins &= stencil_passes;
         }
         if (draw.writes_depth) select(wins, depth, depth_before).store(tile.depth.depths() + at);

@@ -27,7 +27,8 @@ void check_pass_image(const ImageView& image, glm::ivec2& size) {
 /// `format` is the one that the target's samples must have.
 void check_kept_samples(const Target& target, PixelFormat format, int samples, glm::ivec2& size) {
     if (target.samples == nullptr) return;
-    if (target.samples->samples() != samples) throw Error("a MultisampleImage and its pass differ in samples");
+    if (target.samples->samples() != samples)
+        throw Error("a MultisampleImage and its pass differ in samples");
     check_pass_image(target.samples->view(0), size);
     if (target.samples->view(0).format != format) {
         throw Error(
@@ -40,10 +41,12 @@ glm::ivec2 checked_size(const PassSetup& setup) {
     detail::check_sample_count(setup.samples);
     glm::ivec2 size(0);
     for (const Target& target : setup.targets) {
-        if (target.samples != nullptr && !target.image) throw Error("a colour target with samples needs an image too");
+        if (target.samples != nullptr && !target.image)
+            throw Error("a colour target with samples needs an image too");
         check_pass_image(target.image, size);
         const bool holds_integers = target.image.format == PixelFormat::r32u;
-        check_kept_samples(target, holds_integers ? PixelFormat::r32u : PixelFormat::rgba32f, setup.samples, size);
+        check_kept_samples(target, holds_integers ? PixelFormat::r32u : PixelFormat::rgba32f, setup.samples,
+                           size);
     }
     for (const ImageView& image : {setup.depth.image, setup.cost}) {
         check_pass_image(image, size);
@@ -54,9 +57,11 @@ glm::ivec2 checked_size(const PassSetup& setup) {
     const Target& stencil = setup.stencil;
     check_pass_image(stencil.image, size);
     check_kept_samples(stencil, PixelFormat::r32u, setup.samples, size);
-    if (stencil.image && stencil.image.format != PixelFormat::r32u) throw Error("a stencil target must be r32u");
+    if (stencil.image && stencil.image.format != PixelFormat::r32u)
+        throw Error("a stencil target must be r32u");
     if (stencil.is_kept() && stencil.samples == nullptr && setup.samples > 1)
-        throw Error("a stencil that is kept with several samples needs a MultisampleImage in `stencil.samples`");
+        throw Error(
+            "a stencil that is kept with several samples needs a MultisampleImage in `stencil.samples`");
     if (size.x == 0) throw Error("a pass needs a target");
     return size;
 }

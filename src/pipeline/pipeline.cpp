@@ -52,7 +52,9 @@ private:
     };
     static constexpr int smallest_tile = 16;
 
-    static int row_shift_of(int tile_size) { return std::countr_zero(unsigned(tile_size / detail::block_size)); }
+    static int row_shift_of(int tile_size) {
+        return std::countr_zero(unsigned(tile_size / detail::block_size));
+    }
 
     PassStats run_stages(const Pass& pass) {
         using Clock = std::chrono::steady_clock;

@@ -11,8 +11,8 @@ constexpr int column_byte = 0;
 constexpr int row_byte = 1;
 constexpr int triangle_byte = 2;
 
-/// A box of up to 16 blocks is listed with one store. Element [w][i] is the column and row of the i-th block in
-/// a box that is w blocks wide, as a list entry to add to that of the box's first block.
+/// A box of up to 16 blocks is listed with one store. Element [w][i] is the column and row of the i-th block
+/// in a box that is w blocks wide, as a list entry to add to that of the box's first block.
 constexpr auto small_box_entries = [] {
     std::array<std::array<std::int32_t, block_pixels>, block_pixels + 1> entries{};
     for (int width = 1; width <= block_pixels; ++width) {
@@ -21,21 +21,23 @@ constexpr auto small_box_entries = [] {
     return entries;
 }();
 
-/// For 16 rows of blocks, the columns that one triangle may touch. Both are counted from its box's first block.
+/// For 16 rows of blocks, the columns that one triangle may touch. Both are counted from its box's first
+/// block.
 struct RowSpans {
     BlockInt first_column, column_count;
 
     TESSERA_INLINE RowSpans(const TriangleSetup& setup, int triangle, BlockInt row) {
-        // The division below is rounded. This margin, in blocks, makes sure that rounding can only add a block,
-        // which the exact test then drops.
+        // The division below is rounded. This margin, in blocks, makes sure that rounding can only add a
+        // block, which the exact test then drops.
         constexpr float margin = 0.01f;
         BlockFloat left = 0;
         BlockFloat right = setup.box.columns[triangle] - 1;
         for (const TriangleSetup::Edge& edge : setup.edges) {
             const BlockInt max_in_first_block = first_pixel_of(row) * edge.step_y[triangle] +
                                                 edge.at_origin[triangle] + edge.max_rise_in_block[triangle];
-            // The column at which a block's greatest value passes through 0. Blocks to the left of a left edge's
-            // crossing, or to the right of a right edge's, are wholly outside. A level edge limits nothing here.
+            // The column at which a block's greatest value passes through 0. Blocks to the left of a left
+            // edge's crossing, or to the right of a right edge's, are wholly outside. A level edge limits
+            // nothing here.
             const BlockFloat step_x = to_float(BlockInt(edge.step_x[triangle]));
             const BlockFloat crossing = to_float(max_in_first_block) / (step_x * -block_size);
             left = select(step_x > 0, max(left, crossing - margin), left);
@@ -60,7 +62,8 @@ std::int32_t* list_rows(const TriangleSetup& setup, int triangle, std::int32_t f
         const auto starts = (pack_bytes<BlockInt>(spans.first_column, row, 0) + first_entry).lanes();
         const auto counts = spans.column_count.lanes();
         for (int i = 0; i < std::min(block_pixels, rows - first_row); ++i) {
-            // Writing the longest possible row and keeping what is needed is quicker than a loop of varying length.
+            // Writing the longest possible row and keeping what is needed is quicker than a loop of varying
+            // length.
             for (int column = 0; column < max_columns; column += block_pixels)
                 (BlockInt::iota() + column + starts[i]).store(end + column);
             end += counts[i];
@@ -87,7 +90,8 @@ int Rasterizer::list_blocks(const TriangleSetup& setup, std::uint32_t& triangles
     const BlockInt box_sizes = BlockInt::load(box.columns.data()) * BlockInt::load(box.rows.data());
     const auto block_counts = box_sizes.lanes();
     const auto first_entries =
-        pack_bytes(BlockInt::load(box.column.data()), BlockInt::load(box.row.data()), BlockInt::iota()).lanes();
+        pack_bytes(BlockInt::load(box.column.data()), BlockInt::load(box.row.data()), BlockInt::iota())
+            .lanes();
     std::uint32_t large = triangles & (box_sizes > block_pixels).bits();
 
     std::int32_t* end = listed_.data();
@@ -126,7 +130,8 @@ int Rasterizer::list_blocks(const TriangleSetup& setup, std::uint32_t& triangles
 #pragma GCC unroll 3
         for (int e = 0; e < 3; ++e) {
             const TriangleSetup::Edge& edge = setup.edges[e];
-            edges[e] = of_triangle(edge.at_origin) + of_triangle(edge.step_x) * dx + of_triangle(edge.step_y) * dy;
+            edges[e] =
+                of_triangle(edge.at_origin) + of_triangle(edge.step_x) * dx + of_triangle(edge.step_y) * dy;
             maxima = maxima | (edges[e] + of_triangle(edge.max_rise_in_block));
         }
 

@@ -63,7 +63,8 @@ public:
     }
 
 private:
-    /// How one triangle's edge functions and depth change from a block's first pixel to each of its 16 pixels.
+    /// How one triangle's edge functions and depth change from a block's first pixel to each of its 16
+    /// pixels.
     struct PixelSteps {
         std::array<BlockInt, 3> edges;
         BlockFloat depth;

@@ -15,9 +15,10 @@ TESSERA_INLINE auto snap(Floats pixels) {
 
 /// One axis of the grid on which samples lie.
 ///
-/// With n samples a pixel, each pixel is crossed by n evenly spaced vertical grid lines and n horizontal ones,
-/// at 1/2n, 3/2n, 5/2n... of its width, and every sample lies where two of them meet. Lines are numbered from
-/// the tile's first, so line i is in pixel i / n. With one sample they run through the pixels' centres.
+/// With n samples a pixel, each pixel is crossed by n evenly spaced vertical grid lines and n horizontal
+/// ones, at 1/2n, 3/2n, 5/2n... of its width, and every sample lies where two of them meet. Lines are
+/// numbered from the tile's first, so line i is in pixel i / n. With one sample they run through the pixels'
+/// centres.
 class SampleGridAxis {
 public:
     /// The arguments are in whole pixels of screen space. Only lines from `area_start` to `area_end` count.
@@ -31,8 +32,8 @@ public:
         offset_ = spacing - 1 - line_0;
     }
 
-    /// The first line at or after a snapped coordinate, limited to the area. A triangle can only cover samples
-    /// from the least of its corners' results up to, but not including, the greatest.
+    /// The first line at or after a snapped coordinate, limited to the area. A triangle can only cover
+    /// samples from the least of its corners' results up to, but not including, the greatest.
     template <class Ints>
     [[nodiscard]] TESSERA_INLINE Ints next_line(Ints snapped) const {
         const Ints line = (snapped + offset_) >> spacing_bits_;

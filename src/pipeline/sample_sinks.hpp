@@ -53,8 +53,8 @@ private:
     float* depths_;
 };
 
-/// Fills the visibility buffer by the usual rule: the nearest surface wins, and among equally near ones the last
-/// submitted, which has the greatest id. The result is so the same in whatever order triangles arrive.
+/// Fills the visibility buffer by the usual rule: the nearest surface wins, and among equally near ones the
+/// last submitted, which has the greatest id. The result is so the same in whatever order triangles arrive.
 template <int Samples>
 class VisibilitySink {
 public:
@@ -79,9 +79,9 @@ public:
         const BlockFloat depth_before = BlockFloat::load(depths_ + at);
         const BlockInt id_before = BlockInt::load(stored_ids_ + at);
 
-        // Floats that are not negative are in the same order as their bits are as integers, and a negative depth
-        // is a negative integer, which loses. So adding 1 to the bits of the later primitive's depth turns
-        // "closer, or equal and later" into one integer comparison.
+        // Floats that are not negative are in the same order as their bits are as integers, and a negative
+        // depth is a negative integer, which loses. So adding 1 to the bits of the later primitive's depth
+        // turns "closer, or equal and later" into one integer comparison.
         const BlockInt bits = as_int(depth);
         const BlockInt rank = select(id_before < id_, bits + 1, bits);
         const BlockMask wins = covered & (rank > as_int(depth_before));
@@ -129,7 +129,8 @@ public:
         if (sample == 0) {
             const BlockMask is_front = BlockInt(primitives_[triangle]) > -1;
             pass_step_ = select(is_front, BlockInt(front_steps_.pass), BlockInt(back_steps_.pass));
-            fail_step_ = select(is_front, BlockInt(front_steps_.depth_fail), BlockInt(back_steps_.depth_fail));
+            fail_step_ =
+                select(is_front, BlockInt(front_steps_.depth_fail), BlockInt(back_steps_.depth_fail));
         }
         const std::ptrdiff_t at = sample_index(block, Samples, sample);
         const BlockMask depth_passes = passes(test_, depth, BlockFloat::load(depths_ + at));
@@ -171,9 +172,9 @@ public:
         const std::int32_t first_id = first_id_of(input.draw, input.meshlet.instance);
         for (const int lane : SetBits(lanes_)) {
             const std::int32_t primitive = input.setup.primitive[lane];
-            tile.candidates.triangles.push_back({input.meshlet.draw, input.meshlet.instance, primitive,
-                                                 first_id + without_facing(primitive),
-                                                 input.setup.depth_plane_of(lane), input.draw.program->depth_source});
+            tile.candidates.triangles.push_back(
+                {input.meshlet.draw, input.meshlet.instance, primitive, first_id + without_facing(primitive),
+                 input.setup.depth_plane_of(lane), input.draw.program->depth_source});
         }
     }
 

@@ -17,15 +17,16 @@ inline constexpr int subpixel_bits = 8;
 inline constexpr int subpixels = 1 << subpixel_bits;
 
 /// Triangles are clipped only where they reach more than this many pixels from the target's centre. Lines and
-/// points are then widened by up to half of max_thickness. Together, the two limits keep the difference of any
-/// two snapped coordinates below 2^23, on which the 32-bit edge functions in triangle_setup.cpp rely.
+/// points are then widened by up to half of max_thickness. Together, the two limits keep the difference of
+/// any two snapped coordinates below 2^23, on which the 32-bit edge functions in triangle_setup.cpp rely.
 inline constexpr float guard_band = 11264;
 inline constexpr float max_thickness = 1024;
 
 /// A tile is the square of pixels that one worker draws at a time, in memory that stays in its cache.
 inline constexpr int max_tile_size = 128;
 
-/// A tile is stored as blocks of 4 x 4 pixels, row by row. A block is tested at once, with a pixel in each lane.
+/// A tile is stored as blocks of 4 x 4 pixels, row by row. A block is tested at once, with a pixel in each
+/// lane.
 inline constexpr int block_size_bits = 2;
 inline constexpr int block_size = 1 << block_size_bits;
 inline constexpr int block_pixels = block_size * block_size;

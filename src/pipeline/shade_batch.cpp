@@ -100,10 +100,11 @@ void ShadeBatch::run_and_report(std::uint32_t draw_index, std::size_t first, std
         fill_columns(draw, primitive, instance, 0);
         const auto pixels = Int(pixels_[i]).lanes();
         const auto triangles = Int(0).lanes();
-        const PixelRun run{table_.data(),    0,          pixels.data(), triangles.data(), lane_count,
+        const PixelRun run{table_.data(), 0,         pixels.data(), triangles.data(), lane_count,
                            packet.data(), lane_count};
         program.fragments(draw, pass_->projection(), run);
-        for (int p = 0; p < plane_count(program); ++p) outputs_[plane_size_ * p + i] = packet[std::size_t{lane_count} * p];
+        for (int p = 0; p < plane_count(program); ++p)
+            outputs_[plane_size_ * p + i] = packet[std::size_t{lane_count} * p];
 
         FragmentReport report{draw_index, std::size_t(instance), std::size_t(primitive & ~back_facing_bit),
                               primitive >= 0, draw.program->varyings(draw, pass_->projection(), run)};
@@ -115,7 +116,8 @@ void ShadeBatch::run_and_report(std::uint32_t draw_index, std::size_t first, std
                 color.x = std::bit_cast<std::int32_t>(value[0]);
         }
         report.discarded = program.discards && plane(kept_plane(program.output_count))[i] == 0;
-        if (program.depth_source != DepthSource::triangle) report.depth = plane(depth_plane(program.output_count))[i];
+        if (program.depth_source != DepthSource::triangle)
+            report.depth = plane(depth_plane(program.output_count))[i];
         reports_->push_back(std::move(report));
     }
 }

@@ -26,7 +26,8 @@ TESSERA_INLINE BlockMask passes(const Stencil& stencil, BlockInt stored) {
     const auto allows = [&](StencilTest relation) {
         return BlockMask((unsigned(stencil.test) & unsigned(relation)) != 0);
     };
-    return (allows(StencilTest::less) & (reference < value)) | (allows(StencilTest::equal) & (reference == value)) |
+    return (allows(StencilTest::less) & (reference < value)) |
+           (allows(StencilTest::equal) & (reference == value)) |
            (allows(StencilTest::greater) & (reference > value));
 }
 

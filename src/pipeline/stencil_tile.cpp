@@ -6,7 +6,8 @@
 namespace tessera::detail::inline TESSERA_ISA {
 namespace {
 
-/// The bits of a NaN that is also greater than any depth when it is compared as an integer, as VisibilitySink does.
+/// The bits of a NaN that is also greater than any depth when it is compared as an integer, as VisibilitySink
+/// does.
 constexpr std::int32_t masked_depth_bits = INT32_MAX;
 
 }  // namespace
@@ -41,7 +42,8 @@ TESSERA_INLINE void StencilTile::for_each_masked(Use use) const {
     for (int row = masked_.row; row < masked_.row + masked_.rows; ++row) {
         const int first = shape_.block_at(masked_.column, row);
         const std::ptrdiff_t end = sample_index(first + masked_.columns, shape_.samples, 0);
-        for (std::ptrdiff_t at = sample_index(first, shape_.samples, 0); at != end; at += block_pixels) use(at);
+        for (std::ptrdiff_t at = sample_index(first, shape_.samples, 0); at != end; at += block_pixels)
+            use(at);
     }
 }
 

@@ -13,10 +13,10 @@ public:
     [[nodiscard]] std::int32_t* values();
     void store();
 
-    /// Lets the depth test do a stencil test's work, for draws that change no stencil value. Within `blocks`, the
-    /// depth of each sample that fails becomes NaN, against which every depth test fails. So the rasterizer's
-    /// loops need no stencil test of their own, and meshlets that lie wholly on such samples count as hidden.
-    /// Returns whether any sample passes.
+    /// Lets the depth test do a stencil test's work, for draws that change no stencil value. Within `blocks`,
+    /// the depth of each sample that fails becomes NaN, against which every depth test fails. So the
+    /// rasterizer's loops need no stencil test of their own, and meshlets that lie wholly on such samples
+    /// count as hidden. Returns whether any sample passes.
     bool mask_depths(const Stencil& stencil, const BlockRect& blocks, DepthTile& depth);
     /// Puts the real depths back.
     void unmask_depths(DepthTile& depth) const;

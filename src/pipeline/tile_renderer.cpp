@@ -66,7 +66,8 @@ void TileRenderer::render(const Pass& pass, const TileShape& shape, PassStats& s
 
 void TileRenderer::begin_colors() {
     unsigned float_targets = 0;
-    for (const BinnedMeshlet& meshlet : meshlets_) float_targets |= pass_->draws()[meshlet.draw].float_targets;
+    for (const BinnedMeshlet& meshlet : meshlets_)
+        float_targets |= pass_->draws()[meshlet.draw].float_targets;
     for (int i = 0; i < pass_->target_count(); ++i) {
         const Target& target = pass_->setup().targets[i];
         const bool blends = (float_targets >> i & 1) != 0;
@@ -118,8 +119,8 @@ void TileRenderer::draw_in_any_order(std::span<BinnedMeshlet> group) {
 }
 
 std::span<const BinnedMeshlet> TileRenderer::nearest_first(std::span<const BinnedMeshlet> group) {
-    // One counting sort puts the meshlets roughly nearest first, so that most hidden ones are found to be hidden.
-    // The picture does not depend on the order. Positive floats are in the same order as their bits.
+    // One counting sort puts the meshlets roughly nearest first, so that most hidden ones are found to be
+    // hidden. The picture does not depend on the order. Positive floats are in the same order as their bits.
     const auto key = [](const BinnedMeshlet& meshlet) {
         return std::bit_cast<std::uint32_t>(std::abs(meshlet.nearest));
     };
@@ -189,8 +190,7 @@ void TileRenderer::add_visible_spans(const WinLog::Run& run) {
             span.block = std::uint16_t(win.block);
 #pragma GCC unroll 8
             for (int sample = 0; sample < Samples; ++sample) {
-                const BlockInt stored =
-                    BlockInt::load(ids + sample_index(win.block, Samples, sample));
+                const BlockInt stored = BlockInt::load(ids + sample_index(win.block, Samples, sample));
                 span.samples[sample] = std::uint16_t((stored == id).bits());
             }
             span.summarize(Samples);

@@ -1,7 +1,7 @@
 // Every packet here holds 16 different triangles, one in each lane. Start at set_up_triangles, at the end.
 //
-// Coverage is decided in integers, from corners snapped to subpixels, so it is exact: two triangles that share
-// an edge never both cover a sample on it, and never both miss one. Depth is worked out in floats.
+// Coverage is decided in integers, from corners snapped to subpixels, so it is exact: two triangles that
+// share an edge never both cover a sample on it, and never both miss one. Depth is worked out in floats.
 #include "pipeline/triangle_setup.hpp"
 
 namespace tessera::detail::inline TESSERA_ISA {
@@ -93,15 +93,16 @@ public:
         step_x = select(counter_clockwise, y[to] - y[from], y[from] - y[to]);
         step_y = select(counter_clockwise, x[from] - x[to], x[to] - x[from]);
 
-        // The top-left rule: a sample exactly on an edge is covered only if that is a left edge (the inside is
-        // to its right) or a top edge (it is level, with the inside below). On the other edges a bias of -1 turns
-        // the 0 into a miss. E is a whole number, so the bias changes the verdict on no other sample.
+        // The top-left rule: a sample exactly on an edge is covered only if that is a left edge (the inside
+        // is to its right) or a top edge (it is level, with the inside below). On the other edges a bias of
+        // -1 turns the 0 into a miss. E is a whole number, so the bias changes the verdict on no other
+        // sample.
         const BlockMask is_left = step_x > 0;
         const BlockMask is_top = (step_x == 0) & (step_y > 0);
         const BlockInt bias = select(is_left | is_top, BlockInt(0), BlockInt(-1));
 
-        // E is evaluated in full only once, at the centre of the reference pixel. The offset from the corner to
-        // there is split into whole pixels and a fraction, so that E = 256 * from_pixels + from_fractions.
+        // E is evaluated in full only once, at the centre of the reference pixel. The offset from the corner
+        // to there is split into whole pixels and a fraction, so that E = 256 * from_pixels + from_fractions.
         // The steps are below 2^23 and the fractions at most 2^7, so `from_fractions` fits 32 bits.
         const glm::ivec2 reference_center = (tile_corner + reference_pixel) * subpixels + subpixels / 2;
         const SplitOffset dx(x[from], reference_center.x);
@@ -121,7 +122,8 @@ public:
     /// away, so this goes back to E's own scale, where the remainder counts, and divides by 256 again.
     [[nodiscard]] TESSERA_INLINE BlockInt to_sample(SampleOffset offset) const {
         // The shift turns the offset's sixteenths of a pixel into subpixels.
-        const BlockInt change = (step_x * offset.x + step_y * offset.y) << (subpixel_bits - SampleOffset::bits);
+        const BlockInt change = (step_x * offset.x + step_y * offset.y)
+                                << (subpixel_bits - SampleOffset::bits);
         return (remainder_ + change) >> subpixel_bits;
     }
 
@@ -131,13 +133,14 @@ public:
         return ((abs(step_x) + abs(step_y)) >> 1) + 1;
     }
 
-    /// The greatest change from a block's first pixel to another of its pixels: three steps along each axis on
-    /// which the function rises.
+    /// The greatest change from a block's first pixel to another of its pixels: three steps along each axis
+    /// on which the function rises.
     [[nodiscard]] TESSERA_INLINE BlockInt max_rise_to_pixel() const {
         return (max(step_x, 0) + max(step_y, 0)) * (block_size - 1);
     }
 
-    /// The greatest value at any pixel centre in the box. It is at the corner towards which the function rises.
+    /// The greatest value at any pixel centre in the box. It is at the corner towards which the function
+    /// rises.
     [[nodiscard]] TESSERA_INLINE BlockInt max_in(const BoundingBox& box) const {
         const BlockInt column = select(step_x > 0, box.columns.last, box.columns.first);
         const BlockInt row = select(step_y > 0, box.rows.last, box.rows.first);
@@ -146,9 +149,9 @@ public:
 
 private:
     /// The column and row of the reference pixel: the middle of the largest tile, whatever this tile's size.
-    /// No pixel of the tile is more than 2^6 steps from it along each axis, and those add up to less than 2^30.
-    /// So where the edge is so far away that `saturating_dot` gave up at 2^30, the value is wrong, but it keeps
-    /// the right sign over the whole tile and does not overflow.
+    /// No pixel of the tile is more than 2^6 steps from it along each axis, and those add up to less than
+    /// 2^30. So where the edge is so far away that `saturating_dot` gave up at 2^30, the value is wrong, but
+    /// it keeps the right sign over the whole tile and does not overflow.
     static constexpr int reference_pixel = max_tile_size / 2;
 
     /// The offset from one coordinate to another, in subpixels, as 256 * pixels + fraction.
@@ -169,8 +172,9 @@ private:
     BlockInt remainder_;
 };
 
-/// Stores the three edge functions. Returns which triangles may still cover a sample: one does not if its whole
-/// bounding box is outside one edge. That is the fate of most triangles smaller than a pixel that come this far.
+/// Stores the three edge functions. Returns which triangles may still cover a sample: one does not if its
+/// whole bounding box is outside one edge. That is the fate of most triangles smaller than a pixel that come
+/// this far.
 TESSERA_INLINE BlockMask set_up_edges(const SnappedCorners& corners, BlockMask counter_clockwise,
                                       const BoundingBox& box, glm::ivec2 tile_corner, int samples,
                                       TriangleSetup& out) {
@@ -214,7 +218,8 @@ struct DepthGradient {
         step_x = fma(dz[0], dy[1], -(dz[1] * dy[0])) * inverse_determinant;
         step_y = fma(dz[1], dx[0], -(dz[0] * dx[1])) * inverse_determinant;
 
-        // A triangle can gain its only area from snapping. Its gradient is then huge or NaN, so it is drawn level.
+        // A triangle can gain its only area from snapping. Its gradient is then huge or NaN, so it is drawn
+        // level.
         constexpr float steepest = 1e30f;
         const BlockMask is_usable = abs(step_x) + abs(step_y) < steepest;
         step_x = select(is_usable, step_x, 0);
@@ -237,8 +242,8 @@ TESSERA_INLINE void set_up_depth(const TrianglePacket& packet, const DepthBias& 
     const DepthGradient gradient(packet);
     const BlockFloat bias = depth_bias_of(draw_bias, gradient);
 
-    // The plane is anchored at the farthest corner, whose depth is the smallest. From a nearer corner, a small
-    // depth would be the difference of two large numbers, and would be lost in their rounding.
+    // The plane is anchored at the farthest corner, whose depth is the smallest. From a nearer corner, a
+    // small depth would be the difference of two large numbers, and would be lost in their rounding.
     const BlockFloat farthest = least_of(packet.z);
     const auto at_farthest = [&](const std::array<BlockFloat, 3>& values) {
         return select(packet.z[0] == farthest, values[0],
@@ -280,8 +285,9 @@ TESSERA_INLINE void set_up_depth(const TrianglePacket& packet, const DepthBias& 
     BlockMask kept = BlockMask::first(packet.count);
     kept &= area != 0;
     kept &= box.columns.has_samples & box.rows.has_samples;
-    // The depth test rejects what is beyond the far plane, but a bias could lift such a triangle back into view.
-    // It would then show or not by whether the geometry stage had culled its meshlet, so it always goes.
+    // The depth test rejects what is beyond the far plane, but a bias could lift such a triangle back into
+    // view. It would then show or not by whether the geometry stage had culled its meshlet, so it always
+    // goes.
     if (draw.state.depth_bias != DepthBias{}) kept &= greatest_of(packet.z) >= 0;
 
     // The triangles that lines and points were widened into always face the front.

@@ -20,7 +20,8 @@ void Visibility::draw_deferred(const BinnedMeshlet& meshlet) {
     const Draw& draw = pass_->draws()[meshlet.draw];
     const bool nearest_wins =
         competes_by_depth(draw) && can_be_occluded(draw) && draw.program->coverage == nullptr;
-    if (nearest_wins && (pass_->target_count() == 0 || !draw.writes_color)) return rasterize<DepthSink>(meshlet);
+    if (nearest_wins && (pass_->target_count() == 0 || !draw.writes_color))
+        return rasterize<DepthSink>(meshlet);
 
     tile_.depth.need_ids();
     const auto first_win = std::uint32_t(tile_.log.wins.size());
@@ -65,7 +66,8 @@ void Visibility::rasterize(const BinnedMeshlet& meshlet) {
         with_sample_count(tile_.shape.samples, [&]<int Samples>() {
             rasterize_packet<Samples, Sink<Samples>>({draw, meshlet, setup_, triangles}, scissor);
         });
-        // Large cut-out triangles enter the buffer before their meshlet is done, so that they can hide the next.
+        // Large cut-out triangles enter the buffer before their meshlet is done, so that they can hide the
+        // next.
         const bool fills_a_batch =
             tile_.candidates.fragments.size() > ShadeBatch::preferred_pixels / block_pixels;
         if (fills_a_batch && draw.path == DrawPath::deferred) commit_candidates(meshlet.draw);

@@ -38,7 +38,8 @@ private:
     template <int Samples, class Sink>
     void rasterize_packet(const SinkInput& input, const TileScissor& scissor);
 
-    /// Runs the draw's coverage function, if any, on the candidates from `first` on, and drops what it cuts out.
+    /// Runs the draw's coverage function, if any, on the candidates from `first` on, and drops what it cuts
+    /// out.
     void apply_coverage(std::uint32_t draw, std::size_t first);
     /// Lets a draw's opaque candidates into the visibility buffer, and forgets them.
     void commit_candidates(std::uint32_t draw);

@@ -48,7 +48,9 @@ struct KindOfShader : Paint {
 };
 
 struct CoverageShader : KindOfShader<ShaderKind::plain> {
-    static Mask coverage(const Fragment<Varyings>& in) { return !is_hole(in.x(), in.y(), in.primitive_index()); }
+    static Mask coverage(const Fragment<Varyings>& in) {
+        return !is_hole(in.x(), in.y(), in.primitive_index());
+    }
 };
 
 void record(Pass& pass, const Mesh& mesh, const FlatDraw& draw) {
@@ -117,12 +119,15 @@ DrawState random_state(Random& random) {
     if (one_in(random, 4)) state.blend_order = BlendOrder::submitted;
     if (one_in(random, 5)) state.color_write = Channels(one_in(random, 3) ? 0 : random.integer(0, 15));
     if (one_in(random, 6))
-        state.per_target[1] = {one_in(random, 2) ? Blend::none : random_blend(random), Channels(random.integer(0, 15))};
+        state.per_target[1] = {one_in(random, 2) ? Blend::none : random_blend(random),
+                               Channels(random.integer(0, 15))};
     state.blend_constant = {random.point(0, 1), random.real(0, 1)};
 
     switch (random.integer(0, 7)) {
         case 0:
-        case 1: state.stencil = {StencilTest(random.integer(1, 6)), std::uint8_t(random.integer(0, 1))}; break;
+        case 1:
+            state.stencil = {StencilTest(random.integer(1, 6)), std::uint8_t(random.integer(0, 1))};
+            break;
         case 2:
             state.cull = Cull::none;
             state.stencil = {StencilTest(random.integer(1, 6)), 0};
@@ -176,9 +181,12 @@ struct TrialResult {
           depth(trial.size.x, trial.size.y, PixelFormat::r32f),
           stencil(trial.size.x, trial.size.y, trial.samples, PixelFormat::r32u) {
         MultisampleImage depth_samples(trial.size.x, trial.size.y, trial.samples, PixelFormat::r32f);
-        std::vector color_samples(targets, MultisampleImage(trial.size.x, trial.size.y, trial.samples, PixelFormat::rgba32f));
+        std::vector color_samples(
+            targets, MultisampleImage(trial.size.x, trial.size.y, trial.samples, PixelFormat::rgba32f));
         const bool keeps = std::ranges::any_of(trial.draws, &FlatDraw::starts_pass);
-        PassSetup setup{.depth = {.image = depth.view(), .clear = glm::vec4(trial.clear_depth), .samples = keeps ? &depth_samples : nullptr},
+        PassSetup setup{.depth = {.image = depth.view(),
+                                  .clear = glm::vec4(trial.clear_depth),
+                                  .samples = keeps ? &depth_samples : nullptr},
                         .samples = trial.samples,
                         .view = pixel_view(trial.size.x, trial.size.y),
                         .stencil = {.clear = glm::vec4(float(trial.clear_stencil)), .samples = &stencil}};
@@ -190,7 +198,8 @@ struct TrialResult {
         for (const FlatDraw& draw : trial.draws) {
             if (draw.starts_pass) {
                 pipeline.run(pass);
-                setup.targets[0].load = setup.targets[1].load = setup.depth.load = setup.stencil.load = Load::keep;
+                setup.targets[0].load = setup.targets[1].load = setup.depth.load = setup.stencil.load =
+                    Load::keep;
                 pass.reset(setup);
             }
             record(pass, meshes.emplace_back(mesh_of(draw)), draw);
@@ -225,13 +234,15 @@ void check_against_reference(const Trial& trial) {
             std::array sums = {glm::dvec4(0), glm::dvec4(0)};
             float farthest = 2;
             for (int s = 0; s < trial.samples; ++s) {
-                const ReferenceSample sample(trial.draws, sample_position(x, y, trial.samples, s), trial.clear_depth,
-                                             trial.clear_stencil, clamps);
-                for (int t = 0; t < 2; ++t) sums[t] += clamps ? glm::clamp(sample.colors[t], 0.0, 1.0) : sample.colors[t];
+                const ReferenceSample sample(trial.draws, sample_position(x, y, trial.samples, s),
+                                             trial.clear_depth, trial.clear_stencil, clamps);
+                for (int t = 0; t < 2; ++t)
+                    sums[t] += clamps ? glm::clamp(sample.colors[t], 0.0, 1.0) : sample.colors[t];
                 farthest = std::min(farthest, sample.depth);
                 stencil_error.add(result.stencil[s].at<std::uint32_t>(x, y), sample.stencil);
             }
-            for (int t = 0; t < 2; ++t) color_error.add(result.color(t, x, y), sums[t] / double(trial.samples));
+            for (int t = 0; t < 2; ++t)
+                color_error.add(result.color(t, x, y), sums[t] / double(trial.samples));
             depth_error.add(result.depth.at<float>(x, y), farthest);
         }
     }
@@ -284,8 +295,12 @@ TEST_CASE("any sequence of depth, stencil and blend states matches drawing in or
         Random random(seed);
         // The wide one crosses tiles, and the small one piles up more layers.
         const glm::ivec2 size = seed % 5 == 0 ? glm::ivec2(135, 10) : glm::ivec2(30, 10);
-        Trial trial{{}, size, sample_counts[seed % 3], one_in(random, 2) ? 0 : 0.25f,
-                    std::array{0, 1, 254}[random.integer(0, 2)], PixelFormat::rgba15};
+        Trial trial{{},
+                    size,
+                    sample_counts[seed % 3],
+                    one_in(random, 2) ? 0 : 0.25f,
+                    std::array{0, 1, 254}[random.integer(0, 2)],
+                    PixelFormat::rgba15};
         DrawState state;
         for (int i = 0; i < 8; ++i) {
             if (!one_in(random, 4)) state = random_state(random);

@@ -49,7 +49,8 @@ struct FlatDraw {
                (target(0).color_write | target(1).color_write) != Channels::none;
     }
     [[nodiscard]] bool is_sorted() const {
-        const bool changes_stencil = state.stencil.pass != StencilOp::keep || state.stencil.depth_fail != StencilOp::keep;
+        const bool changes_stencil =
+            state.stencil.pass != StencilOp::keep || state.stencil.depth_fail != StencilOp::keep;
         return blends() && writes_color() && state.blend_order == BlendOrder::farthest_first &&
                state.depth_test != DepthTest::always && !changes_stencil && !state.back_stencil;
     }
@@ -63,15 +64,16 @@ public:
     int stencil;
 
     /// `position` is in sixteenths of a pixel. `clamps` says that the targets hold no floats.
-    ReferenceSample(const std::vector<FlatDraw>& draws, glm::ivec2 position, float clear_depth, int clear_stencil,
-                    bool clamps)
+    ReferenceSample(const std::vector<FlatDraw>& draws, glm::ivec2 position, float clear_depth,
+                    int clear_stencil, bool clamps)
         : depth(clear_depth), stencil(clear_stencil), clamps_(clamps) {
         const glm::ivec2 pixel = position / 16;
         const FlatDraw* last = nullptr;
         for (const FlatDraw& draw : draws) {
             if (last != nullptr && !are_sorted_together(*last, draw)) blend_layers();
             last = &draw;
-            if (draw.state.scissor && draw.state.scissor->intersect({pixel.x, pixel.y, 1, 1}).empty()) continue;
+            if (draw.state.scissor && draw.state.scissor->intersect({pixel.x, pixel.y, 1, 1}).empty())
+                continue;
             for (int i = 0; i < int(draw.triangles.size()); ++i) {
                 if (draw.triangles[i].shape.covers(position)) add(draw, i, pixel);
             }
@@ -105,7 +107,8 @@ private:
         if (draw.shader == ShaderKind::depth) z = own;
         if (draw.shader == ShaderKind::farther_depth) z = std::min(z, own);
 
-        const Stencil face = triangle.faces_front() ? state.stencil : state.back_stencil.value_or(state.stencil);
+        const Stencil face =
+            triangle.faces_front() ? state.stencil : state.back_stencil.value_or(state.stencil);
         if (!passes(face)) return apply(face, face.fail);
         if (!passes(state.depth_test, z)) return apply(face, face.depth_fail);
         apply(face, face.pass);
@@ -157,7 +160,8 @@ private:
 
     void blend_layers() {
         for (const Layer& layer : layers_) {
-            if (layer.draw->writes_depth() && passes(layer.draw->state.depth_test, layer.depth)) depth = layer.depth;
+            if (layer.draw->writes_depth() && passes(layer.draw->state.depth_test, layer.depth))
+                depth = layer.depth;
         }
         std::ranges::stable_sort(layers_, {}, &Layer::depth);
         for (const Layer& layer : layers_) blend(layer);
@@ -169,8 +173,11 @@ private:
             const auto [blend, channels] = layer.draw->target(t);
             const glm::dvec4& own = layer.color;
             const glm::dvec4 source = t == 0 ? own : glm::dvec4(own.a, own.b, own.g, own.r);
-            const bool keeps_range = channels == Channels::all && (blend == Blend::alpha || blend == Blend::additive);
-            const auto limited = [&](const glm::dvec4& c) { return clamps_ && !keeps_range ? glm::clamp(c, 0.0, 1.0) : c; };
+            const bool keeps_range =
+                channels == Channels::all && (blend == Blend::alpha || blend == Blend::additive);
+            const auto limited = [&](const glm::dvec4& c) {
+                return clamps_ && !keeps_range ? glm::clamp(c, 0.0, 1.0) : c;
+            };
             const glm::dvec4 behind = limited(colors[t]);
             const glm::dvec4 constant = layer.draw->state.blend_constant;
             const glm::dvec4 result = limited({glm::dvec3(evaluate(blend.rgb, source, behind, constant)),
@@ -185,8 +192,8 @@ private:
         using V = glm::dvec4;
         const V saturated(glm::dvec3(std::min(s.a, 1 - d.a)), 1);
         // In the order of BlendFactor, and of BlendOp.
-        const std::array factors = {V(0), V(1), s, 1.0 - s, V(s.a), V(1 - s.a), d, 1.0 - d, V(d.a), V(1 - d.a),
-                                    k, 1.0 - k, V(k.a), V(1 - k.a), saturated};
+        const std::array factors = {V(0),   V(1),       s, 1.0 - s, V(s.a), V(1 - s.a), d,        1.0 - d,
+                                    V(d.a), V(1 - d.a), k, 1.0 - k, V(k.a), V(1 - k.a), saturated};
         const V a = s * factors[int(equation.source)];
         const V b = d * factors[int(equation.destination)];
         return std::array{a + b, a - b, b - a, glm::min(s, d), glm::max(s, d)}[int(equation.op)];

@@ -8,7 +8,8 @@ namespace {
 
 View slanted_view() { return {look_at({0, 3, 4}, {0, 0, 0}), perspective(50, 1.5f, 0.1f)}; }
 
-/// A ball of radius 8 pixels in `pixel_view`, cut from a square in front of it. It counts the packets it shades.
+/// A ball of radius 8 pixels in `pixel_view`, cut from a square in front of it. It counts the packets it
+/// shades.
 template <class Depth>
 struct Ball {
     struct Outputs {
@@ -65,7 +66,8 @@ TEST_CASE("a depth prepass followed by an equal test gives the picture of one pa
         setup.depth.samples = nullptr;
         pass.reset(setup);
         if (samples == 1) continue;
-        CHECK_THROWS_WITH(pass.draw(ring, Paint{}, {.depth_test = DepthTest::equal}), ContainsSubstring("MultisampleImage"));
+        CHECK_THROWS_WITH(pass.draw(ring, Paint{}, {.depth_test = DepthTest::equal}),
+                          ContainsSubstring("MultisampleImage"));
     }
 }
 
@@ -150,7 +152,8 @@ TEST_CASE("float targets blend without limits, and an integer target takes the t
 
 TEST_CASE("linear depth and a pass's depth convert both ways, and one is refused in place of the other") {
     const Mesh wall({{{-1, -1, -5}, {1, -1, -5}, {0, 1, -5}}, {0, 1, 2}});
-    for (const glm::mat4& lens : {perspective(40, 1, 0.5f), perspective(40, 1, 1, 9), orthographic(-2, 2, -2, 2, 1, 9)}) {
+    for (const glm::mat4& lens :
+         {perspective(40, 1, 0.5f), perspective(40, 1, 1, 9), orthographic(-2, 2, -2, 2, 1, 9)}) {
         const View view{glm::mat4(1), lens};
         Canvas canvas(16, 16);
         Pass pass(canvas.setup(view));

@@ -92,7 +92,8 @@ struct PixelRun {
     const std::int32_t* pixels;
     const std::int32_t* triangles;
     int count;
-    /// Plane p starts at outputs + p * plane_size. Channel c of the output for target t goes to plane 4 t + c.
+    /// Plane p starts at outputs + p * plane_size. Channel c of the output for target t goes to plane 4 t +
+    /// c.
     float* outputs;
     std::size_t plane_size;
 };

@@ -104,11 +104,12 @@ struct Kernels {
                                            const PixelRun& run) {
         for (int i = 0; i < run.count; i += lane_count) {
             Varyings values;
-            with_outputs(shader_of(draw).fragment(Fragment<Varyings>(draw, projection, run, i, values)),
-                         [&](const auto&... outputs) __attribute__((always_inline)) {
-                             OutputWriter<StoresColors> write{run.outputs + i, run.plane_size, OutputCount};
-                             (write(outputs), ...);
-                         });
+            with_outputs(
+                shader_of(draw).fragment(Fragment<Varyings>(draw, projection, run, i, values)),
+                [&](const auto&... outputs) __attribute__((always_inline)) {
+                    OutputWriter<StoresColors> write{run.outputs + i, run.plane_size, OutputCount};
+                    (write(outputs), ...);
+                });
         }
     }
 

@@ -1,4 +1,5 @@
-// A draw's stencil and blend state, in the form that the tile stage reads. Pass builds it; users have no need to.
+// A draw's stencil and blend state, in the form that the tile stage reads. Pass builds it; users have no need
+// to.
 #pragma once
 
 #include <array>

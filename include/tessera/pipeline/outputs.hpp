@@ -69,9 +69,10 @@ concept OptionalOutputs = Struct::optional_outputs;
 
 template <class... Outputs>
 struct OutputTypes {
-    static_assert(((TargetOutput<Outputs> || DiscardOutput<Outputs> || DepthOutput<Outputs>)&&...),
-                  "A fragment function returns Vec4, Vec3, Vec2, Float or Int, or a struct of those, which may "
-                  "also have a Discard and a FragmentDepth or FartherDepth.");
+    static_assert(
+        ((TargetOutput<Outputs> || DiscardOutput<Outputs> || DepthOutput<Outputs>)&&...),
+        "A fragment function returns Vec4, Vec3, Vec2, Float or Int, or a struct of those, which may "
+        "also have a Discard and a FragmentDepth or FartherDepth.");
     static_assert((0 + ... + int{DiscardOutput<Outputs>}) <= 1 && (0 + ... + int{DepthOutput<Outputs>}) <= 1,
                   "A fragment function has at most one Discard and one depth among its outputs.");
 

@@ -41,7 +41,8 @@ public:
     void reset(const PassSetup& setup);
 
     /// Draws the mesh once for each instance. Throws Error if the shader's outputs do not suit the targets,
-    /// if it tests for equal depths against samples that were not kept, or if the pass would hold more than 2^32 - 2 primitives.
+    /// if it tests for equal depths against samples that were not kept, or if the pass would hold more than
+    /// 2^32 - 2 primitives.
     template <InstanceArray Instances, class S>
     void draw(const Mesh& mesh, Instances&& instances, const S& shader, const DrawState& state = {}) {
         if constexpr (check_shader<S>()) {

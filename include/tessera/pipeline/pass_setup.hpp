@@ -24,8 +24,8 @@ struct Target {
     /// Blending and resolving over a transparent clear colour leave colours multiplied by alpha.
     /// This divides it out again, as PNG files expect.
     bool unpremultiply = false;
-    /// Receives every sample, as it was before Pass::finish and clamping. With Load::keep, the pass starts from
-    /// these and not from `image`. Depth and stencil targets that have them need no image.
+    /// Receives every sample, as it was before Pass::finish and clamping. With Load::keep, the pass starts
+    /// from these and not from `image`. Depth and stencil targets that have them need no image.
     MultisampleImage* samples = nullptr;
 
     [[nodiscard]] bool is_used() const { return image || samples != nullptr; }

@@ -33,8 +33,8 @@ enum class StencilOp : std::uint8_t {
 struct Stencil {
     StencilTest test = StencilTest::always;
     std::uint8_t reference = 0;
-    /// What happens to the value where both tests pass; where the stencil test passes but the depth test fails;
-    /// and where the stencil test fails.
+    /// What happens to the value where both tests pass; where the stencil test passes but the depth test
+    /// fails; and where the stencil test fails.
     StencilOp pass = StencilOp::keep;
     StencilOp depth_fail = StencilOp::keep;
     StencilOp fail = StencilOp::keep;
