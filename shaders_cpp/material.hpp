@@ -75,6 +75,8 @@ struct Material {
     glm::vec3 fresnel_r0{0.04f};
 
     // For any model.
+    /// How much of its light is the scene's own mirror image, from 0 to 1. The mesh must be flat, or a slab.
+    float mirror = 0;
     /// In pixels of a picture 720 high. See-through materials have no outline.
     float outline_width = 0;
     glm::vec3 outline_color{0};
@@ -113,7 +115,7 @@ struct Material {
             field("metallic_roughness_map", &Material::metallic_roughness_map, data_texture, "Metal, rough"),
             field("fresnel_r0", &Material::fresnel_r0, {.low = 0, .high = 1, .is_color = true},
                   "Reflectance"),
-            field("outline_width", &Material::outline_width, non_negative.with_slider(0, 8), "Outline"),
+            field("mirror", &Material::mirror, zero_to_one), field("outline_width", &Material::outline_width, non_negative.with_slider(0, 8), "Outline"),
             field("outline_color", &Material::outline_color, color), field("rim", &Material::rim, color),
             field("rim_power", &Material::rim_power, non_negative),
             field("fresnel_rim", &Material::fresnel_rim, color),

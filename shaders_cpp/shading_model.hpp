@@ -20,6 +20,8 @@
 #include <variant>
 #include <vector>
 
+#include <glm/vec3.hpp>
+
 #include <tessera/shaders/texture_map.hpp>
 #include <tessera/simd/instruction_set.hpp>
 

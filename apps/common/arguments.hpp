@@ -39,6 +39,7 @@ inline constexpr auto key_options = std::to_array<KeyOption>({
     {"--environment", "environment", "FILE|studio|none", "A panorama that lights pbr materials"},
     {"--sky", "environment.sky", "", "Show the environment behind the scene", "true"},
     {"--no-sky", "environment.sky", "", "Show the background colour instead", "false"},
+    {"--bloom", "bloom", "", "A glow around whatever is brighter than white", "true"},
     {"--ssao", "ssao", "", "Screen-space ambient occlusion, at half resolution", "true"},
     {"--ssao-full", "ssao.half_resolution", "", "The same at full resolution", "false"},
     {"--baked-ao", "baked_ao", "", "Ambient occlusion cast as rays from each vertex", "true"},

@@ -106,6 +106,8 @@ std::vector<SuiteEntry> effect_entries() {
         {"effect-pbr-environment", still_life_with(use_pbr), prepare_panorama},
         {"effect-pbr-anisotropy", still_life_with(use_brushed_metal), prepare_panorama},
         {"effect-pbr-clearcoat", still_life_with(use_clearcoat), prepare_panorama},
+        {"effect-bloom", still_life_with([](Scene& scene) { scene.bloom.emplace(); })},
+        {"effect-mirror", still_life_with([](Scene& scene) { scene.objects.front().material.set(&Material::mirror, 0.3f); })},
         {"effect-sky", still_life_with(show_sky), prepare_panorama},
         {"effect-reflections", still_life_with(add_reflections), prepare_panorama},
         {"effect-probe-baked", still_life_with(add_probe), prepare_probes},

@@ -46,7 +46,7 @@ View fit_shadow(const Light& light, const Bounds& scene) {
 Setting setting_of(const Scene& scene, std::string_view own_glsl) {
     if (scene.samples == 8) throw Error("8 samples");
     if (scene.background.a < 1 || scene.ground) throw Error("a see-through background or ground");
-    if (scene.ssao || !scene.probes.empty() || !scene.post_processes.empty())
+    if (scene.ssao || scene.bloom || !scene.probes.empty() || !scene.post_processes.empty())
         throw Error("SSAO, probes or post-processes");
     if (scene.anisotropic_filtering > 1) throw Error("anisotropic filtering");
     if (scene.tone_mapping == ToneMapping::aces) throw Error("ACES tone mapping");

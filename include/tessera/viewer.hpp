@@ -3,8 +3,6 @@
 
 #include <vector>
 
-#include <glm/vec3.hpp>
-
 #include <tessera/shaders/shading_model.hpp>
 
 namespace tessera {

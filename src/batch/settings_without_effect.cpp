@@ -26,7 +26,7 @@ std::vector<std::string> settings_without_effect(const Scene& scene, const Stage
     const auto warn_if = [&](bool is_idle, const char* warning) {
         if (is_idle) warnings.emplace_back(warning);
     };
-    warn_if(scene.ground && !has_shadow,
+    warn_if(scene.ground && !has_shadow && scene.ground->reflection == 0,
             "the ground has no effect, since no light casts a shadow; give a light \"shadow\": true");
     // A sky that was asked for is reason enough for an environment.
     warn_if(scene.environment && environment && !takes_environment && !asks_for_sky,

@@ -62,9 +62,9 @@ Rect beam_area(const Light& light, float length, const Pass& pass) {
 
 }  // namespace
 
-PassStats FrameLights::prepare(const Scene& scene, const Stage& stage, const View& view, Pipeline& pipeline,
+PassStats FrameLights::prepare(const Scene& scene, const Stage& stage, const View& view, const View& camera, Pipeline& pipeline,
                                Lighting& lighting) {
-    choose_lights(scene, stage, view);
+    choose_lights(scene, stage, camera);
     shadow_maps_.start_frame(stage, pipeline);
     lighting_ = &lighting;
     scene_bounds_ = stage.bounds();
@@ -79,7 +79,7 @@ PassStats FrameLights::prepare(const Scene& scene, const Stage& stage, const Vie
         return light.shadow.has_value();
     });
     if (any_shadow) {
-        if (scene.ground) place_ground(*resolve_ground(scene, stage), resolve_up(scene), stage);
+        if (scene.ground) place_ground(scene, stage);
         receivers.box.add(ground_shadows_);
         // The ground is not clipped by the near and far planes, which are fitted to the objects.
         receivers.planes = scene.ground ? side_planes(view) : frustum_planes(view);
@@ -106,15 +106,14 @@ void FrameLights::choose_lights(const Scene& scene, const Stage& stage, const Vi
     check_lights(lights_);
 }
 
-void FrameLights::place_ground(const Ground& ground, UpAxis up_axis, const Stage& stage) {
-    const int up = ground_up_ = int(up_axis);
-    const float height =
-        ground.height ? float(*ground.height - stage.origin()[up]) : stage.tight_bounds().min[up];
+void FrameLights::place_ground(const Scene& scene, const Stage& stage) {
+    const int up = ground_up_ = int(resolve_up(scene));
+    const float height = ground_height(scene, stage);
     for (const Light& light : lights_) {
         if (light.shadow) ground_shadows_.add(shadow_on_ground(light, stage.bounds(), up, height));
     }
     if (!ground_shadows_.is_finite()) ground_shadows_ = {};
-    ground_opacity_ = ground.opacity;
+    ground_opacity_ = resolve_ground(scene, stage).value().opacity;
 }
 
 PassStats FrameLights::draw_effects(Pass& pass) {

@@ -14,8 +14,9 @@ namespace tessera::detail::inline TESSERA_ISA {
 class FrameLights {
 public:
     /// Sets the lights and the ambient light of `lighting`, which then points into this object until the next
-    /// call. Shadow maps hold only what `view` can see. Returns what drawing them cost.
-    PassStats prepare(const Scene& scene, const Stage& stage, const View& view, Pipeline& pipeline,
+    /// call. Shadow maps hold only what `view` can see. Lights in camera space follow `camera`.
+    /// Returns what drawing the maps cost.
+    PassStats prepare(const Scene& scene, const Stage& stage, const View& view, const View& camera, Pipeline& pipeline,
                       Lighting& lighting);
 
     /// Adds the ground's shadows and the spots' beams to a pass of that view, after its objects.
@@ -32,7 +33,7 @@ private:
     };
 
     void choose_lights(const Scene& scene, const Stage& stage, const View& view);
-    void place_ground(const Ground& ground, UpAxis up_axis, const Stage& stage);
+    void place_ground(const Scene& scene, const Stage& stage);
     void draw_ground(Pass& pass) const;
     void draw_beams(Pass& pass);
 

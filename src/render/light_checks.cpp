@@ -26,10 +26,9 @@ void require_of_light(bool holds, std::size_t index, const char* what) {
 }
 
 void check_numbers(const Light& light, std::size_t index) try {
-    const auto check_law = [](const auto& law) { check_fields(law); };
     check_fields(light);
-    std::visit(check_law, light.falloff);
-    std::visit(check_law, light.cone);
+    std::visit([](const auto& law) { check_fields(law, "its falloff"); }, light.falloff);
+    std::visit([](const auto& law) { check_fields(law, "its cone"); }, light.cone);
 } catch (const Error& error) {
     throw error.within("light " + std::to_string(index));
 }

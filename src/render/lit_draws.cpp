@@ -6,6 +6,7 @@
 #include <tessera/shaders/vertex_light_shader.hpp>
 #include <tessera/shaders/without_normals.hpp>
 
+#include "render/frame_mirrors.hpp"
 #include "render/material_draws.hpp"
 
 namespace tessera::detail::inline TESSERA_ISA {
@@ -85,12 +86,13 @@ bool is_bare_point_cloud(const StagedBatch& batch) {
            !batch.material->albedo_map;
 }
 
-void draw_view(Pass& pass, const Stage& stage, const Lighting& lighting, const Sky& sky) {
+void draw_view(Pass& pass, const Stage& stage, const Lighting& lighting, const Sky& sky, const FrameMirrors* mirrors) {
     record_batches(pass, stage, [&](Pass& part, const StagedBatch& batch) {
         if (batch.material->alpha != AlphaMode::blend && alpha_test_of(batch) != AlphaTest::always_fails)
             draw_batch(part, batch, lighting, Blend::none);
     });
     if (sky.map != nullptr) draw_sky(pass, *sky.map, sky.blur, lighting.tone_mapping_gain);
+    if (mirrors != nullptr) mirrors->draw(pass);
     record_batches(pass, stage, [&](Pass& part, const StagedBatch& batch) {
         if (batch.material->alpha == AlphaMode::blend) draw_batch(part, batch, lighting, Blend::alpha);
     });

@@ -53,7 +53,7 @@ CubeMap ProbeCamera::draw(const Probe& probe, const Surroundings* surroundings, 
     std::array<const Texture*, 6> faces{};
     for (std::size_t face = 0; face < faces.size(); ++face) {
         const View view = face_view(cube_faces[face], stage_.from_world(probe.position), stage_.bounds());
-        stats += lights_.prepare(scene_, stage_, view, pipeline, lighting_);
+        stats += lights_.prepare(scene_, stage_, view, view, pipeline, lighting_);
         lighting_.surroundings = surroundings;
 
         Texture& image = sized(images_[face], glm::ivec2(probe.size), PixelFormat::rgba32f);

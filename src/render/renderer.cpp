@@ -1,4 +1,4 @@
-// A frame in order: stage the scene; draw its probes, shadow maps and ambient occlusion; draw what the camera
+// A frame in order: stage the scene; draw its probes, shadow maps, ambient occlusion and mirrors; draw what the camera
 // sees; then post-process and tone-map that.
 #include <chrono>
 #include <cmath>
@@ -9,12 +9,14 @@
 #include <tessera/render/renderer.hpp>
 #include <tessera/scene/baked_occlusion.hpp>
 #include <tessera/scene/framing.hpp>
+#include <tessera/shaders/bloom.hpp>
 #include <tessera/shaders/tone_mapping.hpp>
 #include <tessera/simd/portable_math.hpp>
 
 #include "pipeline/arena.hpp"
 #include "render/depth_cue.hpp"
 #include "render/frame_lights.hpp"
+#include "render/frame_mirrors.hpp"
 #include "render/frame_renderer.hpp"
 #include "render/frame_surroundings.hpp"
 #include "render/material_draws.hpp"
@@ -150,7 +152,7 @@ private:
     void prepare_lighting(const Scene& scene, const View& view, glm::ivec2 size) {
         if (scene.ground) check_fields(*scene.ground, "the ground");
         stats_.camera += surroundings_.prepare(scene, stage_, view, pipeline_);
-        stats_.shadows += lights_.prepare(scene, stage_, view, pipeline_, lighting_);
+        stats_.shadows += lights_.prepare(scene, stage_, view, view, pipeline_, lighting_);
         lighting_.surroundings = surroundings_.surroundings();
         lighting_.depth_cue = scene.lights ? glm::vec4(0) : detail::fit_depth_cue(stage_, view);
         lighting_.screen_occlusion = nullptr;
@@ -173,39 +175,55 @@ private:
 
     void draw_color(const Scene& scene, const View& view, const Outputs& outputs) {
         DisplayTransform display = display_transform_of(scene, stage_);
+        const bool post_processes = !scene.post_processes.empty() || scene.bloom;
         // A curve over the whole picture would change unlit colours too, which the scene did not ask for.
         // Post-processes, though, are promised the light before any curve.
         lighting_.tone_mapping_gain.reset();
-        if (!scene.tone_mapping && display.curve != ToneMapping::none && scene.post_processes.empty() &&
-            detail::has_unlit_surfaces(stage_)) {
+        if (!scene.tone_mapping && display.curve != ToneMapping::none && !post_processes && (detail::has_unlit_surfaces(stage_) || !scene.overlays.empty())) {
             display.curve = ToneMapping::none;
             lighting_.tone_mapping_gain = display.gain;
         }
-        const bool transforms_samples = display.changes_light() || !scene.post_processes.empty();
+        const bool transforms_samples = display.changes_light() || post_processes;
         const Target picture{outputs.color, transforms_samples ? glm::vec4(0) : display.background,
                              Load::clear, scene.background.a < 1};
         const Target target =
-            scene.post_processes.empty()
+            !post_processes
                 ? picture
                 : Target{detail::sized(light_[0], size_of(outputs.color), PixelFormat::rgba32f).view()};
 
+        stats_.camera += mirrors_.prepare(scene, stage_, view, size_of(outputs.color), lighting_, surroundings_.sky(), pipeline_);
         pass_.reset({.targets = {target}, .samples = scene.samples, .view = view, .cost = outputs.cost});
-        if (transforms_samples && scene.post_processes.empty()) pass_.finish(display);
-        detail::draw_view(pass_, stage_, lighting_, surroundings_.sky());
+        if (transforms_samples && !post_processes) pass_.finish(display);
+        detail::draw_view(pass_, stage_, lighting_, surroundings_.sky(), &mirrors_);
         stats_.camera += lights_.draw_effects(pass_);
+        for (const Overlay& overlay : scene.overlays) {
+            if (!overlay) throw Error("an overlay is empty");
+            overlay(pass_, stage_);
+        }
         stats_.camera += pipeline_.run(pass_);
-        if (!scene.post_processes.empty()) post_process(scene.post_processes, view, display, picture);
+        if (!scene.post_processes.empty()) post_process(scene, view, display, picture);
+        if (scene.bloom) add_bloom(*scene.bloom, display, picture);
+    }
+
+    void add_bloom(const Bloom& bloom, const DisplayTransform& display, const Target& picture) {
+        check_fields(bloom, "bloom");
+        const Texture& light = light_[0].value();
+        stats_.camera += bloom_.build(light, bloom.threshold / display.gain, bloom.radius * float(light.height()), pipeline_);
+        pass_.reset({.targets = {picture}});
+        bloom_.draw(pass_, light, bloom.strength, display.gain);
+        pass_.finish(display);
+        stats_.camera += pipeline_.run(pass_);
     }
 
     /// Each step reads one of two textures and draws into the other; the last draws the picture.
-    void post_process(std::span<const PostProcess> steps, const View& view, const DisplayTransform& display,
+    void post_process(const Scene& scene, const View& view, const DisplayTransform& display,
                       const Target& picture) {
         Texture& depth = detail::sized(depth_, size_of(picture.image), PixelFormat::r32f);
         Texture& normals = detail::sized(normals_, size_of(picture.image), PixelFormat::rgba32f);
         draw_data({{{{depth.view()}, {normals.view()}}}}, view);
-        for (const PostProcess& step : steps) {
+        for (const PostProcess& step : scene.post_processes) {
             if (!step) throw Error("a post-process is empty");
-            const bool is_last = &step == &steps.back();
+            const bool is_last = &step == &scene.post_processes.back() && !scene.bloom;
             const Target target =
                 is_last
                     ? picture
@@ -236,9 +254,11 @@ private:
     const Scene* staged_ = nullptr;
     detail::FrameLights lights_;
     detail::FrameSurroundings surroundings_;
+    detail::FrameMirrors mirrors_;
     ScreenOcclusion occlusion_;
+    BloomPyramid bloom_;
     Lighting lighting_;
-    /// Only for post-processes.
+    /// Only for post-processes and bloom.
     std::array<std::optional<Texture>, 2> light_;
     std::optional<Texture> depth_, normals_;
     FrameStats stats_;

@@ -109,6 +109,12 @@ std::optional<Ground> resolve_ground(const Scene& scene, const Stage& stage) {
     return ground;
 }
 
+float ground_height(const Scene& scene, const Stage& stage) {
+    const int up = int(resolve_up(scene));
+    const std::optional<double>& given = scene.ground.value().height;
+    return given ? float(*given - stage.origin()[up]) : stage.tight_bounds().min[up];
+}
+
 void fix_lighting(Scene& scene, const Stage& stage) {
     if (scene.lights) return;
     std::vector<Light> lights;

@@ -56,8 +56,11 @@ std::pair<float, float> depth_range(const Camera& camera, const PictureEdges& ed
 }
 
 /// Reversed float depth is precise at every distance, so the planes can be generous.
-void choose_planes(Camera& camera, const PictureEdges& edges, const Stage& stage) {
-    const Bounds bounds = stage.bounds().empty() ? Bounds{glm::vec3(-1), glm::vec3(1)} : stage.bounds();
+void choose_planes(Camera& camera, const PictureEdges& edges, const Scene& scene, const Stage& stage) {
+    Bounds bounds = stage.bounds().empty() ? Bounds{glm::vec3(-1), glm::vec3(1)} : stage.bounds();
+    // Where an overlay will draw is not known, so it gets room all around.
+    const float room = scene.overlays.empty() ? 0 : 32 * float(radius_of(bounds));
+    bounds = {bounds.min - room, bounds.max + room};
     const auto [front, back] = depth_range(camera, edges, bounds, view_matrix(camera, stage.origin()));
     const bool is_parallel = std::holds_alternative<Orthographic>(camera.lens);
     const float least_far =
@@ -181,7 +184,7 @@ Camera resolve_camera(const Scene& scene, const Stage& stage, int width, int hei
     require_of_camera(Bounds{*camera.position, *camera.target}.is_finite(),
                       "position and target must be finite");
     require_of_camera(*camera.position != *camera.target, "position and target must differ");
-    choose_planes(camera, edges_of(camera.lens, width, height), stage);
+    choose_planes(camera, edges_of(camera.lens, width, height), scene, stage);
     const bool parallel = std::holds_alternative<Orthographic>(camera.lens);
     require_of_camera(parallel || *camera.near > 0, "near distance must be positive");
     require_of_camera(*camera.far > *camera.near, "far distance must be beyond its near one");

@@ -115,7 +115,8 @@ void Stage::set(const Scene& scene, const std::optional<glm::dvec3>& origin) try
     tints_.resize(tint_count_);
     batches_.resize(sources_.size());
     models_.resize(sources_.size());
-    std::atomic<unsigned> own_sets = detail::sets_of(scene.post_processes);
+    std::atomic<unsigned> own_sets = detail::sets_of(scene);
+    std::atomic<bool> any_mirror = false;
     std::atomic<bool> any_empty = false;
     std::atomic<bool> any_own_shader = false;
     loops::parallel_for(tbb::blocked_range<std::size_t>(0, batches_.size(), 128), [&](const auto& range) {
@@ -125,8 +126,10 @@ void Stage::set(const Scene& scene, const std::optional<glm::dvec3>& origin) try
             if (const unsigned sets = detail::sets_of(batches_[i]); (sets & ~own_sets) != 0) own_sets |= sets;
             if (batches_[i].mesh->bounds().empty()) any_empty = true;
             if (batches_[i].material->shader) any_own_shader = true;
+            if (batches_[i].material->mirror > 0) any_mirror = true;
         }
     });
+    has_mirrors_ = any_mirror;
     instruction_set_ = detail::only_set_among(own_sets);
     origin_ = origin.value_or(glm::dvec3(0));
     origin ? place(scene) : choose_origin_and_place(scene);

@@ -50,9 +50,10 @@ unsigned sets_of(const StagedBatch& batch) {
     return model.is_built_in ? 0 : bit_of(model.instruction_set);
 }
 
-unsigned sets_of(std::span<const PostProcess> post_processes) {
+unsigned sets_of(const Scene& scene) {
     unsigned sets = 0;
-    for (const PostProcess& step : post_processes) sets |= step ? bit_of(step.instruction_set()) : 0;
+    for (const PostProcess& step : scene.post_processes) sets |= step ? bit_of(step.instruction_set()) : 0;
+    for (const Overlay& step : scene.overlays) sets |= step ? bit_of(step.instruction_set()) : 0;
     return sets;
 }
 

@@ -13,10 +13,10 @@ void raise_anisotropy(Material& material, int anisotropy);
 /// into `room`.
 void choose_model(StagedBatch& batch, const Scene& scene, bool is_overridden, ShadingModel& room);
 
-/// A bit for each InstructionSet that the user's own code in a batch, or among the post-processes, was
+/// A bit for each InstructionSet that the user's own code in a batch, or among a scene's passes, was
 /// compiled for.
 unsigned sets_of(const StagedBatch& batch);
-unsigned sets_of(std::span<const PostProcess> post_processes);
+unsigned sets_of(const Scene& scene);
 /// Throws Error if there is more than one.
 std::optional<InstructionSet> only_set_among(unsigned sets);
 

@@ -52,7 +52,7 @@ TEST_CASE("the example's Oren-Nayar model follows the paper's formula") {
     const Scene scene = floor_scene(material, {{.intensity = 0.8f, .direction = -to_light}}, bumpy_floor());
     CHECK(levels_off(scene, [&](glm::dvec3 p) {
               const glm::dvec3 n = dome_normal(p);
-              const glm::dvec3 to_eye(0, 1, 0);
+              const glm::dvec3 to_eye = glm::normalize(glm::dvec3(floor_eye) - p);
               const double incident = std::acos(glm::dot(n, to_light));
               const double seen = std::acos(std::min(glm::dot(n, to_eye), 1.0));
               if (incident > 1.5 || seen < 1e-3) return left_out;

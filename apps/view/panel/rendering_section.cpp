@@ -32,6 +32,8 @@ bool picture_values(Scene& scene) {
     changed |= slider("Exposure", scene.exposure, -6, 6);
     changed |= optional_choice("Tone mapping", scene.tone_mapping, "Automatic",
                                std::array{"None", "Neutral", "ACES"});
+    changed |= check("Bloom", scene.bloom);
+    if (scene.bloom) for_each_field<Bloom>([&](const auto& field) { changed |= edit_field(*scene.bloom, field.member); });
     return changed;
 }
 
@@ -47,7 +49,8 @@ bool surroundings_values(Session& session) {
         changed = true;
     }
     changed |= check("Ground", scene.ground);
-    tooltip("A floor that shows only shadows");
+    tooltip("A floor that shows only shadows and reflections");
+    if (scene.ground) changed |= edit_field(*scene.ground, &Ground::reflection);
     return changed;
 }
 

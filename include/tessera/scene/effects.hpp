@@ -2,10 +2,8 @@
 // See docs/environment.md and docs/effects.md.
 #pragma once
 
-#include <concepts>
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -16,6 +14,7 @@
 #include <tessera/geometry/bounds.hpp>
 #include <tessera/image/cube_map.hpp>
 #include <tessera/pipeline/view.hpp>
+#include <tessera/scene/pass_function.hpp>
 
 namespace tessera {
 
@@ -106,6 +105,24 @@ struct BakedAo {
     friend bool operator==(const BakedAo&, const BakedAo&) = default;
 };
 
+/// A glow around whatever is very bright.
+struct Bloom {
+    /// The share of the light above the threshold that is added again as glow.
+    float strength = 0.3f;
+    /// After exposure; white is 1.
+    float threshold = 1;
+    /// How far the glow reaches, as a share of the picture's height.
+    float radius = 0.2f;
+
+    static constexpr auto fields() {
+        return std::tuple(field("strength", &Bloom::strength, rule::non_negative.with_slider(0, 2), "Glow"),
+                          field("threshold", &Bloom::threshold, rule::non_negative.with_slider(0, 8)),
+                          field("radius", &Bloom::radius, rule::zero_to_one, "Reach"));
+    }
+
+    friend bool operator==(const Bloom&, const Bloom&) = default;
+};
+
 enum class ToneMapping : std::uint8_t { none, neutral, aces };
 
 /// A frame before tone mapping, with one texel for each pixel.
@@ -120,26 +137,12 @@ struct FrameTextures {
 
 /// A full-screen pass of your own: call pass.fill with a function that returns each pixel's new colour.
 /// The pass runs after this returns, and `frame` lasts until it has.
-class PostProcess {
-public:
-    PostProcess() = default;
-    template <std::invocable<Pass&, const FrameTextures&> Function>
-    PostProcess(Function function)
-        : function_([own = std::move(function)](void* pass, const FrameTextures& frame) mutable {
-              own(*static_cast<Pass*>(pass), frame);
-          }),
-          instruction_set_(compiled_instruction_set) {}
+using PostProcess = PassFunction<FrameTextures>;
 
-    explicit operator bool() const { return bool(function_); }
-    /// The set that it was compiled for, and so whose Pass it takes.
-    [[nodiscard]] InstructionSet instruction_set() const { return instruction_set_; }
-    void operator()(std::same_as<Pass> auto& pass, const FrameTextures& frame) const {
-        function_(&pass, frame);
-    }
+class Stage;
 
-private:
-    std::function<void(void* pass, const FrameTextures& frame)> function_;
-    InstructionSet instruction_set_{};
-};
+/// Draws of your own in the camera's pass, after the scene's, with its view, its depth and its samples.
+/// Positions are in the stage's space, which is the world unless the scene is far from its origin.
+using Overlay = PassFunction<Stage>;
 
 }  // namespace tessera

@@ -46,6 +46,8 @@ glm::vec3 resolve_ambient(const Scene& scene, const Stage& stage);
 std::optional<Environment> resolve_environment(const Scene& scene, const Stage& stage);
 ToneMapping resolve_tone_mapping(const Scene& scene, const Stage& stage);
 std::optional<Ground> resolve_ground(const Scene& scene, const Stage& stage);
+/// Along the up axis, in the stage's space. The scene must have a ground.
+float ground_height(const Scene& scene, const Stage& stage);
 
 /// Writes the lighting that the scene is drawn with into it, so that its list of lights can be edited.
 void fix_lighting(Scene& scene, const Stage& stage);

@@ -6,17 +6,19 @@
 
 namespace tessera {
 
-/// An endless level plane that shows only the shadows that fall on it, and only where no object is drawn.
+/// An endless level plane that shows only shadows and reflections, and only where no object is drawn.
 /// It is in no output but the colour, and does not change the framing.
 struct Ground {
     /// By default, that of the scene's lowest point.
     std::optional<double> height;
     /// How dark a full shadow is, from 0 to 1.
     float opacity = 1;
+    /// How strongly it mirrors the objects, from 0 to 1.
+    float reflection = 0;
 
     static constexpr auto fields() {
         return std::tuple(field("height", &Ground::height),
-                          field("opacity", &Ground::opacity, rule::zero_to_one));
+                          field("opacity", &Ground::opacity, rule::zero_to_one), field("reflection", &Ground::reflection, rule::zero_to_one));
     }
 
     friend bool operator==(const Ground&, const Ground&) = default;

@@ -93,8 +93,10 @@ struct Scene {
     std::optional<BakedAo> baked_ao;
     /// The least Sampler::anisotropy of every material's maps, from 1 (off) to 16.
     int anisotropic_filtering = 1;
-    /// They run in order, before exposure and tone mapping.
+    std::vector<Overlay> overlays;
+    /// They run in order, before bloom, exposure and tone mapping.
     std::vector<PostProcess> post_processes;
+    std::optional<Bloom> bloom;
     /// In stops: each doubles the light. Like tone mapping, it leaves the background colour alone.
     float exposure = 0;
 

@@ -77,8 +77,11 @@ public:
     [[nodiscard]] std::span<const Light> lights() const { return lights_; }
     [[nodiscard]] const std::optional<Camera>& camera() const { return camera_; }
 
-    /// The set that the user's own models, shaders and post-processes were compiled for, if there are any.
+    /// The set that the user's own models, shaders and passes were compiled for, if there are any.
     [[nodiscard]] std::optional<InstructionSet> instruction_set() const { return instruction_set_; }
+
+    /// Whether any material has a `mirror`.
+    [[nodiscard]] bool has_mirrors() const { return has_mirrors_; }
 
     /// Around the meshes' own boxes, which is loose where they are rotated.
     [[nodiscard]] const Bounds& bounds() const { return bounds_; }
@@ -133,6 +136,7 @@ private:
     Bounds bounds_, bounds_without_floor_;
     glm::dvec3 origin_{0};
     std::optional<InstructionSet> instruction_set_;
+    bool has_mirrors_ = false;
 
     Sections sections_ = Sections::together;
     std::vector<PoseKey> pose_keys_;

@@ -56,11 +56,12 @@ Key<Scene> model_camera_key() {
     return line;
 }
 
-/// A scene saved without its post-processes would look different.
-Key<Scene> no_post_processes() {
+/// A scene saved without its overlays and post-processes would look different.
+Key<Scene> no_passes_of_its_own() {
     return {{},
             [](const JsonValue&, Scene&) {},
             [](const Scene& scene, const Destination&, Members&) {
+                if (!scene.overlays.empty()) throw Error("an overlay is code, which a file cannot hold");
                 if (!scene.post_processes.empty())
                     throw Error("a post-process is code, which a file cannot hold");
             }};
@@ -87,12 +88,13 @@ const Table<Scene>& keys_of(Tag<Scene>) {
         key("shading", &Scene::shading),
         key("tone_mapping", &Scene::tone_mapping),
         key("exposure", &Scene::exposure, {.low = -64, .high = 64}),
-        no_post_processes(),
+        no_passes_of_its_own(),
         key("anisotropic_filtering", &Scene::anisotropic_filtering, {.low = 1, .high = 16}),
         background_key(),
         key("ambient", &Scene::ambient, non_negative),
         key("environment", &Scene::environment),
         key("probes", &Scene::probes),
+        key("bloom", &Scene::bloom),
         key("ssao", &Scene::ssao),
         key("baked_ao", &Scene::baked_ao),
         key("time", &Scene::time),

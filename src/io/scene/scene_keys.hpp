@@ -71,7 +71,7 @@ std::string write(const TextureMap& value, const Destination& destination);
 /// Settings that may also be given as true, which keeps any that there are, or as false.
 template <class T>
 concept Switch = std::same_as<T, ShadowSettings> || std::same_as<T, Ground> || std::same_as<T, Ssao> ||
-    std::same_as<T, BakedAo>;
+    std::same_as<T, BakedAo> || std::same_as<T, Bloom>;
 
 template <Switch Settings>
 void read(const JsonValue& value, std::optional<Settings>& out) {

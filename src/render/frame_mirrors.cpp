@@ -1,0 +1,101 @@
+#include "render/frame_mirrors.hpp"
+
+#include "render/reused_texture.hpp"
+#include "render/visible_corners.hpp"
+
+namespace tessera::detail::inline TESSERA_ISA {
+namespace {
+
+/// Shows the reflection on those parts of a mesh that lie in the mirror's plane.
+struct MirrorShader {
+    struct Varyings {
+        Float height;
+    };
+    static constexpr float max_displacement = 0;
+
+    const Texture* picture;
+    glm::vec4 plane;
+    float thickness, amount;
+
+    TESSERA_INLINE Vec3 vertex(const Vertex& in, Varyings& out) const {
+        out.height = dot(Vec4(in.world_position(), 1), Vec4(plane));
+        return in.world_position();
+    }
+    [[nodiscard]] TESSERA_INLINE Vec4 fragment(const Fragment<Varyings>& in) const {
+        return fetch(*picture, in.x(), in.y()) * select(abs(in->height) <= thickness, amount, 0.0f);
+    }
+};
+
+Rect pixels_of(const Bounds& box, const View& view, glm::ivec2 size) {
+    return pixels_around(corners_within(box, side_planes(view)), view, size, glm::vec2(1));
+}
+
+/// Where both the mirror and something for it to show may be.
+Rect area_of(const MirrorPlane& plane, const Stage& stage, const View& view, glm::ivec2 size) {
+    if (plane.faces.empty()) return pixels_of(stage.bounds(), reflected_view(view, plane), size);
+    Bounds box;
+    for (const MirrorPlane::Face& face : plane.faces)
+        box.add(face.batch->mesh->bounds().transformed(face.placement->transform));
+    return pixels_of({box.min - plane.thickness, box.max + plane.thickness}, view, size);
+}
+
+}  // namespace
+
+PassStats FrameMirrors::prepare(const Scene& scene, const Stage& stage, const View& view, glm::ivec2 size,
+                                const Lighting& lighting, const Sky& sky, Pipeline& pipeline) {
+    std::vector<MirrorPlane> planes = find_mirror_planes(scene, stage, view);
+    mirrors_.resize(planes.size());
+    ground_reflection_ = scene.ground ? scene.ground->reflection : 0;
+    PassStats stats;
+    for (std::size_t i = 0; i < planes.size(); ++i) {
+        Mirror& mirror = mirrors_[i];
+        mirror.plane = std::move(planes[i]);
+        mirror.area = area_of(mirror.plane, stage, view, size);
+        if (mirror.area.empty()) continue;
+
+        // The camera's near and far planes were fitted to the scene, and not to its image.
+        const View reflected = reflected_view(view, mirror.plane);
+        stats += lights_.prepare(scene, stage, with_planes_around(reflected, stage.bounds()), view, pipeline, lighting_);
+        lighting_.surroundings = lighting.surroundings;
+        lighting_.depth_cue = lighting.depth_cue;
+        lighting_.tone_mapping_gain = lighting.tone_mapping_gain;
+
+        // The ground is invisible, so it shows objects alone, and lets the background through around them.
+        const bool is_ground = mirror.plane.faces.empty();
+        const glm::vec4 background(glm::vec3(scene.background) * scene.background.a, scene.background.a);
+        pass_.reset({.targets = {Target{sized(mirror.picture, size, PixelFormat::rgba32f).view(),
+                                        is_ground ? glm::vec4(0) : background}},
+                     .samples = scene.samples,
+                     .view = clipped_at_mirror(reflected, mirror.plane, stage.bounds()),
+                     .area = mirror.area});
+        draw_view(pass_, stage, lighting_, is_ground ? Sky{} : sky);
+        stats += pipeline.run(pass_);
+    }
+    return stats;
+}
+
+void FrameMirrors::draw(Pass& pass) const {
+    for (const Mirror& mirror : mirrors_) {
+        if (mirror.area.empty()) continue;
+        const Texture* picture = &mirror.picture.value();
+        if (mirror.plane.faces.empty()) {
+            // On the far plane, as the ground's shadows are, so that every object hides it.
+            const auto shown = [picture, amount = ground_reflection_](const Pixel& pixel) {
+                return fetch(*picture, pixel.x(), pixel.y()) * amount;
+            };
+            pass.fill(shown, {.blend = Blend::premultiplied, .scissor = mirror.area});
+        }
+        for (const auto& [batch, placement] : mirror.plane.faces) {
+            // Equal depths are those of the samples that the mesh itself has won, so its cut-outs stay open.
+            const bool wrote_depth = batch->material->alpha != AlphaMode::blend;
+            pass.draw(*batch->mesh, placement->transform,
+                      MirrorShader{picture, mirror.plane.equation, mirror.plane.thickness, batch->material->mirror},
+                      {.cull = batch->cull,
+                       .depth_test = wrote_depth ? DepthTest::equal : DepthTest::closer_or_equal,
+                       .blend = Blend::premultiplied,
+                       .scissor = mirror.area});
+        }
+    }
+}
+
+}  // namespace tessera::detail::inline TESSERA_ISA
