@@ -10,6 +10,7 @@
 
 #include <tessera/shaders/texture_map.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 enum class LightType : std::uint8_t { directional, point, spot, hemisphere };
@@ -225,3 +226,4 @@ struct Light {
 };
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -4,12 +4,13 @@
 #include <optional>
 #include <vector>
 
-#include <tessera/shaders/held_model.hpp>
-#include <tessera/shaders/light_grid.hpp>
+#include <tessera/shaders/detail/held_model.hpp>
+#include <tessera/shaders/detail/light_grid.hpp>
+#include <tessera/shaders/detail/screen_occlusion.hpp>
 #include <tessera/shaders/prepared_light.hpp>
-#include <tessera/shaders/screen_occlusion.hpp>
 #include <tessera/shaders/surface.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA {
 
 struct Surroundings;
@@ -163,3 +164,4 @@ TESSERA_INLINE Vec3 glow_and_ambient(const Surface& surface, const Lighting& lig
 }
 
 }  // namespace tessera::inline TESSERA_ISA
+#pragma GCC visibility pop

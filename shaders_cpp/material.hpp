@@ -11,6 +11,7 @@
 
 #include <tessera/shaders/shading_model.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 enum class AlphaMode : std::uint8_t {
@@ -115,7 +116,8 @@ struct Material {
             field("metallic_roughness_map", &Material::metallic_roughness_map, data_texture, "Metal, rough"),
             field("fresnel_r0", &Material::fresnel_r0, {.low = 0, .high = 1, .is_color = true},
                   "Reflectance"),
-            field("mirror", &Material::mirror, zero_to_one), field("outline_width", &Material::outline_width, non_negative.with_slider(0, 8), "Outline"),
+            field("mirror", &Material::mirror, zero_to_one),
+            field("outline_width", &Material::outline_width, non_negative.with_slider(0, 8), "Outline"),
             field("outline_color", &Material::outline_color, color), field("rim", &Material::rim, color),
             field("rim_power", &Material::rim_power, non_negative),
             field("fresnel_rim", &Material::fresnel_rim, color),
@@ -149,3 +151,4 @@ struct BakedOcclusion {
 };
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -3,10 +3,11 @@
 
 #include <type_traits>
 
+#include <tessera/shaders/detail/rims.hpp>
 #include <tessera/shaders/lighting.hpp>
-#include <tessera/shaders/rims.hpp>
 #include <tessera/shaders/tone_mapping.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA {
 
 /// The varyings that a MaterialShader carries besides position and normal. Each costs time at every pixel.
@@ -192,3 +193,4 @@ struct DepthShader {
 };
 
 }  // namespace tessera::inline TESSERA_ISA
+#pragma GCC visibility pop

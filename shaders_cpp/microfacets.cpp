@@ -3,7 +3,7 @@
 #include <vector>
 
 #include <tessera/shaders/microfacets.hpp>
-#include <tessera/simd/halves.hpp>
+#include <tessera/simd/detail/halves.hpp>
 #include <tessera/simd/portable_math.hpp>
 
 namespace tessera::inline TESSERA_ISA {

@@ -5,6 +5,7 @@
 
 #include <tessera/simd/lanes.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA {
 
 /// Schlick's approximation of Fresnel's term is mix(r0, 1, this).
@@ -90,3 +91,4 @@ struct LobeAlbedo {
 LobeAlbedo lobe_albedo(const Float& n_dot_v, const Float& roughness);
 
 }  // namespace tessera::inline TESSERA_ISA
+#pragma GCC visibility pop

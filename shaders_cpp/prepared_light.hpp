@@ -4,10 +4,11 @@
 #include <optional>
 
 #include <tessera/geometry/bounds.hpp>
+#include <tessera/shaders/detail/projector.hpp>
+#include <tessera/shaders/detail/shadow.hpp>
 #include <tessera/shaders/light.hpp>
-#include <tessera/shaders/projector.hpp>
-#include <tessera/shaders/shadow.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA {
 
 /// One light, as it arrives at a surface.
@@ -121,3 +122,4 @@ private:
 };
 
 }  // namespace tessera::inline TESSERA_ISA
+#pragma GCC visibility pop

@@ -25,6 +25,7 @@
 #include <tessera/shaders/texture_map.hpp>
 #include <tessera/simd/instruction_set.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// What is interpolated for a model, besides position, normal, and whatever the material's maps need.
@@ -176,3 +177,4 @@ private:
 std::vector<ShadingModel> named_models(std::span<const ShadingModel> own = {});
 
 }  // namespace tessera
+#pragma GCC visibility pop

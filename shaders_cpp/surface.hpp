@@ -3,9 +3,10 @@
 
 #include <cstring>
 
-#include <tessera/pipeline/pipeline.hpp>
+#include <tessera/pipeline/pass_runner.hpp>
 #include <tessera/shaders/material.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA {
 
 /// Unit vectors along a texture's u axis and up its image, both at right angles to the normal.
@@ -174,3 +175,4 @@ struct Surface : MapReader {
 };
 
 }  // namespace tessera::inline TESSERA_ISA
+#pragma GCC visibility pop

@@ -8,6 +8,7 @@
 #include <tessera/geometry/bounds.hpp>
 #include <tessera/image/cube_sampling.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA {
 
 /// A cube map, and where in the world it belongs.
@@ -36,3 +37,4 @@ struct Surroundings {
 };
 
 }  // namespace tessera::inline TESSERA_ISA
+#pragma GCC visibility pop

@@ -9,6 +9,7 @@
 #include <tessera/image/sampler.hpp>
 #include <tessera/image/texture.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// Scales texture coordinates, then rotates them, then offsets them, as KHR_texture_transform does.
@@ -41,3 +42,4 @@ struct TextureMap {
 };
 
 }  // namespace tessera
+#pragma GCC visibility pop

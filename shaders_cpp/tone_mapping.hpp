@@ -3,6 +3,7 @@
 
 #include <tessera/simd/lanes.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA {
 
 /// Khronos PBR Neutral: leaves the colours of matte surfaces as they are, and rolls highlights off to white.
@@ -47,3 +48,4 @@ TESSERA_INLINE Vec3 tone_map_aces(const Vec3& light) {
 }
 
 }  // namespace tessera::inline TESSERA_ISA
+#pragma GCC visibility pop

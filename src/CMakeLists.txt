@@ -10,6 +10,9 @@ set(TESSERA_INCLUDE_DIRS ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/inc
 add_library(tessera cpu_quota.cpp error.cpp)
 add_library(Tessera::tessera ALIAS tessera)
 tessera_configure_target(tessera)
+if(BUILD_SHARED_LIBS)
+    target_link_options(tessera PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/packaging/exports.map)
+endif()
 target_include_directories(tessera PUBLIC "$<BUILD_INTERFACE:${TESSERA_INCLUDE_DIRS}>")
 target_link_libraries(tessera PUBLIC glm::glm PRIVATE TBB::tbb)
 
@@ -39,7 +42,7 @@ tessera_add_part(data FOLDERS simd image geometry pipeline/plain scene)
 tessera_add_part(render_facade COLD FOLDERS render/facade)
 tessera_add_part(data_lanes LANES FOLDERS simd/lanes image/lanes scene/lanes)
 tessera_add_part(pipeline LANES FOLDERS pipeline)
-tessera_add_part(shaders LANES FOLDERS ../shaders_cpp ../shaders_cpp/models)
+tessera_add_part(shaders LANES FOLDERS ../shaders_cpp ../shaders_cpp/detail ../shaders_cpp/models)
 # It names models that other files define, which would clash with their definitions in one unity batch.
 set_source_files_properties(../shaders_cpp/built_in_models.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(TESSERA_BUILD_FUZZERS)

@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <string>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// Why a call failed, so that a caller can decide what to do without reading the message.
@@ -40,3 +41,4 @@ private:
 };
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -15,6 +15,7 @@
 #include <tessera/error.hpp>
 #include <tessera/image/image.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// What a field asks of its value. It holds for every number or texture inside that value.
@@ -144,3 +145,4 @@ void check_fields(const Struct& values, const char* owner) try {
 }
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -1,5 +1,6 @@
 #pragma once
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// How many threads Tessera works on unless it is told otherwise: one for each core that the process may run
@@ -7,3 +8,4 @@ namespace tessera {
 [[nodiscard]] int default_thread_count();
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -5,6 +5,7 @@
 
 #include <tessera/shaders/shading_model.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// Takes tessera-view's command line, shows the window until it is closed, and returns the exit status.
@@ -12,3 +13,4 @@ namespace tessera {
 int run_viewer(int argc, char** argv, const std::vector<ShadingModel>& models = {});
 
 }  // namespace tessera
+#pragma GCC visibility pop

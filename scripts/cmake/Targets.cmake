@@ -19,6 +19,8 @@ function(tessera_add_objects target)
     add_library(${target} OBJECT ${ARGN})
     tessera_configure_target(${target})
     target_include_directories(${target} PRIVATE ${TESSERA_INCLUDE_DIRS} ${PROJECT_SOURCE_DIR}/src)
+    # Only what the installed headers declare, between their visibility pragmas, is exported.
+    set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
     list(JOIN TESSERA_INSTRUCTION_SETS , sets)
     target_compile_definitions(${target} PRIVATE TESSERA_BUILT_SETS=${sets})
     target_link_libraries(${target} PRIVATE glm::glm TBB::tbb)

@@ -5,6 +5,7 @@
 
 #include <tessera/shaders/shading_model.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 struct Hair {
@@ -40,3 +41,4 @@ struct Hair {
 };
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -5,6 +5,7 @@
 
 #include <tessera/shaders/shading_model.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 struct Pbr {
@@ -52,3 +53,4 @@ struct Pbr {
 };
 
 }  // namespace tessera
+#pragma GCC visibility pop

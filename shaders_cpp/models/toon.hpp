@@ -5,6 +5,7 @@
 
 #include <tessera/shaders/shading_model.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 struct Toon {
@@ -42,3 +43,4 @@ struct Toon {
 };
 
 }  // namespace tessera
+#pragma GCC visibility pop

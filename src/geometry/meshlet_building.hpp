@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tessera/geometry/meshlets.hpp>
+#include <tessera/geometry/detail/meshlets.hpp>
 
 namespace tessera {
 

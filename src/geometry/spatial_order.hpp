@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include <tessera/geometry/meshlets.hpp>
+#include <tessera/geometry/detail/meshlets.hpp>
 
 namespace tessera {
 

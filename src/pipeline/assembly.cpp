@@ -1,6 +1,6 @@
 #include "pipeline/assembly.hpp"
 
-#include <tessera/simd/halves.hpp>
+#include <tessera/simd/detail/halves.hpp>
 
 #include "pipeline/packed_words.hpp"
 

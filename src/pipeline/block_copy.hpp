@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include <tessera/pipeline/pass_setup.hpp>
-#include <tessera/simd/streaming.hpp>
+#include <tessera/simd/detail/streaming.hpp>
 
 #include "pipeline/screen.hpp"
 

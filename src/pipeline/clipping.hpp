@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include <tessera/pipeline/draw.hpp>
+#include <tessera/pipeline/detail/draw.hpp>
 
 #include "pipeline/screen.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tessera/pipeline/draw.hpp>
+#include <tessera/pipeline/detail/draw.hpp>
 
 #include "pipeline/buffer.hpp"
 #include "pipeline/screen.hpp"

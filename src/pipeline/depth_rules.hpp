@@ -1,7 +1,7 @@
 // What each depth test lets through, and what follows from that. Depth is reversed, so closer means greater.
 #pragma once
 
-#include <tessera/pipeline/draw.hpp>
+#include <tessera/pipeline/detail/draw.hpp>
 
 #include "pipeline/screen.hpp"
 

@@ -1,7 +1,7 @@
 // Works out, once for each draw as it is recorded, the quickest way to draw it that gives the right picture.
 #pragma once
 
-#include <tessera/pipeline/draw.hpp>
+#include <tessera/pipeline/detail/draw.hpp>
 
 namespace tessera::detail::inline TESSERA_ISA {
 

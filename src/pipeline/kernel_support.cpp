@@ -2,7 +2,7 @@
 #include <string>
 
 #include <tessera/error.hpp>
-#include <tessera/pipeline/kernels.hpp>
+#include <tessera/pipeline/detail/kernels.hpp>
 
 namespace tessera::detail::inline TESSERA_ISA {
 namespace {

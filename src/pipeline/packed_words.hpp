@@ -5,7 +5,7 @@
 #include <bit>
 #include <cstdint>
 
-#include <tessera/simd/target.hpp>
+#include <tessera/simd/detail/target.hpp>
 
 namespace tessera::detail::inline TESSERA_ISA {
 

@@ -7,7 +7,7 @@
 #include <tbb/task_arena.h>
 
 #include <tessera/error.hpp>
-#include <tessera/pipeline/pipeline.hpp>
+#include <tessera/pipeline/pass_runner.hpp>
 #include <tessera/simd/cpu.hpp>
 
 #include "image/on_demand.hpp"

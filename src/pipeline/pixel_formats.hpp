@@ -5,7 +5,7 @@
 #include <bit>
 
 #include <tessera/image/image.hpp>
-#include <tessera/pipeline/draw.hpp>
+#include <tessera/pipeline/detail/draw.hpp>
 
 namespace tessera::detail::inline TESSERA_ISA {
 

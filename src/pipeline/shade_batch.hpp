@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tessera/pipeline/pipeline.hpp>
+#include <tessera/pipeline/pass_runner.hpp>
 
 #include "pipeline/color_tile.hpp"
 #include "pipeline/packed_words.hpp"

@@ -3,7 +3,7 @@
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
-#include <tessera/pipeline/draw.hpp>
+#include <tessera/pipeline/detail/draw.hpp>
 #include <tessera/pipeline/view.hpp>
 #include <tessera/simd/portable_math.hpp>
 

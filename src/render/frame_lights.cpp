@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include <tessera/scene/framing.hpp>
-#include <tessera/shaders/beam.hpp>
-#include <tessera/shaders/shadow_catcher.hpp>
+#include <tessera/shaders/detail/beam.hpp>
+#include <tessera/shaders/detail/shadow_catcher.hpp>
 #include <tessera/simd/portable_math.hpp>
 
 #include "render/light_checks.hpp"
@@ -62,8 +62,8 @@ Rect beam_area(const Light& light, float length, const Pass& pass) {
 
 }  // namespace
 
-PassStats FrameLights::prepare(const Scene& scene, const Stage& stage, const View& view, const View& camera, Pipeline& pipeline,
-                               Lighting& lighting) {
+PassStats FrameLights::prepare(const Scene& scene, const Stage& stage, const View& view, const View& camera,
+                               Pipeline& pipeline, Lighting& lighting) {
     choose_lights(scene, stage, camera);
     shadow_maps_.start_frame(stage, pipeline);
     lighting_ = &lighting;

@@ -16,8 +16,8 @@ public:
     /// Sets the lights and the ambient light of `lighting`, which then points into this object until the next
     /// call. Shadow maps hold only what `view` can see. Lights in camera space follow `camera`.
     /// Returns what drawing the maps cost.
-    PassStats prepare(const Scene& scene, const Stage& stage, const View& view, const View& camera, Pipeline& pipeline,
-                      Lighting& lighting);
+    PassStats prepare(const Scene& scene, const Stage& stage, const View& view, const View& camera,
+                      Pipeline& pipeline, Lighting& lighting);
 
     /// Adds the ground's shadows and the spots' beams to a pass of that view, after its objects.
     /// Returns the cost of the depth buffer that beams need.

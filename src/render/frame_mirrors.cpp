@@ -55,7 +55,8 @@ PassStats FrameMirrors::prepare(const Scene& scene, const Stage& stage, const Vi
 
         // The camera's near and far planes were fitted to the scene, and not to its image.
         const View reflected = reflected_view(view, mirror.plane);
-        stats += lights_.prepare(scene, stage, with_planes_around(reflected, stage.bounds()), view, pipeline, lighting_);
+        stats += lights_.prepare(scene, stage, with_planes_around(reflected, stage.bounds()), view, pipeline,
+                                 lighting_);
         lighting_.surroundings = lighting.surroundings;
         lighting_.depth_cue = lighting.depth_cue;
         lighting_.tone_mapping_gain = lighting.tone_mapping_gain;
@@ -88,12 +89,13 @@ void FrameMirrors::draw(Pass& pass) const {
         for (const auto& [batch, placement] : mirror.plane.faces) {
             // Equal depths are those of the samples that the mesh itself has won, so its cut-outs stay open.
             const bool wrote_depth = batch->material->alpha != AlphaMode::blend;
-            pass.draw(*batch->mesh, placement->transform,
-                      MirrorShader{picture, mirror.plane.equation, mirror.plane.thickness, batch->material->mirror},
-                      {.cull = batch->cull,
-                       .depth_test = wrote_depth ? DepthTest::equal : DepthTest::closer_or_equal,
-                       .blend = Blend::premultiplied,
-                       .scissor = mirror.area});
+            pass.draw(
+                *batch->mesh, placement->transform,
+                MirrorShader{picture, mirror.plane.equation, mirror.plane.thickness, batch->material->mirror},
+                {.cull = batch->cull,
+                 .depth_test = wrote_depth ? DepthTest::equal : DepthTest::closer_or_equal,
+                 .blend = Blend::premultiplied,
+                 .scissor = mirror.area});
         }
     }
 }

@@ -1,4 +1,5 @@
-// Planar mirrors. Each plane's reflection is a view of its own, which the camera's pass then blends onto the mirror.
+// Planar mirrors. Each plane's reflection is a view of its own, which the camera's pass then blends onto the
+// mirror.
 #pragma once
 
 #include "render/frame_lights.hpp"

@@ -1,10 +1,10 @@
 #include <algorithm>
 
-#include <tessera/shaders/mesh_axes_shader.hpp>
-#include <tessera/shaders/outline_shader.hpp>
-#include <tessera/shaders/sky.hpp>
-#include <tessera/shaders/vertex_light_shader.hpp>
-#include <tessera/shaders/without_normals.hpp>
+#include <tessera/shaders/detail/mesh_axes_shader.hpp>
+#include <tessera/shaders/detail/outline_shader.hpp>
+#include <tessera/shaders/detail/sky.hpp>
+#include <tessera/shaders/detail/vertex_light_shader.hpp>
+#include <tessera/shaders/detail/without_normals.hpp>
 
 #include "render/frame_mirrors.hpp"
 #include "render/material_draws.hpp"
@@ -86,7 +86,8 @@ bool is_bare_point_cloud(const StagedBatch& batch) {
            !batch.material->albedo_map;
 }
 
-void draw_view(Pass& pass, const Stage& stage, const Lighting& lighting, const Sky& sky, const FrameMirrors* mirrors) {
+void draw_view(Pass& pass, const Stage& stage, const Lighting& lighting, const Sky& sky,
+               const FrameMirrors* mirrors) {
     record_batches(pass, stage, [&](Pass& part, const StagedBatch& batch) {
         if (batch.material->alpha != AlphaMode::blend && alpha_test_of(batch) != AlphaTest::always_fails)
             draw_batch(part, batch, lighting, Blend::none);

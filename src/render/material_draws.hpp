@@ -14,9 +14,10 @@ struct Sky {
 
 class FrameMirrors;
 
-/// What one view shows, in order: the opaque batches, the sky wherever they leave room, the images in any mirrors,
-/// and the see-through batches.
-void draw_view(Pass& pass, const Stage& stage, const Lighting& lighting, const Sky& sky, const FrameMirrors* mirrors = nullptr);
+/// What one view shows, in order: the opaque batches, the sky wherever they leave room, the images in any
+/// mirrors, and the see-through batches.
+void draw_view(Pass& pass, const Stage& stage, const Lighting& lighting, const Sky& sky,
+               const FrameMirrors* mirrors = nullptr);
 
 /// Whether anything shows a colour of its own, whatever the lights.
 bool has_unlit_surfaces(const Stage& stage);

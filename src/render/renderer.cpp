@@ -1,5 +1,5 @@
-// A frame in order: stage the scene; draw its probes, shadow maps, ambient occlusion and mirrors; draw what the camera
-// sees; then post-process and tone-map that.
+// A frame in order: stage the scene; draw its probes, shadow maps, ambient occlusion and mirrors; draw what
+// the camera sees; then post-process and tone-map that.
 #include <chrono>
 #include <cmath>
 #include <optional>
@@ -9,7 +9,7 @@
 #include <tessera/render/renderer.hpp>
 #include <tessera/scene/baked_occlusion.hpp>
 #include <tessera/scene/framing.hpp>
-#include <tessera/shaders/bloom.hpp>
+#include <tessera/shaders/detail/bloom.hpp>
 #include <tessera/shaders/tone_mapping.hpp>
 #include <tessera/simd/portable_math.hpp>
 
@@ -179,7 +179,8 @@ private:
         // A curve over the whole picture would change unlit colours too, which the scene did not ask for.
         // Post-processes, though, are promised the light before any curve.
         lighting_.tone_mapping_gain.reset();
-        if (!scene.tone_mapping && display.curve != ToneMapping::none && !post_processes && (detail::has_unlit_surfaces(stage_) || !scene.overlays.empty())) {
+        if (!scene.tone_mapping && display.curve != ToneMapping::none && !post_processes &&
+            (detail::has_unlit_surfaces(stage_) || !scene.overlays.empty())) {
             display.curve = ToneMapping::none;
             lighting_.tone_mapping_gain = display.gain;
         }
@@ -191,7 +192,8 @@ private:
                 ? picture
                 : Target{detail::sized(light_[0], size_of(outputs.color), PixelFormat::rgba32f).view()};
 
-        stats_.camera += mirrors_.prepare(scene, stage_, view, size_of(outputs.color), lighting_, surroundings_.sky(), pipeline_);
+        stats_.camera += mirrors_.prepare(scene, stage_, view, size_of(outputs.color), lighting_,
+                                          surroundings_.sky(), pipeline_);
         pass_.reset({.targets = {target}, .samples = scene.samples, .view = view, .cost = outputs.cost});
         if (transforms_samples && !post_processes) pass_.finish(display);
         detail::draw_view(pass_, stage_, lighting_, surroundings_.sky(), &mirrors_);
@@ -208,7 +210,8 @@ private:
     void add_bloom(const Bloom& bloom, const DisplayTransform& display, const Target& picture) {
         check_fields(bloom, "bloom");
         const Texture& light = light_[0].value();
-        stats_.camera += bloom_.build(light, bloom.threshold / display.gain, bloom.radius * float(light.height()), pipeline_);
+        stats_.camera += bloom_.build(light, bloom.threshold / display.gain,
+                                      bloom.radius * float(light.height()), pipeline_);
         pass_.reset({.targets = {picture}});
         bloom_.draw(pass_, light, bloom.strength, display.gain);
         pass_.finish(display);

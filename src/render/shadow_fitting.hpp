@@ -1,7 +1,7 @@
 // Where a light's shadow maps look, and how much of each the camera needs.
 #pragma once
 
-#include <tessera/shaders/shadow.hpp>
+#include <tessera/shaders/detail/shadow.hpp>
 
 #include "render/shadow_subjects.hpp"
 #include "render/visible_corners.hpp"

@@ -1,6 +1,6 @@
 #include "render/shadow_subjects.hpp"
 
-#include <tessera/geometry/meshlets.hpp>
+#include <tessera/geometry/detail/meshlets.hpp>
 
 namespace tessera::detail::inline TESSERA_ISA {
 namespace {

@@ -37,7 +37,8 @@ std::vector<SampledTriangle> sample_triangles(const Mesh& mesh, const glm::dmat4
 
 /// The plane that most of a mesh's area is parallel to; of a slab's two faces, the one on the camera's side.
 glm::dvec4 plane_of(const MirrorPlane::Face& face, const glm::dvec4& eye) {
-    const std::vector<SampledTriangle> triangles = sample_triangles(*face.batch->mesh, face.placement->transform);
+    const std::vector<SampledTriangle> triangles =
+        sample_triangles(*face.batch->mesh, face.placement->transform);
     const auto are_parallel = [](const glm::dvec3& a, const glm::dvec3& b) {
         return std::abs(glm::dot(a, b)) > parallel_cosine;
     };
@@ -46,15 +47,17 @@ glm::dvec4 plane_of(const MirrorPlane::Face& face, const glm::dvec4& eye) {
     for (const SampledTriangle& candidate : triangles) {
         whole += candidate.area;
         double area = 0;
-        for (const SampledTriangle& other : triangles) area += are_parallel(candidate.normal, other.normal) ? other.area : 0;
+        for (const SampledTriangle& other : triangles)
+            area += are_parallel(candidate.normal, other.normal) ? other.area : 0;
         if (area <= largest) continue;
         largest = area;
         const bool faces_eye = glm::dot(candidate.normal, glm::dvec3(eye) - candidate.corner * eye.w) > 0;
         normal = faces_eye ? candidate.normal : -candidate.normal;
     }
     if (!(largest > whole / 4)) {
-        throw Error("object " + std::to_string(face.placement->object) +
-                    " has a `mirror` on a mesh that is not flat; for a curved one use `reflection` with a probe");
+        throw Error(
+            "object " + std::to_string(face.placement->object) +
+            " has a `mirror` on a mesh that is not flat; for a curved one use `reflection` with a probe");
     }
     double front = -std::numeric_limits<double>::infinity();
     for (const SampledTriangle& triangle : triangles) {
@@ -75,7 +78,8 @@ std::vector<MirrorPlane> find_mirror_planes(const Scene& scene, const Stage& sta
     const bool ground_reflects = scene.ground && scene.ground->reflection > 0;
     if (stage.bounds().empty() || !(ground_reflects || stage.has_mirrors())) return {};
     const glm::dvec4 eye = view.eye();
-    const double farthest = std::max(largest_coordinate(stage.bounds().min), largest_coordinate(stage.bounds().max));
+    const double farthest =
+        std::max(largest_coordinate(stage.bounds().min), largest_coordinate(stage.bounds().max));
     const auto thickness = float(std::max(subject_size(stage) * 1e-4, farthest * 0x1p-20));
 
     std::vector<MirrorPlane> planes;
@@ -111,8 +115,9 @@ View with_planes_around(View view, const Bounds& bounds) {
     const float margin = std::max(float(largest_coordinate(seen.size())), std::numeric_limits<float>::min());
     const float near = -seen.max.z - margin, far = -seen.min.z + margin;
     // Only these two elements differ between the matrices of one lens with other planes.
-    const glm::mat4 planes = view.is_orthographic() ? orthographic(-1, 1, -1, 1, near, far)
-                                                    : frustum(-1, 1, -1, 1, std::max(near, margin * 1e-6f), std::max(far, margin));
+    const glm::mat4 planes =
+        view.is_orthographic() ? orthographic(-1, 1, -1, 1, near, far)
+                               : frustum(-1, 1, -1, 1, std::max(near, margin * 1e-6f), std::max(far, margin));
     view.view_to_clip[2][2] = planes[2][2];
     view.view_to_clip[3][2] = planes[3][2];
     return view;
@@ -124,14 +129,16 @@ View clipped_at_mirror(View reflected, const MirrorPlane& plane, const Bounds& b
     const glm::dvec4 height = lifted * glm::inverse(glm::dmat4(reflected.world_to_view));
     glm::dmat4 rows = glm::transpose(glm::dmat4(reflected.view_to_clip));
 
-    // Depth becomes 1 - height / (w * most): 1 on the mirror, and not below 0 while height / w is at most `most`.
+    // Depth becomes 1 - height / (w * most): 1 on the mirror, and not below 0 while height / w is at most
+    // `most`.
     double most = 0;
     if (reflected.is_orthographic()) {
         for (int i = 0; i < 8; ++i) most = std::max(most, glm::dot(lifted, glm::dvec4(bounds.corner(i), 1)));
         most += plane.thickness;
     } else {
         // The eye is behind the mirror, so no point is higher than it is far from the eye.
-        const glm::dvec2 widest = (1.0 + glm::abs(glm::dvec2(rows[0].z, rows[1].z))) / glm::dvec2(rows[0].x, rows[1].y);
+        const glm::dvec2 widest =
+            (1.0 + glm::abs(glm::dvec2(rows[0].z, rows[1].z))) / glm::dvec2(rows[0].x, rows[1].y);
         most = glm::length(glm::dvec3(widest, 1));
     }
     rows[2] = rows[3] - height / most;

@@ -17,7 +17,8 @@ struct MirrorPlane {
         const Placement* placement;
     };
 
-    /// A unit normal that points to the camera's side, and an offset: dot(equation, (point, 1)) is a point's height.
+    /// A unit normal that points to the camera's side, and an offset: dot(equation, (point, 1)) is a point's
+    /// height.
     glm::dvec4 equation{0};
     /// Points closer than this lie in the plane, as far as floats can tell.
     float thickness = 0;
@@ -34,8 +35,9 @@ View reflected_view(const View& view, const MirrorPlane& plane);
 /// The view with near and far planes that leave all of `bounds` between them.
 View with_planes_around(View view, const Bounds& bounds);
 
-/// A reflected view with the near plane moved onto the mirror, so that nothing behind that shows (Lengyel, "Oblique View
-/// Frustum Depth Projection and Clipping", 2005). Nothing within `bounds` is cut off at the far end.
+/// A reflected view with the near plane moved onto the mirror, so that nothing behind that shows (Lengyel,
+/// "Oblique View Frustum Depth Projection and Clipping", 2005). Nothing within `bounds` is cut off at the far
+/// end.
 View clipped_at_mirror(View reflected, const MirrorPlane& plane, const Bounds& bounds);
 
 }  // namespace tessera::detail

@@ -5,7 +5,7 @@
 
 #include <glm/geometric.hpp>
 
-#include <tessera/geometry/meshlets.hpp>
+#include <tessera/geometry/detail/meshlets.hpp>
 
 #include "loops.hpp"
 #include "scene/far_away.hpp"

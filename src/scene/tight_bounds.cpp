@@ -1,4 +1,4 @@
-#include <tessera/geometry/meshlets.hpp>
+#include <tessera/geometry/detail/meshlets.hpp>
 #include <tessera/scene/stage.hpp>
 
 namespace tessera {

@@ -32,8 +32,9 @@ Scene ball_and_box(const Lens& lens) {
     scene.ambient = glm::vec3(0.2f);
     scene.lights = {Light{.direction = {0.5f, -0.6f, -1}}};
     scene.camera = {.position = glm::vec3(1, 2, 6), .target = glm::vec3(0), .lens = lens};
-    scene.objects = {shape(make_sphere(0.5f), {.albedo = {1, 0.2f, 0.1f}, .specular = glm::vec3(0.5f)}, {-0.7f, 0.8f, 0}),
-                     shape(make_box(glm::vec3(0.6f)), {.albedo = {0.1f, 0.9f, 0.2f}}, {0.7f, 0.6f, 0})};
+    scene.objects = {
+        shape(make_sphere(0.5f), {.albedo = {1, 0.2f, 0.1f}, .specular = glm::vec3(0.5f)}, {-0.7f, 0.8f, 0}),
+        shape(make_box(glm::vec3(0.6f)), {.albedo = {0.1f, 0.9f, 0.2f}}, {0.7f, 0.6f, 0})};
     return scene;
 }
 
@@ -63,7 +64,8 @@ TEST_CASE("an overlay shares the scene's depth and samples, as an object would")
     const glm::mat4 place = make_transform({0, 0.7f, 0}, {0, 70, 10});
     Scene scene = ball_and_box(GENERATE(Lens(Perspective{}), Lens(Orthographic{4})));
     Scene as_object = scene;
-    as_object.objects.push_back({.model = make_model(bar, {.model = Shading::unlit, .albedo = {0, 1, 0}}), .transform = place});
+    as_object.objects.push_back(
+        {.model = make_model(bar, {.model = Shading::unlit, .albedo = {0, 1, 0}}), .transform = place});
     CHECK(pixels_apart(light_of(scene), light_of(as_object), 0.01f) > 100);
 
     // The bar reaches far beyond the objects, which the near and far planes are otherwise fitted to.
@@ -98,7 +100,8 @@ TEST_CASE("a mirror mixes its image with its own shading") {
     Image mixed = with_mirror(0);
     const Image perfect = with_mirror(1);
     for (std::size_t i = 0; i < mixed.pixels<glm::vec4>().size(); ++i)
-        mixed.pixels<glm::vec4>()[i] = glm::mix(mixed.pixels<glm::vec4>()[i], perfect.pixels<glm::vec4>()[i], 0.25f);
+        mixed.pixels<glm::vec4>()[i] =
+            glm::mix(mixed.pixels<glm::vec4>()[i], perfect.pixels<glm::vec4>()[i], 0.25f);
     CHECK(pixels_apart(with_mirror(0.25f), mixed, 1e-5f) == 0);
 
     scene.objects[0].material.set(&Material::mirror, 0.5f);

@@ -1,7 +1,7 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <tbb/task_arena.h>
 
-#include <tessera/geometry/meshlets.hpp>
+#include <tessera/geometry/detail/meshlets.hpp>
 #include <tessera/geometry/shapes.hpp>
 #include <tessera/geometry/transform.hpp>
 

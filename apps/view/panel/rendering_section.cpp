@@ -33,7 +33,8 @@ bool picture_values(Scene& scene) {
     changed |= optional_choice("Tone mapping", scene.tone_mapping, "Automatic",
                                std::array{"None", "Neutral", "ACES"});
     changed |= check("Bloom", scene.bloom);
-    if (scene.bloom) for_each_field<Bloom>([&](const auto& field) { changed |= edit_field(*scene.bloom, field.member); });
+    if (scene.bloom)
+        for_each_field<Bloom>([&](const auto& field) { changed |= edit_field(*scene.bloom, field.member); });
     return changed;
 }
 

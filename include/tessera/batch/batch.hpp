@@ -14,6 +14,7 @@
 #include <tessera/io/load_options.hpp>
 #include <tessera/scene/camera_pose.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// The most files that one batch may write, over all its shards.
@@ -80,3 +81,4 @@ struct BatchResult {
 BatchResult run_batch(const Batch& batch);
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -14,6 +14,7 @@
 #include <tessera/image/image.hpp>
 #include <tessera/scene/scene.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// The members of Outputs (renderer.hpp), which says what each holds and in which formats.
@@ -71,3 +72,4 @@ void render_frames(const Scene& scene, std::size_t count, const FrameSetup& setu
                    const FrameOptions& options = {});
 
 }  // namespace tessera
+#pragma GCC visibility pop

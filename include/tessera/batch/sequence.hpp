@@ -6,6 +6,7 @@
 
 #include <tessera/batch/frames.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// Seconds. The end is left out, so that the frames of a looping clip loop too.
@@ -39,3 +40,4 @@ struct Sequence {
 void set_time(Scene& scene, float seconds);
 
 }  // namespace tessera
+#pragma GCC visibility pop

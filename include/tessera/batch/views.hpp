@@ -10,6 +10,7 @@
 
 #include <tessera/batch/frames.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// Each pose of a scene, seen from each camera.
@@ -41,3 +42,4 @@ void render_views(const Scene& scene, const Views& views, const ViewArrays& arra
                   RendererPool* pool = nullptr);
 
 }  // namespace tessera
+#pragma GCC visibility pop

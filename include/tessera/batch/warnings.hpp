@@ -8,6 +8,7 @@
 #include <tessera/batch/batch.hpp>
 #include <tessera/scene/stage.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// One sentence for each of the scene's settings that cannot change its picture, such as a ground where no
@@ -21,3 +22,4 @@ namespace tessera {
 [[nodiscard]] std::optional<std::string> why_nothing_shows(const Frame& frame);
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -6,6 +6,7 @@
 #include <glm/mat4x4.hpp>
 #include <glm/vec3.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 inline bool is_finite_point(const glm::vec3& point) { return point * 0.0f == glm::vec3(0); }
@@ -55,3 +56,4 @@ using Bounds = BasicBounds<float>;
 using WorldBounds = BasicBounds<double>;
 
 }  // namespace tessera
+#pragma GCC visibility pop

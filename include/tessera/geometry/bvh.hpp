@@ -9,6 +9,7 @@
 
 #include <tessera/geometry/mesh.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// The points origin + direction * distance, for distances from `min_distance` to `max_distance`.
@@ -79,3 +80,4 @@ private:
 };
 
 }  // namespace tessera
+#pragma GCC visibility pop

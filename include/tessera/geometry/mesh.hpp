@@ -16,6 +16,7 @@
 
 #include <tessera/geometry/bounds.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// The value is the number of indices in one primitive.
@@ -221,3 +222,4 @@ private:
 };
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -5,6 +5,7 @@
 
 #include <tessera/geometry/mesh.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 struct SurfacePoint {
@@ -25,3 +26,4 @@ MeshData make_sphere(float radius = 1, int segments = 64);
 MeshData make_torus(float radius = 1, float tube_radius = 0.35f, int segments = 64);
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -5,6 +5,7 @@
 #include <glm/mat4x4.hpp>
 #include <glm/vec3.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// Scales, then rotates about X, Y and Z in that order (degrees), then translates.
@@ -23,3 +24,4 @@ glm::dmat4 make_transform(const Point& translate, const glm::vec3& rotate = glm:
 }
 
 }  // namespace tessera
+#pragma GCC visibility pop

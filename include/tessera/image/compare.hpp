@@ -11,6 +11,7 @@
 
 #include <tessera/image/image.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// How far two pictures may differ. Every limit that is set must hold; with none, they must be identical.
@@ -50,3 +51,4 @@ struct Comparison {
 [[nodiscard]] Image difference_map(ConstImageView expected, ConstImageView actual);
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -8,6 +8,7 @@
 #include <tessera/image/texture.hpp>
 #include <tessera/simd/instruction_set.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// The light that arrives at a point from every direction, in high dynamic range. Shaders read it through
@@ -53,3 +54,4 @@ private:
 };
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -4,6 +4,7 @@
 #include <tessera/image/cube_map.hpp>
 #include <tessera/simd/lanes.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA {
 
 /// The light from one direction.
@@ -28,3 +29,4 @@ inline constexpr std::array<CubeFace, 6> cube_faces{{
 }};
 
 }  // namespace tessera::inline TESSERA_ISA
+#pragma GCC visibility pop

@@ -11,6 +11,7 @@
 
 #include <glm/vec4.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// The largest width or height of an image, a texture or a render target.
@@ -158,3 +159,4 @@ float srgb_to_linear(float encoded);
 float linear_to_srgb(float linear);
 
 }  // namespace tessera
+#pragma GCC visibility pop

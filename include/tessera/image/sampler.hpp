@@ -4,6 +4,7 @@
 
 #include <glm/vec4.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 enum class Filter : std::uint8_t { nearest, linear };
@@ -36,3 +37,4 @@ struct Sampler {
 };
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -6,6 +6,7 @@
 #include <tessera/image/texture.hpp>
 #include <tessera/simd/lanes.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA {
 
 /// Filters over the pixel's footprint, which the derivatives give.
@@ -44,3 +45,4 @@ Float sample_compare(const Texture& texture, const Vec2& uv, const Float& depth,
 Float sample_compare(const Texture& texture, const Vec2& uv, const Float& depth, const Vec2& slope, int box);
 
 }  // namespace tessera::inline TESSERA_ISA
+#pragma GCC visibility pop

@@ -9,6 +9,7 @@
 #include <tessera/error.hpp>
 #include <tessera/image/image.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 enum class Mipmaps : bool { no, yes };
@@ -106,3 +107,4 @@ private:
 };
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <memory>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 namespace detail {
@@ -36,3 +37,4 @@ private:
 };
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -9,6 +9,7 @@
 
 #include <tessera/scene/camera.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// Reads a JSON list of cameras, or a single one. Each is as under "camera" in a scene file, or as
@@ -23,3 +24,4 @@ std::vector<Camera> load_cameras(const std::filesystem::path& file,
 std::string describe_camera(const Camera& camera, int width, int height);
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -8,6 +8,7 @@
 
 #include <tessera/image/image.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// A NumPy array of the image's first `channels` channels, in their own number type. Its shape is
@@ -26,3 +27,4 @@ std::vector<std::byte> encode_png16(ConstImageView image, double scale = 1);
 Image load_image_in_full(const std::filesystem::path& file);
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -7,6 +7,7 @@
 
 #include <tessera/image/image.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// Reads a PNG, JPEG, WebP, TIFF, TGA, BMP or GIF file as srgb8, a Radiance HDR or OpenEXR file as rgba32f,
@@ -24,3 +25,4 @@ void save_png(ConstImageView image, const std::filesystem::path& file);
 std::vector<std::byte> encode_png(ConstImageView image);
 
 }  // namespace tessera
+#pragma GCC visibility pop

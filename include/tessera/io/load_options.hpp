@@ -11,6 +11,7 @@
 
 #include <tessera/scene/model.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 class AssetCache;
@@ -61,3 +62,4 @@ struct LoadOptions {
 };
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// The text as valid UTF-8. File names, and the names inside old models, can be in any encoding, and which
@@ -10,3 +11,4 @@ namespace tessera {
 [[nodiscard]] std::string as_message(std::string_view text);
 
 }  // namespace tessera
+#pragma GCC visibility pop

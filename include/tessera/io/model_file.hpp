@@ -8,6 +8,7 @@
 #include <tessera/io/load_options.hpp>
 #include <tessera/scene/model.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// Reads an OBJ, glTF, GLB, STL or PLY file. Throws Error, naming the file and the cause.
@@ -20,3 +21,4 @@ std::shared_ptr<Model> parse_model(std::span<const std::byte> bytes,
                                    const LoadOptions& options = {});
 
 }  // namespace tessera
+#pragma GCC visibility pop

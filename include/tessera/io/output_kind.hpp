@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <string>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// What an output file holds.
@@ -18,3 +19,4 @@ enum class OutputKind : std::uint8_t { png, exr, npy, camera, id_table, junit_re
 void check_output(const std::filesystem::path& file, OutputKind kind);
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -9,6 +9,7 @@
 #include <tessera/io/load_options.hpp>
 #include <tessera/scene/scene.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// Whether load_scene reads this as a scene file rather than a model: it ends in .json.
@@ -43,3 +44,4 @@ void set_scene_keys(Scene& scene, std::span<const SceneSetting> settings, const 
 void save_scene(const Scene& scene, const std::filesystem::path& file);
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <span>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// Writes a file that appears whole or not at all: after an Error or a kill, an earlier one is untouched.
@@ -17,3 +18,4 @@ void write_file(const std::filesystem::path& file, std::span<const std::byte> by
 void check_writable(const std::filesystem::path& file);
 
 }  // namespace tessera
+#pragma GCC visibility pop

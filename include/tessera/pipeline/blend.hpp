@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// What a colour is multiplied by, as in OpenGL. The constant is DrawState::blend_constant.
@@ -89,3 +90,4 @@ struct TargetBlend {
 };
 
 }  // namespace tessera
+#pragma GCC visibility pop

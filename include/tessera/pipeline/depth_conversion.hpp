@@ -7,6 +7,7 @@
 #include <tessera/image/image.hpp>
 #include <tessera/pipeline/view.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// `view` is the one that the image was drawn with. Each throws Error if the image is not r32f,
@@ -24,3 +25,4 @@ inline constexpr float max_pass_depth = 1 + 1.0f / 64;
 }  // namespace detail
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -10,6 +10,7 @@
 #include <tessera/pipeline/blend.hpp>
 #include <tessera/pipeline/stencil.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 inline constexpr int max_targets = 8;
@@ -86,3 +87,4 @@ struct DrawState {
 };
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <tessera/pipeline/attributes.hpp>
+#include <tessera/pipeline/detail/attributes.hpp>
 #include <tessera/pipeline/varyings.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA {
 
 /// What a fragment function reads besides its varyings. Each lane is a pixel, though not a neighbour
@@ -141,3 +142,4 @@ private:
 };
 
 }  // namespace tessera::inline TESSERA_ISA
+#pragma GCC visibility pop

@@ -4,6 +4,7 @@
 
 #include <tessera/image/image.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// Every sample of a target, so that one pass can carry on exactly where another stopped.
@@ -32,3 +33,4 @@ void check_sample_count(int samples);
 }  // namespace detail
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -5,9 +5,10 @@
 //   FragmentDepth or FartherDepth   the pixel's depth, in place of the triangle's
 #pragma once
 
-#include <tessera/pipeline/draw.hpp>
-#include <tessera/pipeline/members.hpp>
+#include <tessera/pipeline/detail/draw.hpp>
+#include <tessera/pipeline/detail/members.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA {
 
 /// Where the mask holds, the fragment changes nothing: no colour, no depth and no stencil value.
@@ -126,3 +127,4 @@ struct OutputWriter {
 };
 
 }  // namespace tessera::detail::inline TESSERA_ISA
+#pragma GCC visibility pop

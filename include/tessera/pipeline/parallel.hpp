@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// Calls work(index) for each index from `first` up to `end`, on the threads of the caller's TBB arena: for
@@ -10,3 +11,4 @@ namespace tessera {
 void for_each_in_parallel(int first, int end, const std::function<void(int index)>& work);
 
 }  // namespace tessera
+#pragma GCC visibility pop

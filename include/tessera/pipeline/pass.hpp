@@ -7,8 +7,9 @@
 #include <span>
 #include <vector>
 
-#include <tessera/pipeline/kernels.hpp>
+#include <tessera/pipeline/detail/kernels.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA {
 
 /// An instance is a glm::mat4 (affine, from the mesh to the world),
@@ -155,3 +156,4 @@ private:
 };
 
 }  // namespace tessera::inline TESSERA_ISA
+#pragma GCC visibility pop

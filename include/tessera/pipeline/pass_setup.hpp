@@ -8,6 +8,7 @@
 #include <tessera/pipeline/multisample_image.hpp>
 #include <tessera/pipeline/view.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// What a target holds when a pass begins.
@@ -54,3 +55,4 @@ struct PassSetup {
 };
 
 }  // namespace tessera
+#pragma GCC visibility pop

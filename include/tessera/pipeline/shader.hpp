@@ -16,6 +16,7 @@
 #include <tessera/pipeline/fragment.hpp>
 #include <tessera/pipeline/vertex.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA {
 
 template <class T>
@@ -94,3 +95,4 @@ consteval bool check_shader() {
 }
 
 }  // namespace tessera::inline TESSERA_ISA
+#pragma GCC visibility pop

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// What one or more passes did. Stages that share the workers' time split the wall time by their share.
@@ -31,3 +32,4 @@ struct PassStats {
 };
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// How the reference must compare with the stored value: `less` passes where reference < stored.
@@ -46,3 +47,4 @@ struct Stencil {
 };
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -6,9 +6,10 @@
 //   a struct or array         member by member
 #pragma once
 
-#include <tessera/pipeline/members.hpp>
+#include <tessera/pipeline/detail/members.hpp>
 #include <tessera/simd/lanes.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA {
 
 template <class T>
@@ -85,3 +86,4 @@ TESSERA_INLINE void visit_varying(T& varying, Visitor& visitor) {
 }
 
 }  // namespace tessera::detail::inline TESSERA_ISA
+#pragma GCC visibility pop

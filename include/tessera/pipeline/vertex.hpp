@@ -1,7 +1,8 @@
 #pragma once
 
-#include <tessera/pipeline/attributes.hpp>
+#include <tessera/pipeline/detail/attributes.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA {
 
 /// What a vertex function reads: one vertex in each lane, not all of them from the same instance.
@@ -94,3 +95,4 @@ private:
 };
 
 }  // namespace tessera::inline TESSERA_ISA
+#pragma GCC visibility pop

@@ -5,6 +5,7 @@
 
 #include <glm/mat4x4.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// Where a pass looks from. View space has +X right and +Y up, and looks along -Z.
@@ -44,3 +45,4 @@ glm::mat4 orthographic(float left, float right, float bottom, float top, float n
 glm::mat4 frustum(float left, float right, float bottom, float top, float near, float far);
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -13,6 +13,7 @@
 #include <tessera/regression/stored_image.hpp>
 #include <tessera/scene/scene.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 enum class TestOutcome : std::uint8_t {
@@ -94,3 +95,4 @@ std::string junit_report(const FolderResults& results);
 std::string html_report(const FolderResults& results);
 
 }  // namespace tessera
+#pragma GCC visibility pop

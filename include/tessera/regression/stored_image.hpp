@@ -5,6 +5,7 @@
 
 #include <tessera/image/compare.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 enum class Update : bool { no, yes };
@@ -26,3 +27,4 @@ StoredImageCheck review_stored_image(const Image& actual, const std::filesystem:
                                      const Tolerance& tolerance = {}, Update update = Update::no);
 
 }  // namespace tessera
+#pragma GCC visibility pop

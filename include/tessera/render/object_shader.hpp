@@ -8,8 +8,9 @@
 #include <memory>
 #include <utility>
 
-#include <tessera/render/data_shader.hpp>
+#include <tessera/render/detail/data_shader.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA {
 
 /// The renderer calls it for each batch in each pass, possibly on several threads at once.
@@ -105,3 +106,4 @@ std::shared_ptr<const ObjectShader> object_shader(const S& shader) {
 }
 
 }  // namespace tessera::inline TESSERA_ISA
+#pragma GCC visibility pop

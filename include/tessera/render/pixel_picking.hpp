@@ -2,6 +2,7 @@
 
 #include <tessera/scene/picking.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// What shows at the centre of one pixel, in a picture of this size; nothing for a pixel outside it.
@@ -11,3 +12,4 @@ namespace tessera {
                                              glm::ivec2 pixel);
 
 }  // namespace tessera
+#pragma GCC visibility pop

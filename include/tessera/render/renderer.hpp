@@ -9,6 +9,7 @@
 #include <tessera/pipeline/stats.hpp>
 #include <tessera/scene/scene.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// Where a frame goes. Each view is optional; those given must have one size, which replaces the scene's.
@@ -90,3 +91,4 @@ private:
 [[nodiscard]] Image render(const Scene& scene);
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -15,6 +15,7 @@
 #include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 enum class Interpolation : std::uint8_t {
@@ -90,3 +91,4 @@ void sample_keyframes(const Keyframes& keys, float time, std::span<float> value)
 glm::quat sample_rotation(const Keyframes& keys, float time);
 
 }  // namespace tessera
+#pragma GCC visibility pop

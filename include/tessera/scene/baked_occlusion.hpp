@@ -4,6 +4,7 @@
 
 #include <tessera/scene/scene.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 inline constexpr std::size_t max_occluding_triangles = std::size_t{1} << 24;
@@ -21,3 +22,4 @@ void bake_occlusion(Scene& scene);
 [[nodiscard]] bool is_baked_as_asked(const Scene& scene);
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -6,6 +6,7 @@
 
 #include <glm/vec3.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 struct Perspective {
@@ -68,3 +69,4 @@ struct Camera {
 };
 
 }  // namespace tessera
+#pragma GCC visibility pop

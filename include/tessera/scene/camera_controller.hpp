@@ -6,6 +6,7 @@
 #include <tessera/geometry/bounds.hpp>
 #include <tessera/scene/camera.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// Moves a camera as a viewer's mouse and keys do. It never rolls, and never tips over a pole.
@@ -67,3 +68,4 @@ private:
 };
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -9,6 +9,7 @@
 #include <tessera/image/image.hpp>
 #include <tessera/scene/camera.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// How a camera's own axes lie. In both, +X points to the right of the picture.
@@ -31,3 +32,4 @@ void set_pose(Camera& camera, const glm::dmat4& camera_to_world, CameraAxes axes
 void turn_normals_to_camera(Image& normals, const Camera& camera, CameraAxes axes);
 
 }  // namespace tessera
+#pragma GCC visibility pop

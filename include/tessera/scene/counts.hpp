@@ -7,6 +7,7 @@
 
 #include <tessera/scene/scene.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// What a scene draws. Hidden objects, instances and nodes are left out.
@@ -29,3 +30,4 @@ struct SceneCounts {
 [[nodiscard]] SceneCounts count_scene(const Scene& scene);
 
 }  // namespace tessera
+#pragma GCC visibility pop

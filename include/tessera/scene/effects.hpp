@@ -16,6 +16,7 @@
 #include <tessera/pipeline/view.hpp>
 #include <tessera/scene/pass_function.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// Light from all around. It lights Shading::pbr, and other models mirror it by Material::reflection.
@@ -146,3 +147,4 @@ class Stage;
 using Overlay = PassFunction<Stage>;
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -7,6 +7,7 @@
 #include <tessera/pipeline/view.hpp>
 #include <tessera/scene/stage.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// The smallest box around all that the scene shows; empty if that is nothing.
@@ -53,3 +54,4 @@ float ground_height(const Scene& scene, const Stage& stage);
 void fix_lighting(Scene& scene, const Stage& stage);
 
 }  // namespace tessera
+#pragma GCC visibility pop

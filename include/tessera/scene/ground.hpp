@@ -4,6 +4,7 @@
 
 #include <tessera/fields.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// An endless level plane that shows only shadows and reflections, and only where no object is drawn.
@@ -18,10 +19,12 @@ struct Ground {
 
     static constexpr auto fields() {
         return std::tuple(field("height", &Ground::height),
-                          field("opacity", &Ground::opacity, rule::zero_to_one), field("reflection", &Ground::reflection, rule::zero_to_one));
+                          field("opacity", &Ground::opacity, rule::zero_to_one),
+                          field("reflection", &Ground::reflection, rule::zero_to_one));
     }
 
     friend bool operator==(const Ground&, const Ground&) = default;
 };
 
 }  // namespace tessera
+#pragma GCC visibility pop

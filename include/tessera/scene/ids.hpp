@@ -7,6 +7,7 @@
 #include <tessera/scene/pose.hpp>
 #include <tessera/scene/scene.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// What an id in Outputs::ids stands for. Several entries may share one id.
@@ -46,3 +47,4 @@ inline Sections sections_for(const Object& object) {
 std::vector<bool> hidden_flags(const Object& object);
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -7,6 +7,7 @@
 
 #include <tessera/shaders/material.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// Changes to some members of a material, leaving the rest as the model has them:
@@ -95,3 +96,4 @@ private:
 };
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -19,6 +19,7 @@
 #include <tessera/shaders/light.hpp>
 #include <tessera/shaders/material.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// A mesh with one material.
@@ -101,3 +102,4 @@ std::size_t find_clip(const Model& model, std::string_view name);
 std::size_t find_node(const Model& model, std::string_view name);
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -6,10 +6,12 @@
 
 #include <tessera/simd/instruction_set.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
-/// Holds any `void function(Pass&, const Context&)`, as std::function would. A Pass differs from one instruction set
-/// to another and a scene does not, so this also remembers the set that the function was compiled for.
+/// Holds any `void function(Pass&, const Context&)`, as std::function would. A Pass differs from one
+/// instruction set to another and a scene does not, so this also remembers the set that the function was
+/// compiled for.
 template <class Context>
 class PassFunction {
 public:
@@ -23,7 +25,9 @@ public:
 
     explicit operator bool() const { return bool(function_); }
     [[nodiscard]] InstructionSet instruction_set() const { return instruction_set_; }
-    void operator()(std::same_as<Pass> auto& pass, const Context& context) const { function_(&pass, context); }
+    void operator()(std::same_as<Pass> auto& pass, const Context& context) const {
+        function_(&pass, context);
+    }
 
 private:
     std::function<void(void* pass, const Context& context)> function_;
@@ -31,3 +35,4 @@ private:
 };
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -8,6 +8,7 @@
 #include <tessera/pipeline/view.hpp>
 #include <tessera/scene/stage.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// A point on a surface. It points into the stage, and lasts as long as that stays unchanged.
@@ -41,3 +42,4 @@ private:
 };
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -7,6 +7,7 @@
 
 #include <tessera/scene/model.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 struct PosedPart {
@@ -59,3 +60,4 @@ Camera placed_camera(Camera camera, const glm::dmat4& transform);
 Light light_in_world(Light light, const glm::mat4& world_to_camera);
 
 }  // namespace tessera
+#pragma GCC visibility pop

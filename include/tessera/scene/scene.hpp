@@ -17,6 +17,7 @@
 #include <tessera/scene/model.hpp>
 #include <tessera/shaders/light.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// One copy of an object.
@@ -112,3 +113,4 @@ struct Scene {
 };
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -7,6 +7,7 @@
 #include <tessera/scene/pose.hpp>
 #include <tessera/scene/scene.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// One copy of a mesh.
@@ -159,3 +160,4 @@ private:
 };
 
 }  // namespace tessera
+#pragma GCC visibility pop

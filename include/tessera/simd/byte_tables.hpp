@@ -6,6 +6,7 @@
 
 #include <tessera/simd/packet.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA::simd {
 
 /// Widens RGBA bytes to 15 bits: colour through the table, and alpha in proportion.
@@ -40,3 +41,4 @@ TESSERA_INLINE void look_up_colors(const std::array<std::uint16_t, 256>& table, 
 }
 
 }  // namespace tessera::inline TESSERA_ISA::simd
+#pragma GCC visibility pop

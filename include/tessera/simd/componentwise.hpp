@@ -4,6 +4,7 @@
 #include <tessera/simd/derived_math.hpp>
 #include <tessera/simd/operands.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA::simd {
 
 /// vec.hpp has the commonest operations on these, as plain functions, which are quicker to compile.
@@ -95,3 +96,4 @@ TESSERA_ASSIGNMENT(/)
 #undef TESSERA_ASSIGNMENT
 
 }  // namespace tessera::inline TESSERA_ISA::simd
+#pragma GCC visibility pop

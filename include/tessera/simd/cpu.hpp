@@ -5,6 +5,7 @@
 
 #include <tessera/simd/instruction_set.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// "SSE4", "AVX2", "AVX-512" or "NEON".
@@ -22,3 +23,4 @@ std::string_view instruction_set();
 void require_supported_cpu();
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -6,6 +6,7 @@
 
 #include <tessera/simd/math.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA::simd {
 
 // Calls on lane values look in this namespace, whichever namespace they are made from.
@@ -81,3 +82,4 @@ TESSERA_INLINE Float frexp(IsFloat auto x, Int& exponent) {
 }
 
 }  // namespace tessera::inline TESSERA_ISA::simd
+#pragma GCC visibility pop

@@ -3,6 +3,7 @@
 
 #include <tessera/simd/componentwise.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA {
 
 /// A Float or Vec with its change per pixel to the right (dx) and downwards (dy).
@@ -160,3 +161,4 @@ auto dFdy(const T& a) {
 }  // namespace simd
 
 }  // namespace tessera::inline TESSERA_ISA
+#pragma GCC visibility pop

@@ -3,6 +3,7 @@
 
 #include <tessera/simd/relational.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA::simd {
 
 /// A function's result, from its value and its slope at x.
@@ -127,3 +128,4 @@ requires DualOperands<T...> TESSERA_INLINE auto join(const T&... parts) {
 }
 
 }  // namespace tessera::inline TESSERA_ISA::simd
+#pragma GCC visibility pop

@@ -4,6 +4,7 @@
 
 #include <tessera/simd/dual_math.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA::simd {
 
 /// All but two vectors of one size without derivatives.
@@ -80,3 +81,4 @@ requires Operands<A, B, C> TESSERA_INLINE auto faceforward(const A& normal, cons
 }
 
 }  // namespace tessera::inline TESSERA_ISA::simd
+#pragma GCC visibility pop

@@ -17,6 +17,7 @@
 #define TESSERA_ISA sse4
 #endif
 
+#pragma GCC visibility push(default)
 namespace tessera {
 
 /// Each x86 set includes those before it.
@@ -42,3 +43,4 @@ inline namespace TESSERA_ISA __attribute__((abi_tag)) {}
 }  // namespace detail
 
 }  // namespace tessera
+#pragma GCC visibility pop

@@ -4,6 +4,7 @@
 
 #include <tessera/simd/componentwise.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA::simd {
 
 /// Towards zero. x / 0 is 0, and the least Int over -1 wraps around to itself.
@@ -125,3 +126,4 @@ requires(32 % N == 0) TESSERA_INLINE Vec<N> unpack_unorm(Int packed) {
 }
 
 }  // namespace tessera::inline TESSERA_ISA::simd
+#pragma GCC visibility pop

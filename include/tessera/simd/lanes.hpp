@@ -2,9 +2,9 @@
 #pragma once
 
 #include <tessera/simd/componentwise.hpp>
+#include <tessera/simd/detail/gather.hpp>
 #include <tessera/simd/dual.hpp>
 #include <tessera/simd/dual_math.hpp>
-#include <tessera/simd/gather.hpp>
 #include <tessera/simd/geometric.hpp>
 #include <tessera/simd/integer.hpp>
 #include <tessera/simd/math.hpp>

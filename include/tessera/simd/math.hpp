@@ -6,6 +6,7 @@
 
 #include <tessera/simd/packet.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA {
 
 inline constexpr float pi = std::numbers::pi_v<float>;
@@ -104,3 +105,4 @@ TESSERA_INLINE Float acos(Float x) { return atan2(sqrt(max((1 - x) * (1 + x), 0)
 TESSERA_INLINE Float asin(Float x) { return atan2(x, sqrt(max((1 - x) * (1 + x), 0))); }
 
 }  // namespace tessera::inline TESSERA_ISA
+#pragma GCC visibility pop

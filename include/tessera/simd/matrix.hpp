@@ -5,6 +5,7 @@
 
 #include <tessera/simd/componentwise.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA {
 
 namespace simd {
@@ -258,3 +259,4 @@ TESSERA_INLINE Mat<N> inverse(const Mat<N>& m) {
 
 }  // namespace simd
 }  // namespace tessera::inline TESSERA_ISA
+#pragma GCC visibility pop

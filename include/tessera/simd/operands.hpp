@@ -7,6 +7,7 @@
 
 #include <tessera/simd/vec.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA {
 
 template <class T>
@@ -123,3 +124,4 @@ TESSERA_INLINE const auto& value_of(const T& operand) {
 
 }  // namespace simd
 }  // namespace tessera::inline TESSERA_ISA
+#pragma GCC visibility pop

@@ -9,8 +9,9 @@
 #include <type_traits>
 #include <utility>
 
-#include <tessera/simd/target.hpp>
+#include <tessera/simd/detail/target.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA {
 
 namespace simd {
@@ -347,3 +348,4 @@ requires std::is_arithmetic_v<A> && std::is_arithmetic_v<B> TESSERA_INLINE auto 
 }
 
 }  // namespace tessera::inline TESSERA_ISA
+#pragma GCC visibility pop

@@ -6,6 +6,7 @@
 
 #include <glm/vec2.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera::portable {
 
 float sin(float radians);
@@ -28,3 +29,4 @@ inline constexpr float golden_turn = 0.381966f;
 glm::vec2 golden_direction(std::size_t steps);
 
 }  // namespace tessera::portable
+#pragma GCC visibility pop

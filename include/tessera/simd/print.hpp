@@ -6,6 +6,7 @@
 
 #include <tessera/simd/lanes.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA {
 
 namespace simd {
@@ -54,3 +55,4 @@ std::ostream& operator<<(std::ostream& out, const Dual<T>& dual) {
 }
 
 }  // namespace tessera::inline TESSERA_ISA
+#pragma GCC visibility pop

@@ -3,6 +3,7 @@
 
 #include <tessera/simd/dual.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA {
 
 /// GLSL's bvec: a Mask for each component, from `a < b` or `equal(a, b)`.
@@ -168,3 +169,4 @@ requires(mask_count<Condition> > 0) TESSERA_INLINE
 
 }  // namespace simd
 }  // namespace tessera::inline TESSERA_ISA
+#pragma GCC visibility pop

@@ -3,6 +3,7 @@
 
 #include <tessera/simd/packet.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA {
 
 template <class T>
@@ -83,3 +84,4 @@ struct Swizzles<Dual<Float>> {};
 
 }  // namespace simd
 }  // namespace tessera::inline TESSERA_ISA
+#pragma GCC visibility pop

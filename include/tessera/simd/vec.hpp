@@ -4,10 +4,11 @@
 #include <glm/mat3x3.hpp>
 #include <glm/mat4x4.hpp>
 
+#include <tessera/simd/detail/quads.hpp>
 #include <tessera/simd/math.hpp>
-#include <tessera/simd/quads.hpp>
 #include <tessera/simd/swizzles.hpp>
 
+#pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA {
 
 template <int N>
@@ -234,3 +235,4 @@ struct Affine {
 };
 
 }  // namespace tessera::inline TESSERA_ISA
+#pragma GCC visibility pop

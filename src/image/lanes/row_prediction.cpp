@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include <tessera/simd/gather.hpp>
+#include <tessera/simd/detail/gather.hpp>
 
 namespace tessera::inline TESSERA_ISA::prediction {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <tessera/error.hpp>
 #include <tessera/image/texture.hpp>
-#include <tessera/simd/halves.hpp>
+#include <tessera/simd/detail/halves.hpp>
 #include <tessera/simd/lanes.hpp>
 
 namespace tessera::inline TESSERA_ISA::texels {
