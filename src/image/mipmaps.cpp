@@ -26,13 +26,13 @@ public:
     MipStream(std::span<const ImageView> levels, const PassingRow& passing_row)
         : levels_(levels), passing_row_(passing_row), recent_(levels.size()) {
         for (std::size_t level = 0; level < levels.size(); ++level) {
-            if (!levels[level]) recent_[level].resize(recent_rows * levels[level].row_bytes());
+            if (!levels[level]) recent_[level].resize(recent_rows * lines_in(levels[level]));
         }
     }
 
     std::byte* row(int level, int y) {
         const ImageView& view = levels_[level];
-        return view ? view.row<std::byte>(y) : &recent_[level][y % recent_rows * view.row_bytes()];
+        return view ? view.row<std::byte>(y) : reinterpret_cast<std::byte*>(&recent_[level][y % recent_rows * lines_in(view)]);
     }
 
     /// Call it once a row is written. It makes the rows of smaller levels that were waiting for that one.
@@ -50,9 +50,15 @@ public:
 private:
     static constexpr int recent_rows = 3;
 
+    /// Rows start on one, so that no vector is stored across two.
+    struct alignas(64) CacheLine {
+        std::array<std::byte, 64> bytes;
+    };
+    static std::size_t lines_in(const ImageView& level) { return level.row_bytes() / sizeof(CacheLine) + 1; }
+
     std::span<const ImageView> levels_;
     const PassingRow& passing_row_;
-    std::vector<std::vector<std::byte>> recent_;
+    std::vector<std::vector<CacheLine>> recent_;
 };
 
 }  // namespace

@@ -1,7 +1,9 @@
 // Each decoder against files that are put together here, from the formats' specifications.
 #include <cmath>
+#include <cstdio>
 #include <random>
 
+#include <jpeglib.h>
 #include <zlib.h>
 
 #include <tessera/image/compare.hpp>
@@ -111,6 +113,48 @@ TEST_CASE("A PNG with any bit of its data changed is refused, or still right") {
         CHECK(is_right);
     }
     CHECK(refused > 100);
+}
+
+/// Noise beside a gradient, which gives both long codes and blocks that end early.
+std::string jpeg_file(int quality, int chroma_step, bool fits_tables, bool has_restarts) {
+    jpeg_compress_struct state{};
+    jpeg_error_mgr errors{};
+    state.err = jpeg_std_error(&errors);
+    jpeg_create_compress(&state);
+    unsigned char* memory = nullptr;
+    unsigned long size = 0;
+    jpeg_mem_dest(&state, &memory, &size);
+    state.image_width = 203;
+    state.image_height = 157;
+    state.input_components = 3;
+    state.in_color_space = JCS_RGB;
+    jpeg_set_defaults(&state);
+    jpeg_set_quality(&state, quality, TRUE);
+    state.comp_info[0].h_samp_factor = state.comp_info[0].v_samp_factor = chroma_step;
+    state.optimize_coding = fits_tables ? TRUE : FALSE;
+    state.restart_in_rows = has_restarts ? 1 : 0;
+    jpeg_start_compress(&state, TRUE);
+    std::mt19937 random(quality);
+    std::vector<JSAMPLE> row(std::size_t{3} * state.image_width);
+    while (state.next_scanline < state.image_height) {
+        for (std::size_t i = 0; i < row.size(); ++i) row[i] = JSAMPLE(i < 400 ? random() : i / 3 + state.next_scanline);
+        JSAMPROW rows = row.data();
+        jpeg_write_scanlines(&state, &rows, 1);
+    }
+    jpeg_finish_compress(&state);
+    jpeg_destroy_compress(&state);
+    const std::unique_ptr<void, void (*)(void*)> owner(memory, std::free);
+    return {reinterpret_cast<const char*>(memory), size};
+}
+
+TEST_CASE("A JPEG's coefficients are read as libjpeg reads them") {
+    const int quality = GENERATE(20, 90, 100);
+    const int chroma_step = GENERATE(1, 2);
+    const bool fits_tables = GENERATE(false, true);
+    // Restart markers change no coefficient, and leave the reading to libjpeg.
+    const std::string file = jpeg_file(quality, chroma_step, fits_tables, false);
+    CHECK((decode_text(file) == decode_text(jpeg_file(quality, chroma_step, fits_tables, true))));
+    CHECK_THROWS_WITH(decode_text(file.substr(0, file.size() - 40) + "\xFF\xD9"), ContainsSubstring("damaged"));
 }
 
 TEST_CASE("A Radiance file is turned upright from any orientation, and its exposure is undone") {
