@@ -2,6 +2,7 @@
 #include <cstdint>
 #include <cstring>
 #include <limits>
+#include <numeric>
 
 #include "gltf_file.hpp"
 #include "support/catch.hpp"
@@ -189,4 +190,18 @@ TEST_CASE("keyframes that are not numbers are left out, with a warning") {
     CHECK(keys->values == std::vector<float>{1, 1, 1, 4, 4, 4});
     REQUIRE(file.warnings.size() == 1);
     CHECK_THAT(file.warnings[0], ContainsSubstring("keyframes"));
+}
+
+TEST_CASE("a large accessor serves several primitives") {
+    GltfFile file;
+    std::vector<float> numbers(3 * 90000);
+    std::iota(numbers.begin(), numbers.end(), 0.0f);
+    const std::string positions = file.floats(numbers, "VEC3");
+    for (const std::uint32_t vertex : {0, 500, 89999}) {
+        file.draw("'mode':0,'attributes':{'POSITION':" + positions +
+                  "},'indices':" + file.accessor<std::uint32_t>({vertex}, unsigned_int, "SCALAR"));
+    }
+    const auto model = file.load();
+    CHECK(corners_of(model->parts.at(1).mesh) == std::vector{glm::vec3(1500, 1501, 1502)});
+    CHECK(corners_of(model->parts.at(2).mesh) == std::vector{glm::vec3(269997, 269998, 269999)});
 }

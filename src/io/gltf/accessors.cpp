@@ -117,7 +117,7 @@ Elements Accessors::open(int index, std::size_t components, std::string_view rol
 }
 
 Elements Accessors::locate(Elements elements, int view, std::size_t offset) {
-    const std::span<const std::byte> bytes = buffers_.view(view);
+    const auto [owner, bytes] = buffers_.view(view);
     // Validation holds each of these far below what could overflow.
     const std::size_t end =
         offset + (elements.count == 0 ? 0 : (elements.count - 1) * elements.stride + element_size(elements));
@@ -127,6 +127,7 @@ Elements Accessors::locate(Elements elements, int view, std::size_t offset) {
                     std::to_string(view));
     }
     elements.data = bytes.data() + offset;
+    elements.owner = owner;
     return elements;
 }
 

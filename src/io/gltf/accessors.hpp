@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -21,6 +22,8 @@ struct Elements {
     ComponentType component_type = ComponentType::float32;
     std::size_t components = 1;
     bool normalized = false;
+    /// Keeps `data` alive, if the reader does not.
+    std::shared_ptr<const void> owner;
 };
 
 /// Which elements to read, each below Elements::count; empty for all of them in order.

@@ -76,7 +76,9 @@ Buffers::Buffers(const Document& document, Budget& budget, LoadContext& context)
       budget_(budget),
       buffers_(document["buffers"].size()),
       stored_(document["bufferViews"].size()),
-      made_(stored_.size()) {
+      was_read_(stored_.size()),
+      kept_(stored_.size()),
+      decompressed_(stored_.size()) {
     for (std::size_t view = 0; view < stored_.size(); ++view) {
         const BufferRange range = stored_range(document["bufferViews"][view]);
         std::optional<FilePiece>& buffer = buffers_[range.buffer];
@@ -116,16 +118,35 @@ FilePiece Buffers::open_buffer(std::size_t index, LoadContext& context) {
                 std::to_string(length));
 }
 
+/// Images are read when they are decoded. The large view of a single accessor is held only while that is unpacked,
+/// and so is gone by the time that its mesh is built.
+std::vector<bool> Buffers::views_read_later() const {
+    constexpr std::size_t large = 1 << 20;
+    std::vector<int> accessor_counts(stored_.size());
+    for (const Value accessor : document_["accessors"].items()) {
+        if (accessor["bufferView"]) ++accessor_counts[accessor["bufferView"].index()];
+    }
+    std::vector<bool> later(stored_.size());
+    std::size_t bytes = 0;
+    for (std::size_t view = 0; view < later.size(); ++view) {
+        const std::size_t length = stored_range(document_["bufferViews"][view]).length;
+        later[view] = accessor_counts[view] == 1 && length >= large;
+        if (later[view]) bytes += length;
+    }
+    budget_.foresee(bytes);  // Views may overlap.
+    for (const Value image : document_["images"].items()) {
+        if (image["bufferView"]) later[image["bufferView"].index()] = true;
+    }
+    return later;
+}
+
 /// Views that touch, or nearly, are read together, so that a file of many small ones takes few reads.
 void Buffers::read_views() {
     constexpr std::size_t widest_gap = 4096;
-    std::vector<bool> holds_image(stored_.size());
-    for (const Value image : document_["images"].items()) {
-        if (image["bufferView"]) holds_image[image["bufferView"].index()] = true;
-    }
+    const std::vector<bool> is_read_later = views_read_later();
     std::vector<std::pair<BufferRange, std::size_t>> views;
     for (std::size_t view = 0; view < stored_.size(); ++view) {
-        if (!holds_image[view]) views.emplace_back(stored_range(document_["bufferViews"][view]), view);
+        if (!is_read_later[view]) views.emplace_back(stored_range(document_["bufferViews"][view]), view);
     }
     std::ranges::sort(views, {},
                       [](const auto& view) { return std::pair(view.first.buffer, view.first.offset); });
@@ -155,18 +176,22 @@ FilePiece Buffers::piece_of(int view) const {
     return buffers_[range.buffer]->part(range.offset, range.length);
 }
 
-std::span<const std::byte> Buffers::view(int index) {
-    const Value meshopt = meshopt_of(document_["bufferViews"][index]);
-    if (stored_[index] && !meshopt) return *stored_[index];
-    const auto make = [&] {
-        if (stored_[index]) return decompress_meshopt(meshopt, *stored_[index], budget_);
-        // An image names it too. While it is read, this thread must not take up a task that waits for it.
-        const SharedBytes stored = tbb::this_task_arena::isolate([&] { return piece_of(index).read(); });
-        if (meshopt) return decompress_meshopt(meshopt, stored.bytes, budget_);
-        budget_.spend(stored.bytes.size(), 1);
-        return std::vector(stored.bytes.begin(), stored.bytes.end());
+SharedBytes Buffers::view(int index) {
+    const auto stored = [&]() -> SharedBytes {
+        if (stored_[index]) return {nullptr, *stored_[index]};
+        // While it reads, this thread must not take up a task that waits for a lock which it holds.
+        const auto read = [&] { return tbb::this_task_arena::isolate([&] { return piece_of(index).read(); }); };
+        if (!was_read_[index].exchange(true)) return read();
+        return kept_[index].get([&] {
+            budget_.spend(piece_of(index).size(), 1);
+            return read();
+        });
     };
-    return within("buffer view", index, [&] { return made_[index].get(make); });
+    return within("buffer view", index, [&]() -> SharedBytes {
+        const Value meshopt = meshopt_of(document_["bufferViews"][index]);
+        if (!meshopt) return stored();
+        return {nullptr, decompressed_[index].get([&] { return decompress_meshopt(meshopt, stored().bytes, budget_); })};
+    });
 }
 
 }  // namespace tessera::gltf

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <filesystem>
 #include <map>
@@ -12,35 +13,39 @@
 
 namespace tessera::gltf {
 
-/// Bytes that are worked out once, by whichever thread first asks for them.
-class LazyBytes {
+/// A value that is worked out once, by whichever thread first asks for it.
+template <class T>
+class Lazy {
 public:
     template <class Make>
-    std::span<const std::byte> get(const Make& make) {
+    const T& get(const Make& make) {
         const std::lock_guard lock(mutex_);
-        if (!bytes_) bytes_ = make();
-        return *bytes_;
+        if (!value_) value_ = make();
+        return *value_;
     }
 
 private:
     std::mutex mutex_;
-    std::optional<std::vector<std::byte>> bytes_;
+    std::optional<T> value_;
 };
+
+using LazyBytes = Lazy<std::vector<std::byte>>;
 
 /// The bytes behind a file's buffer views.
 class Buffers {
 public:
-    /// Reads what the views hold, except images. Throws Error if a buffer is missing or short, or a view lies
+    /// Reads what the views hold, except images and large arrays. Throws Error if a buffer is missing or short, or a view lies
     /// outside it.
     Buffers(const Document& document, Budget& budget, LoadContext& context);
 
     /// Decompressed, if need be. Thread-safe.
-    std::span<const std::byte> view(int index);
+    SharedBytes view(int index);
     /// Where a view's bytes are, without reading them.
     [[nodiscard]] FilePiece piece_of(int view) const;
 
 private:
     FilePiece open_buffer(std::size_t index, LoadContext& context);
+    [[nodiscard]] std::vector<bool> views_read_later() const;
     void read_views();
 
     const Document& document_;
@@ -51,7 +56,10 @@ private:
     std::vector<SharedBytes> read_;
     /// For each view that has been read, its bytes as the file has them.
     std::vector<std::optional<std::span<const std::byte>>> stored_;
-    std::vector<LazyBytes> made_;
+    /// Of the other views: whether each has been read, and the bytes of one that was asked for again.
+    std::vector<std::atomic<bool>> was_read_;
+    std::vector<Lazy<SharedBytes>> kept_;
+    std::vector<LazyBytes> decompressed_;
 };
 
 }  // namespace tessera::gltf

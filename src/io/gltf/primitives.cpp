@@ -83,11 +83,11 @@ public:
           budget_(accessors.budget()),
           compression_(primitive.extension("KHR_draco_mesh_compression")) {
         if (compression_)
-            draco_.emplace(accessors.buffers().view(compression_["bufferView"].integer_or(0)), budget_);
+            draco_.emplace(accessors.buffers().view(compression_["bufferView"].integer_or(0)).bytes, budget_);
     }
 
     std::optional<Part> read(UvSets uv_sets, LoadContext& context) {
-        const std::optional<Elements> positions = open(attributes_, "POSITION", 3);
+        std::optional<Elements> positions = open(attributes_, "POSITION", 3);
         if (!positions) return std::nullopt;
         vertex_count_ = positions->count;
         check_limit(positions->count, limits::elements, "vertices in an accessor");
@@ -108,6 +108,7 @@ public:
         data.topology = connectivity.topology;
         data.indices = std::move(connectivity.indices);
         data.positions = accessors_.read<glm::vec3>(*positions, selection_);
+        positions.reset();
         data.normals = values<glm::vec3>(attributes_, "NORMAL");
         if (!flat) data.tangents = values<glm::vec4>(attributes_, "TANGENT");
         data.uvs = values<glm::vec2>(attributes_, "TEXCOORD_" + std::to_string(uv_sets[0]));
