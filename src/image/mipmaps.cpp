@@ -32,7 +32,8 @@ public:
 
     std::byte* row(int level, int y) {
         const ImageView& view = levels_[level];
-        return view ? view.row<std::byte>(y) : reinterpret_cast<std::byte*>(&recent_[level][y % recent_rows * lines_in(view)]);
+        return view ? view.row<std::byte>(y)
+                    : reinterpret_cast<std::byte*>(&recent_[level][y % recent_rows * lines_in(view)]);
     }
 
     /// Call it once a row is written. It makes the rows of smaller levels that were waiting for that one.

@@ -2,12 +2,12 @@
 
 #include <webp/encode.h>
 
+#include <tessera/shaders/models/pbr.hpp>
+
 #include "gltf_file.hpp"
 #include "support/catch.hpp"
 
-using #include<tessera / shaders / models / pbr.hpp>
-
-    namespace tessera;
+using namespace tessera;
 using namespace tessera::test;
 
 namespace {

@@ -128,7 +128,7 @@ TEST_CASE_METHOD(ScratchFolder, "A failed write leaves the earlier file and noth
     CHECK_THAT(message, ContainsSubstring("out: cannot write"));
     CHECK(content_of(file) == "earlier");
     CHECK(std::distance(fs::directory_iterator(path()), fs::directory_iterator()) == 1);
-    CHECK_THROWS_WITH(write_file(path() / "gone/out", bytes_of("x")), ContainsSubstring("No such file"));
+    CHECK_THROWS_WITH(write_file(file / "out", bytes_of("x")), ContainsSubstring("cannot write"));
     CHECK_THROWS_WITH(write_file(path(), bytes_of("x")), ContainsSubstring("directory"));
 }
 

@@ -137,7 +137,8 @@ std::string jpeg_file(int quality, int chroma_step, bool fits_tables, bool has_r
     std::mt19937 random(quality);
     std::vector<JSAMPLE> row(std::size_t{3} * state.image_width);
     while (state.next_scanline < state.image_height) {
-        for (std::size_t i = 0; i < row.size(); ++i) row[i] = JSAMPLE(i < 400 ? random() : i / 3 + state.next_scanline);
+        for (std::size_t i = 0; i < row.size(); ++i)
+            row[i] = JSAMPLE(i < 400 ? random() : i / 3 + state.next_scanline);
         JSAMPROW rows = row.data();
         jpeg_write_scanlines(&state, &rows, 1);
     }
@@ -154,7 +155,8 @@ TEST_CASE("A JPEG's coefficients are read as libjpeg reads them") {
     // Restart markers change no coefficient, and leave the reading to libjpeg.
     const std::string file = jpeg_file(quality, chroma_step, fits_tables, false);
     CHECK((decode_text(file) == decode_text(jpeg_file(quality, chroma_step, fits_tables, true))));
-    CHECK_THROWS_WITH(decode_text(file.substr(0, file.size() - 40) + "\xFF\xD9"), ContainsSubstring("damaged"));
+    CHECK_THROWS_WITH(decode_text(file.substr(0, file.size() - 40) + "\xFF\xD9"),
+                      ContainsSubstring("damaged"));
 }
 
 TEST_CASE("A Radiance file is turned upright from any orientation, and its exposure is undone") {

@@ -87,7 +87,8 @@ private:
         if (!HuffmanScan::suits(state_)) return;
         scan_.emplace(state_);
         state_.entropy->decode_mcu = [](j_decompress_ptr state, JBLOCKROW* blocks) -> boolean {
-            if (!static_cast<JpegFile*>(state->client_data)->scan_->read_mcu(blocks)) ERREXIT(state, JWRN_HIT_MARKER);
+            if (!static_cast<JpegFile*>(state->client_data)->scan_->read_mcu(blocks))
+                ERREXIT(state, JWRN_HIT_MARKER);
             return TRUE;
         };
 #endif

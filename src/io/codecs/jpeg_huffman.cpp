@@ -18,7 +18,8 @@ constexpr auto place_in_block = [] {
     for (int diagonal = 0; diagonal < 2 * DCTSIZE - 1; ++diagonal) {
         for (int i = 0; i <= diagonal; ++i) {
             const int y = diagonal % 2 == 1 ? i : diagonal - i;
-            if (y < DCTSIZE && diagonal - y < DCTSIZE) places[next++] = std::uint8_t(y * DCTSIZE + diagonal - y);
+            if (y < DCTSIZE && diagonal - y < DCTSIZE)
+                places[next++] = std::uint8_t(y * DCTSIZE + diagonal - y);
         }
     }
     return places;
@@ -48,7 +49,9 @@ public:
     }
 
     [[nodiscard]] std::uint64_t bits() const { return bits_; }
-    [[nodiscard]] std::size_t position_in(const std::uint8_t* bytes) const { return (next_ - bytes) * 8 - count_; }
+    [[nodiscard]] std::size_t position_in(const std::uint8_t* bytes) const {
+        return (next_ - bytes) * 8 - count_;
+    }
 
 private:
     const std::uint8_t* next_;
@@ -56,8 +59,8 @@ private:
     std::size_t count_ = 0;
 };
 
-/// The number in the top `count` bits, which may be none. A negative one is stored with its bits inverted, and
-/// so begins with a zero.
+/// The number in the top `count` bits, which may be none. A negative one is stored with its bits inverted,
+/// and so begins with a zero.
 int coefficient_in(std::uint64_t bits, int count) {
     const std::int64_t is_negative = ~(std::int64_t(bits) >> 63);
     const auto magnitude = std::int64_t((bits ^ is_negative) >> 1 >> (63 - count));
@@ -92,7 +95,8 @@ HuffmanScan::Table::Table(const JHUFF_TBL& source, bool is_dc) {
 
 inline HuffmanScan::Symbol HuffmanScan::Table::find(std::uint64_t bits) const {
     const Symbol symbol = short_codes_[bits >> (64 - quick_bits)];
-    if (symbol.code_bits != 0) [[likely]] return symbol;
+    if (symbol.code_bits != 0) [[likely]]
+        return symbol;
     const std::size_t index = (bits >> (64 - longest_code)) - first_long_code_;
     return index < long_codes_.size() ? long_codes_[index] : Symbol();
 }

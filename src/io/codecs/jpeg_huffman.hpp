@@ -11,8 +11,9 @@
 
 namespace tessera::codecs {
 
-/// Reads the coefficients of a sequential JPEG scan that has no restart markers. This is most of the time that a
-/// texture takes to decode, and it runs about twice as fast as libjpeg's own, since only a block's end branches.
+/// Reads the coefficients of a sequential JPEG scan that has no restart markers. This is most of the time
+/// that a texture takes to decode, and it runs about twice as fast as libjpeg's own, since only a block's end
+/// branches.
 class HuffmanScan {
 public:
     /// Whether it can read the scan that libjpeg has just started, and whose tables libjpeg has checked.

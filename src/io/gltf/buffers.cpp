@@ -118,8 +118,8 @@ FilePiece Buffers::open_buffer(std::size_t index, LoadContext& context) {
                 std::to_string(length));
 }
 
-/// Images are read when they are decoded. The large view of a single accessor is held only while that is unpacked,
-/// and so is gone by the time that its mesh is built.
+/// Images are read when they are decoded. The large view of a single accessor is held only while that is
+/// unpacked, and so is gone by the time that its mesh is built.
 std::vector<bool> Buffers::views_read_later() const {
     constexpr std::size_t large = 1 << 20;
     std::vector<int> accessor_counts(stored_.size());
@@ -180,7 +180,9 @@ SharedBytes Buffers::view(int index) {
     const auto stored = [&]() -> SharedBytes {
         if (stored_[index]) return {nullptr, *stored_[index]};
         // While it reads, this thread must not take up a task that waits for a lock which it holds.
-        const auto read = [&] { return tbb::this_task_arena::isolate([&] { return piece_of(index).read(); }); };
+        const auto read = [&] {
+            return tbb::this_task_arena::isolate([&] { return piece_of(index).read(); });
+        };
         if (!was_read_[index].exchange(true)) return read();
         return kept_[index].get([&] {
             budget_.spend(piece_of(index).size(), 1);
@@ -190,7 +192,8 @@ SharedBytes Buffers::view(int index) {
     return within("buffer view", index, [&]() -> SharedBytes {
         const Value meshopt = meshopt_of(document_["bufferViews"][index]);
         if (!meshopt) return stored();
-        return {nullptr, decompressed_[index].get([&] { return decompress_meshopt(meshopt, stored().bytes, budget_); })};
+        return {nullptr, decompressed_[index].get(
+                             [&] { return decompress_meshopt(meshopt, stored().bytes, budget_); })};
     });
 }
 

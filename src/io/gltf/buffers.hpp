@@ -34,8 +34,8 @@ using LazyBytes = Lazy<std::vector<std::byte>>;
 /// The bytes behind a file's buffer views.
 class Buffers {
 public:
-    /// Reads what the views hold, except images and large arrays. Throws Error if a buffer is missing or short, or a view lies
-    /// outside it.
+    /// Reads what the views hold, except images and large arrays. Throws Error if a buffer is missing or
+    /// short, or a view lies outside it.
     Buffers(const Document& document, Budget& budget, LoadContext& context);
 
     /// Decompressed, if need be. Thread-safe.

@@ -95,8 +95,9 @@ JsonNode* JsonNode::find(std::string_view member) const {
     if (type != Type::object) return nullptr;
     // Among a few keys, most of which differ in length, testing for equality is the quicker.
     constexpr std::size_t few = 32;
-    const auto found = children.size() <= few ? std::ranges::find(children, member, &JsonNode::key)
-                                              : std::ranges::lower_bound(children, member, {}, &JsonNode::key);
+    const auto found = children.size() <= few
+                           ? std::ranges::find(children, member, &JsonNode::key)
+                           : std::ranges::lower_bound(children, member, {}, &JsonNode::key);
     return found != children.end() && found->key == member ? &*found : nullptr;
 }
 
