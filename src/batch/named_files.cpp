@@ -85,7 +85,7 @@ public:
             return skim_gltf(read_file_start(file, end_of_glb_json(header)), context);
         if (extension == ".gltf" || header.starts_with('{')) return skim_gltf(read_file(file), context);
         if (extension == ".ply" || header.starts_with("ply")) return skim_ply(header, context);
-        if (extension != ".stl") skim_obj(read_file(file), context);
+        if (extension != ".stl") skim_obj(as_utf8(InputFile(file)), context);
     }
 
     bool add_if_regular(const fs::path& file) {
@@ -120,18 +120,25 @@ private:
         }
     }
 
-    void skim_obj(std::vector<std::byte> bytes, LoadContext& context) {
-        const std::string_view text = decode_text(bytes);
+    void skim_obj(const InputFile& file, LoadContext& context) {
         std::set<std::string> libraries;
         // The reader falls back on a library of the model's own name, which need not exist.
         const bool lacked_any = found.lacks_any;
         ignoring_faults([&] { skim_mtl(context.resolve(context.file().stem().string() + ".mtl"), context); });
         found.lacks_any = lacked_any;
 
-        for (const std::string_view keyword : {"mtllib", "MTLLIB"}) {
-            for (std::string_view rest = text; rest.find(keyword) != std::string_view::npos;) {
-                rest.remove_prefix(rest.find(keyword) + keyword.size());
-                for (std::string& name : library_names(take_line(rest))) libraries.insert(std::move(name));
+        // A heavy file is searched piece by piece. Each piece sees the whole of a line that begins in it.
+        constexpr std::size_t piece_bytes = 1 << 17;
+        constexpr std::size_t longest_line = 1 << 13;
+        std::string buffer;
+        for (std::uint64_t offset = 0; offset < file.size(); offset += piece_bytes) {
+            const std::string_view text = file.read(offset, piece_bytes + longest_line, buffer);
+            for (const std::string_view keyword : {"mtllib", "MTLLIB"}) {
+                for (std::size_t at = text.find(keyword); at < piece_bytes;) {
+                    std::string_view rest = text.substr(at + keyword.size());
+                    for (std::string& name : library_names(take_line(rest))) libraries.insert(std::move(name));
+                    at = text.find(keyword, text.size() - rest.size());
+                }
             }
         }
         for (const std::string& name : libraries)

@@ -32,14 +32,17 @@ void check_vertex_array(std::size_t length, std::size_t vertex_count, const char
     }
 }
 
-std::uint32_t highest_index(std::span<const std::uint32_t> indices) {
-    return loops::parallel_reduce(
+/// `vertices` is below 2^31.
+bool has_stray_index(std::span<const std::uint32_t> indices, std::uint32_t vertices) {
+    const std::uint32_t bits = loops::parallel_reduce(
         tbb::blocked_range<std::size_t>(0, indices.size(), elements_per_task), 0U,
-        [&](const tbb::blocked_range<std::size_t>& range, std::uint32_t highest) {
-            for (std::size_t i = range.begin(); i < range.end(); ++i) highest = std::max(highest, indices[i]);
-            return highest;
+        [&](const tbb::blocked_range<std::size_t>& range, std::uint32_t found) {
+            // Only a stray index sets the top bit of either term. It is quicker than finding the highest.
+            for (const std::uint32_t index : indices.subspan(range.begin(), range.size())) found |= index | (vertices - 1 - index);
+            return found;
         },
-        std::ranges::max);
+        std::bit_or());
+    return bits >> 31 != 0;
 }
 
 void check_mesh_data(const MeshData& data) {
@@ -54,8 +57,8 @@ void check_mesh_data(const MeshData& data) {
         throw Error("a mesh has " + std::to_string(indices) + " indices, which is not a multiple of " +
                     std::to_string(corners));
     }
-    if (const std::uint32_t highest = highest_index(data.indices); indices > 0 && highest >= vertices) {
-        throw Error("a mesh has the index " + std::to_string(highest) + " but only " +
+    if (has_stray_index(data.indices, std::uint32_t(vertices))) {
+        throw Error("a mesh has the index " + std::to_string(std::ranges::max(data.indices)) + " but only " +
                     std::to_string(vertices) + " vertices");
     }
     const auto check_optional = [&](const auto& array, const char* what) {

@@ -35,18 +35,30 @@ Bounds bounds_of_finite_primitives(std::span<const std::int32_t> primitives, con
 
 /// The axis, and the sine of the half-angle.
 glm::vec4 normal_cone(std::span<const std::int32_t> primitives, const MeshletPoints& points) {
-    std::array<glm::vec3, Meshlet::max_primitives> normals;
-    glm::vec3 sum(0);
-    for (std::size_t i = 0; i < primitives.size(); ++i) {
-        const std::array<glm::vec3, 3> corner = corners_of(primitives[i], points);
-        normals[i] = glm::normalize(glm::cross(corner[1] - corner[0], corner[2] - corner[0]));
-        sum += normals[i];
+    // One array for each of x, y and z, so that the compiler normalises several at once.
+    std::array<float, Meshlet::max_primitives> x, y, z;
+    const std::size_t count = primitives.size();
+    for (std::size_t i = 0; i < count; ++i) {
+        const std::int32_t packed = primitives[i];
+        const glm::vec3& apex = points[packed & 255];
+        const glm::vec3 area = glm::cross(points[packed >> 8 & 255] - apex, points[packed >> 16] - apex);
+        x[i] = area.x;
+        y[i] = area.y;
+        z[i] = area.z;
     }
+    for (std::size_t i = 0; i < count; ++i) {
+        const float scale = 1 / std::sqrt(x[i] * x[i] + y[i] * y[i] + z[i] * z[i]);
+        x[i] *= scale;
+        y[i] *= scale;
+        z[i] *= scale;
+    }
+    glm::vec3 sum(0);
+    for (std::size_t i = 0; i < count; ++i) sum += glm::vec3(x[i], y[i], z[i]);
     const glm::vec3 axis = glm::normalize(sum);
     // A triangle without area may still be needed to close a crack once its corners are snapped.
     if (!is_finite_point(axis)) return no_cone;
     float cosine = 1;
-    for (std::size_t i = 0; i < primitives.size(); ++i) cosine = std::min(cosine, glm::dot(axis, normals[i]));
+    for (std::size_t i = 0; i < count; ++i) cosine = std::min(cosine, axis.x * x[i] + axis.y * y[i] + axis.z * z[i]);
     // The margin keeps faces seen almost edge-on, whose winding on screen is down to rounding.
     return {axis, cosine > 0 ? std::sqrt(1 - cosine * cosine) + 0.02f : no_cone.w};
 }
@@ -61,9 +73,12 @@ Bounds fit(Meshlets& fitted, std::size_t index, std::span<const glm::vec3> posit
     glm::vec3 zero_if_finite(0);
     for (int i = 0; i < meshlet.vertex_count; ++i) {
         points[i] = positions[layout.vertices[meshlet.first_vertex + i]];
-        if (layout.copies_positions) put(fitted.positions, meshlet.first_vertex + i, points[i]);
         bounds.add(points[i]);
         zero_if_finite += points[i] * 0.0f;
+    }
+    for (int axis = 0; axis < 3 && layout.copies_positions; ++axis) {
+        float* const copies = fitted.positions[axis] + meshlet.first_vertex;
+        for (int i = 0; i < meshlet.vertex_count; ++i) copies[i] = (&points[i].x)[axis];
     }
     if (!is_finite_point(zero_if_finite)) bounds = bounds_of_finite_primitives(primitives, points);
     const Bounds box = bounds.empty() ? Bounds{glm::vec3(0), glm::vec3(0)} : bounds;

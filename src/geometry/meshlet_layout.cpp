@@ -76,6 +76,20 @@ void pack_run(const PrimitiveReader& reader, MeshletLayout& layout, std::size_t 
     run.vertex_count = count;
 }
 
+/// Points seldom share a vertex, so none is looked for.
+void pack_points(const PrimitiveReader& reader, MeshletLayout& layout, std::size_t begin, std::size_t end, MeshletRun& run) {
+    run.meshlet_count = 0;
+    run.vertex_count = end - begin;
+    for (std::size_t first = begin; first < end; first += Meshlet::max_vertices) {
+        const int count = int(std::min<std::size_t>(end - first, Meshlet::max_vertices));
+        run.meshlets[run.meshlet_count++] = {std::uint32_t(first - begin), std::uint32_t(first), count, count};
+        for (int i = 0; i < count; ++i) {
+            run.vertices[first - begin + i] = std::int32_t(reader.vertices(layout.primitive_at(first + i))[0]);
+            layout.corners[first + i] = i * 0x010101;
+        }
+    }
+}
+
 /// Spare lanes use the padding as indices, so nothing of a larger mesh may stay in it.
 void resize_with_padding(std::vector<std::int32_t>& values, std::size_t size) {
     resize_large(values, size + meshlet_padding);
@@ -124,7 +138,7 @@ void lay_out_meshlets(MeshletLayout& layout, std::span<const glm::vec3> position
     if (use == MeshUse::many_frames || (use == MeshUse::few_frames && !come_in_compact_groups(reader))) {
         resize_with_padding(layout.primitives, count);
         region_ends = sort_spatially(reader, std::span(layout.primitives).first(count),
-                                     std::span(layout.corners).first(count));
+                                     std::span(layout.corners).first(count), use);
     }
     std::vector<std::size_t> run_starts{0};
     for (const std::size_t end : region_ends) {
@@ -140,7 +154,7 @@ void lay_out_meshlets(MeshletLayout& layout, std::span<const glm::vec3> position
     for (std::size_t first = 0; first < run_count; first += at_once) {
         const std::span runs(memory.get(), std::min(at_once, run_count - first));
         loops::parallel_for(std::size_t{0}, runs.size(), [&](std::size_t i) {
-            pack_run(reader, layout, run_starts[first + i], run_starts[first + i + 1], runs[i]);
+            (topology == Topology::points ? pack_points : pack_run)(reader, layout, run_starts[first + i], run_starts[first + i + 1], runs[i]);
         });
         append_runs(runs, double(first + runs.size()) / double(run_count), layout);
     }

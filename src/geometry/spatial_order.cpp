@@ -56,23 +56,34 @@ struct SortedPrimitive {
     std::int32_t index;
 };
 
+Bounds box_around(std::span<const SortedPrimitive> set) {
+    return sampled_bounds(set.size(), 48, [&](std::size_t i) { return set[i].center; });
+}
+
 /// Cuts one region into groups.
 class GroupSorter {
 public:
-    explicit GroupSorter(const PrimitiveReader& reader) : reader_(reader), group_size_(reader.group_size()) {}
+    /// `only_halves` takes twice as long, and makes boxes a quarter smaller where the surface is irregular.
+    GroupSorter(const PrimitiveReader& reader, bool only_halves) : reader_(reader), group_size_(reader.group_size()), only_halves_(only_halves) {}
 
     /// Puts the indices of `set` into `order`. It scrambles `set` and `spare`. All three have one length.
-    void sort(std::span<SortedPrimitive> set, std::span<SortedPrimitive> spare, std::int32_t* order) const {
+    void sort(std::span<SortedPrimitive> set, std::span<SortedPrimitive> spare, std::int32_t* order, bool may_be_wall) const {
         const std::size_t groups = (set.size() + group_size_ - 1) / group_size_;
         if (groups <= 1) {
+            // In case the group has too many vertices for one meshlet.
+            if (only_halves_ && set.size() > group_size_ / 2) {
+                const int axis = longest_axis(box_around(set).size());
+                std::ranges::nth_element(set, set.begin() + std::ssize(set) / 2, {},
+                                         [axis](const SortedPrimitive& primitive) { return (&primitive.center.x)[axis]; });
+            }
             std::ranges::transform(set, order, &SortedPrimitive::index);
             return;
         }
-        const std::size_t shares = cut(set, spare, groups);
+        const std::size_t shares = cut(set, spare, groups, may_be_wall);
         const auto sort_share = [&](std::size_t share) {
             const std::size_t begin = share_start(share, shares, groups);
             const std::size_t size = std::min(share_start(share + 1, shares, groups), set.size()) - begin;
-            sort(spare.subspan(begin, size), set.subspan(begin, size), order + begin);
+            sort(spare.subspan(begin, size), set.subspan(begin, size), order + begin, may_be_wall);
         };
         if (set.size() > primitives_per_task) return loops::parallel_for(std::size_t{0}, shares, sort_share);
         for (std::size_t share = 0; share < shares; ++share) sort_share(share);
@@ -90,18 +101,20 @@ private:
     }
 
     /// Moves the set to `sorted`, in shares of whole groups, and returns their number.
+    /// Clears `may_be_wall` if the set faces so much one way that its shares need not be asked.
     [[nodiscard]] std::size_t cut(std::span<SortedPrimitive> set, std::span<SortedPrimitive> sorted,
-                                  std::size_t groups) const {
-        std::size_t allowed_shares = std::min(groups, most_shares);
+                                  std::size_t groups, bool& may_be_wall) const {
+        std::size_t allowed_shares = only_halves_ ? 2 : std::min(groups, most_shares);
         // Small sets that face opposite ways are cut by normal, which parts the two sides of a thin wall so
         // that one of them can be culled.
-        if (reader_.are_triangles() && groups <= wall_groups * most_shares) {
+        if (may_be_wall && groups <= wall_groups * most_shares) {
             const auto normal = [&](const SortedPrimitive& primitive) {
                 return normal_of(reader_, primitive.index);
             };
             const glm::vec3 spread =
                 sampled_bounds(set.size(), 24, [&](std::size_t i) { return normal(set[i]); }).size();
             const int axis = longest_axis(spread);
+            may_be_wall = spread[axis] > 1;
             if (spread[axis] > 1.7f && groups <= wall_groups) {
                 std::array<SortedPrimitive, wall_groups * Meshlet::max_primitives> keyed;
                 for (std::size_t i = 0; i < set.size(); ++i) keyed[i] = {normal(set[i]), std::int32_t(i)};
@@ -110,9 +123,9 @@ private:
                 for (SortedPrimitive& primitive : sorted) primitive = set[primitive.index];
                 return 2;
             }
-            if (spread[axis] > 1.7f) allowed_shares = (groups + wall_groups - 1) / wall_groups;
+            if (spread[axis] > 1.7f) allowed_shares = std::min(allowed_shares, (groups + wall_groups - 1) / wall_groups);
         }
-        const Bounds box = sampled_bounds(set.size(), 48, [&](std::size_t i) { return set[i].center; });
+        const Bounds box = box_around(set);
         const std::size_t shares = count_shares(box.size(), groups, allowed_shares);
         sort_by_axis(set, sorted, box, longest_axis(box.size()), shares, groups);
         return shares;
@@ -158,6 +171,7 @@ private:
 
     const PrimitiveReader& reader_;
     std::size_t group_size_;
+    bool only_halves_;
 };
 
 /// Numbers the cells of a grid of cubes in Morton's order, in which each aligned power of two is a box.
@@ -248,8 +262,9 @@ bool come_in_compact_groups(const PrimitiveReader& reader) {
 }
 
 std::vector<std::size_t> sort_spatially(const PrimitiveReader& reader, std::span<std::int32_t> order,
-                                        std::span<std::int32_t> scratch) {
+                                        std::span<std::int32_t> scratch, MeshUse use) {
     constexpr std::size_t most_in_one_region = 1 << 18;
+    const bool only_halves = use == MeshUse::many_frames && order.size() <= most_in_one_region;
     std::vector<std::size_t> ends{order.size()};
     if (order.size() > most_in_one_region) {
         ends = deal_into_regions(reader, order, scratch);
@@ -262,7 +277,7 @@ std::vector<std::size_t> sort_spatially(const PrimitiveReader& reader, std::span
         const auto memory = std::make_unique_for_overwrite<SortedPrimitive[]>(2 * size);
         for (std::size_t i = 0; i < size; ++i)
             memory[i] = {center_of(reader, order[begin + i]), order[begin + i]};
-        GroupSorter(reader).sort({memory.get(), size}, {memory.get() + size, size}, order.data() + begin);
+        GroupSorter(reader, only_halves).sort({memory.get(), size}, {memory.get() + size, size}, order.data() + begin, reader.are_triangles());
     });
     return ends;
 }

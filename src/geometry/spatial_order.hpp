@@ -44,6 +44,6 @@ bool come_in_compact_groups(const PrimitiveReader& reader);
 /// Fills `order` with the primitives' indices, and returns where each of its regions ends. From the start of
 /// a region, each group_size() primitives lie close together. `scratch` is as long as `order`.
 std::vector<std::size_t> sort_spatially(const PrimitiveReader& reader, std::span<std::int32_t> order,
-                                        std::span<std::int32_t> scratch);
+                                        std::span<std::int32_t> scratch, MeshUse use);
 
 }  // namespace tessera

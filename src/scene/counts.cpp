@@ -26,7 +26,11 @@ SceneCounts count_model(const Object& object) {
         // The sections of a mesh share its vertices.
         const bool is_counted = part.mesh->first_primitive() > 0 && previous != nullptr &&
                                 previous->positions().data() == part.mesh->positions().data();
-        if (!is_counted) counts.vertices += part.mesh->vertex_count();
+        if (part.mesh->is_faceted()) {
+            counts.vertices += part.mesh->indices().size();  // Each corner has a normal of its own.
+        } else if (!is_counted) {
+            counts.vertices += part.mesh->vertex_count();
+        }
         previous = part.mesh;
         materials.insert(part.material);
     }

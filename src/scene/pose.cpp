@@ -225,6 +225,7 @@ public:
                 for (const glm::mat4& instance : node.instances)
                     pose_.parts.push_back({&part.mesh, transform * instance, part.material, index});
             }
+            for (std::size_t i = first; part.is_doubled && i < pose_.parts.size(); ++i) pose_.parts[i].is_doubled = true;
             if (!palette.empty() || (has_weight && !part.morph_targets.empty())) {
                 deformations_.push_back({&part, weights, palette, first, pose_.parts.size()});
             }

@@ -104,6 +104,16 @@ TEST_CASE("without normals, faces that share vertices are still flat") {
     CHECK(mesh.tangents().empty());
 }
 
+TEST_CASE("a heavy primitive without normals is faceted, and keeps sharing its vertices") {
+    GltfFile file;
+    std::vector<std::uint8_t> indices(3 << 16);
+    for (std::size_t i = 0; i < indices.size(); ++i) indices[i] = std::uint8_t(i % 3);
+    file.draw("'attributes':{" + file.triangle() + "},'indices':" + file.accessor<std::uint8_t>(indices, unsigned_byte, "SCALAR"));
+    const Mesh mesh = file.load()->parts.at(0).mesh;
+    CHECK(mesh.is_faceted());
+    CHECK(mesh.vertex_count() == 3);
+}
+
 TEST_CASE("normals that are zero or not finite are replaced, and the rest are kept") {
     GltfFile file;
     const std::string normals =

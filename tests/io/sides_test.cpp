@@ -45,7 +45,7 @@ TEST_CASE_METHOD(Sides, "Only doubled faces lose their backs") {
     const Model model = load(square_values + "v 0 0 5\nusemtl red\nf 1 2 3\nf 1 2 9\nusemtl blue\nf 3 2 1\n");
     REQUIRE(model.parts.size() == 3);
     for (const Part& part : model.parts)
-        CHECK(model.materials[part.material].double_sided == (part.mesh.bounds().max.z == 5));
+        CHECK(part.is_doubled != (part.mesh.bounds().max.z == 5));
 
     // In a checkerboard of windings every face meets opposite ones, but none covers it.
     std::string board = "mtllib a.mtl\n";
@@ -57,7 +57,7 @@ TEST_CASE_METHOD(Sides, "Only doubled faces lose their backs") {
             board += ' ' + std::to_string(cell + step);
         board += '\n';
     }
-    for (const Material& material : load(board).materials) CHECK(material.double_sided);
+    for (const Part& part : load(board).parts) CHECK_FALSE(part.is_doubled);
 }
 
 TEST_CASE_METHOD(Sides, "Good normals outrank the winding") {

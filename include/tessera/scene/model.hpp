@@ -32,6 +32,8 @@ struct Part {
     std::vector<std::vector<JointWeights>> joint_weights{};
     /// For each of the mesh's sections, the node below the part's own that moves, hides and names it.
     std::vector<std::size_t> section_nodes{};
+    /// Whether other faces lie back to back with these, which are then drawn only from the front.
+    bool is_doubled = false;
 };
 
 /// A place in a model's hierarchy. Its transform is matrix * translation * rotation * scale.

@@ -18,6 +18,8 @@ struct PosedPart {
     /// Indices into Model::materials and Model::nodes.
     std::size_t material = 0;
     std::size_t node = 0;
+    /// As Part::is_doubled.
+    bool is_doubled = false;
 };
 
 /// How a part that is in sections, as an OBJ file's groups are, is posed. Whole parts draw faster, so they

@@ -52,9 +52,17 @@ void unpack_as(const Elements& elements, Selection selection, Out* out, std::siz
     }
 }
 
+/// For components of four bytes, which heavy files store just as they are wanted.
+bool copy_if_packed(const Elements& elements, Selection selection, void* out, std::size_t width) {
+    if (!selection.empty() || elements.components != width || elements.stride != 4 * width) return false;
+    std::copy_n(elements.data, elements.count * elements.stride, static_cast<std::byte*>(out));
+    return true;
+}
+
 }  // namespace
 
 void unpack_floats(const Elements& elements, Selection selection, float* out, std::size_t width) {
+    if (elements.component_type == ComponentType::float32 && copy_if_packed(elements, selection, out, width)) return;
     with_component_type(elements.component_type, [&]<class Stored>(Stored) {
         if (std::is_integral_v<Stored> && elements.normalized) {
             unpack_as<Stored>(elements, selection, out, width, [](Stored value) {
@@ -67,6 +75,7 @@ void unpack_floats(const Elements& elements, Selection selection, float* out, st
 }
 
 void unpack_integers(const Elements& elements, Selection selection, std::uint32_t* out, std::size_t width) {
+    if (elements.component_type == ComponentType::uint32 && copy_if_packed(elements, selection, out, width)) return;
     with_component_type(elements.component_type, [&]<class Stored>(Stored) {
         if constexpr (std::is_unsigned_v<Stored>) {
             unpack_as<Stored>(elements, selection, out, width,

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "geometry/large_arrays.hpp"
 #include "io/limits.hpp"
 
 namespace tessera::gltf {
@@ -33,9 +34,7 @@ public:
     std::vector<T> allocate(std::size_t count, const T& fill = {}) {
         spend(count, sizeof(T));
         std::vector<T> values;
-        // A Mesh pads its arrays, which would otherwise copy them.
-        values.reserve(count + 16 / sizeof(T) + 1);
-        values.assign(count, fill);
+        resize_large(values, count, fill);
         return values;
     }
 

@@ -100,12 +100,18 @@ public:
             context.warn("a primitive's " + std::to_string(corners.size()) +
                          " corners end in an incomplete line or triangle, which is left out");
         }
-        Connectivity connectivity = connect(mode, std::move(corners), positions->count, flat, budget_);
+        // Three vertices for each triangle would make a heavy mesh four times its size. One that is deformed
+        // gets them all the same, since a faceted mesh allocates whenever it changes.
+        constexpr std::size_t heavy_corners = 3 << 16;
+        const bool faceted = flat && mode == PrimitiveMode::triangles && corners.size() >= heavy_corners &&
+                             !attributes_["JOINTS_0"] && !primitive_["targets"];
+        Connectivity connectivity = connect(mode, std::move(corners), positions->count, flat && !faceted, budget_);
         if (connectivity.indices.empty()) return std::nullopt;
         selection_ = std::move(connectivity.vertices);
 
         MeshData data;
         data.topology = connectivity.topology;
+        data.faceted = faceted;
         data.indices = std::move(connectivity.indices);
         data.positions = accessors_.read<glm::vec3>(*positions, selection_);
         positions.reset();

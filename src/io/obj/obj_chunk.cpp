@@ -26,6 +26,19 @@ constexpr std::pair<std::string_view, ObjStatement::Kind> named_statements[] = {
 
 constexpr bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 
+/// False if it has more digits than an int is sure to hold.
+[[gnu::always_inline]] inline bool take_index(std::string_view& text, int& value) {
+    constexpr std::size_t most_digits = 9;
+    const bool is_negative = !text.empty() && text[0] == '-';
+    if (is_negative || (!text.empty() && text[0] == '+')) text.remove_prefix(1);
+    std::size_t digits = 0;
+    unsigned magnitude = 0;
+    for (; digits < text.size() && is_digit(text[digits]); ++digits) magnitude = magnitude * 10 + unsigned(text[digits] - '0');
+    text.remove_prefix(digits);
+    value = int(is_negative ? -magnitude : magnitude);
+    return digits <= most_digits;
+}
+
 /// Reads the words of one statement after another. A backslash at the end of a line is a blank.
 class ObjScanner {
 public:
@@ -78,13 +91,15 @@ public:
     /// position, position/uv, position//normal or position/uv/normal. What is left out is 0.
     std::array<int, 3> corner() {
         const std::string_view start = rest_;
+        std::string_view text = start;
         std::array<int, 3> indices{};
-        bool valid = index(indices[0]) && is_digit(place()[-1]);
-        for (int i = 1; i < 3 && rest_.starts_with('/'); ++i) {
-            rest_.remove_prefix(1);
-            valid &= index(indices[i]);
+        bool valid = take_index(text, indices[0]) && text.size() < start.size() && is_digit(text.data()[-1]);
+        for (int i = 1; i < 3 && !text.empty() && text[0] == '/'; ++i) {
+            text.remove_prefix(1);
+            valid &= take_index(text, indices[i]);
         }
-        if (valid && (rest_.empty() || is_blank(rest_[0]) || rest_[0] == '#' || at_wrap())) return indices;
+        rest_ = text;
+        if (valid && (text.empty() || is_blank(text[0]) || text[0] == '#' || at_wrap())) return indices;
         rest_ = start;
         throw LineError(start.data(), in_quotes(word()) + " is not a valid vertex index");
     }
@@ -120,20 +135,6 @@ private:
         return {begin, std::size_t(place() - begin)};
     }
 
-    /// False if it has more digits than an int is sure to hold.
-    bool index(int& value) {
-        constexpr std::size_t most_digits = 9;
-        const bool is_negative = rest_.starts_with('-');
-        if (is_negative || rest_.starts_with('+')) rest_.remove_prefix(1);
-        std::size_t digits = 0;
-        unsigned magnitude = 0;
-        for (; digits < rest_.size() && is_digit(rest_[digits]); ++digits)
-            magnitude = magnitude * 10 + unsigned(rest_[digits] - '0');
-        rest_.remove_prefix(digits);
-        value = int(is_negative ? -magnitude : magnitude);
-        return digits <= most_digits;
-    }
-
     std::string_view rest_;
     bool at_start_ = true;
 };
@@ -143,7 +144,7 @@ public:
     ObjParser(std::string_view text, ObjChunk& chunk)
         : scanner_(text), start_(text.data()), chunk_(chunk), polygons_(chunk.polygons) {}
 
-    void run() {
+    [[gnu::flatten]] void run() {
         for (std::string_view keyword; !(keyword = scanner_.next_keyword()).empty();) {
             if (is_keyword(keyword, "v")) {
                 position();
@@ -219,17 +220,18 @@ private:
     /// Positive indices count from 1, and negative ones back from the latest value.
     std::uint32_t locate(int written, std::size_t corner, std::size_t values_before,
                          ObjReferences& references) {
-        const ObjIndex index{written, values_before, std::size_t(scanner_.place() - start_)};
+        const auto offset = std::size_t(scanner_.place() - start_);
         if (written > 0) {
-            if (written > references.highest.written) references.highest = index;
+            if (written > references.highest.written) references.highest = {written, 0, offset};
             return std::uint32_t(written - 1);
         }
+        const ObjIndex index{written, values_before, offset};
         if (index.reach() > references.farthest_back.reach()) references.farthest_back = index;
         references.relative_corners.push_back(std::uint32_t(corner));
         return std::uint32_t(-index.reach());
     }
 
-    void other(std::string_view written) {
+    [[gnu::noinline]] void other(std::string_view written) {
         const std::string keyword = lowercase(written);
         std::string argument = scanner_.argument();
         for (const auto& [name, kind] : named_statements) {

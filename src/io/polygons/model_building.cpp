@@ -1,6 +1,7 @@
 #include "io/polygons/model_building.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <map>
 #include <numeric>
 #include <optional>
@@ -214,18 +215,26 @@ void report_dropped_faces(std::span<const PartDraft> parts, LoadContext& context
         throw Error("holds nothing to draw" + dropped);
 }
 
-/// Returns which of the parts are of doubled faces.
-std::vector<bool> add_parts(Polygons polygons, Faceted faceted, Model& model, LoadContext& context) {
+/// Brings the file's normals to unit length or zero, and drops the indices that only repeat the positions'.
+void simplify_attributes(Polygons& polygons) {
+    std::atomic<std::size_t> useless = 0;
+    run_ranges(polygons.normals.size(), [&](std::size_t begin, std::size_t end) {
+        const std::span normals = std::span(polygons.normals).subspan(begin, end - begin);
+        for (glm::vec3& normal : normals) normal = direction_of(normal);
+        useless += std::ranges::count(normals, glm::vec3(0));
+    });
+    if (useless == polygons.normals.size() && polygons.corner_normals.empty()) release(polygons.normals);
+    const auto follows_positions = [&](const auto& values, const std::vector<std::uint32_t>& indices) {
+        return values.size() == polygons.position_count() && indices == polygons.corners;
+    };
+    if (useless == 0 && follows_positions(polygons.normals, polygons.corner_normals)) release(polygons.corner_normals);
+    if (follows_positions(polygons.uvs, polygons.corner_uvs)) release(polygons.corner_uvs);
+}
+
+void add_parts(Polygons polygons, Faceted faceted, Model& model, LoadContext& context) {
     const PlacedPositions placed = place_positions(polygons);
     model.origin = placed.origin;
-    run_ranges(polygons.normals.size(), [&](std::size_t begin, std::size_t end) {
-        for (std::size_t i = begin; i < end; ++i) polygons.normals[i] = direction_of(polygons.normals[i]);
-    });
-    if (std::ranges::all_of(polygons.normals,
-                            [](const glm::vec3& normal) { return normal == glm::vec3(0); }) &&
-        polygons.corner_normals.empty()) {
-        release(polygons.normals);
-    }
+    simplify_attributes(polygons);
     std::vector<PartDraft> parts;
     if (polygons.runs.empty()) {
         parts = draft_point_cloud(std::move(polygons), placed);
@@ -250,31 +259,10 @@ std::vector<bool> add_parts(Polygons polygons, Faceted faceted, Model& model, Lo
     run_jobs(parts.size(), [&](std::size_t index) {
         meshes[index].emplace(std::move(parts[index].mesh), context.options().mesh_use);
     });
-    std::vector<bool> doubled;
     for (std::size_t index = 0; index < parts.size(); ++index) {
         model.nodes[0].parts.push_back(index);
-        model.parts.push_back({.mesh = std::move(meshes[index]).value(),
-                               .material = parts[index].runs[0].material,
-                               .section_nodes = std::move(parts[index].section_nodes)});
-        doubled.push_back(parts[index].runs[0].is_doubled);
-    }
-    return doubled;
-}
-
-/// Doubled faces are seen only from their fronts. A material that other faces use too is copied for them.
-void cull_backs_of_doubled_parts(Model& model, const std::vector<bool>& doubled) {
-    std::vector<bool> needs_both_sides(model.materials.size());
-    for (std::size_t index = 0; index < model.parts.size(); ++index) {
-        if (!doubled[index]) needs_both_sides[model.parts[index].material] = true;
-    }
-    for (std::size_t index = 0; index < model.parts.size(); ++index) {
-        std::size_t& material = model.parts[index].material;
-        if (!doubled[index]) continue;
-        if (needs_both_sides[material]) {
-            model.materials.push_back(model.materials[material]);
-            material = model.materials.size() - 1;
-        }
-        model.materials[material].double_sided = false;
+        model.parts.push_back({.mesh = std::move(meshes[index]).value(), .material = parts[index].runs[0].material,
+                               .section_nodes = std::move(parts[index].section_nodes), .is_doubled = parts[index].runs[0].is_doubled});
     }
 }
 
@@ -283,10 +271,8 @@ void cull_backs_of_doubled_parts(Model& model, const std::vector<bool>& doubled)
 Model build_model(PolygonModel source, LoadContext& context) {
     Model model;
     model.nodes = std::move(source.nodes);
-    std::vector<bool> doubled;
-    run_both([&] { doubled = add_parts(std::move(source.polygons), source.faceted, model, context); },
+    run_both([&] { add_parts(std::move(source.polygons), source.faceted, model, context); },
              [&] { model.materials = source.load_materials(); });
-    cull_backs_of_doubled_parts(model, doubled);
     return model;
 }
 

@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numbers>
+#include <limits>
+#include <numeric>
 #include <optional>
 #include <utility>
 
@@ -15,6 +16,7 @@
 #include "geometry/large_arrays.hpp"
 #include "io/parallel.hpp"
 #include "io/polygons/face_blocks.hpp"
+#include "io/polygons/wedges.hpp"
 
 namespace tessera {
 namespace {
@@ -25,23 +27,13 @@ constexpr float half_crease_cosine = 0.8661f;
 
 using CornerNormals = std::vector<MadeNormals::AtCorner>;
 
-/// The angle whose sine and cosine are in this proportion, to 1e-5 radians. The sine is not negative.
-/// The polynomial is the arc tangent of Abramowitz and Stegun.
-float angle_of(double sine, double cosine) {
-    constexpr float pi = std::numbers::pi_v<float>;
-    const auto t = float((std::abs(cosine) - sine) / (std::abs(cosine) + sine));
-    const float s = t * t;
-    const float arc =
-        t * (0.9998660f + s * (-0.3302995f + s * (0.1801410f + s * (-0.0851330f + s * 0.0208351f))));
-    return pi / 2 - std::copysign(std::min(pi / 4 + arc, pi / 2), float(cosine));
-}
-
 /// One face's share in the normals at a position.
 struct Wedge {
+    /// The position, counted from the start of its task's range.
+    std::uint32_t at;
     std::uint32_t smoothing;
     std::uint32_t corner;
     glm::vec3 face_normal;
-    /// The weight. Unlike area, it does not depend on how a surface was cut up (Thürmer and Wüthrich 1998).
     float angle;
 };
 
@@ -137,126 +129,152 @@ SmoothBlock survey_block(const Polygons& polygons, const FaceRun& faces, CornerN
     return block;
 }
 
-/// Makes the smooth normals at one range of positions.
-class RangeSmoother {
+/// What is known of the smooth faces around one position. Each array is a normal and a smoothing group, and
+/// fills one vector register.
+class alignas(16) Fan {
 public:
-    RangeSmoother(const Polygons& polygons, std::span<const SmoothBlock> blocks, std::size_t first,
-                  std::span<glm::vec3> normals)
-        : polygons_(polygons),
-          blocks_(blocks),
-          first_(std::uint32_t(first)),
-          normals_(normals),
-          fans_(normals.size()) {}
-
-    void run(CornerNormals& at_creases) {
-        const auto any_position = [](std::size_t) { return true; };
-        each_wedge(any_position, [&](std::size_t at, const Wedge& wedge) {
-            Fan& fan = fans_[at];
-            if (fan.size++ == 0) {
-                fan.first_normal = wedge.face_normal;
-                fan.smoothing = wedge.smoothing;
-            }
-            // Faces that are all within half a crease of one of them have no crease between them.
-            fan.may_crease |= fan.smoothing != wedge.smoothing ||
-                              glm::dot(fan.first_normal, wedge.face_normal) < half_crease_cosine;
-            normals_[at] += wedge.face_normal * wedge.angle;
-        });
-        std::uint32_t wedge_count = 0;
-        for (std::size_t at = 0; at < fans_.size(); ++at) {
-            Fan& fan = fans_[at];
-            normals_[at] = fan.may_crease ? glm::vec3(0) : unless_cancelled(normals_[at]);
-            if (normals_[at] == glm::vec3(0) && !fan.may_crease) normals_[at] = fan.first_normal;
-            if (fan.may_crease) fan.next_wedge = std::exchange(wedge_count, wedge_count + fan.size);
+    void add(const std::array<float, 4>& normal_and_group, float angle) {
+        for (std::size_t i = 0; i < 4; ++i) {
+            const float value = normal_and_group[i];
+            sum_[i] += value * angle;
+            low_[i] = low_[i] < value ? low_[i] : value;
+            high_[i] = high_[i] > value ? high_[i] : value;
         }
-        if (wedge_count > 0) blend_at_creases(wedge_count, at_creases);
+    }
+
+    [[nodiscard]] bool is_empty() const { return low_[3] > high_[3]; }
+
+    /// Zero unless the faces are sure to share it. Unit vectors less than 1 apart are within 60 degrees.
+    [[nodiscard]] glm::vec3 shared_normal() const {
+        const glm::vec3 spread(high_[0] - low_[0], high_[1] - low_[1], high_[2] - low_[2]);
+        if (low_[3] != high_[3] || glm::dot(spread, spread) >= 1) return glm::vec3(0);
+        return unless_cancelled({sum_[0], sum_[1], sum_[2]});
     }
 
 private:
-    /// What is known of the smooth faces around one position.
-    struct Fan {
-        glm::vec3 first_normal{0};
-        std::uint32_t smoothing = 0;
-        std::uint32_t size = 0;
-        std::uint32_t next_wedge = 0;
-        bool may_crease = false;
-    };
+    static constexpr float far = std::numeric_limits<float>::infinity();
 
-    void blend_at_creases(std::size_t wedge_count, CornerNormals& at_creases) {
-        std::vector<Wedge> wedges(wedge_count);
-        each_wedge([&](std::size_t at) { return fans_[at].may_crease; },
-                   [&](std::size_t at, const Wedge& wedge) { wedges[fans_[at].next_wedge++] = wedge; });
-        for (std::size_t at = 0; at < fans_.size(); ++at) {
-            const Fan& fan = fans_[at];
-            if (!fan.may_crease) continue;
-            const auto first = std::ptrdiff_t(at_creases.size());
-            blend_each_group(std::span(wedges).subspan(fan.next_wedge - fan.size, fan.size), at_creases);
-            const glm::vec3 normal = at_creases[first].normal;
-            const auto differs = [&](const MadeNormals::AtCorner& other) { return other.normal != normal; };
-            if (std::any_of(at_creases.begin() + first, at_creases.end(), differs)) continue;
-            normals_[at] = normal;
-            at_creases.resize(first);
+    std::array<float, 4> sum_{};
+    std::array<float, 4> low_{far, far, far, far};
+    std::array<float, 4> high_{-far, -far, -far, -far};
+};
+
+/// Makes the smooth normals at one range of positions.
+class RangeSmoother {
+public:
+    RangeSmoother(const Polygons& polygons, std::span<const SmoothBlock> blocks, std::size_t first, std::span<glm::vec3> normals)
+        : polygons_(polygons), first_(std::uint32_t(first)), normals_(normals) {
+        for (const SmoothBlock& block : blocks) {
+            if (block.highest >= first && block.lowest < first + normals.size()) blocks_.push_back(&block);
         }
     }
 
-    /// Calls visit(at, wedge) for each corner of a smooth face whose position is first_ + at, if wanted(at).
-    template <class Wanted, class Visit>
-    void each_wedge(const Wanted& wanted, const Visit& visit) const {
-        const auto takes = [&](std::size_t corner) {
-            const std::uint32_t at = polygons_.corners[corner] - first_;
-            return at < normals_.size() && wanted(at);
-        };
-        for (const SmoothBlock& block : blocks_) {
-            if (block.highest < first_ || block.lowest >= first_ + normals_.size()) continue;
-            for (std::size_t index = block.faces.begin; index < block.faces.end; ++index) {
-                const Face face = polygons_.face(index);
-                std::size_t corner = face.begin;
-                while (corner < face.end && !takes(corner)) ++corner;
-                if (corner == face.end) continue;
-                const std::uint32_t smoothing =
-                    smoothing_of(polygons_, face, block.faces).value_or(FaceRun::flat);
-                if (smoothing == FaceRun::flat) continue;
-                each_angle(face, [&](std::size_t at_corner, const glm::vec3& normal, float angle) {
-                    if (takes(at_corner))
-                        visit(polygons_.corners[at_corner] - first_,
-                              Wedge{smoothing, std::uint32_t(at_corner), normal, angle});
-                });
+    void run(CornerNormals& at_creases) {
+        const std::vector<std::uint8_t> may_crease = share_normals();
+        if (may_crease.empty()) return;
+        std::vector<Wedge> wedges;
+        for (const SmoothBlock* block : blocks_) {
+            each_wedge(block->faces, [&](std::uint32_t at) { return may_crease[at] != 0; },
+                       [&](const Wedge& wedge) { wedges.push_back(wedge); });
+        }
+        wedges = sorted_by_position(wedges);
+        for (std::size_t begin = 0, end = 0; begin < wedges.size(); begin = end) {
+            while (end < wedges.size() && wedges[end].at == wedges[begin].at) ++end;
+            blend_fan(std::span(wedges).subspan(begin, end - begin), at_creases);
+        }
+    }
+
+private:
+    /// Sets the normals of the positions that plainly have only one, and marks the others, if there are any.
+    std::vector<std::uint8_t> share_normals() {
+        std::vector<Fan> fans(normals_.size());
+        for (const SmoothBlock* block : blocks_) {
+            if (polygons_.face_ends.empty() && polygons_.normals.empty()) {
+                add_triangles(block->faces, fans);
+                continue;
+            }
+            each_wedge(block->faces, [](std::uint32_t) { return true; }, [&](const Wedge& wedge) {
+                const glm::vec3& normal = wedge.face_normal;
+                fans[wedge.at].add({normal.x, normal.y, normal.z, float(wedge.smoothing)}, wedge.angle);
+            });
+        }
+        std::vector<std::uint8_t> may_crease;
+        for (std::size_t at = 0; at < fans.size(); ++at) {
+            const glm::vec3 normal = normals_[at] = fans[at].shared_normal();
+            if (normal != glm::vec3(0) || fans[at].is_empty()) continue;
+            may_crease.resize(fans.size());
+            may_crease[at] = 1;
+        }
+        return may_crease;
+    }
+
+    /// The quick way, for a file of nothing but triangles without normals.
+    void add_triangles(const FaceRun& block, std::span<Fan> fans) const {
+        const auto group = float(block.smoothing);
+        TriangleWedges wedges;
+        for (std::size_t first = block.begin; first < block.end; first += TriangleWedges::capacity) {
+            const std::size_t count = std::min(TriangleWedges::capacity, block.end - first);
+            wedges.measure(polygons_, first, count);
+            const std::uint32_t* corners = &polygons_.corners[3 * first];
+            for (std::size_t i = 0; i < count; ++i) {
+                const std::array normal{wedges.normals[0][i], wedges.normals[1][i], wedges.normals[2][i], group};
+                if (!std::isfinite(normal[0] + wedges.angles[2][i])) continue;
+                for (std::size_t corner = 0; corner < 3; ++corner) {
+                    const std::uint32_t at = corners[3 * i + corner] - first_;
+                    if (at < fans.size()) fans[at].add(normal, wedges.angles[corner][i]);
+                }
             }
         }
     }
 
-    /// A face with no area is never seen, and must not bend its neighbours.
-    template <class Visit>
-    void each_angle(Face face, const Visit& visit) const {
-        if (face.size() == 3) {
-            // All three corners of a triangle span the same area, which serves as each one's sine.
-            const std::array points{polygons_.point_at(face.begin), polygons_.point_at(face.begin + 1),
-                                    polygons_.point_at(face.begin + 2)};
-            const std::array edges{points[1] - points[0], points[2] - points[1], points[0] - points[2]};
-            const glm::dvec3 area = glm::cross(edges[2], edges[0]);
-            const double sine = glm::length(area);
-            if (!(sine > 0 && std::isfinite(sine))) return;
-            const glm::vec3 normal(area * (1 / sine));
-            const float first = angle_of(sine, -glm::dot(edges[2], edges[0]));
-            const float second = angle_of(sine, -glm::dot(edges[0], edges[1]));
-            visit(face.begin, normal, first);
-            visit(face.begin + 1, normal, second);
-            visit(face.begin + 2, normal, std::max(std::numbers::pi_v<float> - first - second, 0.0f));
-            return;
-        }
-        const glm::vec3 normal = direction_of(area_vector(polygons_, face));
-        for (std::size_t corner = face.begin; corner < face.end && normal != glm::vec3(0); ++corner) {
-            const glm::dvec3 a = polygons_.point_at(face.before(corner)) - polygons_.point_at(corner);
-            const glm::dvec3 b = polygons_.point_at(face.after(corner)) - polygons_.point_at(corner);
-            const float angle = angle_of(glm::length(glm::cross(a, b)), glm::dot(a, b));
-            visit(corner, normal, std::isfinite(angle) ? angle : 0);
+    /// Calls visit(wedge) for each corner of the block's smooth faces that lies in the range, if wanted(wedge.at).
+    template <class Wanted, class Visit>
+    void each_wedge(const FaceRun& block, const Wanted& wanted, const Visit& visit) const {
+        const auto takes = [&, first = first_, size = normals_.size()](std::uint32_t position) {
+            return position - first < size && wanted(position - first);
+        };
+        const std::uint32_t* const corners = polygons_.corners.data();
+        const Face all = polygons_.corners_of(block);
+        if (std::none_of(corners + all.begin, corners + all.end, takes)) return;
+        for (std::size_t index = block.begin; index < block.end; ++index) {
+            const Face face = polygons_.face(index);
+            if (std::none_of(corners + face.begin, corners + face.end, takes)) continue;
+            const std::uint32_t smoothing = smoothing_of(polygons_, face, block).value_or(FaceRun::flat);
+            if (smoothing == FaceRun::flat) continue;
+            const glm::vec3 normal = direction_of(area_vector(polygons_, face));
+            // A face with no area is never seen, and must not bend its neighbours.
+            if (normal == glm::vec3(0)) continue;
+            for (std::size_t corner = face.begin; corner < face.end; ++corner) {
+                if (takes(corners[corner]))
+                    visit(Wedge{corners[corner] - first_, smoothing, std::uint32_t(corner), normal, corner_angle(polygons_, face, corner)});
+            }
         }
     }
 
+    [[nodiscard]] std::vector<Wedge> sorted_by_position(std::span<const Wedge> wedges) const {
+        std::vector<std::uint32_t> next(normals_.size() + 1);
+        for (const Wedge& wedge : wedges) ++next[wedge.at + 1];
+        std::partial_sum(next.begin(), next.end(), next.begin());
+        std::vector<Wedge> sorted(wedges.size());
+        for (const Wedge& wedge : wedges) sorted[next[wedge.at]++] = wedge;
+        return sorted;
+    }
+
+    void blend_fan(std::span<Wedge> wedges, CornerNormals& at_creases) {
+        const auto first = std::ptrdiff_t(at_creases.size());
+        blend_each_group(wedges, at_creases);
+        const glm::vec3 normal = at_creases[first].normal;
+        const auto differs = [&](const MadeNormals::AtCorner& other) { return other.normal != normal; };
+        if (std::any_of(at_creases.begin() + first, at_creases.end(), differs)) return;
+        normals_[wedges[0].at] = normal;
+        at_creases.resize(first);
+    }
+
     const Polygons& polygons_;
-    std::span<const SmoothBlock> blocks_;
+    /// Those that may touch the range.
+    std::vector<const SmoothBlock*> blocks_;
     std::uint32_t first_;
     std::span<glm::vec3> normals_;
-    std::vector<Fan> fans_;
 };
 
 /// Small ranges stay in the cache. But a block is visited once for each range that it touches, so where
@@ -267,17 +285,10 @@ std::size_t positions_per_task(std::span<const SmoothBlock> blocks, std::size_t 
     for (const SmoothBlock& block : blocks) spans += block.highest - block.lowest;
     const std::size_t share = positions / std::size_t(tbb::this_task_arena::max_concurrency()) + 1;
     constexpr std::size_t most_tasks = 256;
-    return std::max({fewest, positions / most_tasks, std::min(16 * spans / blocks.size(), share)});
+    return std::max({fewest, positions / most_tasks, std::min(8 * spans / blocks.size(), share)});
 }
 
 }  // namespace
-
-bool has_own_normals(const Polygons& polygons, Face face) {
-    for (std::size_t corner = face.begin; corner < face.end; ++corner) {
-        if (polygons.normal_at(corner) == glm::vec3(0)) return false;
-    }
-    return true;
-}
 
 MadeNormals make_missing_normals(const Polygons& polygons) {
     const std::vector<FaceRun> faces = polygon_blocks(polygons);

@@ -22,7 +22,12 @@ struct MadeNormals {
 };
 
 /// Whether every corner has a normal from the file. Those must be of unit length or zero.
-bool has_own_normals(const Polygons& polygons, Face face);
+inline bool has_own_normals(const Polygons& polygons, Face face) {
+    for (std::size_t corner = face.begin; corner < face.end; ++corner) {
+        if (polygons.normal_at(corner) == glm::vec3(0)) return false;
+    }
+    return true;
+}
 
 MadeNormals make_missing_normals(const Polygons& polygons);
 

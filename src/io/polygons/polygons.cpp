@@ -55,15 +55,6 @@ void Polygons::clear() {
               corner_uvs, corner_normals, face_ends, runs);
 }
 
-glm::dvec3 area_vector(const Polygons& polygons, Face face) {
-    glm::dvec3 sum(0);
-    for (std::size_t i = face.begin + 2; i < face.end; ++i) {
-        const glm::dvec3 apex = polygons.point_at(face.begin);
-        sum += glm::cross(polygons.point_at(i - 1) - apex, polygons.point_at(i) - apex);
-    }
-    return sum;
-}
-
 glm::vec3 direction_of(const glm::dvec3& vector) {
     const double length = glm::length(vector);
     return length > 0 && std::isfinite(length) ? glm::vec3(vector * (1 / length)) : glm::vec3(0);

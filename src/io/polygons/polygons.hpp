@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include <glm/geometric.hpp>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
@@ -131,7 +132,16 @@ private:
 };
 
 /// Points out of the polygon's front, and is twice its area long.
-glm::dvec3 area_vector(const Polygons& polygons, Face face);
+inline glm::dvec3 area_vector(const Polygons& polygons, Face face) {
+    const auto over = [&](const auto& points) {
+        const auto point = [&](std::size_t corner) { return glm::dvec3(points[polygons.corners[corner]]); };
+        glm::dvec3 sum(0);
+        for (std::size_t i = face.begin + 2; i < face.end; ++i)
+            sum += glm::cross(point(i - 1) - point(face.begin), point(i) - point(face.begin));
+        return sum;
+    };
+    return polygons.precise_positions.empty() ? over(polygons.positions) : over(polygons.precise_positions);
+}
 
 /// Of unit length, or zero if the vector has no direction.
 glm::vec3 direction_of(const glm::dvec3& vector);

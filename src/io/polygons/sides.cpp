@@ -12,20 +12,23 @@
 namespace tessera {
 namespace {
 
-/// The cosine between a face's winding and the mean of its normals; 0 if it lacks either.
-float agreement_with_normals(const Polygons& polygons, Face face) {
-    glm::vec3 sum(0);
+/// How the mean of a face's normals lies to its winding: within 60 degrees of its front or its back, or neither.
+enum class Agreement : std::uint8_t { front, back, across, unknown };
+
+Agreement agreement_with_normals(const Polygons& polygons, Face face) {
+    glm::dvec3 sum(0);
     for (std::size_t corner = face.begin; corner < face.end; ++corner) sum += polygons.normal_at(corner);
     const glm::dvec3 area = area_vector(polygons, face);
     const double squares = glm::dot(area, area) * glm::dot(sum, sum);
-    return squares > 0 ? float(glm::dot(area, glm::dvec3(sum)) / std::sqrt(squares)) : 0;
+    const double along = glm::dot(area, sum);
+    if (4 * along * along > squares) return along > 0 ? Agreement::front : Agreement::back;
+    return squares > 0 ? Agreement::across : Agreement::unknown;
 }
 
 /// The faces whose normals point out of their backs. None, if many normals lie across their faces, as when
 /// a program turned the positions and forgot the normals.
 std::vector<std::uint32_t> find_backward_faces(const Polygons& polygons) {
     if (polygons.normals.empty()) return {};
-    constexpr float clear_cosine = 0.5f;
     const std::vector<FaceRun> blocks = polygon_blocks(polygons);
     std::vector<std::vector<std::uint32_t>> found(blocks.size());
     std::atomic<std::size_t> clear = 0;
@@ -34,9 +37,10 @@ std::vector<std::uint32_t> find_backward_faces(const Polygons& polygons) {
         std::size_t own_clear = 0;
         std::size_t own_unclear = 0;
         for (std::size_t face = blocks[index].begin; face < blocks[index].end; ++face) {
-            const float cosine = agreement_with_normals(polygons, polygons.face(face));
-            if (cosine < -clear_cosine) found[index].push_back(std::uint32_t(face));
-            if (cosine != 0) ++(std::abs(cosine) > clear_cosine ? own_clear : own_unclear);
+            const Agreement agreement = agreement_with_normals(polygons, polygons.face(face));
+            if (agreement == Agreement::back) found[index].push_back(std::uint32_t(face));
+            own_clear += std::size_t{agreement == Agreement::front || agreement == Agreement::back};
+            own_unclear += std::size_t{agreement == Agreement::across};
         }
         clear += own_clear;
         unclear += own_unclear;
