@@ -136,7 +136,8 @@ private:
             for (const std::string_view keyword : {"mtllib", "MTLLIB"}) {
                 for (std::size_t at = text.find(keyword); at < piece_bytes;) {
                     std::string_view rest = text.substr(at + keyword.size());
-                    for (std::string& name : library_names(take_line(rest))) libraries.insert(std::move(name));
+                    for (std::string& name : library_names(take_line(rest)))
+                        libraries.insert(std::move(name));
                     at = text.find(keyword, text.size() - rest.size());
                 }
             }

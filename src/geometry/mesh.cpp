@@ -38,7 +38,8 @@ bool has_stray_index(std::span<const std::uint32_t> indices, std::uint32_t verti
         tbb::blocked_range<std::size_t>(0, indices.size(), elements_per_task), 0U,
         [&](const tbb::blocked_range<std::size_t>& range, std::uint32_t found) {
             // Only a stray index sets the top bit of either term. It is quicker than finding the highest.
-            for (const std::uint32_t index : indices.subspan(range.begin(), range.size())) found |= index | (vertices - 1 - index);
+            for (const std::uint32_t index : indices.subspan(range.begin(), range.size()))
+                found |= index | (vertices - 1 - index);
             return found;
         },
         std::bit_or());

@@ -58,7 +58,8 @@ glm::vec4 normal_cone(std::span<const std::int32_t> primitives, const MeshletPoi
     // A triangle without area may still be needed to close a crack once its corners are snapped.
     if (!is_finite_point(axis)) return no_cone;
     float cosine = 1;
-    for (std::size_t i = 0; i < count; ++i) cosine = std::min(cosine, axis.x * x[i] + axis.y * y[i] + axis.z * z[i]);
+    for (std::size_t i = 0; i < count; ++i)
+        cosine = std::min(cosine, axis.x * x[i] + axis.y * y[i] + axis.z * z[i]);
     // The margin keeps faces seen almost edge-on, whose winding on screen is down to rounding.
     return {axis, cosine > 0 ? std::sqrt(1 - cosine * cosine) + 0.02f : no_cone.w};
 }

@@ -77,14 +77,17 @@ void pack_run(const PrimitiveReader& reader, MeshletLayout& layout, std::size_t 
 }
 
 /// Points seldom share a vertex, so none is looked for.
-void pack_points(const PrimitiveReader& reader, MeshletLayout& layout, std::size_t begin, std::size_t end, MeshletRun& run) {
+void pack_points(const PrimitiveReader& reader, MeshletLayout& layout, std::size_t begin, std::size_t end,
+                 MeshletRun& run) {
     run.meshlet_count = 0;
     run.vertex_count = end - begin;
     for (std::size_t first = begin; first < end; first += Meshlet::max_vertices) {
         const int count = int(std::min<std::size_t>(end - first, Meshlet::max_vertices));
-        run.meshlets[run.meshlet_count++] = {std::uint32_t(first - begin), std::uint32_t(first), count, count};
+        run.meshlets[run.meshlet_count++] = {std::uint32_t(first - begin), std::uint32_t(first), count,
+                                             count};
         for (int i = 0; i < count; ++i) {
-            run.vertices[first - begin + i] = std::int32_t(reader.vertices(layout.primitive_at(first + i))[0]);
+            run.vertices[first - begin + i] =
+                std::int32_t(reader.vertices(layout.primitive_at(first + i))[0]);
             layout.corners[first + i] = i * 0x010101;
         }
     }
@@ -154,7 +157,8 @@ void lay_out_meshlets(MeshletLayout& layout, std::span<const glm::vec3> position
     for (std::size_t first = 0; first < run_count; first += at_once) {
         const std::span runs(memory.get(), std::min(at_once, run_count - first));
         loops::parallel_for(std::size_t{0}, runs.size(), [&](std::size_t i) {
-            (topology == Topology::points ? pack_points : pack_run)(reader, layout, run_starts[first + i], run_starts[first + i + 1], runs[i]);
+            (topology == Topology::points ? pack_points : pack_run)(reader, layout, run_starts[first + i],
+                                                                    run_starts[first + i + 1], runs[i]);
         });
         append_runs(runs, double(first + runs.size()) / double(run_count), layout);
     }

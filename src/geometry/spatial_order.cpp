@@ -64,17 +64,20 @@ Bounds box_around(std::span<const SortedPrimitive> set) {
 class GroupSorter {
 public:
     /// `only_halves` takes twice as long, and makes boxes a quarter smaller where the surface is irregular.
-    GroupSorter(const PrimitiveReader& reader, bool only_halves) : reader_(reader), group_size_(reader.group_size()), only_halves_(only_halves) {}
+    GroupSorter(const PrimitiveReader& reader, bool only_halves)
+        : reader_(reader), group_size_(reader.group_size()), only_halves_(only_halves) {}
 
     /// Puts the indices of `set` into `order`. It scrambles `set` and `spare`. All three have one length.
-    void sort(std::span<SortedPrimitive> set, std::span<SortedPrimitive> spare, std::int32_t* order, bool may_be_wall) const {
+    void sort(std::span<SortedPrimitive> set, std::span<SortedPrimitive> spare, std::int32_t* order,
+              bool may_be_wall) const {
         const std::size_t groups = (set.size() + group_size_ - 1) / group_size_;
         if (groups <= 1) {
             // In case the group has too many vertices for one meshlet.
             if (only_halves_ && set.size() > group_size_ / 2) {
                 const int axis = longest_axis(box_around(set).size());
-                std::ranges::nth_element(set, set.begin() + std::ssize(set) / 2, {},
-                                         [axis](const SortedPrimitive& primitive) { return (&primitive.center.x)[axis]; });
+                std::ranges::nth_element(
+                    set, set.begin() + std::ssize(set) / 2, {},
+                    [axis](const SortedPrimitive& primitive) { return (&primitive.center.x)[axis]; });
             }
             std::ranges::transform(set, order, &SortedPrimitive::index);
             return;
@@ -123,7 +126,8 @@ private:
                 for (SortedPrimitive& primitive : sorted) primitive = set[primitive.index];
                 return 2;
             }
-            if (spread[axis] > 1.7f) allowed_shares = std::min(allowed_shares, (groups + wall_groups - 1) / wall_groups);
+            if (spread[axis] > 1.7f)
+                allowed_shares = std::min(allowed_shares, (groups + wall_groups - 1) / wall_groups);
         }
         const Bounds box = box_around(set);
         const std::size_t shares = count_shares(box.size(), groups, allowed_shares);
@@ -277,7 +281,9 @@ std::vector<std::size_t> sort_spatially(const PrimitiveReader& reader, std::span
         const auto memory = std::make_unique_for_overwrite<SortedPrimitive[]>(2 * size);
         for (std::size_t i = 0; i < size; ++i)
             memory[i] = {center_of(reader, order[begin + i]), order[begin + i]};
-        GroupSorter(reader, only_halves).sort({memory.get(), size}, {memory.get() + size, size}, order.data() + begin, reader.are_triangles());
+        GroupSorter(reader, only_halves)
+            .sort({memory.get(), size}, {memory.get() + size, size}, order.data() + begin,
+                  reader.are_triangles());
     });
     return ends;
 }

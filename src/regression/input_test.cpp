@@ -9,6 +9,7 @@
 #include <tessera/io/image_file.hpp>
 #include <tessera/io/scene_file.hpp>
 #include <tessera/render/renderer.hpp>
+#include <tessera/scene/counts.hpp>
 #include <tessera/scene/framing.hpp>
 
 #include "io/formats.hpp"
@@ -53,12 +54,16 @@ Scene in_version_1_coordinates(const Scene& loaded, const TestRecord& stored) {
     return distance_from_record(scene) < distance_from_record(loaded) ? scene : loaded;
 }
 
-/// Version 1 records count an STL's vertex once for each normal that it has, which meshes no longer hold.
-bool version_1_counts_vertices_alike(const Scene& scene) {
-    return std::ranges::none_of(scene.objects, [](const Object& object) {
-        return std::ranges::any_of(object.model->parts,
-                                   [](const Part& part) { return part.mesh.is_faceted(); });
-    });
+/// Version 1 split the vertices of OBJ, PLY and STL files a little differently: at faces with no area, and
+/// where rounding decides whether two generated normals are equal. So small a difference is no change.
+void forgive_version_1_vertex_count(const Scene& scene, TestRecord& stored) {
+    const auto joins_corners = [](const Object& object) {
+        return format_by_extension(object.model->source) != ModelFormat::gltf;
+    };
+    const auto count = stored.counts.find("vertices");
+    if (count == stored.counts.end() || std::ranges::none_of(scene.objects, joins_corners)) return;
+    const std::uint64_t now = count_scene(scene).vertices;
+    if (std::max(now, count->second) - std::min(now, count->second) <= now / 16) count->second = now;
 }
 
 /// A scene held against its stored files.
@@ -85,7 +90,7 @@ public:
         return naming(files_.input.string(), [&] {
             if (test_.adjust) test_.adjust(scene);
             const bool is_version_1 = stored_.has_baseline() && stored_.version == 1;
-            if (is_version_1 && !version_1_counts_vertices_alike(scene)) stored_.counts.erase("vertices");
+            if (is_version_1) forgive_version_1_vertex_count(scene, stored_);
             const Findings findings = is_version_1 ? examine(in_version_1_coordinates(scene, stored_), false)
                                                    : examine(scene, is_model_);
             if (findings.changes.empty())

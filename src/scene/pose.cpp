@@ -84,6 +84,12 @@ public:
         return glm::mat<4, 4, Number>(node.matrix) * local;
     }
 
+    [[nodiscard]] bool is_at_its_parent(const Node& node) const {
+        return drivers_.empty() && node.translation == glm::dvec3(0) &&
+               node.rotation == glm::quat(1, 0, 0, 0) && node.scale == glm::vec3(1) &&
+               node.matrix == glm::dmat4(1);
+    }
+
     /// Animated ones are kept in `memory`.
     [[nodiscard]] std::span<const float> morph_weights(const Node& node, std::size_t index,
                                                        std::pmr::polymorphic_allocator<float> memory) const {
@@ -133,6 +139,11 @@ void place_nodes(const Model& model, const Playhead& playhead, Matrices& model_f
         const std::size_t index = model_from_node.size();
         if (node.parent && *node.parent >= index) {
             throw Error("node " + std::to_string(index) + " of the model does not come after its parent");
+        }
+        // As are the thousands of groups in some OBJ files.
+        if (node.parent && playhead.is_at_its_parent(node)) {
+            model_from_node.push_back(model_from_node[*node.parent]);
+            continue;
         }
         const auto local = playhead.parent_from_node<Number>(node, index);
         model_from_node.push_back(node.parent ? model_from_node[*node.parent] * local : local);
@@ -225,7 +236,8 @@ public:
                 for (const glm::mat4& instance : node.instances)
                     pose_.parts.push_back({&part.mesh, transform * instance, part.material, index});
             }
-            for (std::size_t i = first; part.is_doubled && i < pose_.parts.size(); ++i) pose_.parts[i].is_doubled = true;
+            for (std::size_t i = first; part.is_doubled && i < pose_.parts.size(); ++i)
+                pose_.parts[i].is_doubled = true;
             if (!palette.empty() || (has_weight && !part.morph_targets.empty())) {
                 deformations_.push_back({&part, weights, palette, first, pose_.parts.size()});
             }

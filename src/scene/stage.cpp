@@ -263,7 +263,8 @@ StagedBatch Stage::batch_from(const Scene& scene, const BatchSource& source, Sha
     }
     check_fields(*batch.material);
     detail::choose_model(batch, scene, is_model_overridden, own_model);
-    batch.cull = object.cull.value_or(batch.material->double_sided && !part.is_doubled ? Cull::none : Cull::back);
+    batch.cull =
+        object.cull.value_or(batch.material->double_sided && !part.is_doubled ? Cull::none : Cull::back);
     const std::size_t count = group.count * source.parts.size();
     batch.placements = std::span(placements_).subspan(source.first_placement, count);
     batch.tints = std::span(tints_).subspan(source.first_tint, group.tinted ? count : 0);

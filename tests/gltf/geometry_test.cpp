@@ -108,7 +108,8 @@ TEST_CASE("a heavy primitive without normals is faceted, and keeps sharing its v
     GltfFile file;
     std::vector<std::uint8_t> indices(3 << 16);
     for (std::size_t i = 0; i < indices.size(); ++i) indices[i] = std::uint8_t(i % 3);
-    file.draw("'attributes':{" + file.triangle() + "},'indices':" + file.accessor<std::uint8_t>(indices, unsigned_byte, "SCALAR"));
+    file.draw("'attributes':{" + file.triangle() +
+              "},'indices':" + file.accessor<std::uint8_t>(indices, unsigned_byte, "SCALAR"));
     const Mesh mesh = file.load()->parts.at(0).mesh;
     CHECK(mesh.is_faceted());
     CHECK(mesh.vertex_count() == 3);

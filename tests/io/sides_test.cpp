@@ -44,8 +44,7 @@ TEST_CASE_METHOD(Sides, "Of two faces back to back, the one that faces the camer
 TEST_CASE_METHOD(Sides, "Only doubled faces lose their backs") {
     const Model model = load(square_values + "v 0 0 5\nusemtl red\nf 1 2 3\nf 1 2 9\nusemtl blue\nf 3 2 1\n");
     REQUIRE(model.parts.size() == 3);
-    for (const Part& part : model.parts)
-        CHECK(part.is_doubled != (part.mesh.bounds().max.z == 5));
+    for (const Part& part : model.parts) CHECK(part.is_doubled != (part.mesh.bounds().max.z == 5));
 
     // In a checkerboard of windings every face meets opposite ones, but none covers it.
     std::string board = "mtllib a.mtl\n";

@@ -126,7 +126,8 @@ TEST_CASE_METHOD(Loading, "A broken PLY is refused") {
     refused("ply\n" + std::string(17 << 20, 'x'), "limit");
     refused(replaced(text_ply, "vertex 3", "vertex 100000000"), "truncated");
     refused(replaced(text_ply, "vertex 3", "vertex 999999999999"), "limit");
-    refused(replaced(text_ply, "element face", "element\u00A0face"), "line 7: the PLY header has a no-break space");
+    refused(replaced(text_ply, "element face", "element\u00A0face"),
+            "line 7: the PLY header has a no-break space");
     refused(replaced(text_ply, "short", "half"), "\"half\"");
     refused(replaced(text_ply, " z\n", " w\n"), "no x, y and z");
     const std::string binary = binary_ply(false);

@@ -62,7 +62,8 @@ bool copy_if_packed(const Elements& elements, Selection selection, void* out, st
 }  // namespace
 
 void unpack_floats(const Elements& elements, Selection selection, float* out, std::size_t width) {
-    if (elements.component_type == ComponentType::float32 && copy_if_packed(elements, selection, out, width)) return;
+    if (elements.component_type == ComponentType::float32 && copy_if_packed(elements, selection, out, width))
+        return;
     with_component_type(elements.component_type, [&]<class Stored>(Stored) {
         if (std::is_integral_v<Stored> && elements.normalized) {
             unpack_as<Stored>(elements, selection, out, width, [](Stored value) {
@@ -75,7 +76,8 @@ void unpack_floats(const Elements& elements, Selection selection, float* out, st
 }
 
 void unpack_integers(const Elements& elements, Selection selection, std::uint32_t* out, std::size_t width) {
-    if (elements.component_type == ComponentType::uint32 && copy_if_packed(elements, selection, out, width)) return;
+    if (elements.component_type == ComponentType::uint32 && copy_if_packed(elements, selection, out, width))
+        return;
     with_component_type(elements.component_type, [&]<class Stored>(Stored) {
         if constexpr (std::is_unsigned_v<Stored>) {
             unpack_as<Stored>(elements, selection, out, width,

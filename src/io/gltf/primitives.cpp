@@ -105,7 +105,8 @@ public:
         constexpr std::size_t heavy_corners = 3 << 16;
         const bool faceted = flat && mode == PrimitiveMode::triangles && corners.size() >= heavy_corners &&
                              !attributes_["JOINTS_0"] && !primitive_["targets"];
-        Connectivity connectivity = connect(mode, std::move(corners), positions->count, flat && !faceted, budget_);
+        Connectivity connectivity =
+            connect(mode, std::move(corners), positions->count, flat && !faceted, budget_);
         if (connectivity.indices.empty()) return std::nullopt;
         selection_ = std::move(connectivity.vertices);
 

@@ -33,7 +33,8 @@ constexpr bool is_line_end(char c) { return c == '\n' || c == '\r'; }
     if (is_negative || (!text.empty() && text[0] == '+')) text.remove_prefix(1);
     std::size_t digits = 0;
     unsigned magnitude = 0;
-    for (; digits < text.size() && is_digit(text[digits]); ++digits) magnitude = magnitude * 10 + unsigned(text[digits] - '0');
+    for (; digits < text.size() && is_digit(text[digits]); ++digits)
+        magnitude = magnitude * 10 + unsigned(text[digits] - '0');
     text.remove_prefix(digits);
     value = int(is_negative ? -magnitude : magnitude);
     return digits <= most_digits;

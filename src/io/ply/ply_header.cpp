@@ -79,7 +79,8 @@ std::optional<PlyHeader> parse_ply_header(std::string_view start, bool is_whole_
         const bool has_no_break_space = line.find("\xC2\xA0") != std::string_view::npos;
         const std::string keyword = lowercase(take_word(line));
         if (has_no_break_space && (keyword.starts_with("element") || keyword.starts_with("property")))
-            throw Error("line " + std::to_string(line_at(start, line.data())) + ": the PLY header has a no-break space; make it a plain one");
+            throw Error("line " + std::to_string(line_at(start, line.data())) +
+                        ": the PLY header has a no-break space; make it a plain one");
         if (keyword == "end_header") break;
         has_format |= keyword == "format";
         declare(header, keyword, line);

@@ -227,7 +227,8 @@ void simplify_attributes(Polygons& polygons) {
     const auto follows_positions = [&](const auto& values, const std::vector<std::uint32_t>& indices) {
         return values.size() == polygons.position_count() && indices == polygons.corners;
     };
-    if (useless == 0 && follows_positions(polygons.normals, polygons.corner_normals)) release(polygons.corner_normals);
+    if (useless == 0 && follows_positions(polygons.normals, polygons.corner_normals))
+        release(polygons.corner_normals);
     if (follows_positions(polygons.uvs, polygons.corner_uvs)) release(polygons.corner_uvs);
 }
 
@@ -261,8 +262,10 @@ void add_parts(Polygons polygons, Faceted faceted, Model& model, LoadContext& co
     });
     for (std::size_t index = 0; index < parts.size(); ++index) {
         model.nodes[0].parts.push_back(index);
-        model.parts.push_back({.mesh = std::move(meshes[index]).value(), .material = parts[index].runs[0].material,
-                               .section_nodes = std::move(parts[index].section_nodes), .is_doubled = parts[index].runs[0].is_doubled});
+        model.parts.push_back({.mesh = std::move(meshes[index]).value(),
+                               .material = parts[index].runs[0].material,
+                               .section_nodes = std::move(parts[index].section_nodes),
+                               .is_doubled = parts[index].runs[0].is_doubled});
     }
 }
 

@@ -162,7 +162,8 @@ private:
 /// Makes the smooth normals at one range of positions.
 class RangeSmoother {
 public:
-    RangeSmoother(const Polygons& polygons, std::span<const SmoothBlock> blocks, std::size_t first, std::span<glm::vec3> normals)
+    RangeSmoother(const Polygons& polygons, std::span<const SmoothBlock> blocks, std::size_t first,
+                  std::span<glm::vec3> normals)
         : polygons_(polygons), first_(std::uint32_t(first)), normals_(normals) {
         for (const SmoothBlock& block : blocks) {
             if (block.highest >= first && block.lowest < first + normals.size()) blocks_.push_back(&block);
@@ -174,8 +175,9 @@ public:
         if (may_crease.empty()) return;
         std::vector<Wedge> wedges;
         for (const SmoothBlock* block : blocks_) {
-            each_wedge(block->faces, [&](std::uint32_t at) { return may_crease[at] != 0; },
-                       [&](const Wedge& wedge) { wedges.push_back(wedge); });
+            each_wedge(
+                block->faces, [&](std::uint32_t at) { return may_crease[at] != 0; },
+                [&](const Wedge& wedge) { wedges.push_back(wedge); });
         }
         wedges = sorted_by_position(wedges);
         for (std::size_t begin = 0, end = 0; begin < wedges.size(); begin = end) {
@@ -193,10 +195,12 @@ private:
                 add_triangles(block->faces, fans);
                 continue;
             }
-            each_wedge(block->faces, [](std::uint32_t) { return true; }, [&](const Wedge& wedge) {
-                const glm::vec3& normal = wedge.face_normal;
-                fans[wedge.at].add({normal.x, normal.y, normal.z, float(wedge.smoothing)}, wedge.angle);
-            });
+            each_wedge(
+                block->faces, [](std::uint32_t) { return true; },
+                [&](const Wedge& wedge) {
+                    const glm::vec3& normal = wedge.face_normal;
+                    fans[wedge.at].add({normal.x, normal.y, normal.z, float(wedge.smoothing)}, wedge.angle);
+                });
         }
         std::vector<std::uint8_t> may_crease;
         for (std::size_t at = 0; at < fans.size(); ++at) {
@@ -217,7 +221,8 @@ private:
             wedges.measure(polygons_, first, count);
             const std::uint32_t* corners = &polygons_.corners[3 * first];
             for (std::size_t i = 0; i < count; ++i) {
-                const std::array normal{wedges.normals[0][i], wedges.normals[1][i], wedges.normals[2][i], group};
+                const std::array normal{wedges.normals[0][i], wedges.normals[1][i], wedges.normals[2][i],
+                                        group};
                 if (!std::isfinite(normal[0] + wedges.angles[2][i])) continue;
                 for (std::size_t corner = 0; corner < 3; ++corner) {
                     const std::uint32_t at = corners[3 * i + corner] - first_;
@@ -227,7 +232,8 @@ private:
         }
     }
 
-    /// Calls visit(wedge) for each corner of the block's smooth faces that lies in the range, if wanted(wedge.at).
+    /// Calls visit(wedge) for each corner of the block's smooth faces that lies in the range, if
+    /// wanted(wedge.at).
     template <class Wanted, class Visit>
     void each_wedge(const FaceRun& block, const Wanted& wanted, const Visit& visit) const {
         const auto takes = [&, first = first_, size = normals_.size()](std::uint32_t position) {
@@ -246,7 +252,8 @@ private:
             if (normal == glm::vec3(0)) continue;
             for (std::size_t corner = face.begin; corner < face.end; ++corner) {
                 if (takes(corners[corner]))
-                    visit(Wedge{corners[corner] - first_, smoothing, std::uint32_t(corner), normal, corner_angle(polygons_, face, corner)});
+                    visit(Wedge{corners[corner] - first_, smoothing, std::uint32_t(corner), normal,
+                                corner_angle(polygons_, face, corner)});
             }
         }
     }

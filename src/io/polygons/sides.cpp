@@ -12,7 +12,8 @@
 namespace tessera {
 namespace {
 
-/// How the mean of a face's normals lies to its winding: within 60 degrees of its front or its back, or neither.
+/// How the mean of a face's normals lies to its winding: within 60 degrees of its front or its back, or
+/// neither.
 enum class Agreement : std::uint8_t { front, back, across, unknown };
 
 Agreement agreement_with_normals(const Polygons& polygons, Face face) {

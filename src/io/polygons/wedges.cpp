@@ -15,7 +15,8 @@ constexpr float half_turn = std::numbers::pi_v<float>;
 [[gnu::always_inline]] inline float angle_of(float sine, float cosine) {
     const float t = (std::abs(cosine) - sine) / (std::abs(cosine) + sine);
     const float s = t * t;
-    const float arc = t * (0.9998660f + s * (-0.3302995f + s * (0.1801410f + s * (-0.0851330f + s * 0.0208351f))));
+    const float arc =
+        t * (0.9998660f + s * (-0.3302995f + s * (0.1801410f + s * (-0.0851330f + s * 0.0208351f))));
     return std::abs(half_turn / 2 - std::copysign(half_turn / 4 + arc, cosine));
 }
 
