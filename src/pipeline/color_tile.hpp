@@ -33,10 +33,13 @@ struct Span {
     /// whether there are any. `pixels` stays as it is, since it says how the shaded values are packed.
     template <class Passing>
     TESSERA_INLINE bool narrow(int sample_count, Passing passing) {
-        for (int s = 0; s < sample_count; ++s)
-            samples[s] &= std::uint16_t(passing(s, BlockMask::from_bits(samples[s])).bits());
         const std::uint16_t shaded = pixels;
-        summarize(sample_count);
+        with_sample_count(sample_count, [&]<int Samples>() {
+#pragma GCC unroll 1
+            for (int s = 0; s < Samples; ++s)
+                samples[s] &= std::uint16_t(passing(s, BlockMask::from_bits(samples[s])).bits());
+            summarize(Samples);
+        });
         const bool any_left = pixels != 0;
         pixels = shaded;
         return any_left;

@@ -2,7 +2,7 @@
 
 namespace tessera::detail::inline TESSERA_ISA {
 
-void take_shader_verdicts(TileBuffers& tile, Candidates::Fragment& fragment, const Draw& draw,
+[[gnu::flatten]] void take_shader_verdicts(TileBuffers& tile, Candidates::Fragment& fragment, const Draw& draw,
                           const ShadeBatch& batch) {
     const Program& program = *draw.program;
     Span& span = fragment.span;

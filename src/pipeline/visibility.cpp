@@ -88,15 +88,20 @@ void Visibility::apply_coverage(std::uint32_t draw, std::size_t first) {
     const std::span fragments(candidates.fragments.begin() + first, candidates.fragments.end());
     candidates.run(fragments, *batch_, draw, ShadeBatch::Function::coverage);
 
-    // The fragments that keep a sample are moved up within the same array.
-    candidates.fragments.resize(first);
-    for (Candidates::Fragment fragment : fragments) {
-        Span& span = fragment.span;
-        const auto kept = std::uint16_t((span.unpack(batch_->plane(0)) > 0).bits());
-        for (int sample = 0; sample < tile_.shape.samples; ++sample) span.samples[sample] &= kept;
-        span.summarize(tile_.shape.samples);
-        if (span.pixels != 0) candidates.fragments.push_back(fragment);
-    }
+    // The fragments that keep a sample are moved up within the same array. Which those are cannot be predicted,
+    // so each is written, and the next overwrites it if it is empty.
+    const float* verdicts = batch_->plane(0);
+    Candidates::Fragment* next = fragments.data();
+    with_sample_count(tile_.shape.samples, [&]<int Samples>() {
+        for (const Candidates::Fragment& fragment : fragments) {
+            const auto kept = std::uint16_t((fragment.span.unpack(verdicts) > 0).bits());
+            *next = fragment;
+            for (int sample = 0; sample < Samples; ++sample) next->span.samples[sample] &= kept;
+            next->span.summarize(Samples);
+            next += next->span.pixels != 0 ? 1 : 0;
+        }
+    });
+    candidates.fragments.resize(next - candidates.fragments.data());
 }
 
 void Visibility::commit_candidates(std::uint32_t draw) {
