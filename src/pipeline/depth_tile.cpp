@@ -46,13 +46,22 @@ void DepthTile::store(const Target& target) {
 }
 
 bool DepthTile::hides(const BlockRect& blocks, float nearest) const {
-    // This reads the samples themselves. A depth pyramid would cost time at every write, and where something
-    // is visible the search usually ends at its first block.
+    // This reads the samples themselves. A depth pyramid would cost time at every write, and where something is
+    // visible the search usually ends at its first block.
+    const auto shows_at = [&](const float* depths, std::ptrdiff_t packet) {
+        return BlockFloat::load(depths + packet * block_pixels) <= nearest;
+    };
+    const int packets = blocks.columns * shape_.samples;
     for (int row = blocks.row; row < blocks.row + blocks.rows; ++row) {
-        const float* first = &depths_[offset_of(shape_.block_at(blocks.column, row), 0)];
-        for (const float *depth = first, *end = first + offset_of(blocks.columns, 0); depth != end;
-             depth += block_pixels) {
-            if (any(BlockFloat::load(depth) <= nearest)) return false;
+        const float* depths = &depths_[offset_of(shape_.block_at(blocks.column, row), 0)];
+        // Four packets share a branch, which would otherwise cost more than their comparisons.
+        int i = 0;
+        for (; i + 4 <= packets; i += 4) {
+            if (any(shows_at(depths, i) | shows_at(depths, i + 1) | shows_at(depths, i + 2) | shows_at(depths, i + 3)))
+                return false;
+        }
+        for (; i < packets; ++i) {
+            if (any(shows_at(depths, i))) return false;
         }
     }
     return true;
