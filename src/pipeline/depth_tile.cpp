@@ -46,8 +46,8 @@ void DepthTile::store(const Target& target) {
 }
 
 bool DepthTile::hides(const BlockRect& blocks, float nearest) const {
-    // This reads the samples themselves. A depth pyramid would cost time at every write, and where something is
-    // visible the search usually ends at its first block.
+    // This reads the samples themselves. A depth pyramid would cost time at every write, and where something
+    // is visible the search usually ends at its first block.
     const auto shows_at = [&](const float* depths, std::ptrdiff_t packet) {
         return BlockFloat::load(depths + packet * block_pixels) <= nearest;
     };
@@ -57,7 +57,8 @@ bool DepthTile::hides(const BlockRect& blocks, float nearest) const {
         // Four packets share a branch, which would otherwise cost more than their comparisons.
         int i = 0;
         for (; i + 4 <= packets; i += 4) {
-            if (any(shows_at(depths, i) | shows_at(depths, i + 1) | shows_at(depths, i + 2) | shows_at(depths, i + 3)))
+            if (any(shows_at(depths, i) | shows_at(depths, i + 1) | shows_at(depths, i + 2) |
+                    shows_at(depths, i + 3)))
                 return false;
         }
         for (; i < packets; ++i) {

@@ -2,8 +2,8 @@
 
 namespace tessera::detail::inline TESSERA_ISA {
 
-[[gnu::flatten]] void take_shader_verdicts(TileBuffers& tile, Candidates::Fragment& fragment, const Draw& draw,
-                          const ShadeBatch& batch) {
+[[gnu::flatten]] void take_shader_verdicts(TileBuffers& tile, Candidates::Fragment& fragment,
+                                           const Draw& draw, const ShadeBatch& batch) {
     const Program& program = *draw.program;
     Span& span = fragment.span;
     if (program.depth_source != DepthSource::triangle) {

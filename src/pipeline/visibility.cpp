@@ -88,8 +88,8 @@ void Visibility::apply_coverage(std::uint32_t draw, std::size_t first) {
     const std::span fragments(candidates.fragments.begin() + first, candidates.fragments.end());
     candidates.run(fragments, *batch_, draw, ShadeBatch::Function::coverage);
 
-    // The fragments that keep a sample are moved up within the same array. Which those are cannot be predicted,
-    // so each is written, and the next overwrites it if it is empty.
+    // The fragments that keep a sample are moved up within the same array. Which those are cannot be
+    // predicted, so each is written, and the next overwrites it if it is empty.
     const float* verdicts = batch_->plane(0);
     Candidates::Fragment* next = fragments.data();
     with_sample_count(tile_.shape.samples, [&]<int Samples>() {
