@@ -15,9 +15,14 @@ add_executable(picture picture.cpp)
 target_link_libraries(picture PRIVATE Tessera::tessera)
 
 # Files that hold shaders are compiled for each instruction set, and the best one is chosen at run time.
-foreach(example custom_shader oren_nayar two_passes)
+foreach(example custom_shader oren_nayar tutorial two_passes)
     add_executable(${example})
     tessera_add_shaders(${example} ${example}.cpp)
+endforeach()
+
+foreach(technique deferred impostors mirror parallax shadow_volumes)
+    add_executable(${technique})
+    tessera_add_shaders(${technique} techniques/${technique}.cpp)
 endforeach()
 
 if(TARGET Tessera::viewer)

@@ -45,6 +45,9 @@ set_target_properties(outside_sources PROPERTIES UNITY_BUILD OFF)
 target_compile_definitions(outside_sources PRIVATE TESSERA_FUZZ_TARGET="obj")
 target_link_libraries(outside_sources PRIVATE test_main Tessera::pipeline)
 
+add_test(NAME tutorial_listings COMMAND ${CMAKE_COMMAND} -DPAGE=docs/tutorial.md -DSOURCE=examples/tutorial.cpp
+    -P tests/docs/listings.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
 if(TESSERA_BUILD_APPS)
     add_subdirectory(cli)
     add_subdirectory(golden)

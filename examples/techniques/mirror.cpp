@@ -1,0 +1,3 @@
+#include "mirror.hpp"
+
+int main() { return example::save_picture<example::Mirror>("mirror.png"); }

@@ -1,0 +1,20 @@
+# Every C++ listing in PAGE must stand, letter for letter, in SOURCE, which is compiled with the examples.
+file(READ ${PAGE} rest)
+file(READ ${SOURCE} source)
+# A listing from inside a function starts at the margin, so indentation does not count.
+string(REGEX REPLACE "\n +" "\n" source "${source}")
+string(REGEX REPLACE "\n +" "\n" rest "${rest}")
+
+set(count 0)
+while(rest MATCHES "```cpp(\n[^`]*)```(.*)")
+    set(listing "${CMAKE_MATCH_1}")
+    set(rest "${CMAKE_MATCH_2}")
+    string(FIND "${source}" "${listing}" place)
+    if(place EQUAL -1)
+        message(FATAL_ERROR "This listing in ${PAGE} is not in ${SOURCE}:${listing}")
+    endif()
+    math(EXPR count "${count} + 1")
+endwhile()
+if(count EQUAL 0)
+    message(FATAL_ERROR "${PAGE} has no listings")
+endif()
