@@ -2,6 +2,7 @@
 
 #include "bench/workload.hpp"
 #include "draw_list.hpp"
+#include "framebuffer.hpp"
 
 namespace tessera::bench::gl {
 
@@ -15,7 +16,7 @@ public:
     /// that scene's meshes. A prepass lays down depth before anything is shaded.
     void draw_frame(bool prepass, const Scene* changed);
 
-    [[nodiscard]] Image picture() const;
+    [[nodiscard]] Image picture() const { return target_.picture(); }
 
 private:
     struct ShadowTarget {
@@ -27,17 +28,13 @@ private:
     void add_shadow_map(const WorldLight& light);
     void draw_sky() const;
 
-    int width_;
-    int height_;
     Setting setting_;
     DrawList draws_;
     std::vector<ShadowTarget> shadows_;
     /// 0 without a sky.
     GLuint sky_ = 0;
     GLuint no_attributes_ = 0;
-    GLuint target_;
-    /// The same, unless the target has several samples.
-    GLuint resolved_;
+    Framebuffer target_;
 };
 
 }  // namespace tessera::bench::gl

@@ -9,7 +9,8 @@ int main(int argc, char** argv) {
         CLI::App tool("Times Tessera beside Mesa's llvmpipe, and compares their pictures.",
                       "tessera-llvmpipe");
         tool.add_option("SCENE", options.scenes,
-                        "Files, or names from tessera-bench --list; by default, all of those")
+                        "Files, names from tessera-bench --list, mirror, shadow-volumes or impostors; "
+                        "by default, all the names")
             ->type_name("");
         tool.add_option("--turns", options.turns, "How often each renderer is timed; 5 by default")
             ->transform(app::number_from(1, 1e6))

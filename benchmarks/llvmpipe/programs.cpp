@@ -155,7 +155,7 @@ Programs::Programs(const Setting& setting)
 ProgramPair Programs::for_batch(const StagedBatch& batch, const VertexWork& work) {
     const Material& material = *batch.material;
     const bool blended = material.alpha == AlphaMode::blend;
-    if (material.model != nullptr || (material.shader && !has_own_shader_)) throw Error("a shader in C++");
+    if (material.shader && !has_own_shader_) throw Error("a shader in C++");
     if (material.outline_width > 0 || material.rim + material.fresnel_rim != glm::vec3(0))
         throw Error("outlines or rims");
     const Pbr* layers = batch.model->get<Pbr>();

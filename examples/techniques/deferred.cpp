@@ -67,10 +67,12 @@ struct Deferred {
 
     Deferred() {
         // Balls and lights take turns along a sunflower's spiral, so that none lies inside another.
-        constexpr std::array<glm::vec3, 4> glows = {{{1, 0.3f, 0.08f}, {0.1f, 0.5f, 1}, {1, 0.7f, 0.3f}, {0.9f, 0.15f, 0.45f}}};
+        constexpr std::array<glm::vec3, 4> glows = {
+            {{1, 0.3f, 0.08f}, {0.1f, 0.5f, 1}, {1, 0.7f, 0.3f}, {0.9f, 0.15f, 0.45f}}};
         std::vector<Thing> balls;
         for (int i = 0; i < 600; ++i) {
-            const glm::mat4 place = turn(137.508f * float(i)) * make_transform({0.82f * std::sqrt(float(i) + 0.5f), 0.6f, 0});
+            const glm::mat4 place =
+                turn(137.508f * float(i)) * make_transform({0.82f * std::sqrt(float(i) + 0.5f), 0.6f, 0});
             if (i % 3 == 0) {
                 lights.push_back({make_transform({0, 0.4f, 0}) * place, glows[i / 3 % 4]});
             } else {
@@ -97,7 +99,8 @@ struct Deferred {
             return albedo.rgb() * (glm::vec3(0.002f, 0.003f, 0.008f) + 1.5f * albedo.a());
         });
         // Back faces, so that a light still shows with the camera inside its reach.
-        pass.draw(ball_of_light, lights, AddLight{&surfaces}, {.cull = Cull::front, .depth_test = DepthTest::always, .blend = Blend::additive});
+        pass.draw(ball_of_light, lights, AddLight{&surfaces},
+                  {.cull = Cull::front, .depth_test = DepthTest::always, .blend = Blend::additive});
         pass.finish([](const Vec4& color) { return Vec4(1 - exp(-3.2f * color.rgb()), 1); });
     }
 };

@@ -6,7 +6,8 @@
 
 namespace example {
 
-/// A square's four vertices all lie at its sphere's centre. Their UVs name the corners, and alpha is the radius.
+/// A square's four vertices all lie at its sphere's centre. Their UVs name the corners, and alpha is the
+/// radius.
 struct Spheres {
     struct Varyings {
         Vec3 position;
@@ -40,7 +41,8 @@ struct Spheres {
         const Float half_chord_squared = square(radius) - dot(closest, closest);
         const Vec3 outwards = closest - ray * sqrt(max(half_chord_squared, 0));
         const Vec3 hit = in->center.value + outwards;
-        return {lamp.shade(hit, outwards / radius, in->color_and_radius.value.rgb(), in), half_chord_squared < 0, in.depth_of(hit)};
+        return {lamp.shade(hit, outwards / radius, in->color_and_radius.value.rgb(), in),
+                half_chord_squared < 0, in.depth_of(hit)};
     }
 };
 
@@ -52,7 +54,8 @@ public:
     /// Takes a Pass. The benchmarks give it a stand-in, to make the same draws in OpenGL.
     void record(auto& pass) const {
         // A corner is the square root of 3 radii from the centre.
-        pass.draw(atoms_, Spheres{{{-14, 16, 20}, {950, 880, 780}, {0.2f, 0.24f, 0.34f}}, 1.74f * largest_radius});
+        pass.draw(atoms_,
+                  Spheres{{{-14, 16, 20}, {950, 880, 780}, {0.2f, 0.24f, 0.34f}}, 1.74f * largest_radius});
     }
 
 private:
@@ -61,7 +64,8 @@ private:
     /// Two strands that wind around each other, joined by rungs.
     static MeshData double_helix() {
         MeshData squares;
-        const auto add = [&](const glm::mat4& place, const glm::vec3& offset, float radius, const glm::vec3& color) {
+        const auto add = [&](const glm::mat4& place, const glm::vec3& offset, float radius,
+                             const glm::vec3& color) {
             const auto first = std::uint32_t(squares.positions.size());
             for (const glm::vec2 corner : {glm::vec2(-1, -1), {1, -1}, {1, 1}, {-1, 1}}) {
                 squares.positions.emplace_back(place * glm::vec4(offset, 1));
@@ -73,11 +77,14 @@ private:
         const glm::mat4 tilt = make_transform({}, {0, 35, 0}) * make_transform({}, {0, 0, -68});
         for (int step = -260; step < 420; ++step) {
             for (const int strand : {0, 1}) {
-                const glm::mat4 place = tilt * make_transform({0, 0.055f * float(step), 0}, {0, 2 * step + 180 * strand, 0});
+                const glm::mat4 place =
+                    tilt * make_transform({0, 0.055f * float(step), 0}, {0, 2 * step + 180 * strand, 0});
                 const glm::mat4 twist = make_transform({2.7f, 0, 0}, {0, 0, 137.5f * float(step)});
-                add(place * twist, {0.42f, 0, 0}, step % 3 == 0 ? largest_radius : 0.3f, palette[step % 3 == 0 ? 4 * strand : 3]);
+                add(place * twist, {0.42f, 0, 0}, step % 3 == 0 ? largest_radius : 0.3f,
+                    palette[step % 3 == 0 ? 4 * strand : 3]);
                 for (int i = 0; i < 7 && step % 16 == 0; ++i)
-                    add(place, {0.17f + 0.34f * float(i), 0, 0.12f * float(i % 2)}, 0.27f, palette[1 + ((step / 16 + strand) & 1)]);
+                    add(place, {0.17f + 0.34f * float(i), 0, 0.12f * float(i % 2)}, 0.27f,
+                        palette[1 + ((step / 16 + strand) & 1)]);
             }
         }
         return squares;

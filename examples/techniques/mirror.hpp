@@ -25,8 +25,10 @@ public:
     Mirror() {
         for (int i = 0; i < 7; ++i) {
             const glm::mat4 around = turn(float(i) * 360 / 7);
-            add(rings_, around * make_transform({3.3f, 0.81f, 0}, {90, 50, 0}, glm::vec3(0.6f)), palette[i % 5]);
-            add(balls_, around * make_transform({3.7f, 0.36f, 1.8f}, {}, glm::vec3(0.36f)), palette[(i + 2) % 5]);
+            add(rings_, around * make_transform({3.3f, 0.81f, 0}, {90, 50, 0}, glm::vec3(0.6f)),
+                palette[i % 5]);
+            add(balls_, around * make_transform({3.7f, 0.36f, 1.8f}, {}, glm::vec3(0.36f)),
+                palette[(i + 2) % 5]);
         }
         add(balls_, make_transform({0, 1.25f, 0}, {}, glm::vec3(1.25f)), palette[0]);
     }
@@ -34,24 +36,31 @@ public:
     /// Takes a Pass. The benchmarks give it a stand-in, to make the same draws in OpenGL.
     void record(auto& pass) const {
         const Stencil on_table{.test = StencilTest::equal, .reference = 1};
-        for (const Group* group : {&rings_, &balls_}) pass.draw(group->mesh, group->things, Lit{lamp_}, {.cull = Cull::back});
+        for (const Group* group : {&rings_, &balls_})
+            pass.draw(group->mesh, group->things, Lit{lamp_}, {.cull = Cull::back});
         pass.draw(rim_, brass_, Lit{lamp_}, {.cull = Cull::back});
 
         // Mark where the table shows. It writes no depth, which would hide the reflection below it.
         pass.draw(table_, Plain{},
-                  {.depth_write = false, .stencil = {.reference = 1, .pass = StencilOp::replace}, .color_write = Channels::none});
+                  {.depth_write = false,
+                   .stencil = {.reference = 1, .pass = StencilOp::replace},
+                   .color_write = Channels::none});
 
         // The reflection is the scene upside down, its lamp and sky too. The table's own colour goes over it.
         const Lamp below{lamp_.position * glm::vec3(1, -1, 1), lamp_.color, lamp_.sky, -1};
         for (const Group* group : {&rings_, &balls_})
             pass.draw(group->mesh, group->reflections, Lit{below}, {.cull = Cull::back, .stencil = on_table});
-        pass.draw(table_, stone_, Polish{{lamp_}}, {.depth_test = DepthTest::always, .blend = Blend::alpha, .stencil = on_table});
+        pass.draw(table_, stone_, Polish{{lamp_}},
+                  {.depth_test = DepthTest::always, .blend = Blend::alpha, .stencil = on_table});
 
         // The shadow is the scene pressed flat. The first triangle to darken a sample takes its mark away.
         const Stencil once{.test = StencilTest::equal, .reference = 1, .pass = StencilOp::zero};
         for (const Group* group : {&rings_, &balls_}) {
             pass.draw(group->mesh, group->shadows, Plain{{0.4f, 0.42f, 0.5f, 1}},
-                      {.cull = Cull::back, .depth_test = DepthTest::always, .blend = Blend::multiply, .stencil = once});
+                      {.cull = Cull::back,
+                       .depth_test = DepthTest::always,
+                       .blend = Blend::multiply,
+                       .stencil = once});
         }
     }
 
@@ -62,7 +71,8 @@ private:
     };
 
     void add(Group& group, const glm::mat4& place, const glm::vec3& color) const {
-        // The lamp is far enough for parallel rays. A trace of height is kept, so that faces keep their sides.
+        // The lamp is far enough for parallel rays. A trace of height is kept, so that faces keep their
+        // sides.
         glm::mat4 flatten(1);
         flatten[1] = {-lamp_.position.x / lamp_.position.y, 1e-3f, -lamp_.position.z / lamp_.position.y, 0};
         group.things.push_back({place, color});

@@ -20,7 +20,8 @@ Texture make_cobbles() {
         const Dual<Vec2> within = square(square(fract(grid) * 2 - 1));
         const Float shade = fract(sin(dot(floor(grid.value), Vec2(12.9f, 7.3f))) * 437);
         const Dual<Float> dome = sqrt(smoothstep(0, 1.3f, 0.95f - within.x() - within.y()));
-        const Dual<Float> height = 0.1f + dome * (0.6f + 0.4f * shade);  // A Dual, so its slopes come with it.
+        const Dual<Float> height =
+            0.1f + dome * (0.6f + 0.4f * shade);  // A Dual, so its slopes come with it.
         return Vec4(Vec2(height.dx, height.dy) * (size * relief / (2 * half_width)), height.value, shade);
     });
     Pipeline().run(pass);
@@ -62,13 +63,16 @@ struct Relief : Lit {
         // The closer that a ray to the lamp passes over other stones, the deeper their shadow.
         Float lit = 1;
         const Vec3 to_lamp = normalize(lamp.position - point);
-        for (int i = 1; i <= 12; ++i) lit = min(lit, 1 + clearance(point + to_lamp * (0.07f * float(i))) * 14);
+        for (int i = 1; i <= 12; ++i)
+            lit = min(lit, 1 + clearance(point + to_lamp * (0.07f * float(i))) * 14);
 
         const Vec4 texel = read(point);
         const Vec3 normal = select(cut, in->normal, normalize(Vec3(-texel.x, 1, -texel.y)));
         const Vec3 stone = mix(glm::vec3(0.5f, 0.1f, 0.04f), glm::vec3(0.6f, 0.48f, 0.3f), texel.w);
-        const Vec3 albedo = mix(glm::vec3(0.07f, 0.1f, 0.03f), stone, smoothstep(0.1f, 0.35f, point.y / relief));
-        const Vec3 color = mix(albedo * lamp.sky * 0.8f, lamp.shade(point, normal, albedo, in), saturate(lit));
+        const Vec3 albedo =
+            mix(glm::vec3(0.07f, 0.1f, 0.03f), stone, smoothstep(0.1f, 0.35f, point.y / relief));
+        const Vec3 color =
+            mix(albedo * lamp.sky * 0.8f, lamp.shade(point, normal, albedo, in), saturate(lit));
         return {color, any(abs(point.xz()) > half_width + 1e-3f)};
     }
 };

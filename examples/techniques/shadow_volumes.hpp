@@ -11,14 +11,16 @@
 namespace example {
 
 /// The closed surfaces around the space that these things hide from a light, as far as `reach` behind them.
-inline Mesh shadow_volume(const Mesh& mesh, std::span<const Thing> things, const glm::vec3& light, float reach) {
+inline Mesh shadow_volume(const Mesh& mesh, std::span<const Thing> things, const glm::vec3& light,
+                          float reach) {
     MeshData volume;
     for (const Thing& thing : things) {
         // Each vertex gives two: one just behind it, and, at the next index, one far behind.
         const auto first = std::uint32_t(volume.positions.size());
         for (const glm::vec3& position : mesh.positions()) {
             const glm::vec3 point(thing.transform * glm::vec4(position, 1));
-            for (const float distance : {0.01f, reach}) volume.positions.push_back(point + glm::normalize(point - light) * distance);
+            for (const float distance : {0.01f, reach})
+                volume.positions.push_back(point + glm::normalize(point - light) * distance);
         }
 
         // Triangles that face away from the light close both ends. An edge that two of them share
@@ -34,7 +36,8 @@ inline Mesh shadow_volume(const Mesh& mesh, std::span<const Thing> things, const
                 if (silhouette.erase({to, from}) == 0) silhouette.insert({from, to});
             }
         }
-        for (const auto& [from, to] : silhouette) volume.indices.insert(volume.indices.end(), {from, to, to + 1, from, to + 1, from + 1});
+        for (const auto& [from, to] : silhouette)
+            volume.indices.insert(volume.indices.end(), {from, to, to + 1, from, to + 1, from + 1});
     }
     return Mesh(std::move(volume));
 }
@@ -60,7 +63,9 @@ public:
                    .color_write = Channels::none});
 
         // Again with the lamp on, where the count is 0.
-        draw_scene(lamp_, {.cull = Cull::back, .depth_test = DepthTest::equal, .stencil = {.test = StencilTest::equal}});
+        draw_scene(
+            lamp_,
+            {.cull = Cull::back, .depth_test = DepthTest::equal, .stencil = {.test = StencilTest::equal}});
         pass.draw(bulb_, make_transform(lamp_.position), Plain{{1, 0.95f, 0.8f, 1}}, {.cull = Cull::back});
     }
 

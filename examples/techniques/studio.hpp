@@ -20,8 +20,11 @@ struct Thing {
     glm::vec3 color;
 };
 
-inline constexpr std::array<glm::vec3, 5> palette = {
-    {{0.8f, 0.07f, 0.04f}, {0.95f, 0.5f, 0.04f}, {0.02f, 0.42f, 0.38f}, {0.85f, 0.8f, 0.7f}, {0.05f, 0.17f, 0.6f}}};
+inline constexpr std::array<glm::vec3, 5> palette = {{{0.8f, 0.07f, 0.04f},
+                                                      {0.95f, 0.5f, 0.04f},
+                                                      {0.02f, 0.42f, 0.38f},
+                                                      {0.85f, 0.8f, 0.7f},
+                                                      {0.05f, 0.17f, 0.6f}}};
 
 /// A turn about the vertical axis.
 inline glm::mat4 turn(float degrees) { return make_transform({}, {0, degrees, 0}); }
@@ -39,13 +42,15 @@ struct Lamp {
     /// -1 puts the sky below, for a reflection.
     float up = 1;
 
-    [[nodiscard]] Vec3 shade(const Vec3& point, const Vec3& normal, const Vec3& albedo, const Pixel& in) const {
+    [[nodiscard]] Vec3 shade(const Vec3& point, const Vec3& normal, const Vec3& albedo,
+                             const Pixel& in) const {
         const Vec3 offset = position - point;
         const Vec3 to_lamp = normalize(offset);
         const Vec3 halfway = normalize(normalize(glm::vec3(in.eye()) - point) + to_lamp);
         const Float highlight = whole_power(max(dot(normal, halfway), 0), 64);
         const Float strength = max(dot(normal, to_lamp), 0) / dot(offset, offset);
-        return albedo * sky * (0.65f + 0.35f * up * normal.y) + (albedo + 0.6f * highlight) * color * strength;
+        return albedo * sky * (0.65f + 0.35f * up * normal.y) +
+               (albedo + 0.6f * highlight) * color * strength;
     }
 };
 
