@@ -82,7 +82,9 @@ void FrameMirrors::draw(Pass& pass) const {
         if (mirror.plane.faces.empty()) {
             // On the far plane, as the ground's shadows are, so that every object hides it.
             const auto shown = [picture, amount = ground_reflection_](const Pixel& pixel) {
-                return fetch(*picture, pixel.x(), pixel.y()) * amount;
+                const Vec4 image = fetch(*picture, pixel.x(), pixel.y()) * amount;
+                // Tone mapping divides by alpha, and would turn the faint image of a bright lamp grey.
+                return Vec4(image.rgb(), max(image.w, saturate(max(image.x, max(image.y, image.z)))));
             };
             pass.fill(shown, {.blend = Blend::premultiplied, .scissor = mirror.area});
         }
