@@ -15,7 +15,7 @@ BasicBounds<Number> BasicBounds<Number>::transformed(const glm::mat<4, 4, Number
     return result;
 }
 
-template Bounds Bounds::transformed(const glm::mat4&) const;
-template WorldBounds WorldBounds::transformed(const glm::dmat4&) const;
+template Bounds BasicBounds<float>::transformed(const glm::mat4&) const;
+template WorldBounds BasicBounds<double>::transformed(const glm::dmat4&) const;
 
 }  // namespace tessera

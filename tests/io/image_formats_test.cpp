@@ -148,11 +148,11 @@ std::string jpeg_file(int quality, int chroma_step, bool fits_tables, bool has_r
     return {reinterpret_cast<const char*>(memory), size};
 }
 
-TEST_CASE("A JPEG's coefficients are read as libjpeg reads them") {
+TEST_CASE("A JPEG is the same with restart markers, and is refused if its data is cut") {
     const int quality = GENERATE(20, 90, 100);
     const int chroma_step = GENERATE(1, 2);
     const bool fits_tables = GENERATE(false, true);
-    // Restart markers change no coefficient, and leave the reading to libjpeg.
+    // Restart markers change no coefficient.
     const std::string file = jpeg_file(quality, chroma_step, fits_tables, false);
     CHECK((decode_text(file) == decode_text(jpeg_file(quality, chroma_step, fits_tables, true))));
     CHECK_THROWS_WITH(decode_text(file.substr(0, file.size() - 40) + "\xFF\xD9"),

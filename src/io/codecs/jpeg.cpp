@@ -4,22 +4,16 @@
 #include <csetjmp>
 #include <cstdio>
 #include <new>
-#include <optional>
 #include <string>
 
 #include <glm/vec3.hpp>
 #include <jpeglib.h>
 // It needs the header above.
 #include <jerror.h>
-// It describes the stages of a decoder, so that one can be replaced. Not every system installs it.
-#if __has_include(<jpegint.h>)
-#include <jpegint.h>
-#endif
 
 #include <tessera/error.hpp>
 
 #include "io/codecs/codec.hpp"
-#include "io/codecs/jpeg_huffman.hpp"
 #include "io/files.hpp"
 
 namespace tessera::codecs {
@@ -63,7 +57,6 @@ public:
         state_.out_color_space = is_print ? JCS_CMYK : JCS_EXT_RGBA;
         state_.dct_method = JDCT_ISLOW;  // The one transform that gives the same bytes on every CPU.
         call([&] { jpeg_start_decompress(&state_); });
-        use_own_huffman_decoder();
 
         Image strip(int(state_.output_width), strip_rows);
         std::array<JSAMPROW, strip_rows> rows{};
@@ -81,18 +74,6 @@ public:
 private:
     /// Inks are stored inverted, as Photoshop writes them.
     static Rgba8 color_of_inks(Rgba8 inks) { return {(glm::ivec3(inks) * int(inks.a) + 127) / 255, 255}; }
-
-    void use_own_huffman_decoder() {
-#if __has_include(<jpegint.h>)
-        if (!HuffmanScan::suits(state_)) return;
-        scan_.emplace(state_);
-        state_.entropy->decode_mcu = [](j_decompress_ptr state, JBLOCKROW* blocks) -> boolean {
-            if (!static_cast<JpegFile*>(state->client_data)->scan_->read_mcu(blocks))
-                ERREXIT(state, JWRN_HIT_MARKER);
-            return TRUE;
-        };
-#endif
-    }
 
     /// libjpeg leaves by a long jump when it fails, so `job` must hold nothing that has a destructor.
     template <class Job>
@@ -129,7 +110,6 @@ private:
     jpeg_error_mgr errors_{};
     jpeg_progress_mgr progress_{};
     std::jmp_buf failed_{};
-    std::optional<HuffmanScan> scan_;
 };
 
 /// The marker that ends an image cannot occur inside a scan, and so is missing if the last scan is cut short.
