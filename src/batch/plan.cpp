@@ -220,12 +220,13 @@ private:
         };
         for (BatchPlan::Input& input : plan_.inputs) {
             plan_.frames_skipped += std::erase(input.frames, dropped);
-            std::ranges::stable_partition(input.frames,
-                                          [&](std::size_t frame) { return is_missing(input, frame); });
+            std::stable_partition(input.frames.begin(), input.frames.end(),
+                                  [&](std::size_t frame) { return is_missing(input, frame); });
         }
         std::erase_if(plan_.inputs, [](const BatchPlan::Input& input) { return input.frames.empty(); });
-        std::ranges::stable_partition(
-            plan_.inputs, [&](const BatchPlan::Input& input) { return is_missing(input, input.frames[0]); });
+        std::stable_partition(plan_.inputs.begin(), plan_.inputs.end(), [&](const BatchPlan::Input& input) {
+            return is_missing(input, input.frames[0]);
+        });
     }
 
     const Batch& batch_;
