@@ -81,6 +81,9 @@ TEST_CASE("GLSL's functions on vectors and Duals match doubles and finite differ
         AS_IN_GLM(cross(a, b) + reflect(a, normalize(b))),
         AS_IN_GLM(refract(normalize(a), normalize(b), 0.7) + faceforward(a, b, a)),
         EVERY_WAY(saturate(a * 2) + square(b), clamp(a * 2.0, 0.0, 1.0) + b * b),
+        EVERY_WAY(min(a.r(), b.r()) + 2 * max(a.g(), b.g()) + clamp(a.b(), b.b() - 0.5f, b.b()),
+                  std::min(a.x, b.x) + 2 * std::max(a.y, b.y) + std::clamp(a.z, b.z - 0.5, b.z)),
+        EVERY_WAY(mix(a, b, tint), mix(a, b, exact_tint)),
         EVERY_WAY(mix(a, 2, a < b), mix(a, glm::dvec3(2), lessThan(a, b))),
         EVERY_WAY(select(a.r() > 0, a.zxy(), tint), a.x > 0 ? glm::dvec3(a.z, a.x, a.y) : exact_tint),
         EVERY_WAY((tint + a.r()) / (2 - b.g()) - a.b() / tint,
@@ -191,6 +194,7 @@ TEST_CASE("Ints, Floats, Masks and glm values mix as in GLSL") {
     CHECK(all((max(three, total) == total) & (Float(three > 2) == 1) & (sqrt(three * three) == 3)));
     CHECK(select(three > 2, three, 0.5f)[0] == 3);
     CHECK((tint * three)[0] == tint * 3.0f);
+    CHECK(Vec3(three, total, 1)[0] == glm::vec3(3, 3.5f, 1));
     CHECK((total - tint)[0] == 3.5f - tint);
     CHECK((Vec2(3, 8) / glm::ivec2(2, 4))[0] == glm::vec2(1.5f, 2));
     CHECK(select(Mask::first(1), tint, 1)[1] == glm::vec3(1));
@@ -211,6 +215,7 @@ TEST_CASE("vectors compare component by component") {
     CHECK(answers(isnan(odd)) == glm::vec3(1, 0, 0));
     CHECK(answers(isinf(odd)) == glm::vec3(0, 1, 0));
     CHECK(answers(is_finite(odd)) == glm::vec3(0, 0, 1));
+    CHECK(answers(is_finite(Dual(odd))) == glm::vec3(0, 0, 1));
     CHECK(any(v > Float::iota()).bits() == 0b111);
     CHECK(all(v > Float::iota()).bits() == 0b1);
     CHECK((v == Vec3(1, Float::iota(), 3)).bits() == 0b100);

@@ -63,6 +63,11 @@ TESSERA_BY_COMPONENT_1(round)   TESSERA_BY_COMPONENT_1(round_even)
     TESSERA_INLINE auto mix(const glm::vec<N, float>& a, const glm::vec<N, float>& b, const Weight& weight) {
     return mix(widened<N>(a), widened<N>(b), weight);
 }
+/// It would claim this one too.
+template <Operands T, glm::length_t N>
+TESSERA_INLINE auto mix(const T& a, const T& b, const glm::vec<N, float>& weight) {
+    return mix(a, b, Vec<N>(weight));
+}
 
 template <class A, class B>
 requires Operands<A, B> TESSERA_INLINE auto atan(const A& y, const B& x) { return atan2(y, x); }

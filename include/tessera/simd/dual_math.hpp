@@ -77,6 +77,20 @@ requires DualOperands<A, B, C> TESSERA_INLINE auto clamp(const A& x, const B& lo
     return min(max(widened<common_size<A, B, C>()>(x), low), high);
 }
 
+// A Float's type names std::integer_sequence, so calls also find std's functions, which would claim these.
+template <class T>
+TESSERA_INLINE Dual<T> min(const Dual<T>& a, const Dual<T>& b) {
+    return select(a < b, a, b);
+}
+template <class T>
+TESSERA_INLINE Dual<T> max(const Dual<T>& a, const Dual<T>& b) {
+    return select(a > b, a, b);
+}
+template <class T>
+TESSERA_INLINE Dual<T> clamp(const Dual<T>& x, const Dual<T>& low, const Dual<T>& high) {
+    return min(max(x, low), high);
+}
+
 template <class A, class B>
 requires DualOperands<A, B> TESSERA_INLINE auto step(const A& edge, const B& x) {
     return Dual(step(value_of(edge), value_of(x)));

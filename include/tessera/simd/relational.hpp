@@ -95,7 +95,7 @@ template <Operands T>
 TESSERA_INLINE auto isinf(const T& x) {
     return abs(x) > std::numeric_limits<float>::max();
 }
-template <BeyondFloats T>
+template <Operands T>
 TESSERA_INLINE auto is_finite(const T& x) {
     return abs(x) <= std::numeric_limits<float>::max();
 }

@@ -54,6 +54,11 @@ namespace simd {
         refuse_assignment<Other>();                                  \
     }
 
+/// N scalars with an Int among them, as in `Vec2(in.x(), in.y())`.
+template <int N, class... T>
+concept ScalarsWithInt = sizeof...(T) == N && (std::same_as<T, Int> || ...) &&
+                         (std::constructible_from<Float, T> && ...);
+
 /// The functions that all three sizes share. As friends, they accept plain numbers and glm vectors too.
 template <class V>
 struct VecFunctions : Swizzles<V> {
@@ -129,6 +134,8 @@ struct Vec<2> : simd::VecFunctions<Vec2> {
     Vec() = default;
     TESSERA_CONSTANT explicit Vec(Float all) : x(all), y(all) {}
     TESSERA_CONSTANT Vec(Float first, Float second) : x(first), y(second) {}
+    template <class... T>
+    requires simd::ScalarsWithInt<2, T...> TESSERA_INLINE Vec(T... each) : Vec(Float(each)...) {}
     TESSERA_CONSTANT Vec(const glm::vec2& v) : x(v.x), y(v.y) {}
     template <int M>
     requires(M > 2) TESSERA_CONSTANT explicit Vec(const Vec<M>& v) : x(v.x), y(v.y) {}
@@ -151,6 +158,8 @@ struct Vec<3> : simd::VecFunctions<Vec3> {
     TESSERA_CONSTANT explicit Vec(Float all) : x(all), y(all), z(all) {}
     TESSERA_CONSTANT Vec(Float first, Float second, Float third) : x(first), y(second), z(third) {}
     TESSERA_CONSTANT Vec(const Vec2& v, Float third) : x(v.x), y(v.y), z(third) {}
+    template <class... T>
+    requires simd::ScalarsWithInt<3, T...> TESSERA_INLINE Vec(T... each) : Vec(Float(each)...) {}
     TESSERA_CONSTANT Vec(const glm::vec3& v) : x(v.x), y(v.y), z(v.z) {}
     TESSERA_CONSTANT Vec(Float first, const Vec2& v) : x(first), y(v.x), z(v.y) {}
     template <int M>
@@ -179,6 +188,8 @@ struct Vec<4> : simd::VecFunctions<Vec4> {
     TESSERA_CONSTANT Vec(Float first, Float second, Float third, Float fourth)
         : x(first), y(second), z(third), w(fourth) {}
     TESSERA_CONSTANT Vec(const Vec3& v, Float fourth) : x(v.x), y(v.y), z(v.z), w(fourth) {}
+    template <class... T>
+    requires simd::ScalarsWithInt<4, T...> TESSERA_INLINE Vec(T... each) : Vec(Float(each)...) {}
     TESSERA_CONSTANT Vec(const glm::vec4& v) : x(v.x), y(v.y), z(v.z), w(v.w) {}
     TESSERA_CONSTANT Vec(Float first, const Vec3& v) : x(first), y(v.x), z(v.y), w(v.z) {}
     TESSERA_CONSTANT Vec(const Vec2& u, const Vec2& v) : x(u.x), y(u.y), z(v.x), w(v.y) {}
