@@ -97,6 +97,14 @@ class Version1RecordTest(SuiteTest):
         super().setUp()
         shutil.copytree(VERSION_1_RECORDS, "suite")
 
+    def test_an_objs_vertex_count_may_be_a_little_off(self) -> None:
+        record = read_json("suite/cube.obj.expected.json")
+        for vertices, changed in ((25, False), (27, True)):
+            record["counts"]["vertices"] = vertices
+            write("suite/cube.obj.expected.json", record)
+            output = self.run_suite(*SMALL, "--min-psnr", 0, "--filter", "cube", status=int(changed))
+            self.assertEqual("vertices changed" in output, changed)
+
     def test_what_matches_passes_and_is_left_alone(self) -> None:
         self.assertIn("passed scene.json: identical", self.run_suite(*SMALL, "--filter", "scene"))
         self.assertIn("4 passed", self.run_suite(*SMALL, "--min-psnr", 0, "--update"))

@@ -21,6 +21,17 @@ class RenderTest(ProgramTest):
         self.assertEqual(picture[24, 32, :3].tolist(), [255, 0, 0])
         self.assertEqual(picture[0, 0, :3].tolist(), [0, 0, 255])
 
+    def test_a_model_may_come_on_standard_input(self) -> None:
+        write("red.mtl", "newmtl red\nKd 1 0 0\n")
+        text = "mtllib red.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
+        from_file = self.tessera("render", write("red.obj", text), "-o", "-", *SMALL)
+        piped = self.tessera("render", "-", "-o", "-", *SMALL, "--strict", input=text.encode())
+        self.assertEqual(piped.stdout, from_file.stdout)
+        self.assertEqual(json.loads(self.tessera("info", "-", "--json", input=text.encode()).stdout)["triangles"], 1)
+        self.refused("render", "-", "-o", "red.mtl", input=text.encode(), saying="red.mtl")
+        self.refused("info", "-", input=b"", saying="standard input: the file is empty")
+        self.refused("info", "-", input=b'{"objects": []}', saying="looks like a scene file")
+
     def test_numbers_may_be_written_as_people_type_them(self) -> None:
         typed = self.tessera("render", "quad.obj", "-o", "-", *SMALL, "--exposure", "+.5", "--camera-position", ".5,1.,+3")
         strict = self.tessera("render", "quad.obj", "-o", "-", *SMALL, "--exposure", "0.5", "--camera-position", "0.5,1,3")

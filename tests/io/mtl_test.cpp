@@ -161,15 +161,23 @@ TEST_CASE_METHOD(Loading, "d 0 hides a material, unless it would hide them all")
     CHECK(warnings.empty());
 }
 
-TEST_CASE_METHOD(Loading, "Maps that share a texture keep their own options") {
+TEST_CASE_METHOD(Loading, "Each map keeps its own options") {
     paint("model/stripes.png", 2, [](int x, int) { return Rgba8(x * 255, 0, 0, 255); });
     paint("model/top.png", 8, [](int, int y) { return Rgba8(glm::ivec3(y < 4 ? 255 : 0), 255); });
-    const TextureMap map = material("map_Kd -s 8 8 stripes.png\nmap_d -s 2 2 -o 0 0.25 top.png").albedo_map;
+    const Material cut = material("map_Kd -s 2.5 2.5 stripes.png\nmap_d top.png");
+    CHECK(cut.albedo_map.transform.scale == glm::vec2(2.5f));
+    CHECK(cut.opacity_map.transform == UvTransform());
+    CHECK(texel_of<std::uint16_t>(cut.opacity_map, 0, 7).a == 0);
+    CHECK(cut.alpha == AlphaMode::mask);
+
+    // These two share a texture.
+    const TextureMap map = material("map_Pr -imfchan r -s 8 8 stripes.png\nmap_Pm -s 2 2 -o 0 0.25 top.png")
+                               .metallic_roughness_map;
     CHECK(map.transform.scale == glm::vec2(2));
     for (int i = 0; i < 8; ++i) {
-        CHECK(texel_of<std::uint16_t>(map, i, 3).r == i % 2 * 32767);
+        CHECK(texel_of<std::uint8_t>(map, i, 3).g == i % 2 * 255);
         // The offset moves the image's upper half down by two rows.
-        CHECK(texel_of<std::uint16_t>(map, 0, i).a == (i >= 2 && i < 6 ? 32767 : 0));
+        CHECK(texel_of<std::uint8_t>(map, 0, i).b == (i >= 2 && i < 6 ? 255 : 0));
     }
     CHECK(texel_of<std::uint8_t>(material("map_Pr -mm 0.2 0.4 top.png").metallic_roughness_map, 0, 0).g ==
           153);

@@ -14,11 +14,23 @@ namespace {
 /// Blender writes its roughness r as Ns = 1000 (1 - r)^2, and its roughness texture unchanged as map_Ns.
 constexpr float blender_full_shininess = 1000;
 
+/// Otherwise map_d becomes the alpha of the colour texture, which saves a lookup at each pixel.
+bool needs_opacity_map(const MtlEntry& entry) {
+    return !entry.diffuse_map.file.empty() && !entry.dissolve_map.file.empty() &&
+           entry.diffuse_map.file != entry.dissolve_map.file &&
+           entry.diffuse_map.placement != entry.dissolve_map.placement;
+}
+
 struct EntryRecipes {
-    Recipe albedo, specular, emission, normals, metallic_roughness, shininess;
+    Recipe albedo, opacity, specular, emission, normals, metallic_roughness, shininess;
 
     explicit EntryRecipes(const MtlEntry& entry)
-        : albedo{Recipe::Kind::color_and_alpha, entry.folder, entry.diffuse_map, entry.dissolve_map},
+        : albedo{Recipe::Kind::color_and_alpha, entry.folder, entry.diffuse_map,
+                 needs_opacity_map(entry) ? MtlMap() : entry.dissolve_map},
+          opacity{Recipe::Kind::color_and_alpha,
+                  entry.folder,
+                  {},
+                  needs_opacity_map(entry) ? entry.dissolve_map : MtlMap()},
           specular{Recipe::Kind::color_and_alpha, entry.folder, entry.specular_map},
           emission{Recipe::Kind::color_and_alpha, entry.folder, entry.emission_map},
           normals{Recipe::Kind::normals, entry.folder,
@@ -30,8 +42,8 @@ struct EntryRecipes {
           shininess{entry.is_from_blender ? Recipe::Kind::shininess_from_roughness : Recipe::Kind::shininess,
                     entry.folder, entry.shininess_map} {}
 
-    [[nodiscard]] std::array<const Recipe*, 6> all() const {
-        return {&albedo, &specular, &emission, &normals, &metallic_roughness, &shininess};
+    [[nodiscard]] std::array<const Recipe*, 7> all() const {
+        return {&albedo, &opacity, &specular, &emission, &normals, &metallic_roughness, &shininess};
     }
 };
 
@@ -121,7 +133,8 @@ Material interpret_entry(const MtlEntry& entry, Material material, const MadeTex
         entry.emission, attach_map(material.emission_map, recipes.emission, textures), material.emission);
     if (attach_map(material.normal_map, recipes.normals, textures).texture)
         material.normal_scale = recipes.normals.first.bump_scale;
-    set_opacity(material, entry, albedo.alpha);
+    const MadeTexture& opacity = attach_map(material.opacity_map, recipes.opacity, textures);
+    set_opacity(material, entry, (opacity.texture ? opacity : albedo).alpha);
     attach_map(material.shininess_map, recipes.shininess, textures);
     set_gloss(material, entry,
               attach_map(material.metallic_roughness_map, recipes.metallic_roughness, textures));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <utility>
 
 #include "geometry/large_arrays.hpp"
@@ -26,21 +27,21 @@ public:
         const std::string& argument = statement.argument;
         switch (statement.kind) {
             case ObjStatement::Kind::library: libraries.push_back(argument); break;
-            case ObjStatement::Kind::material: material_name_ = argument; break;
+            case ObjStatement::Kind::material: material_ = {argument}; break;
             case ObjStatement::Kind::topology: run_.topology = statement.topology; break;
             case ObjStatement::Kind::smoothing: set_smoothing(argument); break;
-            case ObjStatement::Kind::group: group_name_ = without_comment(argument); break;
-            case ObjStatement::Kind::object: object_name_ = without_comment(argument); group_name_.clear();
+            case ObjStatement::Kind::group: group_ = {std::string(without_comment(argument))}; break;
+            case ObjStatement::Kind::object: object_ = {std::string(without_comment(argument))}; group_ = {};
         }
     }
 
     void end_run(std::size_t end) {
         if (end == run_.begin) return;
-        const auto [material, is_new] = materials_.try_emplace(material_name_, material_names.size());
-        if (is_new) material_names.push_back(material_name_);
-        check_limit(material_names.size(), limits::materials, "materials");
-        run_.material = material->second;
-        run_.node = child_named(child_named(0, object_name_), group_name_);
+        if (!material_.index) material_.index = material_named(material_.name);
+        if (!object_.index) object_.index = child_named(0, object_.name);
+        if (!group_.index) group_.index = child_named(*object_.index, group_.name);
+        run_.material = *material_.index;
+        run_.node = *group_.index;
         if (!runs.empty() && continues(runs.back())) {
             runs.back().end = end;
         } else {
@@ -58,6 +59,19 @@ public:
     std::vector<Node> nodes = std::vector<Node>(1);
 
 private:
+    /// It gets its index when a face first uses it.
+    struct Named {
+        std::string name;
+        std::optional<std::size_t> index;
+    };
+
+    std::size_t material_named(const std::string& name) {
+        const auto [material, is_new] = materials_.try_emplace(name, material_names.size());
+        if (is_new) material_names.push_back(name);
+        check_limit(material_names.size(), limits::materials, "materials");
+        return material->second;
+    }
+
     [[nodiscard]] bool continues(const FaceRun& earlier) const {
         return earlier.material == run_.material && earlier.node == run_.node &&
                earlier.smoothing == run_.smoothing && earlier.topology == run_.topology;
@@ -89,7 +103,7 @@ private:
 
     FaceRun run_;
     bool has_smoothing_ = false;
-    std::string material_name_, object_name_, group_name_;
+    Named material_, object_, group_;
     std::map<std::string, std::size_t> materials_;
     std::map<std::string, std::uint32_t> smoothing_groups_;
     std::map<std::pair<std::size_t, std::string>, std::size_t> children_;
