@@ -46,7 +46,7 @@ void Lighting::add(const Light& light) {
         reached->lit = lit;
         if (light.shadow)
             reached->strength *=
-                light.shadow.visibility(surface.position, surface.vertex_normal, reached->distance);
+                light.shadow.visibility(surface.position, surface.vertex_normal, reached->distance, lit);
         ++reached;
     }
     return {found_.data(), reached};

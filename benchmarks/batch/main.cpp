@@ -1,4 +1,5 @@
-// tessera-batch-bench: what many views cost, and what many scene files of one model cost.
+// tessera-batch-bench: what many views cost, what depth and ids add, and what many scene files of one model
+// cost.
 #include <array>
 #include <cstdio>
 #include <string>
@@ -7,6 +8,7 @@
 #include <tessera/batch/views.hpp>
 #include <tessera/error.hpp>
 #include <tessera/io/scene_file.hpp>
+#include <tessera/render/renderer.hpp>
 #include <tessera/scene/framing.hpp>
 
 #include "bench/workload.hpp"
@@ -34,6 +36,26 @@ void time_robot() {
     job[0]();
     const double ms = time_in_turns(job, 9)[0];
     std::printf("robot: %.0f views a second, with colour, depth and ids\n", 1000 * double(views) / ms);
+}
+
+/// Returns whether depth and ids add at most a fifth to the colour's time, at the scene's size and one
+/// sample.
+bool time_data(const std::filesystem::path& file) {
+    Scene scene = load_scene(file);
+    scene.samples = 1;
+    Image color(scene.width, scene.height);
+    Image depth(scene.width, scene.height, PixelFormat::r32f);
+    Image ids(scene.width, scene.height, PixelFormat::r32u);
+    Renderer renderer;
+    const std::array<std::function<void()>, 3> jobs{
+        [&] { renderer.render(scene, {.color = color.view()}); },
+        [&] { renderer.render(scene, {.color = color.view(), .depth = depth.view(), .ids = ids.view()}); },
+        [&] { renderer.render(scene, {.depth = depth.view()}); }};
+    for (const auto& job : jobs) job();
+    const std::vector<double> ms = time_in_turns(jobs, 15);
+    std::printf("colour: %.2f ms; with depth and ids: %.2f ms, ratio %.2f; depth alone: %.2f ms\n", ms[0],
+                ms[1], ms[1] / ms[0], ms[2]);
+    return ms[1] <= 1.2 * ms[0];
 }
 
 /// Returns whether the scene files cost under twice as much as the cameras.
@@ -70,7 +92,8 @@ int main(int argc, char** argv) {
     using namespace tessera;
     return app::run_program([&] {
         if (argc == 3) return bench::time_scene_files(argv[1], argv[2]) ? 0 : 1;
-        if (argc != 1) throw Error("usage: tessera-batch-bench [MODEL FOLDER]");
+        if (argc == 2) return bench::time_data(argv[1]) ? 0 : 1;
+        if (argc != 1) throw Error("usage: tessera-batch-bench [SCENE | MODEL FOLDER]");
         bench::time_robot();
         return 0;
     });

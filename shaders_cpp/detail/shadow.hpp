@@ -27,16 +27,17 @@ public:
     explicit operator bool() const { return !maps_.empty(); }
     [[nodiscard]] std::span<const ShadowMap> maps() const { return maps_; }
 
-    /// The share of the light that reaches a point `distance` from it.
-    [[nodiscard]] TESSERA_INLINE Float visibility(const Vec3& position, const Vec3& normal,
-                                                  Float distance) const {
+    /// The share of the light that reaches a point `distance` from it. Only the lanes that are `wanted` get a
+    /// valid answer.
+    [[nodiscard]] TESSERA_INLINE Float visibility(const Vec3& position, const Vec3& normal, Float distance,
+                                                  Mask wanted = true) const {
         if (is_plain_) [[likely]]
-            return maps_[0].plain_visibility(position, normal, distance);
-        return any_visibility(position, normal);
+            return maps_[0].plain_visibility(position, normal, distance, wanted);
+        return any_visibility(position, normal, wanted);
     }
 
 private:
-    [[nodiscard]] Float any_visibility(const Vec3& position, const Vec3& normal) const;
+    [[nodiscard]] Float any_visibility(const Vec3& position, const Vec3& normal, Mask wanted) const;
 
     std::span<const ShadowMap> maps_;
     Layout layout_ = Layout::single;

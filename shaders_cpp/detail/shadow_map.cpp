@@ -69,7 +69,7 @@ Float ShadowMap::visibility(const Vec3& position, const Vec3& normal, Mask wante
         moved = fma(to_light, texels * distance * texel_, moved);
     }
     const Vec3 point = project(moved);
-    if (soft_ == nullptr) return compare(point, pcf_);
+    if (soft_ == nullptr) return compare(point, pcf_, wanted);
     const Vec2 slope = soft_->follows_receiver() ? depth_slope(moved, normal) : Vec2(0);
     return soft_->visibility(point, slope, wanted & covers(point));
 }

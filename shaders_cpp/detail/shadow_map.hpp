@@ -4,6 +4,7 @@
 #pragma once
 
 #include <tessera/pipeline/pass_runner.hpp>
+#include <tessera/shaders/detail/shadow_reads.hpp>
 #include <tessera/shaders/detail/soft_filter.hpp>
 #include <tessera/shaders/light.hpp>
 
@@ -26,6 +27,9 @@ public:
     ShadowMap(const Texture& texture, const View& view, const Rect& drawn, const ShadowSettings& settings,
               const SoftFilter* soft = nullptr, float extra_offset = 0);
 
+    /// While this is not null, lookups are only noted there, and every point is lit. Not for a soft filter.
+    void note_reads_in(ShadowReads* reads) { reads_ = reads; }
+
     [[nodiscard]] const glm::vec3& origin() const { return origin_; }
     /// Whether it has a box filter and no bias but the normal offset.
     [[nodiscard]] bool is_plain() const { return soft_ == nullptr && bias_ == ShadowBias{}; }
@@ -35,14 +39,14 @@ public:
 
     /// The same, more quickly, if is_plain(). `distance` is from the light.
     [[nodiscard]] TESSERA_INLINE Float plain_visibility(const Vec3& position, const Vec3& normal,
-                                                        Float distance) const {
+                                                        Float distance, Mask wanted = true) const {
         const Float offset = fma(perspective_ ? distance : Float(1), normal_offset_, extra_offset_);
-        return compare(project(fma(normal, offset, position - origin_)), pcf_);
+        return compare(project(fma(normal, offset, position - origin_)), pcf_, wanted);
     }
 
     /// One bilinear comparison, for a point in the air.
     [[nodiscard]] TESSERA_INLINE Float visibility_in_air(const Vec3& position) const {
-        return compare(project(position - origin_), 1);
+        return compare(project(position - origin_), 1, true);
     }
 
     /// How far a point is inside the map's guard texels, as a share of the width between them.
@@ -64,15 +68,20 @@ private:
     [[nodiscard]] TESSERA_INLINE Mask covers(const Vec3& point) const {
         return (point.x >= low_.x) & (point.x <= high_.x) & (point.y >= low_.y) & (point.y <= high_.y);
     }
-    [[nodiscard]] TESSERA_INLINE Float compare(const Vec3& point, int box) const {
+    [[nodiscard]] TESSERA_INLINE Float compare(const Vec3& point, int box, Mask wanted) const {
         const Mask covered = covers(point);
         if (none(covered)) return 1;
+        if (reads_ != nullptr) [[unlikely]] {
+            reads_->note({point.xy(), max(point.z, 0)}, covered & wanted);
+            return 1;
+        }
         return select(covered, sample_compare(*depths_, point.xy(), max(point.z, 0), box), 1);
     }
     [[nodiscard]] Vec2 depth_slope(const Vec3& p, const Vec3& normal) const;
 
     const Texture* depths_;
     const SoftFilter* soft_;
+    ShadowReads* reads_ = nullptr;
     glm::vec3 origin_;
     glm::mat4 to_texture_;
     bool perspective_;

@@ -20,24 +20,35 @@ TESSERA_INLINE auto at_corner(const std::array<T, Meshlet::max_vertices>& values
     return simd::look_up<Meshlet::max_vertices>(values.data(), vertex);
 }
 
-/// Whether a triangle's bounding box holds a sample: a grid line must cross it each way.
-/// The arguments are its corners' next grid lines, from `find_grid_lines`.
-TESSERA_INLINE BlockMask box_holds_samples(BlockInt a, BlockInt b, BlockInt c) {
-    const BlockInt first_lines = simd::min_halves(simd::min_halves(a, b), c);
-    const BlockInt end_lines = simd::max_halves(simd::max_halves(a, b), c);
-    const BlockInt line_counts = end_lines - first_lines;
-    return both_halves_are_positive(line_counts);
+/// Whether grid lines of both directions pass between any of the vertices. The box of a distant meshlet often
+/// holds a sample where its vertices do not.
+TESSERA_INLINE bool spans_both_ways(const std::int32_t* lines, int vertex_count) {
+    BlockInt differences = 0;
+    for (int i = 0; i < Meshlet::max_vertices; i += setup_lanes) {
+        const BlockMask is_vertex = BlockInt::iota() < vertex_count - i;
+        differences = differences | select(is_vertex, BlockInt::load(lines + i) ^ lines[0], 0);
+    }
+    return any(low_half(differences) > 0) && any(high_half(differences) > 0);
 }
+
+/// The grid lines that cross a triangle's bounding box, as pack_halves(column, row).
+struct CrossingLines {
+    BlockInt first, end;
+
+    /// The arguments are its corners' next grid lines, from `find_grid_lines`.
+    TESSERA_INLINE CrossingLines(BlockInt a, BlockInt b, BlockInt c)
+        : first(simd::min_halves(simd::min_halves(a, b), c)),
+          end(simd::max_halves(simd::max_halves(a, b), c)) {}
+
+    [[nodiscard]] TESSERA_INLINE BlockMask meet_at_samples() const {
+        return both_halves_are_positive(end - first);
+    }
+    [[nodiscard]] TESSERA_INLINE BlockMask are_few() const {
+        return both_halves_are_below(end - first, small_box_size + 1);
+    }
+};
 
 }  // namespace
-
-TESSERA_INLINE void Assembler::PrimitiveList::append(BlockInt packed_corners, BlockInt primitive,
-                                                     BlockMask lanes) {
-    const std::uint32_t bits = lanes.bits();
-    simd::compress_store(packed_corners, bits, &corners[count]);
-    simd::compress_store(primitive, bits, &primitives[count]);
-    count += std::popcount(bits);
-}
 
 void Assembler::FanList::append(const Polygon& polygon, std::int32_t primitive) {
     for (int i = 2; i < polygon.count; ++i) {
@@ -81,12 +92,16 @@ void Assembler::find_outcodes(int vertex_count, const TileScissor& scissor, PerV
 }
 
 void Assembler::classify_primitives(const MeshletLayout& layout, const Meshlet& meshlet,
-                                    const TileScissor& scissor) {
+                                    const TileScissor& scissor, const ReadTile* reads) {
     PerVertex lines{};
     find_grid_lines(meshlet.vertex_count, scissor, lines);
     const bool has_polygons = projected_.clipped != 0 || draw_->mesh->topology() != Topology::triangles;
     PerVertex outcodes;
-    if (has_polygons) find_outcodes(meshlet.vertex_count, scissor, outcodes);
+    if (has_polygons) {
+        find_outcodes(meshlet.vertex_count, scissor, outcodes);
+    } else if (!spans_both_ways(lines.data(), meshlet.vertex_count)) {
+        return;
+    }
 
     for (int i = 0; i < meshlet.primitive_count; i += setup_lanes) {
         const BlockInt corners = BlockInt::load(&layout.corners[meshlet.first_primitive + i]);
@@ -100,26 +115,33 @@ void Assembler::classify_primitives(const MeshletLayout& layout, const Meshlet& 
             const BlockInt c = at_corner(outcodes, corners, 2);
             const BlockMask is_polygon = (a | b | c) >= needs_polygon;
             const BlockMask may_touch = (a & b & c & outcode::all) == 0;
-            polygons_.append(corners, primitive, remaining & is_polygon & may_touch);
+            polygons_.append(corners, primitive, (remaining & is_polygon & may_touch).bits());
             remaining &= !is_polygon;
         }
         // This drops the triangles in other tiles, and most of those that are smaller than a pixel.
-        const BlockMask may_cover = box_holds_samples(
-            at_corner(lines, corners, 0), at_corner(lines, corners, 1), at_corner(lines, corners, 2));
-        plain_.append(corners, primitive, remaining & may_cover);
+        const CrossingLines box(at_corner(lines, corners, 0), at_corner(lines, corners, 1),
+                                at_corner(lines, corners, 2));
+        remaining &= box.meet_at_samples();
+        if (reads != nullptr) {
+            const auto depth = [&](int corner) { return at_corner(projected_.z, corners, corner); };
+            remaining &= reads->meet_boxes(box.first, box.end, max(max(depth(0), depth(1)), depth(2)));
+        }
+        plain_.append(corners, primitive, remaining.bits());
+        small_count_ += std::popcount((remaining & box.are_few()).bits());
     }
 }
 
-void Assembler::start(const Pass& pass, const BinnedMeshlet& binned, const TileScissor& scissor) {
+void Assembler::start(const Pass& pass, const BinnedMeshlet& binned, const TileScissor& scissor,
+                      const ReadTile* reads) {
     draw_ = &pass.draws()[binned.draw];
-    plain_.count = polygons_.count = fans_.count = 0;
+    plain_.count = polygons_.count = fans_.count = small_count_ = 0;
     next_plain_ = next_fan_ = 0;
 
     const MeshletLayout& layout = *draw_->mesh->meshlets().layout;
     const Meshlet& meshlet = layout.meshlets[binned.meshlet];
     draw_->program->positions(*draw_, pass.projection(), binned.instance, meshlet, vertices_);
     project(vertices_, meshlet.vertex_count, projected_);
-    classify_primitives(layout, meshlet, scissor);
+    classify_primitives(layout, meshlet, scissor, reads);
     for (int i = 0; i < polygons_.count; ++i) {
         const Polygon polygon = outline_of(vertices_, projected_, polygons_.corners[i],
                                            draw_->mesh->topology(), draw_->state.thickness);
@@ -127,15 +149,19 @@ void Assembler::start(const Pass& pass, const BinnedMeshlet& binned, const TileS
     }
 }
 
+void Assembler::fetch_plain(int first, TrianglePacket& packet) const {
+    const BlockInt corners = BlockInt::load(&plain_.corners[first]);
+    for (int corner = 0; corner < 3; ++corner) {
+        packet.x[corner] = at_corner(projected_.x, corners, corner);
+        packet.y[corner] = at_corner(projected_.y, corners, corner);
+        packet.z[corner] = at_corner(projected_.z, corners, corner);
+    }
+    packet.primitive = BlockInt::load(&plain_.primitives[first]);
+}
+
 bool Assembler::next(TrianglePacket& packet) {
     if (next_plain_ < plain_.count) {
-        const BlockInt corners = BlockInt::load(&plain_.corners[next_plain_]);
-        for (int corner = 0; corner < 3; ++corner) {
-            packet.x[corner] = at_corner(projected_.x, corners, corner);
-            packet.y[corner] = at_corner(projected_.y, corners, corner);
-            packet.z[corner] = at_corner(projected_.z, corners, corner);
-        }
-        packet.primitive = BlockInt::load(&plain_.primitives[next_plain_]);
+        fetch_plain(next_plain_, packet);
         packet.count = plain_.count - next_plain_;
         next_plain_ += setup_lanes;
         return true;

@@ -2,14 +2,21 @@
 // one tile.
 #pragma once
 
+#include <utility>
+
 #include "pipeline/binning.hpp"
 #include "pipeline/clipping.hpp"
+#include "pipeline/read_tile.hpp"
 #include "pipeline/sample_grid.hpp"
 
 namespace tessera::detail::inline TESSERA_ISA {
 
 /// Triangles are set up as many at a time as a block has pixels, so that both use the same packet types.
 inline constexpr int setup_lanes = block_pixels;
+
+/// A triangle is *small* if its bounding box is at most this many samples wide and high.
+inline constexpr int small_box_bits = 2;
+inline constexpr int small_box_size = 1 << small_box_bits;
 
 /// Up to 16 triangles, one in each lane.
 struct TrianglePacket {
@@ -27,7 +34,25 @@ struct TrianglePacket {
 class Assembler {
 public:
     /// Runs the vertex function for positions alone, and drops the primitives that can cover no sample.
-    void start(const Pass& pass, const BinnedMeshlet& binned, const TileScissor& scissor);
+    /// With `reads`, which must have been narrowed to this meshlet, it also drops those that no read can
+    /// meet.
+    void start(const Pass& pass, const BinnedMeshlet& binned, const TileScissor& scissor,
+               const ReadTile* reads);
+    /// Whether enough of the plain triangles are small to be worth a `sift`.
+    [[nodiscard]] bool has_many_small() const { return 3 * small_count_ > plain_.count; }
+    /// Offers the plain triangles to `draw(const TrianglePacket&)`, which returns a bit for each that is to
+    /// remain.
+    template <class DrawSome>
+    TESSERA_INLINE void sift(DrawSome draw) {
+        TrianglePacket packet;
+        for (int first = 0, count = std::exchange(plain_.count, 0); first < count; first += setup_lanes) {
+            const BlockInt corners = BlockInt::load(&plain_.corners[first]);
+            fetch_plain(first, packet);
+            packet.count = count - first;
+            if (const std::uint32_t remaining = draw(packet); remaining != 0)
+                plain_.append(corners, packet.primitive, remaining);
+        }
+    }
     /// Hands out the remaining triangles. Returns false when there are no more.
     bool next(TrianglePacket& packet);
 
@@ -37,7 +62,11 @@ private:
         std::array<std::int32_t, Meshlet::max_primitives + setup_lanes> corners{}, primitives{};
         int count = 0;
 
-        void append(BlockInt packed_corners, BlockInt primitive, BlockMask lanes);
+        TESSERA_INLINE void append(BlockInt packed_corners, BlockInt primitive, std::uint32_t lanes) {
+            simd::compress_store(packed_corners, lanes, &corners[count]);
+            simd::compress_store(primitive, lanes, &primitives[count]);
+            count += std::popcount(lanes);
+        }
     };
     /// The triangles that polygons were cut into, with room to read a whole packet at the end.
     struct FanList {
@@ -53,7 +82,10 @@ private:
     struct alignas(64) PerVertex : std::array<std::int32_t, Meshlet::max_vertices> {};
 
     /// Fills `plain_` and `polygons_`.
-    void classify_primitives(const MeshletLayout& layout, const Meshlet& meshlet, const TileScissor& scissor);
+    void classify_primitives(const MeshletLayout& layout, const Meshlet& meshlet, const TileScissor& scissor,
+                             const ReadTile* reads);
+    /// Fills in all but the packet's count.
+    void fetch_plain(int first, TrianglePacket& packet) const;
     void find_grid_lines(int vertex_count, const TileScissor& scissor, PerVertex& lines) const;
     void find_outcodes(int vertex_count, const TileScissor& scissor, PerVertex& outcodes) const;
 
@@ -62,6 +94,7 @@ private:
     const Draw* draw_ = nullptr;
     PrimitiveList plain_, polygons_;
     FanList fans_;
+    int small_count_ = 0;
     /// How many of each list `next` has handed out.
     int next_plain_ = 0;
     int next_fan_ = 0;

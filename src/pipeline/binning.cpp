@@ -8,10 +8,18 @@
 
 namespace tessera::detail::inline TESSERA_ISA {
 
-BinGrid::BinGrid(const Pass& pass)
-    : shift(std::countr_zero(unsigned{max_tile_size}) - (pass.setup().samples > 1 ? 1 : 0)),
-      columns(((pass.size().x - 1) >> shift) + 1),
-      rows(((pass.size().y - 1) >> shift) + 1) {}
+BinGrid::BinGrid(const Pass& pass, int workers)
+    : shift(std::countr_zero(unsigned{max_tile_size}) - (pass.setup().samples > 1 ? 1 : 0)) {
+    // The bins of a small target would be cut into tiles for the workers anyway, each of which would read the
+    // whole bin.
+    constexpr int least_shift = 5;
+    const int wanted = workers > 1 ? 4 * workers : 1;
+    for (;; --shift) {
+        columns = ((pass.size().x - 1) >> shift) + 1;
+        rows = ((pass.size().y - 1) >> shift) + 1;
+        if (count() >= wanted || shift == least_shift) return;
+    }
+}
 
 void Bins::reset(const BinGrid& grid) {
     grid_ = grid;
@@ -30,22 +38,6 @@ void Bins::add_piece(const Pass& pass, const Rect& area, std::uint32_t draw, std
     const InstanceCuller culler(pass, area, draw, instance);
     const std::size_t first = piece * meshlets_per_piece;
     culler.cull(first, std::min(first + meshlets_per_piece, mesh.meshlet_count()), *this);
-}
-
-void Bins::add(const BinnedMeshlet& meshlet) {
-    for (int row = meshlet.top >> grid_.shift; row <= (meshlet.bottom - 1) >> grid_.shift; ++row) {
-        for (int column = meshlet.left >> grid_.shift; column <= (meshlet.right - 1) >> grid_.shift;
-             ++column) {
-            Head& head = heads_[row * grid_.columns + column];
-            const std::uint32_t place = head.count++ % Chunk::size;
-            if (place == 0) {
-                chunks_.room_for(1)->previous = head.last_chunk;
-                head.last_chunk = std::uint32_t(chunks_.size());
-                chunks_.keep(1);
-            }
-            chunks_[head.last_chunk].entries[place] = meshlet;
-        }
-    }
 }
 
 void Bins::collect(int bin, const Rect& area, Buffer<BinnedMeshlet>& out) const {

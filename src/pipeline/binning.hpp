@@ -27,6 +27,8 @@ struct BinnedMeshlet {
     bool mirrored;
 
     [[nodiscard]] Rect rect() const { return {left, top, right - left, bottom - top}; }
+    /// Whether most of the blocks under it lie outside it.
+    [[nodiscard]] bool is_tiny() const { return (right - left) + (bottom - top) <= 4 * block_size; }
     [[nodiscard]] bool touches(const Rect& area) const {
         return std::max<int>(left, area.x) < std::min<int>(right, area.right()) &&
                std::max<int>(top, area.y) < std::min<int>(bottom, area.bottom());
@@ -40,8 +42,16 @@ struct BinGrid {
     int rows = 0;
 
     BinGrid() = default;
-    explicit BinGrid(const Pass& pass);
+    BinGrid(const Pass& pass, int workers);
     [[nodiscard]] int count() const { return columns * rows; }
+    /// Calls visit(bin) for each bin under a rectangle of the target.
+    template <class Visit>
+    TESSERA_INLINE void for_each_bin(const Rect& pixels, Visit visit) const {
+        for (int row = pixels.y >> shift; row <= (pixels.bottom() - 1) >> shift; ++row) {
+            for (int column = pixels.x >> shift; column <= (pixels.right() - 1) >> shift; ++column)
+                visit(row * columns + column);
+        }
+    }
 };
 
 /// The bins that one worker fills.
@@ -54,7 +64,19 @@ public:
     /// Culls one piece of one instance, against `area` and by facing, and lists what is left.
     void add_piece(const Pass& pass, const Rect& area, std::uint32_t draw, std::uint32_t instance,
                    std::size_t piece);
-    void add(const BinnedMeshlet& meshlet);
+    TESSERA_INLINE void add(const BinnedMeshlet& meshlet) {
+        grid_.for_each_bin(
+            meshlet.rect(), [&](int bin) __attribute__((always_inline)) {
+                Head& head = heads_[bin];
+                const std::uint32_t place = head.count++ % Chunk::size;
+                if (place == 0) {
+                    chunks_.room_for(1)->previous = head.last_chunk;
+                    head.last_chunk = std::uint32_t(chunks_.size());
+                    chunks_.keep(1);
+                }
+                chunks_[head.last_chunk].entries[place] = meshlet;
+            });
+    }
 
     [[nodiscard]] std::uint32_t count_in(int bin) const { return heads_[bin].count; }
     /// Appends the bin's meshlets that touch `area`.

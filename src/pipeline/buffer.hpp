@@ -33,6 +33,11 @@ public:
         *room_for(1) = value;
         keep(1);
     }
+    void assign(std::span<const T> values) {
+        clear();
+        std::ranges::copy(values, room_for(values.size()));
+        keep(values.size());
+    }
     void clear() { size_ = 0; }
     void resize(std::size_t size) {
         if (size > capacity_) grow(size);

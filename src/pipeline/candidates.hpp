@@ -43,6 +43,16 @@ struct WinLog {
         runs.clear();
         wins.clear();
     }
+    void sort_by_instance() {
+        const auto key = [](const Run& run) {
+            return std::pair(std::uint64_t{run.draw} << 32 | run.instance, run.first);
+        };
+        if (!std::ranges::is_sorted(runs, {}, key)) std::ranges::sort(runs, {}, key);
+    }
+    void copy_from(const WinLog& other) {
+        runs.assign(other.runs);
+        wins.assign(other.wins);
+    }
     /// Adds one win, to the last run if it can.
     void append(std::uint32_t draw, std::uint32_t instance, Win win) {
         const auto index = std::uint32_t(wins.size());

@@ -31,7 +31,9 @@ InstanceCuller::InstanceCuller(const Pass& pass, const Rect& area, std::uint32_t
       entry_{draw, instance},
       area_low_(glm::ivec2(area.x, area.y) - projection_.center),
       area_high_(glm::ivec2(area.right(), area.bottom()) - projection_.center),
-      reach_(draw_.mesh->topology() == Topology::triangles ? 0 : draw_.state.thickness / 2) {
+      reach_(draw_.mesh->topology() == Topology::triangles ? 0 : draw_.state.thickness / 2),
+      // Snapping moves a vertex by up to half a subpixel, and the rest allows for rounding.
+      inset_(sample_inset(pass.setup().samples) - 2.0f / subpixels) {
     const glm::mat4& transform = draw_.instances.transform(instance);
     const double determinant = glm::determinant(glm::dmat3(transform));
     entry_.mirrored = (determinant < 0) != projection_.mirrors;
@@ -105,11 +107,7 @@ void InstanceCuller::cull(std::size_t first, std::size_t end, Bins& bins) const 
         const Vec2 size = boxes.high - boxes.low;
         const Mask loose = boxes.unreliable | (size.x + size.y > max_tile_size);
         for (const int i : SetBits((kept & loose).bits())) add_by_vertices(first + i, bins);
-        const std::array lanes = {boxes.low.x.lanes(), boxes.low.y.lanes(), boxes.high.x.lanes(),
-                                  boxes.high.y.lanes(), boxes.nearest.lanes()};
-        for (const int i : SetBits((kept & !loose).bits())) {
-            add(first + i, {lanes[0][i], lanes[1][i]}, {lanes[2][i], lanes[3][i]}, lanes[4][i], bins);
-        }
+        add(first, kept & !loose, boxes, bins);
     }
 }
 
@@ -148,25 +146,35 @@ void InstanceCuller::add_by_vertices(std::size_t index, Bins& bins) const {
             for (int corner = 0; corner < outline.count; ++corner) bounds.add(outline.corners[corner]);
         }
     }
-    if (bounds.max.z >= 0) add(index, bounds.min, bounds.max, bounds.max.z, bins);
+    if (bounds.max.z >= 0)
+        add(index, Mask::first(1), {glm::vec2(bounds.min), glm::vec2(bounds.max), bounds.max.z}, bins);
 }
 
-void InstanceCuller::add(std::size_t meshlet, glm::vec2 low, glm::vec2 high, float nearest,
-                         Bins& bins) const {
-    // Samples lie at least 1/16 pixel inside their pixel, which is more than snapping moves a vertex.
-    const glm::ivec2 first =
-        glm::ivec2(glm::floor(glm::clamp(low, area_low_, area_high_))) + projection_.center;
-    const glm::ivec2 last =
-        glm::ivec2(glm::ceil(glm::clamp(high, area_low_, area_high_))) + projection_.center;
-    if (first.x >= last.x || first.y >= last.y) return;
-    BinnedMeshlet entry = entry_;
-    entry.meshlet = std::uint32_t(meshlet);
-    entry.nearest = nearest;
-    entry.left = std::int16_t(first.x);
-    entry.top = std::int16_t(first.y);
-    entry.right = std::int16_t(last.x);
-    entry.bottom = std::int16_t(last.y);
-    bins.add(entry);
+TESSERA_INLINE void InstanceCuller::add(std::size_t first, Mask wanted, const Footprints& boxes,
+                                        Bins& bins) const {
+    const Vec2 low = floor(clamp(boxes.low + inset_, Vec2(area_low_), Vec2(area_high_)));
+    const Vec2 high = ceil(clamp(boxes.high - inset_, Vec2(area_low_), Vec2(area_high_)));
+    const std::uint32_t kept = (wanted & (low.x < high.x) & (low.y < high.y)).bits();
+    if (kept == 0) return;
+    const auto in_target = [&](const Vec2& corner) {
+        return pack_halves(round_to_int(corner.x) + projection_.center.x,
+                           round_to_int(corner.y) + projection_.center.y)
+            .lanes();
+    };
+    const auto firsts = in_target(low);
+    const auto ends = in_target(high);
+    const auto nearest = boxes.nearest.lanes();
+    for (const int i : SetBits(kept)) {
+        bins.add({.draw = entry_.draw,
+                  .instance = entry_.instance,
+                  .meshlet = std::uint32_t(first + i),
+                  .nearest = nearest[i],
+                  .left = std::int16_t(low_half(firsts[i])),
+                  .top = std::int16_t(high_half(firsts[i])),
+                  .right = std::int16_t(low_half(ends[i])),
+                  .bottom = std::int16_t(high_half(ends[i])),
+                  .mirrored = entry_.mirrored});
+    }
 }
 
 }  // namespace tessera::detail::inline TESSERA_ISA

@@ -26,7 +26,8 @@ private:
     [[nodiscard]] Mask faces_away(std::size_t first, const Vec3& center, const Vec3& half_size) const;
     /// Runs the vertex function to find the meshlet's exact footprint.
     void add_by_vertices(std::size_t index, Bins& bins) const;
-    void add(std::size_t meshlet, glm::vec2 low, glm::vec2 high, float nearest, Bins& bins) const;
+    /// Adds the meshlets from `first` on whose lanes are `wanted`, unless their boxes lie between samples.
+    void add(std::size_t first, Mask wanted, const Footprints& boxes, Bins& bins) const;
 
     const Draw& draw_;
     const Projection& projection_;
@@ -35,6 +36,8 @@ private:
     /// The draw's area in screen space, and how far primitives reach beyond their vertices.
     glm::vec2 area_low_, area_high_;
     float reach_;
+    /// A box must reach this far into a pixel to hold one of its samples.
+    float inset_;
     glm::mat4 mesh_to_screen_;
     /// How far a vertex can be from where the matrix puts it, through displacement and rounding.
     glm::vec4 slack_;

@@ -26,6 +26,12 @@ void DepthTile::begin(const TileShape& shape, const Target& target) {
     if (any(greatest > max_pass_depth)) refuse_linear_depth();
 }
 
+void DepthTile::copy_from(const DepthTile& other) {
+    shape_ = other.shape_;
+    depths_.assign(other.depths_);
+    ids_.assign(other.ids_);
+}
+
 void DepthTile::need_ids() {
     if (!ids_.empty()) return;
     ids_.resize(depths_.size());
@@ -66,6 +72,15 @@ bool DepthTile::hides(const BlockRect& blocks, float nearest) const {
         }
     }
     return true;
+}
+
+bool DepthTile::hides(const Rect& pixels, float nearest) const {
+    return shape_.for_each_block(
+        pixels.intersect(shape_.area), [&](int column, int row, std::uint32_t inside) {
+            const BlockFloat stored =
+                BlockFloat::load(&depths_[sample_index(shape_.block_at(column, row), 1, 0)]);
+            return ((stored <= nearest).bits() & inside) == 0;
+        });
 }
 
 }  // namespace tessera::detail::inline TESSERA_ISA

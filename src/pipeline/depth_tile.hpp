@@ -19,6 +19,7 @@ public:
     }
 
     void begin(const TileShape& shape, const Target& target);
+    void copy_from(const DepthTile& other);
     /// Ids are only cleared on demand, since most depth-only passes need none.
     void need_ids();
     /// Writes the target's samples, and each pixel's farthest to its image. That spoils the buffer.
@@ -26,6 +27,9 @@ public:
 
     /// True if every sample in these blocks is closer than `nearest`.
     [[nodiscard]] bool hides(const BlockRect& blocks, float nearest) const;
+    /// The same for just the pixels of a rectangle of the target, which must overlap the tile. For one sample
+    /// a pixel.
+    [[nodiscard]] bool hides(const Rect& pixels, float nearest) const;
 
     /// Both are laid out as `sample_index` says.
     [[nodiscard]] float* depths() const { return depths_.data(); }

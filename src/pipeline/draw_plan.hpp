@@ -16,4 +16,9 @@ void plan_draw(Draw& draw, const DrawState& state, const PassSetup& setup, int t
 /// Whether two consecutive draws can be in one group.
 bool can_share_group(const Draw& a, const Draw& b);
 
+/// Whether it is shaded after rasterizing, replaces colours whole and uses no stencil.
+inline bool is_plain_opaque(const Draw& draw) {
+    return draw.path == DrawPath::deferred && draw.merger == &plain_merger;
+}
+
 }  // namespace tessera::detail::inline TESSERA_ISA

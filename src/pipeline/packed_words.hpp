@@ -28,6 +28,12 @@ TESSERA_INLINE auto both_halves_are_positive(Ints word) {
     return (low_half(word) > 0) & (word > 0xffff);
 }
 
+/// `limit` is at most 32768.
+template <class Ints>
+TESSERA_INLINE auto both_halves_are_below(Ints word, int limit) {
+    return (low_half(word) < limit) & (word < limit << 16);
+}
+
 /// Three numbers from 0 to 255, from the lowest byte up.
 template <class Ints>
 TESSERA_INLINE constexpr Ints pack_bytes(Ints byte0, Ints byte1, Ints byte2) {
@@ -41,7 +47,7 @@ TESSERA_INLINE constexpr Ints byte_of(Ints word, int index) {
 /// The positions of a word's set bits, lowest first: `for (const int lane : SetBits(mask.bits()))`.
 class SetBits {
 public:
-    explicit SetBits(std::uint32_t bits) : bits_(bits) {}
+    explicit SetBits(std::uint64_t bits) : bits_(bits) {}
 
     [[nodiscard]] SetBits begin() const { return *this; }
     [[nodiscard]] static SetBits end() { return SetBits(0); }
@@ -50,7 +56,7 @@ public:
     bool operator==(const SetBits&) const = default;
 
 private:
-    std::uint32_t bits_;
+    std::uint64_t bits_;
 };
 
 }  // namespace tessera::detail::inline TESSERA_ISA

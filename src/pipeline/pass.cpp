@@ -37,6 +37,18 @@ void check_kept_samples(const Target& target, PixelFormat format, int samples, g
     }
 }
 
+void check_depth_reads(const PassSetup& setup, int size) {
+    const bool has_others =
+        std::ranges::any_of(setup.targets, &Target::is_used) || setup.stencil.is_used() ||
+        setup.depth.samples != nullptr ||
+        std::ranges::any_of(setup.annotations, [](const ImageView& image) { return bool(image); });
+    if (has_others || !setup.depth.image || setup.samples != 1 || setup.depth.is_kept() ||
+        setup.depth.clear.x != 0)
+        throw Error("a pass with depth reads draws only a depth image, with one sample, cleared to 0");
+    if (size < 1 || size > max_image_size)
+        throw Error("the squares of depth reads are from 1 texel to the largest image's size");
+}
+
 glm::ivec2 checked_size(const PassSetup& setup) {
     detail::check_sample_count(setup.samples);
     glm::ivec2 size(0);
@@ -62,7 +74,13 @@ glm::ivec2 checked_size(const PassSetup& setup) {
     if (stencil.is_kept() && stencil.samples == nullptr && setup.samples > 1)
         throw Error(
             "a stencil that is kept with several samples needs a MultisampleImage in `stencil.samples`");
+    for (const ImageView& image : setup.annotations) {
+        check_pass_image(image, size);
+        if (image && image.format != PixelFormat::r32f && image.format != PixelFormat::r32u)
+            throw Error("annotations must be r32f or r32u");
+    }
     if (size.x == 0) throw Error("a pass needs a target");
+    if (setup.depth_reads) check_depth_reads(setup, setup.depth_reads->size);
     return size;
 }
 
@@ -115,6 +133,7 @@ void Pass::reset(const PassSetup& setup) {
     target_count_ = max_targets;
     while (target_count_ > 0 && !setup.targets[target_count_ - 1].image) --target_count_;
     finish_ = {};
+    annotation_ = {};
     draws_.clear();
     kept_.clear();
     primitive_count_ = 0;
@@ -145,6 +164,9 @@ void Pass::record_in_parallel(std::size_t count, const std::function<void(Pass&,
 }
 
 void Pass::add(detail::Draw& draw, const DrawState& state) {
+    // Plain draws are told by this address, and a program's own shader files have another copy of the
+    // variable.
+    draw.merger = &detail::plain_merger;
     if (!detail::has_plain_merger(state)) {
         const detail::OutputMerger merger = detail::merger_for(draw, state, setup_);
         const bool repeats = !draws_.empty() && draws_.back().merger != &detail::plain_merger &&
@@ -154,6 +176,10 @@ void Pass::add(detail::Draw& draw, const DrawState& state) {
     detail::plan_draw(draw, state, setup_, target_count_);
     check_outputs(draw, setup_, target_count_);
     check_equal_depths_can_match(state, setup_);
+    if (setup_.depth_reads &&
+        (state.depth_test != DrawState{}.depth_test || state.stencil != Stencil{} || state.back_stencil))
+        throw Error(
+            "the draws of a pass with depth reads must keep the default depth test, and use no stencil");
     if (!(draw.state.thickness >= 0 && draw.state.thickness <= detail::max_thickness)) {
         throw Error("the thickness of lines and points must be from 0 to 1024 pixels");
     }
@@ -177,11 +203,26 @@ void Pass::append(const detail::Draw& draw) {
                     "a pass is past the limit of 4294967294 primitives, counting each instance");
     }
     std::uint32_t group = 0;
-    if (!draws_.empty()) group = draws_.back().group + (detail::can_share_group(draws_.back(), draw) ? 0 : 1);
+    if (!draws_.empty()) {
+        const bool joins = !is_annotated(draws_.size() - 1) && detail::can_share_group(draws_.back(), draw);
+        group = draws_.back().group + (joins ? 0 : 1);
+    }
     detail::Draw& added = draws_.emplace_back(draw);
     added.group = group;
     added.first_number = primitive_count_;
     primitive_count_ = std::uint32_t(total);
+}
+
+void Pass::check_annotation(int output_count, unsigned integer_outputs) const {
+    const bool are_plain = draws_.empty() || (draws_.back().group == 0 && detail::is_plain_opaque(draws_[0]));
+    if (setup_.samples != 1 || !are_plain)
+        throw Error("only opaque draws with one depth state, in a pass with one sample, can be annotated");
+    for (int i = 0; i < max_annotations; ++i) {
+        const PixelFormat suits = (integer_outputs >> i & 1) != 0 ? PixelFormat::r32u : PixelFormat::r32f;
+        if (setup_.annotations[i] && (i >= output_count || setup_.annotations[i].format != suits))
+            throw Error("annotation " + std::to_string(i) +
+                        " needs a Float for an r32f image, or an Int for an r32u one");
+    }
 }
 
 const Mesh& Pass::screen_quad() {

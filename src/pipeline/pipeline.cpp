@@ -3,6 +3,7 @@
 #include <atomic>
 #include <chrono>
 #include <ostream>
+#include <utility>
 
 #include <tbb/task_arena.h>
 
@@ -24,8 +25,10 @@ class Pipeline::Workers {
 public:
     explicit Workers(int threads) : arena_(threads) {}
 
-    PassStats run(const Pass& pass) {
-        return arena_.execute([&] { return run_stages(pass); });
+    enum class Run : std::uint8_t { plain, rehearsal, after_rehearsal };
+
+    PassStats run(const Pass& pass, Run kind) {
+        return arena_.execute([&] { return run_stages(pass, kind); });
     }
 
     std::vector<FragmentReport> inspect(const Pass& pass, const Rect& pixel) {
@@ -35,7 +38,8 @@ public:
         const glm::ivec2 corner = glm::ivec2(pixel.x, pixel.y) / smallest_tile * smallest_tile;
         const TileShape shape{corner, row_shift_of(smallest_tile), pass.setup().samples, pixel};
         std::vector<FragmentReport> reports;
-        draw_tile(pass, {bin, shape}, *workers_[0], &reports);
+        bin_reads(pass);
+        draw_tile(pass, {bin, shape}, *workers_[0], {.reports = &reports});
         return reports;
     }
 
@@ -50,20 +54,36 @@ private:
         TileShape shape;
         std::uint64_t weight = 0;
     };
+    struct Rehearsal {
+        /// Null unless it was finished.
+        const Pass* pass = nullptr;
+        std::size_t draw_count = 0;
+        std::vector<TileJob> jobs;
+        /// One for each job, and maybe spare ones.
+        std::vector<detail::RehearsedTile> tiles;
+    };
     static constexpr int smallest_tile = 16;
 
     static int row_shift_of(int tile_size) {
         return std::countr_zero(unsigned(tile_size / detail::block_size));
     }
 
-    PassStats run_stages(const Pass& pass) {
+    PassStats run_stages(const Pass& pass, Run kind) {
         using Clock = std::chrono::steady_clock;
         const Clock::time_point began = Clock::now();
         start(pass, tbb::this_task_arena::max_concurrency());
-        bin_meshlets(pass, pass.area());
-        plan_tiles(pass);
+        if (kind == Run::after_rehearsal) {
+            if (std::exchange(rehearsal_.pass, nullptr) != &pass ||
+                rehearsal_.draw_count != pass.draws().size())
+                throw Error("this pass is not the one that was last rehearsed");
+            jobs_.swap(rehearsal_.jobs);
+        } else {
+            bin_reads(pass);
+            bin_meshlets(pass, pass.area());
+            plan_tiles(pass);
+        }
         const Clock::time_point binned = Clock::now();
-        draw_tiles(pass);
+        kind == Run::rehearsal ? rehearse_tiles(pass) : draw_tiles(pass, kind);
 
         PassStats stats;
         for (const auto& worker : active()) stats += worker->stats;
@@ -71,13 +91,23 @@ private:
         const double to_wall_time = stats.total_ms() > 0 ? tile_ms / stats.total_ms() : 0;
         for (double* stage : {&stats.raster_ms, &stats.shade_ms, &stats.finish_ms}) *stage *= to_wall_time;
         stats.cull_ms = std::chrono::duration<double, std::milli>(binned - began).count();
-        stats.primitives_submitted = pass.primitive_count();
+        if (kind != Run::after_rehearsal) stats.primitives_submitted = pass.primitive_count();
         return stats;
+    }
+
+    void rehearse_tiles(const Pass& pass) {
+        if (pass.setup().depth_reads) throw Error("a pass with depth reads cannot be rehearsed");
+        rehearsal_.pass = nullptr;
+        rehearsal_.tiles.resize(std::max(rehearsal_.tiles.size(), jobs_.size()));
+        draw_tiles(pass, Run::rehearsal);
+        rehearsal_.jobs.swap(jobs_);
+        rehearsal_.draw_count = pass.draws().size();
+        rehearsal_.pass = &pass;
     }
 
     /// They are drawn again if textures that load on demand lacked texels, unless that would build on the
     /// first try.
-    void draw_tiles(const Pass& pass) {
+    void draw_tiles(const Pass& pass, Run kind) {
         const auto is_kept = [](const Target& target) { return target.image && target.load == Load::keep; };
         const bool is_repeatable =
             std::ranges::none_of(pass.setup().targets, is_kept) && !is_kept(pass.setup().depth);
@@ -85,7 +115,9 @@ private:
             for (const auto& worker : active()) worker->stats = {};
             share_out(jobs_.size(), [&](Worker& worker, std::size_t job) {
                 const detail::TextureMisses::Scope scope(misses);
-                draw_tile(pass, jobs_[job], worker);
+                draw_tile(pass, jobs_[job], worker,
+                          {.rehearse_into = kind == Run::rehearsal ? &rehearsal_.tiles[job] : nullptr,
+                           .rehearsed = kind == Run::after_rehearsal ? &rehearsal_.tiles[job] : nullptr});
             });
         });
     }
@@ -93,7 +125,7 @@ private:
     void start(const Pass& pass, int worker_count) {
         active_count_ = worker_count;
         while (workers_.size() < active_count_) workers_.push_back(std::make_unique<Worker>());
-        grid_ = detail::BinGrid(pass);
+        grid_ = detail::BinGrid(pass, worker_count);
         for (const auto& worker : active()) {
             worker->bins.reset(grid_);
         }
@@ -143,6 +175,18 @@ private:
         });
     }
 
+    void bin_reads(const Pass& pass) {
+        const std::optional<DepthReads>& reads = pass.setup().depth_reads;
+        if (!reads) return;
+        reads_by_bin_.resize(std::max<std::size_t>(reads_by_bin_.size(), grid_.count()));
+        for (std::vector<DepthRead>& bin : reads_by_bin_) bin.clear();
+        for (const DepthRead& read : reads->squares) {
+            const Rect square = pass.area().intersect({read.x, read.y, reads->size, reads->size});
+            if (!square.empty())
+                grid_.for_each_bin(square, [&](int bin) { reads_by_bin_[bin].push_back(read); });
+        }
+    }
+
     /// A guess at a bin's cost, in pixels shaded.
     [[nodiscard]] std::uint64_t weight_of(int bin) const {
         std::uint64_t meshlets = 0;
@@ -158,6 +202,7 @@ private:
         const std::uint64_t fair_share = active_count_ > 1 ? total / (4 * active_count_) : total;
         jobs_.clear();
         for (int bin = 0; bin < grid_.count(); ++bin) {
+            if (pass.setup().depth_reads && reads_by_bin_[bin].empty()) continue;
             const int bin_size = 1 << grid_.shift;
             int size = bin_size;
             std::uint64_t weight = weight_of(bin);
@@ -180,12 +225,14 @@ private:
         });
     }
 
-    void draw_tile(const Pass& pass, const TileJob& job, Worker& worker,
-                   std::vector<FragmentReport>* reports = nullptr) {
-        worker.tiles.meshlets().clear();
-        for (const auto& source : active())
-            source->bins.collect(job.bin, job.shape.area, worker.tiles.meshlets());
-        worker.tiles.render(pass, job.shape, worker.stats, reports);
+    void draw_tile(const Pass& pass, const TileJob& job, Worker& worker, detail::TileOptions options) {
+        if (options.rehearsed == nullptr) {
+            worker.tiles.meshlets().clear();
+            for (const auto& source : active())
+                source->bins.collect(job.bin, job.shape.area, worker.tiles.meshlets());
+        }
+        if (pass.setup().depth_reads) options.reads = reads_by_bin_[job.bin];
+        worker.tiles.render(pass, job.shape, worker.stats, options);
     }
 
     detail::Arena arena_;
@@ -194,6 +241,8 @@ private:
     detail::BinGrid grid_;
     std::vector<std::size_t> piece_ends_;
     std::vector<TileJob> jobs_;
+    std::vector<std::vector<DepthRead>> reads_by_bin_;
+    Rehearsal rehearsal_;
 };
 
 Pipeline::Pipeline(int threads) {
@@ -205,7 +254,11 @@ Pipeline::Pipeline(Pipeline&&) noexcept = default;
 Pipeline& Pipeline::operator=(Pipeline&&) noexcept = default;
 Pipeline::~Pipeline() = default;
 
-PassStats Pipeline::run(const Pass& pass) { return workers_->run(pass); }
+PassStats Pipeline::run(const Pass& pass) { return workers_->run(pass, Workers::Run::plain); }
+PassStats Pipeline::rehearse(const Pass& pass) { return workers_->run(pass, Workers::Run::rehearsal); }
+PassStats Pipeline::run_rehearsed(const Pass& pass) {
+    return workers_->run(pass, Workers::Run::after_rehearsal);
+}
 
 std::vector<FragmentReport> Pipeline::inspect(const Pass& pass, int x, int y) {
     const Rect pixel{x, y, 1, 1};

@@ -14,6 +14,9 @@ TESSERA_INLINE void prefetch(const T* first, std::size_t count = 1) {
     __builtin_prefetch(bytes + count * sizeof(T) - 1);
 }
 
+/// How many meshlets `prefetch_meshlets` looks ahead.
+inline constexpr int prefetch_distance = 6;
+
 /// A meshlet's vertices are at the end of a chain of pointers. Each call takes each of the next few meshlets
 /// one link further along it.
 TESSERA_INLINE void prefetch_meshlets(std::span<const Draw> draws, std::span<const BinnedMeshlet> next) {

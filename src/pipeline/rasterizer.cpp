@@ -72,6 +72,35 @@ std::int32_t* list_rows(const TriangleSetup& setup, int triangle, std::int32_t f
     return end;
 }
 
+/// The same, but it lists only the blocks whose bits are set in `read_rows`.
+std::int32_t* list_read_blocks(const TriangleSetup& setup, int triangle, const std::uint32_t* read_rows,
+                               std::int32_t* end) {
+    constexpr int max_columns = max_tile_size / block_size;
+    const BlockRect box = setup.box_of(triangle);
+    for (int first_row = 0; first_row < box.rows; first_row += block_pixels) {
+        const BlockInt row = BlockInt::iota() + first_row;
+        const RowSpans spans(setup, triangle, row);
+        const BlockInt first_column = min(spans.first_column + box.column, max_columns - 1);
+        // Shifting the sign bit right fills all the bits above it.
+        const BlockInt beyond_span =
+            BlockInt(INT32_MIN) >> clamp(max_columns - 1 - spans.column_count, 0, max_columns - 1);
+        const BlockInt in_span = select(spans.column_count < max_columns, beyond_span ^ -1, -1);
+        const BlockInt read =
+            BlockInt::load(reinterpret_cast<const std::int32_t*>(read_rows) + box.row + first_row);
+        const BlockInt wanted = (read >> first_column) & in_span;
+        const auto columns = wanted.lanes();
+        const auto starts = pack_bytes<BlockInt>(first_column, row + box.row, triangle).lanes();
+        for (const int i : SetBits(((row < box.rows) & (wanted != 0)).bits())) {
+            for (int done = 0; done < max_columns; done += block_pixels) {
+                const std::uint32_t lanes = std::uint32_t(columns[i]) >> done & whole_block;
+                simd::compress_store(BlockInt::iota() + (starts[i] + done), lanes, end);
+                end += std::popcount(lanes);
+            }
+        }
+    }
+    return end;
+}
+
 }  // namespace
 
 void Rasterizer::prepare_pixel_steps(const TriangleSetup& setup, std::uint32_t triangles) {
@@ -85,7 +114,8 @@ void Rasterizer::prepare_pixel_steps(const TriangleSetup& setup, std::uint32_t t
     }
 }
 
-int Rasterizer::list_blocks(const TriangleSetup& setup, std::uint32_t& triangles, const DepthTile* occluder) {
+int Rasterizer::list_blocks(const TriangleSetup& setup, std::uint32_t& triangles, Shortcuts shortcuts) {
+    const auto [occluder, reads] = shortcuts;
     const TriangleSetup::Box& box = setup.box;
     const BlockInt box_sizes = BlockInt::load(box.columns.data()) * BlockInt::load(box.rows.data());
     const auto block_counts = box_sizes.lanes();
@@ -103,8 +133,11 @@ int Rasterizer::list_blocks(const TriangleSetup& setup, std::uint32_t& triangles
     for (const int i : SetBits(large)) {
         if (end - listed_.data() > preferred_list_length) break;
         large &= ~(1U << i);
-        if (occluder != nullptr && occluder->hides(setup.box_of(i), setup.depth.nearest[i])) continue;
-        end = list_rows(setup, i, first_entries[i], end);
+        if (reads != nullptr) {
+            end = list_read_blocks(setup, i, reads->block_rows(), end);
+        } else if (occluder == nullptr || !occluder->hides(setup.box_of(i), setup.depth.nearest[i])) {
+            end = list_rows(setup, i, first_entries[i], end);
+        }
     }
     triangles = large;
     return int(end - listed_.data());
@@ -125,14 +158,14 @@ int Rasterizer::list_blocks(const TriangleSetup& setup, std::uint32_t& triangles
         const BlockInt dx = first_pixel_of(column - of_triangle(setup.box.column));
         const BlockInt dy = first_pixel_of(row - of_triangle(setup.box.row));
         std::array<BlockInt, 3> edges;
-        // Negative if the block's greatest value of any edge function is.
-        BlockInt maxima = 0;
+        // The bitwise or of each edge's greatest value in the block, which is negative if any of them is.
+        BlockInt signs = 0;
 #pragma GCC unroll 3
         for (int e = 0; e < 3; ++e) {
             const TriangleSetup::Edge& edge = setup.edges[e];
             edges[e] =
                 of_triangle(edge.at_origin) + of_triangle(edge.step_x) * dx + of_triangle(edge.step_y) * dy;
-            maxima = maxima | (edges[e] + of_triangle(edge.max_rise_in_block));
+            signs = signs | (edges[e] + of_triangle(edge.max_rise_in_block));
         }
 
         const BlockFloat from_anchor_x = to_float(first_pixel_of(column)) - of_triangle(setup.depth.anchor_x);
@@ -141,7 +174,7 @@ int Rasterizer::list_blocks(const TriangleSetup& setup, std::uint32_t& triangles
             depth_at_block(from_anchor_x, from_anchor_y, of_triangle(setup.depth.at_anchor),
                            of_triangle(setup.depth.step_x), of_triangle(setup.depth.step_y));
 
-        const std::uint32_t kept = (BlockMask::first(count - i) & (maxima > -1)).bits();
+        const std::uint32_t kept = (BlockMask::first(count - i) & (signs > -1)).bits();
         const BlockInt block = (row << row_shift) + column;
         simd::compress_store(pack_halves(block, triangle), kept, &kept_[kept_count]);
 #pragma GCC unroll 3

@@ -14,6 +14,12 @@
 
 namespace tessera::detail::inline TESSERA_ISA {
 
+/// What lets the rasterizer skip blocks of large triangles. Either may be null.
+struct Shortcuts {
+    const DepthTile* occluder;
+    const ReadTile* reads;
+};
+
 /// What the rasterizer hands its results to. `triangle` is a lane of the TriangleSetup. A triangle's blocks
 /// arrive together, and a block's samples in order.
 template <class Sink>
@@ -49,13 +55,13 @@ private:
 
 class Rasterizer {
 public:
-    /// Draws the triangles whose bits are set. Large ones that `occluder` hides are skipped; it may be null.
+    /// Draws the triangles whose bits are set.
     template <int Samples, SampleSink Sink>
     TESSERA_INLINE void draw(const TriangleSetup& setup, std::uint32_t triangles, const TileShape& shape,
-                             const TileScissor& scissor, const DepthTile* occluder, Sink& sink) {
+                             const TileScissor& scissor, Shortcuts shortcuts, Sink& sink) {
         prepare_pixel_steps(setup, triangles);
         while (triangles != 0) {
-            const int listed = list_blocks(setup, triangles, occluder);
+            const int listed = list_blocks(setup, triangles, shortcuts);
             const std::size_t kept = test_blocks(setup, listed, shape.row_shift);
             sink.reserve(kept);
             test_samples<Samples>(setup, kept, shape, ScissorEdges(scissor), sink);
@@ -78,7 +84,7 @@ private:
 
     void prepare_pixel_steps(const TriangleSetup& setup, std::uint32_t triangles);
     /// Fills `listed_` with as many of the triangles as fit, and clears their bits. Returns its length.
-    int list_blocks(const TriangleSetup& setup, std::uint32_t& triangles, const DepthTile* occluder);
+    int list_blocks(const TriangleSetup& setup, std::uint32_t& triangles, Shortcuts shortcuts);
     /// Fills `kept_`, `edges_at_block_` and `depth_at_block_` from the list. Returns their length.
     std::size_t test_blocks(const TriangleSetup& setup, int count, int row_shift);
 

@@ -8,6 +8,7 @@
 #include "pipeline/candidates.hpp"
 #include "pipeline/depth_rules.hpp"
 #include "pipeline/packed_words.hpp"
+#include "pipeline/small_triangles.hpp"
 #include "pipeline/stencil_rules.hpp"
 #include "pipeline/stencil_tile.hpp"
 
@@ -33,6 +34,15 @@ struct SinkInput {
     std::uint32_t triangles;
 };
 
+/// `select` for one value or a packet. For one value it is arithmetic, which the compiler will not turn into
+/// a branch.
+TESSERA_INLINE std::int32_t choose(bool condition, std::int32_t yes, std::int32_t no) {
+    return no ^ ((no ^ yes) & -int{condition});
+}
+TESSERA_INLINE BlockInt choose(BlockMask condition, BlockInt yes, BlockInt no) {
+    return select(condition, yes, no);
+}
+
 /// Keeps the nearest depth and nothing else, for shadow maps and other draws that shade nothing.
 template <int Samples>
 class DepthSink {
@@ -48,6 +58,16 @@ public:
     }
     TESSERA_INLINE void end_block(int /*triangle*/, int /*block*/) {}
     TESSERA_INLINE void end_packet() {}
+
+    /// Takes the samples of small triangles instead.
+    TESSERA_INLINE static void add_list(TileBuffers& tile, std::int32_t /*first_id*/,
+                                        const SampleList& list) {
+        float* const depths = tile.depth.depths();
+        for (int i = 0; i < list.count; ++i) {
+            float& stored = depths[low_half(list.places[i])];
+            stored = std::max(stored, list.depths[i]);
+        }
+    }
 
 private:
     float* depths_;
@@ -79,13 +99,7 @@ public:
         const BlockFloat depth_before = BlockFloat::load(depths_ + at);
         const BlockInt id_before = BlockInt::load(stored_ids_ + at);
 
-        // Floats that are not negative are in the same order as their bits are as integers, and a negative
-        // depth is a negative integer, which loses. So adding 1 to the bits of the later primitive's depth
-        // turns "closer, or equal and later" into one integer comparison.
-        const BlockInt bits = as_int(depth);
-        const BlockInt rank = select(id_before < id_, bits + 1, bits);
-        const BlockMask wins = covered & (rank > as_int(depth_before));
-
+        const BlockMask wins = covered & beats(as_int(depth), id_, as_int(depth_before), id_before);
         select(wins, depth, depth_before).store(depths_ + at);
         select(wins, id_, id_before).store(stored_ids_ + at);
         won_ = sample == 0 ? wins : won_ | wins;
@@ -96,7 +110,38 @@ public:
     }
     TESSERA_INLINE void end_packet() { wins_.keep(next_ - wins_.end()); }
 
+    /// Takes the samples of small triangles instead.
+    TESSERA_INLINE static void add_list(TileBuffers& tile, std::int32_t first_id, const SampleList& list) {
+        (without_facing(BlockInt::load(list.primitive.data())) + first_id).store(tile.packet_ids.data());
+        float* const depths = tile.depth.depths();
+        std::int32_t* const ids = tile.depth.ids();
+        std::uint64_t parts_won = 0;
+        for (int i = 0, count = list.count; i < count; ++i) {
+            const int at = low_half(list.places[i]);
+            const int part = high_half(list.places[i]);
+            const std::int32_t id = tile.packet_ids[SampleList::triangle_of(part)];
+            const auto depth = std::bit_cast<std::int32_t>(list.depths[i]);
+            const auto depth_before = std::bit_cast<std::int32_t>(depths[at]);
+            const bool wins = beats(depth, id, depth_before, ids[at]);
+            depths[at] = std::bit_cast<float>(choose(wins, depth, depth_before));
+            ids[at] = choose(wins, id, ids[at]);
+            parts_won |= std::uint64_t{wins} << part;
+        }
+        WinLog::Win* next = tile.log.wins.room_for(std::popcount(parts_won));
+        tile.log.wins.keep(std::popcount(parts_won));
+        for (const int part : SetBits(parts_won))
+            *next++ = {list.primitive[SampleList::triangle_of(part)], list.block_of(part, tile.shape)};
+    }
+
 private:
+    /// The depths are the bits of floats. Those that are not negative are in the same order as integers, and
+    /// a negative depth is a negative integer, which loses. So adding 1 to the later primitive's depth turns
+    /// "closer, or equal and later" into one comparison.
+    template <class Ints>
+    TESSERA_INLINE static auto beats(Ints depth, Ints id, Ints depth_before, Ints id_before) {
+        return choose(id_before < id, depth + 1, depth) > depth_before;
+    }
+
     /// The current triangle's id, and the pixels of the current block in which it has won a sample.
     BlockInt id_ = 0;
     BlockMask won_ = false;

@@ -74,6 +74,9 @@ constexpr SampleOffset sample_offset(int samples, int index) {
     return samples == 4 ? four[index] : eight[index];
 }
 
+/// How far a pixel's outermost samples lie from its edges, in pixels.
+constexpr float sample_inset(int samples) { return 0.5f / float(samples); }
+
 /// Calls use.template operator()<Samples>(), so that loops over a pixel's samples can be unrolled.
 template <class Use>
 TESSERA_INLINE void with_sample_count(int samples, Use use) {
@@ -123,6 +126,33 @@ struct TileShape {
         const glm::ivec2 first = block_containing(glm::ivec2(inside.x, inside.y) - corner);
         const glm::ivec2 last = block_containing(glm::ivec2(inside.right(), inside.bottom()) - 1 - corner);
         return {first.x, first.y, last.x - first.x + 1, last.y - first.y + 1};
+    }
+    /// Calls visit(column, row, a bit for each of the block's pixels in the rectangle) for the blocks under a
+    /// rectangle within `area`, as long as it returns true. Returns whether it always did.
+    template <class Visit>
+    TESSERA_INLINE bool for_each_block(const Rect& pixels, Visit visit) const {
+        constexpr int last_in_block = block_size - 1;
+        constexpr std::uint32_t one_row = 0xf;
+        constexpr std::uint32_t one_column = 0x1111;
+        const glm::ivec2 first = glm::ivec2(pixels.x, pixels.y) - corner;
+        const glm::ivec2 last = first + glm::ivec2(pixels.width, pixels.height) - 1;
+        const glm::ivec2 before = first & last_in_block;
+        const glm::ivec2 after = ~last & last_in_block;
+        const std::uint32_t in_first_column = (one_row << before.x & one_row) * one_column;
+        const std::uint32_t in_last_column = (one_row >> after.x) * one_column;
+        const std::uint32_t in_last_row = whole_block >> block_size * after.y;
+        std::uint32_t in_row = whole_block << block_size * before.y & whole_block;
+        for (int row = block_containing(first.y); row <= block_containing(last.y);
+             ++row, in_row = whole_block) {
+            in_row &= row == block_containing(last.y) ? in_last_row : whole_block;
+            std::uint32_t in_block = in_row & in_first_column;
+            for (int column = block_containing(first.x); column < block_containing(last.x);
+                 ++column, in_block = in_row) {
+                if (!visit(column, row, in_block)) return false;
+            }
+            if (!visit(block_containing(last.x), row, in_block & in_last_column)) return false;
+        }
+        return true;
     }
 };
 

@@ -10,7 +10,7 @@ void repeat_last(Buffer<std::int32_t>& values) {
 
 std::size_t whole_packets(std::size_t count) { return (count + lane_count - 1) / lane_count * lane_count; }
 
-int plane_count(const Program& program) { return depth_plane(program.output_count) + 1; }
+int plane_count(const Program& program) { return ShadeBatch::annotation_plane(program) + max_annotations; }
 
 }  // namespace
 
@@ -47,12 +47,12 @@ void ShadeBatch::run(std::uint32_t draw_index, Function function) {
     for (Buffer<std::int32_t>* values : {&primitives_, &instances_, &pixels_, &triangles_})
         repeat_last(*values);
 
-    if (function == Function::fragment && reports_ != nullptr) {
+    if (function == Function::fragment && reports_ != nullptr && draw.program->fragments != nullptr) {
         run_and_report(draw_index, first, end);
     } else {
-        run_packets(draw, function, first, whole_packets(end));
+        run_packets(draw_index, function, first, whole_packets(end));
     }
-    if (function == Function::fragment) shaded_ += end - first;
+    if (function == Function::fragment && draw.program->fragments != nullptr) shaded_ += end - first;
     first_unshaded_ = whole_packets(end);
     pixels_.resize(first_unshaded_);
     triangles_.resize(first_unshaded_);
@@ -67,7 +67,10 @@ void ShadeBatch::fill_columns(const Draw& draw, const Int& primitive, const Int&
 
 // The table holds two packets of triangles. A packet of pixels never spans more than that,
 // so when it needs a third, the first can go.
-void ShadeBatch::run_packets(const Draw& draw, Function function, std::size_t first, std::size_t end) {
+void ShadeBatch::run_packets(std::uint32_t draw_index, Function function, std::size_t first,
+                             std::size_t end) {
+    const Draw& draw = pass_->draws()[draw_index];
+    const bool annotates = function == Function::fragment && pass_->is_annotated(draw_index);
     auto kernel = draw.program->fragments;
     if (function == Function::coverage) kernel = draw.program->coverage;
     if (function == Function::verdicts) kernel = draw.program->verdicts;
@@ -83,9 +86,11 @@ void ShadeBatch::run_packets(const Draw& draw, Function function, std::size_t fi
         table_end += lane_count;
         std::size_t ready = first;
         while (ready < end && triangles_[ready + lane_count - 1] < table_end) ready += lane_count;
-        kernel(draw, pass_->projection(),
-               {table_.data(), table_start, &pixels_[first], &triangles_[first], int(ready - first),
-                &outputs_[first], plane_size_});
+        PixelRun run{table_.data(),      table_start,      &pixels_[first], &triangles_[first],
+                     int(ready - first), &outputs_[first], plane_size_};
+        if (kernel != nullptr) kernel(draw, pass_->projection(), run);
+        run.outputs += plane_size_ * annotation_plane(*draw.program);
+        if (annotates) pass_->annotation()(draw, pass_->projection(), run);
         first = ready;
     }
 }

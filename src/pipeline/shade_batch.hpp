@@ -18,6 +18,9 @@ public:
     /// Which of a Program's kernels to run.
     enum class Function : std::uint8_t { fragment, coverage, verdicts };
 
+    /// The pass's annotations follow all of a program's own planes.
+    static int annotation_plane(const Program& program) { return depth_plane(program.output_count) + 1; }
+
     /// Empties the batch. With `reports`, each triangle is shaded alone and described there.
     void begin(const Pass& pass, const TileShape& shape, std::vector<FragmentReport>* reports);
     void clear();
@@ -97,7 +100,7 @@ public:
 
 private:
     void fill_columns(const Draw& draw, const Int& primitive, const Int& instance, int column);
-    void run_packets(const Draw& draw, Function function, std::size_t first, std::size_t end);
+    void run_packets(std::uint32_t draw, Function function, std::size_t first, std::size_t end);
     void run_and_report(std::uint32_t draw, std::size_t first, std::size_t end);
 
     const Pass* pass_ = nullptr;

@@ -1,8 +1,7 @@
 #include "pipeline/tile_renderer.hpp"
 
-#include <tuple>
-
 #include "pipeline/block_copy.hpp"
+#include "pipeline/draw_plan.hpp"
 #include "pipeline/prefetching.hpp"
 
 namespace tessera::detail::inline TESSERA_ISA {
@@ -28,35 +27,36 @@ Rect bounding_rect(std::span<const BinnedMeshlet> meshlets) {
 }  // namespace
 
 void TileRenderer::render(const Pass& pass, const TileShape& shape, PassStats& stats,
-                          std::vector<FragmentReport>* reports) {
+                          const TileOptions& options) {
     pass_ = &pass;
     shape_ = shape;
     stats_ = &stats;
     const Clock::time_point start = last_charged_ = Clock::now();
-    const auto draws = pass.draws();
     const PassSetup& setup = pass.setup();
+    is_rehearsal_ = options.rehearse_into != nullptr;
+    if (is_rehearsal_) {
+        options.rehearse_into->has_opaque = false;
+        options.rehearse_into->later_meshlets.clear();
+    }
+    if (options.rehearsed != nullptr) meshlets_.assign(options.rehearsed->later_meshlets);
     begin_colors();
+    annotations_.begin(pass, shape);
 
     // An empty tile needs no depth or stencil buffer, unless those are to be stored.
-    const bool has_buffers = !meshlets_.empty() || setup.depth.samples != nullptr || setup.stencil.is_used();
+    const bool is_empty =
+        meshlets_.empty() && (options.rehearsed == nullptr || !options.rehearsed->has_opaque);
+    const bool has_buffers =
+        !is_empty || setup.depth.samples != nullptr || setup.stencil.is_used() || setup.depth_reads;
     if (has_buffers) {
-        batch_.begin(pass, shape, reports);
-        visibility_.begin(pass, shape, batch_);
-        if (!draws.empty() && draws.back().group > 0) std::ranges::sort(meshlets_, {}, &BinnedMeshlet::draw);
-        for (BinnedMeshlet* first = meshlets_.begin(); first != meshlets_.end();) {
-            const Draw& draw = draws[first->draw];
-            BinnedMeshlet* end = std::partition_point(first, meshlets_.end(), [&](const BinnedMeshlet& m) {
-                return draws[m.draw].group == draw.group;
-            });
-            draw_group({first, end});
-            first = end;
-        }
+        batch_.begin(pass, shape, options.reports);
+        visibility_.begin(pass, shape, batch_, options.reads);
+        draw_groups(options);
         shade_deferred();
         stats.primitives_rasterized += visibility_.triangles_rasterized();
-        stats.pixels_shaded += batch_.shaded();
+        if (!is_rehearsal_) stats.pixels_shaded += batch_.shaded();
     }
 
-    if (reports != nullptr) return;
+    if (options.reports != nullptr || is_rehearsal_) return;
     write_targets(has_buffers);
     if (pass.setup().cost) {
         const float nanoseconds = std::chrono::duration<float, std::nano>(last_charged_ - start).count();
@@ -73,6 +73,44 @@ void TileRenderer::begin_colors() {
         const bool blends = (float_targets >> i & 1) != 0;
         if (target.image) colors_[i].begin(shape_, target, i == 0 ? pass_->finishing() : Finish{}, blends);
     }
+}
+
+void TileRenderer::draw_groups(const TileOptions& options) {
+    const std::span<BinnedMeshlet> later = draw_leading_opaque();
+    if (RehearsedTile* kept = options.rehearse_into) {
+        kept->has_opaque = later.size() < meshlets_.size();
+        kept->later_meshlets.assign(later);
+        kept->depth.copy_from(visibility_.depth());
+        visibility_.log().sort_by_instance();
+        kept->log.copy_from(visibility_.log());
+    } else if (options.rehearsed != nullptr && options.rehearsed->has_opaque) {
+        visibility_.depth().copy_from(options.rehearsed->depth);
+        visibility_.log().copy_from(options.rehearsed->log);
+    }
+    // An annotation describes its own draws, whatever is drawn over them.
+    if (pass_->is_annotated(0)) shade_deferred();
+
+    const auto draws = pass_->draws();
+    std::ranges::sort(later, {}, &BinnedMeshlet::draw);
+    for (auto first = later.begin(); first != later.end();) {
+        const std::uint32_t group = draws[first->draw].group;
+        const auto end = std::partition_point(
+            first, later.end(), [&](const BinnedMeshlet& m) { return draws[m.draw].group == group; });
+        draw_group({first, end});
+        first = end;
+    }
+}
+
+std::span<BinnedMeshlet> TileRenderer::draw_leading_opaque() {
+    const auto draws = pass_->draws();
+    if (meshlets_.empty() || !is_plain_opaque(draws[0])) return meshlets_;
+    const std::size_t count = std::ranges::upper_bound(draws, 0U, {}, &Draw::group) - draws.begin();
+    const auto is_leading = [count](const BinnedMeshlet& meshlet) { return meshlet.draw < count; };
+    BinnedMeshlet* const end = count == draws.size()
+                                   ? meshlets_.end()
+                                   : std::partition(meshlets_.begin(), meshlets_.end(), is_leading);
+    if (end != meshlets_.begin()) draw_in_any_order({meshlets_.begin(), end});
+    return {end, meshlets_.end()};
 }
 
 void TileRenderer::draw_group(std::span<BinnedMeshlet> group) {
@@ -106,19 +144,31 @@ void TileRenderer::draw_in_order(std::span<BinnedMeshlet> group) {
 void TileRenderer::draw_in_any_order(std::span<BinnedMeshlet> group) {
     const DrawPath path = pass_->draws()[group[0].draw].path;
     if (path == DrawPath::sorted_blend) return draw_blended(group);
-    const std::span<const BinnedMeshlet> sorted = nearest_first(group);
+    const std::span<BinnedMeshlet> sorted = nearest_first(group);
     if (path == DrawPath::forward) {
         forward_.draw_in_any_order(*pass_, sorted);
         return charge(&PassStats::shade_ms);
     }
-    for (std::size_t i = 0; i < sorted.size(); ++i) {
-        prefetch_meshlets(pass_->draws(), sorted.subspan(i + 1));
-        visibility_.draw_deferred(sorted[i]);
-    }
+    draw_deferred(sorted);
     charge(&PassStats::raster_ms);
 }
 
-std::span<const BinnedMeshlet> TileRenderer::nearest_first(std::span<const BinnedMeshlet> group) {
+void TileRenderer::draw_deferred(std::span<BinnedMeshlet> sorted) {
+    // Tiny meshlets that are hidden already are dropped a few steps ahead, so that nothing is fetched for
+    // them.
+    BinnedMeshlet* untested = sorted.data();
+    BinnedMeshlet* const end = untested + sorted.size();
+    for (BinnedMeshlet *next = untested, *kept = untested;; ++next) {
+        for (; untested != end && kept - next <= prefetch_distance; ++untested) {
+            if (!untested->is_tiny() || !visibility_.is_occluded(*untested)) *kept++ = *untested;
+        }
+        if (next == kept) return;
+        prefetch_meshlets(pass_->draws(), {next + 1, kept});
+        visibility_.draw_deferred(*next);
+    }
+}
+
+std::span<BinnedMeshlet> TileRenderer::nearest_first(std::span<const BinnedMeshlet> group) {
     // One counting sort puts the meshlets roughly nearest first, so that most hidden ones are found to be
     // hidden. The picture does not depend on the order. Positive floats are in the same order as their bits.
     const auto key = [](const BinnedMeshlet& meshlet) {
@@ -126,9 +176,11 @@ std::span<const BinnedMeshlet> TileRenderer::nearest_first(std::span<const Binne
     };
     const auto range = std::ranges::minmax(group, {}, key);
     const std::size_t buckets = std::min<std::size_t>(2 * group.size(), 2048);
-    const std::uint32_t step = (key(range.max) - key(range.min)) / std::uint32_t(buckets) + 1;
+    // The scale has 32 fractional bits, so that no meshlet needs a division.
+    const std::uint32_t top = key(range.max);
+    const std::uint64_t scale = (std::uint64_t{buckets} << 32) / (std::uint64_t{top} - key(range.min) + 1);
     by_depth_.fill(group, buckets,
-                   [&](const BinnedMeshlet& meshlet) { return (key(range.max) - key(meshlet)) / step; });
+                   [&](const BinnedMeshlet& meshlet) { return (top - key(meshlet)) * scale >> 32; });
     return by_depth_.all();
 }
 
@@ -154,17 +206,15 @@ void TileRenderer::draw_blended(std::span<BinnedMeshlet> group) {
 
 void TileRenderer::shade_deferred() {
     WinLog& log = visibility_.log();
-    if (pass_->target_count() > 0 && !log.runs.empty()) {
-        std::ranges::sort(log.runs, {}, [](const WinLog::Run& run) {
-            return std::tuple(run.draw, run.instance, run.first);
-        });
+    if ((pass_->target_count() > 0 || pass_->is_annotated(0)) && !log.runs.empty()) {
+        log.sort_by_instance();
         batch_.clear();
         spans_.clear();
         std::uint32_t draw = log.runs[0].draw;
         for (const WinLog::Run& run : log.runs) {
             if (run.draw != draw) shade_batch(draw);
             draw = run.draw;
-            if (pass_->draws()[draw].program->fragments == nullptr) continue;
+            if (pass_->draws()[draw].program->fragments == nullptr && !pass_->is_annotated(draw)) continue;
             with_sample_count(shape_.samples, [&]<int Samples>() { add_visible_spans<Samples>(run); });
         }
         shade_batch(draw);
@@ -206,7 +256,10 @@ void TileRenderer::add_visible_spans(const WinLog::Run& run) {
 void TileRenderer::shade_batch(std::uint32_t draw) {
     if (spans_.empty()) return;
     batch_.run(draw, ShadeBatch::Function::fragment);
-    merge_outputs(*pass_, pass_->draws()[draw], spans_, batch_, colors_);
+    const Draw& recorded = pass_->draws()[draw];
+    if (!is_rehearsal_ && recorded.program->fragments != nullptr)
+        merge_outputs(*pass_, recorded, spans_, batch_, colors_);
+    if (pass_->is_annotated(draw)) annotations_.write(spans_, batch_, recorded);
     batch_.clear();
     spans_.clear();
 }
@@ -216,9 +269,9 @@ void TileRenderer::write_targets(bool has_buffers) {
     for (int i = 0; i < pass_->target_count(); ++i) {
         if (setup.targets[i].image) colors_[i].resolve();
     }
+    annotations_.store();
     if (has_buffers) {
-        visibility_.depth().store(setup.depth);
-        visibility_.buffers().stencil.store();
+        visibility_.store();
     } else if (setup.depth.image && setup.depth.load == Load::clear) {
         fill_area(setup.depth.image, shape_.area, std::max(setup.depth.clear.x, 0.0f));
     }

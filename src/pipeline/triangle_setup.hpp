@@ -17,8 +17,9 @@ TESSERA_INLINE BlockFloat depth_at_block(BlockFloat dx, BlockFloat dy, BlockFloa
     return fma(dx, step_x, fma(dy, step_y, at_anchor));
 }
 /// The second: the change from there to the centre of each of the block's 16 pixels.
-TESSERA_INLINE BlockFloat depth_to_pixels(BlockFloat step_x, BlockFloat step_y) {
-    return fma(to_float(block_columns()), step_x, to_float(block_rows()) * step_y);
+TESSERA_INLINE BlockFloat depth_to_pixels(BlockFloat step_x, BlockFloat step_y,
+                                          BlockInt column = block_columns(), BlockInt row = block_rows()) {
+    return fma(to_float(column), step_x, to_float(row) * step_y);
 }
 /// The third: the change from a pixel's centre to one of its samples.
 TESSERA_INLINE BlockFloat depth_to_sample(SampleOffset sample, BlockFloat step_x, BlockFloat step_y) {

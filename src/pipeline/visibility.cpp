@@ -4,15 +4,36 @@
 
 namespace tessera::detail::inline TESSERA_ISA {
 
-void Visibility::begin(const Pass& pass, const TileShape& shape, ShadeBatch& batch) {
+namespace {
+
+/// Whether whatever is closer than a draw's vertices hides it. A bias may bring it nearer than they are.
+bool keeps_to_its_depths(const Draw& draw) {
+    return can_be_occluded(draw) && draw.state.depth_bias == DepthBias{};
+}
+
+}  // namespace
+
+void Visibility::begin(const Pass& pass, const TileShape& shape, ShadeBatch& batch,
+                       std::span<const DepthRead> reads) {
     pass_ = &pass;
     tile_.shape = shape;
     batch_ = &batch;
     rasterized_ = 0;
-    tile_.depth.begin(shape, pass.setup().depth);
+    if (has_reads()) {
+        reads_.begin(shape, reads, pass.setup().depth_reads.value_or(DepthReads{}).size,
+                     pass.setup().depth.image, tile_.depth);
+    } else {
+        tile_.depth.begin(shape, pass.setup().depth);
+    }
     tile_.stencil.begin(shape, pass.setup().stencil);
     tile_.log.clear();
     tile_.candidates.clear();
+}
+
+void Visibility::store() {
+    if (has_reads()) return reads_.store(tile_.depth, pass_->setup().depth.image);
+    tile_.depth.store(pass_->setup().depth);
+    tile_.stencil.store();
 }
 
 void Visibility::draw_deferred(const BinnedMeshlet& meshlet) {
@@ -20,8 +41,9 @@ void Visibility::draw_deferred(const BinnedMeshlet& meshlet) {
     const Draw& draw = pass_->draws()[meshlet.draw];
     const bool nearest_wins =
         competes_by_depth(draw) && can_be_occluded(draw) && draw.program->coverage == nullptr;
-    if (nearest_wins && (pass_->target_count() == 0 || !draw.writes_color))
-        return rasterize<DepthSink>(meshlet);
+    const bool is_shaded =
+        (pass_->target_count() > 0 && draw.writes_color) || pass_->is_annotated(meshlet.draw);
+    if (nearest_wins && !is_shaded) return rasterize<DepthSink>(meshlet);
 
     tile_.depth.need_ids();
     const auto first_win = std::uint32_t(tile_.log.wins.size());
@@ -47,17 +69,29 @@ void Visibility::count_in_stencil(const BinnedMeshlet& meshlet) {
 }
 
 bool Visibility::is_occluded(const BinnedMeshlet& meshlet) const {
-    const Draw& draw = pass_->draws()[meshlet.draw];
-    // A bias may bring the meshlet nearer than the geometry stage found it to be.
-    if (!can_be_occluded(draw) || draw.state.depth_bias != DepthBias{}) return false;
-    return tile_.depth.hides(tile_.shape.blocks_under(meshlet.rect()), meshlet.nearest);
+    const Rect pixels = meshlet.rect();
+    bool is_behind = false;
+    if (tile_.shape.samples == 1 && meshlet.is_tiny()) {
+        is_behind = tile_.depth.hides(pixels, meshlet.nearest);
+    } else if (has_reads()) {
+        is_behind = reads_.hides(tile_.depth, tile_.shape.blocks_under(pixels), meshlet.nearest);
+    } else {
+        is_behind = tile_.depth.hides(tile_.shape.blocks_under(pixels), meshlet.nearest);
+    }
+    return is_behind && keeps_to_its_depths(pass_->draws()[meshlet.draw]);
 }
 
 template <template <int> class Sink>
 void Visibility::rasterize(const BinnedMeshlet& meshlet) {
     const Draw& draw = pass_->draws()[meshlet.draw];
     const TileScissor scissor(tile_.shape, pass_->area_of(draw), pass_->projection().center);
-    assembler_.start(*pass_, meshlet, scissor);
+    const bool follows_reads = has_reads() && keeps_to_its_depths(draw);
+    if (follows_reads && !reads_.narrow_to(meshlet)) return;
+    assembler_.start(*pass_, meshlet, scissor, follows_reads ? &reads_ : nullptr);
+    if constexpr (requires { &Sink<1>::add_list; }) {
+        if (tile_.shape.samples == 1 && assembler_.has_many_small())
+            rasterize_small_triangles<Sink<1>>(meshlet, scissor);
+    }
     for (TrianglePacket packet; assembler_.next(packet);) {
         const std::uint32_t triangles =
             set_up_triangles(packet, draw, meshlet.mirrored, scissor, tile_.shape.samples, setup_);
@@ -74,11 +108,26 @@ void Visibility::rasterize(const BinnedMeshlet& meshlet) {
     }
 }
 
+template <class Sink>
+[[gnu::noinline, gnu::flatten]] void Visibility::rasterize_small_triangles(const BinnedMeshlet& meshlet,
+                                                                           const TileScissor& scissor) {
+    const Draw& draw = pass_->draws()[meshlet.draw];
+    assembler_.sift([&](const TrianglePacket& packet) {
+        const std::uint32_t large =
+            rasterize_small(packet, draw, meshlet.mirrored, tile_.shape, scissor, small_samples_);
+        if (small_samples_.triangles != 0)
+            Sink::add_list(tile_, first_id_of(draw, meshlet.instance), small_samples_);
+        if (!draw.is_fill) rasterized_ += std::popcount(small_samples_.triangles);
+        return large;
+    });
+}
+
 template <int Samples, class Sink>
 [[gnu::noinline]] void Visibility::rasterize_packet(const SinkInput& input, const TileScissor& scissor) {
-    const DepthTile* occluder = can_be_occluded(input.draw) ? &tile_.depth : nullptr;
+    const Shortcuts shortcuts{can_be_occluded(input.draw) ? &tile_.depth : nullptr,
+                              has_reads() ? &reads_ : nullptr};
     Sink sink(tile_, input);
-    rasterizer_.draw<Samples>(setup_, input.triangles, tile_.shape, scissor, occluder, sink);
+    rasterizer_.draw<Samples>(setup_, input.triangles, tile_.shape, scissor, shortcuts, sink);
     sink.end_packet();
 }
 

@@ -1,6 +1,8 @@
 #include "render/frame_lights.hpp"
 
 #include <algorithm>
+#include <iterator>
+#include <utility>
 
 #include <tessera/scene/framing.hpp>
 #include <tessera/shaders/detail/beam.hpp>
@@ -39,6 +41,17 @@ Bounds shadow_on_ground(const Light& light, const Bounds& casters, int up, float
     return shadow;
 }
 
+bool has_beam(const Light& light) { return light.type == LightType::spot && light.beam > 0; }
+
+/// Whether shading is known to read shadows at the same points whatever it finds there, and only once or
+/// twice a pixel.
+bool has_foreseeable_reads(const Stage& stage) {
+    return std::ranges::all_of(stage.batches(), [](const StagedBatch& batch) {
+        return !batch.material->shader && batch.model->held().is_built_in &&
+               batch.needs.interpolated != Interpolated::vertex_light;
+    });
+}
+
 /// A beam must end somewhere, so it fades out beyond the scene or beyond the light's own reach.
 float beam_length(const Light& light, const Bounds& scene, const View& view) {
     const glm::vec3 position = light.position;
@@ -63,7 +76,7 @@ Rect beam_area(const Light& light, float length, const Pass& pass) {
 }  // namespace
 
 PassStats FrameLights::prepare(const Scene& scene, const Stage& stage, const View& view, const View& camera,
-                               Pipeline& pipeline, Lighting& lighting) {
+                               Pipeline& pipeline, Lighting& lighting, std::optional<std::int64_t> pixels) {
     choose_lights(scene, stage, camera);
     shadow_maps_.start_frame(stage, pipeline);
     lighting_ = &lighting;
@@ -90,15 +103,35 @@ PassStats FrameLights::prepare(const Scene& scene, const Stage& stage, const Vie
             return batch.needs.interpolated == Interpolated::vertex_light;
         });
     }
+    // An overlay's shaders would run twice, which they do not expect.
+    if (!any_shadow || !scene.overlays.empty() || std::ranges::any_of(lights_, has_beam) ||
+        !has_foreseeable_reads(stage))
+        pixels.reset();
     for (const Light& light : lights_) {
-        if (light.type == LightType::spot && light.beam > 0)
-            beams_.push_back({&light, lighting.lights.size()});
+        if (has_beam(light)) beams_.push_back({&light, lighting.lights.size()});
         lighting.add(light);
         if (light.shadow && any_shadow)
-            lighting.lights.back().shadow = shadow_maps_.draw_shadow(light, receivers);
+            lighting.lights.back().shadow = shadow_maps_.draw_shadow(light, receivers, pixels);
     }
     lighting.grid.build(lighting.lights, receivers.box);
     return shadow_maps_.take_stats();
+}
+
+void FrameLights::run(const Pass& pass, Pipeline& pipeline, FrameStats& stats) {
+    if (!shadow_maps_.has_put_off()) {
+        stats.camera += pipeline.run(pass);
+        return;
+    }
+    // The rehearsal's colours are thrown away, so it needs no light but those with shadows.
+    Lighting whole = std::exchange(*lighting_, {});
+    std::ranges::copy_if(whole.lights, std::back_inserter(lighting_->lights),
+                         [](const PreparedLight& light) { return bool(light.shadow); });
+    stats.camera += pipeline.rehearse(pass);
+    *lighting_ = std::move(whole);
+
+    shadow_maps_.draw_put_off();
+    stats.shadows += shadow_maps_.take_stats();
+    stats.camera += pipeline.run_rehearsed(pass);
 }
 
 void FrameLights::choose_lights(const Scene& scene, const Stage& stage, const View& view) {

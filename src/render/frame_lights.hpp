@@ -15,9 +15,15 @@ class FrameLights {
 public:
     /// Sets the lights and the ambient light of `lighting`, which then points into this object until the next
     /// call. Shadow maps hold only what `view` can see. Lights in camera space follow `camera`.
-    /// Returns what drawing the maps cost.
+    /// Returns what drawing the maps cost. Give `pixels` only if one pass of that size reads them, through
+    /// `run`.
     PassStats prepare(const Scene& scene, const Stage& stage, const View& view, const View& camera,
-                      Pipeline& pipeline, Lighting& lighting);
+                      Pipeline& pipeline, Lighting& lighting,
+                      std::optional<std::int64_t> pixels = std::nullopt);
+
+    /// Runs a pass that is lit by that Lighting. If shadow maps were put off, it rehearses the pass first, to
+    /// draw only the texels that are read. Adds to `stats`.
+    void run(const Pass& pass, Pipeline& pipeline, FrameStats& stats);
 
     /// Adds the ground's shadows and the spots' beams to a pass of that view, after its objects.
     /// Returns the cost of the depth buffer that beams need.
@@ -38,7 +44,7 @@ private:
     void draw_beams(Pass& pass);
 
     std::vector<Light> lights_;
-    const Lighting* lighting_ = nullptr;
+    Lighting* lighting_ = nullptr;
     Bounds scene_bounds_;
     ShadowMaps shadow_maps_;
     /// The box around the shadows that may fall on the ground; empty if there are none.

@@ -92,6 +92,7 @@ void draw_view(Pass& pass, const Stage& stage, const Lighting& lighting, const S
         if (batch.material->alpha != AlphaMode::blend && alpha_test_of(batch) != AlphaTest::always_fails)
             draw_batch(part, batch, lighting, Blend::none);
     });
+    annotate_identities(pass);
     if (sky.map != nullptr) draw_sky(pass, *sky.map, sky.blur, lighting.tone_mapping_gain);
     if (mirrors != nullptr) mirrors->draw(pass);
     record_batches(pass, stage, [&](Pass& part, const StagedBatch& batch) {

@@ -15,7 +15,8 @@ struct Sky {
 class FrameMirrors;
 
 /// What one view shows, in order: the opaque batches, the sky wherever they leave room, the images in any
-/// mirrors, and the see-through batches.
+/// mirrors, and the see-through batches. If the pass has annotations, they get the opaque batches'
+/// SurfaceIdentity.
 void draw_view(Pass& pass, const Stage& stage, const Lighting& lighting, const Sky& sky,
                const FrameMirrors* mirrors = nullptr);
 
@@ -29,6 +30,15 @@ void draw_casters(Pass& pass, const Stage& stage, float least_size = 0);
 
 /// Depth, normals, UVs, albedo, ids and triangles, to targets 0 to 5.
 void draw_data(Pass& pass, const Stage& stage);
+/// Depth, ids and triangles alone, to the annotations, with no material read but for cut-outs. No batch may
+/// have a shader of its own.
+void draw_identities(Pass& pass, const Stage& stage);
+/// Writes those three for the batches drawn so far, if the pass has annotations.
+void annotate_identities(Pass& pass);
+
+bool has_own_shaders(const Stage& stage);
+/// Whether the opaque draws of `draw_view` are the very surfaces that `draw_data` describes.
+bool view_shows_the_data(const Stage& stage);
 
 /// Where one surface must stand for a pixel,
 /// a see-through material counts where its alpha reaches its cutoff.

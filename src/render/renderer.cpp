@@ -26,6 +26,7 @@ namespace tessera::inline TESSERA_ISA {
 namespace {
 
 using Clock = std::chrono::steady_clock;
+using Annotations = std::array<ImageView, max_annotations>;
 static_assert(Ssao::max_samples == ScreenOcclusion::max_samples);
 
 double milliseconds_since(Clock::time_point start) {
@@ -56,6 +57,15 @@ struct DisplayTransform {
 };
 
 glm::ivec2 size_of(const ImageView& image) { return {image.width, image.height}; }
+
+/// Annotations take no others, while a pass of its own converts depth to any colour format.
+bool have_usual_formats(const Outputs& outputs) {
+    const auto is = [](const ImageView& image, PixelFormat format) {
+        return !image || image.format == format;
+    };
+    return is(outputs.depth, PixelFormat::r32f) && is(outputs.ids, PixelFormat::r32u) &&
+           is(outputs.triangles, PixelFormat::r32u);
+}
 
 DisplayTransform display_transform_of(const Scene& scene, const Stage& stage) {
     if (!(std::abs(scene.exposure) <= 64)) throw Error("the exposure must be from -64 to 64 stops");
@@ -141,18 +151,31 @@ private:
         check_image_size(any.width, any.height);
 
         const View view = set_stage(scene, any.width, any.height, change);
+        const bool wants_data = first_data != data.targets.end();
+        const Annotations identities{outputs.depth, outputs.ids, outputs.triangles};
+        const bool wants_identities_alone =
+            wants_data && !outputs.normals && !outputs.uvs && !outputs.albedo && have_usual_formats(outputs);
+        const bool shares_pass = wants_identities_alone && outputs.color && scene.samples == 1 &&
+                                 detail::view_shows_the_data(stage_);
         if (outputs.color) {
             prepare_lighting(scene, view, {any.width, any.height});
-            draw_color(scene, view, outputs);
+            draw_color(scene, view, outputs, shares_pass ? identities : Annotations{});
         }
-        if (first_data != data.targets.end()) draw_data(data, view);
+        if (wants_data && !shares_pass) {
+            if (wants_identities_alone && !detail::has_own_shaders(stage_)) {
+                draw_identities(identities, view);
+            } else {
+                draw_data(data, view);
+            }
+        }
         stats_.prepare_ms = milliseconds_since(began) - stats_.shadows.total_ms() - stats_.camera.total_ms();
     }
 
     void prepare_lighting(const Scene& scene, const View& view, glm::ivec2 size) {
         if (scene.ground) check_fields(*scene.ground, "the ground");
         stats_.camera += surroundings_.prepare(scene, stage_, view, pipeline_);
-        stats_.shadows += lights_.prepare(scene, stage_, view, view, pipeline_, lighting_);
+        stats_.shadows +=
+            lights_.prepare(scene, stage_, view, view, pipeline_, lighting_, std::int64_t{size.x} * size.y);
         lighting_.surroundings = surroundings_.surroundings();
         lighting_.depth_cue = scene.lights ? glm::vec4(0) : detail::fit_depth_cue(stage_, view);
         lighting_.screen_occlusion = nullptr;
@@ -173,7 +196,8 @@ private:
         lighting_.screen_occlusion = &occlusion_;
     }
 
-    void draw_color(const Scene& scene, const View& view, const Outputs& outputs) {
+    void draw_color(const Scene& scene, const View& view, const Outputs& outputs,
+                    const Annotations& identities) {
         DisplayTransform display = display_transform_of(scene, stage_);
         const bool post_processes = !scene.post_processes.empty() || scene.bloom;
         // A curve over the whole picture would change unlit colours too, which the scene did not ask for.
@@ -194,7 +218,11 @@ private:
 
         stats_.camera += mirrors_.prepare(scene, stage_, view, size_of(outputs.color), lighting_,
                                           surroundings_.sky(), pipeline_);
-        pass_.reset({.targets = {target}, .samples = scene.samples, .view = view, .cost = outputs.cost});
+        pass_.reset({.targets = {target},
+                     .samples = scene.samples,
+                     .view = view,
+                     .cost = outputs.cost,
+                     .annotations = identities});
         if (transforms_samples && !post_processes) pass_.finish(display);
         detail::draw_view(pass_, stage_, lighting_, surroundings_.sky(), &mirrors_);
         stats_.camera += lights_.draw_effects(pass_);
@@ -202,7 +230,7 @@ private:
             if (!overlay) throw Error("an overlay is empty");
             overlay(pass_, stage_);
         }
-        stats_.camera += pipeline_.run(pass_);
+        lights_.run(pass_, pipeline_, stats_);
         if (!scene.post_processes.empty()) post_process(scene, view, display, picture);
         if (scene.bloom) add_bloom(*scene.bloom, display, picture);
     }
@@ -245,6 +273,12 @@ private:
         setup.view = view;
         pass_.reset(setup);
         detail::draw_data(pass_, stage_);
+        stats_.camera += pipeline_.run(pass_);
+    }
+
+    void draw_identities(const Annotations& images, const View& view) {
+        pass_.reset({.view = view, .annotations = images});
+        detail::draw_identities(pass_, stage_);
         stats_.camera += pipeline_.run(pass_);
     }
 

@@ -4,60 +4,108 @@
 
 namespace tessera::detail::inline TESSERA_ISA {
 
+namespace {
+
+/// Noting a pixel's read and drawing for it costs about as much as this many texels of a plain map.
+constexpr int texels_per_read = 64;
+
+std::int64_t texels_in(const Rect& area) { return std::int64_t{area.width} * area.height; }
+
+}  // namespace
+
 void ShadowMaps::start_frame(const Stage& stage, Pipeline& pipeline) {
     stage_ = &stage;
     pipeline_ = &pipeline;
     slots_used_ = 0;
     drawn_.clear();
+    put_off_.clear();
     lights_used_ = 0;
     stats_ = {};
 }
 
-Shadow ShadowMaps::draw_shadow(const Light& light, const Receivers& receivers) {
+Shadow ShadowMaps::draw_shadow(const Light& light, const Receivers& receivers,
+                               std::optional<std::int64_t> pixels) {
     const ShadowSettings& settings = *light.shadow;
     const bool is_soft = SoftFilter::is_needed(settings);
     if (lights_used_ == maps_by_light_.size()) maps_by_light_.emplace_back();
     std::vector<ShadowMap>& maps = maps_by_light_[lights_used_++];
     maps.clear();
     const ShadowFit fit = fit_shadow(light, stage_->bounds(), receivers);
+    maps.reserve(fit.views.size());
+    // The soft filter surveys whole blocks of texels, and a map that is kept must serve other cameras.
+    const bool can_put_off = pixels && !is_soft && !version_;
     for (const ShadowView& map : fit.views) {
-        Slot& slot = draw_slot(map, glm::ivec2(fit.map_size));
-        drawn_.push_back({&slot.depths, slot.area});
-        if (is_soft) slot.filter.set(slot.depths, map.area, settings);
+        Slot& slot = next_slot(glm::ivec2(fit.map_size));
+        const bool is_stale = aim(slot, map);
         maps.emplace_back(slot.depths, map.view, map.area, settings, is_soft ? &slot.filter : nullptr,
                           rounding_offset(receivers));
+        if (can_put_off && texels_in(map.area) >= *pixels * texels_per_read) {
+            put_off(slot, maps.back(), settings.pcf);
+            drawn_.push_back({&slot.depths, Rect{}});
+            continue;
+        }
+        if (is_stale) draw(slot);
+        drawn_.push_back({&slot.depths, slot.area});
+        if (is_soft) slot.filter.set(slot.depths, map.area, settings);
     }
     return maps.empty() ? Shadow() : Shadow(maps, fit.layout);
 }
 
-const Texture& ShadowMaps::draw_depth(const View& view, const glm::ivec2& size, const Rect& area) {
-    return draw_slot({view, area}, size).depths;
+void ShadowMaps::put_off(Slot& slot, ShadowMap& map, int box) {
+    if (reads_.size() == put_off_.size()) reads_.emplace_back();
+    ShadowReads& reads = reads_[put_off_.size()];
+    // With more reads than this, as under many see-through layers, it is quicker to draw the whole area after
+    // all.
+    const std::size_t most = 4 * texels_in(slot.area) / texels_per_read;
+    reads.start(slot.depths.width(), box, most);
+    map.note_reads_in(&reads);
+    put_off_.push_back({&slot, &map, &reads});
 }
 
-ShadowMaps::Slot& ShadowMaps::draw_slot(const ShadowView& wanted, const glm::ivec2& size) {
-    const View& view = wanted.view;
-    Rect area = wanted.area;
+void ShadowMaps::draw_put_off() {
+    for (const PutOff& each : put_off_) {
+        each.map->note_reads_in(nullptr);
+        const std::optional<DepthReads> reads = each.reads->all();
+        if (!reads || !reads->squares.empty()) draw(*each.slot, reads);
+    }
+    put_off_.clear();
+}
+
+const Texture& ShadowMaps::draw_depth(const View& view, const glm::ivec2& size, const Rect& area) {
+    Slot& slot = next_slot(size);
+    if (aim(slot, {view, area})) draw(slot);
+    return slot.depths;
+}
+
+ShadowMaps::Slot& ShadowMaps::next_slot(const glm::ivec2& size) {
     if (slots_used_ == slots_.size()) slots_.push_back({Texture(size.x, size.y, PixelFormat::r32f)});
     Slot& slot = slots_[slots_used_++];
     if (glm::ivec2(slot.depths.width(), slot.depths.height()) != size)
         slot = {Texture(size.x, size.y, PixelFormat::r32f)};
+    return slot;
+}
+
+bool ShadowMaps::aim(Slot& slot, const ShadowView& wanted) const {
+    const View& view = wanted.view;
+    Rect area = wanted.area;
     if (version_ && slot.version == version_ && slot.view.world_to_view == view.world_to_view &&
         slot.view.view_to_clip == view.view_to_clip && slot.least_caster == wanted.least_caster) {
-        if (area.empty() || slot.area.intersect(area) == area) return slot;
+        if (area.empty() || slot.area.intersect(area) == area) return false;
         // Only the camera has moved, and it is likely to move on.
-        area = {0, 0, size.x, size.y};
+        area = {0, 0, slot.depths.width(), slot.depths.height()};
     }
     slot.version.reset();
     slot.view = view;
     slot.area = area;
     slot.least_caster = wanted.least_caster;
-    if (area.empty()) return slot;
+    return !area.empty();
+}
 
-    pass_.reset({.depth = {slot.depths.view()}, .view = view, .area = area});
-    draw_casters(pass_, *stage_, wanted.least_caster);
+void ShadowMaps::draw(Slot& slot, const std::optional<DepthReads>& reads) {
+    pass_.reset({.depth = {slot.depths.view()}, .view = slot.view, .area = slot.area, .depth_reads = reads});
+    draw_casters(pass_, *stage_, slot.least_caster);
     stats_ += pipeline_->run(pass_);
     slot.version = version_;
-    return slot;
 }
 
 }  // namespace tessera::detail::inline TESSERA_ISA

@@ -20,7 +20,11 @@ public:
     /// Ends the life of all that was drawn.
     void start_frame(const Stage& stage, Pipeline& pipeline);
 
-    Shadow draw_shadow(const Light& light, const Receivers& receivers);
+    /// `pixels` is the size of the one pass that will read it, if that can be rehearsed. A map with far more
+    /// texels is then put off: it only notes its reads until `draw_put_off` is called.
+    Shadow draw_shadow(const Light& light, const Receivers& receivers, std::optional<std::int64_t> pixels);
+    [[nodiscard]] bool has_put_off() const { return !put_off_.empty(); }
+    void draw_put_off();
     /// The depth of what casts shadows, within `area`, from any view.
     const Texture& draw_depth(const View& view, const glm::ivec2& size, const Rect& area);
 
@@ -39,7 +43,17 @@ private:
         float least_caster = 0;
     };
 
-    Slot& draw_slot(const ShadowView& wanted, const glm::ivec2& size);
+    struct PutOff {
+        Slot* slot;
+        ShadowMap* map;
+        ShadowReads* reads;
+    };
+
+    Slot& next_slot(const glm::ivec2& size);
+    /// Says what the slot is to hold. Returns whether it must be drawn for that.
+    bool aim(Slot& slot, const ShadowView& wanted) const;
+    void draw(Slot& slot, const std::optional<DepthReads>& reads = std::nullopt);
+    void put_off(Slot& slot, ShadowMap& map, int box);
 
     std::optional<std::uint64_t> version_;
     std::vector<DrawnShadowMap> drawn_;
@@ -50,6 +64,8 @@ private:
     std::size_t slots_used_ = 0;
     std::vector<std::vector<ShadowMap>> maps_by_light_;
     std::size_t lights_used_ = 0;
+    std::vector<PutOff> put_off_;
+    std::deque<ShadowReads> reads_;
     PassStats stats_;
 };
 

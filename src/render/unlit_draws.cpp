@@ -6,9 +6,10 @@
 namespace tessera::detail::inline TESSERA_ISA {
 namespace {
 
-void draw_caster(Pass& pass, const StagedBatch& batch) {
+/// Depth alone, where the material is solid.
+void draw_shape(Pass& pass, const StagedBatch& batch) {
     const AlphaTest alpha_test = alpha_test_of(batch);
-    if (batch.mesh->topology() != Topology::triangles || alpha_test == AlphaTest::always_fails) return;
+    if (alpha_test == AlphaTest::always_fails) return;
     if (batch.material->shader) {
         static const Lighting unlit;
         own_shader_of(batch)->draw(pass, batch, unlit, state_for(pass, batch));
@@ -19,6 +20,10 @@ void draw_caster(Pass& pass, const StagedBatch& batch) {
                   CutOut<SurfaceShader<base_color_varyings>>{surface_shader<base_color_varyings>(batch)},
                   state_for(pass, batch));
     }
+}
+
+void draw_caster(Pass& pass, const StagedBatch& batch) {
+    if (batch.mesh->topology() == Topology::triangles) draw_shape(pass, batch);
 }
 
 void draw_large_casters(Pass& pass, const StagedBatch& batch, float least_size) {
@@ -64,5 +69,30 @@ void draw_casters(Pass& pass, const Stage& stage, float least_size) {
 }
 
 void draw_data(Pass& pass, const Stage& stage) { record_batches(pass, stage, draw_batch_data); }
+
+void draw_identities(Pass& pass, const Stage& stage) {
+    record_batches(pass, stage, draw_shape);
+    annotate_identities(pass);
+}
+
+void annotate_identities(Pass& pass) {
+    if (std::ranges::any_of(pass.setup().annotations, [](const ImageView& image) { return bool(image); }))
+        pass.annotate([](const Pixel& pixel) { return identify(pixel); });
+}
+
+bool has_own_shaders(const Stage& stage) {
+    return std::ranges::any_of(stage.batches(),
+                               [](const StagedBatch& batch) { return batch.material->shader != nullptr; });
+}
+
+bool view_shows_the_data(const Stage& stage) {
+    return std::ranges::none_of(stage.batches(), [](const StagedBatch& batch) {
+        const Material& material = *batch.material;
+        // A see-through surface is no part of the data unless its alpha can reach its cutoff.
+        const bool blends =
+            material.alpha == AlphaMode::blend && alpha_test_of(batch) != AlphaTest::always_fails;
+        return material.shader || blends || material.outline_width > 0;
+    });
+}
 
 }  // namespace tessera::detail::inline TESSERA_ISA

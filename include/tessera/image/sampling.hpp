@@ -43,6 +43,8 @@ Float sample_compare(const Texture& texture, const Vec2& uv, const Float& depth,
 /// The same for a sloping receiver, whose depth changes by `slope` per texel. Each texel is compared with the
 /// receiver's depth there, if that is closer than `depth` and than 0.
 Float sample_compare(const Texture& texture, const Vec2& uv, const Float& depth, const Vec2& slope, int box);
+/// Along one axis of a texture of that size, the first of the `box` + 1 texels that count in sample_compare.
+Int first_compared_texel(const Float& coordinate, int size, int box);
 
 }  // namespace tessera::inline TESSERA_ISA
 #pragma GCC visibility pop

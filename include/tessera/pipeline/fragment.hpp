@@ -42,6 +42,7 @@ public:
         return detail::gather_instance_member(draw_->instances, member, instance_);
     }
 
+    [[nodiscard]] const Mesh& mesh() const { return *draw_->mesh; }
     [[nodiscard]] const View& view() const { return projection_->view; }
     /// As View::eye.
     [[nodiscard]] const glm::vec4& eye() const { return projection_->eye; }

@@ -89,6 +89,21 @@ public:
             keep(function)};
     }
 
+    /// Runs `function(const Pixel&)` on the nearest surface of the draws so far, and writes the Floats or
+    /// Ints that it returns to the setup's annotations, in order. Later draws do not change them. This costs
+    /// far less than a second pass. Throws Error unless the pass has one sample and those draws are opaque,
+    /// with one depth state.
+    template <std::invocable<const Pixel&> Function>
+    void annotate(Function function) {
+        using Types =
+            decltype(detail::with_outputs(function(std::declval<const Pixel&>()), detail::NameOutputTypes()));
+        static_assert(Types::count <= max_annotations && !Types::discards &&
+                          Types::depth_source == detail::DepthSource::triangle,
+                      "An annotation returns up to three Floats or Ints.");
+        check_annotation(Types::count, Types::integer_bits);
+        annotation_ = {&detail::annotation_kernel<Function>, keep(function), draws_.size()};
+    }
+
     [[nodiscard]] const PassSetup& setup() const { return setup_; }
     [[nodiscard]] glm::ivec2 size() const { return size_; }
 
@@ -96,6 +111,8 @@ public:
     [[nodiscard]] const detail::Projection& projection() const { return projection_; }
     [[nodiscard]] std::span<const detail::Draw> draws() const { return draws_; }
     [[nodiscard]] const detail::Finish& finishing() const { return finish_; }
+    [[nodiscard]] const detail::Annotation& annotation() const { return annotation_; }
+    [[nodiscard]] bool is_annotated(std::size_t draw) const { return draw < annotation_.draw_count; }
     [[nodiscard]] std::uint32_t primitive_count() const { return primitive_count_; }
     /// One more than the index of the last target that has an image.
     [[nodiscard]] int target_count() const { return target_count_; }
@@ -138,6 +155,7 @@ private:
     /// Numbers a checked draw after those so far.
     void append(const detail::Draw& draw);
     const Mesh& screen_quad();
+    void check_annotation(int output_count, unsigned integer_outputs) const;
 
     PassSetup setup_;
     glm::ivec2 size_{0};
@@ -145,6 +163,7 @@ private:
     int target_count_ = 0;
     detail::Projection projection_;
     detail::Finish finish_;
+    detail::Annotation annotation_;
     std::vector<detail::Draw> draws_;
     std::uint32_t primitive_count_ = 0;
     std::unique_ptr<const Mesh> screen_quad_;

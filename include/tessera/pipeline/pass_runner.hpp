@@ -47,6 +47,14 @@ public:
     /// What a shader throws comes out here, and leaves the targets partly drawn.
     PassStats run(const Pass& pass);
 
+    /// Runs the shaders but writes no target, so that they can note what they read, and remembers what is
+    /// visible.
+    PassStats rehearse(const Pass& pass);
+    /// Runs the pass that was last rehearsed, without rasterizing its leading opaque draws again. Other
+    /// passes may run in between, and may change what fragment functions read, but not what is covered.
+    /// Throws Error for another pass.
+    PassStats run_rehearsed(const Pass& pass);
+
     /// Draws one pixel again on the calling thread, leaving the targets alone, and reports each surface that
     /// shows in it. Every lane holds that pixel, so breakpoints and printing in a fragment function show only
     /// it. Throws Error if the pixel is outside the pass.

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <optional>
+#include <span>
 
 #include <tessera/image/image.hpp>
 #include <tessera/pipeline/draw_state.hpp>
@@ -33,6 +35,21 @@ struct Target {
     [[nodiscard]] bool is_kept() const { return load == Load::keep && is_used(); }
 };
 
+/// A square of a depth image, by its top-left texel, whose texels will be asked whether they are closer than
+/// `depth`.
+struct DepthRead {
+    std::int16_t x, y;
+    float depth;
+};
+
+struct DepthReads {
+    std::span<const DepthRead> squares;
+    /// The side of every square, in texels.
+    int size = 1;
+};
+
+inline constexpr int max_annotations = 3;
+
 struct PassSetup {
     /// Output i of a fragment function goes to target i. A target without an image is skipped if a later one
     /// has an image. With no image at all, the pass only draws depth.
@@ -52,6 +69,12 @@ struct PassSetup {
     /// An r32u image that receives the stencil value of each pixel's first sample.
     /// The stencil works without one, and starts as `clear.x`.
     Target stencil;
+    /// The r32f or r32u images that Pass::annotate writes. They are cleared to 0.
+    std::array<ImageView, max_annotations> annotations{};
+    /// All that will be asked of the depth image, if that is known. The pass then draws only enough to give
+    /// these reads the right answers; the image's values mean nothing else. It must be the pass's only
+    /// target, have one sample and be cleared to 0, and draws must keep the default depth test.
+    std::optional<DepthReads> depth_reads;
 };
 
 }  // namespace tessera

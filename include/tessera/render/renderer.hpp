@@ -45,6 +45,7 @@ struct FrameStats {
 class Stage;
 
 /// Depths from a light, from 1 (near) to 0 (far or empty). Only the texels in `area` were needed, and drawn.
+/// It is empty if a small picture needed only scattered texels, which keep_shadow_maps rules out.
 struct DrawnShadowMap {
     const Texture* depths = nullptr;
     Rect area;

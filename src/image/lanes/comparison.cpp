@@ -199,4 +199,8 @@ TESSERA_INLINE Float share_passed(Float failed_weight, int box) {
     return share_passed(weight_in_front(texture, x, y, max(depth, 0), box, inside, receiver), box);
 }
 
+Int first_compared_texel(const Float& coordinate, int size, int box) {
+    return BoxSpan(coordinate, size, box).first();
+}
+
 }  // namespace tessera::inline TESSERA_ISA

@@ -184,6 +184,18 @@ struct Finish {
     const void* function = nullptr;
 };
 
+/// A function of the pixel that runs beside the fragment functions of the pass's first `draw_count` draws.
+struct Annotation {
+    /// Output i goes to the run's plane i.
+    void (*apply)(const void* function, const Draw&, const Projection&, const PixelRun&) = nullptr;
+    const void* function = nullptr;
+    std::size_t draw_count = 0;
+
+    void operator()(const Draw& draw, const Projection& projection, const PixelRun& run) const {
+        apply(function, draw, projection, run);
+    }
+};
+
 // Kernels call these rather than inline them, which keeps a shader quick to compile.
 [[gnu::pure]] Vec4 gather_floats(const void* array, Int first_word) noexcept;
 [[gnu::pure]] Affine gather_transforms(const InstanceList& instances, Int index) noexcept;

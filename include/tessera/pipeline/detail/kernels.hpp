@@ -161,6 +161,21 @@ struct Kernels {
     }
 };
 
+/// It reads only those rows of the table that every shader has.
+template <class Function>
+[[gnu::flatten]] void annotation_kernel(const void* function, const Draw& draw, const Projection& projection,
+                                        const PixelRun& run) {
+    for (int i = 0; i < run.count; i += lane_count) {
+        NoVaryings none;
+        with_outputs(
+            (*static_cast<const Function*>(function))(Fragment<NoVaryings>(draw, projection, run, i, none)),
+            [&](const auto&... outputs) __attribute__((always_inline)) {
+                std::size_t plane = 0;
+                (as_color(outputs).x.store(run.outputs + i + plane++ * run.plane_size), ...);
+            });
+    }
+}
+
 template <class S>
 inline constexpr Program program_of = Kernels<S>::make_program();
 

@@ -22,27 +22,32 @@ struct DataOutputs {
     Int id, triangle;
 };
 
-struct DataShader : SurfaceShader<all_varyings> {
-    /// Mesh::first_primitive, so that a section's triangles keep their numbers.
-    int first_triangle = 0;
+/// The data that need no material.
+struct SurfaceIdentity {
+    Float depth;
+    Int id, triangle;
+};
 
+TESSERA_INLINE SurfaceIdentity identify(const Pixel& in) {
+    // In perspective, w is the distance, without the rounding of depth.
+    const Float distance = in.view().is_orthographic() ? in.view().distance_at(in.depth()) : in.clip_w();
+    // A section's triangles keep the numbers that they have in the whole mesh.
+    return {distance, in.instance(&Placement::id),
+            in.primitive_index() + (int(in.mesh().first_primitive()) + 1)};
+}
+
+struct DataShader : SurfaceShader<all_varyings> {
     [[nodiscard]] DataOutputs fragment(const Fragment<Varyings>& in) const {
-        // In perspective, w is the distance, without the rounding of depth.
-        const Float distance = in.view().is_orthographic() ? in.view().distance_at(in.depth()) : in.clip_w();
+        const SurfaceIdentity identity = identify(in);
         return with_surface(in, [&](const Surface& surface) {
-            return DataOutputs{distance,
-                               {surface.normal, 0},
-                               {in->uv.value.x, in->uv.value.y, 0, 0},
-                               {surface.albedo, 1},
-                               in.instance(&Placement::id),
-                               in.primitive_index() + (first_triangle + 1)};
+            return DataOutputs{
+                identity.depth,      {surface.normal, 0}, {in->uv.value.x, in->uv.value.y, 0, 0},
+                {surface.albedo, 1}, identity.id,         identity.triangle};
         });
     }
 };
 
-inline DataShader data_shader(const StagedBatch& batch) {
-    return {surface_shader<all_varyings>(batch), int(batch.mesh->first_primitive())};
-}
+inline DataShader data_shader(const StagedBatch& batch) { return {surface_shader<all_varyings>(batch)}; }
 
 }  // namespace tessera::inline TESSERA_ISA
 #pragma GCC visibility pop
