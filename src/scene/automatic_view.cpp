@@ -1,6 +1,6 @@
 // A point at (x, z) in the camera's axes is inside the picture's right edge, of slope s, if x + s z is no
 // greater than it is for the eye. So the subject's greatest x + s z for each of the four edges places the
-// camera exactly, and no vertex has to be projected.
+// camera exactly, and only the few vertices that give those values have to be kept.
 #include "scene/automatic_view.hpp"
 
 #include <algorithm>
@@ -9,6 +9,7 @@
 #include <glm/geometric.hpp>
 
 #include "scene/far_away.hpp"
+#include "scene/rooms.hpp"
 
 namespace tessera {
 namespace {
@@ -90,6 +91,8 @@ ViewAngles best_angles(const Subject& subject, const glm::dmat3& level) {
         const ViewAngles normal = angles_of(face);
         return {normal.azimuth + 12, std::min(normal.elevation + 8, 70.0f)};
     }
+    if (const std::optional<ViewAngles> inside = view_into_room(subject, level, three_quarter_view))
+        return *inside;
     ViewAngles angles = three_quarter_view;
     if (glm::dot(front, usual) > 0.25) return angles;
     if (std::abs(front.y) < 0.8) angles.azimuth += 90 * std::round(angles_of(front).azimuth / 90);
@@ -109,7 +112,9 @@ AutomaticView::AutomaticView(const Camera& camera, const PictureEdges& edges, co
     angles = {camera.azimuth.value_or(angles.azimuth), camera.elevation.value_or(angles.elevation)};
     axes_ = level_ * axes_at(angles);
     // At a pole the up axis is the line of sight, and cannot say which way the picture is turned.
-    if (std::abs(angles.elevation) > 89) camera_.up = axes_[1] + 0.0;
+    // An axis other than +Y is only tilted, since a camera file has no other way to say that it is up.
+    if (std::abs(angles.elevation) > 89)
+        camera_.up = camera.up == Camera{}.up ? axes_[1] + 0.0 : level_[1] + axes_[1] / 128.0;
 
     const bool is_parallel = std::holds_alternative<Orthographic>(camera.lens);
     const double fill = 1 - 2 * double(camera.margin.value_or(default_margin));
@@ -118,8 +123,6 @@ AutomaticView::AutomaticView(const Camera& camera, const PictureEdges& edges, co
         Axis& axis = picture_axes_[i];
         axis.middle = (spans[i].x + spans[i].y) / 2;
         axis.half_width = is_parallel ? 0 : fill * (spans[i].y - spans[i].x) / 2;
-        axis.low.fill(-WorldBounds::infinity);
-        axis.high.fill(-WorldBounds::infinity);
         // An off-centre lens can have a given target on its edge; then no distance would do.
         if (camera.target)
             axis.middle = std::clamp(axis.middle, -0.75 * axis.half_width, 0.75 * axis.half_width);
@@ -133,19 +136,18 @@ void AutomaticView::include(const Subject& subject, float orbit_degrees) {
     auto direction = directions.begin();
     for (int i = 0; i < 2; ++i) {
         for (int window = 0; window < windows; ++window) {
-            *direction++ = -(axes[i] + axes[2] * picture_axes_[i].low_edge(window));
-            *direction++ = axes[i] + axes[2] * picture_axes_[i].high_edge(window);
+            const Axis& axis = picture_axes_[i];
+            *direction++ = -(axes[i] + axes[2] * axis.low_edge(axis.share_of(window)));
+            *direction++ = axes[i] + axes[2] * axis.high_edge(axis.share_of(window));
         }
     }
     const Stage& stage = subject.stage();
     if (subject.samples().empty()) return;
-    const auto reaches = reach_along(subject, directions, pivot_);
-    auto reach = reaches.begin();
-    for (Axis& axis : picture_axes_) {
-        for (int window = 0; window < windows; ++window) {
-            axis.low[window] = std::max(axis.low[window], *reach++);
-            axis.high[window] = std::max(axis.high[window], *reach++);
-        }
+    const auto vertices = outermost_vertices(subject, directions);
+    for (std::size_t k = 0; k < vertices.size(); ++k) {
+        const int i = int(k) / (2 * windows);
+        const glm::dvec3 seen = (vertices[k] - pivot_) * axes;
+        picture_axes_[i].outline.emplace_back(seen[i], seen.z);
     }
     subject_size_ = std::max(subject_size_, glm::length(subject.rough_bounds().size()));
     for (int corner = 0; corner < 8; ++corner)
@@ -153,46 +155,88 @@ void AutomaticView::include(const Subject& subject, float orbit_degrees) {
             std::max(stage_front_, glm::dot(stage.to_world(stage.bounds().corner(corner)) - pivot_, axes[2]));
 }
 
+double AutomaticView::Axis::share_of(int window) const {
+    return glm::mix(least_share, most_share, double(window) / (windows - 1));
+}
+
+std::pair<double, double> AutomaticView::Axis::reach(double share) const {
+    double low = -WorldBounds::infinity, high = low;
+    for (const glm::dvec2& point : outline) {
+        low = std::max(low, -(point.x + point.y * low_edge(share)));
+        high = std::max(high, point.x + point.y * high_edge(share));
+    }
+    return {low, high};
+}
+
+double AutomaticView::Axis::excess(double share, double distance) const {
+    const auto [low, high] = reach(share);
+    return low + high - 2 * half_width * share * distance;
+}
+
 double AutomaticView::Axis::least_distance(bool may_slide) const {
-    constexpr int whole = windows - 1;
-    if (may_slide) return (low[whole] + high[whole]) / (2 * half_width);
-    return std::max(low[whole] / -low_edge(whole), high[whole] / high_edge(whole));
+    const auto [low, high] = reach(1);
+    return may_slide ? (low + high) / (2 * half_width) : std::max(low / -low_edge(1), high / high_edge(1));
 }
 
-/// The subject is centred when it touches both edges of one window. That window lies between two of those
-/// that were measured, and interpolating errs on the roomy side, since a support function is convex.
+/// The narrowest window that holds the outline, by bisection.
+double AutomaticView::Axis::touching_share(double distance) const {
+    double too_narrow = 0, fits = 1;
+    for (int step = 0; step < 24; ++step) {
+        const double share = (too_narrow + fits) / 2;
+        (excess(share, distance) > 0 ? too_narrow : fits) = share;
+    }
+    return fits;
+}
+
 double AutomaticView::Axis::centering_slide(double distance) const {
-    const auto excess = [&](int window) {
-        return low[window] + high[window] - 2 * half_width * share(window) * distance;
-    };
-    const auto slide = [&](int window) { return (high[window] - low[window]) / 2 - middle * distance; };
-    int fits = 1;
-    while (fits < windows - 1 && excess(fits) > 0) ++fits;
-    const double drop = excess(fits - 1) - excess(fits);
-    return glm::mix(slide(fits - 1), slide(fits), drop > 0 ? std::min(excess(fits - 1) / drop, 1.0) : 0);
+    const auto [low, high] = reach(touching_share(distance));
+    return (high - low) / 2 - middle * distance;
 }
 
-Camera AutomaticView::camera() const {
+/// The outline is only a part of the subject, so it gives a share that is too small, if anything.
+/// Interpolating between the windows that were measured gives one that is too large, since reach is convex.
+void AutomaticView::Axis::narrow_shares(double distance) {
+    int fits = 1;
+    while (fits < windows - 1 && excess(share_of(fits), distance) > 0) ++fits;
+    const double narrower = share_of(fits - 1), wider = share_of(fits);
+    const double over = excess(narrower, distance), drop = over - excess(wider, distance);
+    most_share = glm::mix(narrower, wider, drop > 0 ? std::clamp(over / drop, 0.0, 1.0) : 0);
+    least_share = touching_share(distance);
+}
+
+bool AutomaticView::refine() {
+    constexpr double close_enough = 5e-4;  // A third of a pixel, in a picture 1280 wide.
+    if (!may_slide()) return false;
+    const double from = distance();
+    for (Axis& axis : picture_axes_) axis.narrow_shares(from);
+    return std::ranges::any_of(picture_axes_, [](const Axis& axis) {
+        return axis.half_width > 0 && axis.most_share - axis.least_share > close_enough;
+    });
+}
+
+double AutomaticView::distance() const {
     const double size = subject_size_ > 0 ? subject_size_ : 2;
-    const bool has_subject = std::isfinite(picture_axes_[0].low[0]);
-    const bool may_slide = !camera_.target && has_subject;
     double distance = 0;
     if (std::holds_alternative<Orthographic>(camera_.lens)) {
         // It looks the same from any distance, but floats lose the subject from the far end of a vast floor.
         distance = std::min(stage_front_, 64 * size) + size / 2;
-    } else if (has_subject) {
-        for (const Axis& axis : picture_axes_) distance = std::max(distance, axis.least_distance(may_slide));
+    } else if (!picture_axes_[0].outline.empty()) {
+        for (const Axis& axis : picture_axes_)
+            distance = std::max(distance, axis.least_distance(may_slide()));
     }
     // A lone point, or a line seen end on, has no width to keep the camera away.
-    const auto width = [](const Axis& axis) { return axis.low[0] + axis.high[0]; };
-    if (!(std::max(width(picture_axes_[0]), width(picture_axes_[1])) > 1e-4 * size)) distance += 2 * size;
-    distance = std::max(distance, size / 64);
+    const double width = std::max(picture_axes_[0].excess(0, 0), picture_axes_[1].excess(0, 0));
+    if (!(width > 1e-4 * size)) distance += 2 * size;
+    return std::max(distance, size / 64);
+}
 
+Camera AutomaticView::camera() const {
+    const double from = distance();
     Camera camera = camera_;
     glm::dvec3 target = pivot_;
-    for (int i = 0; i < 2 && may_slide; ++i) target += axes_[i] * picture_axes_[i].centering_slide(distance);
+    for (int i = 0; i < 2 && may_slide(); ++i) target += axes_[i] * picture_axes_[i].centering_slide(from);
     camera.target = target;
-    camera.position = target + axes_[2] * distance;
+    camera.position = target + axes_[2] * from;
     camera.view.reset();
     camera.azimuth = camera.elevation = camera.margin = std::nullopt;
     return camera;

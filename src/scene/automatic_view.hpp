@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <utility>
+#include <vector>
 
 #include "scene/camera_geometry.hpp"
 #include "scene/subject.hpp"
@@ -11,7 +13,8 @@ namespace tessera {
 /// Its position and target may still be missing. Throws Error, naming the value, if it is not valid.
 Camera chosen_camera(const Scene& scene, const Stage& stage, int width, int height);
 
-/// A flat subject is seen from its face, and a one-sided one from that side; any other from the front right.
+/// A flat subject is seen from its face, a room through its open side, and a one-sided subject from that
+/// side; any other from the front right.
 ViewAngles best_angles(const Subject& subject, const glm::dmat3& level);
 
 /// Places a camera that has no position so that all it is shown just fits the picture, and is centred in it.
@@ -25,27 +28,40 @@ public:
     /// The subject must show when the camera has orbited so far about the vertical through the pivot.
     void include(const Subject& subject, float orbit_degrees = 0);
 
+    /// Whether the centring may still be off. If so, including the same subjects again will improve it.
+    [[nodiscard]] bool refine();
+
     /// With a position and a target.
     [[nodiscard]] Camera camera() const;
 
 private:
-    /// The fit is worked out for the picture and for narrower windows in it, down to a line.
+    /// How many windows in the picture one search of the subject measures.
     static constexpr int windows = 4;
 
-    /// One axis of the picture. Its window runs from middle - half_width to middle + half_width, at a
-    /// distance of 1.
+    /// One axis of the picture. At a distance of 1, its window of a given share runs from
+    /// middle - share * half_width to middle + share * half_width.
     struct Axis {
         double middle = 0, half_width = 0;
-        /// For each window, how far the subject reaches across a plane through the pivot along each of its
-        /// edges.
-        std::array<double, windows> low{}, high{};
+        /// The subject is centred when it touches both edges of one window, whose share lies between these.
+        double least_share = 0, most_share = 1;
+        /// The subject's outermost vertices, from the pivot: along this axis, and towards the camera.
+        std::vector<glm::dvec2> outline;
 
-        [[nodiscard]] static double share(int window) { return double(window) / (windows - 1); }
-        [[nodiscard]] double low_edge(int window) const { return middle - half_width * share(window); }
-        [[nodiscard]] double high_edge(int window) const { return middle + half_width * share(window); }
+        [[nodiscard]] double share_of(int window) const;
+        [[nodiscard]] double low_edge(double share) const { return middle - half_width * share; }
+        [[nodiscard]] double high_edge(double share) const { return middle + half_width * share; }
+        /// How far the outline reaches across planes through the pivot along a window's low and high edges.
+        [[nodiscard]] std::pair<double, double> reach(double share) const;
+        /// How much too wide the outline is for a window.
+        [[nodiscard]] double excess(double share, double distance) const;
         [[nodiscard]] double least_distance(bool may_slide) const;
+        [[nodiscard]] double touching_share(double distance) const;
         [[nodiscard]] double centering_slide(double distance) const;
+        void narrow_shares(double distance);
     };
+
+    [[nodiscard]] bool may_slide() const { return !camera_.target && !picture_axes_[0].outline.empty(); }
+    [[nodiscard]] double distance() const;
 
     Camera camera_;
     glm::dvec3 pivot_;

@@ -10,6 +10,7 @@
 #include <tessera/scene/framing.hpp>
 #include <tessera/simd/cpu.hpp>
 
+#include "out_of_memory.hpp"
 #include "scene/automatic_view.hpp"
 
 namespace tessera {
@@ -97,6 +98,7 @@ Camera framed_camera(Camera camera, bool has_free_lens, const Stage& stage, int 
     const auto fit = [&] {
         AutomaticView view(camera, edges_of(camera.lens, width, height), subject, stage.origin() + middle);
         view.include(subject);
+        for (int again = 0; again < 2 && view.refine(); ++again) view.include(subject);
         return view.camera();
     };
     const Camera usual = fit();
@@ -173,7 +175,7 @@ Camera chosen_camera(const Scene& scene, const Stage& stage, int width, int heig
     return camera;
 }
 
-Camera resolve_camera(const Scene& scene, const Stage& stage, int width, int height) {
+Camera resolve_camera(const Scene& scene, const Stage& stage, int width, int height) try {
     Camera camera = chosen_camera(scene, stage, width, height);
     if (!camera.position) {
         const bool has_free_lens = camera.lens == Lens{} && !(scene.camera && scene.camera->overrides_lens);
@@ -191,6 +193,8 @@ Camera resolve_camera(const Scene& scene, const Stage& stage, int width, int hei
     if (parallel && std::isinf(*camera.far))
         throw Error("an orthographic camera's far distance must be finite");
     return camera;
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
 }
 
 Camera placed_camera(const Scene& scene, const Stage& stage, int width, int height) {

@@ -69,10 +69,9 @@ private:
 inline constexpr std::size_t reach_directions = 16;
 using Directions = std::array<glm::vec3, reach_directions>;
 
-/// For each direction, the greatest dot(direction, vertex - from) over the subject's vertices: its support
-/// function. `from` is in the world. The result does not depend on the number of threads.
-std::array<double, reach_directions> reach_along(const Subject& subject, const Directions& directions,
-                                                 const glm::dvec3& from);
+/// For each direction, the subject's vertex that lies farthest along it, in the world. It needs samples.
+std::array<glm::dvec3, reach_directions> outermost_vertices(const Subject& subject,
+                                                            const Directions& directions);
 
 /// The box around the subject's vertices, in the world.
 WorldBounds bounds_of(const Subject& subject);

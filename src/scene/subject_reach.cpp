@@ -17,9 +17,21 @@ namespace {
 /// One number for each direction. The loops over them are simple enough for the compiler to vectorize.
 using Reaches = std::array<float, reach_directions>;
 
-void raise_to(Reaches& best, const Reaches& other) {
-    for (std::size_t i = 0; i < reach_directions; ++i) best[i] = std::max(best[i], other[i]);
-}
+/// For each direction, the farthest point so far, in the stage's space, and how far it reaches.
+struct Outermost {
+    Reaches reach{};
+    std::array<glm::dvec3, reach_directions> points{};
+
+    void offer(std::size_t direction, float its_reach, const glm::dvec3& point) {
+        if (!(its_reach > reach[direction])) return;
+        reach[direction] = its_reach;
+        points[direction] = point;
+    }
+
+    void offer(const Reaches& its_reach, const glm::dvec3& point) {
+        for (std::size_t i = 0; i < reach_directions; ++i) offer(i, its_reach[i], point);
+    }
+};
 
 /// The directions as planes in some space: a point's reach is x * p.x + y * p.y + z * p.z + offset.
 struct ReachPlanes {
@@ -51,13 +63,15 @@ struct ReachPlanes {
 /// Calls search(first, end, best) for runs of `count` items, in parallel. Every run starts from the same
 /// answer, and runs have a fixed length, so what each one skips does not depend on the threads.
 template <class Search>
-void search_in_runs(std::size_t count, Reaches& best, Search search) {
+void search_in_runs(std::size_t count, Outermost& best, Search search) {
     constexpr std::size_t run = 2048;
     if (count <= run) return search(0, count, best);
-    std::vector<Reaches> found((count + run - 1) / run, best);
+    std::vector<Outermost> found((count + run - 1) / run, best);
     loops::parallel_for(std::size_t{0}, found.size(),
                         [&](std::size_t i) { search(i * run, std::min((i + 1) * run, count), found[i]); });
-    for (const Reaches& each : found) raise_to(best, each);
+    for (const Outermost& each : found) {
+        for (std::size_t i = 0; i < reach_directions; ++i) best.offer(i, each.reach[i], each.points[i]);
+    }
 }
 
 class ReachSearch {
@@ -72,13 +86,16 @@ public:
         tolerance_ = float(share * largest_coordinate(subject.rough_bounds().size()));
     }
 
-    [[nodiscard]] Reaches run() const {
-        Reaches best;
-        best.fill(-Bounds::infinity);
+    [[nodiscard]] Outermost run() const {
+        Outermost best;
+        best.reach.fill(-Bounds::infinity);
         for (const SampledPrimitive& sample : subject_.samples()) {
-            for (const glm::dvec3& corner : sample.corners) raise_to(best, planes_.of_point(corner));
+            for (const glm::dvec3& corner : sample.corners) {
+                if (const Reaches reach = planes_.of_point(corner); improves(reach, best))
+                    best.offer(reach, corner);
+            }
         }
-        search_in_runs(firsts_.back(), best, [&](std::size_t first, std::size_t end, Reaches& run_best) {
+        search_in_runs(firsts_.back(), best, [&](std::size_t first, std::size_t end, Outermost& run_best) {
             auto batch = std::size_t(std::ranges::upper_bound(firsts_, first) - firsts_.begin()) - 1;
             for (std::size_t i = first; i < end; ++i) {
                 if (i == firsts_[batch + 1]) ++batch;
@@ -90,19 +107,20 @@ public:
     }
 
 private:
-    [[nodiscard]] bool improves(const Reaches& reach, const Reaches& best) const {
+    [[nodiscard]] bool improves(const Reaches& reach, const Outermost& best) const {
         int count = 0;
-        for (std::size_t i = 0; i < reach_directions; ++i) count += int(reach[i] > best[i] + tolerance_);
+        for (std::size_t i = 0; i < reach_directions; ++i)
+            count += int(reach[i] > best.reach[i] + tolerance_);
         return count > 0;
     }
 
-    void search_placement(const StagedBatch& batch, const glm::mat4& transform, Reaches& best) const {
+    void search_placement(const StagedBatch& batch, const glm::mat4& transform, Outermost& best) const {
         const Bounds box = batch.mesh->bounds().transformed(transform);
         if (!improves(planes_.of_box(box.center(), box.size() / 2.0f), best)) return;
         const ReachPlanes planes = planes_.before(transform);
         const Meshlets& meshlets = batch.mesh->meshlets();
         search_in_runs(
-            batch.mesh->meshlet_count(), best, [&](std::size_t first, std::size_t end, Reaches& run_best) {
+            batch.mesh->meshlet_count(), best, [&](std::size_t first, std::size_t end, Outermost& run_best) {
                 for (std::size_t i = first; i < end; ++i) {
                     if (improves(planes.of_box(meshlets.centers.point(i), meshlets.half_sizes.point(i)),
                                  run_best))
@@ -112,7 +130,7 @@ private:
     }
 
     void search_meshlet(const StagedBatch& batch, const glm::mat4& transform, const ReachPlanes& planes,
-                        const Meshlet& meshlet, Reaches& best) const {
+                        const Meshlet& meshlet, Outermost& best) const {
         const Meshlets& meshlets = batch.mesh->meshlets();
         const auto corners =
             std::span(meshlets.layout->corners).subspan(meshlet.first_primitive, meshlet.primitive_count);
@@ -128,8 +146,10 @@ private:
         };
         for (int vertex = 0; vertex < meshlet.vertex_count; ++vertex) {
             const std::int32_t in_mesh = meshlets.layout->vertices[meshlet.first_vertex + vertex];
-            const Reaches reach = planes.of_point(batch.mesh->positions()[in_mesh]);
-            if (improves(reach, best) && counts(vertex)) raise_to(best, reach);
+            const glm::vec3& position = batch.mesh->positions()[in_mesh];
+            const Reaches reach = planes.of_point(position);
+            if (improves(reach, best) && counts(vertex))
+                best.offer(reach, glm::dmat4(transform) * glm::dvec4(position, 1));
         }
     }
 
@@ -142,29 +162,28 @@ private:
 
 }  // namespace
 
-std::array<double, reach_directions> reach_along(const Subject& subject, const Directions& directions,
-                                                 const glm::dvec3& from) {
+std::array<glm::dvec3, reach_directions> outermost_vertices(const Subject& subject,
+                                                            const Directions& directions) {
     ReachPlanes planes;
     for (std::size_t i = 0; i < reach_directions; ++i) {
         planes.x[i] = directions[i].x;
         planes.y[i] = directions[i].y;
         planes.z[i] = directions[i].z;
     }
-    const Reaches on_stage = ReachSearch(subject, planes).run();
-    std::array<double, reach_directions> reach{};
-    for (std::size_t i = 0; i < reach_directions; ++i)
-        reach[i] = on_stage[i] + glm::dot(glm::dvec3(directions[i]), subject.stage().origin() - from);
-    return reach;
+    auto points = ReachSearch(subject, planes).run().points;
+    for (glm::dvec3& point : points) point += subject.stage().origin();
+    return points;
 }
 
 WorldBounds bounds_of(const Subject& subject) {
+    if (subject.samples().empty()) return {};
     Directions axes{};
     for (int axis = 0; axis < 3; ++axis) {
         axes[axis][axis] = -1;
         axes[3 + axis][axis] = 1;
     }
-    const auto reach = reach_along(subject, axes, glm::dvec3(0));
-    return {{-reach[0], -reach[1], -reach[2]}, {reach[3], reach[4], reach[5]}};
+    const auto points = outermost_vertices(subject, axes);
+    return {{points[0].x, points[1].y, points[2].z}, {points[3].x, points[4].y, points[5].z}};
 }
 
 }  // namespace tessera

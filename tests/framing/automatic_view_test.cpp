@@ -61,7 +61,7 @@ TEST_CASE("the subject is centred, and leaves the margin free on the tighter axi
         const Bounds seen = projected_bounds(scene);
         CAPTURE(trial);
         CHECK(std::max(seen.size().x, seen.size().y) / 2 == Approx(1 - 2 * margin).margin(1e-3));
-        CHECK(glm::length(glm::vec2(seen.center())) < 0.04f);
+        CHECK(glm::length(glm::vec2(seen.center())) < 0.001f);
         CHECK((seen.min.z > 0 && seen.max.z < 1));
     }
 }
@@ -204,6 +204,28 @@ TEST_CASE("a flat or one-sided model is seen from its face") {
     CHECK(towards_camera(small_scene({object_of(relief)})).z < -0.5);
 }
 
+TEST_CASE("a room is seen through its open side") {
+    const int open = GENERATE(0, 1, 2, 4, 5);
+    const float thickness = GENERATE(0.0f, 0.2f);
+    CAPTURE(open, thickness);
+    Scene scene = small_scene({object_of(make_sphere(0.6f, 12))});
+    const auto add_wall = [&](int side) {
+        glm::vec3 size(4), center(0);
+        size[side / 2] = thickness;
+        center[side / 2] = side % 2 == 0 ? 2 : -2;
+        scene.objects.push_back(object_of(make_box(size), make_transform(center)));
+    };
+    for (int side = 0; side < 6; ++side) {
+        if (side != open) add_wall(side);
+    }
+    Scene alone = small_scene({scene.objects[0]});
+    alone.camera = placed_camera(scene, Stage(scene), scene.width, scene.height);
+    CHECK(pixels_of(scene, 1) == pixels_of(alone, 1));
+
+    add_wall(open);
+    CHECK(glm::distance(towards_camera(scene), towards_camera(small_scene({object_of(make_box())}))) < 1e-6);
+}
+
 TEST_CASE("the view of many copies does not depend on the threads") {
     Random random(4);
     Scene scene = small_scene({object_of(make_sphere(1, 6))});
@@ -237,6 +259,14 @@ TEST_CASE("a bare STL stands on Z, unless anything else is said") {
     CHECK(scene_bounds(scene).max == glm::dvec3(1, 0, 5));
     play({.turntable = 4}, scene)(1, scene);
     CHECK(resolve_up(scene) == UpAxis::z);
+
+    // A camera that was placed at a pole still says so when it is given back.
+    for (const Side side : {Side::top, Side::bottom}) {
+        scene.camera = {.view = side};
+        scene.camera = camera_for(scene);
+        CHECK(resolve_up(scene) == UpAxis::z);
+        CHECK(camera_to_world(*scene.camera, CameraAxes::opengl)[0].x == Approx(1));
+    }
 
     scene.camera = {.position = glm::vec3(3, 3, 3)};
     CHECK(camera_for(scene).up == glm::vec3(0, 1, 0));
