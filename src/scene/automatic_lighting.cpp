@@ -4,6 +4,7 @@
 
 #include <tessera/scene/framing.hpp>
 
+#include "out_of_memory.hpp"
 #include "scene/light_exposure.hpp"
 
 namespace tessera {
@@ -62,7 +63,7 @@ float automatic_studio_intensity(const Scene& scene, const Stage& stage) {
 float key_intensity(const Scene& scene, const Stage& stage) {
     if (scene.environment && scene.environment->map) return weakest_key;
     const float studio =
-        scene.environment ? scene.environment->intensity : automatic_studio_intensity(scene, stage);
+        automatic_studio_intensity(scene, stage) * (scene.environment ? scene.environment->intensity : 1);
     return weakest_key + 0.6f * std::max(1 - studio, 0.0f);
 }
 
@@ -74,7 +75,7 @@ std::vector<Light> resolve_lights(const Scene& scene) {
     return lights;
 }
 
-void resolve_lights(const Scene& scene, const Stage& stage, std::vector<Light>& lights) {
+void resolve_lights(const Scene& scene, const Stage& stage, std::vector<Light>& lights) try {
     lights.clear();
     if (scene.lights) lights = *scene.lights;
     const double gain = detail::model_light_gain(scene, stage);
@@ -93,6 +94,8 @@ void resolve_lights(const Scene& scene, const Stage& stage, std::vector<Light>& 
         lights = {camera_light(key_direction, glm::vec3(1), key_intensity(scene, stage))};
     }
     if (scene.ground && !lights.empty()) lights[0].shadow = key_shadow;
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
 }
 
 glm::vec3 resolve_ambient(const Scene& scene, const Stage& stage) {
@@ -115,7 +118,7 @@ float ground_height(const Scene& scene, const Stage& stage) {
     return given ? float(*given - stage.origin()[up]) : stage.tight_bounds().min[up];
 }
 
-void fix_lighting(Scene& scene, const Stage& stage) {
+void fix_lighting(Scene& scene, const Stage& stage) try {
     if (scene.lights) return;
     std::vector<Light> lights;
     // Lights that stay their models' own still move with them.
@@ -124,10 +127,13 @@ void fix_lighting(Scene& scene, const Stage& stage) {
     if (!keeps_model_lights) resolve_lights(scene, stage, lights);
     const glm::vec3 ambient = resolve_ambient(scene, stage);
     scene.ground = resolve_ground(scene, stage);
-    if (!scene.environment) scene.environment = resolve_environment(scene, stage);
+    if (const auto environment = resolve_environment(scene, stage); environment && !environment->map)
+        scene.environment = environment;
     scene.ambient = ambient;
     if (!keeps_model_lights && !stage.lights().empty()) scene.model_lights = false;
     scene.lights = std::move(lights);
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
 }
 
 ToneMapping resolve_tone_mapping(const Scene& scene, const Stage& stage) {
@@ -140,8 +146,10 @@ std::optional<Environment> resolve_environment(const Scene& scene, const Stage& 
     };
     std::optional<Environment> environment = scene.environment;
     if (!environment && !scene.lights && std::ranges::any_of(stage.batches(), reflects))
-        environment = {.intensity = automatic_studio_intensity(scene, stage)};
+        environment.emplace();
     if (!environment || environment->intensity == 0) return std::nullopt;
+    if (!environment->map && !scene.lights)
+        environment->intensity *= automatic_studio_intensity(scene, stage);
     if (!environment->sky) environment->sky = environment->map && scene.background.a == 1;
     return environment;
 }

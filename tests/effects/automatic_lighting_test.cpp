@@ -82,10 +82,23 @@ TEST_CASE("fixing a scene's lighting does not change its picture") {
     scene.model_lights = GENERATE(true, false);
     scene.shading = GENERATE(Shading::pbr, Shading::blinn_phong);
     scene.ground.emplace();
+    if (GENERATE(false, true)) scene.environment = {.intensity = 1.5f};
     const Image before = render(scene);
     fix_lighting(scene, Stage(scene));
     CHECK(scene.lights.has_value());
     CHECK(render(scene) == before);
+}
+
+TEST_CASE("naming the studio, or showing it as the sky, does not change the light") {
+    Scene scene = box_lit_by_its_own(sun_of(683));
+    scene.model_lights = GENERATE(true, false);
+    const Image unnamed = render(scene);
+    scene.environment.emplace();
+    CHECK(render(scene) == unnamed);
+    scene.environment->sky = true;
+    CHECK(render(scene).at(12, 16) == unnamed.at(12, 16));
+    scene.lights.emplace();
+    CHECK(resolve_environment(scene, Stage(scene)).value().intensity == 1);
 }
 
 TEST_CASE("the three faces of a white box all differ, and none burns out") {

@@ -57,8 +57,9 @@ bool surroundings_values(Session& session) {
 
 bool environment_values(Session& session) {
     Scene& scene = session.document.scene;
-    const Environment shown = resolve_environment(scene, session.document.stage())
-                                  .value_or(scene.environment.value_or(Environment{.intensity = 0}));
+    const std::optional<Environment> resolved = resolve_environment(scene, session.document.stage());
+    Environment shown = scene.environment.value_or(Environment{.intensity = resolved ? 1.0f : 0.0f});
+    if (resolved) shown.sky = resolved->sky;
     const std::string image = shown.sources.empty() ? "" : shown.sources[0].filename().string();
     enum Source : int { none, studio, file, loaded };
     const std::array names{"None", "Studio", "An image...", image.c_str()};
