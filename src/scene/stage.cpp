@@ -9,6 +9,7 @@
 #include <tessera/scene/stage.hpp>
 
 #include "loops.hpp"
+#include "out_of_memory.hpp"
 #include "scene/far_away.hpp"
 #include "scene/staged_materials.hpp"
 
@@ -142,7 +143,7 @@ void Stage::set(const Scene& scene, const std::optional<glm::dvec3>& origin) try
 } catch (...) {
     batches_.clear();
     bounds_ = bounds_without_floor_ = {};
-    throw;
+    reporting_memory([] { throw; });
 }
 
 /// Objects that show one model at one moment share a pose, unless they pose nodes of their own.
@@ -299,7 +300,11 @@ void Stage::choose_origin_and_place(const Scene& scene) {
     };
     const auto subject = [&] { return bounds_without_floor_.empty() ? bounds_ : bounds_without_floor_; };
     place(scene);
-    if (is_far_away(subject())) {
+    // Stray points can stretch a lone far model's box all the way to the world's origin.
+    const bool is_lone_and_far = placement_count_ == 1 &&
+                                 largest_coordinate(placements_[0].transform[3]) > 0x1p15 &&
+                                 poses_[0].origin != glm::dvec3(0);
+    if (is_far_away(subject()) || is_lone_and_far) {
         // A model's own origin is best, since its vertices are then drawn just as they are stored.
         const BatchSource& first = sources_.front();
         const glm::dvec3 anchor =

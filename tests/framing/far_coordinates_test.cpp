@@ -118,5 +118,23 @@ TEST_CASE("files that give recentred coordinates for a survey model still draw i
     CHECK(glm::distance(bare.camera->position.value(), site + glm::dvec3(25, 15, -30)) < 1e-6);
 }
 
+TEST_CASE("a scanner's points at the origin do not coarsen a survey") {
+    test::ScratchFolder folder;
+    const auto picture = [&](int misses) {
+        std::string text = "ply\nformat ascii 1.0\nelement vertex " + std::to_string(400 + misses) +
+                           "\nproperty double x\nproperty double y\nproperty double z\n"
+                           "property uchar red\nproperty uchar green\nproperty uchar blue\nend_header\n";
+        for (int i = 0; i < 400 + misses; ++i) {
+            const glm::dvec3 p = i < 400 ? site + glm::dvec3(i % 20, i % 7, i % 23) * 0.13 : glm::dvec3(0);
+            text +=
+                std::to_string(p.x) + " " + std::to_string(p.y) + " " + std::to_string(p.z) + " 255 99 0\n";
+        }
+        Scene scene = small_scene(load_scene(folder.write("scan.ply", text)).objects);
+        CHECK((scene_bounds(scene).min.z < 1) == (misses > 0));
+        return render(scene);
+    };
+    CHECK(pixels_apart(picture(3), picture(0)) < 4);
+}
+
 }  // namespace
 }  // namespace tessera::testing
