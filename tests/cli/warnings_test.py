@@ -65,6 +65,7 @@ class WarningTest(ProgramTest):
             "quad.obj --environment tiles.png --shading pbr --background 1,1,1": "the sky covers it",
             "quad.obj --time 2": "no model is animated",
             "quad.obj --cameras camera.json --fov-y 20": "--cameras replaces it",
+            "quad.obj --camera-position 0,0,5 --margin 0.2": "the margin has no effect",
             "quad.obj --depth-scale 10": "--depth-scale has no effect",
             "quad.obj --normal-space opencv": "--normal-space has no effect",
         }.items():
