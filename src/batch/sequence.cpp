@@ -8,6 +8,7 @@
 #include <tessera/scene/framing.hpp>
 
 #include "batch/placed_camera.hpp"
+#include "out_of_memory.hpp"
 #include "scene/automatic_view.hpp"
 #include "scene/recentred_files.hpp"
 
@@ -132,7 +133,7 @@ std::size_t Sequence::frame_count() const {
     return std::max({views, animation, std::size_t{1}});
 }
 
-FrameSetup play(const Sequence& sequence, const Scene& scene) {
+FrameSetup play(const Sequence& sequence, const Scene& scene) try {
     Motion motion{sequence.frame_count(), sequence.turntable > 0};
     if (sequence.animation > 0) motion.times = sequence.times ? *sequence.times : whole_animation(scene);
     if (!motion.orbits && !motion.times && sequence.cameras.empty()) return {};
@@ -144,6 +145,8 @@ FrameSetup play(const Sequence& sequence, const Scene& scene) {
         if (cameras) cameras(frame, posed);
         if (orbit) posed.camera = orbit->after(motion.degrees_at(frame));
     };
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
 }
 
 void set_time(Scene& scene, float seconds) {

@@ -8,6 +8,8 @@
 
 #include <tessera/geometry/mesh.hpp>
 
+#include "out_of_memory.hpp"
+
 namespace tessera {
 
 /// A value that the first thread to want it makes.
@@ -18,7 +20,7 @@ public:
     const T& get(const Make& make) {
         const std::scoped_lock lock(mutex_);
         // Isolated, or this thread could take up another task that waits for the lock it holds.
-        if (!value_) value_.emplace(tbb::this_task_arena::isolate(make));
+        if (!value_) reporting_memory([&] { value_.emplace(tbb::this_task_arena::isolate(make)); });
         return *value_;
     }
 

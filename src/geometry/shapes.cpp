@@ -7,6 +7,8 @@
 #include <tessera/simd/cpu.hpp>
 #include <tessera/simd/portable_math.hpp>
 
+#include "out_of_memory.hpp"
+
 namespace tessera {
 namespace {
 
@@ -18,7 +20,7 @@ glm::vec3 direction_at(float around, float down) {
 }
 
 void append_grid(MeshData& mesh, int columns, int rows,
-                 const std::function<SurfacePoint(glm::vec2)>& surface) {
+                 const std::function<SurfacePoint(glm::vec2)>& surface) try {
     require_supported_cpu();
     if (columns < 1 || rows < 1 || std::size_t(columns) * rows > max_mesh_elements / 4) {
         throw Error(
@@ -38,6 +40,8 @@ void append_grid(MeshData& mesh, int columns, int rows,
             mesh.indices.insert(mesh.indices.end(), {top, bottom, bottom + 1, top, bottom + 1, top + 1});
         }
     }
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
 }
 
 }  // namespace
@@ -54,7 +58,7 @@ MeshData make_plane(float size, int segments) {
     });
 }
 
-MeshData make_box(const glm::vec3& size) {
+MeshData make_box(const glm::vec3& size) try {
     MeshData mesh;
     for (int face = 0; face < 6; ++face) {
         glm::vec3 normal(0);
@@ -67,6 +71,8 @@ MeshData make_box(const glm::vec3& size) {
         });
     }
     return mesh;
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
 }
 
 MeshData make_sphere(float radius, int segments) {

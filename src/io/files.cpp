@@ -128,6 +128,8 @@ void write_file(const fs::path& file, std::span<const std::byte> bytes) try {
     }
 } catch (const std::system_error& failure) {
     throw file_error(ErrorKind::output, file, "cannot write: " + failure.code().message());
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
 }
 
 void check_writable(const fs::path& file) try {

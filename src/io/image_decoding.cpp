@@ -13,6 +13,7 @@
 #include "io/lazy_image.hpp"
 #include "io/limits.hpp"
 #include "io/naming.hpp"
+#include "out_of_memory.hpp"
 
 namespace tessera {
 namespace {
@@ -88,8 +89,16 @@ Image decode_image(std::span<const std::byte> bytes) {
     return reading("", [&] { return EncodedImage(bytes).decode(); });
 }
 
-Image load_image(const std::filesystem::path& file) { return open_image(file).decode(); }
+Image load_image(const std::filesystem::path& file) try {
+    return open_image(file).decode();
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
+}
 
-Image load_image_in_full(const std::filesystem::path& file) { return open_image(file).decode_in_full(); }
+Image load_image_in_full(const std::filesystem::path& file) try {
+    return open_image(file).decode_in_full();
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
+}
 
 }  // namespace tessera

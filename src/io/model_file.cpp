@@ -14,6 +14,7 @@
 #include "io/obj/obj_reader.hpp"
 #include "io/ply/ply_reader.hpp"
 #include "io/stl/stl_reader.hpp"
+#include "out_of_memory.hpp"
 
 namespace tessera {
 namespace {
@@ -83,16 +84,20 @@ LoadedModel load_file(const std::filesystem::path& file, const LoadOptions& opti
     return loaded;
 }
 
-std::shared_ptr<Model> load_model(const std::filesystem::path& file, const LoadOptions& options) {
+std::shared_ptr<Model> load_model(const std::filesystem::path& file, const LoadOptions& options) try {
     return load_file(file, options).model;
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
 }
 
 std::shared_ptr<Model> parse_model(std::span<const std::byte> bytes, const std::filesystem::path& name,
-                                   const LoadOptions& options) {
+                                   const LoadOptions& options) try {
     LoadOptions without_disk = options;
     if (!options.read_file)
         without_disk.read_file = [](const std::filesystem::path&) { return std::nullopt; };
     return load_input(InputFile(bytes), name, without_disk).model;
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
 }
 
 }  // namespace tessera

@@ -191,12 +191,14 @@ std::vector<std::byte> encode_png(ConstImageView image) try {
     throw out_of_memory();
 }
 
-void save_png(ConstImageView image, const std::filesystem::path& file) {
+void save_png(ConstImageView image, const std::filesystem::path& file) try {
     if (names_another_format(file)) {
         throw Error(ErrorKind::output,
                     file.string() + ": cannot write a PNG under the extension " + file.extension().string());
     }
     write_file(file, naming(file.string(), [&] { return encode_png(image); }));
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
 }
 
 }  // namespace tessera

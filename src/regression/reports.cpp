@@ -5,6 +5,7 @@
 #include <tessera/regression/folder_test.hpp>
 
 #include "io/scene/json_text.hpp"
+#include "out_of_memory.hpp"
 
 namespace tessera {
 namespace {
@@ -112,7 +113,7 @@ std::string FolderResults::describe() const {
     return skipped_count(*this) == 0 ? text : text + ", " + std::to_string(skipped_count(*this)) + " skipped";
 }
 
-std::string junit_report(const FolderResults& results) {
+std::string junit_report(const FolderResults& results) try {
     std::string xml =
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n<testsuite name=\"tessera\"" +
         attribute("tests", std::to_string(results.tests.size() + results.not_run.size())) +
@@ -121,9 +122,11 @@ std::string junit_report(const FolderResults& results) {
         attribute("errors", std::to_string(results.count(TestOutcome::error))) + ">\n";
     for (const TestResult* test : all_results(results)) xml += junit_case(*test);
     return xml + "</testsuite>\n</testsuites>\n";
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
 }
 
-std::string html_report(const FolderResults& results) {
+std::string html_report(const FolderResults& results) try {
     std::string page = std::string(page_head) + "<p>" + results.describe() + "</p>\n";
     for (const TestOutcome outcome : worst_first) {
         for (const TestResult* result : all_results(results)) {
@@ -146,6 +149,8 @@ std::string html_report(const FolderResults& results) {
         page += "</ul></section>\n";
     }
     return page + "</html>\n";
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
 }
 
 }  // namespace tessera

@@ -6,6 +6,8 @@
 #include <tessera/scene/ids.hpp>
 #include <tessera/scene/pose.hpp>
 
+#include "out_of_memory.hpp"
+
 namespace tessera {
 namespace {
 
@@ -45,7 +47,7 @@ std::vector<std::pair<std::string_view, std::uint64_t>> SceneCounts::by_name() c
             {"points", points},   {"vertices", vertices},   {"materials", materials}};
 }
 
-SceneCounts count_scene(const Scene& scene) {
+SceneCounts count_scene(const Scene& scene) try {
     SceneCounts total;
     std::map<std::pair<const Model*, std::vector<std::uint32_t>>, SceneCounts> by_model;
     for (const Object& object : scene.objects) {
@@ -66,6 +68,8 @@ SceneCounts count_scene(const Scene& scene) {
         total.vertices += copies * model.vertices;
     }
     return total;
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
 }
 
 }  // namespace tessera

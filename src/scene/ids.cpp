@@ -5,6 +5,8 @@
 #include <tessera/error.hpp>
 #include <tessera/scene/ids.hpp>
 
+#include "out_of_memory.hpp"
+
 namespace tessera {
 
 std::optional<std::uint32_t> node_id(const Object& object, std::size_t node) {
@@ -35,7 +37,7 @@ std::vector<bool> hidden_flags(const Object& object) {
     return hidden;
 }
 
-std::vector<IdEntry> id_table(const Scene& scene) {
+std::vector<IdEntry> id_table(const Scene& scene) try {
     std::vector<IdEntry> table;
     std::uint32_t first_id = 1;
     for (std::size_t index = 0; index < scene.objects.size(); ++index) {
@@ -62,6 +64,8 @@ std::vector<IdEntry> id_table(const Scene& scene) {
         first_id += std::uint32_t(instance_count(object));
     }
     return table;
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
 }
 
 }  // namespace tessera

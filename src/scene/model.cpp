@@ -4,6 +4,8 @@
 #include <tessera/error.hpp>
 #include <tessera/scene/model.hpp>
 
+#include "out_of_memory.hpp"
+
 namespace tessera {
 namespace {
 
@@ -28,12 +30,14 @@ std::size_t find_by_name(const Model& model, const std::vector<Item>& items, std
 
 }  // namespace
 
-std::shared_ptr<Model> make_model(Mesh mesh, Material material) {
+std::shared_ptr<Model> make_model(Mesh mesh, Material material) try {
     auto model = std::make_shared<Model>();
     model->parts.push_back({std::move(mesh), 0});
     model->materials.push_back(std::move(material));
     model->nodes.emplace_back().parts = {0};
     return model;
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
 }
 
 std::size_t find_clip(const Model& model, std::string_view name) {

@@ -4,6 +4,8 @@
 
 #include <tessera/scene/picking.hpp>
 
+#include "out_of_memory.hpp"
+
 namespace tessera {
 namespace {
 
@@ -37,7 +39,7 @@ Ray ray_through(const View& view, glm::ivec2 size, glm::vec2 point) {
     return ray.transformed(glm::inverse(glm::dmat4(view.world_to_view)));
 }
 
-std::optional<Pick> RayPicker::pick(Ray ray) {
+std::optional<Pick> RayPicker::pick(Ray ray) try {
     std::optional<Pick> nearest;
     for (const StagedBatch& batch : stage_->batches()) {
         for (const Placement& placement : batch.placements) {
@@ -51,6 +53,8 @@ std::optional<Pick> RayPicker::pick(Ray ray) {
         }
     }
     return nearest;
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
 }
 
 }  // namespace tessera

@@ -12,6 +12,7 @@
 
 #include "geometry/unshared.hpp"
 #include "loops.hpp"
+#include "out_of_memory.hpp"
 #include "scene/deformation.hpp"
 #include "scene/far_away.hpp"
 #include "stack_memory.hpp"
@@ -321,7 +322,7 @@ private:
 };
 
 void fill_pose(const Model& model, std::optional<std::size_t> clip, float time, const NodePoses& nodes,
-               bool recentres, Sections sections, Pose& pose) {
+               bool recentres, Sections sections, Pose& pose) try {
     pose.parts.clear();
     pose.lights.clear();
     pose.cameras.clear();
@@ -339,6 +340,8 @@ void fill_pose(const Model& model, std::optional<std::size_t> clip, float time, 
         if (node.camera) pose.cameras.push_back(placed_camera(*node.camera, pose.nodes[index]));
     }
     poser.deform_parts();
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
 }
 
 }  // namespace

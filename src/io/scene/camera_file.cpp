@@ -3,6 +3,7 @@
 
 #include "io/scene/json_file.hpp"
 #include "io/scene/scene_keys.hpp"
+#include "out_of_memory.hpp"
 
 namespace tessera {
 
@@ -12,7 +13,7 @@ std::vector<Camera> load_cameras(const std::filesystem::path& file) {
 }
 
 std::vector<Camera> load_cameras(const std::filesystem::path& file,
-                                 std::vector<std::optional<glm::ivec2>>& sizes) {
+                                 std::vector<std::optional<glm::ivec2>>& sizes) try {
     sizes.clear();
     using scene_format::JsonValue;
     std::vector<Camera> cameras;
@@ -30,9 +31,11 @@ std::vector<Camera> load_cameras(const std::filesystem::path& file,
         for (std::size_t i = 0; i < root.list_size(); ++i) add(root.element(i));
     });
     return cameras;
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
 }
 
-std::string describe_camera(const Camera& camera, int width, int height) {
+std::string describe_camera(const Camera& camera, int width, int height) try {
     using scene_format::json_member;
     const scene_format::Destination nowhere;
     scene_format::Members members = {
@@ -42,6 +45,8 @@ std::string describe_camera(const Camera& camera, int width, int height) {
     };
     std::ranges::move(scene_format::write_poses(camera), std::back_inserter(members));
     return scene_format::json_object(members) + '\n';
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
 }
 
 }  // namespace tessera

@@ -72,12 +72,14 @@ bool is_scene_file(const std::filesystem::path& file) {
     return is_keyword(file.extension().string(), ".json");
 }
 
-Scene load_scene(const std::filesystem::path& file, const LoadOptions& options) {
+Scene load_scene(const std::filesystem::path& file, const LoadOptions& options) try {
     if (file == "-" && options.standard_input)
         return bare_scene(load_input(InputFile(options.standard_input()), "standard input", options));
     if (!is_scene_file(file)) return bare_scene(load_file(file, options));
     const std::vector<std::byte> bytes = scene_format::read_json_bytes(file, options);
     return naming(file.string(), [&] { return parse_scene(as_text(bytes), file.parent_path(), options); });
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
 }
 
 Scene parse_scene(std::string_view text, const std::filesystem::path& folder, const LoadOptions& options) {
@@ -113,12 +115,15 @@ void set_scene_keys(Scene& scene, std::span<const SceneSetting> settings, const 
     throw out_of_memory();
 }
 
-void set_scene_key(Scene& scene, std::string_view key, std::string_view value, const LoadOptions& options) {
+void set_scene_key(Scene& scene, std::string_view key, std::string_view value,
+                   const LoadOptions& options) try {
     const SceneSetting setting{.key = std::string(key), .value = std::string(value)};
     set_scene_keys(scene, {&setting, 1}, options);
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
 }
 
-void save_scene(const Scene& scene, const std::filesystem::path& file) {
+void save_scene(const Scene& scene, const std::filesystem::path& file) try {
     std::string text;
     try {
         text = write(scene, scene_format::Destination{std::filesystem::absolute(file).parent_path()});
@@ -126,6 +131,8 @@ void save_scene(const Scene& scene, const std::filesystem::path& file) {
         throw Error(ErrorKind::output, file.string() + ": cannot save the scene: " + error.what());
     }
     scene_format::write_json_file(file, std::move(text));
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
 }
 
 }  // namespace tessera

@@ -5,6 +5,7 @@
 #include <tessera/scene/stage.hpp>
 #include <tessera/simd/cpu.hpp>
 
+#include "out_of_memory.hpp"
 #include "render/frame_renderer.hpp"
 #include "render/picking_pass.hpp"
 #include "simd/built_sets.hpp"
@@ -46,7 +47,8 @@ private:
     std::unique_ptr<detail::FrameRenderer> current_;
 };
 
-Renderer::Renderer(int threads) : backend_(std::make_unique<Backend>(threads)) {}
+Renderer::Renderer(int threads)
+    : backend_(reporting_memory([&] { return std::make_unique<Backend>(threads); })) {}
 Renderer::Renderer(Renderer&&) noexcept = default;
 Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 Renderer::~Renderer() = default;
@@ -82,10 +84,12 @@ std::span<const DrawnShadowMap> Renderer::shadow_maps() const { return backend_-
 
 Image render(const Scene& scene) { return Renderer().render(scene); }
 
-std::optional<Pick> pick_pixel(const Stage& stage, const View& view, glm::ivec2 size, glm::ivec2 pixel) {
+std::optional<Pick> pick_pixel(const Stage& stage, const View& view, glm::ivec2 size, glm::ivec2 pixel) try {
     return with_instruction_set(detail::set_to_draw(stage), [&]<InstructionSet Set>() {
         return detail::run_picking_pass<Set>(stage, view, size, pixel);
     });
+} catch (const std::bad_alloc&) {
+    throw out_of_memory();
 }
 
 }  // namespace tessera
