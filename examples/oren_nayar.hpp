@@ -1,16 +1,14 @@
-// Oren and Nayar's rough matte surface (1994), such as clay: it looks flatter than Lambert's, and brighter
-// towards the light.
+// Oren and Nayar's rough matte surface (1994), such as clay, which looks flatter than Lambert's.
 #pragma once
 
-#include <tessera/shaders/lighting.hpp>
+#include <tessera/tessera.hpp>
 
 namespace example {
 using namespace tessera;
 
 struct OrenNayar {
     static constexpr auto name = "oren-nayar";
-    /// The spread of the surface's slopes, in radians.
-    float sigma = 0.5f;
+    float sigma = 0.5f;  ///< The spread of the surface's slopes, in radians.
 
     static constexpr auto fields() {
         return std::tuple(field("sigma", &OrenNayar::sigma, rule::zero_to_one));

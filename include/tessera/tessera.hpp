@@ -29,3 +29,10 @@
 #include <tessera/shaders/models/pbr.hpp>
 #include <tessera/shaders/models/toon.hpp>
 #include <tessera/simd/cpu.hpp>
+
+// A file added with tessera_add_shaders() can also give objects a shading model or a shader of its own.
+#ifdef TESSERA_LANES
+#include <tessera/pipeline/pipeline.hpp>
+#include <tessera/render/object_shader.hpp>
+#include <tessera/shaders/lighting.hpp>
+#endif

@@ -1,10 +1,8 @@
-// All that a file with shaders or shading models needs. Add it to its target with tessera_add_shaders().
+// All that a file with shaders and passes needs. Add it to its target with tessera_add_shaders().
 #pragma once
 
 #include <tessera/image/cube_sampling.hpp>
 #include <tessera/pipeline/depth_conversion.hpp>
 #include <tessera/pipeline/parallel.hpp>
 #include <tessera/pipeline/pass_runner.hpp>
-#include <tessera/render/object_shader.hpp>
-#include <tessera/shaders/lighting.hpp>
 #include <tessera/simd/portable_math.hpp>
