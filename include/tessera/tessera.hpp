@@ -1,5 +1,4 @@
 // All that a program needs to load or build scenes, draw them, and save the pictures. Link Tessera::tessera.
-// Code that writes shaders includes <tessera/pipeline/pass_runner.hpp>.
 #pragma once
 
 #include <tessera/batch/batch.hpp>
