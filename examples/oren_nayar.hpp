@@ -19,7 +19,7 @@ struct OrenNayar {
         const float a = 1 - 0.5f * variance / (variance + 0.33f);
         const float b = 0.45f * variance / (variance + 0.09f);
         const Vec3 to_eye = surface.to_eye();
-        const Float n_dot_v = saturate(dot(surface.normal, to_eye));
+        const Float n_dot_v = dot(surface.normal, to_eye);
         const Vec3 direct = sum_over_lights(surface, lighting, [&](const LightSample& light) {
             const Float alignment = max(dot(light.direction, to_eye) - light.n_dot_l * n_dot_v, 0);
             return light.n_dot_l * (a + b * alignment / max(light.n_dot_l, n_dot_v));

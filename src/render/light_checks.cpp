@@ -26,6 +26,7 @@ void require_of_light(bool holds, std::size_t index, const char* what) {
 }
 
 void check_numbers(const Light& light, std::size_t index) try {
+    if (light.shadow) check_fields(*light.shadow, "its shadow");
     check_fields(light);
     std::visit([](const auto& law) { check_fields(law, "its falloff"); }, light.falloff);
     std::visit([](const auto& law) { check_fields(law, "its cone"); }, light.cone);
