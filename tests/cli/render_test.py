@@ -70,7 +70,7 @@ class RenderTest(ProgramTest):
 
     def test_each_effect_has_a_switch(self) -> None:
         floor = {"model": "quad.obj", "rotate": [-90, 0, 0], "translate": [0, -1, 0],
-                 "material": {"albedo_map": "tiles.png", "uv_transform": {"scale": 6}}}
+                 "material": {"albedo_map": "tiles.png", "uv_transform": {"scale": 12}}}
         write("scene.json", {"shading": "pbr", "objects": [{"model": "quad.obj"}, floor]})
         switches = ["", "--ssao", "--ssao-full", "--baked-ao", "--sky", "--environment=tiles.png", "--environment=tiles.png --no-sky",
                     "--environment=none", "--exposure=-1", "--tone-mapping=aces", "--anisotropic-filtering=16"]
