@@ -21,13 +21,18 @@ void Lighting::add(const Light& light) {
 [[gnu::flatten, gnu::noinline]] std::span<const Arrivals::Arrival> Arrivals::next() {
     const Surface& surface = surface_;
     Arrival* faced = found_.data();
+    // Copies can stay in registers, where the compiler must assume that each store changes the originals.
+    const Vec3 position = surface.position;
+    const Vec3 normal = surface.normal;
+    const PreparedLight* const lights = lights_;
     while (!nearby_.empty() && faced != found_.data() + found_.size()) {
-        const PreparedLight& light = lights_[nearby_.take()];
-        const Vec3 offset = light.offset_from(surface.position);
-        const Float facing = dot(surface.normal, offset);
+        const PreparedLight& light = lights[nearby_.take()];
+        const Vec3 offset = light.offset_from(position);
+        const Float facing = dot(normal, offset);
         if (none(facing > 0)) continue;
+        const Float distance = light.distance_of(offset);
         faced->facing = facing;
-        faced->distance = light.distance_of(offset);
+        faced->distance = distance;
         (faced++)->light = &light;
     }
 

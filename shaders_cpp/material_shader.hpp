@@ -99,6 +99,8 @@ struct SurfaceShader {
         const Varyings& in = *fragment;
         Surface surface;
         aim(surface, in);
+        AddressCache addresses;
+        if constexpr (interpolates(varying_uv)) surface.addresses = &addresses;
         surface.eye = &fragment.eye();
         if constexpr (interpolates(varying_position_derivatives)) {
             surface.position = in.position.value;
@@ -115,9 +117,8 @@ struct SurfaceShader {
         Vec4 color;
         if ((interpolates(varying_tangent) || interpolates(varying_position_derivatives)) && normal_map) {
             const TangentFrame frame = surface.frame_about(in.normal, normal_map);
-            const std::array<Vec4, 2> texels = surface.read_both(material->albedo_map, normal_map);
-            color = base_factor(in, surface) * texels[0];
-            surface.normal = surface.bent_normal(frame, texels[1], material->normal_scale);
+            color = base_color(in, surface);
+            surface.normal = surface.bent_normal(frame, surface.read(normal_map), material->normal_scale);
         } else {
             color = base_color(in, surface);
             surface.normal = surface.vertex_normal;

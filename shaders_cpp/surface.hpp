@@ -52,6 +52,8 @@ struct MapReader {
     const Material* material = nullptr;
     /// The mesh's two sets; null if the shader does not carry one.
     std::array<const Dual<Vec2>*, 2> uvs{};
+    /// Optional. It lets maps that are read at the first set share their addresses.
+    AddressCache* addresses = nullptr;
 
     /// The coordinates at which a map is read.
     [[gnu::noinline]] [[nodiscard]] Dual<Vec2> coordinates_of(const TextureMap& map) const {
@@ -67,21 +69,21 @@ struct MapReader {
     /// White if the map has no texture.
     [[nodiscard]] TESSERA_INLINE Vec4 read(const TextureMap& map) const {
         if (!map) return Vec4(1);
-        if (uses_plain_uvs(map)) return sample(*map.texture, *uvs[0], map.sampler);
-        return sample(*map.texture, coordinates_of(map), map.sampler);
-    }
-    /// The same for two maps, which is quicker if they are read at the same coordinates, in the same way.
-    [[nodiscard]] TESSERA_INLINE std::array<Vec4, 2> read_both(const TextureMap& a,
-                                                               const TextureMap& b) const {
-        if (a && b && uses_plain_uvs(a) && uses_plain_uvs(b) && a.sampler == b.sampler)
-            return sample_both(*a.texture, *b.texture, *uvs[0], a.sampler);
-        return {read(a), read(b)};
+        if (addresses != nullptr && uses_plain_uvs(map)) [[likely]]
+            return sample(*map.texture, *uvs[0], map.sampler, *addresses);
+        return read_uncached(map);
     }
     /// Few materials have this map, so its lookup stays out of every shader's loop.
     [[gnu::noinline]] [[nodiscard]] Float mapped_opacity() const { return read(material->opacity_map).w; }
     /// The factor times the map's colour.
     [[nodiscard]] TESSERA_INLINE Vec3 read(const TextureMap& map, const glm::vec3& factor) const {
         return map ? read(map).rgb() * factor : Vec3(factor);
+    }
+
+private:
+    [[gnu::noinline]] [[nodiscard]] Vec4 read_uncached(const TextureMap& map) const {
+        if (uses_plain_uvs(map)) return sample(*map.texture, *uvs[0], map.sampler);
+        return sample(*map.texture, coordinates_of(map), map.sampler);
     }
 };
 

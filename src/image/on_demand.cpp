@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <string_view>
 #include <utility>
 
 #include <tbb/task_arena.h>
@@ -162,35 +163,43 @@ std::unique_ptr<const LoadedTexels> OnDemandTexels::read_source(int first_whole_
         if (wanted_[block]) singles.push_back(block);
     }
     Texture texture(source_.width, source_.height, source_.format, levels_);
-    const int singles_start = texture.allocate(first_whole_level, int(singles.size()), block_size);
+    constexpr int single_size = block_size + 1;
+    const int singles_start = texture.allocate(first_whole_level, int(singles.size()), single_size);
     const int pitch = texture.pitch();
-    const auto start_of = [&](int block, int columns) {
-        return (block / columns * pitch + block % columns) * block_size;
+    const auto start_of = [&](int block, int columns, int size) {
+        return (block / columns * pitch + block % columns) * size;
     };
 
     std::vector<std::int32_t> starts(wanted_.size(), -1);
     for (int i = 0; i < std::ssize(singles); ++i)
-        starts[singles[i]] = singles_start + start_of(i, pitch / block_size);
+        starts[singles[i]] = singles_start + start_of(i, pitch / single_size, single_size);
     for (int level = first_whole_level; level < levels_; ++level) {
         for (int block = first_blocks_[level]; block < first_blocks_[level + 1]; ++block) {
-            starts[block] = texture.level_starts()[level] +
-                            start_of(block - first_blocks_[level], blocks_along(source_.width, level));
+            starts[block] =
+                texture.level_starts()[level] +
+                start_of(block - first_blocks_[level], blocks_along(source_.width, level), block_size);
         }
     }
 
     const std::ptrdiff_t texel_bytes = bytes_per_pixel(texture.format());
-    texture.fill_levels(source_, first_whole_level, [&](int level, int y, const std::byte* row) {
+    const auto copy_to_blocks = [&](int level, int block_row, int y, const std::byte* row) {
         const int width = level_size(source_.width, level);
         const std::int32_t* start =
-            &starts[first_blocks_[level] + y / block_size * blocks_along(source_.width, level)];
+            &starts[first_blocks_[level] + block_row * blocks_along(source_.width, level)];
         for (int x = 0; x < width; x += block_size, ++start) {
             if (*start < 0) continue;
-            std::memcpy(texture.texels_.get() + (*start + y % block_size * pitch) * texel_bytes,
-                        row + x * texel_bytes, std::min(block_size, width - x) * texel_bytes);
+            std::memcpy(texture.texels_.get() + (*start + (y - block_row * block_size) * pitch) * texel_bytes,
+                        row + x * texel_bytes, std::min(single_size, width - x) * texel_bytes);
         }
+    };
+    texture.fill_levels(source_, first_whole_level, [&](int level, int y, const std::byte* row) {
+        copy_to_blocks(level, y / block_size, y, row);
+        if (y > 0 && y % block_size == 0) copy_to_blocks(level, y / block_size - 1, y, row);
     });
+    const std::size_t layout = std::hash<std::string_view>()(
+        {reinterpret_cast<const char*>(starts.data()), std::span(starts).size_bytes()});
     return std::make_unique<const LoadedTexels>(
-        LoadedTexels{std::move(texture), first_whole_level, std::move(starts)});
+        LoadedTexels{std::move(texture), first_whole_level, std::move(starts), layout | 1});
 }
 
 TextureMisses::Scope::Scope(TextureMisses* misses)

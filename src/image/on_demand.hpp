@@ -19,8 +19,13 @@ struct LoadedTexels {
     /// Of the finer ones it has single blocks, below those.
     Texture texture;
     int first_whole_level = 0;
-    /// For each block of each level, the index of its top-left texel, or -1 if it was not kept.
+    /// For each block of each level, the index of its top-left texel, or -1 if it was not kept. A single
+    /// block is kept with the next column and row, so that any 2 x 2 texels that start in it lie
+    /// together.
     std::vector<std::int32_t> block_starts;
+    /// A hash of block_starts, never 0. A material's maps mostly keep the same blocks, and can share
+    /// addresses.
+    std::size_t block_layout = 0;
 };
 
 class OnDemandTexels {

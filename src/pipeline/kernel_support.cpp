@@ -17,6 +17,10 @@ void store_rows(const Vec3& values, TableRow* rows, int column) {
 
 Vec4 gather_floats(const void* array, Int first_word) noexcept { return gather_vec4(array, first_word); }
 
+Vec3 gather_positions(const Mesh& mesh, const std::int32_t* indices) noexcept {
+    return gather_floats(mesh.positions().data(), Int::load(indices) * 3).xyz();
+}
+
 Affine gather_transforms(const InstanceList& instances, Int index) noexcept {
     if (const int first = index[0]; all(index == first)) return Affine::from(instances.transform(first));
     const Int word = index * int(instances.stride / 4);

@@ -109,6 +109,30 @@ TEST_CASE("two textures on demand are sampled together whatever each has loaded"
         CHECK((drawn_with(Texture::on_demand(color.source()), beside(*second)) == expected));
 }
 
+TEST_CASE("textures share addresses only where they keep the same blocks") {
+    const CountedImage color({640, 512}, PixelFormat::srgb8);
+    const CountedImage data({640, 512}, PixelFormat::rgba8);
+    // The patch crosses the borders between blocks, in levels 0 and 1.
+    const auto patch = [](const Pixel& in) { return in.screen_uv() * 0.05f + Vec2(0.38f, 0.48f); };
+    const Texture whole_color(color.image);
+    const Texture whole_data(data.image);
+    const Image expected = drawn_with(whole_color, [&](const Texture& first, const Pixel& in) {
+        return sample(first, patch(in)) + sample(whole_data, patch(in)) * 3;
+    });
+
+    const Texture lazy_color = Texture::on_demand(color.source());
+    const Texture lazy_data = Texture::on_demand(data.source());
+    const bool keeps_other_blocks = GENERATE(false, true);
+    if (keeps_other_blocks) drawn_with(lazy_data, around_the_corner({}));
+    const Lookups shared = [&](const Texture& first, const Pixel& in) {
+        const Dual<Vec2> uv = patch(in);
+        AddressCache cache;
+        const Vec4 from_first = sample(first, uv, {}, cache);
+        return from_first + sample(lazy_data, uv, {}, cache) * 3;
+    };
+    CHECK((drawn_with(lazy_color, shared) == expected));
+}
+
 TEST_CASE("a pass that adds to its target is drawn only once, and still right") {
     const CountedImage noise({640, 512}, PixelFormat::srgb8);
     const Lookups lookups = [](const Texture& texture, const Pixel& in) {

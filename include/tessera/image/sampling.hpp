@@ -2,6 +2,7 @@
 // Any coordinate is safe, NaN included. All but fetch_integer throw Error for an r32u texture.
 #pragma once
 
+#include <tessera/image/address_cache.hpp>
 #include <tessera/image/sampler.hpp>
 #include <tessera/image/texture.hpp>
 #include <tessera/simd/lanes.hpp>
@@ -21,7 +22,10 @@ Vec4 sample(const Texture& /*texture*/, const Plain& /*uv*/, const Sampler& /*sa
     return {};
 }
 
-/// The same as two calls of sample. It is quicker for a colour texture and an rgba8 one of the same size.
+/// The same, but quicker if the cache's last lookup was at this very `uv`, in a texture of the same size.
+Vec4 sample(const Texture& texture, const Dual<Vec2>& uv, const Sampler& sampler, AddressCache& cache);
+
+/// The same as two calls of sample. It is quicker for textures of the same size.
 std::array<Vec4, 2> sample_both(const Texture& first, const Texture& second, const Dual<Vec2>& uv,
                                 const Sampler& sampler = {});
 

@@ -41,6 +41,10 @@ function(tessera_compile_for objects set)
     # The join edits machine code's symbols, which link-time optimisation would put off making.
     target_compile_options(${objects} PRIVATE ${flags} -fno-lto)
     set_target_properties(${objects} PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
+    # GCC would copy a struct of lanes 16 bytes at a time, and reading it back 32 at a time then stalls.
+    if(set STREQUAL "avx2" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
+        target_compile_options(${objects} PRIVATE -mmove-max=256 -mstore-max=256)
+    endif()
     # One entry for each file is enough for editors and linters.
     get_target_property(sets Tessera::tessera TESSERA_INSTRUCTION_SETS)
     list(GET sets -1 best)

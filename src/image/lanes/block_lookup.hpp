@@ -32,7 +32,9 @@ public:
 
     [[nodiscard]] bool found_all() const { return loaded_ != nullptr && !has_missed_; }
 
-    Int index_of(Int level, Int x, Int y) {
+    [[nodiscard]] int pitch() const { return loaded_ != nullptr ? loaded_->texture.pitch() : 0; }
+
+    TESSERA_INLINE Int index_of(Int level, Int x, Int y) {
         constexpr int shift = OnDemandTexels::block_shift;
         constexpr int within = OnDemandTexels::block_size - 1;
         OnDemandTexels& texels = *texture_.on_demand_texels();
@@ -40,44 +42,33 @@ public:
         const Int block = simd::look_up<Texture::max_levels>(texels.first_blocks().data(), level) +
                           (y >> shift) * columns + (x >> shift);
         const Int start = loaded_ != nullptr ? simd::gather1(loaded_->block_starts.data(), block) : Int(-1);
-        // The texels of a square mostly share a block.
-        std::uint32_t lanes = ((start < 0) & (block != previous_block_)).bits();
-        previous_block_ = block;
-        has_missed_ |= lanes != 0;
-        for (const auto blocks = block.lanes(); lanes != 0; lanes &= lanes - 1)
-            texels.want_block(blocks[std::countr_zero(lanes)]);
-        return start + (y & within) * (loaded_ != nullptr ? loaded_->texture.pitch() : 0) + (x & within);
-    }
-
-    /// As Squares::find, with each texel found on its own.
-    void find(Squares& squares, const Lookup& at, Int level, const Sampler& sampler) {
-        const Tap x(at.uv.x, texture_.width(), level, at.nearest_lanes());
-        const Tap y(at.uv.y, texture_.height(), level, at.nearest_lanes());
-        squares.across = x.weight;
-        squares.down = y.weight;
-        squares.at_edge = ~std::uint32_t{0};
-        for (int corner = 0; corner < 4; ++corner) {
-            squares.corners[corner].set(index_of(level, x.wrapped_texel(corner % 2, sampler.wrap_u),
-                                                 y.wrapped_texel(corner / 2, sampler.wrap_v)));
-        }
+        if (const std::uint32_t missing = (start < 0).bits(); missing != 0) [[unlikely]]
+            want_blocks(block.lanes(), missing);
+        return start + (y & within) * pitch() + (x & within);
     }
 
 private:
+    [[gnu::noinline]] void want_blocks(const std::array<std::int32_t, lane_count>& blocks,
+                                       std::uint32_t lanes) {
+        has_missed_ = true;
+        for (; lanes != 0; lanes &= lanes - 1)
+            texture_.on_demand_texels()->want_block(blocks[std::countr_zero(lanes)]);
+    }
+
     const Texture& texture_;
     const LoadedTexels* loaded_;
-    Int previous_block_ = -1;
     bool has_missed_ = false;
 };
 
-/// Calls `find` with a BlockLookup until it has found every texel, and returns the texture that its indices
+/// Calls `find` with a BlockLookup until it has found every texel, and returns the texels that its indices
 /// are in. Null if loading is put off, and the caller is to give missing_texel().
 template <class Find>
-const Texture* find_in_blocks(const Texture& texture, const Find& find) {
+const LoadedTexels* find_in_blocks(const Texture& texture, const Find& find) {
     const LoadedTexels* loaded = texture.on_demand_texels()->latest();
     do {
         BlockLookup lookup(texture, loaded);
         find(lookup);
-        if (lookup.found_all()) return &loaded->texture;
+        if (lookup.found_all()) return loaded;
         loaded = texture.on_demand_texels()->report_miss();
     } while (loaded != nullptr);
     return nullptr;

@@ -12,57 +12,56 @@ using texels::Lookup;
 using texels::Tap;
 using texels::with_whole_levels;
 
+TESSERA_INLINE bool stays_cached(const Texture& texture) {
+    return texture.width() * texture.height() <= 256 * 256;
+}
+
 /// Pixels are shaded in rows of 4 x 4 blocks, so the texels 4 pixels down will be wanted soon.
 /// Asking for those on each block's diagonal now saves a wait for main memory in nearly every packet.
-/// `others` have the same layout.
-template <class... Others>
-TESSERA_INLINE void prefetch_below(const Dual<Vec2>& uv, Float lod, const Texture& texture,
-                                   const Others&... others) {
-    constexpr int texels_that_stay_cached = 256 * 256;
-    if (texture.width() * texture.height() <= texels_that_stay_cached) return;
-    const Vec2 below = max(fract(fma(uv.dy, 4, uv.value)), 0);
-    const Int x = to_int_unchecked(below.x * float(texture.width() - 1));
-    const Int y = to_int_unchecked(below.y * float(texture.height() - 1));
-    const auto two_rows = [](const Texture& from, int index) __attribute__((always_inline)) {
-        const std::ptrdiff_t texel_bytes = bytes_per_pixel(from.format());
-        __builtin_prefetch(from.texels() + index * texel_bytes);
-        __builtin_prefetch(from.texels() + (index + from.pitch()) * texel_bytes);
-    };
-    const auto prefetch = [&](Float exact_level, int lane_step) __attribute__((always_inline)) {
-        const Int level = to_int_unchecked(min(exact_level, texture.levels() - 1));
-        const Int start = simd::look_up<Texture::max_levels>(texture.level_starts().data(), level);
-        const auto indices = (start + (y >> level) * texture.pitch() + (x >> level)).lanes();
+template <class Source>
+TESSERA_INLINE void prefetch_below(const Source& source, const texels::TwoLevels& levels) {
+    const auto on_diagonals = [&](const simd::Indices<lane_count>& indices, int step)
+        __attribute__((always_inline)) {
+#pragma GCC unroll 2
         for (int block = 0; block < lane_count; block += 16) {
-            for (int lane = block; lane < block + 16; lane += lane_step) {
-                two_rows(texture, indices[lane]);
-                (two_rows(others, indices[lane]), ...);
-            }
+#pragma GCC unroll 4
+            for (int lane = block; lane < block + 16; lane += step) source.prefetch_square(indices[lane]);
         }
     };
-    prefetch(lod, 5);
-    // The next level of a large texture is itself too large to stay cached.
-    if (texture.width() * texture.height() > 4 * texels_that_stay_cached) prefetch(lod + 1, 15);
+    on_diagonals(levels.fine.below, 5);
+    if (levels.blending_lanes != 0) on_diagonals(levels.coarse.below, 15);
 }
 
-[[gnu::noinline]] Vec4 filtered_from_blocks(const Texture& texture, const Vec2& uv, const Float& lod,
-                                            const Sampler& sampler) {
+[[gnu::noinline, gnu::flatten]] void find_in_blocks(const Texture& texture, const Vec2& uv, const Float& lod,
+                                                    const Sampler& sampler, const Vec2* next_row,
+                                                    AddressCache& found) {
     const Lookup at(texture, uv, lod, sampler);
-    texels::TwoLevels levels;
-    const Texture* found = texels::find_in_blocks(texture, [&](texels::BlockLookup& blocks) {
-        levels.find(at,
-                    [&](texels::Squares& squares, Int level) { blocks.find(squares, at, level, sampler); });
+    const detail::LoadedTexels* loaded = texels::find_in_blocks(texture, [&](texels::BlockLookup& blocks) {
+        find_levels(found.levels, blocks, at, sampler, next_row);
     });
-    if (found == nullptr) return texels::missing_texel();
-    return texels::with_source(*found, [&](auto source) { return blend_levels(source, levels); });
+    if (loaded == nullptr) return;
+    found.texture = &loaded->texture;
+    found.block_layout = loaded->block_layout;
 }
 
-TESSERA_INLINE Vec4 filtered(const Texture& texture, const Vec2& uv, const Float& lod,
-                             const Sampler& sampler) {
-    const Texture* whole = with_whole_levels(texture, lod, sampler);
-    if (whole == nullptr) [[unlikely]]
-        return filtered_from_blocks(texture, uv, lod, sampler);
-    return texels::with_source(*whole,
-                               [&](auto source) { return trilinear(source, *whole, uv, lod, sampler); });
+/// Sets the cache's addresses, and the texture that they are in. That is null if texels have yet to be
+/// loaded.
+TESSERA_INLINE void find_texels(const Texture& texture, const Vec2& uv, const Float& lod,
+                                const Sampler& sampler, const Vec2* next_row, AddressCache& found) {
+    found.texture = with_whole_levels(texture, lod, sampler);
+    found.block_layout = 0;
+    if (found.texture == nullptr) return find_in_blocks(texture, uv, lod, sampler, next_row, found);
+    const texels::LevelLookup layout(*found.texture);
+    find_levels(found.levels, layout, Lookup(texture, uv, lod, sampler), sampler, next_row);
+}
+
+[[gnu::noinline, gnu::flatten]] Vec4 filtered(const Texture& texture, const Vec2& uv, const Float& lod,
+                                              const Sampler& sampler) {
+    AddressCache found;
+    find_texels(texture, uv, lod, sampler, nullptr, found);
+    if (found.texture == nullptr) return texels::missing_texel();
+    return texels::with_source(*found.texture,
+                               [&](auto source) { return blend_levels(source, found.levels); });
 }
 
 /// Each level fades to the border over its own last half texel, so the two are filtered apart.
@@ -143,46 +142,81 @@ TESSERA_INLINE Vec4 texels_at(const Texture& texture, Int index) {
 
 [[gnu::noinline]] Vec4 fetched_from_blocks(const Texture& texture, Int x, Int y, int level) {
     Int index = 0;
-    const Texture* found = texels::find_in_blocks(texture, [&](texels::BlockLookup& blocks) {
+    const detail::LoadedTexels* found = texels::find_in_blocks(texture, [&](texels::BlockLookup& blocks) {
         index = blocks.index_of(level, clamp(x, 0, level_size(texture.width(), level) - 1),
                                 clamp(y, 0, level_size(texture.height(), level) - 1));
     });
-    return found != nullptr ? texels_at(*found, index) : texels::missing_texel();
+    return found != nullptr ? texels_at(found->texture, index) : texels::missing_texel();
 }
 
-/// Of two textures of one size, null ones aside. Those that load on demand may start at different levels.
-TESSERA_INLINE bool have_one_layout(const Texture* a, const Texture* b) {
-    return a != nullptr && b != nullptr && a->pitch() == b->pitch() && a->level_starts() == b->level_starts();
+TESSERA_INLINE Float level_of_detail(const Texture& texture, const Dual<Vec2>& uv) {
+    const Vec2 footprint = squared_footprint(texture, uv);
+    return level_of_detail(max(footprint.x, footprint.y));
+}
+
+/// Anisotropic filtering and borders take several lookups for each colour, and so share none.
+[[gnu::noinline]] Vec4 sample_uncached(const Texture& texture, const Dual<Vec2>& uv, const Sampler& sampler) {
+    if (sampler.anisotropy <= 1) return sample_at(texture, uv.value, level_of_detail(texture, uv), sampler);
+    const Vec2 footprint = squared_footprint(texture, uv);
+    return anisotropic(texture, uv, footprint.x, footprint.y, sampler);
+}
+
+/// Null unless the texture's texels lie at the addresses in the cache. One that loads on demand may lack
+/// levels, and then has another layout.
+TESSERA_INLINE const Texture* at_cached_addresses(const Texture& texture, const Dual<Vec2>& uv,
+                                                  const Sampler& sampler, const AddressCache& cache) {
+    const Texture* last = cache.texture;
+    if (last == nullptr || cache.uv != &uv || last->width() != texture.width() ||
+        last->height() != texture.height() || last->levels() != texture.levels() || cache.sampler != sampler)
+        return nullptr;
+    if (cache.block_layout != 0) {
+        const detail::OnDemandTexels* texels = texture.on_demand_texels();
+        const detail::LoadedTexels* loaded = texels != nullptr ? texels->latest() : nullptr;
+        return loaded != nullptr && loaded->block_layout == cache.block_layout &&
+                       loaded->texture.pitch() == last->pitch()
+                   ? &loaded->texture
+                   : nullptr;
+    }
+    const Texture* whole = with_whole_levels(texture, cache.level_of_detail, sampler);
+    if (whole == nullptr || whole->pitch() != last->pitch()) return nullptr;
+    const auto starts = [](const Texture& of) {
+        return simd::IntN<Texture::max_levels>::load(of.level_starts().data());
+    };
+    return all(starts(*whole) == starts(*last)) ? whole : nullptr;
 }
 
 }  // namespace
 
+[[gnu::flatten, gnu::noinline]] Vec4 sample(const Texture& texture, const Dual<Vec2>& uv,
+                                            const Sampler& sampler, AddressCache& cache) {
+    const Texture* found = at_cached_addresses(texture, uv, sampler, cache);
+    if (found == nullptr) {
+        if (sampler.anisotropy > 1 || has_border(sampler)) [[unlikely]]
+            return sample_uncached(texture, uv, sampler);
+        cache.uv = &uv;
+        cache.sampler = sampler;
+        cache.level_of_detail = level_of_detail(texture, uv);
+        find_texels(texture, uv.value, cache.level_of_detail, sampler,
+                    stays_cached(texture) ? nullptr : &uv.dy, cache);
+        found = cache.texture;
+        if (found == nullptr) [[unlikely]]
+            return texels::missing_texel();
+    }
+    return texels::with_source(*found, [&](auto source) {
+        if (!stays_cached(texture)) prefetch_below(source, cache.levels);
+        return blend_levels(source, cache.levels);
+    });
+}
+
 Vec4 sample(const Texture& texture, const Dual<Vec2>& uv, const Sampler& sampler) {
-    const Vec2 footprint = squared_footprint(texture, uv);
-    if (sampler.anisotropy > 1) return anisotropic(texture, uv, footprint.x, footprint.y, sampler);
-    const Float lod = level_of_detail(max(footprint.x, footprint.y));
-    const Texture* whole = with_whole_levels(texture, lod, sampler);
-    if (whole != nullptr) prefetch_below(uv, lod, *whole);
-    return sample_at(whole != nullptr ? *whole : texture, uv.value, lod, sampler);
+    AddressCache cache;
+    return sample(texture, uv, sampler, cache);
 }
 
 std::array<Vec4, 2> sample_both(const Texture& first, const Texture& second, const Dual<Vec2>& uv,
                                 const Sampler& sampler) {
-    const bool share_addresses = first.format() == PixelFormat::rgba15 &&
-                                 second.format() == PixelFormat::rgba8 && first.width() == second.width() &&
-                                 first.height() == second.height() && first.levels() == second.levels();
-    if (!share_addresses || sampler.anisotropy > 1 || has_border(sampler))
-        return {sample(first, uv, sampler), sample(second, uv, sampler)};
-    const Vec2 footprint = squared_footprint(first, uv);
-    const Float lod = level_of_detail(max(footprint.x, footprint.y));
-    const Texture* color = with_whole_levels(first, lod, sampler);
-    const Texture* data = with_whole_levels(second, lod, sampler);
-    if ((color != &first || data != &second) && !have_one_layout(color, data))
-        return {sample(first, uv, sampler), sample(second, uv, sampler)};
-    prefetch_below(uv, lod, *color, *data);
-    const texels::ColorWithData both{texels::Source<texels::Rgba15>(*color),
-                                     texels::Source<texels::Rgba8>(*data)};
-    return trilinear(both, *color, uv.value, lod, sampler);
+    AddressCache cache;
+    return {sample(first, uv, sampler, cache), sample(second, uv, sampler, cache)};
 }
 
 Vec4 sample_level(const Texture& texture, const Vec2& uv, Float level, const Sampler& sampler) {

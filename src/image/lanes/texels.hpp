@@ -99,7 +99,6 @@ template <class Format>
 class Source {
 public:
     using Texel = typename Format::Texel;
-    using Color = Vec4;
 
     TESSERA_INLINE explicit Source(const Texture& texture)
         : texels_(reinterpret_cast<const Stored*>(texture.texels())), pitch_(texture.pitch()) {}
@@ -116,6 +115,11 @@ public:
         return blend(blend(Format::texel(left[0], 0), Format::texel(right[0], 1), across),
                      blend(Format::texel(left[1], 0), Format::texel(right[1], 1), across), down);
     }
+    /// Asks for the two rows of the square that starts at an index, which need not be valid.
+    TESSERA_INLINE void prefetch_square(std::uint32_t index) const {
+        __builtin_prefetch(texels_ + index);
+        __builtin_prefetch(texels_ + pitch_ + index);
+    }
     TESSERA_INLINE static void store(Vec4& color, int part, const Texel& texel) {
         set_part(color, part, Format::to_color(texel));
     }
@@ -126,35 +130,6 @@ private:
     const Stored* texels_;
     std::ptrdiff_t pitch_;
 };
-
-/// A colour texture with a data texture of the same layout,
-/// read as one so that they share every address and weight.
-struct ColorWithData {
-    struct Texel {
-        Fixed color, data;
-    };
-    using Color = std::array<Vec4, 2>;
-
-    Source<Rgba15> color;
-    Source<Rgba8> data;
-
-    [[nodiscard]] TESSERA_INLINE Texel load(const std::uint32_t* indices) const {
-        return {color.load(indices), data.load(indices)};
-    }
-    [[nodiscard]] TESSERA_INLINE Texel blend_square(const std::uint32_t* indices, PartInt across,
-                                                    PartInt down) const {
-        return {color.blend_square(indices, across, down), data.blend_square(indices, across, down)};
-    }
-    TESSERA_INLINE static void store(Color& both, int part, const Texel& texel) {
-        Source<Rgba15>::store(both[0], part, texel.color);
-        Source<Rgba8>::store(both[1], part, texel.data);
-    }
-};
-
-TESSERA_INLINE ColorWithData::Texel blend(const ColorWithData::Texel& a, const ColorWithData::Texel& b,
-                                          PartInt weight) {
-    return {blend(a.color, b.color, weight), blend(a.data, b.data, weight)};
-}
 
 /// Calls `read` with the Source that suits the texture.
 template <class Read>

@@ -1,6 +1,7 @@
 // Bilinear and trilinear filtering at a given level of detail, for any format in texels.hpp.
 #pragma once
 
+#include <tessera/image/address_cache.hpp>
 #include <tessera/image/sampler.hpp>
 
 #include "image/lanes/texels.hpp"
@@ -52,13 +53,16 @@ struct Tap {
 
 /// What a lookup reads, whatever the format: one level, and a share of the next.
 struct Lookup {
+    /// Of level 0.
+    glm::ivec2 size;
     Vec2 uv;
     Int level, next_weight;
     Mask nearest;
     bool has_nearest;
 
     TESSERA_INLINE Lookup(const Texture& texture, const Vec2& at, Float lod, const Sampler& sampler)
-        : uv(wrapped(at.x, sampler.wrap_u), wrapped(at.y, sampler.wrap_v)),
+        : size(texture.width(), texture.height()),
+          uv(wrapped(at.x, sampler.wrap_u), wrapped(at.y, sampler.wrap_v)),
           nearest(false),
           has_nearest(sampler.minify == Filter::nearest || sampler.magnify == Filter::nearest) {
         if (has_nearest) {
@@ -76,30 +80,58 @@ struct Lookup {
     [[nodiscard]] const Mask* nearest_lanes() const { return has_nearest ? &nearest : nullptr; }
 };
 
-/// Where each lane's 2 x 2 texels lie in one level.
-struct Squares {
-    /// The top-left texel. Where a square reaches over an edge, also the other three, row by row.
-    std::array<simd::Indices<lane_count>, 4> corners;
-    Int across, down;
-    /// A bit for each lane whose square does.
-    std::uint32_t at_edge;
+/// Finds texels in a texture that has whole levels.
+class LevelLookup {
+public:
+    TESSERA_INLINE explicit LevelLookup(const Texture& texture) : texture_(texture) {}
 
-    TESSERA_INLINE void find(const Texture& texture, const Lookup& at, Int level, const Sampler& sampler) {
-        const Tap x(at.uv.x, texture.width(), level, at.nearest_lanes());
-        const Tap y(at.uv.y, texture.height(), level, at.nearest_lanes());
-        const Int start = simd::look_up<Texture::max_levels>(texture.level_starts().data(), level);
-        across = x.weight;
-        down = y.weight;
-        at_edge = ((x.room() | y.room()) < 0).bits();
-        if (at_edge == 0) [[likely]]
-            return corners[0].set(start + y.texel * texture.pitch() + x.texel);
-        for (int row = 0; row < 2; ++row) {
-            const Int first = start + y.wrapped_texel(row, sampler.wrap_v) * texture.pitch();
-            corners[2 * row].set(first + x.wrapped_texel(0, sampler.wrap_u));
-            corners[2 * row + 1].set(first + x.wrapped_texel(1, sampler.wrap_u));
-        }
+    [[nodiscard]] TESSERA_INLINE int pitch() const { return texture_.pitch(); }
+    [[nodiscard]] TESSERA_INLINE Int index_of(Int level, Int x, Int y) const {
+        return simd::look_up<Texture::max_levels>(texture_.level_starts().data(), level) + y * pitch() + x;
     }
+
+private:
+    const Texture& texture_;
 };
+
+/// `layout` is a LevelLookup or a BlockLookup. Squares::below is left out unless `next_row` is given: the
+/// change in coordinates from one row of pixels to the next.
+template <class Layout>
+TESSERA_INLINE void find_squares(Squares& squares, Layout& layout, const Lookup& at, Int level,
+                                 const Sampler& sampler, const Vec2* next_row) {
+    const Tap x(at.uv.x, at.size.x, level, at.nearest_lanes());
+    const Tap y(at.uv.y, at.size.y, level, at.nearest_lanes());
+    squares.across = x.weight;
+    squares.down = y.weight;
+    squares.at_edge = ((x.room() | y.room()) < 0).bits();
+    Int top_left;
+    if (squares.at_edge == 0) [[likely]] {
+        top_left = layout.index_of(level, x.texel, y.texel);
+        squares.corners[0].set(top_left);
+    } else {
+        const std::array columns{x.wrapped_texel(0, sampler.wrap_u), x.wrapped_texel(1, sampler.wrap_u)};
+        const std::array rows{y.wrapped_texel(0, sampler.wrap_v), y.wrapped_texel(1, sampler.wrap_v)};
+        top_left = layout.index_of(level, columns[0], rows[0]);
+        squares.corners[0].set(top_left);
+        squares.corners[1].set(layout.index_of(level, columns[1], rows[0]));
+        squares.corners[2].set(layout.index_of(level, columns[0], rows[1]));
+        squares.corners[3].set(layout.index_of(level, columns[1], rows[1]));
+    }
+    if (next_row == nullptr) return;
+    const Vec2 step = *next_row * 4 * Vec2(to_float(x.size), to_float(y.size));
+    squares.below.set(top_left + to_int_unchecked(fma(round(step.y), layout.pitch(), step.x)));
+}
+
+template <class Layout>
+TESSERA_INLINE void find_levels(TwoLevels& levels, Layout& layout, const Lookup& at, const Sampler& sampler,
+                                const Vec2* next_row) {
+    const Mask blends = at.next_weight > 0;
+    levels.next_weight = at.next_weight;
+    levels.blending_lanes = blends.bits();
+    find_squares(levels.fine, layout, at, at.level, sampler, next_row);
+    if (levels.blending_lanes != 0)
+        find_squares(levels.coarse, layout, at, select(blends, at.level + 1, at.level), sampler, next_row);
+}
 
 /// Gives the same result as Source::blend_square, with each texel loaded on its own.
 template <class Source>
@@ -120,26 +152,10 @@ TESSERA_INLINE typename Source::Texel bilinear(const Source& source, const Squar
                                part_of(squares.down, part));
 }
 
-/// Where all the texels of a trilinear lookup lie.
-struct TwoLevels {
-    Squares fine, coarse;
-    Int next_weight;
-    /// A bit for each lane that takes a share of the coarse level.
-    std::uint32_t blending_lanes;
-
-    template <class Find>
-    TESSERA_INLINE void find(const Lookup& at, const Find& find_level) {
-        const Mask blends = at.next_weight > 0;
-        next_weight = at.next_weight;
-        blending_lanes = blends.bits();
-        find_level(fine, at.level);
-        if (blending_lanes != 0) find_level(coarse, select(blends, at.level + 1, at.level));
-    }
-};
-
+/// All addresses are found first, so that no load has to wait for its own.
 template <class Source>
-TESSERA_INLINE auto blend_levels(const Source& source, const TwoLevels& levels) {
-    typename Source::Color color;
+[[gnu::noinline, gnu::flatten]] Vec4 blend_levels(Source source, const TwoLevels& levels) {
+    Vec4 color;
 #pragma GCC unroll 1
     for (int part = 0; part < simd::part_count; ++part) {
         auto texel = bilinear(source, levels.fine, part);
@@ -148,16 +164,6 @@ TESSERA_INLINE auto blend_levels(const Source& source, const TwoLevels& levels) 
         Source::store(color, part, texel);
     }
     return color;
-}
-
-/// All addresses are found first, so that no load has to wait for its own.
-template <class Source>
-[[gnu::noinline, gnu::flatten]] auto trilinear(Source source, const Texture& texture, const Vec2& uv,
-                                               const Float& lod, const Sampler& sampler) {
-    const Lookup at(texture, uv, lod, sampler);
-    TwoLevels levels;
-    levels.find(at, [&](Squares& squares, Int level) { squares.find(texture, at, level, sampler); });
-    return blend_levels(source, levels);
 }
 
 }  // namespace tessera::inline TESSERA_ISA::texels

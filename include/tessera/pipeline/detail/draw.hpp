@@ -198,6 +198,8 @@ struct Annotation {
 
 // Kernels call these rather than inline them, which keeps a shader quick to compile.
 [[gnu::pure]] Vec4 gather_floats(const void* array, Int first_word) noexcept;
+/// It loads the indices itself, so that a kernel which has no other use for them never waits for them.
+[[gnu::pure]] Vec3 gather_positions(const Mesh& mesh, const std::int32_t* indices) noexcept;
 [[gnu::pure]] Affine gather_transforms(const InstanceList& instances, Int index) noexcept;
 std::array<Int, 3> gather_corners(const Mesh& mesh, Int primitive);
 /// The unit normal of the triangle with these corners, in the mesh's space.

@@ -49,14 +49,14 @@ struct Kernels {
         const Affine transform = Affine::from(draw.instances.transform(instance));
         for (int i = 0; i < meshlet.vertex_count; i += lane_count) {
             const std::size_t at = meshlet.first_vertex + i;
-            const Int index = Int::load(&meshlets.layout->vertices[at]);
+            const std::int32_t* indices = &meshlets.layout->vertices[at];
             const Vec3 position =
                 meshlets.positions[0] == nullptr
-                    ? gather_floats(draw.mesh->positions().data(), index * 3).xyz()
+                    ? gather_positions(*draw.mesh, indices)
                     : Vec3(Float::load(&meshlets.positions[0][at]), Float::load(&meshlets.positions[1][at]),
                            Float::load(&meshlets.positions[2][at]));
-            const Vertex in(Vertex::Purpose::position, draw, projection, transform, instance, index,
-                            position);
+            const Vertex in(Vertex::Purpose::position, draw, projection, transform, instance,
+                            Int::load(indices), position);
             Varyings unused;
             const Vec4 screen = projection.to_screen(shader_of(draw).vertex(in, unused));
             screen.x.store(&out.x[i]);
