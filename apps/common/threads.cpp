@@ -62,6 +62,7 @@ int with_threads(int threads, const std::function<int()>& body) {
         threads = int(std::clamp<std::size_t>(affordable, 1, threads));
 #ifdef M_ARENA_MAX
         // The GNU C library reserves 64 MiB for each heap, and by default gives each thread its own.
+        // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread has started yet
         ::mallopt(M_ARENA_MAX, int(std::min<std::size_t>(1 + (*limit >> 30), threads)));
 #endif
         grow_stack_now();

@@ -152,7 +152,7 @@ void OnDemandTexels::load(int first_whole_level) {
     if (!is_see_through_) is_see_through_ = loaded_.back()->texture.has_transparency();
     const LoadedTexels& loaded = *loaded_.back();
     const auto rows =
-        std::size_t(std::ranges::max(loaded.block_starts) / loaded.texture.pitch() + block_size);
+        std::size_t(std::ranges::max(loaded.block_starts) / loaded.texture.pitch()) + block_size;
     bytes_held_ += rows * loaded.texture.pitch() * bytes_per_pixel(loaded.texture.format());
     latest_.store(loaded_.back().get(), std::memory_order_release);
 }

@@ -6,6 +6,7 @@ namespace tessera {
 /// and so ends the process if it runs when memory has run out. The depth must be limited, since this
 /// recurses.
 template <class Json>
+// NOLINTNEXTLINE(bugprone-exception-escape): only iterating over a value that is not structured throws
 void release_json(Json& json) noexcept {
     if (!json.is_structured()) return;
     for (Json& child : json) release_json(child);

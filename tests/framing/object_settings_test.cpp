@@ -7,7 +7,7 @@ namespace {
 
 /// A cube on "arm", and another on "hand" 4 further along X. A clip lifts the hand.
 std::shared_ptr<Model> make_arm() {
-    const auto model = make_model(Mesh(make_box()));
+    auto model = make_model(Mesh(make_box()));
     model->nodes[0].name = "arm";
     model->nodes.push_back({.name = "hand", .parent = 0, .translation = {4, 0, 0}, .parts = {0}});
     const auto keys = std::make_shared<Keyframes>(Keyframes{{0}, {4, 9, 0}});

@@ -90,9 +90,8 @@ TEST_CASE("each of many views is the picture that a renderer gives alone") {
                       .lights = {{{.direction = {-1, -2, -1}, .shadow = {{.size = 64}}}}},
                       .width = 20,
                       .height = 12};
-    std::vector<Camera> cameras;
-    for (int i = 0; i < 11; ++i)
-        cameras.push_back({.position = glm::vec3(i - 5, 2, 4), .target = glm::vec3(0)});
+    std::vector<Camera> cameras(11);
+    for (int i = 0; i < 11; ++i) cameras[i] = {.position = glm::vec3(i - 5, 2, 4), .target = glm::vec3(0)};
     const FrameSetup turn = [](std::size_t pose, Scene& posed) {
         posed.objects[0].transform *=
             glm::dmat4(make_transform(glm::vec3(0), glm::vec3(0, 20 + 20 * pose, 0)));

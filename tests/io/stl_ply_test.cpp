@@ -167,11 +167,9 @@ TEST_CASE_METHOD(Loading, "An edge's own colour beats those of its vertices") {
         "element edge 2\nproperty int vertex1\nproperty int vertex2\n" + byte_colors + "end_header\n";
     for (const bool vertices_have_colors : {false, true}) {
         const std::string rows = vertices_have_colors ? "0 0 0 0 0 255\n1 0 0 0 0 255\n" : "0 0 0\n1 0 0\n";
-        const Mesh mesh = load(cloud_header + (vertices_have_colors ? byte_colors : "") + edges + rows +
-                                   "0 1 255 0 0\n1 0 0 255 0",
-                               "a.ply")
-                              .parts.at(0)
-                              .mesh;
+        std::string text = cloud_header + (vertices_have_colors ? byte_colors : "");
+        text.append(edges).append(rows).append("0 1 255 0 0\n1 0 0 255 0");
+        const Mesh mesh = load(text, "a.ply").parts.at(0).mesh;
         REQUIRE(mesh.topology() == Topology::lines);
         for (std::size_t i = 0; i < 4; ++i)
             CHECK(glm::round(mesh.color(mesh.indices()[i])) ==

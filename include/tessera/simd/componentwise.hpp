@@ -20,6 +20,7 @@ concept UncommonPair = BeyondScalars<A, B> && !VecAndItsLike<A, B> && !VecAndIts
         return by_component<component_count<A>>(                               \
             [](auto x) __attribute__((always_inline)) { return NAME(x); }, a); \
     }
+// NOLINTBEGIN(bugprone-macro-parentheses): OPERANDS names a concept
 #define TESSERA_BY_COMPONENT_2(NAME, OPERANDS)                                               \
     template <class A, class B>                                                              \
     requires OPERANDS<A, B> TESSERA_INLINE auto NAME(const A& a, const B& b) {               \
@@ -32,6 +33,7 @@ concept UncommonPair = BeyondScalars<A, B> && !VecAndItsLike<A, B> && !VecAndIts
         return by_component<common_size<A, B, C>()>(                                                       \
             [](auto x, auto y, auto z) __attribute__((always_inline)) { return NAME(x, y, z); }, a, b, c); \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 
 // clang-format off
 TESSERA_BY_COMPONENT_1(radians) TESSERA_BY_COMPONENT_1(degrees)

@@ -121,7 +121,7 @@ ImageHeader read_exr_header(FileBytes file) {
         const Imf::TileDescription& tiles = header.tileDescription();
         check_limit(std::max(tiles.xSize, tiles.ySize), max_image_size, "pixels across a tile");
     }
-    const Imath::Box2i window = header.dataWindow();
+    const Imath::Box2i& window = header.dataWindow();
     const std::string alpha = choose_exr_channels(header.channels()).names[3];
     return {std::int64_t{window.max.x} - window.min.x + 1, std::int64_t{window.max.y} - window.min.y + 1,
             PixelFormat::rgba32f, header.channels().findChannel(alpha) != nullptr};

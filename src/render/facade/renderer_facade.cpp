@@ -84,9 +84,10 @@ std::span<const DrawnShadowMap> Renderer::shadow_maps() const { return backend_-
 
 Image render(const Scene& scene) { return Renderer().render(scene); }
 
-std::optional<Pick> pick_pixel(const Stage& stage, const View& view, glm::ivec2 size, glm::ivec2 pixel) try {
+std::optional<Pick> pick_pixel(const Stage& stage, const View& camera, glm::ivec2 size,
+                               glm::ivec2 pixel) try {
     return with_instruction_set(detail::set_to_draw(stage), [&]<InstructionSet Set>() {
-        return detail::run_picking_pass<Set>(stage, view, size, pixel);
+        return detail::run_picking_pass<Set>(stage, camera, size, pixel);
     });
 } catch (const std::bad_alloc&) {
     throw out_of_memory();
