@@ -39,7 +39,7 @@ public:
     void start(const Pass& pass, const BinnedMeshlet& binned, const TileScissor& scissor,
                const ReadTile* reads);
     /// Whether enough of the plain triangles are small to be worth a `sift`.
-    [[nodiscard]] bool has_many_small() const { return 3 * small_count_ > plain_.count; }
+    [[nodiscard]] bool has_many_small() const { return 3 * small_count_ > 2 * plain_.count; }
     /// Offers the plain triangles to `draw(const TrianglePacket&)`, which returns a bit for each that is to
     /// remain.
     template <class DrawSome>

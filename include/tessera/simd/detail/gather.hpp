@@ -40,7 +40,7 @@ template <int Size, class T, int... P>
 TESSERA_INLINE PacketOf<T, P...> look_up(const T* table, PacketOf<std::int32_t, P...> index) {
     if constexpr (Size == register_lanes) {
         return {FromParts(), permute<T>(hn::LoadU(Tag<T>(), table), index.part[P])...};
-    } else if constexpr (Size <= 4 * register_lanes) {
+    } else if constexpr (Size <= 8 * register_lanes) {
         const auto low = index & (Size / 2 - 1);
         return select(index == low, look_up<Size / 2>(table, low), look_up<Size / 2>(table + Size / 2, low));
     } else {
