@@ -2,12 +2,15 @@
 // this:
 //
 //     struct OrenNayar {
-//         static constexpr auto name = "oren-nayar";                  optional; for scene files and the
-//         viewer static constexpr ModelNeeds needs{...};                     optional; or a function of its
-//         parameters static constexpr std::array material_keys{"albedo"};        optional; what the viewer
-//         offers with it float sigma = 0.5f; static constexpr auto fields() { ... } optional; see fields.hpp
-//         Vec3 operator()(const Surface&, const Lighting&) const;     see lighting.hpp
+//         static constexpr auto name = "oren-nayar";
+//         static constexpr ModelNeeds needs{...};
+//         static constexpr std::array material_keys{"albedo"};
+//         float sigma = 0.5f;
+//         static constexpr auto fields() { ... }
+//         Vec3 operator()(const Surface&, const Lighting&) const;
 //     };
+//
+// All but the last are optional: docs/shading.md says what each is for.
 //
 // The built-in models, under models/, are written in the same way.
 #pragma once
@@ -108,9 +111,10 @@ template <class Model>
 class HeldModel;
 }
 
-/// The library holds a built-in's formula, so code without lanes can make one.
+/// The library holds a built-in's formula, so code without lanes can make one. A user's struct
+/// that derives from a built-in is not one.
 template <class Model>
-concept BuiltInModel = Model::is_built_in;
+concept BuiltInModel = std::is_same_v<typename Model::BuiltIn, Model>;
 
 }  // namespace detail
 

@@ -1,8 +1,9 @@
 // A struct lists its settings once, in a static fields(), and scene files, the viewer's panel and validation
 // all follow that list:
 //
-//     static constexpr auto fields() { return std::tuple(field("sigma", &OrenNayar::sigma,
-//     rule::zero_to_one)); }
+//     static constexpr auto fields() {
+//         return std::tuple(field("sigma", &OrenNayar::sigma, rule::zero_to_one));
+//     }
 #pragma once
 
 #include <limits>

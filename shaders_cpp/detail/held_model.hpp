@@ -53,7 +53,7 @@ public:
 
     [[nodiscard]] std::shared_ptr<const AnyModel> with(std::span<const Parameter> changes) const override {
         Model changed = model_;
-        for_each_field<Model>([&]<class Value>(const Field<Model, Value>& field) {
+        for_each_field<Model>([&]<class Owner, class Value>(const Field<Owner, Value>& field) {
             for (const Parameter& change : changes) {
                 const Value* value = std::get_if<Value>(&change.value);
                 if (value != nullptr && change.key == field.key) changed.*field.member = *value;
@@ -94,7 +94,7 @@ private:
             static constexpr std::array usual{"albedo", "reflection"};
             material_keys = usual;
         }
-        for_each_field<Model>([&]<class Value>(const Field<Model, Value>& field) {
+        for_each_field<Model>([&]<class Owner, class Value>(const Field<Owner, Value>& field) {
             if constexpr (std::same_as<Value, TextureMap>) {
                 if (model_.*field.member) maps.push_back(&(model_.*field.member));
             }

@@ -6,7 +6,7 @@ namespace tessera {
 
 struct BlinnPhong {
     static constexpr auto name = "blinn-phong";
-    static constexpr bool is_built_in = true;
+    using BuiltIn = BlinnPhong;
     static constexpr ModelNeeds needs{.interpolated = Interpolated::nothing_more};
     static constexpr std::array material_keys{"albedo", "specular", "shininess", "reflection"};
 

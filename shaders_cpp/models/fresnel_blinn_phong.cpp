@@ -11,7 +11,7 @@ namespace tessera {
 
 struct FresnelBlinnPhong {
     static constexpr auto name = "fresnel-blinn-phong";
-    static constexpr bool is_built_in = true;
+    using BuiltIn = FresnelBlinnPhong;
     static constexpr ModelNeeds needs{.interpolated = Interpolated::nothing_more};
     static constexpr std::array material_keys{"albedo", "roughness", "fresnel_r0", "reflection"};
 

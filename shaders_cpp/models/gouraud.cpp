@@ -7,7 +7,7 @@ namespace tessera {
 
 struct Gouraud {
     static constexpr auto name = "gouraud";
-    static constexpr bool is_built_in = true;
+    using BuiltIn = Gouraud;
     static constexpr ModelNeeds needs{.interpolated = Interpolated::vertex_light};
     static constexpr std::array material_keys{"albedo", "specular", "shininess", "reflection"};
 

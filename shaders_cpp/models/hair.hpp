@@ -10,7 +10,7 @@ namespace tessera {
 
 struct Hair {
     static constexpr auto name = "hair";
-    static constexpr bool is_built_in = true;
+    using BuiltIn = Hair;
     static constexpr std::array material_keys{"albedo", "specular", "shininess", "reflection"};
 
     /// How far each highlight's strand direction leans along the normal.

@@ -5,7 +5,7 @@ namespace tessera {
 /// The world-space normal as a linear colour: -1 is black and 1 is full.
 struct Normals {
     static constexpr auto name = "normals";
-    static constexpr bool is_built_in = true;
+    using BuiltIn = Normals;
     static constexpr ModelNeeds needs{.lights = false, .interpolated = Interpolated::nothing_more};
     static constexpr std::array<const char*, 0> material_keys{};
 

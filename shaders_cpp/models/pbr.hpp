@@ -10,7 +10,7 @@ namespace tessera {
 
 struct Pbr {
     static constexpr auto name = "pbr";
-    static constexpr bool is_built_in = true;
+    using BuiltIn = Pbr;
     static constexpr std::array material_keys{"albedo", "metallic", "roughness"};
 
     float anisotropy = 0;

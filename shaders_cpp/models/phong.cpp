@@ -6,7 +6,7 @@ namespace tessera {
 
 struct Phong {
     static constexpr auto name = "phong";
-    static constexpr bool is_built_in = true;
+    using BuiltIn = Phong;
     static constexpr ModelNeeds needs{.interpolated = Interpolated::nothing_more};
     static constexpr std::array material_keys{"albedo", "specular", "shininess", "reflection"};
 

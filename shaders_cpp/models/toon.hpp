@@ -10,7 +10,7 @@ namespace tessera {
 
 struct Toon {
     static constexpr auto name = "toon";
-    static constexpr bool is_built_in = true;
+    using BuiltIn = Toon;
     static constexpr std::array material_keys{"albedo", "specular", "shininess", "reflection",
                                               "outline_width"};
 

@@ -4,7 +4,7 @@ namespace tessera {
 
 struct Unlit {
     static constexpr auto name = "unlit";
-    static constexpr bool is_built_in = true;
+    using BuiltIn = Unlit;
     static constexpr ModelNeeds needs{
         .lights = false, .normals = false, .interpolated = Interpolated::nothing_more};
     static constexpr std::array material_keys{"albedo"};

@@ -108,9 +108,9 @@ private:
     /// They are drawn again if textures that load on demand lacked texels, unless that would build on the
     /// first try.
     void draw_tiles(const Pass& pass, Run kind) {
-        const auto is_kept = [](const Target& target) { return target.image && target.load == Load::keep; };
-        const bool is_repeatable =
-            std::ranges::none_of(pass.setup().targets, is_kept) && !is_kept(pass.setup().depth);
+        const PassSetup& setup = pass.setup();
+        const bool is_repeatable = std::ranges::none_of(setup.targets, &Target::is_kept) &&
+                                   !setup.depth.is_kept() && !setup.stencil.is_kept();
         detail::draw_with_all_texels(is_repeatable, [&](detail::TextureMisses* misses) {
             for (const auto& worker : active()) worker->stats = {};
             share_out(jobs_.size(), [&](Worker& worker, std::size_t job) {

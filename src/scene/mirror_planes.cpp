@@ -17,21 +17,29 @@ constexpr double parallel_cosine = 0.99999;
 
 struct SampledTriangle {
     glm::dvec3 corner, normal;
-    double area;
 };
 
-/// So few that a finely divided floor costs no more than a plain one.
+/// Triangles at even steps through the mesh's area, so that each stands for the same share of it.
 std::vector<SampledTriangle> sample_triangles(const Mesh& mesh, const glm::dmat4& transform) {
-    const std::size_t count = mesh.topology() == Topology::triangles ? mesh.primitive_count() : 0;
+    constexpr int sample_count = 64;
+    const auto for_each_triangle = [&](auto visit) {
+        for (std::size_t index = 0; index < mesh.primitive_count(); ++index) {
+            const auto corner = [&](std::size_t i) {
+                return glm::dvec3(transform * glm::dvec4(mesh.positions()[mesh.indices()[3 * index + i]], 1));
+            };
+            const glm::dvec3 across = glm::cross(corner(1) - corner(0), corner(2) - corner(0));
+            if (const double length = glm::length(across); std::isnormal(length))
+                visit(SampledTriangle{corner(0), across / length}, length / 2);
+        }
+    };
+    double whole = 0;
+    for_each_triangle([&](const SampledTriangle&, double area) { whole += area; });
     std::vector<SampledTriangle> triangles;
-    for (std::size_t index = 0; index < count; index += count / 64 + 1) {
-        const auto corner = [&](std::size_t i) {
-            return glm::dvec3(transform * glm::dvec4(mesh.positions()[mesh.indices()[3 * index + i]], 1));
-        };
-        const glm::dvec3 across = glm::cross(corner(1) - corner(0), corner(2) - corner(0));
-        const double length = glm::length(across);
-        if (std::isnormal(length)) triangles.push_back({corner(0), across / length, length / 2});
-    }
+    double so_far = 0;
+    for_each_triangle([&](const SampledTriangle& triangle, double area) {
+        so_far += area;
+        while (double(triangles.size()) + 0.5 < so_far / whole * sample_count) triangles.push_back(triangle);
+    });
     return triangles;
 }
 
@@ -42,19 +50,18 @@ glm::dvec4 plane_of(const MirrorPlane::Face& face, const glm::dvec4& eye) {
     const auto are_parallel = [](const glm::dvec3& a, const glm::dvec3& b) {
         return std::abs(glm::dot(a, b)) > parallel_cosine;
     };
-    double whole = 0, largest = 0;
+    std::ptrdiff_t most = 0;
     glm::dvec3 normal(0);
     for (const SampledTriangle& candidate : triangles) {
-        whole += candidate.area;
-        double area = 0;
-        for (const SampledTriangle& other : triangles)
-            area += are_parallel(candidate.normal, other.normal) ? other.area : 0;
-        if (area <= largest) continue;
-        largest = area;
+        const std::ptrdiff_t count = std::ranges::count_if(triangles, [&](const SampledTriangle& other) {
+            return are_parallel(candidate.normal, other.normal);
+        });
+        if (count <= most) continue;
+        most = count;
         const bool faces_eye = glm::dot(candidate.normal, glm::dvec3(eye) - candidate.corner * eye.w) > 0;
         normal = faces_eye ? candidate.normal : -candidate.normal;
     }
-    if (!(largest > whole / 4)) {
+    if (most <= std::ssize(triangles) / 4) {
         throw Error(
             "object " + std::to_string(face.placement->object) +
             " has a `mirror` on a mesh that is not flat; for a curved one use `reflection` with a probe");
@@ -85,7 +92,7 @@ std::vector<MirrorPlane> find_mirror_planes(const Scene& scene, const Stage& sta
     std::vector<MirrorPlane> planes;
     if (ground_reflects) planes.push_back({ground_plane(scene, stage), thickness});
     for (const StagedBatch& batch : stage.batches()) {
-        if (batch.material->mirror == 0) continue;
+        if (batch.material->mirror == 0 || batch.mesh->topology() != Topology::triangles) continue;
         for (const Placement& placement : batch.placements) {
             const glm::dvec4 equation = plane_of({&batch, &placement}, eye);
             auto plane = std::ranges::find_if(planes, [&](const MirrorPlane& other) {

@@ -108,6 +108,24 @@ TEST_CASE("a mirror mixes its image with its own shading") {
     CHECK_THROWS_WITH(light_of(scene), ContainsSubstring("not flat"));
 }
 
+TEST_CASE("a mirror is found by its area, whatever else its object holds") {
+    Scene scene = ball_and_box(Perspective{});
+    MeshData floor = make_plane(6);
+    scene.objects.push_back(shape(floor, {.mirror = 1}));
+    const Image plain = light_of(scene);
+
+    // Hidden under the floor: very many small triangles, and a line.
+    const MeshData bead = make_sphere(0.01f);
+    for (const std::uint32_t index : bead.indices)
+        floor.indices.push_back(index + std::uint32_t(floor.positions.size()));
+    for (const glm::vec3& position : bead.positions)
+        floor.positions.push_back(position - glm::vec3(0, 0.1f, 0));
+    scene.objects.back() = shape({.positions = floor.positions, .indices = floor.indices}, {.mirror = 1});
+    scene.objects.push_back(
+        shape({.positions = {{0, -0.1f, 0}, {0.1f, -0.1f, 0}}, .topology = Topology::lines}, {.mirror = 1}));
+    CHECK(pixels_apart(light_of(scene), plain, 0.02f) <= 2);
+}
+
 TEST_CASE("bloom spreads the light above its threshold, and keeps the total") {
     Scene scene = dark_scene(128);
     scene.camera = {.position = glm::vec3(0, 5, 0), .target = glm::vec3(0), .lens = Orthographic{16}};

@@ -18,6 +18,12 @@ Vec3 shade_by_lights_alone(const Surface& surface, const Lighting& lighting) {
            glow_and_ambient(surface, lighting);
 }
 
+struct HalfToon : Toon {
+    Vec3 operator()(const Surface& surface, const Lighting& lighting) const {
+        return Toon::operator()(surface, lighting) * 0.5f;
+    }
+};
+
 Scene ball_of(const Material& material) {
     return {.objects = {object_of(make_sphere(), material)}, .width = 48, .height = 48};
 }
@@ -94,6 +100,12 @@ TEST_CASE("a scene with a user's model is saved, and draws the same again") {
 
     scene.objects[0].material.set(&Material::model, shade_by_lights_alone);
     CHECK_THROWS_WITH(save_scene(scene, folder / "saved.json"), ContainsSubstring("no `name`"));
+}
+
+TEST_CASE("a model that derives from a built-in has its own formula") {
+    const Material half{.model = HalfToon{{.bands = 3}}, .albedo = glm::vec3(0.8f)};
+    const Material dark{.model = Toon{.bands = 3}, .albedo = glm::vec3(0.4f)};
+    CHECK(compare_images(render(ball_of(half)), render(ball_of(dark))).max_difference <= 1);
 }
 
 TEST_CASE("models need names of their own to be chosen by") {
