@@ -3,6 +3,8 @@
 #include <tessera/geometry/shapes.hpp>
 #include <tessera/geometry/transform.hpp>
 
+#include "effect_scenes.hpp"
+#include "light_scenes.hpp"
 #include "stress.hpp"
 
 namespace tessera::bench {

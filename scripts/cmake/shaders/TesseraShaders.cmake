@@ -21,7 +21,8 @@ function(tessera_add_shaders target)
     endforeach()
     # As a property, this suits both forms of target_link_libraries.
     set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES Tessera::tessera Tessera::lanes)
-    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES $<LINK_ONLY:Tessera::tessera>)
+    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES
+        $<LINK_ONLY:Tessera::tessera> $<LINK_ONLY:Tessera::lanes>)
     tessera_join_instruction_sets(${target} ${name} ${name})
 endfunction()
 

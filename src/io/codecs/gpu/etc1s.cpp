@@ -3,6 +3,7 @@
 #include <utility>
 
 #include <glm/common.hpp>
+#include <glm/vec3.hpp>
 
 namespace tessera::codecs {
 namespace {
