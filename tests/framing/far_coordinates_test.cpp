@@ -136,5 +136,19 @@ TEST_CASE("a scanner's points at the origin do not coarsen a survey") {
     CHECK(pixels_apart(picture(3), picture(0)) < 4);
 }
 
+TEST_CASE("a collapsed face at the origin does not coarsen a surveyed mesh") {
+    test::ScratchFolder folder;
+    std::string text;
+    for (int i = 0; i < 300; ++i) {
+        const glm::dvec3 p = site + glm::dvec3(i % 20, i % 7, i % 23) * 0.13;
+        text += "v " + std::to_string(p.x) + " " + std::to_string(p.y) + " " + std::to_string(p.z) + "\n";
+        if (i % 3 == 2) text += "f -3 -2 -1\n";
+    }
+    const auto picture = [&](const std::string& obj) {
+        return render(small_scene(load_scene(folder.write("site.obj", obj)).objects));
+    };
+    CHECK(pixels_apart(picture(text + "v 0 0 0\nv 0 0 0\nv 0 0 0\nf -3 -2 -1\n"), picture(text)) < 4);
+}
+
 }  // namespace
 }  // namespace tessera::testing

@@ -55,7 +55,7 @@ PlacedPositions place_positions(Polygons& polygons) {
     glm::dvec3 high = -far;
     // Scanners write (0, 0, 0) where a ray found nothing, and that must not keep a survey from being
     // recentred.
-    const bool is_scan = polygons.runs.empty() && count > 64;
+    const bool may_be_scan = count > 64;
     std::mutex mutex;
     run_ranges(count, [&](std::size_t begin, std::size_t end) {
         glm::dvec3 own_low = far;
@@ -64,7 +64,7 @@ PlacedPositions place_positions(Polygons& polygons) {
         for (std::size_t i = begin; i < end; ++i) {
             if (!placed.are_all_used && used[i] == 0) continue;
             const glm::dvec3 point = polygons.point(i);
-            if (is_scan && point == glm::dvec3(0)) continue;
+            if (may_be_scan && point == glm::dvec3(0)) continue;
             if (fits_a_float(point)) {
                 own_low = glm::min(own_low, point);
                 own_high = glm::max(own_high, point);
