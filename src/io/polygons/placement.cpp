@@ -9,6 +9,7 @@
 
 #include "geometry/large_arrays.hpp"
 #include "io/parallel.hpp"
+#include "scene/far_away.hpp"
 
 namespace tessera {
 namespace {
@@ -32,12 +33,9 @@ std::vector<std::uint8_t> mark_used_positions(const Polygons& polygons) {
 
 glm::dvec3 choose_origin(const glm::dvec3& low, const glm::dvec3& high) {
     if (low.x > high.x) return glm::dvec3(0);
-    const auto largest = [](const glm::dvec3& v) {
-        return std::max({std::abs(v.x), std::abs(v.y), std::abs(v.z)});
-    };
     const glm::dvec3 center = (low + high) / 2.0;
-    const double distance = largest(center);
-    const double size = largest(high - low);
+    const double distance = largest_coordinate(center);
+    const double size = largest_coordinate(high - low);
     // From 2^15 on, floats step by 4 mm if the unit is a metre. At 2^13 sizes away, by about a pixel.
     const bool is_survey = distance > 0x1p15 && distance > 4 * size;
     const bool is_speck = size > 0 && distance > 0x1p13 * size;
