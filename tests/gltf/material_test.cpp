@@ -65,6 +65,36 @@ TEST_CASE("factors are read, those of extensions too") {
     CHECK(load_material(file, "'extensions':{'KHR_materials_unlit':{}}").model == Shading::unlit);
 }
 
+TEST_CASE("the layers of cloth, films, leaves and glass are read, and held to their ranges") {
+    GltfFile file;
+    const Material material = load_material(
+        file,
+        "'extensions':{'KHR_materials_ior':{'ior':1.25},'KHR_materials_dispersion':{'dispersion':2},"
+        "'KHR_materials_specular':{'specularFactor':0.5,'specularColorFactor':[4,-1,0.5]},"
+        "'KHR_materials_sheen':{'sheenColorFactor':[2,0.5,0],'sheenRoughnessFactor':0.25},"
+        "'KHR_materials_iridescence':{'iridescenceFactor':7,'iridescenceIor':0.5,"
+        "'iridescenceThicknessMinimum':50,'iridescenceThicknessMaximum':900},"
+        "'KHR_materials_diffuse_transmission':{'diffuseTransmissionFactor':0.75,"
+        "'diffuseTransmissionColorFactor':[0,1,0]},'KHR_materials_transmission':{'transmissionFactor':0.125},"
+        "'KHR_materials_volume':{'thicknessFactor':3,'attenuationColor':[1,0,0],'attenuationDistance':5}}");
+    CHECK(*material.model.get<Pbr>() == Pbr{.ior = 1.25f,
+                                            .specular_weight = 0.5f,
+                                            .specular_color{4, 0, 0.5f},
+                                            .sheen_color{1, 0.5f, 0},
+                                            .sheen_roughness = 0.25f,
+                                            .iridescence = 1,
+                                            .iridescence_ior = 1,
+                                            .iridescence_thickness_min = 50,
+                                            .iridescence_thickness_max = 900,
+                                            .diffuse_transmission = 0.75f,
+                                            .diffuse_transmission_color{0, 1, 0},
+                                            .transmission = 0.125f,
+                                            .thickness = 3,
+                                            .attenuation_color{1, 0, 0},
+                                            .attenuation_distance = 5,
+                                            .dispersion = 2});
+}
+
 TEST_CASE("one image is sRGB as a colour and linear as data") {
     GltfFile file;
     const std::string map = "{'index':" + file.texture({188, 188, 188, 255}) + "}";

@@ -15,7 +15,7 @@ using Conversions = std::map<ConversionKey, ConvertedMaps>;
 
 const LazyImage* pixels_for(TextureMap Material::*map, const MaterialPlan& plan, const Images& images) {
     for (const MaterialPlan::WantedMap& wanted : plan.wanted) {
-        if (wanted.map == MaterialPlan::MapMember(map)) return images.pixels(wanted.image);
+        if (wanted.map == MapMember(map)) return images.pixels(wanted.image);
     }
     return nullptr;
 }

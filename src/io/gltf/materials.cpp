@@ -1,6 +1,7 @@
 #include "io/gltf/materials.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <string>
 #include <utility>
 
@@ -57,6 +58,11 @@ AlphaMode alpha_mode_of(std::string_view name) {
 
 float unit_factor(float value) { return std::clamp(value, 0.0f, 1.0f); }
 
+float nearest_allowed(float value, const tessera::Rule& rule) {
+    const float low = float(rule.low) + (rule.excludes_low ? std::numeric_limits<float>::min() : 0);
+    return std::clamp(value, low, float(rule.high));
+}
+
 class MaterialPlanner {
 public:
     MaterialPlanner(const Document& document, Value source, LoadContext& context)
@@ -68,42 +74,48 @@ public:
         material.name = source_["name"].text_or("");
         material.model = unlit ? Shading::unlit : Shading::pbr;
         material.alpha = alpha_mode_of(source_["alphaMode"].text_or("OPAQUE"));
-        material.alpha_cutoff = source_["alphaCutoff"].number_or(0.5f);
         material.double_sided = source_["doubleSided"].flag_or(false);
-        if (const Value older = source_.extension("KHR_materials_pbrSpecularGlossiness"); older && !unlit) {
-            read_specular_glossiness(older);
-        } else {
-            read_metallic_roughness(unlit);
+        material.albedo = glm::vec3(1);
+        material.metallic = material.roughness = 1;
+
+        const Value older = unlit ? Value() : source_.extension("KHR_materials_pbrSpecularGlossiness");
+        if (older) read_specular_glossiness(older);
+        const auto counts = [&](std::string_view path) {
+            if (unlit) return path.starts_with("pbrMetallicRoughness/baseColor") || path == "alphaCutoff";
+            return !older || !path.starts_with("pbrMetallicRoughness/");
+        };
+        for (const FactorProperty& property : factor_properties()) {
+            if (const Value value = value_at(source_, property.path); value && counts(property.path))
+                std::visit([&](auto member) { read_factor(member, value, property.scale); }, property.member);
         }
-        if (!unlit) {
-            read_surface_detail();
-            read_anisotropy(source_.extension("KHR_materials_anisotropy"));
-            read_clearcoat(source_.extension("KHR_materials_clearcoat"));
+        for (const MapProperty& property : map_properties()) {
+            if (counts(property.path)) want(property.member, value_at(source_, property.path), property.use);
         }
+        material.emission *= std::max(
+            source_.extension("KHR_materials_emissive_strength")["emissiveStrength"].number_or(1), 0.0f);
         assign_uv_sets();
         return std::move(plan_);
     }
 
 private:
-    void set_base_color(const glm::vec4& color) {
-        plan_.material.albedo = glm::max(glm::vec3(color), 0.0f);
-        plan_.material.opacity = unit_factor(color.a);
+    template <class Owner>
+    void read_factor(float Owner::*member, Value value, float scale) {
+        plan_.at(member) = nearest_allowed(value.number_or(0) * scale, field_of(member).rule);
     }
 
-    void read_metallic_roughness(bool unlit) {
-        const Value pbr = source_["pbrMetallicRoughness"];
-        set_base_color(pbr["baseColorFactor"].vector_or(glm::vec4(1)));
-        plan_.material.metallic = unit_factor(pbr["metallicFactor"].number_or(1));
-        plan_.material.roughness = unit_factor(pbr["roughnessFactor"].number_or(1));
-        want(&Material::albedo_map, pbr["baseColorTexture"], ImageUse::color);
-        if (!unlit) want(&Material::metallic_roughness_map, pbr["metallicRoughnessTexture"], ImageUse::data);
+    template <class Owner>
+    void read_factor(glm::vec3 Owner::*member, Value value, float scale) {
+        glm::vec3& color = plan_.at(member);
+        color = value.vector_or(color) * scale;
+        for (int i = 0; i < 3; ++i) color[i] = nearest_allowed(color[i], field_of(member).rule);
     }
 
     void read_specular_glossiness(Value source) {
         Material& material = plan_.material;
-        set_base_color(source["diffuseFactor"].vector_or(glm::vec4(1)));
+        const glm::vec4 diffuse = source["diffuseFactor"].vector_or(glm::vec4(1));
+        material.opacity = unit_factor(diffuse.a);
         const SpecularGlossiness factors{
-            glm::min(material.albedo, 1.0f),
+            glm::clamp(glm::vec3(diffuse), 0.0f, 1.0f),
             glm::clamp(source["specularFactor"].vector_or(glm::vec3(1)), 0.0f, 1.0f),
             unit_factor(source["glossinessFactor"].number_or(1))};
         const bool varies =
@@ -121,36 +133,8 @@ private:
         }
     }
 
-    void read_surface_detail() {
-        Material& material = plan_.material;
-        material.normal_scale = source_["normalTexture"]["scale"].number_or(1);
-        material.occlusion_strength = unit_factor(source_["occlusionTexture"]["strength"].number_or(1));
-        const float strength =
-            source_.extension("KHR_materials_emissive_strength")["emissiveStrength"].number_or(1);
-        material.emission = glm::max(source_["emissiveFactor"].vector_or(glm::vec3(0)) * strength, 0.0f);
-        want(&Material::normal_map, source_["normalTexture"], ImageUse::normals);
-        want(&Material::occlusion_map, source_["occlusionTexture"], ImageUse::data);
-        want(&Material::emission_map, source_["emissiveTexture"], ImageUse::color);
-    }
-
-    void read_anisotropy(Value source) {
-        plan_.layers.anisotropy = unit_factor(source["anisotropyStrength"].number_or(0));
-        plan_.layers.anisotropy_rotation = glm::degrees(source["anisotropyRotation"].number_or(0));
-        want(&Pbr::anisotropy_map, source["anisotropyTexture"], ImageUse::data);
-    }
-
-    void read_clearcoat(Value source) {
-        Pbr& layers = plan_.layers;
-        layers.clearcoat = unit_factor(source["clearcoatFactor"].number_or(0));
-        layers.clearcoat_roughness = unit_factor(source["clearcoatRoughnessFactor"].number_or(0));
-        layers.clearcoat_normal_scale = source["clearcoatNormalTexture"]["scale"].number_or(1);
-        want(&Pbr::clearcoat_map, source["clearcoatTexture"], ImageUse::data);
-        want(&Pbr::clearcoat_roughness_map, source["clearcoatRoughnessTexture"], ImageUse::data);
-        want(&Pbr::clearcoat_normal_map, source["clearcoatNormalTexture"], ImageUse::normals);
-    }
-
     /// Sets up all of a map but its texture. False if the material has no such map.
-    bool want(const MaterialPlan::MapMember& member, Value reference, ImageUse use) {
+    bool want(const MapMember& member, Value reference, ImageUse use) {
         if (!reference) return false;
         const Value texture = document_["textures"][reference["index"].index()];
         int image = texture["source"].index();

@@ -9,6 +9,7 @@
 #include <tessera/shaders/models/pbr.hpp>
 
 #include "io/gltf/images.hpp"
+#include "io/gltf/material_properties.hpp"
 #include "io/gltf/primitives.hpp"
 #include "io/gltf/specular_glossiness.hpp"
 
@@ -16,7 +17,6 @@ namespace tessera::gltf {
 
 /// A material that still waits for its images.
 struct MaterialPlan {
-    using MapMember = std::variant<TextureMap Material::*, TextureMap Pbr::*>;
     struct WantedMap {
         MapMember map;
         int image;
@@ -31,9 +31,16 @@ struct MaterialPlan {
     /// If set, the images wanted for albedo_map and metallic_roughness_map are in these terms.
     std::optional<SpecularGlossiness> to_convert;
 
+    template <class T>
+    T& at(T Material::*member) {
+        return material.*member;
+    }
+    template <class T>
+    T& at(T Pbr::*member) {
+        return layers.*member;
+    }
     TextureMap& map(const MapMember& member) {
-        const auto* common = std::get_if<TextureMap Material::*>(&member);
-        return common != nullptr ? material.**common : layers.*std::get<TextureMap Pbr::*>(member);
+        return std::visit([&](auto each) -> TextureMap& { return at(each); }, member);
     }
 };
 

@@ -102,10 +102,37 @@ constexpr std::array clearcoat{number("clearcoatFactor"), object("clearcoatTextu
                                number("clearcoatRoughnessFactor"), object("clearcoatRoughnessTexture", map),
                                object("clearcoatNormalTexture", map)};
 constexpr std::array emissive_strength{number("emissiveStrength")};
-constexpr std::array material_extensions{
-    object("KHR_materials_anisotropy", anisotropy), object("KHR_materials_clearcoat", clearcoat),
-    object("KHR_materials_emissive_strength", emissive_strength),
-    object("KHR_materials_pbrSpecularGlossiness", specular_glossiness), object("KHR_materials_unlit", {})};
+constexpr std::array ior{number("ior")};
+constexpr std::array specular{number("specularFactor"), object("specularTexture", map),
+                              list(number("specularColorFactor"), 3), object("specularColorTexture", map)};
+constexpr std::array sheen{list(number("sheenColorFactor"), 3), object("sheenColorTexture", map),
+                           number("sheenRoughnessFactor"), object("sheenRoughnessTexture", map)};
+constexpr std::array iridescence{number("iridescenceFactor"),
+                                 object("iridescenceTexture", map),
+                                 number("iridescenceIor"),
+                                 number("iridescenceThicknessMinimum"),
+                                 number("iridescenceThicknessMaximum"),
+                                 object("iridescenceThicknessTexture", map)};
+constexpr std::array diffuse_transmission{
+    number("diffuseTransmissionFactor"), object("diffuseTransmissionTexture", map),
+    list(number("diffuseTransmissionColorFactor"), 3), object("diffuseTransmissionColorTexture", map)};
+constexpr std::array transmission{number("transmissionFactor"), object("transmissionTexture", map)};
+constexpr std::array volume{number("thicknessFactor"), object("thicknessTexture", map),
+                            number("attenuationDistance"), list(number("attenuationColor"), 3)};
+constexpr std::array dispersion{number("dispersion")};
+constexpr std::array material_extensions{object("KHR_materials_anisotropy", anisotropy),
+                                         object("KHR_materials_clearcoat", clearcoat),
+                                         object("KHR_materials_diffuse_transmission", diffuse_transmission),
+                                         object("KHR_materials_dispersion", dispersion),
+                                         object("KHR_materials_emissive_strength", emissive_strength),
+                                         object("KHR_materials_ior", ior),
+                                         object("KHR_materials_iridescence", iridescence),
+                                         object("KHR_materials_pbrSpecularGlossiness", specular_glossiness),
+                                         object("KHR_materials_sheen", sheen),
+                                         object("KHR_materials_specular", specular),
+                                         object("KHR_materials_transmission", transmission),
+                                         object("KHR_materials_unlit", {}),
+                                         object("KHR_materials_volume", volume)};
 constexpr std::array material{text("name"),
                               object("pbrMetallicRoughness", metallic_roughness),
                               object("normalTexture", map),

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "io/scene/scene_assets.hpp"
 #include "io/scene/scene_keys.hpp"
 
@@ -60,6 +62,10 @@ std::vector<Parameter> read_parameters(const JsonValue& object, std::span<const 
 
 void write_parameters(std::span<const Parameter> parameters, const Destination& destination, Members& out) {
     for (const Parameter& parameter : parameters) {
+        // JSON has no infinity. A distance without end is said by leaving the key out.
+        if (const float* number = std::get_if<float>(&parameter.value);
+            number != nullptr && std::isinf(*number))
+            continue;
         const auto text = [&](const auto& value) { return write(value, destination); };
         out.push_back(json_member(parameter.key, std::visit(text, parameter.value)));
     }
