@@ -1,0 +1,39 @@
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module OPTIONAL_COMPONENTS Development.SABIModule)
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
+                OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+if(NOT nanobind_ROOT)
+    message(FATAL_ERROR "The Python package needs nanobind, which ${Python_EXECUTABLE} cannot import")
+endif()
+find_package(nanobind CONFIG REQUIRED)
+find_package(glm REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(TBB REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
+nanobind_add_module(tessera_python STABLE_ABI NB_SUPPRESS_WARNINGS NOMINSIZE ${sources})
+tessera_configure_target(tessera_python)
+tessera_mark_cold(tessera_python)
+target_include_directories(tessera_python PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(tessera_python PRIVATE TESSERA_VERSION="${PROJECT_VERSION}")
+target_link_libraries(tessera_python PRIVATE tessera TBB::tbb nlohmann_json::nlohmann_json)
+# The library's symbols stay inside the module, so another copy of it in the process cannot replace them.
+target_link_options(tessera_python PRIVATE LINKER:--exclude-libs,ALL)
+
+# The build folder holds the whole package, so PYTHONPATH=build/python runs it with no install.
+set(package ${CMAKE_CURRENT_BINARY_DIR}/tessera)
+set_target_properties(tessera_python PROPERTIES
+    OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package} UNITY_BUILD "${SKBUILD}" INSTALL_RPATH_USE_LINK_PATH ON)
+file(MAKE_DIRECTORY ${package})
+file(GLOB python_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/tessera tessera/*.py tessera/py.typed)
+foreach(name ${python_files})
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/tessera/${name} ${package}/${name} SYMBOLIC)
+endforeach()
+
+# The stub is written from the module itself, so it has every key that scene files have.
+add_custom_command(TARGET tessera_python POST_BUILD WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
+    COMMAND ${Python_EXECUTABLE} -B -m nanobind.stubgen --quiet --include-private -m tessera._core -o ${package}/_core.pyi)
+
+if(SKBUILD)
+    install(TARGETS tessera_python LIBRARY DESTINATION tessera COMPONENT python)
+    install(FILES ${package}/_core.pyi DESTINATION tessera COMPONENT python)
+endif()
