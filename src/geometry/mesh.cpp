@@ -241,6 +241,11 @@ void Mesh::set_tangents(std::vector<glm::vec4> tangents) {
     forget_derived();
 }
 
+void Mesh::remove_tangents() {
+    tangents_ = {};
+    forget_derived();
+}
+
 void Mesh::set_colors(std::vector<glm::vec4> colors) {
     check_length(colors.size(), "colours");
     colors_.set(std::move(colors));

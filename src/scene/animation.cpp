@@ -86,9 +86,11 @@ std::size_t Keyframes::width() const {
 
 float Clip::duration() const {
     float end = 0;
-    for (const Channel& channel : channels) {
+    const auto include = [&](const auto& channel) {
         if (channel.keys && !channel.keys->times.empty()) end = std::max(end, channel.keys->times.back());
-    }
+    };
+    std::ranges::for_each(channels, include);
+    std::ranges::for_each(material_channels, include);
     return end;
 }
 

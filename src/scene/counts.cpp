@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <tuple>
 
 #include <tessera/scene/counts.hpp>
 #include <tessera/scene/ids.hpp>
@@ -14,8 +15,10 @@ namespace {
 SceneCounts count_model(const Object& object) {
     SceneCounts counts;
     std::set<std::size_t> materials;
+    NodePoses revealed = object.nodes;
+    std::erase_if(revealed, [](const auto& named) { return !named.second.reveals; });
     Pose pose;
-    pose_model_recentred(*object.model, {}, 0, pose, {}, sections_for(object));
+    pose_model_recentred(*object.model, {}, 0, pose, revealed, sections_for(object), object.variant);
     const std::vector<bool> hidden = hidden_flags(object);
     const Mesh* previous = nullptr;
     for (const PosedPart& part : pose.parts) {
@@ -32,6 +35,8 @@ SceneCounts count_model(const Object& object) {
             counts.vertices += part.mesh->indices().size();  // Each corner has a normal of its own.
         } else if (!is_counted) {
             counts.vertices += part.mesh->vertex_count();
+            if (part.generated_tangents != nullptr)
+                counts.vertices -= part.generated_tangents->added_vertices;
         }
         previous = part.mesh;
         materials.insert(part.material);
@@ -49,10 +54,11 @@ std::vector<std::pair<std::string_view, std::uint64_t>> SceneCounts::by_name() c
 
 SceneCounts count_scene(const Scene& scene) try {
     SceneCounts total;
-    std::map<std::pair<const Model*, std::vector<std::uint32_t>>, SceneCounts> by_model;
+    std::map<std::tuple<const Model*, std::vector<std::uint32_t>, std::string_view>, SceneCounts> by_model;
     for (const Object& object : scene.objects) {
         if (!object.visible || !object.model) continue;
-        const auto [entry, is_new] = by_model.try_emplace({object.model.get(), object.hidden_nodes});
+        const auto [entry, is_new] =
+            by_model.try_emplace({object.model.get(), object.hidden_nodes, object.variant});
         SceneCounts& model = entry->second;
         if (is_new) {
             model = count_model(object);

@@ -48,4 +48,8 @@ std::size_t find_node(const Model& model, std::string_view name) {
     return find_by_name(model, model.nodes, name, "node");
 }
 
+std::size_t find_variant(const Model& model, std::string_view name) {
+    return find_by_name(model, model.variants, name, "variant");
+}
+
 }  // namespace tessera

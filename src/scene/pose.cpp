@@ -13,19 +13,14 @@
 #include "geometry/unshared.hpp"
 #include "loops.hpp"
 #include "out_of_memory.hpp"
+#include "scene/animated_properties.hpp"
 #include "scene/deformation.hpp"
 #include "scene/far_away.hpp"
+#include "scene/model_index.hpp"
 #include "stack_memory.hpp"
 
 namespace tessera {
 namespace {
-
-void check_model_index(std::size_t index, std::size_t count, const char* what) {
-    if (index >= count) {
-        throw Error("the model has no " + std::string(what) + " " + std::to_string(index) + "; it has " +
-                    std::to_string(count));
-    }
-}
 
 void check_node_pose(const std::string& name, const NodePose& pose) {
     const float turn = pose.rotation ? glm::length(*pose.rotation) : 1;
@@ -37,7 +32,7 @@ void check_node_pose(const std::string& name, const NodePose& pose) {
     }
 }
 
-/// The keys that drive one node, by NodeProperty; null where it stays at rest.
+/// The keys that move or morph one node, by NodeProperty; null where it stays at rest.
 struct NodeDrivers {
     std::array<const Keyframes*, 4> keys{};
     /// What the object sets, which beats the keys.
@@ -51,7 +46,7 @@ class Playhead {
 public:
     Playhead(const Model& model, std::optional<std::size_t> clip, float time, const NodePoses& poses,
              std::pmr::memory_resource& memory)
-        : time_(time), drivers_(&memory) {
+        : time_(time), drivers_(&memory), properties_(memory) {
         if (!poses.empty()) find_posed_nodes(model, poses, memory);
         if (!clip) return;
         check_model_index(*clip, model.clips.size(), "animation clip");
@@ -59,8 +54,22 @@ public:
         drivers_.resize(model.nodes.size());
         for (const Channel& channel : model.clips[*clip].channels) {
             check_model_index(channel.node, model.nodes.size(), "node");
-            drivers_[channel.node].keys.at(std::size_t(channel.property)) = channel.keys.get();
+            if (channel.property <= NodeProperty::morph_weights) {
+                drivers_[channel.node].keys[std::size_t(channel.property)] = channel.keys.get();
+            } else if (channel.keys) {
+                properties_.play(channel, model.nodes[channel.node], time);
+            }
         }
+    }
+
+    /// The node's visibility, light, camera and resting weights.
+    [[nodiscard]] const AnimatedProperties& properties() const { return properties_; }
+
+    /// Whatever the nodes above it are.
+    [[nodiscard]] bool is_visible(const Node& node, std::size_t index) const {
+        if (properties_.is_visible(node, index)) return true;
+        const NodePose* given = drivers_of(index).given;
+        return given != nullptr && given->reveals;
     }
 
     template <class Number>
@@ -97,7 +106,7 @@ public:
         const NodeDrivers drivers = drivers_of(index);
         if (drivers.given != nullptr && drivers.given->morph_weights) return *drivers.given->morph_weights;
         const Keyframes* keys = drivers[NodeProperty::morph_weights];
-        if (keys == nullptr) return node.morph_weights;
+        if (keys == nullptr) return properties_.morph_weights(node, index);
         const std::span weights(memory.allocate(keys->width()), keys->width());
         sample_keyframes(*keys, time_, weights);
         return weights;
@@ -128,6 +137,35 @@ private:
 
     float time_;
     std::pmr::vector<NodeDrivers> drivers_;
+    AnimatedProperties properties_;
+};
+
+/// The nodes that the model or its clip hides, and those below them.
+class HiddenNodes {
+public:
+    HiddenNodes(const Model& model, const Playhead& playhead, std::pmr::memory_resource& memory)
+        : flags_(&memory) {
+        for (std::size_t index = 0; index < model.nodes.size(); ++index) {
+            const Node& node = model.nodes[index];
+            const bool inherits = !flags_.empty() && node.parent && flags_[*node.parent];
+            if (!inherits && playhead.is_visible(node, index)) continue;
+            flags_.resize(model.nodes.size());
+            flags_[index] = true;
+        }
+    }
+
+    [[nodiscard]] bool contains(std::size_t node) const { return !flags_.empty() && flags_[node]; }
+
+private:
+    std::pmr::vector<bool> flags_;
+};
+
+/// What an object chooses for its model, besides the moment.
+struct PoseChoices {
+    const NodePoses* nodes;
+    Sections sections;
+    /// Null for the model's own materials.
+    const Variant* variant;
 };
 
 /// From each node's space to the model's. Parents come first, so one sweep does it.
@@ -204,9 +242,14 @@ std::size_t count_posed_parts(const Model& model) {
 class PartPoser {
 public:
     /// Reads the pose's nodes. Nothing taken from `memory` needs to be given back.
-    PartPoser(const Model& model, const Playhead& playhead, Sections sections, Pose& pose,
-              std::pmr::monotonic_buffer_resource& memory)
-        : model_(model), playhead_(playhead), sections_(sections), pose_(pose), memory_(&memory) {
+    PartPoser(const Model& model, const Playhead& playhead, const HiddenNodes& hidden,
+              const PoseChoices& choices, Pose& pose, std::pmr::monotonic_buffer_resource& memory)
+        : model_(model),
+          playhead_(playhead),
+          hidden_(hidden),
+          choices_(choices),
+          pose_(pose),
+          memory_(&memory) {
         pose.parts.reserve(count_posed_parts(model));
     }
 
@@ -220,25 +263,28 @@ public:
         for (const std::size_t part_index : node.parts) {
             check_model_index(part_index, model_.parts.size(), "part");
             const Part& part = model_.parts[part_index];
-            check_model_index(part.material, model_.materials.size(), "material");
+            const std::size_t material = material_of(part_index);
             const std::size_t first = pose_.parts.size();
             JointPalette palette;
             if (node.skin && !part.joint_weights.empty()) {
-                palette = add_skinned(part, index, *node.skin);
+                palette = add_skinned(part, material, index, *node.skin);
             } else if (node.instances.empty() && falls_apart(part, transform)) {
                 const std::span<const Mesh> sections = part.mesh.sections();
                 for (std::size_t i = 0; i < sections.size(); ++i) {
                     const std::size_t own = part.section_nodes[i];
-                    pose_.parts.push_back({&sections[i], pose_.nodes[own], part.material, own});
+                    if (!hidden_.contains(own))
+                        pose_.parts.push_back({&sections[i], pose_.nodes[own], material, own});
                 }
             } else if (node.instances.empty()) {
-                pose_.parts.push_back({&part.mesh, transform, part.material, index});
+                pose_.parts.push_back({&part.mesh, transform, material, index});
             } else {
                 for (const glm::mat4& instance : node.instances)
-                    pose_.parts.push_back({&part.mesh, transform * instance, part.material, index});
+                    pose_.parts.push_back({&part.mesh, transform * instance, material, index});
             }
-            for (std::size_t i = first; part.is_doubled && i < pose_.parts.size(); ++i)
-                pose_.parts[i].is_doubled = true;
+            for (PosedPart& posed : std::span(pose_.parts).subspan(first)) {
+                posed.is_doubled = part.is_doubled;
+                if (part.generated_tangents) posed.generated_tangents = &*part.generated_tangents;
+            }
             if (!palette.empty() || (has_weight && !part.morph_targets.empty())) {
                 deformations_.push_back({&part, weights, palette, first, pose_.parts.size()});
             }
@@ -266,15 +312,25 @@ private:
         std::size_t end_posed;
     };
 
+    [[nodiscard]] std::size_t material_of(std::size_t part) const {
+        std::size_t material = model_.parts[part].material;
+        if (const Variant* variant = choices_.variant) {
+            if (const auto other = variant->materials.find(part); other != variant->materials.end())
+                material = other->second;
+        }
+        check_model_index(material, model_.materials.size(), "material");
+        return material;
+    }
+
     [[nodiscard]] bool falls_apart(const Part& part, const glm::mat4& transform) const {
         if (part.section_nodes.empty() || part.section_nodes.size() != part.mesh.section_count() ||
             !part.morph_targets.empty()) {
             return false;
         }
-        bool apart = sections_ == Sections::apart;
+        bool apart = choices_.sections == Sections::apart;
         for (const std::size_t node : part.section_nodes) {
             check_model_index(node, model_.nodes.size(), "node");
-            apart = apart || pose_.nodes[node] != transform;
+            apart = apart || pose_.nodes[node] != transform || hidden_.contains(node);
         }
         return apart;
     }
@@ -282,7 +338,7 @@ private:
     /// Joints take a mesh straight to the model's space, and its node decides only which side of a face is
     /// the front. So under a mirroring node the mesh is skinned as its mirror image,
     /// and mirrored back when drawn.
-    JointPalette add_skinned(const Part& part, std::size_t node, std::size_t skin) {
+    JointPalette add_skinned(const Part& part, std::size_t material, std::size_t node, std::size_t skin) {
         const glm::mat4& transform = pose_.nodes[node];
         const bool mirrored = glm::determinant(glm::dmat3(transform)) < 0;
         glm::mat4 mirror(1);
@@ -290,12 +346,11 @@ private:
 
         const std::vector<glm::mat4>& instances = model_.nodes[node].instances;
         if (instances.empty()) {
-            pose_.parts.push_back({&part.mesh, mirror, part.material, node});
+            pose_.parts.push_back({&part.mesh, mirror, material, node});
         } else {
             const glm::mat4 node_from_mesh = glm::inverse(transform) * mirror;
             for (const glm::mat4& instance : instances)
-                pose_.parts.push_back(
-                    {&part.mesh, transform * instance * node_from_mesh, part.material, node});
+                pose_.parts.push_back({&part.mesh, transform * instance * node_from_mesh, material, node});
         }
         Palette& palette = palettes_[{skin, mirrored}];
         if (palette.empty()) fill_palette(skin, mirror, palette);
@@ -314,30 +369,42 @@ private:
 
     const Model& model_;
     const Playhead& playhead_;
-    Sections sections_;
+    const HiddenNodes& hidden_;
+    PoseChoices choices_;
     Pose& pose_;
     std::pmr::memory_resource* memory_;
     std::pmr::map<std::pair<std::size_t, bool>, Palette> palettes_{memory_};
     std::pmr::vector<Deformation> deformations_{memory_};
 };
 
-void fill_pose(const Model& model, std::optional<std::size_t> clip, float time, const NodePoses& nodes,
-               bool recentres, Sections sections, Pose& pose) try {
+const Variant* variant_named(const Model& model, std::string_view name) {
+    return name.empty() ? nullptr : &model.variants[find_variant(model, name)];
+}
+
+void fill_pose(const Model& model, std::optional<std::size_t> clip, float time, const PoseChoices& choices,
+               bool recentres, Pose& pose) try {
     pose.parts.clear();
     pose.lights.clear();
     pose.cameras.clear();
+    pose.animated_materials.clear();
     StackMemory<32768> memory;  // Enough for about 400 joints.
-    const Playhead playhead(model, clip, time, nodes, memory);
+    const Playhead playhead(model, clip, time, *choices.nodes, memory);
+    if (clip) animate_materials(model, model.clips[*clip], time, pose.animated_materials);
     place_nodes(model, playhead, pose.nodes);
     pose.origin = model.origin;
     if (const auto center = recentres ? far_node(model, pose.nodes) : std::nullopt)
         pose.origin += place_nodes_around(*center, model, playhead, memory, pose.nodes);
-    PartPoser poser(model, playhead, sections, pose, memory);
+    const HiddenNodes hidden(model, playhead, memory);
+    const AnimatedProperties& properties = playhead.properties();
+    PartPoser poser(model, playhead, hidden, choices, pose, memory);
     for (std::size_t index = 0; index < model.nodes.size(); ++index) {
         const Node& node = model.nodes[index];
+        const glm::mat4& transform = pose.nodes[index];
+        if (node.camera)
+            pose.cameras.push_back(placed_camera(properties.camera(*node.camera, index), transform));
+        if (hidden.contains(index)) continue;
         poser.add_node(index);
-        if (node.light) pose.lights.push_back(placed_light(*node.light, pose.nodes[index]));
-        if (node.camera) pose.cameras.push_back(placed_camera(*node.camera, pose.nodes[index]));
+        if (node.light) pose.lights.push_back(placed_light(properties.light(*node.light, index), transform));
     }
     poser.deform_parts();
 } catch (const std::bad_alloc&) {
@@ -346,20 +413,21 @@ void fill_pose(const Model& model, std::optional<std::size_t> clip, float time, 
 
 }  // namespace
 
-Pose pose_model(const Model& model, std::optional<std::size_t> clip, float time, const NodePoses& nodes) {
+Pose pose_model(const Model& model, std::optional<std::size_t> clip, float time, const NodePoses& nodes,
+                std::string_view variant) {
     Pose pose;
-    pose_model(model, clip, time, pose, nodes);
+    pose_model(model, clip, time, pose, nodes, variant);
     return pose;
 }
 
 void pose_model(const Model& model, std::optional<std::size_t> clip, float time, Pose& pose,
-                const NodePoses& nodes) {
-    fill_pose(model, clip, time, nodes, false, Sections::together, pose);
+                const NodePoses& nodes, std::string_view variant) {
+    fill_pose(model, clip, time, {&nodes, Sections::together, variant_named(model, variant)}, false, pose);
 }
 
 void pose_model_recentred(const Model& model, std::optional<std::size_t> clip, float time, Pose& pose,
-                          const NodePoses& nodes, Sections sections) {
-    fill_pose(model, clip, time, nodes, true, sections, pose);
+                          const NodePoses& nodes, Sections sections, std::string_view variant) {
+    fill_pose(model, clip, time, {&nodes, sections, variant_named(model, variant)}, true, pose);
 }
 
 }  // namespace tessera

@@ -116,14 +116,14 @@ void Stage::set(const Scene& scene, const std::optional<glm::dvec3>& origin) try
     tints_.resize(tint_count_);
     batches_.resize(sources_.size());
     models_.resize(sources_.size());
+    meshes_.resize(sources_.size());
     std::atomic<unsigned> own_sets = detail::sets_of(scene);
     std::atomic<bool> any_mirror = false;
     std::atomic<bool> any_empty = false;
     std::atomic<bool> any_own_shader = false;
     loops::parallel_for(tbb::blocked_range<std::size_t>(0, batches_.size(), 128), [&](const auto& range) {
         for (std::size_t i = range.begin(); i < range.end(); ++i) {
-            check_material_of(sources_[i].object,
-                              [&] { batches_[i] = batch_from(scene, sources_[i], models_[i]); });
+            check_material_of(sources_[i].object, [&] { batches_[i] = batch_from(scene, i); });
             if (const unsigned sets = detail::sets_of(batches_[i]); (sets & ~own_sets) != 0) own_sets |= sets;
             if (batches_[i].mesh->bounds().empty()) any_empty = true;
             if (batches_[i].material->shader) any_own_shader = true;
@@ -158,12 +158,12 @@ void Stage::pose_models(const Scene& scene) {
         const NodePoses* nodes = object.nodes.empty() ? nullptr : &object.nodes;
         if (object.visible)
             pose_keys_.push_back({object.model.get(), clip, clip ? time.value_or(0) : 0, nodes,
-                                  std::max(sections_, sections_for(object)), index});
+                                  std::max(sections_, sections_for(object)), object.variant, index});
     }
     const auto moment = [](const PoseKey& key) {
         return std::tuple(reinterpret_cast<std::uintptr_t>(key.model), key.clip,
                           std::bit_cast<std::uint32_t>(key.time), reinterpret_cast<std::uintptr_t>(key.nodes),
-                          key.sections);
+                          key.sections, key.variant);
     };
     loops::parallel_sort(pose_keys_,
                          [&](const PoseKey& a, const PoseKey& b) { return moment(a) < moment(b); });
@@ -177,7 +177,7 @@ void Stage::pose_models(const Scene& scene) {
     loops::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
         const PoseKey& key = pose_keys_[i];
         pose_model_recentred(*key.model, key.clip, key.time, poses_[i], scene.objects[key.object].nodes,
-                             key.sections);
+                             key.sections, key.variant);
     });
 }
 
@@ -244,11 +244,13 @@ void Stage::add_sources(const Scene& scene, std::uint32_t index, std::uint32_t f
     }
 }
 
-StagedBatch Stage::batch_from(const Scene& scene, const BatchSource& source, ShadingModel& own_model) {
+StagedBatch Stage::batch_from(const Scene& scene, std::size_t index) {
+    const BatchSource& source = sources_[index];
     const Object& object = scene.objects[source.object];
     const PosedPart& part = source.parts[0];
     const InstanceGroup& group = source.group;
-    StagedBatch batch{part.mesh, &object.model->materials[part.material]};
+    const Pose& pose = poses_[pose_of_object_[source.object]];
+    StagedBatch batch{part.mesh, &pose.material(*object.model, part.material)};
     bool is_model_overridden = false;
     if (source.material) {
         Material& material = materials_[*source.material] = *batch.material;
@@ -263,7 +265,8 @@ StagedBatch Stage::batch_from(const Scene& scene, const BatchSource& source, Sha
         batch.material = &material;
     }
     check_fields(*batch.material);
-    detail::choose_model(batch, scene, is_model_overridden, own_model);
+    detail::choose_model(batch, scene, is_model_overridden, models_[index]);
+    detail::choose_tangents(batch, part.generated_tangents, meshes_[index]);
     batch.cull =
         object.cull.value_or(batch.material->double_sided && !part.is_doubled ? Cull::none : Cull::back);
     const std::size_t count = group.count * source.parts.size();

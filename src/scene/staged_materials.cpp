@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "scene/tangent_direction.hpp"
+
 namespace tessera::detail {
 namespace {
 
@@ -42,6 +44,18 @@ void choose_model(StagedBatch& batch, const Scene& scene, bool is_overridden, Sh
     batch.needs = material.shader ? ModelNeeds{.normals = false} : batch.model->needs();
     batch.lacks_normals = batch.needs.normals && !batch.mesh->has_normals();
     if (batch.lacks_normals) batch.needs = {.lights = false, .interpolated = Interpolated::nothing_more};
+}
+
+void choose_tangents(StagedBatch& batch, const GeneratedTangents* generated, std::unique_ptr<Mesh>& room) {
+    if (generated == nullptr || maps_follow(generated->direction, *batch.material, *batch.model))
+        return room.reset();
+    if (room) {
+        *room = *batch.mesh;
+    } else {
+        room = std::make_unique<Mesh>(*batch.mesh);
+    }
+    room->remove_tangents();
+    batch.mesh = room.get();
 }
 
 unsigned sets_of(const StagedBatch& batch) {

@@ -13,6 +13,10 @@ void raise_anisotropy(Material& material, int anisotropy);
 /// into `room`.
 void choose_model(StagedBatch& batch, const Scene& scene, bool is_overridden, ShadingModel& room);
 
+/// If the batch's maps no longer run as its mesh's generated tangents do, gives it a copy of the mesh without
+/// them, in `room`. Shaders then take a frame from each map's own coordinates.
+void choose_tangents(StagedBatch& batch, const GeneratedTangents* generated, std::unique_ptr<Mesh>& room);
+
 /// A bit for each InstructionSet that the user's own code in a batch, or among a scene's passes, was
 /// compiled for.
 unsigned sets_of(const StagedBatch& batch);

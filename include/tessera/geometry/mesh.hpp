@@ -140,6 +140,7 @@ public:
     void set_uvs(std::vector<glm::vec2> uvs);
     void set_tangents(std::vector<glm::vec4> tangents);
     void set_colors(std::vector<glm::vec4> colors);
+    void remove_tangents();
 
     /// Attaches one value of your own struct to each vertex. Shaders read it with Vertex::attribute.
     template <class T>

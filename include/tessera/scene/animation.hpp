@@ -36,7 +36,26 @@ struct Keyframes {
     [[nodiscard]] std::size_t width() const;
 };
 
-enum class NodeProperty : std::uint8_t { translation, rotation, scale, morph_weights };
+/// Those of a light or a camera are in the units of Light and Camera, and do nothing to a node without one.
+enum class NodeProperty : std::uint8_t {
+    translation,
+    rotation,
+    scale,
+    morph_weights,
+    morph_weight,  ///< That of Channel::morph_target alone.
+    visible,       ///< Zero hides the node.
+    light_color,
+    light_intensity,
+    light_range,
+    light_inner_angle,
+    light_outer_angle,
+    camera_fov_y,
+    camera_aspect,
+    camera_height,  ///< Of an orthographic lens, as is the width.
+    camera_width,
+    camera_near,
+    camera_far,
+};
 
 /// Drives one property of one node.
 struct Channel {
@@ -44,12 +63,33 @@ struct Channel {
     std::size_t node = 0;
     NodeProperty property = NodeProperty::translation;
     std::shared_ptr<const Keyframes> keys;
+    std::size_t morph_target = 0;
+};
+
+/// What a MaterialChannel does to its field. The last three are for maps.
+enum class FieldChange : std::uint8_t {
+    value,   ///< Replaces a number or a colour.
+    factor,  ///< Multiplies one by a number, after the channels before it.
+    uv_offset,
+    uv_scale,
+    uv_rotate,
+};
+
+/// Drives one field of one material. The result is held to the field's rule.
+struct MaterialChannel {
+    /// An index into Model::materials.
+    std::size_t material = 0;
+    /// As in scene files: a key of Material, such as "albedo", or of its shading model.
+    std::string key;
+    std::shared_ptr<const Keyframes> keys;
+    FieldChange change = FieldChange::value;
 };
 
 /// One motion, such as a walk. What it does not drive stays at rest.
 struct Clip {
     std::string name;
     std::vector<Channel> channels;
+    std::vector<MaterialChannel> material_channels{};
 
     /// The time of its last key, in seconds. To loop the clip, play it at std::fmod(time, duration()).
     [[nodiscard]] float duration() const;

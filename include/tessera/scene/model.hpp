@@ -22,6 +22,23 @@
 #pragma GCC visibility push(default)
 namespace tessera {
 
+/// The way that tangents run through a mesh's texture coordinates: along the u axis of some map.
+struct TangentDirection {
+    /// As TextureMap::uv_set.
+    int uv_set = 0;
+    /// Of unit length.
+    glm::vec2 along{1, 0};
+    /// Whether the map is laid on as its mirror image.
+    bool mirrored = false;
+};
+
+/// Tangents that a file lacked, and its reader made. A material whose maps run another way does without them.
+struct GeneratedTangents {
+    TangentDirection direction;
+    /// How many of the mesh's last vertices are copies, made where one vertex needed several tangents.
+    std::size_t added_vertices = 0;
+};
+
 /// A mesh with one material.
 struct Part {
     Mesh mesh;
@@ -34,6 +51,14 @@ struct Part {
     std::vector<std::size_t> section_nodes{};
     /// Whether other faces lie back to back with these, which are then drawn only from the front.
     bool is_doubled = false;
+    std::optional<GeneratedTangents> generated_tangents{};
+};
+
+/// Another look for a model, such as one of a product's colours.
+struct Variant {
+    std::string name;
+    /// From an index into Model::parts to one into Model::materials. Other parts keep their own material.
+    std::map<std::size_t, std::size_t> materials;
 };
 
 /// A place in a model's hierarchy. Its transform is matrix * translation * rotation * scale.
@@ -56,6 +81,8 @@ struct Node {
     /// In the node's own space.
     std::optional<Camera> camera;
     std::optional<Light> light;
+    /// False hides its parts and its light, and those of the nodes below it.
+    bool visible = true;
 };
 
 /// Changes one node for one object, and leaves the model alone. Each value that is given replaces the
@@ -67,6 +94,8 @@ struct NodePose {
     std::optional<std::vector<float>> morph_weights;
     /// False hides its meshes, and those of the nodes below it.
     bool visible = true;
+    /// True shows it even though the model or its clip hides it.
+    bool reveals = false;
 
     friend bool operator==(const NodePose&, const NodePose&) = default;
 };
@@ -93,6 +122,8 @@ struct Model {
     glm::dvec3 origin{0};
     /// The settings with which bake_occlusion made this copy of a model.
     std::optional<BakedAo> baked_ao;
+    /// Object::variant chooses one.
+    std::vector<Variant> variants{};
 };
 
 /// A model of one mesh.
@@ -100,8 +131,9 @@ std::shared_ptr<Model> make_model(Mesh mesh, Material material = {});
 
 /// The index of the model's first clip of that name. Throws Error, listing the names it does have.
 std::size_t find_clip(const Model& model, std::string_view name);
-/// The same for a node.
+/// The same for a node, and for a variant.
 std::size_t find_node(const Model& model, std::string_view name);
+std::size_t find_variant(const Model& model, std::string_view name);
 
 }  // namespace tessera
 #pragma GCC visibility pop

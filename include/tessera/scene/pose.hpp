@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <memory>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include <tessera/scene/model.hpp>
@@ -20,6 +22,8 @@ struct PosedPart {
     std::size_t node = 0;
     /// As Part::is_doubled.
     bool is_doubled = false;
+    /// Null unless the part has them.
+    const GeneratedTangents* generated_tangents = nullptr;
 };
 
 /// How a part that is in sections, as an OBJ file's groups are, is posed. Whole parts draw faster, so they
@@ -37,20 +41,29 @@ struct Pose {
     std::vector<std::shared_ptr<const Mesh>> deformed;
     /// Model::origin, unless the pose is recentred. All the rest is measured from this point.
     glm::dvec3 origin{0};
+    /// The materials that the clip changes, by their index in Model::materials.
+    std::map<std::size_t, Material> animated_materials;
+
+    /// One of the posed model's materials, as it is at this moment.
+    [[nodiscard]] const Material& material(const Model& model, std::size_t index) const {
+        const auto animated = animated_materials.find(index);
+        return animated != animated_materials.end() ? animated->second : model.materials[index];
+    }
 };
 
 /// Poses the model `time` seconds into an animation clip, or at rest without one.
 /// Past its end a clip holds its last keys. At rest, skins and morphs follow the nodes as they are stored.
-/// Throws Error if an index in the model is out of range, or if it lacks one of `nodes`.
-/// The model must outlive the pose.
+/// Throws Error if an index in the model is out of range, or if it lacks the variant or one of `nodes`.
+/// Hidden nodes give no parts and no lights. The model must outlive the pose.
 Pose pose_model(const Model& model, std::optional<std::size_t> clip = {}, float time = 0,
-                const NodePoses& nodes = {});
+                const NodePoses& nodes = {}, std::string_view variant = {});
 /// The same, reusing the memory of an earlier pose.
 void pose_model(const Model& model, std::optional<std::size_t> clip, float time, Pose& pose,
-                const NodePoses& nodes = {});
+                const NodePoses& nodes = {}, std::string_view variant = {});
 /// The same, but nodes that lie too far away for floats are measured from a Pose::origin near them.
 void pose_model_recentred(const Model& model, std::optional<std::size_t> clip, float time, Pose& pose,
-                          const NodePoses& nodes = {}, Sections sections = Sections::together);
+                          const NodePoses& nodes = {}, Sections sections = Sections::together,
+                          std::string_view variant = {});
 
 /// Moved by a transform. Its scale changes no lens or range, and a light in camera space stays as it is.
 Light placed_light(Light light, const glm::mat4& transform);

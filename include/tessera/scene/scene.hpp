@@ -56,6 +56,8 @@ struct Object {
     std::optional<float> time;
     /// Poses or hides nodes of the model by name, for this object alone.
     NodePoses nodes;
+    /// The name of one of the model's variants; empty for its own materials.
+    std::string variant{};
 };
 
 struct Scene {

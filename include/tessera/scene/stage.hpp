@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include <tessera/scene/pose.hpp>
@@ -100,6 +102,7 @@ private:
         /// Null unless the object poses nodes of its own.
         const NodePoses* nodes;
         Sections sections;
+        std::string_view variant;
         std::size_t object;
     };
     /// Instances of one object whose overrides agree, apart from the albedo if `tinted`.
@@ -123,7 +126,7 @@ private:
     void group_instances(const Object& object);
     void add_sources(const Scene& scene, std::uint32_t index, std::uint32_t first_id);
     void add_lights_and_camera(const Object& object, const Pose& pose);
-    StagedBatch batch_from(const Scene& scene, const BatchSource& source, ShadingModel& own_model);
+    StagedBatch batch_from(const Scene& scene, std::size_t index);
     void choose_origin_and_place(const Scene& scene);
     void place(const Scene& scene);
     [[nodiscard]] bool floats_will_do(const Pose& pose) const {
@@ -152,6 +155,8 @@ private:
     std::vector<Material> materials_;
     /// For each source, room for a model whose parameters had to be changed.
     std::vector<ShadingModel> models_;
+    /// And for a mesh that has to do without its generated tangents.
+    std::vector<std::unique_ptr<Mesh>> meshes_;
     std::size_t material_count_ = 0;
     std::vector<Placement> placements_;
     std::vector<glm::vec4> tints_;

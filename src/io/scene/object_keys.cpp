@@ -80,6 +80,31 @@ Key<Object> clip_key() {
             }};
 }
 
+Key<Object> variant_key() {
+    Key<Object> line = key("variant", &Object::variant);
+    line.read = [read_name = line.read](const JsonValue& json, Object& object) {
+        read_name(json, object);
+        if (object.model && !object.variant.empty())
+            json.require("variant").blame([&] { find_variant(*object.model, object.variant); });
+    };
+    return line;
+}
+
+/// Left out, the node is as its model has it.
+Key<NodePose> node_visible_key() {
+    return {{"visible"},
+            [](const JsonValue& json, NodePose& pose) {
+                if (const auto value = json.find("visible")) {
+                    read(*value, pose.visible);
+                    pose.reveals = pose.visible;
+                }
+            },
+            [](const NodePose& pose, const Destination& destination, Members& out) {
+                if (!pose.visible || pose.reveals)
+                    out.push_back(json_member("visible", write(pose.visible, destination)));
+            }};
+}
+
 /// A node turns by angles, as an object does, or by a quaternion, which is how it is saved.
 Key<NodePose> node_rotation_keys() {
     return {{"rotate", "quaternion"},
@@ -154,6 +179,7 @@ const Table<Object>& keys_of(Tag<Object>) {
         key_by_name("nodes", &Object::nodes, &Model::nodes, "node"),
         clip_key(),
         key("time", &Object::time),
+        variant_key(),
         key("material", &Object::material),
         key_by_name("materials", &Object::materials, &Model::materials, "material"),
         key("instances", &Object::instances),
@@ -177,7 +203,7 @@ const Table<NodePose>& keys_of(Tag<NodePose>) {
         node_rotation_keys(),
         key("translate", &NodePose::translation),
         key("morph_weights", &NodePose::morph_weights),
-        key("visible", &NodePose::visible),
+        node_visible_key(),
     };
     return table;
 }
