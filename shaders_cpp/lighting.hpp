@@ -13,6 +13,7 @@
 #pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA {
 
+struct Scattering;
 struct Surroundings;
 
 struct Lighting {
@@ -29,6 +30,11 @@ struct Lighting {
     glm::vec4 depth_cue{0};
     /// If set, lit surfaces are tone-mapped as they are shaded, for a picture that is exposed by this factor.
     std::optional<float> tone_mapping_gain;
+    /// True in a photo, where the lights are samples of all that surrounds the point. What passes through
+    /// glass is then traced, and a model leaves it out.
+    bool is_traced = false;
+    /// If not null, a photo is asking where the surface sends light. See scattering.hpp.
+    Scattering* scattering = nullptr;
 
     /// Adds a light in world space, without its shadow.
     void add(const Light& light);

@@ -65,12 +65,15 @@ struct PreparedLight {
     std::optional<Projector> projector;
     /// Nothing outside this box is lit. Its sides may be infinite.
     Bounds extent;
+    /// For a directional light of a photo: a unit vector for each lane, which replaces `backwards`.
+    const Vec3* sampled_direction = nullptr;
 
     explicit PreparedLight(const Light& light);
 
     /// Towards the light, and as long as the distance to it; for a directional light, of unit length.
     [[nodiscard]] TESSERA_INLINE Vec3 offset_from(const Vec3& point) const {
-        return type == LightType::directional ? Vec3(backwards) : position - point;
+        if (type != LightType::directional) return position - point;
+        return sampled_direction == nullptr ? Vec3(backwards) : *sampled_direction;
     }
     [[nodiscard]] TESSERA_INLINE Float distance_of(const Vec3& offset) const {
         return type == LightType::directional ? 1 : sqrt(max(dot(offset, offset), 1e-30f));

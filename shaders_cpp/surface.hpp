@@ -115,6 +115,8 @@ struct Surface : MapReader {
     /// Blinn-Phong's light at the vertices, interpolated. It needs Interpolated::vertex_light.
     const Lobes* vertex_light = nullptr;
     const Affine* mesh_to_world = nullptr;
+    /// In a photo each lane is seen along a ray of its own. These unit vectors then replace `eye`.
+    const Vec3* to_viewer = nullptr;
 
     /// A direction in the mesh's own space. Without Interpolated::mesh_axes, it is taken to be in the world
     /// already.
@@ -122,6 +124,8 @@ struct Surface : MapReader {
         return mesh_to_world != nullptr ? mesh_to_world->direction(direction) : direction;
     }
     [[nodiscard]] TESSERA_INLINE Vec3 to_eye() const {
+        if (to_viewer != nullptr) [[unlikely]]
+            return *to_viewer;
         return eye->w == 0 ? Vec3(glm::vec3(*eye)) : normalize(glm::vec3(*eye) - position);
     }
     [[nodiscard]] TESSERA_INLINE Vec3 specular() const {

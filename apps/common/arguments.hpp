@@ -32,6 +32,7 @@ struct KeyOption {
 inline constexpr auto key_options = std::to_array<KeyOption>({
     {"--size", "size", "WxH", "Pixels; 1280x720 by default"},
     {"--samples", "samples", "1|4|8", "Samples in each pixel; 4 by default"},
+    {"--quality", "quality", "fast|photo", "photo traces shadows, bounces, reflections and glass"},
     {"--shading", "shading", "NAME",
      "blinn-phong, pbr, phong, gouraud, fresnel-blinn-phong, hair, toon, unlit or normals"},
     {"--tone-mapping", "tone_mapping", "NAME", "none, neutral or aces"},

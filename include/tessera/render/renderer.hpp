@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -32,6 +33,10 @@ struct Outputs {
     ImageView triangles;
     /// r32f: the nanoseconds that the colour took per pixel, tile by tile.
     ImageView cost;
+
+    /// A photo calls this many times a second, on one thread at a time, with the share that is done, from 0
+    /// to 1. To cancel the photo, throw: the exception comes out of the call that is drawing.
+    std::function<void(float done)> on_progress;
 };
 
 struct FrameStats {

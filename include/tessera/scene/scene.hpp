@@ -15,6 +15,7 @@
 #include <tessera/scene/ground.hpp>
 #include <tessera/scene/material_override.hpp>
 #include <tessera/scene/model.hpp>
+#include <tessera/scene/photo.hpp>
 #include <tessera/shaders/light.hpp>
 
 #pragma GCC visibility push(default)
@@ -112,6 +113,10 @@ struct Scene {
     /// False leaves out the lights that models bring. Without a list of lights or an exposure, those that
     /// would burn the picture out or leave it black are scaled to suit it.
     bool model_lights = true;
+
+    Quality quality = Quality::fast;
+    /// It counts only under Quality::photo.
+    Photo photo;
 };
 
 }  // namespace tessera

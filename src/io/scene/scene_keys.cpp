@@ -85,6 +85,8 @@ const Table<Scene>& keys_of(Tag<Scene>) {
                      [](const Scene& scene) {
                          return scene.samples == 1 || scene.samples == 4 || scene.samples == 8;
                      }),
+        key("quality", &Scene::quality),
+        key("photo", &Scene::photo),
         key("shading", &Scene::shading),
         key("tone_mapping", &Scene::tone_mapping),
         key("exposure", &Scene::exposure, {.low = -64, .high = 64}),
@@ -109,6 +111,8 @@ const Table<Scene>& keys_of(Tag<Scene>) {
     };
     return table;
 }
+
+Names<Quality> names_of(Tag<Quality>) { return {{"fast", Quality::fast}, {"photo", Quality::photo}}; }
 
 Names<ToneMapping> names_of(Tag<ToneMapping>) {
     return {{"none", ToneMapping::none}, {"neutral", ToneMapping::neutral}, {"aces", ToneMapping::aces}};

@@ -12,6 +12,7 @@ inline constexpr int format_version = 1;
 
 // scene_keys.cpp
 const Table<Scene>& keys_of(Tag<Scene>);
+Names<Quality> names_of(Tag<Quality>);
 Names<ToneMapping> names_of(Tag<ToneMapping>);
 
 // object_keys.cpp
