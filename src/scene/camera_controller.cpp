@@ -38,6 +38,7 @@ CameraController::CameraController(const Camera& start, const WorldBounds& scene
     target_ = start.target.value();
     distance_ = glm::distance(start.position.value(), target_);
 
+    camera_.distortion.reset();
     if (const auto* pinhole = std::get_if<Intrinsics>(&start.lens)) {
         camera_.lens = Perspective{2 * degrees_of(height / 2.0, pinhole->fy)};
     }

@@ -16,6 +16,13 @@ struct PictureEdges {
 
 PictureEdges edges_of(const Lens& lens, int width, int height);
 
+/// Throws Error unless the camera's distortion, if it has one, is valid.
+void check_distortion(const Camera& camera);
+/// The camera's lens, except that a fisheye's angle becomes the intrinsics that give it.
+Lens calibrated_lens(const Camera& camera, int width, int height);
+/// Straight edges within which everything shows, whatever the distortion.
+PictureEdges framing_edges(const Camera& camera, int width, int height);
+
 /// The world_to_view matrix of a camera that has a position and a target, for points measured from `origin`.
 glm::mat4 view_matrix(const Camera& camera, const glm::dvec3& origin);
 

@@ -96,7 +96,7 @@ Camera framed_camera(Camera camera, bool has_free_lens, const Stage& stage, int 
     const Subject subject(stage, camera.up);
     const glm::dvec3 middle = subject.samples().empty() ? glm::dvec3(0) : subject.rough_bounds().center();
     const auto fit = [&] {
-        AutomaticView view(camera, edges_of(camera.lens, width, height), subject, stage.origin() + middle);
+        AutomaticView view(camera, framing_edges(camera, width, height), subject, stage.origin() + middle);
         view.include(subject);
         for (int again = 0; again < 2 && view.refine(); ++again) view.include(subject);
         return view.camera();
@@ -115,6 +115,7 @@ Camera changed_model_camera(const Camera& changes, const Stage& stage) {
     Camera camera = *stage.camera();
     if (changes.overrides_lens || changes.lens != Lens{})
         camera = {camera.position, camera.target, camera.up, changes.lens};
+    if (changes.distortion) camera.distortion = changes.distortion;
     if (changes.aspect) camera.aspect = changes.aspect;
     // A plane of the model's gives way to one that is given on the wrong side of it.
     if (changes.near && camera.far <= changes.near) camera.far.reset();
@@ -158,6 +159,8 @@ Camera chosen_camera(const Scene& scene, const Stage& stage, int width, int heig
     Camera camera = scene.camera.value_or(Camera{});
     if (scene.model_camera && !camera.position && !camera.target && !asks_for_side(camera))
         camera = changed_model_camera(camera, stage);
+    check_distortion(camera);
+    camera.lens = calibrated_lens(camera, width, height);
     check_lens(camera.lens, edges_of(camera.lens, width, height));
     require_of_camera(std::isnormal(camera.aspect.value_or(1)) && camera.aspect.value_or(1) > 0,
                       "aspect must be a positive number");

@@ -10,7 +10,7 @@
 namespace tessera {
 
 struct Perspective {
-    /// The full vertical angle, in degrees.
+    /// The full vertical angle, in degrees. A fisheye's may be up to 360.
     float fov_y = 40;
 
     friend bool operator==(const Perspective&, const Perspective&) = default;
@@ -34,6 +34,25 @@ struct Intrinsics {
 };
 
 using Lens = std::variant<Perspective, Orthographic, Intrinsics>;
+
+/// OpenCV's models of a real lens, with its names for the coefficients: see lens_model.hpp.
+struct Distortion {
+    /// Radial. The last three are the denominator of the rational model, except in a fisheye.
+    double k1 = 0, k2 = 0, k3 = 0, k4 = 0, k5 = 0, k6 = 0;
+    /// Tangential.
+    double p1 = 0, p2 = 0;
+    /// Thin prism.
+    double s1 = 0, s2 = 0, s3 = 0, s4 = 0;
+    /// The tilt of the sensor, in radians.
+    double tau_x = 0, tau_y = 0;
+    /// The model of cv::fisheye: k1 to k4 bend a ray's angle from the axis, and not its tangent.
+    bool fisheye = false;
+    /// For a fisheye: the depth output is the distance from the camera. Along the view axis, it would be
+    /// negative for whatever lies more than 90 degrees from that axis.
+    bool depth_along_rays = false;
+
+    friend bool operator==(const Distortion&, const Distortion&) = default;
+};
 
 /// A side of the scene. With +Y up, the front is seen from +Z and the right from +X;
 /// with +Z up, the front is seen from -Y.
@@ -64,6 +83,9 @@ struct Camera {
 
     /// Under Scene::model_camera, a `lens` left at its default keeps the model's, unless this is set.
     bool overrides_lens = false;
+
+    /// It bends every output alike. An orthographic camera has none.
+    std::optional<Distortion> distortion;
 
     friend bool operator==(const Camera&, const Camera&) = default;
 };

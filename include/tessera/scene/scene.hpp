@@ -59,6 +59,8 @@ struct Object {
     NodePoses nodes;
     /// The name of one of the model's variants; empty for its own materials.
     std::string variant{};
+    /// Its class in a data set, as COCO's category_id and BOP's obj_id: see annotations.hpp. 0 is scenery.
+    std::optional<std::uint32_t> category{};
 };
 
 struct Scene {
@@ -117,6 +119,10 @@ struct Scene {
     Quality quality = Quality::fast;
     /// It counts only under Quality::photo.
     Photo photo;
+
+    /// A picture behind everything, scaled and cropped to fill the frame. It lights nothing, and exposure,
+    /// tone mapping and distortion leave it alone. Only its texture and its source count.
+    TextureMap background_image;
 };
 
 }  // namespace tessera

@@ -3,8 +3,10 @@
 #include <glm/matrix.hpp>
 
 #include <tessera/scene/camera_pose.hpp>
+#include <tessera/scene/lens_model.hpp>
 
 #include "io/scene/scene_keys.hpp"
+#include "scene/camera_geometry.hpp"
 
 namespace tessera::scene_format {
 namespace {
@@ -62,7 +64,7 @@ Key<Camera> replacing_position(Key<Camera> line) {
 /// Given outright, even the default angle replaces the lens of a model's camera.
 Key<Camera> fov_key() {
     Key<Camera> line = alternative("fov_y", &Camera::lens, &Perspective::fov_y,
-                                   {.low = 0, .high = 179, .excludes_low = true});
+                                   {.low = 0, .high = 360, .excludes_low = true});
     line.read = [read_angle = line.read](const JsonValue& object, Camera& camera) {
         read_angle(object, camera);
         if (object.find("fov_y")) camera.overrides_lens = !camera.position && camera.lens == Lens{};
@@ -73,6 +75,55 @@ Key<Camera> fov_key() {
             write_angle(camera, destination, out);
     };
     return line;
+}
+
+Distortion distortion_of(const std::vector<double>& coefficients, bool is_fisheye) {
+    if (!is_fisheye) return opencv_distortion(coefficients);
+    if (coefficients.size() != 4)
+        throw Error("OpenCV's fisheye has 4 coefficients, not " + std::to_string(coefficients.size()));
+    const std::vector<double>& k = coefficients;
+    return {.k1 = k[0], .k2 = k[1], .k3 = k[2], .k4 = k[3], .fisheye = true};
+}
+
+/// OpenCV gives its coefficients as a matrix of one row or one column.
+std::vector<double> read_coefficients(const JsonValue& list) {
+    std::vector<double> numbers;
+    for (std::size_t i = 0; i < list.list_size(); ++i) {
+        const JsonValue entry = list.element(i);
+        if (!entry.is_list()) numbers.push_back(entry.number());
+        for (std::size_t j = 0; entry.is_list() && j < entry.list_size(); ++j)
+            numbers.push_back(entry.element(j).number());
+    }
+    return numbers;
+}
+
+/// A list in OpenCV's order, or an object with the coefficients by name. True is a lens with all of them 0.
+Key<Camera> distortion_key(std::string_view name, bool is_fisheye) {
+    const auto read_distortion = [=](const JsonValue& object, Camera& camera) {
+        const auto value = object.find(name);
+        if (!value) return;
+        std::optional<Distortion>& out = camera.distortion;
+        const bool has_this_kind = out && out->fisheye == is_fisheye;
+        if (value->is_null() || (value->is_true_or_false() && !value->boolean())) {
+            if (has_this_kind) out.reset();
+            return;
+        }
+        if (!has_this_kind) out = Distortion{.fisheye = is_fisheye};
+        if (value->is_object()) {
+            read(*value, *out);
+        } else if (!value->is_true_or_false()) {
+            const std::vector<double> coefficients = read_coefficients(*value);
+            value->blame([&] { out = distortion_of(coefficients, is_fisheye); });
+        }
+    };
+    const auto write_distortion = [=](const Camera& camera, const Destination& destination, Members& out) {
+        if (!camera.distortion || camera.distortion->fisheye != is_fisheye) return;
+        const std::vector<double> list = opencv_coefficients(*camera.distortion);
+        const bool fits_list = distortion_of(list, is_fisheye) == *camera.distortion;
+        out.push_back(
+            json_member(name, fits_list ? write(list, destination) : write(*camera.distortion, destination)));
+    };
+    return Key<Camera>{{name}, read_distortion, write_distortion}.excluding({"distortion", "fisheye"});
 }
 
 }  // namespace
@@ -91,6 +142,8 @@ const Table<Camera>& keys_of(Tag<Camera>) {
         fov_key().excluding(lenses),
         alternative("ortho_height", &Camera::lens, &Orthographic::height, positive).excluding(lenses),
         alternative<Intrinsics>("intrinsics", &Camera::lens),
+        distortion_key("distortion", false),
+        distortion_key("fisheye", true),
         key("aspect", &Camera::aspect, positive),
         key("near", &Camera::near),
         key("far", &Camera::far),
@@ -106,6 +159,10 @@ Names<Side> names_of(Tag<Side>) {
 void check_camera(const Camera& camera) {
     if (camera.position && camera.position == camera.target) throw Error("position and target must differ");
     if (camera.up == glm::vec3(0)) throw Error("up must not be zero");
+    check_distortion(camera);
+    const auto* angle = std::get_if<Perspective>(&camera.lens);
+    if (angle != nullptr && angle->fov_y > 179 && !(camera.distortion && camera.distortion->fisheye))
+        throw Error("fov_y must be at most 179, unless the camera is a fisheye");
     const bool is_orthographic = std::holds_alternative<Orthographic>(camera.lens);
     if (!is_orthographic && (camera.near.value_or(1) <= 0 || camera.far.value_or(1) <= 0))
         throw Error("near and far must be above 0");
@@ -118,6 +175,27 @@ const Table<Intrinsics>& keys_of(Tag<Intrinsics>) {
         required_key("fy", &Intrinsics::fy, positive),
         required_key("cx", &Intrinsics::cx),
         required_key("cy", &Intrinsics::cy),
+    };
+    return table;
+}
+
+const Table<Distortion>& keys_of(Tag<Distortion>) {
+    static const Table<Distortion> table = {
+        key("k1", &Distortion::k1),
+        key("k2", &Distortion::k2),
+        key("k3", &Distortion::k3),
+        key("k4", &Distortion::k4),
+        key("k5", &Distortion::k5),
+        key("k6", &Distortion::k6),
+        key("p1", &Distortion::p1),
+        key("p2", &Distortion::p2),
+        key("s1", &Distortion::s1),
+        key("s2", &Distortion::s2),
+        key("s3", &Distortion::s3),
+        key("s4", &Distortion::s4),
+        key("tau_x", &Distortion::tau_x),
+        key("tau_y", &Distortion::tau_y),
+        key("depth_along_rays", &Distortion::depth_along_rays),
     };
     return table;
 }

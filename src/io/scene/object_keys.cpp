@@ -175,6 +175,7 @@ const Table<Object>& keys_of(Tag<Object>) {
                       }),
         key("cull", &Object::cull),
         key("id", &Object::id),
+        key("category", &Object::category),
         key_by_name("node_ids", &Object::node_ids, &Model::nodes, "node"),
         key_by_name("nodes", &Object::nodes, &Model::nodes, "node"),
         clip_key(),

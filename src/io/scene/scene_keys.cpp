@@ -45,6 +45,17 @@ Key<Scene> background_key() {
     return line;
 }
 
+/// A path alone, since a map's other settings mean nothing here.
+Key<Scene> background_image_key() {
+    Key<Scene> line = key("background_image", &Scene::background_image);
+    line.read = [read_map = line.read](const JsonValue& object, Scene& scene) {
+        const auto value = object.find("background_image");
+        if (value && value->is_object()) value->fail_expecting("a file's path");
+        read_map(object, scene);
+    };
+    return line;
+}
+
 /// As an option, it has to beat the camera that the file gave.
 Key<Scene> model_camera_key() {
     Key<Scene> line = key("model_camera", &Scene::model_camera);
@@ -95,6 +106,7 @@ const Table<Scene>& keys_of(Tag<Scene>) {
         background_key(),
         key("ambient", &Scene::ambient, non_negative),
         key("environment", &Scene::environment),
+        background_image_key(),
         key("probes", &Scene::probes),
         key("bloom", &Scene::bloom),
         key("ssao", &Scene::ssao),

@@ -25,6 +25,7 @@ Names<UpAxis> names_of(Tag<UpAxis>);
 // camera_keys.cpp
 const Table<Camera>& keys_of(Tag<Camera>);
 const Table<Intrinsics>& keys_of(Tag<Intrinsics>);
+const Table<Distortion>& keys_of(Tag<Distortion>);
 Names<Side> names_of(Tag<Side>);
 /// Throws Error unless its keys go together.
 /// This is apart from the table, since settings give them one by one.
