@@ -103,8 +103,8 @@ TESSERA_INLINE Vec3 sum_over_lights(const Surface& surface, const Lighting& ligh
                 const Reflection parts = as_reflection(reflect(sample));
                 const Vec3 colored = fma(parts.whole - parts.highlight, light.radiance,
                                          parts.highlight * light.highlight_radiance);
-                sum = select(arrival.lit,
-                             fma(colored, light.tint_at(surface.position) * sample.strength, sum), sum);
+                const Vec3 tint = light.tint_on(surface.position, surface.vertex_normal);
+                sum = select(arrival.lit, fma(colored, tint * sample.strength, sum), sum);
             } else {
                 const Vec3 reflected = as_reflection(reflect(sample)).whole * sample.strength;
                 sum = select(arrival.lit, fma(Vec3(light.radiance), reflected, sum), sum);
@@ -132,8 +132,8 @@ TESSERA_INLINE Lobes sum_lobes(const Surface& surface, const Lighting& lighting,
                         arrival.lit, fma(highlight_color, *highlight * sample.strength, sums.highlight),
                         sums.highlight);
             };
-            if (light.projector) [[unlikely]] {
-                const Vec3 tint = light.tint_at(surface.position);
+            if (light.is_tinted) [[unlikely]] {
+                const Vec3 tint = light.tint_on(surface.position, surface.vertex_normal);
                 add(tint * light.radiance, tint * light.highlight_radiance);
             } else {
                 add(light.radiance, light.highlight_radiance);

@@ -96,4 +96,14 @@ PreparedLight::PreparedLight(const Light& light)
     if (light.projector && light.type != LightType::point) projector.emplace(light);
 }
 
+void PreparedLight::set_shadow(const Shadow& its_shadow) {
+    shadow = its_shadow;
+    shines_through_glass = shadow.is_tinted();
+    is_tinted |= shines_through_glass;
+}
+
+[[gnu::noinline]] Vec3 PreparedLight::tint_on(const Vec3& point, const Vec3& normal) const {
+    return shines_through_glass ? tint_at(point) * shadow.tint(point, normal) : tint_at(point);
+}
+
 }  // namespace tessera::inline TESSERA_ISA

@@ -47,8 +47,9 @@ float covered_angle(const ConeLaw& cone);
 /// A world-space Light, with what is the same for every pixel worked out. It points to the light's projector.
 struct PreparedLight {
     LightType type;
-    /// Whether it has a projector, or a highlight colour of its own.
+    /// Whether it has a projector, a highlight colour of its own, or glass in its shadow.
     bool is_tinted;
+    bool shines_through_glass = false;
     /// Whether it can be zero on a surface that faces it.
     bool has_limits;
     /// Whether `cone` takes the angle off the axis, and not its cosine.
@@ -69,6 +70,7 @@ struct PreparedLight {
     const Vec3* sampled_direction = nullptr;
 
     explicit PreparedLight(const Light& light);
+    void set_shadow(const Shadow& its_shadow);
 
     /// Towards the light, and as long as the distance to it; for a directional light, of unit length.
     [[nodiscard]] TESSERA_INLINE Vec3 offset_from(const Vec3& point) const {
@@ -119,6 +121,8 @@ struct PreparedLight {
     [[nodiscard]] TESSERA_INLINE Vec3 tint_at(const Vec3& point) const {
         return projector ? projector->color_at(point) : Vec3(1);
     }
+    /// The same, after any glass on the way to a surface with this vertex normal.
+    [[nodiscard]] Vec3 tint_on(const Vec3& point, const Vec3& normal) const;
 
 private:
     static Float angle_of(Float cosine);

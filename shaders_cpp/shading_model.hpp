@@ -39,6 +39,13 @@ enum class Interpolated : std::uint8_t {
     mesh_axes,     ///< For Surface::direction_in_world. Normal maps then have no effect.
 };
 
+/// Whether what lies behind a surface shows through it. See transmission.hpp.
+enum class Transmits : std::uint8_t {
+    nothing,
+    thin_wall,  ///< Light is tinted and blurred, but not bent.
+    volume,     ///< The mesh is the closed boundary of something that also bends and absorbs light.
+};
+
 /// All that the renderer knows about a model. The defaults suit any that uses lights.
 struct ModelNeeds {
     /// False if it gives a colour to show as it is, which gets no automatic lights, rims or tone mapping.
@@ -48,6 +55,7 @@ struct ModelNeeds {
     /// If true, lines and points without normals are drawn in their own colour instead.
     bool normals = true;
     Interpolated interpolated = Interpolated::tangents;
+    Transmits transmits = Transmits::nothing;
 };
 
 /// The types that a model's fields may have.

@@ -92,6 +92,8 @@ struct Lobes {
     Vec3 diffuse, highlight;
 };
 
+struct Transmission;
+
 /// Vectors are in world space. What every model needs is stored; the rest is worked out when a model asks.
 struct Surface : MapReader {
     Vec3 position;
@@ -115,6 +117,8 @@ struct Surface : MapReader {
     /// Blinn-Phong's light at the vertices, interpolated. It needs Interpolated::vertex_light.
     const Lobes* vertex_light = nullptr;
     const Affine* mesh_to_world = nullptr;
+    /// Where a model says how it lets light through. If this is null, nothing behind can be shown.
+    Transmission* transmission = nullptr;
     /// In a photo each lane is seen along a ray of its own. These unit vectors then replace `eye`.
     const Vec3* to_viewer = nullptr;
 

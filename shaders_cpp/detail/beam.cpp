@@ -75,7 +75,7 @@ TESSERA_INLINE Stretch inside_beam(const Vec3& closest, const Vec3& direction, c
         const LightSample sample = light->arriving_at(point, direction);
         Float amount = seen * sample.strength * saturate(fma(sample.distance, -4 / length, 4));
         if (light->shadow) amount *= light->shadow.maps()[0].visibility_in_air(point);
-        sum = fma(light->tint_at(point), amount, sum);
+        sum = fma(light->tint_on(point, Vec3(0)), amount, sum);
     }
     // Blending multiplies by alpha. The least alpha that holds the colour also suits
     // a transparent background.

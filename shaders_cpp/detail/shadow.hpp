@@ -36,6 +36,11 @@ public:
         return any_visibility(position, normal, wanted);
     }
 
+    /// Whether it has glass in it.
+    [[nodiscard]] bool is_tinted() const;
+    /// As ShadowMap::tint.
+    [[nodiscard]] Vec3 tint(const Vec3& position, const Vec3& normal) const;
+
 private:
     [[nodiscard]] Float any_visibility(const Vec3& position, const Vec3& normal, Mask wanted) const;
 

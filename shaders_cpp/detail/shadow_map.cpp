@@ -74,4 +74,23 @@ Float ShadowMap::visibility(const Vec3& position, const Vec3& normal, Mask wante
     return soft_->visibility(point, slope, wanted & covers(point));
 }
 
+Vec3 ShadowMap::tint(const Vec3& position, const Vec3& normal) const {
+    if (!is_tinted()) return Vec3(1);
+    const Vec3 ray = position - origin_;
+    const Vec2 uv = project(ray).xy();
+    const Mask covered =
+        (uv.x >= tint_.low.x) & (uv.x <= tint_.high.x) & (uv.y >= tint_.low.y) & (uv.y <= tint_.high.y);
+    if (none(covered)) return Vec3(1);
+    const Vec4 glass = sample_level(*tint_.texture, uv, 0, Sampler::bilinear(Wrap::clamp));
+
+    // Glass would tint itself, unless it is moved towards the light by as much as it rises within reach.
+    constexpr float steepest = 4;
+    const Float distance = perspective_ ? length(ray) : Float(1);
+    const Vec3 to_light = perspective_ ? ray / -distance : Vec3(backwards_);
+    const Float slope =
+        min(length(cross(normal, to_light)) / max(abs(dot(normal, to_light)), 1e-6f), steepest);
+    const Float lift = fma(distance * texel_, fma(slope, tint_.reach, 1), extra_offset_);
+    return select(covered & (project(fma(to_light, lift, ray)).z < glass.w), glass.rgb(), Vec3(1));
+}
+
 }  // namespace tessera::inline TESSERA_ISA

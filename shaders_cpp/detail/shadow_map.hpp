@@ -18,6 +18,17 @@ float normal_offset_texels(const ShadowSettings& settings);
 /// The plain filter on a single map needs none.
 int guard_texels(const ShadowSettings& settings);
 
+/// What glass does to the light of a shadow map, in a smaller texture with the same view.
+struct ShadowTint {
+    /// The share of light that gets through all the glass, and in alpha the depth of the first glass.
+    /// Null if there is none.
+    const Texture* texture = nullptr;
+    /// The texture coordinates between which it can be read.
+    glm::vec2 low{0}, high{0};
+    /// How far from a point its lookup can find glass, in texels of the shadow map.
+    float reach = 0;
+};
+
 /// A depth texture drawn from a light, and what is needed to look a point up in it.
 class ShadowMap {
 public:
@@ -29,6 +40,11 @@ public:
 
     /// While this is not null, lookups are only noted there, and every point is lit. Not for a soft filter.
     void note_reads_in(ShadowReads* reads) { reads_ = reads; }
+
+    void set_tint(const ShadowTint& tint) { tint_ = tint; }
+    [[nodiscard]] bool is_tinted() const { return tint_.texture != nullptr; }
+    /// The share of each colour that glass lets through to a point. The normal is zero in the air.
+    [[nodiscard]] Vec3 tint(const Vec3& position, const Vec3& normal) const;
 
     [[nodiscard]] const glm::vec3& origin() const { return origin_; }
     /// Whether it has a box filter and no bias but the normal offset.
@@ -96,6 +112,7 @@ private:
     glm::vec3 backwards_;
     /// Takes a plane's coefficients from the world, less the origin, to the texture.
     glm::mat4 plane_to_texture_;
+    ShadowTint tint_;
 };
 
 }  // namespace tessera::inline TESSERA_ISA

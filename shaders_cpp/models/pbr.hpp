@@ -124,8 +124,10 @@ struct Pbr {
     }
     [[nodiscard]] ModelNeeds needs() const {
         const bool has_frame = anisotropy != 0 || clearcoat_normal_map;
+        const Transmits glass = thickness > 0 ? Transmits::volume : Transmits::thin_wall;
         return {.environment = true,
-                .interpolated = has_frame ? Interpolated::tangents : Interpolated::nothing_more};
+                .interpolated = has_frame ? Interpolated::tangents : Interpolated::nothing_more,
+                .transmits = transmission > 0 ? glass : Transmits::nothing};
     }
 
     Vec<3> operator()(const Surface& surface, const Lighting& lighting) const;
