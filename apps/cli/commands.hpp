@@ -13,8 +13,6 @@ namespace tessera::app {
 struct RenderCommand {
     Batch batch;
     std::string cameras_file;
-    /// With Sequence::times, gives the number of frames.
-    double frames_per_second = 30;
 
     [[nodiscard]] int run(const SceneOptions& options);
 };

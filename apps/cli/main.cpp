@@ -29,7 +29,7 @@ void add_output_options(CLI::App& app, Batch& batch) {
         app.add_option_function<std::string>(name, note, help)->type_name(output_type)->group(group);
     };
     add_image("-o,--output", Output::color,
-              "The picture: .png, .exr or .npy; - for a PNG on standard output");
+              "The picture: .png, .jpg, .webp, .gif, .exr or .npy; - for PNGs on standard output");
     add_image("--depth", Output::depth, "Distance along the view axis: .npy, .exr or 16-bit .png");
     add_image("--normals", Output::normals, "Unit normals: .npy, .exr or .png");
     add_image("--uvs", Output::uvs, "Texture coordinates: .npy or .exr");
@@ -46,6 +46,11 @@ void add_output_options(CLI::App& app, Batch& batch) {
         app, "--normal-space", batch.normal_axes,
         {{"world", std::nullopt}, {"opencv", CameraAxes::opencv}, {"opengl", CameraAxes::opengl}},
         "The world's axes (the default), or the camera's")
+        ->group(group);
+    app.add_option("--image-quality", batch.image_quality,
+                   "Of JPEG and WebP files; 90 by default, and 100 is lossless in WebP")
+        ->transform(number_from(1, 100))
+        ->type_name("1..100")
         ->group(group);
     app.add_option("--depth-scale", batch.depth_scale,
                    "Steps of a depth PNG in a scene unit; 1000 by default")
@@ -73,11 +78,9 @@ void add_batch_options(CLI::App& app, RenderCommand& command) {
         if (times.end <= times.start) throw CLI::ValidationError("the end must come after the start");
     });
     range->excludes("--time")->type_name("START:END")->group(group);
-    app.add_option("--fps", command.frames_per_second,
-                   "Frames in each second of the time range; 30 by default")
+    app.add_option("--fps", batch.frames_per_second,
+                   "Frames in each second of the time range, or of a GIF or WebP; 30 by default")
         ->transform(number_from(1e-3, 1e6))
-        ->needs(range)
-        ->excludes(animate)
         ->type_name("RATE")
         ->group(group);
     app.add_option("--cameras", command.cameras_file, "A JSON list of cameras: one frame for each")
@@ -128,6 +131,14 @@ CLI::App* add_command(CLI::App& tool, RenderCommand& command, SceneOptions& opti
     add_output_options(*app, command.batch);
     add_scene_options(*app, options);
     add_batch_options(*app, command);
+    app->footer(R"(Examples:
+  tessera render chair.glb -o chair.png
+  tessera render chair.glb -o chair.jpg --size 512 --background white --ground
+  tessera render chair.glb -o side.webp --view left --margin 0.1
+  tessera render chair.glb -o red.png --set objects.0.material.albedo=red
+  tessera render chair.glb -o spin.gif --size 400 --turntable 60
+  tessera render models/*.glb -o 'thumbnails/{name}.png' --size 256
+  tessera render scene.json -o color.png --depth depth.npy --ids ids.npy)");
     app->callback([app, &command] { command.batch.job_description = describe_job(*app); });
     return app;
 }
@@ -164,6 +175,13 @@ int run_tool(int argc, char** argv) {
     const CLI::App* wants_info = add_command(tool, info, options);
     const CLI::App* wants_compare = add_command(tool, compare);
     const CLI::App* wants_test = add_command(tool, test, options);
+    // Set last, since a command would inherit it.
+    tool.footer(R"(Examples:
+  tessera render chair.glb -o chair.png
+  tessera info chair.glb
+  tessera compare expected.png chair.png --diff difference.png
+  tessera test models
+Each command has its own --help.)");
     if (const std::optional<int> status = parse_arguments(tool, argc, argv)) return *status;
 
     return with_threads(options.threads, [&]() -> int {

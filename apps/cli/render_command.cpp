@@ -38,7 +38,7 @@ void warn_of_replaced_camera(const SceneOptions& options) {
 }
 
 void write_standard_output(std::span<const std::byte> bytes) {
-    std::cout.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
+    std::cout.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes)).flush();
 }
 
 }  // namespace
@@ -65,8 +65,10 @@ int RenderCommand::run(const SceneOptions& options) {
     Sequence& sequence = batch.sequence;
     if (!cameras_file.empty()) sequence.cameras = load_cameras(cameras_file, sequence.sizes);
     if (std::ranges::count(options.settings, "size", &SceneSetting::key) > 0) sequence.sizes.clear();
-    if (sequence.times && sequence.animation == 0)
-        animate_at_rate(sequence, *sequence.times, frames_per_second);
+    if (sequence.times && sequence.animation == 0) {
+        animate_at_rate(sequence, *sequence.times, batch.frames_per_second.value_or(default_frame_rate));
+        batch.frames_per_second.reset();  // The range now gives the rate.
+    }
 
     ProgressBar bar;
     batch.load = prepared.load;

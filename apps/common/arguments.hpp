@@ -9,6 +9,7 @@
 #include <optional>
 #include <sstream>
 #include <string>
+#include <vector>
 
 #include <CLI/CLI.hpp>
 
@@ -30,7 +31,7 @@ struct KeyOption {
 
 /// Options that set a key of the scene file, whose reader checks the value. A new switch is one more row.
 inline constexpr auto key_options = std::to_array<KeyOption>({
-    {"--size", "size", "WxH", "Pixels; 1280x720 by default"},
+    {"--size", "size", "WxH|N", "Pixels, or the side of a square; 1280x720 by default"},
     {"--samples", "samples", "1|4|8", "Samples in each pixel; 4 by default"},
     {"--quality", "quality", "fast|photo", "photo traces shadows, bounces, reflections and glass"},
     {"--shading", "shading", "NAME",
@@ -45,9 +46,10 @@ inline constexpr auto key_options = std::to_array<KeyOption>({
     {"--ssao-full", "ssao.half_resolution", "", "The same at full resolution", "false"},
     {"--baked-ao", "baked_ao", "", "Ambient occlusion cast as rays from each vertex", "true"},
     {"--anisotropic-filtering", "anisotropic_filtering", "1..16", "Keeps slanting textures sharp"},
-    {"--background", "background", "R,G,B[,A]", "A linear colour, or transparent"},
-    {"--ambient", "ambient", "R,G,B", "Ambient light"},
-    {"--ground", "ground", "true|false", "An invisible ground that catches shadows"},
+    {"--background", "background", "COLOR",
+     "Such as white, '#f0f0f0', 255,128,0, transparent, or linear 0.2,0.3,0.4"},
+    {"--ambient", "ambient", "COLOR", "Ambient light"},
+    {"--ground", "ground", "[true|false]", "An invisible ground, with a soft shadow on it"},
     {"--no-model-lights", "model_lights", "", "Leave out the lights that models bring", "false"},
     {"--model-camera", "model_camera", "", "Look through the model's own camera", "true"},
     {"--camera-position", "camera.position", "X,Y,Z", "By default, a three-quarter view of everything"},
@@ -101,6 +103,10 @@ inline void add_scene_options(CLI::App& app, SceneOptions& options) {
                 std::ranges::replace_if(
                     value, [](char letter) { return letter == 'x' || letter == 'X'; }, ',');
             }
+            // A shell takes # for the start of a comment, so people leave it out.
+            const bool is_hex =
+                value.size() == 6 && value.find_first_not_of("0123456789abcdefABCDEF") == std::string::npos;
+            if (is_hex && std::string_view(row.value_name) == "COLOR") value.insert(0, 1, '#');
             options.settings.push_back({row.option, row.key, value});
         };
         if (row.fixed_value != nullptr) {
@@ -118,15 +124,25 @@ inline void add_scene_options(CLI::App& app, SceneOptions& options) {
         if (equals == std::string::npos) throw CLI::ValidationError("expected KEY=VALUE, found " + text);
         options.settings.push_back({"--set", text.substr(0, equals), text.substr(equals + 1)});
     };
-    add_repeatable(app, "--set", note_assignment, "Any key of a scene file, such as camera.near=0.1")
+    add_repeatable(app, "--set", note_assignment, "Any key of a scene file, such as objects.0.rotate=0,90,0")
         ->type_name("KEY=VALUE")
         ->group(group);
     app.add_option("--clip", options.clip, "The animation clip to play")
         ->type_name("NAME|INDEX")
         ->group(group);
 
-    add_choice<UpAxis>(app, "--up", options.load.up, {{"x", UpAxis::x}, {"y", UpAxis::y}, {"z", UpAxis::z}},
-                       "The axis that points up in model files; by default y, or z for a bare STL");
+    add_choice<UpAxis>(app, "--up", options.load.up,
+                       {{"x", UpAxis::x},
+                        {"y", UpAxis::y},
+                        {"z", UpAxis::z},
+                        {"+x", UpAxis::x},
+                        {"+y", UpAxis::y},
+                        {"+z", UpAxis::z},
+                        {"-x", UpAxis::negative_x},
+                        {"-y", UpAxis::negative_y},
+                        {"-z", UpAxis::negative_z}},
+                       "The axis that points up in model files; by default y, or z for a bare STL")
+        ->type_name("[-]x|y|z");
     const auto allow = [&options](const std::string& folder) {
         options.load.allowed_roots.emplace_back(folder);
     };
@@ -139,11 +155,24 @@ inline void add_scene_options(CLI::App& app, SceneOptions& options) {
         ->type_name("N");
 }
 
+/// The arguments, last first as CLI11 takes them. It would let an optional value swallow an input, so a bare
+/// --ground is given its value here.
+inline std::vector<std::string> arguments_to_parse(int argc, char** argv) {
+    std::vector<std::string> arguments;
+    for (int i = argc - 1; i > 0; --i) {
+        const std::string_view next = i + 1 < argc ? argv[i + 1] : "";
+        const bool is_value = next == "true" || next == "false" || next == "null" || next.starts_with('{');
+        arguments.emplace_back(std::string_view(argv[i]) == "--ground" && !is_value ? "--ground=true"
+                                                                                    : argv[i]);
+    }
+    return arguments;
+}
+
 /// Returns an exit status if the program should end now, as after --help.
 inline std::optional<int> parse_arguments(CLI::App& app, int argc, char** argv) {
     app.set_version_flag("--version", "Tessera " TESSERA_VERSION " (" + std::string(instruction_set()) + ")");
     try {
-        app.parse(argc, argv);
+        app.parse(arguments_to_parse(argc, argv));
         return std::nullopt;
     } catch (const CLI::Success& request) {
         return app.exit(request);

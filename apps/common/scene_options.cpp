@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <functional>
 
 #include <tessera/error.hpp>
 #include <tessera/render/renderer.hpp>
@@ -70,7 +71,9 @@ SceneOptions::SceneOptions() {
 
 SceneOptions SceneOptions::prepared() const {
     Scene trial;
-    apply_settings(*this, trial);
+    SceneOptions for_any_scene = *this;
+    std::erase_if(for_any_scene.settings, std::mem_fn(&SceneSetting::reaches_into_list));
+    apply_settings(for_any_scene, trial);
     SceneOptions ready = *this;
     const std::optional<Environment>& lit = trial.environment;
     if (std::ranges::any_of(settings, names_panorama) && lit && lit->map && lit->intensity > 0)

@@ -14,6 +14,7 @@
 #include <tessera/io/data_file.hpp>
 #include <tessera/io/image_file.hpp>
 #include <tessera/io/model_file.hpp>
+#include <tessera/io/picture_file.hpp>
 #include <tessera/io/scene_file.hpp>
 #include <tessera/io/write_file.hpp>
 #include <tessera/render/pixel_picking.hpp>

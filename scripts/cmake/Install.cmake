@@ -26,7 +26,7 @@ file(RELATIVE_PATH pc_includedir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_
 if(TESSERA_LIBRARY_TYPE STREQUAL "STATIC_LIBRARY")
     set(pc_dependencies "-ltbb -lhwy")
     if(TESSERA_BUILD_IO)
-        string(APPEND pc_dependencies " -ldraco -lmeshoptimizer")
+        string(APPEND pc_dependencies " -ldraco -lgif -lmeshoptimizer")
         get_target_property(codecs PkgConfig::IMAGE_CODECS INTERFACE_LINK_LIBRARIES)
         list(JOIN codecs " " codecs)
         string(APPEND pc_dependencies " ${codecs}")

@@ -29,6 +29,11 @@ struct InputProgress {
     /// By frame number, why nothing shows.
     std::map<std::size_t, std::string> empty_frames;
     std::optional<Error> failure;
+    /// By frame number, the pictures that will be joined into an animated file.
+    std::vector<std::vector<std::byte>> stills;
+    /// By frame number, those for standard output that came before their turn.
+    std::map<std::size_t, std::vector<std::byte>> unsent;
+    std::size_t frames_sent = 0;
 
     [[nodiscard]] bool lacked_memory() const { return failure && failure->kind() == ErrorKind::memory; }
 };
@@ -131,7 +136,7 @@ private:
             const std::size_t number = input.frames[pending[frame.index]];
             const std::optional<std::string> cause = has_content ? why_nothing_shows(frame) : std::nullopt;
             if (cause && batch_.load.strict) throw Error(describe_empty_frames(number, 1, *cause));
-            const bool is_new = write_frame(frame, input, number);
+            const bool is_new = write_frame(frame, progress, number);
 
             const std::scoped_lock lock(mutex_);
             if (cause) progress.empty_frames[number] = *cause;
@@ -140,6 +145,7 @@ private:
             advance(1);
         };
         render_frames(scene, pending.size(), setup, sink, {outputs_.formats, frames_at_once, &renderers_});
+        write_animation(progress, scene);
     } catch (const Error& error) {
         if (error.kind() == ErrorKind::output) throw;  // It names the output.
         throw error.within(progress.input->file.string());
@@ -179,11 +185,12 @@ private:
 
     /// Encodes all of a frame's files before it writes any, so that a value that does not fit replaces none.
     /// Returns false if a resumed batch found them all as they should be.
-    bool write_frame(Frame& frame, const BatchPlan::Input& input, std::size_t number) {
+    bool write_frame(Frame& frame, InputProgress& progress, std::size_t number) {
+        const BatchPlan::Input& input = *progress.input;
         std::vector<std::vector<std::byte>> encoded(outputs_.files.size());
         run_jobs(encoded.size(), [&](std::size_t index) {
             const OutputFile& file = outputs_.files[index];
-            if (!file.belongs_to(number)) return;
+            if (!file.belongs_to(number) && !file.animation) return;
             try {
                 encoded[index] = file.encode(frame);
             } catch (const Error& error) {
@@ -194,19 +201,49 @@ private:
         bool is_new = false;
         for (std::size_t index = 0; index < encoded.size(); ++index) {
             const OutputFile& file = outputs_.files[index];
-            if (file.belongs_to(number))
-                is_new |= write(file.pattern.name_for(input.file, number), encoded[index],
-                                input.job_of(number, file));
+            const std::filesystem::path name = file.pattern.name_for(input.file, number);
+            if (file.animation) {
+                const std::scoped_lock lock(mutex_);
+                progress.stills.resize(input.frames.size());
+                progress.stills[number] = std::move(encoded[index]);
+                is_new = true;
+            } else if (file.belongs_to(number) && name == standard_output_name) {
+                send_in_order(progress, number, std::move(encoded[index]));
+                is_new = true;
+            } else if (file.belongs_to(number)) {
+                is_new |= write(name, encoded[index], input.job_of(number, file));
+            }
         }
         return is_new;
     }
 
+    /// A slow reader holds the lock, and so keeps further frames from piling up.
+    void send_in_order(InputProgress& progress, std::size_t number, std::vector<std::byte> bytes) {
+        const std::scoped_lock lock(mutex_);
+        progress.unsent[number] = std::move(bytes);
+        while (!progress.unsent.empty() &&
+               progress.unsent.begin()->first == progress.input->frames[progress.frames_sent]) {
+            batch_.on_standard_output(progress.unsent.extract(progress.unsent.begin()).mapped());
+            ++progress.frames_sent;
+        }
+    }
+
+    void write_animation(InputProgress& progress, const Scene& scene) {
+        for (const OutputFile& file : outputs_.files) {
+            if (!file.animation) continue;
+            const std::optional<TimeRange> times = times_played(batch_.sequence, scene);
+            const double own_rate =
+                times ? double(progress.stills.size()) / (times->end - times->start) : default_frame_rate;
+            write(
+                file.pattern.name_for(progress.input->file, 0),
+                join_animation(progress.stills, *file.animation, batch_.frames_per_second.value_or(own_rate)),
+                progress.input->job_of(0, file));
+            progress.stills = {};
+        }
+    }
+
     bool write(const std::filesystem::path& name, const std::vector<std::byte>& bytes,
                const std::string& job) {
-        if (name == standard_output_name) {
-            notify(batch_.on_standard_output, std::span(bytes));
-            return true;
-        }
         const bool is_kept =
             batch_.resume && would_be_replaced(name) && read_file_start(name, bytes.size() + 1) == bytes;
         if (!is_kept) write_file(name, bytes);

@@ -36,6 +36,10 @@ struct Encoding {
 };
 
 Bytes as_png(const Image& image, const Batch&) { return encode_png(image); }
+template <PictureFormat format>
+Bytes as_picture(const Image& image, const Batch& batch) {
+    return encode_picture(image, format, batch.image_quality);
+}
 Bytes as_png16(const Image& image, const Batch&) { return encode_png16(image); }
 Bytes as_depth_png(const Image& image, const Batch& batch) { return encode_png16(image, batch.depth_scale); }
 Bytes as_normals_png(const Image& image, const Batch&) { return encode_normals_png(image); }
@@ -51,6 +55,10 @@ Bytes as_exr(const Image& image, const Batch&) {
 /// An output's first row serves names with no extension. EXR depth is in Y, since OpenCV misreads a lone Z.
 constexpr auto encodings = std::to_array<Encoding>({
     {Output::color, ".png", PixelFormat::srgb8, as_png},
+    {Output::color, ".jpg", PixelFormat::srgb8, as_picture<PictureFormat::jpeg>},
+    {Output::color, ".jpeg", PixelFormat::srgb8, as_picture<PictureFormat::jpeg>},
+    {Output::color, ".webp", PixelFormat::srgb8, as_picture<PictureFormat::webp>},
+    {Output::color, ".gif", PixelFormat::srgb8, as_picture<PictureFormat::gif>},
     {Output::color, ".npy", PixelFormat::srgb8, as_npy<4>},
     {Output::color, ".exr", PixelFormat::rgba32f, as_exr<'R', 'G', 'B', 'A'>},
     {Output::depth, ".npy", PixelFormat::r32f, as_npy<1>},
@@ -80,12 +88,25 @@ const Encoding& encoding_for(Output output, const std::string& name) {
         if (extension.empty() || extension == encoding.extension) return encoding;
         offered.append(offered.empty() ? "" : " or ").append(encoding.extension);
     }
-    throw Error(name + ": this output cannot be written as " + extension + "; use " + offered);
+    const bool is_video = extension == ".mp4" || extension == ".webm" || extension == ".mov";
+    throw Error(name + ": this output cannot be written as " + extension + "; use " + offered +
+                (is_video ? ". For a video, pipe -o - into ffmpeg" : ""));
 }
 
 OutputKind kind_of(const Encoding& encoding) {
-    if (encoding.extension == ".png") return OutputKind::png;
-    return encoding.extension == ".exr" ? OutputKind::exr : OutputKind::npy;
+    using enum OutputKind;
+    const std::map<std::string_view, OutputKind> kinds{{".png", png},   {".jpg", jpeg}, {".jpeg", jpeg},
+                                                       {".webp", webp}, {".gif", gif},  {".exr", exr},
+                                                       {".npy", npy}};
+    return kinds.at(encoding.extension);
+}
+
+/// Several frames under one name make an animation, where the format allows.
+void join_frames_if_possible(OutputFile& file, const Sequence& sequence) {
+    if (sequence.frame_count() == 1 || file.pattern.has_frame()) return;
+    if (file.kind == OutputKind::gif) file.animation = PictureFormat::gif;
+    if (file.kind == OutputKind::webp) file.animation = PictureFormat::webp;
+    file.once_per_input = file.animation.has_value();
 }
 
 Camera camera_used(const Frame& frame) {
@@ -130,6 +151,7 @@ OutputFiles choose_output_files(const Batch& batch) {
             return encoding.encode(image, batch);
         };
         outputs.files.push_back({NamePattern(name), kind_of(encoding), output, encode});
+        join_frames_if_possible(outputs.files.back(), batch.sequence);
     }
     if (!batch.camera_file.empty()) {
         const auto encode = [](const Frame& frame) {

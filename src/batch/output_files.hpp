@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include <tessera/batch/batch.hpp>
@@ -13,6 +14,8 @@
 #include "batch/name_pattern.hpp"
 
 namespace tessera {
+
+inline constexpr std::string_view standard_output_name = "-";
 
 struct OutputFile {
     NamePattern pattern;
@@ -23,6 +26,8 @@ struct OutputFile {
     std::function<std::vector<std::byte>(Frame& frame)> encode;
     /// Written with frame 0 alone.
     bool once_per_input = false;
+    /// If given, every frame is encoded, and they are joined into the input's one file.
+    std::optional<PictureFormat> animation;
 
     [[nodiscard]] bool belongs_to(std::size_t frame) const { return !once_per_input || frame == 0; }
 };

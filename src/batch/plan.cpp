@@ -46,12 +46,14 @@ void check_collisions(const Batch& batch, const std::vector<OutputFile>& files, 
         for (const OutputFile& file : files) {
             if (!file.belongs_to(job % frames)) continue;
             const fs::path name = file.pattern.name_for(input, job % frames);
+            if (name == standard_output_name && job % frames > 0) continue;
             const std::size_t other = names.claim(name, job);
             if (other == ClaimedNames::nobody) continue;
             const std::string collision = name.string() + ": output names collide: ";
             if (other == job) throw Error(collision + "two outputs have this one");
             if (other / frames == job / frames)
-                throw Error(collision + "put {frame} in it to tell frames apart");
+                throw Error(collision + "put {frame} in it to tell frames apart" +
+                            (file.image == Output::color ? ", or write one .gif or .webp" : ""));
             throw Error(collision + "both " + batch.inputs[other / frames].string() + " and " +
                         input.string() + " would write it; tell them apart with {name}, {ext} or {parent}");
         }
@@ -101,6 +103,11 @@ public:
     }
 
 private:
+    /// An animated file needs all of an input's frames in one run.
+    [[nodiscard]] bool has_animation() const {
+        return std::ranges::any_of(files_, [](const OutputFile& file) { return file.animation.has_value(); });
+    }
+
     /// Whether holds(output, name) for each file of the frame.
     template <class Predicate>
     bool all_files(const BatchPlan::Input& input, std::size_t frame, const Predicate& holds) const {
@@ -127,9 +134,11 @@ private:
         std::string shared_job = batch_.job_description + '\n' + std::to_string(frames);
         for (const fs::path& read : batch_.other_inputs) shared_job += '\n' + real_name_of(read);
 
-        const std::size_t jobs = batch_.inputs.size() * frames;
-        const std::size_t end = jobs * (batch_.shard.index + 1) / batch_.shard.count;
-        for (std::size_t job = jobs * batch_.shard.index / batch_.shard.count; job < end; ++job) {
+        const std::size_t together = has_animation() ? frames : 1;
+        const auto start_of = [&](std::size_t shard) {
+            return batch_.inputs.size() * frames / together * shard / batch_.shard.count * together;
+        };
+        for (std::size_t job = start_of(batch_.shard.index); job < start_of(batch_.shard.index + 1); ++job) {
             const fs::path& input = batch_.inputs[job / frames];
             const std::size_t frame = job % frames;
             if (plan_.inputs.empty() || frame == 0)
@@ -208,9 +217,12 @@ private:
         constexpr std::size_t dropped = -1;
         run_jobs(plan_.inputs.size(), [&](std::size_t index) {
             BatchPlan::Input& input = plan_.inputs[index];
-            run_jobs(input.frames.size(), [&](std::size_t at) {
-                if (is_finished(input, input.frames[at])) input.frames[at] = dropped;
+            std::vector<std::size_t> left = input.frames;
+            run_jobs(left.size(), [&](std::size_t at) {
+                if (is_finished(input, left[at])) left[at] = dropped;
             });
+            if (!has_animation() || std::ranges::count(left, dropped) == std::ssize(left))
+                input.frames = std::move(left);
         });
         // Missing frames go first, so that a run that is cut short again has still made progress.
         const auto is_missing = [&](const BatchPlan::Input& input, std::size_t frame) {

@@ -15,8 +15,6 @@
 
 namespace tessera {
 
-inline constexpr std::string_view standard_output_name = "-";
-
 struct BatchPlan {
     struct Input {
         std::filesystem::path file;

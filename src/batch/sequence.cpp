@@ -133,9 +133,13 @@ std::size_t Sequence::frame_count() const {
     return std::max({views, animation, std::size_t{1}});
 }
 
+std::optional<TimeRange> times_played(const Sequence& sequence, const Scene& scene) {
+    if (sequence.animation == 0) return std::nullopt;
+    return sequence.times ? *sequence.times : whole_animation(scene);
+}
+
 FrameSetup play(const Sequence& sequence, const Scene& scene) try {
-    Motion motion{sequence.frame_count(), sequence.turntable > 0};
-    if (sequence.animation > 0) motion.times = sequence.times ? *sequence.times : whole_animation(scene);
+    const Motion motion{sequence.frame_count(), sequence.turntable > 0, times_played(sequence, scene)};
     if (!motion.orbits && !motion.times && sequence.cameras.empty()) return {};
 
     const FrameSetup cameras = sequence.cameras.empty() ? FrameSetup() : play_cameras(sequence, scene);

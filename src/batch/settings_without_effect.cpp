@@ -55,6 +55,15 @@ std::vector<std::string> settings_without_effect(const Batch& batch) {
     std::vector<std::string> warnings;
     if (batch.depth_scale != Batch().depth_scale && !has_depth_png)
         warnings.emplace_back("--depth-scale has no effect, since no depth is written as a PNG");
+    const auto color = batch.images.find(Output::color);
+    const std::string format = color != batch.images.end() ? format_extension(color->second) : "";
+    if (batch.image_quality != default_image_quality && format != ".jpg" && format != ".jpeg" &&
+        format != ".webp")
+        warnings.emplace_back("--image-quality has no effect, since the picture is not a JPEG or WebP file");
+    if (batch.frames_per_second &&
+        ((format != ".gif" && format != ".webp") || batch.sequence.frame_count() == 1))
+        warnings.emplace_back(
+            "--fps has no effect, since it neither divides a --time-range nor plays an animated file");
     if (batch.normal_axes && !batch.images.contains(Output::normals))
         warnings.emplace_back("--normal-space has no effect without --normals");
     return warnings;

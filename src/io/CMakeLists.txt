@@ -2,7 +2,7 @@ find_package(PkgConfig REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(Iconv REQUIRED)
 pkg_check_modules(IMAGE_CODECS REQUIRED IMPORTED_TARGET GLOBAL
-    libisal libjpeg libtiff-4>=4.5 libwebp libzstd OpenEXR>=3.1 zlib)
+    libisal libjpeg libtiff-4>=4.5 libwebp libwebpmux libzstd OpenEXR>=3.1 zlib)
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 
 tessera_add_part(io FOLDERS . data polygons obj stl ply LINK PkgConfig::IMAGE_CODECS Iconv::Iconv)
@@ -10,6 +10,9 @@ target_link_libraries(tessera_io PRIVATE FastFloat::fast_float)
 
 tessera_add_part(io_codecs FOLDERS codecs codecs/gpu LINK PkgConfig::IMAGE_CODECS)
 target_include_directories(tessera_io_codecs SYSTEM PRIVATE ${STB_INCLUDE_DIR})
+
+find_package(GIF 5.1 REQUIRED)
+tessera_add_part(io_encoders FOLDERS encoders LINK PkgConfig::IMAGE_CODECS GIF::GIF)
 
 find_package(draco REQUIRED)
 find_package(meshoptimizer REQUIRED)

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -48,8 +49,10 @@ void clamp_to_rules(Material& material) {
 void turn_upright(Model& model, UpAxis up) {
     model.source_up = up;
     if (up == UpAxis::y) return;
-    const glm::dmat4 turn =
-        make_transform(glm::vec3(0), up == UpAxis::z ? glm::vec3(-90, 0, 0) : glm::vec3(0, 0, 90));
+    // Degrees about X, Y and Z, in the order of UpAxis. Upside down, a scan's front also faces away.
+    const std::array<glm::vec3, 6> angles{
+        {{0, 0, 90}, {0, 0, 0}, {-90, 0, 0}, {0, 0, -90}, {180, 0, 0}, {90, 0, 0}}};
+    const glm::dmat4 turn = make_transform(glm::vec3(0), angles.at(std::size_t(up)));
     for (Node& node : model.nodes) {
         if (!node.parent) node.matrix = turn * node.matrix;
     }

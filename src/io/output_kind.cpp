@@ -22,6 +22,9 @@ struct KindSigns {
 KindSigns signs_of(OutputKind kind) {
     switch (kind) {
         case OutputKind::png: return {"a PNG image", ".png", "\x89PNG"};
+        case OutputKind::jpeg: return {"a JPEG image", ".jpg", "\xFF\xD8"};
+        case OutputKind::webp: return {"a WebP image", ".webp", "RIFF", "WEBP"};
+        case OutputKind::gif: return {"a GIF image", ".gif", "GIF8"};
         case OutputKind::exr: return {"an EXR image", ".exr", "v/1"};
         case OutputKind::npy: return {"a NumPy array", ".npy", "\x93NUMPY"};
         case OutputKind::camera:

@@ -156,6 +156,7 @@ Camera resolve_camera(const Scene& scene, int width, int height) {
 
 Camera chosen_camera(const Scene& scene, const Stage& stage, int width, int height) {
     require_supported_cpu();
+    if (scene.up > UpAxis::z) throw Error(Scene::up_rule);
     Camera camera = scene.camera.value_or(Camera{});
     if (scene.model_camera && !camera.position && !camera.target && !asks_for_side(camera))
         camera = changed_model_camera(camera, stage);
@@ -231,6 +232,7 @@ View view_of(const Scene& scene, const Stage& stage, int width, int height) {
 }
 
 UpAxis resolve_up(const Scene& scene) {
+    if (scene.up > UpAxis::z) throw Error(Scene::up_rule);
     if (!scene.camera || !scene.camera->position) return scene.model_camera ? UpAxis::y : scene.up;
     const bool agrees = glm::normalize(scene.camera->up)[int(scene.up)] > 0.9999f;
     return agrees ? scene.up : UpAxis::y;

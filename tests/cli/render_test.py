@@ -149,7 +149,7 @@ class BadInputTest(ProgramTest):
             "bare.gltf": "nothing to draw",
             "warns.obj --strict": "gone.mtl",
             "quad.obj --size 0x5": "--size: ",
-            "quad.obj --size 640": "--size: ",
+            "quad.obj --size 640x": "--size: ",
             "quad.obj --samples 3": "1, 4 or 8",
             "quad.obj --threads 0": "--threads",
             "quad.obj --time nan": "--time: ",

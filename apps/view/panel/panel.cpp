@@ -90,7 +90,7 @@ void animation_section(Session& session) {
 void model_facts(Session& session) {
     if (!session.file().empty() && !is_scene_file(session.file())) {
         UpAxis up = session.up_axis();
-        if (choice("Up axis", up, std::array{"X", "Y", "Z"})) session.set_up_axis(up);
+        if (choice("Up axis", up, std::array{"X", "Y", "Z", "-X", "-Y", "-Z"})) session.set_up_axis(up);
     }
     const SceneCounts& counts = session.document.counts();
     fact("Triangles", with_commas(counts.triangles));

@@ -12,6 +12,7 @@
 
 #include <tessera/batch/sequence.hpp>
 #include <tessera/io/load_options.hpp>
+#include <tessera/io/picture_file.hpp>
 #include <tessera/scene/camera_pose.hpp>
 
 #pragma GCC visibility push(default)
@@ -20,6 +21,9 @@ namespace tessera {
 /// The most files that one batch may write, over all its shards.
 inline constexpr std::size_t max_batch_files = std::size_t{1} << 23;
 
+/// Frames a second, where nothing else says.
+inline constexpr double default_frame_rate = 30;
+
 /// One of `count` consecutive runs of a batch's frames, whose lengths differ by at most one.
 struct Shard {
     std::size_t index = 0;
@@ -27,7 +31,8 @@ struct Shard {
 };
 
 /// Output names may hold {name}, {ext} and {parent} (an input's stem, extension and folder name) and {frame},
-/// or {frame:04} for four digits. Missing folders are created. "-" is standard output.
+/// or {frame:04} for four digits. Missing folders are created. "-" is standard output, which gets the
+/// frames in order. A GIF or WebP file without {frame} holds all of an input's frames, as an animation.
 struct Batch {
     /// Models and scene files.
     std::vector<std::filesystem::path> inputs;
@@ -39,7 +44,7 @@ struct Batch {
     std::function<void(Scene& scene)> adjust;
     Sequence sequence;
 
-    /// The name of each image to write. Its extension (.png, .npy or .exr) chooses the format.
+    /// The name of each image to write. Its extension chooses the format.
     std::map<Output, std::string> images;
     /// The names of JSON files for the camera used and for what each id stands for; empty for none.
     /// Without {frame}, the table is written once for each input.
@@ -49,6 +54,10 @@ struct Batch {
     std::optional<CameraAxes> normal_axes;
     /// Steps of a depth PNG in one scene unit: millimetres, if the unit is a metre.
     double depth_scale = 1000;
+    /// Of JPEG and WebP files: see encode_picture.
+    int image_quality = default_image_quality;
+    /// How fast an animated file plays. By default, a clip plays at its own speed.
+    std::optional<double> frames_per_second;
 
     Shard shard;
     /// Keeps each frame whose files are whole, and are what this batch would write.
@@ -63,7 +72,7 @@ struct Batch {
     std::function<void(std::size_t frames_done, std::size_t frames)> on_progress;
     /// Receives why an input failed. Its later frames are dropped, and the other inputs go on.
     std::function<void(const std::string& message)> on_error;
-    /// Receives the file named "-", which needs it.
+    /// Receives each file named "-", which needs it.
     std::function<void(std::span<const std::byte> bytes)> on_standard_output;
 };
 

@@ -36,6 +36,9 @@ struct Sequence {
 /// once, where it sees the whole motion. Throws Error if there is no animation to play.
 [[nodiscard]] FrameSetup play(const Sequence& sequence, const Scene& scene);
 
+/// The times that the sequence's frames are spread over, if it animates the scene.
+[[nodiscard]] std::optional<TimeRange> times_played(const Sequence& sequence, const Scene& scene);
+
 /// Sets the time of the scene and of all its objects.
 void set_time(Scene& scene, float seconds);
 

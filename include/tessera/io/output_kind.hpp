@@ -9,7 +9,18 @@
 namespace tessera {
 
 /// What an output file holds.
-enum class OutputKind : std::uint8_t { png, exr, npy, camera, id_table, junit_report, html_report };
+enum class OutputKind : std::uint8_t {
+    png,
+    exr,
+    npy,
+    camera,
+    id_table,
+    junit_report,
+    html_report,
+    jpeg,
+    webp,
+    gif
+};
 
 /// The extension that chooses an output's format, in lower case. It is empty if the name has none, or ends in
 /// the random letters of a temporary file, as ".thumbnail.Ab12Cd" does.

@@ -25,6 +25,7 @@ Scene parse_scene(std::string_view text, const std::filesystem::path& folder = {
 /// list no brackets. Paths start from the current folder. On Error the scene may be partly changed.
 ///
 ///     set_scene_key(scene, "camera.position", "0, 1, 5");
+///     set_scene_key(scene, "objects.0.material.albedo", "#ff8000");
 void set_scene_key(Scene& scene, std::string_view key, std::string_view value,
                    const LoadOptions& options = {});
 
@@ -33,6 +34,9 @@ struct SceneSetting {
     std::string origin;
     std::string key;
     std::string value;
+
+    /// Whether it changes objects, lights or probes that a scene must have already.
+    [[nodiscard]] bool reaches_into_list() const;
 };
 
 /// The same for several keys, in order. The camera is judged only after the last, so its new position may be

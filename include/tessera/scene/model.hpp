@@ -104,7 +104,7 @@ struct NodePose {
 using NodePoses = std::map<std::string, NodePose, std::less<>>;
 
 /// Which axis of a file points up. Tessera's world has +Y up.
-enum class UpAxis : std::uint8_t { x, y, z };
+enum class UpAxis : std::uint8_t { x, y, z, negative_x, negative_y, negative_z };
 
 /// The contents of one model file. Any number of objects, scenes and threads may share one.
 struct Model {

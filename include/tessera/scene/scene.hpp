@@ -109,6 +109,7 @@ struct Scene {
     /// The axis that the automatic camera and the ground take for up. No coordinate changes.
     /// A camera with a position has to agree by its own `up`; otherwise +Y is up.
     UpAxis up = UpAxis::y;
+    static constexpr const char* up_rule = "a scene's up must be x, y or z; an object's may be negative";
     /// Automatic lights stand where they would for this camera, and no longer follow the scene's own.
     /// It needs a position and a target.
     std::optional<Camera> lighting_camera;

@@ -114,10 +114,14 @@ JsonDocument json_of_assignment(std::string_view key, std::string_view value) {
     std::string text = Json::accept(value)  ? std::string(value)
                        : Json::accept(list) ? list
                                             : typed_numbers(value).value_or(json_string(value));
-    for (std::size_t dot = 0; dot != std::string_view::npos; key = key.substr(0, dot)) {
-        dot = key.rfind('.');
-        text = '{' + json_member(key.substr(dot + 1), text) + '}';
-    }
+    do {
+        // Brackets hold an index, or a name with dots in it.
+        const bool has_brackets = key.ends_with(']') && key.find('[') != std::string_view::npos;
+        if (has_brackets) key.remove_suffix(1);
+        const std::size_t separator = key.rfind(has_brackets ? '[' : '.');
+        text = '{' + json_member(key.substr(separator + 1), text) + '}';
+        key = key.substr(0, separator == std::string_view::npos ? 0 : separator);
+    } while (!key.empty());
     return parse_json(text);
 }
 

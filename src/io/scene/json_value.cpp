@@ -13,6 +13,7 @@
 
 #include "io/naming.hpp"
 #include "io/scene/json_text.hpp"
+#include "io/text.hpp"
 
 namespace tessera::scene_format {
 namespace {
@@ -74,6 +75,11 @@ double JsonValue::whole_number(double low, double high) const {
     return value;
 }
 
+std::optional<int> JsonValue::byte() const {
+    return json_->is_number_integer() && *json_ >= 0 && *json_ <= 255 ? std::optional(json_->get<int>())
+                                                                      : std::nullopt;
+}
+
 std::size_t JsonValue::choice(std::span<const std::string_view> names) const {
     const auto found = is_text() ? std::ranges::find(names, text()) : names.end();
     if (found != names.end()) return std::size_t(found - names.begin());
@@ -121,6 +127,25 @@ void JsonValue::for_each_member(const std::function<void(const JsonValue&)>& vis
     }
 }
 
+void JsonValue::for_each_edit(std::size_t size,
+                              const std::function<void(const JsonValue&, std::size_t)>& edit) const {
+    for_each_member([&](JsonValue member) {
+        member.is_edit_ = true;
+        if (member.key_ == "*") {
+            for (std::size_t index = 0; index < size; ++index) edit(member, index);
+            return;
+        }
+        const std::optional<double> index = parse_number(member.key_);
+        if (!index || *index != std::floor(*index))
+            fail("this is a list, so an index must follow, as in " + path() + ".0." +
+                 std::string(member.key_));
+        if (*index < 0 || *index >= double(size))
+            member.fail(size == 0 ? "the scene lists none"
+                                  : "the list's indices are from 0 to " + std::to_string(size - 1));
+        edit(member, std::size_t(*index));
+    });
+}
+
 void JsonValue::exclude(std::string_view key, std::span<const std::string_view> keys) const {
     for (const std::string_view other : keys) {
         if (other != key && find(other))
@@ -143,7 +168,7 @@ void JsonValue::fail_expecting(const std::string& wanted) const {
 }
 
 JsonValue JsonValue::child(const nlohmann::json& json, const Rule& rule) const {
-    JsonValue result(json, *assets_);
+    JsonValue result(json, *assets_, is_setting_);
     result.parent_ = this;
     result.rule_ = rule;
     return result;

@@ -25,7 +25,13 @@ using rule::zero_to_one;
 /// Each accessor throws Error, with the key path, if the value is of another type.
 class JsonValue {
 public:
-    JsonValue(const nlohmann::json& root, SceneAssets& assets) : json_(&root), assets_(&assets) {}
+    JsonValue(const nlohmann::json& root, SceneAssets& assets, bool is_setting = false)
+        : json_(&root), assets_(&assets), is_setting_(is_setting) {}
+
+    /// Whether it changes a scene, as `--set` does, and is no part of a scene file.
+    [[nodiscard]] bool is_setting() const { return is_setting_; }
+    /// Whether it changes one element of a list, which so keeps all that it does not mention.
+    [[nodiscard]] bool is_edit() const { return is_edit_; }
 
     [[nodiscard]] bool is_null() const;
     [[nodiscard]] bool is_list() const;
@@ -39,6 +45,8 @@ public:
     [[nodiscard]] double number() const;
     /// Within the rule and these bounds.
     [[nodiscard]] double whole_number(double low, double high) const;
+    /// Its value, if it is from 0 to 255 and written without a decimal point.
+    [[nodiscard]] std::optional<int> byte() const;
     /// The index of this text among `names`.
     [[nodiscard]] std::size_t choice(std::span<const std::string_view> names) const;
 
@@ -50,6 +58,9 @@ public:
     [[nodiscard]] std::optional<JsonValue> find(std::string_view key, const Rule& rule = {}) const;
     [[nodiscard]] JsonValue require(std::string_view key, const Rule& rule = {}) const;
     void for_each_member(const std::function<void(const JsonValue&)>& visit) const;
+    /// For an object whose keys are indices into a list of that size, or "*" for all of them.
+    void for_each_edit(std::size_t size,
+                       const std::function<void(const JsonValue&, std::size_t)>& edit) const;
     /// Refuses an object that has one of `keys` along with `key`.
     void exclude(std::string_view key, std::span<const std::string_view> keys) const;
 
@@ -69,6 +80,8 @@ private:
 
     const nlohmann::json* json_;
     SceneAssets* assets_;
+    bool is_setting_;
+    bool is_edit_ = false;
     const JsonValue* parent_ = nullptr;
     std::string_view key_;
     std::size_t index_ = 0;

@@ -127,7 +127,9 @@ Table<T> keys_of_fields() {
 template <class T, class Value>
 Key<T> required_key(std::string_view name, Value T::*member, const Rule& rule = {}) {
     return {{name},
-            [=](const JsonValue& object, T& out) { read(object.require(name, rule), out.*member); },
+            [=](const JsonValue& object, T& out) {
+                if (!object.is_edit() || object.find(name)) read(object.require(name, rule), out.*member);
+            },
             [=](const T& in, const Destination& destination, Members& out) {
                 out.push_back(json_member(name, write(in.*member, destination)));
             }};

@@ -6,17 +6,6 @@
 namespace tessera::scene_format {
 namespace {
 
-template <class Value>
-void read_field(const JsonValue& value, Value& out) {
-    if constexpr (std::is_same_v<Value, glm::vec3>) {
-        if (value.rule().is_color) {
-            out = read_one_or_three(value);
-            return;
-        }
-    }
-    read(value, out);
-}
-
 /// A key that overrides one member of a material.
 template <class Value>
 Key<MaterialOverride> change(const Field<Material, Value>& field) {
@@ -24,7 +13,7 @@ Key<MaterialOverride> change(const Field<Material, Value>& field) {
             [=](const JsonValue& object, MaterialOverride& out) {
                 if (const auto json = object.find(field.key, field.rule)) {
                     Value value{};
-                    read_field(*json, value);
+                    read(*json, value);
                     out.set(field.member, std::move(value));
                 }
             },
@@ -55,7 +44,7 @@ std::vector<Parameter> read_parameters(const JsonValue& object, std::span<const 
     for (const Parameter& parameter : known) {
         const auto json = object.find(parameter.key, parameter.rule);
         if (!json || std::ranges::count(given, parameter.key, &Parameter::key) > 0) continue;
-        std::visit([&](auto& value) { read_field(*json, value); }, given.emplace_back(parameter).value);
+        std::visit([&](auto& value) { read(*json, value); }, given.emplace_back(parameter).value);
     }
     return given;
 }

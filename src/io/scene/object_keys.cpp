@@ -1,6 +1,9 @@
 #include <cmath>
 #include <set>
 
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+
 #include <tessera/geometry/transform.hpp>
 
 #include "io/scene/scene_assets.hpp"
@@ -9,18 +12,34 @@
 namespace tessera::scene_format {
 namespace {
 
+/// Replaces the scale or the rotation in a transform, and keeps the other.
+glm::dmat3 with_scale_or_rotation(const glm::dmat3& linear, const std::optional<glm::dvec3>& scale,
+                                  const std::optional<glm::vec3>& degrees) {
+    glm::dvec3 old_scale(glm::length(linear[0]), glm::length(linear[1]), glm::length(linear[2]));
+    if (glm::determinant(linear) < 0) old_scale.x = -old_scale.x;
+    if (degrees) return glm::dmat3(make_transform(glm::dvec3(0), *degrees, scale.value_or(old_scale)));
+    glm::dmat3 scaled(1);
+    for (int axis = 0; axis < 3; ++axis) {
+        if (old_scale[axis] != 0) scaled[axis] = linear[axis] / old_scale[axis];
+        scaled[axis] *= scale.value()[axis];
+    }
+    return scaled;
+}
+
+/// Changes the parts that the object gives.
 void read_transform(const JsonValue& object, glm::dmat4& out) {
     if (const auto matrix = object.find("matrix")) {
         object.exclude("matrix", KeyNames{"scale", "rotate", "translate"});
         return read(*matrix, out);
     }
-    glm::dvec3 scale(1);
-    glm::vec3 rotate(0);
-    glm::dvec3 translate(0);
+    std::optional<glm::dvec3> scale;
+    std::optional<glm::vec3> rotate;
+    glm::dvec3 translate(out[3]);
     if (const auto value = object.find("scale")) scale = read_one_or_three<double>(*value);
-    if (const auto value = object.find("rotate")) read(*value, rotate);
+    if (const auto value = object.find("rotate")) read(*value, rotate.emplace());
     if (const auto value = object.find("translate")) read(*value, translate);
-    out = make_transform(translate, rotate, scale);
+    if (scale || rotate) out = glm::dmat4(with_scale_or_rotation(glm::dmat3(out), scale, rotate));
+    out[3] = {translate, 1};
 }
 
 /// Angles cannot be recovered to the bit, so a transform that rotates is written as a matrix.
@@ -46,6 +65,7 @@ Key<T> transform_keys() {
 Key<Object> model_keys() {
     return {{"model", "up"},
             [](const JsonValue& json, Object& object) {
+                if (json.is_edit() && !json.find("model") && !json.find("up")) return;
                 std::optional<UpAxis> up;
                 if (const auto value = json.find("up")) read(*value, up);
                 object.model = json.assets().model(json.require("model"), up);
@@ -213,6 +233,9 @@ Names<Cull> names_of(Tag<Cull>) {
     return {{"none", Cull::none}, {"back", Cull::back}, {"front", Cull::front}};
 }
 
-Names<UpAxis> names_of(Tag<UpAxis>) { return {{"x", UpAxis::x}, {"y", UpAxis::y}, {"z", UpAxis::z}}; }
+Names<UpAxis> names_of(Tag<UpAxis>) {
+    return {{"x", UpAxis::x},           {"y", UpAxis::y},           {"z", UpAxis::z},
+            {"-x", UpAxis::negative_x}, {"-y", UpAxis::negative_y}, {"-z", UpAxis::negative_z}};
+}
 
 }  // namespace tessera::scene_format

@@ -57,7 +57,9 @@ Scene read_scene(const JsonValue& root) {
 void read_settings(std::span<const SceneSetting> settings, SceneAssets& assets, Scene& scene) {
     for (const SceneSetting& setting : settings) {
         naming(setting.origin, [&] {
-            read(JsonValue(*scene_format::json_of_assignment(setting.key, setting.value), assets), scene);
+            read(JsonValue(*scene_format::json_of_assignment(setting.key, setting.value), assets,
+                           /*is_setting=*/true),
+                 scene);
         });
     }
 }
@@ -97,9 +99,16 @@ Scene parse_scene(std::string_view text, const std::filesystem::path& folder, co
     });
 }
 
+bool SceneSetting::reaches_into_list() const {
+    const std::size_t separator = key.find_first_of(".[");
+    const std::string top = key.substr(0, separator);
+    return (top == "objects" || top == "lights" || top == "probes") &&
+           (separator != std::string::npos || trimmed(value).starts_with('{'));
+}
+
 void set_scene_keys(Scene& scene, std::span<const SceneSetting> settings, const LoadOptions& options) try {
     SceneAssets assets({}, options);
-    Scene first_reading;
+    Scene first_reading = std::ranges::any_of(settings, &SceneSetting::reaches_into_list) ? scene : Scene();
     read_settings(settings, assets, first_reading);
     assets.load();
 
@@ -108,7 +117,8 @@ void set_scene_keys(Scene& scene, std::span<const SceneSetting> settings, const 
     read_settings(settings, assets, scene);
     if (scene.camera && scene.camera != camera)
         naming("camera", [&] { scene_format::check_camera(*scene.camera); });
-    const bool has_new_objects = !first_reading.objects.empty();
+    const bool has_new_objects = std::ranges::any_of(
+        settings, [](const SceneSetting& setting) { return setting.key.starts_with("objects"); });
     if (has_new_objects) check_instance_count(scene);
     if (scene.baked_ao != baked || (baked && has_new_objects)) bake_occlusion(scene);
 } catch (const std::bad_alloc&) {

@@ -16,9 +16,9 @@ Key<Scene> size_key() {
     return {{"size"},
             [](const JsonValue& object, Scene& scene) {
                 if (const auto value = object.find("size", {.low = 1, .high = max_image_size})) {
-                    value->expect_numbers(2);
-                    read(value->element(0), scene.width);
-                    read(value->element(1), scene.height);
+                    if (value->is_list() || value->is_text()) value->expect_numbers(2);
+                    read(value->is_list() ? value->element(0) : *value, scene.width);
+                    read(value->is_list() ? value->element(1) : *value, scene.height);
                 }
             },
             [](const Scene& scene, const Destination& destination, Members& out) {
@@ -29,18 +29,8 @@ Key<Scene> size_key() {
 Key<Scene> background_key() {
     Key<Scene> line = key("background", &Scene::background);
     line.read = [](const JsonValue& object, Scene& scene) {
-        const auto value = object.find("background", non_negative);
-        if (!value) return;
-        if (value->is_text() && value->text() == "transparent") {
-            scene.background = glm::vec4(0);
-        } else if (value->is_list() && value->list_size() == 3) {
-            scene.background = {read_one_or_three(*value), 1};
-        } else if (value->is_list() && value->list_size() == 4) {
-            read(*value, scene.background);
-            if (scene.background.a > 1) value->element(3).fail_expecting("an alpha from 0 to 1");
-        } else {
-            value->fail_expecting("a list of 3 or 4 numbers, or \"transparent\"");
-        }
+        if (const auto value = object.find("background", non_negative))
+            scene.background = read_color(*value, /*takes_alpha=*/true, /*brightest=*/1);
     };
     return line;
 }
@@ -104,7 +94,7 @@ const Table<Scene>& keys_of(Tag<Scene>) {
         no_passes_of_its_own(),
         key("anisotropic_filtering", &Scene::anisotropic_filtering, {.low = 1, .high = 16}),
         background_key(),
-        key("ambient", &Scene::ambient, non_negative),
+        key("ambient", &Scene::ambient, rule::color),
         key("environment", &Scene::environment),
         background_image_key(),
         key("probes", &Scene::probes),
@@ -115,6 +105,7 @@ const Table<Scene>& keys_of(Tag<Scene>) {
         model_camera_key(),
         key("camera", &Scene::camera),
         key("up", &Scene::up),
+        check<Scene>(Scene::up_rule, [](const Scene& scene) { return scene.up <= UpAxis::z; }),
         key("lighting_camera", &Scene::lighting_camera),
         key("lights", &Scene::lights),
         key("model_lights", &Scene::model_lights),

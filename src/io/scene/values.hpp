@@ -13,6 +13,7 @@
 
 #include <tessera/error.hpp>
 
+#include "io/scene/colors.hpp"
 #include "io/scene/key_table.hpp"
 
 namespace tessera::scene_format {
@@ -45,6 +46,12 @@ std::string write(Integer value, const Destination&) {
 
 template <glm::length_t size, class Number>
 void read(const JsonValue& value, glm::vec<size, Number>& out) {
+    if constexpr (size == 3) {
+        // Lights and glowing surfaces may well be a few times as bright as white.
+        constexpr float brightest_likely = 16;
+        if (value.rule().is_color)
+            return void(out = read_color(value, /*takes_alpha=*/false, brightest_likely));
+    }
     value.expect_numbers(size);
     for (int i = 0; i < size; ++i) read(value.element(i), out[i]);
 }
@@ -55,7 +62,7 @@ std::string write(const glm::vec<size, Number>& value, const Destination& destin
     return json_list(elements);
 }
 
-/// One number stands for all three, as in a grey or a uniform scale.
+/// One number stands for all three, as in a uniform scale.
 template <class Number = float>
 glm::vec<3, Number> read_one_or_three(const JsonValue& value) {
     if (!value.is_list()) return glm::vec<3, Number>(Number(value.number()));
@@ -77,6 +84,9 @@ std::string write(const std::optional<T>& value, const Destination& destination)
 
 template <class T>
 void read(const JsonValue& value, std::vector<T>& out) {
+    if (value.is_setting() && value.is_object())
+        return value.for_each_edit(out.size(),
+                                   [&](const JsonValue& edit, std::size_t i) { read(edit, out[i]); });
     out.clear();
     for (std::size_t i = 0; i < value.list_size(); ++i) read(value.element(i), out.emplace_back());
 }
