@@ -42,7 +42,8 @@ tessera_add_part(data FOLDERS simd image geometry pipeline/plain scene)
 tessera_add_part(render_facade COLD FOLDERS render/facade)
 tessera_add_part(data_lanes LANES FOLDERS simd/lanes image/lanes scene/lanes)
 tessera_add_part(pipeline LANES FOLDERS pipeline)
-tessera_add_part(shaders LANES FOLDERS ../shaders_cpp ../shaders_cpp/detail ../shaders_cpp/models)
+tessera_add_part(shaders LANES FOLDERS ../shaders_cpp ../shaders_cpp/detail ../shaders_cpp/detail/pbr
+    ../shaders_cpp/models)
 # It names models that other files define, which would clash with their definitions in one unity batch.
 set_source_files_properties(../shaders_cpp/built_in_models.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(TESSERA_BUILD_FUZZERS)

@@ -1,25 +1,25 @@
 // Cook-Torrance as in the glTF 2.0 specification, appendix B: a specular lobe (microfacets.hpp) over a matte
-// base, under an optional clear coat.
+// base. The extensions, in detail/pbr/, change that base or lie over it.
 // Lights count pi times, so that a matte surface is as bright as under Blinn-Phong.
 #include <algorithm>
+#include <optional>
 
-#include <tessera/shaders/microfacets.hpp>
+#include <tessera/shaders/detail/pbr/anisotropy.hpp>
+#include <tessera/shaders/detail/pbr/clearcoat.hpp>
+#include <tessera/shaders/detail/pbr/diffuse_transmission.hpp>
+#include <tessera/shaders/detail/pbr/iridescence.hpp>
+#include <tessera/shaders/detail/pbr/sheen.hpp>
+#include <tessera/shaders/detail/pbr/specular.hpp>
+#include <tessera/shaders/detail/pbr/transmission.hpp>
 #include <tessera/shaders/models/built_in.hpp>
-#include <tessera/shaders/models/pbr.hpp>
-#include <tessera/shaders/surroundings.hpp>
 
 namespace tessera {
 namespace {
 
-/// A surface with its maps read.
-struct PbrPoint {
-    const Surface& surface;
-    const Lighting& lighting;
-    Vec3 to_eye;
-    Float n_dot_v, metallic, roughness;
-    /// The share of ambient light that arrives.
-    Float unoccluded;
-};
+using detail::PbrPoint;
+using detail::Reflectance;
+using detail::strongest;
+using detail::ThinFilm;
 
 /// Models often keep occlusion in the spare channel of the metallic-roughness map, which saves a lookup.
 bool shares_occlusion_map(const Material& material) {
@@ -29,108 +29,156 @@ bool shares_occlusion_map(const Material& material) {
            a.uv_set == b.uv_set;
 }
 
-/// The surroundings as a surface mirrors them. The rougher it is, the more its lobe leans to the normal.
-Vec3 glossy_reflection(const PbrPoint& point, const Vec3& normal, Float roughness) {
-    const Vec3 direction = mix(reflect(-point.to_eye, normal), normal, square(roughness));
-    return point.lighting.surroundings->reflection(point.surface.position, direction, roughness);
-}
+/// What the extensions change in the base.
+struct PbrBase {
+    Reflectance dielectric;
+    /// Null if there is none.
+    const ThinFilm* film = nullptr;
+    /// The share of the light that enters which is scattered back, and does not pass through.
+    Float opacity = 1;
+    /// Whether the lights are samples of all that surrounds the point, as in a photo.
+    bool is_traced = false;
+};
 
-/// Everything below the coat. The surroundings are mirrored in `mirror_normal`.
+struct BaseLight {
+    Vec3 reflected;
+    /// The share of light that gets past the specular lobe of a non-metal.
+    Float enters;
+    /// The share that the specular lobe reflects.
+    Vec3 gloss;
+};
+
+/// `lobe` reflects as much as a round one of `mean_roughness`.
 template <class Lobe>
-Vec3 base_layer(const PbrPoint& point, const Lobe& lobe, const Vec3& mirror_normal) {
+BaseLight base_layer(const PbrPoint& point, const PbrBase& base, const Lobe& lobe, Float mean_roughness,
+                     const detail::Glance& glance) {
     const Surface& surface = point.surface;
     // These come first, so that the wait for their texels overlaps the arithmetic below.
     const Surroundings* surroundings = point.lighting.surroundings;
-    const Vec3 mirrored =
-        surroundings != nullptr ? glossy_reflection(point, mirror_normal, point.roughness) : Vec3(0);
+    const Vec3 mirrored = mirrored_light(point, glance);
     const Vec3 irradiance = surroundings != nullptr && any(point.metallic < 1)
                                 ? surroundings->irradiance(surface.position, surface.normal)
                                 : Vec3(0);
 
-    const glm::vec3& dielectric_r0 = surface.material->fresnel_r0;
-    const Vec3 r0 = mix(Vec3(dielectric_r0), surface.albedo, point.metallic);
-    const Vec3 matte = surface.albedo * (1 - point.metallic);
+    const Reflectance& dielectric = base.dielectric;
+    const Reflectance blend{mix(dielectric.r0, surface.albedo, point.metallic),
+                            mix(dielectric.r90, 1, point.metallic)};
+    const Vec3 matte = surface.albedo * ((1 - point.metallic) * base.opacity);
 
     // The lobe loses the light that bounces between mirrors more than once. Under light from all around, that
     // is given back, or rough metal would look dull (Kulla and Conty, 2017, in Filament's short form).
-    const LobeAlbedo once = lobe_albedo(point.n_dot_v, point.roughness);
+    const LobeAlbedo once = lobe_albedo(point.n_dot_v, mean_roughness);
     const Float lost = max(1 / (once.scale + once.bias) - 1, 0);
-    const auto reflected = [&](Float head_on) {
-        return fma(head_on, once.scale, once.bias) * fma(head_on, lost, 1);
+    const auto reflected = [&](const Vec3& r0, const Vec3& r90) {
+        return fma(r0, once.scale, r90 * once.bias) * fma(r0, lost, Vec3(1));
     };
-    const float strongest_r0 = std::max({dielectric_r0.x, dielectric_r0.y, dielectric_r0.z});
-    const Float left_for_matte = 1 - reflected(strongest_r0);
+    Vec3 dielectric_gloss = reflected(dielectric.r0, Vec3(dielectric.r90));
+    Vec3 metal_gloss = reflected(surface.albedo, Vec3(1));
+    const Vec3 given_back = base.is_traced
+                                ? mix(dielectric_gloss, metal_gloss, point.metallic) /
+                                      max(fma(blend.r0, once.scale, Vec3(blend.r90 * once.bias)), Vec3(1e-9f))
+                                : Vec3(1);
+    if (base.film != nullptr) {
+        // The microfacets at the middle of the lobe stand for all.
+        const ThinFilm::Change film =
+            base.film->at(0.5f * length(normalize(glance.direction) + point.to_eye));
+        dielectric_gloss =
+            saturate(reflected(dielectric.r0 + film.dielectric, film.dielectric + dielectric.r90));
+        metal_gloss = saturate(reflected(surface.albedo + film.metal, film.metal + 1));
+    }
+    const Float left_for_matte = 1 - strongest(dielectric_gloss);
 
+    const Float strongest_r0 = strongest(dielectric.r0);
     const Vec3 direct = sum_over_lights(surface, point.lighting, [&](const LightSample& light) {
         const Vec3 halfway = light.direction + point.to_eye;
-        const Float grazing = schlick_weight(0.5f * length(halfway));
+        const Float v_dot_h = 0.5f * length(halfway);
+        Vec3 fresnel = blend.at(v_dot_h);
+        Float enters = mix(1 - strongest_r0, 1 - dielectric.r90, schlick_weight(v_dot_h));
+        if (base.film != nullptr) {
+            const ThinFilm::Change film = base.film->at(v_dot_h);
+            fresnel += mix(film.dielectric, film.metal, point.metallic);
+            enters = 1 - strongest(dielectric.at(v_dot_h) + film.dielectric);
+        }
         // By Fresnel's term alone, as glTF has it, a surface seen edge-on would gain energy.
-        const Float enters = min((1 - strongest_r0) * (1 - grazing), left_for_matte);
-        const Vec3 highlight =
-            mix(r0, Vec3(1), grazing) * (lobe(light.direction, light.n_dot_l, halfway) * light.n_dot_l);
+        enters = base.is_traced ? left_for_matte : min(enters, left_for_matte);
+        if (base.is_traced) fresnel *= max(given_back, Vec3(1));
+        const Vec3 highlight = fresnel * (lobe(light.direction, light.n_dot_l, halfway) * light.n_dot_l);
         return Reflection{fma(matte, enters * light.n_dot_l, highlight), highlight};
     });
 
-    Vec3 around = ambient_light(surface, point.lighting) * surface.albedo;
-    if (surroundings != nullptr) {
-        Vec3 gloss = per_component(reflected, Vec3(dielectric_r0));
-        if (any(point.metallic > 0))
-            gloss = mix(gloss, per_component(reflected, surface.albedo), point.metallic);
-        around = fma(mirrored, gloss, fma(irradiance, matte * left_for_matte, around));
+    const Vec3 ambient =
+        ambient_light(surface, point.lighting) * surface.albedo * mix(base.opacity, 1, point.metallic);
+    const Vec3 scattered = fma(irradiance, matte * left_for_matte, ambient);
+    const Vec3 gloss = mix(dielectric_gloss, metal_gloss, point.metallic);
+    return {fma(mirrored, gloss, fma(scattered, point.unoccluded, direct)), left_for_matte, gloss};
+}
+
+BaseLight round_base_layer(const PbrPoint& point, const PbrBase& base) {
+    const Vec3& normal = point.surface.normal;
+    return base_layer(
+        point, base, GgxLobe(normal, point.n_dot_v, point.roughness), point.roughness,
+        detail::glance_off(normal, point.to_eye, point.n_dot_v, point.roughness, point.metallic));
+}
+
+Scattering::Glass traced_glass(const Pbr& layers, const Float& amount, const Vec3& transmitted) {
+    const auto absorption = [&](Float left) {
+        return -log2(max(left, 1e-30f)) / std::max(layers.attenuation_distance, 1e-30f);
+    };
+    return {.amount = amount,
+            .transmitted = transmitted,
+            .is_solid = layers.thickness > 0,
+            .ior = layers.ior,
+            .dispersion = layers.dispersion,
+            .absorption = per_component(absorption, Vec3(layers.attenuation_color))[0]};
+}
+
+bool changes_base(const Pbr& layers) {
+    return layers.anisotropy > 0 || layers.iridescence > 0 || layers.diffuse_transmission > 0 ||
+           layers.transmission > 0 || detail::changes_reflectance(layers);
+}
+
+/// The base with all that extensions do to it. It is out of line, so that plain materials do not carry it.
+[[gnu::noinline, gnu::flatten]] Vec3 extended_base_layer(const PbrPoint& point, const Pbr& layers) {
+    const Surface& surface = point.surface;
+    PbrBase base{.dielectric = detail::dielectric_reflectance(surface, layers),
+                 .is_traced = point.lighting.is_traced};
+    std::optional<ThinFilm> film;
+    if (layers.iridescence > 0) base.film = &film.emplace(point, layers, base.dielectric);
+
+    // Per unit of the light that enters.
+    Vec3 from_behind(0);
+    Float translucent = 0;
+    if (layers.diffuse_transmission > 0) {
+        translucent = detail::diffuse_transmission_share(surface, layers);
+        from_behind = diffusely_transmitted_light(point, layers) * translucent;
     }
-    return fma(around, point.unoccluded, direct + surface.emission());
-}
+    Float glass = 0;
+    // Where nothing will look through it, glass stays matte.
+    if (layers.transmission > 0 && (surface.transmission != nullptr || base.is_traced)) {
+        glass = detail::transmission_share(surface, layers);
+        from_behind *= 1 - glass;
+    }
+    base.opacity = (1 - translucent) * (1 - glass);
 
-/// KHR_materials_anisotropy.
-[[gnu::noinline, gnu::flatten]] Vec3 brushed_base_layer(const PbrPoint& point, const Pbr& layers) {
-    const Surface& surface = point.surface;
-    const Material& material = *surface.material;
-    const Vec3 map = layers.anisotropy_map ? surface.read(layers.anisotropy_map).xyz() : Vec3(1, 0.5f, 1);
-    const Float anisotropy = saturate(map.z * layers.anisotropy);
-    const Vec2 mapped = fma(map.xy(), 2, Vec2(-1));
-    const Float turns = layers.anisotropy_rotation / 360;
-    const Vec2 direction = fma(mapped, cos_turns(turns), Vec2(-mapped.y, mapped.x) * sin_turns(turns));
-
-    // glTF has one tangent frame, that of the normal map's coordinates, whichever set the directions are in.
-    const TangentFrame frame =
-        surface.frame_for(material.normal_map ? material.normal_map : layers.anisotropy_map);
-    const Vec3& n = surface.normal;
-    const Vec3 across = cross(n, fma(frame.tangent, direction.x, frame.bitangent * direction.y));
-    // Without texture coordinates there is no tangent, and the grooves run around the Y axis.
-    const Vec3 around_y = select(abs(n.y) < 1, Vec3(n.z, 0, -n.x), Vec3(1, 0, 0));
-    const Vec3 bitangent = normalize(select(dot(across, across) > 1e-12f, across, around_y));
-    const AnisotropicGgxLobe lobe(cross(bitangent, n), bitangent, n, point.to_eye, point.roughness,
-                                  anisotropy);
-
-    // The blurred surroundings are round, so the streaks come from mirroring them as a groove would.
-    const Vec3 groove_normal = fma(bitangent, -dot(bitangent, point.to_eye), point.to_eye);
-    const Float plain = square(square(1 - anisotropy * (1 - point.roughness)));
-    return base_layer(point, lobe, normalize(mix(groove_normal, n, plain)));
-}
-
-/// KHR_materials_clearcoat: a varnish with its own normal, which takes its Fresnel share of the light.
-[[gnu::noinline, gnu::flatten]] Vec3 under_clearcoat(const PbrPoint& point, const Pbr& layers,
-                                                     const Vec3& base) {
-    const Surface& surface = point.surface;
-    const Vec3 normal = surface.mapped_normal(layers.clearcoat_normal_map, layers.clearcoat_normal_scale);
-    const Float n_dot_v = view_cosine(normal, point.to_eye);
-    const Float roughness =
-        saturate(surface.read(layers.clearcoat_roughness_map).y * layers.clearcoat_roughness);
-
-    const GgxLobe lobe(normal, n_dot_v, roughness);
-    // A light can face the coat where it does not face the base.
-    Surface varnish = surface;
-    varnish.normal = normal;
-    Vec3 coat = sum_over_lights(varnish, point.lighting, [&](const LightSample& light) {
-        const Vec3 halfway = light.direction + point.to_eye;
-        const Vec3 highlight(lobe(light.direction, light.n_dot_l, halfway) * light.n_dot_l);
-        return Reflection{highlight, highlight};
-    });
-    if (point.lighting.surroundings != nullptr)
-        coat = fma(glossy_reflection(point, normal, roughness), point.unoccluded, coat);
-
-    const Float amount = saturate(surface.read(layers.clearcoat_map).x * layers.clearcoat);
-    return mix(base, coat, amount * mix(Float(0.04f), 1, schlick_weight(n_dot_v)));
+    const auto brushed_base_layer = [&] {
+        const detail::BrushedLobe brushed = brushed_lobe(point, layers);
+        return base_layer(point, base, brushed.lobe,
+                          base.is_traced ? brushed.mean_roughness : point.roughness, brushed.glance);
+    };
+    const BaseLight light = layers.anisotropy > 0 ? brushed_base_layer() : round_base_layer(point, base);
+    const Float enters = light.enters * (1 - point.metallic);
+    if (surface.transmission != nullptr)
+        *surface.transmission = detail::transmission_of(surface, layers, point.roughness, enters * glass);
+    if (Scattering* scattering = point.lighting.scattering) {
+        scattering->matte = enters * base.opacity * strongest(surface.albedo);
+        scattering->translucent = enters * translucent * (1 - glass);
+        scattering->gloss.share = strongest(light.gloss);
+        scattering->gloss.roughness = point.roughness;
+        scattering->gloss.normal = surface.normal;
+        scattering->glass =
+            traced_glass(layers, glass * (1 - point.metallic), surface.albedo * (enters * glass));
+    }
+    return fma(from_behind, enters, light.reflected);
 }
 
 }  // namespace
@@ -149,11 +197,12 @@ Vec3 base_layer(const PbrPoint& point, const Lobe& lobe, const Vec3& mirror_norm
                          .roughness = saturate(map.y * material.roughness),
                          .unoccluded = occlusion * ambient_visibility(surface, lighting)};
 
-    const Vec3 base =
-        anisotropy > 0
-            ? brushed_base_layer(point, *this)
-            : base_layer(point, GgxLobe(surface.normal, point.n_dot_v, point.roughness), surface.normal);
-    return clearcoat > 0 ? under_clearcoat(point, *this, base) : base;
+    const bool is_extended = changes_base(*this) || lighting.is_traced || lighting.scattering != nullptr;
+    Vec3 light = is_extended ? extended_base_layer(point, *this)
+                             : round_base_layer(point, {{Vec3(material.fresnel_r0), 1}}).reflected;
+    if (sheen_color != glm::vec3(0)) light = under_sheen(point, *this, light);
+    light += surface.emission();
+    return clearcoat > 0 ? under_clearcoat(point, *this, light) : light;
 }
 
 template const detail::LaneModel& detail::built_in<Pbr>();

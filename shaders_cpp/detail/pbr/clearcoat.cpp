@@ -1,0 +1,39 @@
+#include <tessera/shaders/detail/pbr/clearcoat.hpp>
+
+namespace tessera::detail::inline TESSERA_ISA {
+
+[[gnu::noinline, gnu::flatten]] Vec3 under_clearcoat(const PbrPoint& point, const Pbr& layers,
+                                                     const Vec3& base) {
+    const Surface& surface = point.surface;
+    const Vec3 normal = surface.mapped_normal(layers.clearcoat_normal_map, layers.clearcoat_normal_scale);
+    const Float n_dot_v = view_cosine(normal, point.to_eye);
+    const Float roughness =
+        saturate(surface.read(layers.clearcoat_roughness_map).y * layers.clearcoat_roughness);
+
+    const GgxLobe lobe(normal, n_dot_v, roughness);
+    // A light can face the coat where it does not face the base.
+    Surface varnish = surface;
+    varnish.normal = normal;
+    Vec3 coat = sum_over_lights(varnish, point.lighting, [&](const LightSample& light) {
+        const Vec3 halfway = light.direction + point.to_eye;
+        const Vec3 highlight(lobe(light.direction, light.n_dot_l, halfway) * light.n_dot_l);
+        return Reflection{highlight, highlight};
+    });
+    if (point.lighting.is_traced) [[unlikely]] {
+        // The lights are then samples of the surroundings, so the coat must lose none between its
+        // microfacets.
+        const LobeAlbedo once = lobe_albedo(n_dot_v, roughness);
+        coat /= once.scale + once.bias;
+    }
+    const Glance glance = glance_off(normal, point.to_eye, n_dot_v, roughness, 0);
+    coat += mirrored_light(point, glance);
+
+    const Float amount = saturate(surface.read(layers.clearcoat_map).x * layers.clearcoat);
+    const Float share = amount * mix(Float(0.04f), 1, schlick_weight(n_dot_v));
+    dim_lower_layers(point, 1 - share);
+    if (Scattering* scattering = point.lighting.scattering) [[unlikely]]
+        scattering->coat = {share, roughness, normal};
+    return mix(base, coat, share);
+}
+
+}  // namespace tessera::detail::inline TESSERA_ISA

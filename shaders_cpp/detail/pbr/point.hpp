@@ -1,0 +1,87 @@
+// What the layers of the Pbr model share. Each layer is a file in this folder, and models/pbr.cpp stacks
+// them.
+#pragma once
+
+#include <tessera/shaders/lighting.hpp>
+#include <tessera/shaders/microfacets.hpp>
+#include <tessera/shaders/models/pbr.hpp>
+#include <tessera/shaders/scattering.hpp>
+#include <tessera/shaders/surroundings.hpp>
+#include <tessera/shaders/transmission.hpp>
+
+namespace tessera::detail::inline TESSERA_ISA {
+
+/// A surface with the maps of its base read.
+struct PbrPoint {
+    const Surface& surface;
+    const Lighting& lighting;
+    Vec3 to_eye;
+    Float n_dot_v, metallic, roughness;
+    /// The share of ambient light that arrives.
+    Float unoccluded;
+};
+
+TESSERA_INLINE Float strongest(const Vec3& color) { return max(max(color.x, color.y), color.z); }
+
+/// Where in the blurred surroundings a specular lobe looks, and at which blur.
+struct Glance {
+    Vec3 direction;
+    Float roughness;
+};
+
+/// The surroundings are blurred for a lobe seen head-on. Seen aslant, a lobe is narrower.
+/// The constants here and in glance_off are fitted to the lobe's exact integral over four panoramas.
+TESSERA_INLINE Float roughness_aslant(Float roughness, Float n_dot_v) {
+    return fma(roughness * (1 - roughness), fma(n_dot_v, 0.5f, -0.5f), roughness);
+}
+
+/// The rougher a surface, the more its lobe leans from the mirror direction to the normal. A non-metal's
+/// leans less, since Fresnel's term favours the light that comes in low.
+TESSERA_INLINE Glance glance_off(const Vec3& normal, const Vec3& to_eye, Float n_dot_v, Float roughness,
+                                 Float metallic) {
+    const Float lean = square(roughness) * fma(fma(metallic, -0.6f, 0.6f), n_dot_v - 1, 1);
+    return {mix(reflect(-to_eye, normal), normal, lean), roughness_aslant(roughness, n_dot_v)};
+}
+
+/// The share of the surroundings that a specular lobe sees.
+TESSERA_INLINE Float specular_visibility(const PbrPoint& point, const Glance& glance) {
+    const Float rise = dot(glance.direction, point.surface.vertex_normal);
+    // A normal map can turn the reflection into the surface itself.
+    const Float above_horizon = square(saturate(1 + rise));
+    // What blocks ambient light mostly stands near the horizon. So a narrow lobe sees more than the average
+    // if it looks up, and less if it looks along the surface.
+    const Float average = point.unoccluded;
+    const Float contrast = 2 * (1 - square(glance.roughness)) * (average - square(average));
+    return above_horizon * saturate(fma(fma(rise + rise, abs(rise), -1), contrast, average));
+}
+
+/// What a specular lobe sees of the surroundings, if there are any.
+TESSERA_INLINE Vec3 mirrored_light(const PbrPoint& point, const Glance& glance) {
+    const Surroundings* surroundings = point.lighting.surroundings;
+    if (surroundings == nullptr) return Vec3(0);
+    return surroundings->reflection(point.surface.position, glance.direction, glance.roughness) *
+           specular_visibility(point, glance);
+}
+
+/// For a layer that lets only a share of the light through to those below it.
+TESSERA_INLINE void dim_lower_layers(const PbrPoint& point, Float share) {
+    dim_transmission(point.surface, share);
+    if (Scattering* scattering = point.lighting.scattering) [[unlikely]] {
+        scattering->matte *= share;
+        scattering->translucent *= share;
+        scattering->gloss.share *= share;
+        scattering->glass.transmitted *= share;
+    }
+}
+
+/// What a white matte surface that faces `normal` sends back of the surroundings and the ambient light.
+TESSERA_INLINE Vec3 light_from_around(const PbrPoint& point, const Vec3& normal) {
+    const Lighting& lighting = point.lighting;
+    Vec3 light =
+        lighting.ambient_slope ? *lighting.ambient_slope * normal + lighting.ambient : Vec3(lighting.ambient);
+    if (lighting.surroundings != nullptr)
+        light += lighting.surroundings->irradiance(point.surface.position, normal);
+    return light * point.unoccluded;
+}
+
+}  // namespace tessera::detail::inline TESSERA_ISA
