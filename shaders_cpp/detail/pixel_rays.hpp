@@ -31,6 +31,22 @@ public:
         return view_.is_orthographic() ? Ray{aside + eye_, ahead_} : Ray{eye_, aside + ahead_};
     }
 
+    struct Landing {
+        Vec3 point;
+        Mask hits;
+    };
+
+    /// Where a ray meets a plane from above. `up` is the plane's unit normal, along which its height is
+    /// measured.
+    [[nodiscard]] TESSERA_INLINE Landing onto_ground(const Pixel& pixel, const glm::vec3& up,
+                                                     float height) const {
+        const Ray ray = through(pixel);
+        const Float descent = -dot(ray.direction, Vec3(up));
+        const Float altitude = dot(ray.origin, Vec3(up)) - height;
+        const Mask hits = (descent > 0) & (altitude > 0);
+        return {fma(ray.direction, select(hits, altitude / descent, 0), ray.origin), hits};
+    }
+
     /// The t at which a ray has this depth.
     [[nodiscard]] TESSERA_INLINE Float distance_at(Float depth) const { return view_.distance_at(depth); }
 

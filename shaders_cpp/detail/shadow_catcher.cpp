@@ -5,11 +5,8 @@ namespace tessera::inline TESSERA_ISA {
 
 [[gnu::flatten, gnu::noinline]] Vec4 ShadowCatcher::operator()(const Pixel& pixel) const {
     constexpr glm::vec3 luminance(0.2126f, 0.7152f, 0.0722f);
-    const PixelRays::Ray ray = rays.through(pixel);
-    const Float descent = -dot(ray.direction, Vec3(up));
-    const Float altitude = dot(ray.origin, Vec3(up)) - height;
-    const Mask hits = (descent > 0) & (altitude > 0);
-    const Vec3 point = fma(ray.direction, select(hits, altitude / descent, 0), ray.origin);
+    const PixelRays::Landing landing = rays.onto_ground(pixel, up, height);
+    const Vec3& point = landing.point;
 
     Float offered =
         glm::dot(lighting->ambient + lighting->ambient_slope.value_or(glm::mat3(0)) * up, luminance);
@@ -22,11 +19,11 @@ namespace tessera::inline TESSERA_ISA {
         if (light.shadow && any(amount > 0))
             blocked = fma(amount, 1 - light.shadow.visibility(point, up, sample.distance), blocked);
     });
-    if (none(hits & (blocked > 0))) return Vec4(0);
+    if (none(landing.hits & (blocked > 0))) return Vec4(0);
     // An environment casts no shadow, so it fills those of the lights.
     if (lighting->surroundings != nullptr)
         offered += dot(lighting->surroundings->irradiance(point, up), Vec3(luminance));
-    return {Vec3(0), select(hits, saturate(blocked / offered) * opacity, 0)};
+    return {Vec3(0), select(landing.hits, saturate(blocked / offered) * opacity, 0)};
 }
 
 }  // namespace tessera::inline TESSERA_ISA

@@ -84,9 +84,10 @@ Orbit framed_orbit(const Scene& scene, const Camera& camera, const Motion& motio
     std::optional<AutomaticView> view;
     motion.sample(scene, camera.up, 128, [&](std::size_t frame, const Subject& subject) {
         if (!view) view.emplace(camera, framing_edges(camera, scene.width, scene.height), subject, pivot);
-        if (motion.times) return view->include(subject, motion.degrees_at(frame));
+        const std::vector<GroundShadow> shadows = ground_shadows(scene, subject.stage());
+        if (motion.times) return view->include(subject, shadows, motion.degrees_at(frame));
         // Between these steps a corner swings out by at most 0.4%, which the margin takes up.
-        for (int degrees = 0; degrees < 360; degrees += 10) view->include(subject, float(degrees));
+        for (int degrees = 0; degrees < 360; degrees += 10) view->include(subject, shadows, float(degrees));
     });
     return {view.value().camera(), pivot, glm::normalize(glm::dvec3(camera.up))};
 }

@@ -26,11 +26,8 @@ std::vector<std::string> settings_without_effect(const Scene& scene, const Stage
     const auto warn_if = [&](bool is_idle, const char* warning) {
         if (is_idle) warnings.emplace_back(warning);
     };
-    warn_if(
-        scene.ground && !has_shadow && scene.ground->reflection == 0,
-        scene.lights
-            ? "the ground has no effect, since no light casts a shadow; give a light \"shadow\": true"
-            : "the ground has no effect, since the model's own lights cast no shadow; use --no-model-lights");
+    warn_if(scene.ground && !has_shadow && scene.ground->reflection == 0 && scene.ground->contact == 0,
+            "the ground has no effect, since its contact is 0 and no light casts a shadow");
     warn_if(scene.camera && scene.camera->position && scene.camera->margin,
             "the margin has no effect, since the camera has a position");
     // A sky that was asked for is reason enough for an environment.

@@ -14,6 +14,7 @@
 #include <tessera/simd/portable_math.hpp>
 
 #include "pipeline/arena.hpp"
+#include "render/contact_shadow.hpp"
 #include "render/depth_cue.hpp"
 #include "render/frame_lights.hpp"
 #include "render/frame_mirrors.hpp"
@@ -176,6 +177,7 @@ private:
         stats_.camera += surroundings_.prepare(scene, stage_, view, pipeline_);
         stats_.shadows +=
             lights_.prepare(scene, stage_, view, view, pipeline_, lighting_, std::int64_t{size.x} * size.y);
+        stats_.shadows += contact_shadow_.prepare(scene, stage_, size, pipeline_);
         lighting_.surroundings = surroundings_.surroundings();
         lighting_.depth_cue = scene.lights ? glm::vec4(0) : detail::fit_depth_cue(stage_, view);
         lighting_.screen_occlusion = nullptr;
@@ -225,6 +227,7 @@ private:
                      .annotations = identities});
         if (transforms_samples && !post_processes) pass_.finish(display);
         detail::draw_view(pass_, stage_, lighting_, surroundings_.sky(), &mirrors_);
+        contact_shadow_.draw(pass_);
         stats_.camera += lights_.draw_effects(pass_);
         for (const Overlay& overlay : scene.overlays) {
             if (!overlay) throw Error("an overlay is empty");
@@ -292,6 +295,7 @@ private:
     detail::FrameLights lights_;
     detail::FrameSurroundings surroundings_;
     detail::FrameMirrors mirrors_;
+    detail::ContactShadow contact_shadow_;
     ScreenOcclusion occlusion_;
     BloomPyramid bloom_;
     Lighting lighting_;

@@ -109,6 +109,10 @@ std::optional<Ground> resolve_ground(const Scene& scene, const Stage& stage) {
     std::optional<Ground> ground = scene.ground;
     // The fill is too weak to keep the key's shadow grey, as the light from a real room's walls would.
     if (ground && has_three_point_lights(scene, stage)) ground->opacity *= 0.65f;
+    if (ground && !ground->contact) {
+        const auto casts = [](const Light& light) { return light.shadow.has_value(); };
+        ground->contact = scene.lights && std::ranges::any_of(*scene.lights, casts) ? 0 : 1;
+    }
     return ground;
 }
 

@@ -71,6 +71,27 @@ std::optional<glm::dvec3> plane_of(const Subject& subject, const glm::dvec3& tri
     return is_flat ? std::optional(triangle_normal) : std::nullopt;
 }
 
+/// Projecting along the light is linear, so a shadow's outermost point in one direction is cast by the
+/// subject's outermost vertex in another.
+std::array<glm::dvec3, reach_directions> outermost_of_shadow(const Subject& subject,
+                                                             const GroundShadow& shadow,
+                                                             const glm::dvec3& light,
+                                                             const Directions& directions) {
+    const int up = shadow.up_axis;
+    Directions sheared = directions;
+    for (glm::vec3& direction : sheared)
+        direction[up] -= float(glm::dot(glm::dvec3(direction), light) / light[up]);
+
+    std::array<glm::dvec3, reach_directions> points = outermost_vertices(subject, sheared);
+    for (std::size_t k = 0; k < points.size(); ++k) {
+        points[k] += light * (std::min(shadow.height - points[k][up], 0.0) / light[up]);
+        glm::dvec3 outward = directions[k];
+        outward[up] = 0;
+        if (glm::length(outward) > 0) points[k] += glm::normalize(outward) * shadow.spread;
+    }
+    return points;
+}
+
 }  // namespace
 
 ViewAngles best_angles(const Subject& subject, const glm::dmat3& level) {
@@ -129,7 +150,8 @@ AutomaticView::AutomaticView(const Camera& camera, const PictureEdges& edges, co
     }
 }
 
-void AutomaticView::include(const Subject& subject, float orbit_degrees) {
+void AutomaticView::include(const Subject& subject, std::span<const GroundShadow> shadows,
+                            float orbit_degrees) {
     static_assert(2 * 2 * windows == reach_directions);
     const glm::dmat3 axes = level_ * axes_at({orbit_degrees, 0}) * glm::transpose(level_) * axes_;
     Directions directions{};
@@ -143,16 +165,28 @@ void AutomaticView::include(const Subject& subject, float orbit_degrees) {
     }
     const Stage& stage = subject.stage();
     if (subject.samples().empty()) return;
-    const auto vertices = outermost_vertices(subject, directions);
-    for (std::size_t k = 0; k < vertices.size(); ++k) {
-        const int i = int(k) / (2 * windows);
-        const glm::dvec3 seen = (vertices[k] - pivot_) * axes;
-        picture_axes_[i].outline.emplace_back(seen[i], seen.z);
+    add_to_outlines(outermost_vertices(subject, directions), axes);
+    for (const GroundShadow& shadow : shadows) {
+        const glm::dvec3 light =
+            glm::normalize(shadow.follows_camera ? axes * shadow.direction : shadow.direction);
+        // The ground does not show from below, and a low sun's shadow would dwarf the subject.
+        constexpr double least_descent = 0.3;
+        if (axes[2][shadow.up_axis] > -0.1 && -light[shadow.up_axis] > least_descent)
+            add_to_outlines(outermost_of_shadow(subject, shadow, light, directions), axes);
     }
     subject_size_ = std::max(subject_size_, glm::length(subject.rough_bounds().size()));
     for (int corner = 0; corner < 8; ++corner)
         stage_front_ =
             std::max(stage_front_, glm::dot(stage.to_world(stage.bounds().corner(corner)) - pivot_, axes[2]));
+}
+
+void AutomaticView::add_to_outlines(const std::array<glm::dvec3, reach_directions>& points,
+                                    const glm::dmat3& axes) {
+    for (std::size_t k = 0; k < points.size(); ++k) {
+        const int i = int(k) / (2 * windows);
+        const glm::dvec3 seen = (points[k] - pivot_) * axes;
+        picture_axes_[i].outline.emplace_back(seen[i], seen.z);
+    }
 }
 
 double AutomaticView::Axis::share_of(int window) const {

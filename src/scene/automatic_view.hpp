@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "scene/camera_geometry.hpp"
+#include "scene/ground_shadows.hpp"
 #include "scene/subject.hpp"
 
 namespace tessera {
@@ -25,8 +26,9 @@ public:
     AutomaticView(const Camera& camera, const PictureEdges& edges, const Subject& first,
                   const glm::dvec3& pivot);
 
-    /// The subject must show when the camera has orbited so far about the vertical through the pivot.
-    void include(const Subject& subject, float orbit_degrees = 0);
+    /// The subject and its shadows must show when the camera has orbited so far about the vertical through
+    /// the pivot.
+    void include(const Subject& subject, std::span<const GroundShadow> shadows, float orbit_degrees = 0);
 
     /// Whether the centring may still be off. If so, including the same subjects again will improve it.
     [[nodiscard]] bool refine();
@@ -60,6 +62,8 @@ private:
         void narrow_shares(double distance);
     };
 
+    /// `points` are the outermost along each of `include`'s directions, for a camera with these axes.
+    void add_to_outlines(const std::array<glm::dvec3, reach_directions>& points, const glm::dmat3& axes);
     [[nodiscard]] bool may_slide() const { return !camera_.target && !picture_axes_[0].outline.empty(); }
     [[nodiscard]] double distance() const;
 

@@ -92,13 +92,15 @@ bool looms(const Subject& subject, const Camera& camera) {
 }
 
 /// Where the subject would loom and the lens is ours to choose, the camera steps back and zooms in.
-Camera framed_camera(Camera camera, bool has_free_lens, const Stage& stage, int width, int height) {
+Camera framed_camera(Camera camera, bool has_free_lens, const Scene& scene, const Stage& stage, int width,
+                     int height) {
+    const std::vector<GroundShadow> shadows = ground_shadows(scene, stage);
     const Subject subject(stage, camera.up);
     const glm::dvec3 middle = subject.samples().empty() ? glm::dvec3(0) : subject.rough_bounds().center();
     const auto fit = [&] {
         AutomaticView view(camera, framing_edges(camera, width, height), subject, stage.origin() + middle);
-        view.include(subject);
-        for (int again = 0; again < 2 && view.refine(); ++again) view.include(subject);
+        view.include(subject, shadows);
+        for (int again = 0; again < 2 && view.refine(); ++again) view.include(subject, shadows);
         return view.camera();
     };
     const Camera usual = fit();
@@ -183,7 +185,7 @@ Camera resolve_camera(const Scene& scene, const Stage& stage, int width, int hei
     Camera camera = chosen_camera(scene, stage, width, height);
     if (!camera.position) {
         const bool has_free_lens = camera.lens == Lens{} && !(scene.camera && scene.camera->overrides_lens);
-        camera = framed_camera(camera, has_free_lens, stage, width, height);
+        camera = framed_camera(camera, has_free_lens, scene, stage, width, height);
     } else if (!camera.target) {
         camera.target = stage.to_world(stage.bounds().empty() ? glm::vec3(0) : stage.tight_bounds().center());
     }

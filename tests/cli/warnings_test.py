@@ -58,7 +58,7 @@ class WarningTest(ProgramTest):
         write("camera.json", {"position": [0, 0, 4]})
         write("lit.json", {"lights": [{"type": "directional", "direction": [0, 0, -1]}], "objects": [{"model": "quad.obj"}]})
         for arguments, cause in {
-            "lit.json --ground true": "no light casts a shadow",
+            "lit.json --set ground.contact=0": "no light casts a shadow",
             "lit.json --ssao": "no ambient light",
             "quad.obj --environment tiles.png": "lights nothing",
             "quad.obj --environment none --sky": "the environment is off",

@@ -114,7 +114,8 @@ TEST_CASE("the three faces of a white box all differ, and none burns out") {
 }
 
 TEST_CASE("the ground's shadow is soft and grey under every automatic light") {
-    Scene scene{.background = glm::vec4(0), .width = 96, .height = 96, .samples = 1, .ground = Ground{}};
+    Scene scene{
+        .background = glm::vec4(0), .width = 96, .height = 96, .samples = 1, .ground = Ground{.contact = 0}};
     scene.camera = {.position = glm::vec3(0, 5, 3), .target = glm::vec3(0)};
     scene.objects = {shape(make_box(glm::vec3(1)), white_in(GENERATE(Shading::pbr, Shading::blinn_phong)))};
     if (GENERATE(false, true))

@@ -79,7 +79,7 @@ TEST_CASE("a perfect mirror shows the scene upside down, and nothing that is beh
     REQUIRE(pixels_apart(light_of(scene), expected, 0.02f) > 200);
     const bool is_ground = GENERATE(false, true);
     if (is_ground) {
-        scene.ground = {.height = 0, .reflection = 1};
+        scene.ground = {.height = 0, .reflection = 1, .contact = 0};
     } else {
         const bool is_slab = GENERATE(false, true);
         scene.objects.push_back(is_slab ? shape(make_box({200, 0.5f, 200}), {.mirror = 1}, {0, -0.25f, 0})

@@ -220,12 +220,13 @@ TEST_CASE("the ground shows the share of light that is blocked, over a colour or
     CHECK(image.at(8, 32) == Rgba8(0));
 }
 
-TEST_CASE("under automatic lights the ground gets a shadow, and the framing stays") {
+TEST_CASE("under automatic lights the ground gets a shadow, which leaves the object as it is") {
     Scene scene{.objects = {object_of(make_sphere(1, 16))},
                 .background = glm::vec4(0),
                 .width = 64,
                 .height = 48,
                 .samples = 1};
+    scene.camera = {.position = glm::vec3(2, 3, 6)};
     const Image without = render(scene);
     scene.ground.emplace();
     const Image with = render(scene);
