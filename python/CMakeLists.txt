@@ -6,8 +6,11 @@ if(NOT nanobind_ROOT)
 endif()
 find_package(nanobind CONFIG REQUIRED)
 find_package(glm REQUIRED)
+find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
+
+add_subdirectory(${PROJECT_SOURCE_DIR}/src/mujoco mujoco_renderer)
 
 file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
 nanobind_add_module(tessera_python STABLE_ABI NB_SUPPRESS_WARNINGS NOMINSIZE ${sources})
@@ -15,7 +18,7 @@ tessera_configure_target(tessera_python)
 tessera_mark_cold(tessera_python)
 target_include_directories(tessera_python PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(tessera_python PRIVATE TESSERA_VERSION="${PROJECT_VERSION}")
-target_link_libraries(tessera_python PRIVATE tessera TBB::tbb nlohmann_json::nlohmann_json)
+target_link_libraries(tessera_python PRIVATE tessera_mujoco tessera TBB::tbb nlohmann_json::nlohmann_json)
 # The library's symbols stay inside the module, so another copy of it in the process cannot replace them.
 target_link_options(tessera_python PRIVATE LINKER:--exclude-libs,ALL)
 

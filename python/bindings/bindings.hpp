@@ -10,5 +10,6 @@ using namespace nb::literals;
 
 void bind_errors(nb::module_& module);
 void bind_threads(nb::module_& module);
+void bind_mujoco(nb::module_& module);
 
 }  // namespace tessera::python

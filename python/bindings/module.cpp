@@ -8,4 +8,5 @@ NB_MODULE(_core, module) {
     module.attr("__version__") = TESSERA_VERSION;
     bind_errors(module);
     bind_threads(module);
+    bind_mujoco(module);
 }

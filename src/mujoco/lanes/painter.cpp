@@ -1,0 +1,113 @@
+#include "mujoco/painter.hpp"
+
+#include <algorithm>
+
+#include "mujoco/lanes/color_frame.hpp"
+
+namespace tessera::mujoco::inline TESSERA_ISA {
+namespace {
+
+using Rgb8 = glm::vec<3, std::uint8_t>;
+
+Rgb8 to_bytes(const glm::vec3& color) { return glm::clamp(color, 0.0f, 1.0f) * 255.0f + 0.5f; }
+
+/// An element of the Halton sequence: the digits of `index`, mirrored about the point.
+float halton(int index, int base) {
+    float sum = 0;
+    for (float weight = 1; index > 0; index /= base) sum += (weight /= float(base)) * float(index % base);
+    return sum;
+}
+
+Rgb8 segment_color(int segment, bool is_id) {
+    const int id = segment + 1;
+    if (is_id) return {id, id >> 8, id >> 16};
+    const int index = segment + 10;
+    return to_bytes(0.1f + 0.8f * glm::vec3(halton(index, 2), halton(index, 3), halton(index, 5)));
+}
+
+/// Fills `pixels` with `convert(pixel)`, from an image that has its bottom row first.
+template <class From, class To, class Convert>
+void copy_upright(ConstImageView image, To* __restrict pixels, Convert convert) {
+    for (int y = image.height - 1; y >= 0; --y, pixels += image.width) {
+        const From* __restrict row = image.row<From>(y);
+        for (int x = 0; x < image.width; ++x) pixels[x] = convert(row[x]);
+    }
+}
+
+class LanePainter final : public Painter {
+public:
+    LanePainter(int width, int height) : image_(width, height, PixelFormat::rgba8) {}
+
+    void paint(const World& world, const Assets& assets, Output output, void* pixels) override {
+        if (output == Output::color) return paint_color(world, assets, static_cast<Rgb8*>(pixels));
+        if (output == Output::segmentation) {
+            const auto object_of = [](const Geom& geom) { return geom.object; };
+            return paint_segments(world, assets, static_cast<glm::ivec2*>(pixels), glm::ivec2(-1), object_of);
+        }
+        draw_shapes_as(PixelFormat::r32f, world, assets);
+        const auto distance_at = [view = pass_.setup().view, far = world.eye.far, scale = world.eye.scale](
+                                     float depth) { return std::min(view.distance_at(depth), far) * scale; };
+        copy_upright<float>(image_, static_cast<float*>(pixels), distance_at);
+    }
+
+private:
+    void paint_color(const World& world, const Assets& assets, Rgb8* pixels) {
+        const Effects& effects = world.effects;
+        if (effects.depth_colors) {
+            draw_shapes_as(PixelFormat::r32f, world, assets);
+            copy_upright<float>(image_, pixels, [](float depth) { return to_bytes(glm::vec3(depth)); });
+        } else if (effects.segment_colors) {
+            paint_segments(world, assets, pixels, Rgb8(0),
+                           [&](const Geom& geom) { return segment_color(geom.segment, effects.id_colors); });
+        } else {
+            image_.reinterpret(PixelFormat::rgba8);
+            layout_.arrange_for_color(world, assets, image_.height());
+            color_.draw(world, assets, layout_, image_.view());
+            copy_upright<Rgba8>(image_, pixels, [](const Rgba8& pixel) { return Rgb8(pixel); });
+        }
+        if (world.visual.frame_width > 0) paint_frame(world.visual, pixels);
+    }
+
+    template <class Value, class ValueOf>
+    void paint_segments(const World& world, const Assets& assets, Value* pixels, Value background,
+                        ValueOf value_of) {
+        draw_shapes_as(PixelFormat::r32u, world, assets);
+        std::vector<Value> values{background};
+        std::ranges::transform(world.geoms, std::back_inserter(values), value_of);
+        copy_upright<std::uint32_t>(image_, pixels, [&](std::uint32_t id) { return values[id]; });
+    }
+
+    void paint_frame(const Visual& visual, Rgb8* pixels) const {
+        const int width = image_.width(), height = image_.height();
+        for (int y = 0; y < height; ++y) {
+            for (int x = 0; x < width; ++x, ++pixels) {
+                if (std::min({x, y, width - 1 - x, height - 1 - y}) < visual.frame_width)
+                    *pixels = to_bytes(visual.frame_color);
+            }
+        }
+    }
+
+    /// Leaves a pass's depth in the image if the format is r32f, and else what draw_shapes writes.
+    void draw_shapes_as(PixelFormat format, const World& world, const Assets& assets) {
+        image_.reinterpret(format);
+        layout_.arrange_for_shapes(world, assets);
+        PassSetup setup{.view = camera_view(world.eye)};
+        (format == PixelFormat::r32f ? setup.depth : setup.targets[0]).image = image_.view();
+        pass_.reset(setup);
+        draw_shapes(pass_, world, layout_);
+        pipeline_.run(pass_);
+    }
+
+    Image image_;
+    Layout layout_;
+    ColorFrame color_;
+    Pass pass_;
+    Pipeline pipeline_;
+};
+
+}  // namespace
+}  // namespace tessera::mujoco::inline TESSERA_ISA
+
+std::unique_ptr<tessera::mujoco::Painter> tessera::mujoco::make_painter(int width, int height) {
+    return std::make_unique<LanePainter>(width, height);
+}

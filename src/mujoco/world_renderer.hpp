@@ -1,0 +1,24 @@
+// Draws MuJoCo scenes to look as MuJoCo's own OpenGL renderer draws them. Python's tessera.mujoco stands on
+// it.
+#pragma once
+
+#include "mujoco/painter.hpp"
+
+namespace tessera::mujoco {
+
+/// It serves one thread at a time, and works in that thread's TBB arena.
+class WorldRenderer {
+public:
+    /// Throws Error unless both sizes are from 1 to max_image_size.
+    WorldRenderer(ModelSource model, int width, int height);
+
+    /// `pixels` gets a picture of each world, one after the other. Throws Error if it is of another size.
+    void render(std::span<const World> worlds, Output output, std::span<std::byte> pixels);
+
+private:
+    Assets assets_;
+    int width_, height_;
+    std::vector<std::unique_ptr<Painter>> painters_;
+};
+
+}  // namespace tessera::mujoco
