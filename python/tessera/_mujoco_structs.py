@@ -71,6 +71,8 @@ def _find_field(structs: Sequence[Any], name: str, mark: Any) -> _Field:
     blank, value, stored = ("", mark, _FLAG) if isinstance(mark, str) else (0, mark.item(), mark)
     # From the first struct's `pos` to the second's lies every field once, of one struct or the other.
     for index in (0, 1):
+        # Text ends in a zero, which this writes over whatever the memory held.
+        setattr(structs[index], name, value)
         setattr(structs[index], name, blank)
         before = ctypes.string_at(start, stride)
         setattr(structs[index], name, value)
@@ -94,7 +96,7 @@ def _layouts() -> dict[str, tuple[int, dict[str, _Field]]]:
 
 
 def columns(scene: mujoco.MjvScene, array: str) -> Columns:
-    """The fields of `scene.geoms`, `.lights` or `.camera`, with a row for each struct. They point into the scene."""
+    """Fields of `scene.geoms`, `.lights` or `.camera`, a row for each struct. They point into the scene."""
     stride, fields = _layouts()[array]
     structs = getattr(scene, array)
     views: Columns = {}

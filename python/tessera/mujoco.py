@@ -69,7 +69,7 @@ class Renderer:
         return self._width
 
     def enable_depth_rendering(self) -> None:
-        """Makes `render` give float32 distances along the view axis, and the far plane's for the background."""
+        """Makes `render` give float32 distances along the view axis, up to the far plane's."""
         self._output = MujocoOutput.depth
 
     def disable_depth_rendering(self) -> None:
@@ -90,7 +90,7 @@ class Renderer:
         camera: int | str | mujoco.MjvCamera = -1,
         scene_option: mujoco.MjvOption | None = None,
     ) -> None:
-        """Fills `scene` from `data`. The camera is one of the model's, by name or id, or -1 for the free one."""
+        """Fills `scene` from `data`. `camera` names one of the model's, or is its id, or -1 for the free one."""
         mujoco.mjv_updateScene(
             self._model,
             data,
