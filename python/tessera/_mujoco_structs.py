@@ -58,7 +58,7 @@ def _unsupported(name: str) -> RuntimeError:
 
 
 def _find_field(structs: Sequence[Any], name: str, mark: Any) -> _Field:
-    if not hasattr(structs[0], name):
+    if not hasattr(type(structs[0]), name):
         raise _unsupported(name)
     start = _address(structs[0])
     stride = _address(structs[1]) - start

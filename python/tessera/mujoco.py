@@ -90,7 +90,7 @@ class Renderer:
         camera: int | str | mujoco.MjvCamera = -1,
         scene_option: mujoco.MjvOption | None = None,
     ) -> None:
-        """Fills `scene` from `data`. `camera` names one of the model's, or is its id, or -1 for the free one."""
+        """Fills `scene` from `data`. `camera` may be the name or id of one, or -1 for the free one."""
         mujoco.mjv_updateScene(
             self._model,
             data,
