@@ -22,6 +22,15 @@ auto warning_of_faults(LoadContext& context, const Job& job) -> decltype(job()) 
     }
 }
 
+void report_late_faults(TextureSource& source, const LoadContext& context) {
+    const LoadOptions& options = context.options();
+    source.on_failure = [model = context.file().string(), is_strict = options.strict,
+                         warn = options.on_late_warning](const Error& error) {
+        if (is_strict || stops_loading(error)) throw error.within(model);
+        if (warn) warn(error.within(model).what());
+    };
+}
+
 }  // namespace
 
 std::optional<LazyImage> open_model_image(const std::string& reference, const std::filesystem::path& from,
@@ -58,14 +67,14 @@ Image decode_model_image(const std::optional<LazyImage>& image, LoadContext& con
 }
 
 std::shared_ptr<const Texture> make_model_texture(TextureSource source, LoadContext& context) {
-    const LoadOptions& options = context.options();
-    source.on_failure = [model = context.file().string(), is_strict = options.strict,
-                         warn = options.on_late_warning](const Error& error) {
-        if (is_strict || stops_loading(error)) throw error.within(model);
-        if (warn) warn(error.within(model).what());
-    };
+    report_late_faults(source, context);
     return warning_of_faults(
-        context, [&] { return std::make_shared<const Texture>(texture_from(std::move(source), options)); });
+        context, [&] { return std::make_shared<const Texture>(texture_from(std::move(source), context.options())); });
+}
+
+std::shared_ptr<const Texture> make_on_demand_texture(TextureSource source, LoadContext& context) {
+    report_late_faults(source, context);
+    return std::make_shared<const Texture>(Texture::on_demand(std::move(source)));
 }
 
 std::vector<std::shared_ptr<const Texture>> load_color_textures(std::span<const std::string> references,

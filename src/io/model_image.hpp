@@ -33,6 +33,8 @@ Image decode_model_image(const std::optional<LazyImage>& image, LoadContext& con
 
 /// The images behind the source have been checked. Damage that shows only later goes to on_late_warning.
 std::shared_ptr<const Texture> make_model_texture(TextureSource source, LoadContext& context);
+/// For one that may never be shown: it is decoded when it is, whatever LoadOptions::images says.
+std::shared_ptr<const Texture> make_on_demand_texture(TextureSource source, LoadContext& context);
 
 /// All of the above, for files that are plain colour maps.
 std::vector<std::shared_ptr<const Texture>> load_color_textures(std::span<const std::string> references,

@@ -62,6 +62,10 @@ std::vector<std::string> names_among(const std::vector<Named>& things) {
     return {names.begin(), names.end()};
 }
 
+std::size_t vertices_in_file(const Part& part) {
+    return part.mesh.vertex_count() - (part.generated_tangents ? part.generated_tangents->added_vertices : 0);
+}
+
 void count_unseen(const Model& model, std::map<std::string, std::uint64_t>& counts) {
     const auto count = [&](const char* name, const auto& things, const auto& amount_in) {
         std::uint64_t& total = counts[name];
@@ -72,11 +76,13 @@ void count_unseen(const Model& model, std::map<std::string, std::uint64_t>& coun
     count("joints", model.skins, [](const Skin& skin) { return skin.joints.size(); });
     count("morph_targets", model.parts, [](const Part& part) { return part.morph_targets.size(); });
     count("skinned_vertices", model.parts,
-          [](const Part& part) { return part.joint_weights.empty() ? 0 : part.mesh.vertex_count(); });
-    count("uvs", model.parts,
-          [](const Part& part) { return part.mesh.uvs().size() + part.mesh.second_uvs().size(); });
+          [](const Part& part) { return part.joint_weights.empty() ? 0 : vertices_in_file(part); });
+    count("uvs", model.parts, [](const Part& part) {
+        const std::size_t sets = (part.mesh.uvs().empty() ? 0 : 1) + (part.mesh.second_uvs().empty() ? 0 : 1);
+        return sets * vertices_in_file(part);
+    });
     count("vertex_colors", model.parts,
-          [](const Part& part) { return part.mesh.has_colors() ? part.mesh.vertex_count() : 0; });
+          [](const Part& part) { return part.mesh.has_colors() ? vertices_in_file(part) : 0; });
 }
 
 }  // namespace

@@ -3,11 +3,13 @@
 #include <cstdlib>
 #include <iostream>
 
+#include <tessera/io/model_file.hpp>
 #include <tessera/io/scene_file.hpp>
 #include <tessera/render/renderer.hpp>
 #include <tessera/scene/pose.hpp>
 
 #include "support/catch.hpp"
+#include "support/file_content.hpp"
 
 using namespace tessera;
 
@@ -48,21 +50,22 @@ void check_picture(Renderer& renderer, const Scene& scene) {
 
 }  // namespace
 
-TEST_CASE("every sample model in the corpus draws, at rest and in each of its clips") {
+TEST_CASE("every sample model in the corpus draws, at rest and in each of its variants and clips") {
     const std::vector<std::filesystem::path> files = corpus_models();
     REQUIRE(!files.empty());
     Renderer renderer;
     for (const std::filesystem::path& file : files) {
         INFO(file);
-        // An extension that is not drawn is the only fault that these files may have.
-        const auto on_warning = [](const std::string& warning) {
-            if (warning.find("optional glTF extension") == std::string::npos) throw Error(warning);
-        };
-        Scene scene = load_scene(file, {.on_warning = on_warning});
+        Scene scene = load_scene(file, {.strict = true});
         scene.background = glm::vec4(0);
         check_picture(renderer, scene);
 
         Object& object = scene.objects.at(0);
+        for (const Variant& variant : object.model->variants) {
+            INFO("variant " << variant.name);
+            object.variant = variant.name;
+            check_picture(renderer, scene);
+        }
         const std::size_t parts = pose_model(*object.model).parts.size();
         for (std::size_t clip = 0; clip < object.model->clips.size(); ++clip) {
             INFO("clip " << clip);
@@ -74,4 +77,26 @@ TEST_CASE("every sample model in the corpus draws, at rest and in each of its cl
             check_picture(renderer, scene);
         }
     }
+}
+
+TEST_CASE("generated tangents are those that other programs have stored in MikkTSpace") {
+    const std::vector<std::filesystem::path> files = corpus_models();
+    const std::string name = GENERATE("NormalTangentMirrorTest.glb", "AnisotropyStrengthTest.glb", "AlphaBlendModeTest.glb");
+    INFO(name);
+    const auto file = std::ranges::find_if(files, [&](const auto& path) { return path.filename() == name; });
+    REQUIRE(file != files.end());
+    std::string bytes = test::content_of(*file);
+    for (std::size_t at = 0; (at = bytes.find("\"TANGENT\"", at)) != std::string::npos;) bytes[at + 1] = '_';
+    const auto stored = load_model(*file, {.images = ImageDecoding::when_seen});
+    const auto generated = parse_model(std::as_bytes(std::span(bytes)), name, {.images = ImageDecoding::when_seen});
+
+    std::size_t corners = 0, close = 0;
+    for (std::size_t part = 0; part < stored->parts.size(); ++part) {
+        if (!generated->parts[part].generated_tangents) continue;
+        const Mesh &expected = stored->parts[part].mesh, &found = generated->parts[part].mesh;
+        for (std::size_t i = 0; i < expected.indices().size(); ++i, ++corners)
+            close += glm::distance(expected.tangents()[expected.indices()[i]], found.tangents()[found.indices()[i]]) < 0.01f;
+    }
+    REQUIRE(corners > 0);
+    CHECK(double(close) / double(corners) > 0.999);
 }

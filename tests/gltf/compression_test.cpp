@@ -48,9 +48,9 @@ void draw_draco(GltfFile& file, const std::vector<char>& stream) {
 
 /// The view's own buffer has no data, as in a file that requires the extension.
 std::string meshopt_view(GltfFile& file, const std::vector<unsigned char>& stream,
-                         const std::string& layout) {
+                         const std::string& layout, const std::string& prefix = "EXT") {
     return ",'bufferView':" +
-           file.add("bufferViews", "'buffer':1,'byteLength':72,'extensions':{'EXT_meshopt_compression':{" +
+           file.add("bufferViews", "'buffer':1,'byteLength':72,'extensions':{'" + prefix + "_meshopt_compression':{" +
                                        file.store(std::as_bytes(std::span(stream))) + "," + layout + "}}");
 }
 
@@ -122,5 +122,53 @@ TEST_CASE("meshopt views are decompressed and unfiltered") {
     }
     SECTION("with the wrong stride") {
         CHECK_THROWS_WITH(load("'byteStride':64"), ContainsSubstring("damaged"));
+    }
+}
+
+TEST_CASE("version 1 of meshopt's attributes, and its colour filter, decode as meshoptimizer decodes them") {
+    // See make_meshopt_fixtures.mjs.
+    const auto model = load_model(TESSERA_SOURCE_DIR "/tests/fuzz/seeds/gltf/meshopt-1.glb", {.strict = true});
+    const std::size_t first = GENERATE(0, 2);
+    const Mesh &found = model->parts.at(first).mesh, &expected = model->parts.at(first + 1).mesh;
+    CHECK(copy_of(found.positions()) == copy_of(expected.positions()));
+    CHECK(copy_of(found.uvs()) == copy_of(expected.uvs()));
+    // The extension allows a filter to be one step off.
+    const float step = first == 0 ? 1 / 255.0f : 1 / 65535.0f;
+    for (std::size_t vertex = 0; vertex < expected.vertex_count(); ++vertex) {
+        const glm::vec4 error = glm::abs(found.color(vertex) - expected.color(vertex));
+        REQUIRE(std::max({error.r, error.g, error.b, error.a}) < 1.1f * step);
+    }
+}
+
+TEST_CASE("a meshopt stream of version 1 is refused if it is damaged or claims too much") {
+    // Three elements of 12 bytes. Their first bytes change by 1, 2 and 3, stored whole; the rest by nothing.
+    std::vector<unsigned char> stream{0xa1, 0b10101011, 0b10101010, 0b10101010, 2, 4, 6};
+    stream.resize(stream.size() + 24);
+    std::string layout = "'count':3";
+    std::string cause = "damaged";
+    SECTION("not at all") { cause = ""; }
+    SECTION("cut short") { stream.resize(GENERATE(range(1, 31))); }
+    SECTION("with bytes left over") { stream.push_back(0); }
+    SECTION("with a mode that does not exist") { stream.back() = std::uint8_t(GENERATE(3, 0x10, 0x11)); }
+    SECTION("with groups that run past its end") {
+        std::fill_n(stream.begin() + 1, 6, 0x55);
+    }
+    SECTION("with more elements than it holds") { layout = "'count':100000"; }
+    SECTION("with more elements than the limit") {
+        layout = "'count':2000000000";
+        cause = "limit";
+    }
+    SECTION("with colours of the wrong size") {
+        layout += ",'filter':'COLOR'";
+        cause = "cannot hold";
+    }
+    GltfFile file;
+    const std::string view = meshopt_view(file, stream, "'mode':'ATTRIBUTES','byteStride':12," + layout, "KHR");
+    file.draw("'mode':0,'attributes':{'POSITION':" + file.describe(3, unsigned_int, "VEC3", view) + "}");
+    file.set("buffers", "[{'byteLength':" + std::to_string(stream.size()) + "},{'byteLength':72}]");
+    if (cause.empty()) {
+        CHECK(corners_of(file.load()->parts.at(0).mesh) == std::vector<glm::vec3>{{1, 0, 0}, {3, 0, 0}, {6, 0, 0}});
+    } else {
+        CHECK_THROWS_WITH(file.load(), ContainsSubstring(cause));
     }
 }

@@ -196,7 +196,7 @@ TEST_CASE("keyframes that are not numbers are left out, with a warning") {
              "'channels':[{'sampler':0,'target':{'node':0,'path':'scale'}}],'samplers':[{'input':" + times +
                  ",'output':" + values + "}]");
     const auto model = file.load();
-    const auto& [node, property, keys] = model->clips.at(0).channels.at(0);
+    const auto& keys = model->clips.at(0).channels.at(0).keys;
     CHECK(keys->times == std::vector<float>{0, 3});
     CHECK(keys->values == std::vector<float>{1, 1, 1, 4, 4, 4});
     REQUIRE(file.warnings.size() == 1);

@@ -5,8 +5,7 @@
 
 #include <tessera/scene/model.hpp>
 
-#include "io/gltf/accessors.hpp"
-#include "io/gltf/hierarchy.hpp"
+#include "io/gltf/parts.hpp"
 
 namespace tessera::gltf {
 
@@ -14,6 +13,6 @@ std::vector<Skin> read_skins(const Document& document, const Hierarchy& hierarch
 
 /// One clip for each of the file's animations. `nodes` are the model's.
 std::vector<Clip> read_clips(const Document& document, const Hierarchy& hierarchy,
-                             std::span<const Node> nodes, Accessors& accessors, LoadContext& context);
+                             std::span<const Node> nodes, const MaterialPlaces& materials, Accessors& accessors, LoadContext& context);
 
 }  // namespace tessera::gltf

@@ -4,19 +4,17 @@
 #include <string>
 #include <utility>
 
-#include <meshoptimizer.h>
 #include <tbb/task_arena.h>
 
 #include "io/files.hpp"
 #include "io/formats.hpp"
+#include "io/gltf/meshopt.hpp"
 #include "io/gltf/uri.hpp"
 #include "io/parallel.hpp"
 #include "io/text.hpp"
 
 namespace tessera::gltf {
 namespace {
-
-Value meshopt_of(Value view) { return view.extension("EXT_meshopt_compression"); }
 
 struct BufferRange {
     std::size_t buffer;
@@ -30,43 +28,6 @@ struct BufferRange {
 BufferRange stored_range(Value view) {
     const Value range = meshopt_of(view) ? meshopt_of(view) : view;
     return {range["buffer"].amount(), range["byteOffset"].amount(), range["byteLength"].amount()};
-}
-
-/// meshoptimizer asserts these conditions rather than checking them.
-bool is_valid_meshopt_layout(std::string_view mode, std::string_view filter, std::size_t count,
-                             std::size_t stride) {
-    if (mode == "TRIANGLES" || mode == "INDICES") {
-        return filter == "NONE" && (stride == 2 || stride == 4) && (mode == "INDICES" || count % 3 == 0);
-    }
-    if (mode != "ATTRIBUTES" || stride == 0 || stride % 4 != 0 || stride > 256) return false;
-    if (filter == "OCTAHEDRAL") return stride <= 8;
-    if (filter == "QUATERNION") return stride == 8;
-    return filter == "NONE" || filter == "EXPONENTIAL";
-}
-
-std::vector<std::byte> decompress_meshopt(Value meshopt, std::span<const std::byte> stored, Budget& budget) {
-    const std::string_view mode = meshopt["mode"].text_or("");
-    const std::string_view filter = meshopt["filter"].text_or("NONE");
-    const std::size_t count = meshopt["count"].amount();
-    const std::size_t stride = meshopt["byteStride"].amount();
-    if (!is_valid_meshopt_layout(mode, filter, count, stride)) {
-        throw Error("meshopt mode " + in_quotes(mode) + " with filter " + in_quotes(filter) +
-                    " cannot hold " + std::to_string(count) + " elements of " + std::to_string(stride) +
-                    " bytes");
-    }
-    std::vector<std::byte> bytes = budget.allocate<std::byte>(count * stride);
-    const auto decode = mode == "ATTRIBUTES" ? meshopt_decodeVertexBuffer
-                        : mode == "TRIANGLES"
-                            ? static_cast<decltype(&meshopt_decodeVertexBuffer)>(meshopt_decodeIndexBuffer)
-                            : static_cast<decltype(&meshopt_decodeVertexBuffer)>(meshopt_decodeIndexSequence);
-    if (decode(bytes.data(), count, stride, reinterpret_cast<const unsigned char*>(stored.data()),
-               stored.size()) != 0) {
-        throw Error("its meshopt-compressed data is damaged");
-    }
-    if (filter == "OCTAHEDRAL") meshopt_decodeFilterOct(bytes.data(), count, stride);
-    if (filter == "QUATERNION") meshopt_decodeFilterQuat(bytes.data(), count, stride);
-    if (filter == "EXPONENTIAL") meshopt_decodeFilterExp(bytes.data(), count, stride);
-    return bytes;
 }
 
 }  // namespace

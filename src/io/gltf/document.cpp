@@ -116,8 +116,10 @@ private:
     }
 
     void check_index(const JsonNode& value, std::string_view target, const JsonPlace& place) const {
-        const std::size_t count =
-            (target == "lights" ? root_.extension("KHR_lights_punctual") : root_)[target].size();
+        const Value owner = target == "lights"     ? root_.extension("KHR_lights_punctual")
+                            : target == "variants" ? root_.extension("KHR_materials_variants")
+                                                   : root_;
+        const std::size_t count = owner[target].size();
         if (const std::uint64_t index = check_whole(value, limits::file_bytes, place); index >= count) {
             place.refuse("is index " + std::to_string(index) + " of " + std::string(target) +
                          ", but the file has " + std::to_string(count));

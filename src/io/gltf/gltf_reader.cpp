@@ -15,10 +15,10 @@ Model read_gltf(const InputFile& file, LoadContext& context) {
     gltf::Accessors accessors(document, buffers, budget);
 
     Model model;
-    const gltf::PartsOfMesh parts_of_mesh = gltf::read_parts(document, hierarchy, accessors, context, model);
+    const gltf::PartPlaces places = gltf::read_parts(document, hierarchy, accessors, context, model);
     model.skins = gltf::read_skins(document, hierarchy, accessors);
-    gltf::read_nodes(document, hierarchy, parts_of_mesh, accessors, context, model);
-    model.clips = gltf::read_clips(document, hierarchy, model.nodes, accessors, context);
+    gltf::read_nodes(document, hierarchy, places.parts_of_mesh, accessors, context, model);
+    model.clips = gltf::read_clips(document, hierarchy, model.nodes, places.materials, accessors, context);
     return model;
 }
 

@@ -22,8 +22,9 @@ Images::Images(const Document& document) : document_(document), slots_(document[
     }
 }
 
-void Images::request(int image, ImageUse use) {
+void Images::request(int image, ImageUse use, bool is_spare) {
     Slot& slot = slots_[original_[image]];
+    if (!is_spare || use == ImageUse::pixels) slot.is_spare = false;
     (use == ImageUse::color    ? slot.wants_color
      : use == ImageUse::pixels ? slot.wants_pixels
                                : slot.wants_data) = true;
@@ -42,14 +43,17 @@ void Images::load(Buffers& buffers, LoadContext& context) {
     });
     run_jobs(slots_.size(), [&](std::size_t index) {
         Slot& slot = slots_[index];
-        check_model_image(slot.image, context);
+        // A strict load is asked to find every fault.
+        const bool is_put_off = slot.is_spare && !context.options().strict;
+        const auto make_texture = is_put_off ? make_on_demand_texture : make_model_texture;
+        if (!is_put_off) check_model_image(slot.image, context);
         if (!slot.image) return;
         if (slot.wants_color)
-            slot.color = make_model_texture(slot.image->texture_source(PixelFormat::srgb8), context);
+            slot.color = make_texture(slot.image->texture_source(PixelFormat::srgb8), context);
         if (!slot.wants_data) return;
         TextureSource data = slot.image->texture_source(PixelFormat::rgba8);
         data.stand_in = slot.data_stand_in;
-        slot.data = make_model_texture(std::move(data), context);
+        slot.data = make_texture(std::move(data), context);
     });
 }
 

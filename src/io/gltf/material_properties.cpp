@@ -74,6 +74,12 @@ std::span<const MapProperty> map_properties() {
     return table;
 }
 
+bool has_effect(Value material, std::string_view path) {
+    if (material.extension("KHR_materials_unlit"))
+        return path.starts_with("pbrMetallicRoughness/baseColor") || path == "alphaCutoff";
+    return !material.extension("KHR_materials_pbrSpecularGlossiness") || !path.starts_with("pbrMetallicRoughness/");
+}
+
 Value value_at(Value material, std::string_view path) {
     const std::size_t slash = path.find('/');
     const std::string_view key = path.substr(0, slash);

@@ -35,6 +35,9 @@ struct MapProperty {
 std::span<const FactorProperty> factor_properties();
 std::span<const MapProperty> map_properties();
 
+/// False for a property that the material's kind, unlit or specular-glossiness, leaves unread.
+bool has_effect(Value material, std::string_view path);
+
 /// The value at a property's path.
 Value value_at(Value material, std::string_view path);
 

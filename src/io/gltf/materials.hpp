@@ -30,6 +30,8 @@ struct MaterialPlan {
     UvSets uv_sets{0, 1};
     /// If set, the images wanted for albedo_map and metallic_roughness_map are in these terms.
     std::optional<SpecularGlossiness> to_convert;
+    /// Whether only variants use it.
+    bool is_spare = false;
 
     template <class T>
     T& at(T Material::*member) {

@@ -117,6 +117,7 @@ public:
         node.translation = source["translation"].vector_or(glm::dvec3(0));
         node.rotation = rotation_of(source["rotation"].vector_or(glm::vec4(0, 0, 0, 1)));
         node.scale = source["scale"].vector_or(glm::vec3(1));
+        node.visible = source.extension("KHR_node_visibility")["visible"].flag_or(true);
         if (!entry.shown) return node;
 
         const int mesh = source["mesh"].index();

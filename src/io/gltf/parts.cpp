@@ -9,7 +9,10 @@
 
 #include "io/gltf/materials.hpp"
 #include "io/gltf/primitives.hpp"
+#include "io/gltf/variants.hpp"
 #include "io/parallel.hpp"
+#include "io/text.hpp"
+#include "scene/tangent_direction.hpp"
 
 namespace tessera::gltf {
 namespace {
@@ -17,7 +20,7 @@ namespace {
 struct GeometryJob {
     std::size_t mesh;
     Value primitive;
-    UvSets uv_sets;
+    PrimitiveNeeds needs;
 };
 
 /// The indices, the mode, any Draco data, the sets of UVs, and each attribute's accessor.
@@ -28,7 +31,7 @@ GeometryKey key_of(const GeometryJob& job) {
     for (const auto& [name, accessor] : job.primitive["attributes"].members())
         attributes.emplace_back(name, accessor.index());
     return {job.primitive["indices"].index(), int(mode_of(job.primitive)),
-            job.primitive.extension("KHR_draco_mesh_compression")["bufferView"].index(), job.uv_sets,
+            job.primitive.extension("KHR_draco_mesh_compression")["bufferView"].index(), job.needs.uv_sets,
             std::move(attributes)};
 }
 
@@ -36,50 +39,113 @@ struct PlannedPart {
     std::size_t mesh;
     std::size_t geometry;
     std::size_t material;
+    /// From an index into the variants to one into the planned materials.
+    std::map<std::size_t, std::size_t> variant_materials;
+};
+
+/// The way that the material's maps want tangents to run, if they want any.
+std::optional<TangentDirection> wanted_tangents(const MaterialPlan& plan) {
+    const auto has = [&](const MapMember& map) {
+        return std::ranges::count(plan.wanted, map, &MaterialPlan::WantedMap::map) > 0;
+    };
+    if (has(&Material::normal_map)) return tangent_direction(plan.material.normal_map);
+    if (plan.layers.anisotropy != 0) return tangent_direction(plan.layers.anisotropy_map);
+    if (has(&Pbr::clearcoat_normal_map)) return tangent_direction(plan.layers.clearcoat_normal_map);
+    return std::nullopt;
+}
+
+/// The UV sets of a mesh that several materials draw.
+class SharedUvSets {
+public:
+    /// False if the material wants another set in a place that is taken.
+    bool add(MaterialPlan& plan) {
+        bool agrees = true;
+        for (const MaterialPlan::WantedMap& wanted : plan.wanted) {
+            const int place = plan.map(wanted.map).uv_set;
+            if (!std::exchange(is_taken_[place], true)) sets_[place] = plan.uv_sets[place];
+            agrees = agrees && sets_[place] == plan.uv_sets[place];
+        }
+        return agrees;
+    }
+
+    [[nodiscard]] UvSets sets() const { return sets_; }
+
+private:
+    UvSets sets_{0, 1};
+    std::array<bool, 2> is_taken_{};
 };
 
 /// What has to be read, with nothing in it twice.
 class PartPlan {
 public:
-    void add_mesh(const Document& document, std::size_t mesh, LoadContext& context) {
-        for (const Value primitive : document["meshes"][mesh]["primitives"].items()) {
-            const int source = primitive["material"].index();
-            const auto [material, is_new] = material_of_.try_emplace(source, materials.size());
-            if (is_new) materials.push_back(plan_material(document, source, context));
-            parts.push_back({mesh, add_geometry({mesh, primitive, materials[material->second].uv_sets}),
-                             material->second});
+    PartPlan(const Document& document, LoadContext& context) : document_(document), context_(context) {}
+
+    void add_mesh(std::size_t mesh) {
+        for (const Value primitive : document_["meshes"][mesh]["primitives"].items()) {
+            PlannedPart part{.mesh = mesh, .material = add_material(primitive["material"].index(), false)};
+            for (const auto& [variant, source] : variant_materials(primitive))
+                part.variant_materials.emplace(variant, add_material(source, true));
+            part.geometry = add_geometry({mesh, primitive, needs_of(part)});
+            parts.push_back(std::move(part));
         }
     }
 
     std::vector<MaterialPlan> materials;
+    MaterialPlaces material_places;
     std::vector<GeometryJob> geometry;
     std::vector<PlannedPart> parts;
 
 private:
+    std::size_t add_material(int source, bool is_spare) {
+        const auto [place, is_new] = material_places.try_emplace(source, materials.size());
+        if (is_new) materials.push_back(plan_material(document_, source, context_));
+        if (is_new || !is_spare) materials[place->second].is_spare = is_spare;
+        return place->second;
+    }
+
+    PrimitiveNeeds needs_of(const PlannedPart& part) {
+        SharedUvSets uv_sets;
+        uv_sets.add(materials[part.material]);
+        std::optional<TangentDirection> tangents = wanted_tangents(materials[part.material]);
+        for (const auto& [variant, material] : part.variant_materials) {
+            MaterialPlan& plan = materials[material];
+            if (!tangents) tangents = wanted_tangents(plan);
+            if (uv_sets.add(plan)) continue;
+            context_.warn("material " + in_quotes(plan.material.name) +
+                          " of a variant reads other texture coordinates than the mesh holds for its own material");
+        }
+        return {uv_sets.sets(), tangents};
+    }
+
     /// glTF has to repeat a primitive to give it another material. Those that do not deform share one Mesh.
     std::size_t add_geometry(const GeometryJob& job) {
         const Value primitive = job.primitive;
         if (primitive["targets"].size() == 0 && !primitive["attributes"]["JOINTS_0"]) {
             const auto [entry, is_new] = geometry_of_.try_emplace(key_of(job), geometry.size());
-            if (!is_new) return entry->second;
+            if (!is_new) {
+                std::optional<TangentDirection>& tangents = geometry[entry->second].needs.tangents;
+                if (!tangents) tangents = job.needs.tangents;
+                return entry->second;
+            }
         }
         geometry.push_back(job);
         return geometry.size() - 1;
     }
 
-    std::map<int, std::size_t> material_of_;
+    const Document& document_;
+    LoadContext& context_;
     std::map<GeometryKey, std::size_t> geometry_of_;
 };
 
 PartPlan plan_parts(const Document& document, const Hierarchy& hierarchy, LoadContext& context) {
-    PartPlan plan;
+    PartPlan plan(document, context);
     plan.materials.reserve(document["materials"].size() + 1);
     std::vector<bool> planned(document["meshes"].size());
     for (const HierarchyEntry& entry : hierarchy.nodes) {
         const int mesh = document["nodes"][entry.source]["mesh"].index();
         if (!entry.shown || mesh < 0 || planned[mesh]) continue;
         planned[mesh] = true;
-        plan.add_mesh(document, mesh, context);
+        plan.add_mesh(mesh);
     }
     return plan;
 }
@@ -103,7 +169,7 @@ void foresee_geometry(const std::vector<GeometryJob>& jobs, Value accessors, con
 
 }  // namespace
 
-PartsOfMesh read_parts(const Document& document, const Hierarchy& hierarchy, Accessors& accessors,
+PartPlaces read_parts(const Document& document, const Hierarchy& hierarchy, Accessors& accessors,
                        LoadContext& context, Model& model) {
     PartPlan plan = plan_parts(document, hierarchy, context);
     foresee_geometry(plan.geometry, document["accessors"], accessors.budget());
@@ -116,21 +182,24 @@ PartsOfMesh read_parts(const Document& document, const Hierarchy& hierarchy, Acc
         } else {
             const GeometryJob& job = plan.geometry[index - 1];
             geometry[index - 1] = within("mesh", job.mesh, [&] {
-                return read_primitive(job.primitive, job.uv_sets, document, accessors, context);
+                return read_primitive(job.primitive, job.needs, document, accessors, context);
             });
         }
         context.progress(float(++jobs_done) / float(geometry.size() + 2));
     });
 
+    model.variants = name_variants(document);
     PartsOfMesh parts_of_mesh(document["meshes"].size());
     for (const PlannedPart& planned : plan.parts) {
         std::optional<Part>& part = geometry[planned.geometry];
         if (!part) continue;
         parts_of_mesh[planned.mesh].push_back(model.parts.size());
-        model.parts.push_back({part->mesh, planned.material, std::exchange(part->morph_targets, {}),
-                               std::exchange(part->joint_weights, {})});
+        for (const auto& [variant, material] : planned.variant_materials)
+            model.variants[variant].materials.emplace(model.parts.size(), material);
+        model.parts.push_back({.mesh = part->mesh, .material = planned.material, .morph_targets = std::exchange(part->morph_targets, {}),
+                               .joint_weights = std::exchange(part->joint_weights, {}), .generated_tangents = part->generated_tangents});
     }
-    return parts_of_mesh;
+    return {std::move(parts_of_mesh), std::move(plan.material_places)};
 }
 
 }  // namespace tessera::gltf

@@ -10,6 +10,7 @@
 #include <glm/geometric.hpp>
 
 #include "io/gltf/draco.hpp"
+#include "scene/mikktspace.hpp"
 
 namespace tessera::gltf {
 namespace {
@@ -45,7 +46,7 @@ void mend_normals(MeshData& mesh) {
     }
 }
 
-/// Without tangents, shaders derive a frame from the UVs, which is better than a broken one.
+/// Tangents that follow from the UVs are better than broken ones.
 void mend_tangents(MeshData& mesh) {
     const auto is_usable = [](const glm::vec4& tangent) { return is_direction(glm::vec3(tangent)); };
     if (!std::all_of(mesh.tangents.begin(), mesh.tangents.end(), is_usable)) mesh.tangents.clear();
@@ -86,7 +87,8 @@ public:
             draco_.emplace(accessors.buffers().view(compression_["bufferView"].integer_or(0)).bytes, budget_);
     }
 
-    std::optional<Part> read(UvSets uv_sets, LoadContext& context) {
+    std::optional<Part> read(const PrimitiveNeeds& needs, LoadContext& context) {
+        const UvSets uv_sets = needs.uv_sets;
         std::optional<Elements> positions = open(attributes_, "POSITION", 3);
         if (!positions) return std::nullopt;
         vertex_count_ = positions->count;
@@ -131,11 +133,28 @@ public:
         std::vector<MorphTarget> targets;
         for (const Value target : primitive_["targets"].items())
             targets.push_back(read_target(target, data, uv_sets));
-        return Part{Mesh(std::move(data), context.options().mesh_use), 0, std::move(targets),
-                    read_joint_weights()};
+        std::vector<std::vector<JointWeights>> joint_weights = read_joint_weights();
+        std::optional<GeneratedTangents> generated;
+        // Tangents would not follow a morph, as the frame that shaders derive does.
+        if (needs.tangents && targets.empty() && context.options().images != ImageDecoding::never)
+            generated = add_tangents(*needs.tangents, data, joint_weights);
+        return Part{.mesh = Mesh(std::move(data), context.options().mesh_use), .morph_targets = std::move(targets),
+                    .joint_weights = std::move(joint_weights), .generated_tangents = generated};
     }
 
 private:
+    std::optional<GeneratedTangents> add_tangents(const TangentDirection& direction, MeshData& data,
+                                                  std::vector<std::vector<JointWeights>>& joint_weights) {
+        if (!data.tangents.empty()) return std::nullopt;
+        budget_.spend(data.positions.size(), sizeof(glm::vec4));
+        const std::optional<CopiedVertices> copied = generate_tangents(data, direction);
+        if (!copied) return std::nullopt;
+        constexpr std::size_t bytes_per_vertex = 64;
+        budget_.spend(copied->size(), bytes_per_vertex + joint_weights.size() * sizeof(JointWeights));
+        for (std::vector<JointWeights>& set : joint_weights) append_copies(set, *copied);
+        return GeneratedTangents{direction, copied->size()};
+    }
+
     std::optional<Elements> open(Value attributes, const std::string& name, std::size_t components) {
         const int accessor = attributes[name].index();
         if (accessor < 0) return std::nullopt;
@@ -229,9 +248,9 @@ PrimitiveMode mode_of(Value primitive) {
     return PrimitiveMode(primitive["mode"].integer_or(int(PrimitiveMode::triangles)));
 }
 
-std::optional<Part> read_primitive(Value primitive, UvSets uv_sets, const Document& document,
+std::optional<Part> read_primitive(Value primitive, const PrimitiveNeeds& needs, const Document& document,
                                    Accessors& accessors, LoadContext& context) {
-    return PrimitiveReader(primitive, document, accessors).read(uv_sets, context);
+    return PrimitiveReader(primitive, document, accessors).read(needs, context);
 }
 
 }  // namespace tessera::gltf

@@ -49,7 +49,7 @@ constexpr std::array meshopt{required(index("buffer", "buffers")),
                              required(integer("count")),
                              required(text("mode")),
                              text("filter")};
-constexpr std::array view_extensions{object("EXT_meshopt_compression", meshopt)};
+constexpr std::array view_extensions{object("EXT_meshopt_compression", meshopt), object("KHR_meshopt_compression", meshopt)};
 constexpr std::array view{required(index("buffer", "buffers")), size("byteOffset"),
                           required(size("byteLength")), integer("byteStride"), extensions(view_extensions)};
 constexpr std::array sparse_indices{view_index, integer("byteOffset"), required(integer("componentType"))};
@@ -66,7 +66,9 @@ constexpr std::array accessor{index("bufferView", "bufferViews"),
 
 // Meshes.
 constexpr std::array draco{view_index, required(shaped(integer("attributes"), ValueShape::dictionary))};
-constexpr std::array primitive_extensions{object("KHR_draco_mesh_compression", draco)};
+constexpr std::array mapping{required(index("material", "materials")), required(list(index("variants", "variants")))};
+constexpr std::array mappings{list(object("mappings", mapping))};
+constexpr std::array primitive_extensions{object("KHR_draco_mesh_compression", draco), object("KHR_materials_variants", mappings)};
 constexpr std::array primitive{required(attributes),
                                index("indices", "accessors"),
                                index("material", "materials"),
@@ -159,7 +161,8 @@ constexpr std::array lights{list(object("lights", light))};
 // The hierarchy and its animation.
 constexpr std::array node_light{required(index("light", "lights"))};
 constexpr std::array instancing{required(attributes)};
-constexpr std::array node_extensions{object("KHR_lights_punctual", node_light),
+constexpr std::array visibility{flag("visible")};
+constexpr std::array node_extensions{object("KHR_lights_punctual", node_light), object("KHR_node_visibility", visibility),
                                      object("EXT_mesh_gpu_instancing", instancing)};
 constexpr std::array node{text("name"),
                           list(index("children", "nodes")),
@@ -175,7 +178,9 @@ constexpr std::array node{text("name"),
 constexpr std::array scene{list(index("nodes", "nodes"))};
 constexpr std::array skin{required(list(index("joints", "nodes"))),
                           index("inverseBindMatrices", "accessors")};
-constexpr std::array target{index("node", "nodes"), required(text("path"))};
+constexpr std::array pointer{required(text("pointer"))};
+constexpr std::array target_extensions{object("KHR_animation_pointer", pointer)};
+constexpr std::array target{index("node", "nodes"), required(text("path")), extensions(target_extensions)};
 constexpr std::array channel{required(integer("sampler")), required(object("target", target))};
 constexpr std::array keys{required(index("input", "accessors")), required(index("output", "accessors")),
                           text("interpolation")};
@@ -183,7 +188,9 @@ constexpr std::array animation{text("name"), list(object("channels", channel)),
                                list(object("samplers", keys))};
 
 constexpr std::array asset{required(text("version")), text("minVersion")};
-constexpr std::array file_extensions{object("KHR_lights_punctual", lights)};
+constexpr std::array variant{text("name")};
+constexpr std::array variants{list(object("variants", variant))};
+constexpr std::array file_extensions{object("KHR_lights_punctual", lights), object("KHR_materials_variants", variants)};
 constexpr std::array file{required(object("asset", asset)),
                           list(text("extensionsUsed")),
                           list(text("extensionsRequired")),
@@ -209,6 +216,14 @@ bool names_key(const Rule& rule, std::string_view key) {
 }
 
 }  // namespace rules
+
+/// Metadata, and what concerns only the mouse, physics or sound. The picture is right without them.
+constexpr auto extensions_that_draw_nothing = std::to_array<std::string_view>({
+    "AGI_articulations", "AGI_stk_metadata", "EXT_feature_metadata", "EXT_instance_features", "EXT_mesh_features",
+    "EXT_mesh_manifold", "EXT_structural_metadata", "FB_geometry_metadata", "KHR_audio_emitter", "KHR_implicit_shapes",
+    "KHR_node_hoverability", "KHR_node_selectability", "KHR_physics_rigid_bodies", "KHR_xmp", "KHR_xmp_json_ld",
+    "MSFT_audio_emitter"});
+
 }  // namespace
 
 Rule file_rule() { return rules::object("", rules::file); }
@@ -216,6 +231,7 @@ Rule file_rule() { return rules::object("", rules::file); }
 bool is_supported_extension(std::string_view name) {
     // Quantization has no keys of its own: it only allows more component types.
     if (name == "KHR_mesh_quantization") return true;
+    if (std::ranges::count(extensions_that_draw_nothing, name) > 0) return true;
     return (name.starts_with("KHR_") || name.starts_with("EXT_")) && rules::names_key(file_rule(), name);
 }
 

@@ -7,6 +7,7 @@
 #include <tessera/shaders/models/pbr.hpp>
 
 #include "io/obj/mtl_textures.hpp"
+#include "scene/tangent_direction.hpp"
 
 namespace tessera {
 namespace {
@@ -158,6 +159,12 @@ std::vector<Material> make_materials(std::span<const MtlEntry> entries, const Ma
     for (const MtlEntry& entry : entries) materials.push_back(interpret_entry(entry, plain, textures));
     reveal_if_all_invisible(materials, context);
     return materials;
+}
+
+std::optional<TangentDirection> wanted_tangents(const MtlEntry& entry) {
+    const Recipe normals = EntryRecipes(entry).normals;
+    if (normals.first.file.empty() && entry.anisotropy.value_or(0) == 0) return std::nullopt;
+    return tangent_direction({.transform = {.scale = normals.placement().scale}});
 }
 
 }  // namespace tessera

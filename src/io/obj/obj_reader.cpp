@@ -205,10 +205,11 @@ Model read_obj(InputFile file, LoadContext& context) {
     if (polygons.runs.empty()) state.material_names.emplace_back();
     Material plain;
     if (polygons.has_colors()) plain.albedo = glm::vec3(1);
-    const auto load_materials = [&] {
-        return make_materials(find_materials(state.libraries, state.material_names, context), plain, context);
-    };
-    return build_model({std::move(polygons), load_materials, std::move(state.nodes)}, context);
+    const std::vector<MtlEntry> entries = find_materials(state.libraries, state.material_names, context);
+    PolygonModel source{std::move(polygons), [&] { return make_materials(entries, plain, context); }, std::move(state.nodes)};
+    if (context.options().images != ImageDecoding::never)
+        std::ranges::transform(entries, std::back_inserter(source.tangents), wanted_tangents);
+    return build_model(std::move(source), context);
 }
 
 }  // namespace tessera

@@ -16,6 +16,7 @@
 #include "io/polygons/placement.hpp"
 #include "io/polygons/sides.hpp"
 #include "io/polygons/triangulate.hpp"
+#include "scene/mikktspace.hpp"
 
 namespace tessera {
 namespace {
@@ -28,6 +29,7 @@ struct PartDraft {
 
     MeshData mesh;
     std::vector<std::size_t> section_nodes;
+    std::optional<GeneratedTangents> generated_tangents;
     std::size_t short_faces = 0;
     std::size_t unplaced_faces = 0;
 };
@@ -232,7 +234,15 @@ void simplify_attributes(Polygons& polygons) {
     if (follows_positions(polygons.uvs, polygons.corner_uvs)) release(polygons.corner_uvs);
 }
 
-void add_parts(Polygons polygons, Faceted faceted, Model& model, LoadContext& context) {
+void add_tangents(std::span<const std::optional<TangentDirection>> by_material, PartDraft& part) {
+    const std::size_t material = part.runs[0].material;
+    const std::optional<TangentDirection> direction = material < by_material.size() ? by_material[material] : std::nullopt;
+    if (!direction) return;
+    if (const std::optional<CopiedVertices> copied = generate_tangents(part.mesh, *direction))
+        part.generated_tangents = GeneratedTangents{*direction, copied->size()};
+}
+
+void add_parts(Polygons polygons, Faceted faceted, std::span<const std::optional<TangentDirection>> tangents, Model& model, LoadContext& context) {
     const PlacedPositions placed = place_positions(polygons);
     model.origin = placed.origin;
     simplify_attributes(polygons);
@@ -258,6 +268,7 @@ void add_parts(Polygons polygons, Faceted faceted, Model& model, LoadContext& co
 
     std::vector<std::optional<Mesh>> meshes(parts.size());
     run_jobs(parts.size(), [&](std::size_t index) {
+        add_tangents(tangents, parts[index]);
         meshes[index].emplace(std::move(parts[index].mesh), context.options().mesh_use);
     });
     for (std::size_t index = 0; index < parts.size(); ++index) {
@@ -265,7 +276,8 @@ void add_parts(Polygons polygons, Faceted faceted, Model& model, LoadContext& co
         model.parts.push_back({.mesh = std::move(meshes[index]).value(),
                                .material = parts[index].runs[0].material,
                                .section_nodes = std::move(parts[index].section_nodes),
-                               .is_doubled = parts[index].runs[0].is_doubled});
+                               .is_doubled = parts[index].runs[0].is_doubled,
+.generated_tangents = parts[index].generated_tangents});
     }
 }
 
@@ -274,7 +286,7 @@ void add_parts(Polygons polygons, Faceted faceted, Model& model, LoadContext& co
 Model build_model(PolygonModel source, LoadContext& context) {
     Model model;
     model.nodes = std::move(source.nodes);
-    run_both([&] { add_parts(std::move(source.polygons), source.faceted, model, context); },
+    run_both([&] { add_parts(std::move(source.polygons), source.faceted, source.tangents, model, context); },
              [&] { model.materials = source.load_materials(); });
     return model;
 }

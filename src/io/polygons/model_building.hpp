@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include <tessera/scene/model.hpp>
@@ -18,6 +19,8 @@ struct PolygonModel {
     /// By FaceRun::node, with no parts yet.
     std::vector<Node> nodes = std::vector<Node>(1);
     Faceted faceted = Faceted::no;
+    /// By FaceRun::material: the tangents to generate, if any. It may be shorter than the materials.
+    std::vector<std::optional<TangentDirection>> tangents{};
 };
 
 /// The root node gets a part for each material and topology, and the other nodes get sections of those.
