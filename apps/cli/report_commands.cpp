@@ -40,11 +40,16 @@ Json facts_of(const Scene& scene, const std::set<std::string>& files) {
                           ? Json()
                           : Json{{"min", json_of(bounds.min, stage)}, {"max", json_of(bounds.max, stage)}};
     facts["clips"] = Json::array();
+    facts["variants"] = Json::array();
     std::set<const Model*> seen;
+    std::set<std::string_view> variant_names;
     for (const Object& object : scene.objects) {
         if (!seen.insert(object.model.get()).second) continue;
         for (const Clip& clip : object.model->clips) {
             facts["clips"].push_back({{"name", clip.name}, {"seconds", in_few_digits(clip.duration())}});
+        }
+        for (const Variant& variant : object.model->variants) {
+            if (variant_names.insert(variant.name).second) facts["variants"].push_back(variant.name);
         }
     }
     facts["files"] = files;

@@ -130,6 +130,9 @@ inline void add_scene_options(CLI::App& app, SceneOptions& options) {
     app.add_option("--clip", options.clip, "The animation clip to play")
         ->type_name("NAME|INDEX")
         ->group(group);
+    app.add_option("--variant", options.variant, "The set of materials to show; `tessera info` lists them")
+        ->type_name("NAME")
+        ->group(group);
 
     add_choice<UpAxis>(app, "--up", options.load.up,
                        {{"x", UpAxis::x},

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <functional>
+#include <set>
 
 #include <tessera/error.hpp>
 #include <tessera/render/renderer.hpp>
@@ -61,6 +62,27 @@ void choose_clip(Scene& scene, const std::string& name_or_index) {
     if (!scene.time) scene.time = 0;
 }
 
+/// As with clips, objects whose models lack it keep their own.
+void choose_variant(Scene& scene, const std::string& name) {
+    bool found = false;
+    std::set<const Model*> seen;
+    Model offered;
+    for (Object& object : scene.objects) {
+        const std::vector<Variant>& variants = object.model->variants;
+        if (name.empty() || std::ranges::count(variants, name, &Variant::name) > 0) {
+            object.variant = name;
+            found = true;
+        } else if (seen.insert(object.model.get()).second) {
+            for (const Variant& variant : variants) offered.variants.push_back({variant.name});
+        }
+    }
+    try {
+        if (!found) find_variant(offered, name);  // It throws, and lists the names.
+    } catch (const Error& error) {
+        throw error.within("--variant");
+    }
+}
+
 }  // namespace
 
 SceneOptions::SceneOptions() {
@@ -84,6 +106,7 @@ SceneOptions SceneOptions::prepared() const {
 void SceneOptions::apply_to(Scene& scene) const {
     apply_settings(*this, scene);
     if (clip) choose_clip(scene, *clip);
+    if (variant) choose_variant(scene, *variant);
     if (!scene.probes.empty()) Renderer().bake_probes(scene);
 }
 

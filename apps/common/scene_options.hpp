@@ -19,6 +19,7 @@ struct SceneOptions {
     std::optional<Environment> panorama;
     /// A name or an index.
     std::optional<std::string> clip;
+    std::optional<std::string> variant;
     /// 0 for one on each core.
     int threads = 0;
 

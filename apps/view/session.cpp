@@ -25,6 +25,7 @@ void Session::open(const std::filesystem::path& file) {
     if (!file_.empty()) {
         // These were meant for the first file.
         options.clip.reset();
+        options.variant.reset();
         std::erase_if(options.settings,
                       [](const auto& setting) { return setting.key.starts_with("camera"); });
     }
@@ -82,6 +83,8 @@ void Session::adopt(Loaded& loaded, Keep keep) {
             return std::ranges::count(object.model->materials, named.first, &Material::name) == 0;
         });
         if (object.clip >= object.model->clips.size()) object.clip.reset();
+        if (std::ranges::count(object.model->variants, object.variant, &Variant::name) == 0)
+            object.variant.clear();
     } else {
         scene = std::move(fresh);
         document.selected_light.reset();

@@ -16,6 +16,7 @@
 #endif
 
 #include <tessera/error.hpp>
+#include <tessera/io/image_file.hpp>
 #include <tessera/io/model_file.hpp>
 
 #include "sample_files.hpp"
@@ -31,6 +32,7 @@ struct Settings {
     int runs = 3;
     int threads = tbb::task_arena::automatic;
     bool assimp = false;
+    bool png_twins = false;
 };
 
 class ScratchFolder {
@@ -92,10 +94,26 @@ void report(const SampleFile& file, const Settings& settings) {
     std::printf("\n");
 }
 
+/// A copy of a .gltf file's folder, in which each KTX2 image is a PNG file of the same texels. Images are
+/// told apart by their contents, so the names can stay.
+fs::path write_png_twin(const fs::path& file, const fs::path& folder) {
+    fs::copy(fs::absolute(file).parent_path(), folder, fs::copy_options::recursive);
+    std::vector<fs::path> images(fs::recursive_directory_iterator(folder), {});
+    std::erase_if(images, [](const fs::path& path) { return path.extension() != ".ktx2"; });
+    if (images.empty()) throw Error(file.string() + ": there are no KTX2 files beside it");
+    for (const fs::path& image : images) save_png(load_image(image), image);
+    return folder / file.filename();
+}
+
 void run(const Settings& settings) {
     std::printf("%-24s %10s %8s %8s %12s%s\n", "file", "triangles", "MB", "ms", "ns/triangle",
                 settings.assimp ? "  assimp ms    ratio" : "");
-    for (const fs::path file : settings.files) report({file.filename().string(), file}, settings);
+    for (const fs::path file : settings.files) {
+        report({file.filename().string(), file}, settings);
+        if (!settings.png_twins) continue;
+        const ScratchFolder folder;
+        report({"  its PNG twin", write_png_twin(file, folder.path())}, settings);
+    }
     if (!settings.files.empty()) return;
     const ScratchFolder folder;
     for (const std::size_t triangles : settings.triangles) {
@@ -120,6 +138,8 @@ int main(int argc, char** argv) try {
     app.add_option("--threads", settings.threads, "Default: all cores")->check(CLI::Range(1, 1024));
     app.add_flag("--assimp", settings.assimp,
                  "Also time assimp's import, triangulated and with vertices joined");
+    app.add_flag("--png-twins", settings.png_twins,
+                 "Also time each .gltf file with its KTX2 images saved as PNG");
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {

@@ -68,8 +68,9 @@ Image decode_model_image(const std::optional<LazyImage>& image, LoadContext& con
 
 std::shared_ptr<const Texture> make_model_texture(TextureSource source, LoadContext& context) {
     report_late_faults(source, context);
-    return warning_of_faults(
-        context, [&] { return std::make_shared<const Texture>(texture_from(std::move(source), context.options())); });
+    return warning_of_faults(context, [&] {
+        return std::make_shared<const Texture>(texture_from(std::move(source), context.options()));
+    });
 }
 
 std::shared_ptr<const Texture> make_on_demand_texture(TextureSource source, LoadContext& context) {

@@ -1,6 +1,6 @@
-// After Mikkelsen's "Simulation of Wrinkled Surfaces Revisited" (2008). Vertices that agree in position, normal
-// and UV count as one. Around it, triangles that share edges and handedness form a fan, and each fan's tangent
-// is the mean of its triangles' tangents, weighted by their angles.
+// After Mikkelsen's "Simulation of Wrinkled Surfaces Revisited" (2008). Vertices that agree in position,
+// normal and UV count as one. Around it, triangles that share edges and handedness form a fan, and each fan's
+// tangent is the mean of its triangles' tangents, weighted by their angles.
 #include "scene/mikktspace.hpp"
 
 #include <algorithm>
@@ -51,7 +51,8 @@ std::vector<std::uint32_t> first_equal_vertices(const MeshData& mesh, std::span<
     resize_large(first_equal, mesh.positions.size());
     for_each_vertex_block(first_equal.size(), [&](std::uint32_t begin, std::uint32_t end) {
         for (std::uint32_t vertex = begin; vertex < end; ++vertex)
-            first_equal[vertex] = std::uint32_t(hash_of_vertex(mesh.positions[vertex], mesh.normals[vertex], uvs[vertex]) >> 32);
+            first_equal[vertex] = std::uint32_t(
+                hash_of_vertex(mesh.positions[vertex], mesh.normals[vertex], uvs[vertex]) >> 32);
     });
     // An entry is a vertex, below some bits of its hash, which spare most comparisons.
     constexpr int vertex_bits = std::bit_width(3 * most_triangles_for_tangents);
@@ -69,8 +70,8 @@ std::vector<std::uint32_t> first_equal_vertices(const MeshData& mesh, std::span<
                 break;
             }
             const std::uint32_t other = entry & vertex_mask;
-            if (entry - other == tag && mesh.positions[other] == mesh.positions[vertex] && uvs[other] == uvs[vertex] &&
-                mesh.normals[other] == mesh.normals[vertex]) {
+            if (entry - other == tag && mesh.positions[other] == mesh.positions[vertex] &&
+                uvs[other] == uvs[vertex] && mesh.normals[other] == mesh.normals[vertex]) {
                 first_equal[vertex] = other;
                 break;
             }
@@ -112,7 +113,8 @@ struct SplitCorner {
 glm::vec4 any_tangent(const glm::vec3& normal) {
     const glm::vec3 across = std::abs(normal.x) > std::abs(normal.z) ? glm::vec3(-normal.y, normal.x, 0)
                                                                      : glm::vec3(0, -normal.z, normal.y);
-    return std::isnormal(glm::dot(across, across)) ? glm::vec4(glm::normalize(across), 1) : glm::vec4(1, 0, 0, 1);
+    return std::isnormal(glm::dot(across, across)) ? glm::vec4(glm::normalize(across), 1)
+                                                   : glm::vec4(1, 0, 0, 1);
 }
 
 /// Finds the tangents of a range of vertices, and of their equals.
@@ -140,7 +142,8 @@ private:
 
     /// The row in the batch of the first of `count` places in CornersByVertex::corners.
     std::size_t rows_for(std::uint32_t first, std::uint32_t count) {
-        if (first >= batch_first_ && first + count <= batch_first_ + batch_.count) return first - batch_first_;
+        if (first >= batch_first_ && first + count <= batch_first_ + batch_.count)
+            return first - batch_first_;
         batch_first_ = first;
         batch_.count = std::min<std::size_t>(CornerTangents::capacity, end_ - first);
         for (std::size_t row = 0; row < batch_.count; ++row) {
@@ -148,13 +151,16 @@ private:
             const std::uint32_t place = corner % 3;
             batch_.vertex[row] = std::int32_t(mesh_.indices[corner]);
             batch_.next[row] = std::int32_t(around_.first_equal[mesh_.indices[corner + 1 - 3 * (place / 2)]]);
-            batch_.previous[row] = std::int32_t(around_.first_equal[mesh_.indices[corner + (place == 0 ? 3 : 0) - 1]]);
+            batch_.previous[row] =
+                std::int32_t(around_.first_equal[mesh_.indices[corner + (place == 0 ? 3 : 0) - 1]]);
         }
         weigh_corner_tangents(mesh_.positions, mesh_.normals, uvs_, direction_, batch_);
         return 0;
     }
 
-    [[nodiscard]] glm::vec3 weighted(std::size_t row) const { return {batch_.x[row], batch_.y[row], batch_.z[row]}; }
+    [[nodiscard]] glm::vec3 weighted(std::size_t row) const {
+        return {batch_.x[row], batch_.y[row], batch_.z[row]};
+    }
 
     /// True of most vertices: the triangles agree in handedness, and each edge that leaves the vertex in one
     /// comes back in another, so that the edges' hashes cancel.
@@ -163,7 +169,8 @@ private:
         std::uint64_t open_edges = 0;
         float handedness = 0;
         for (std::size_t row = top; row < top + count; ++row) {
-            open_edges ^= std::uint64_t(batch_.next[row]) * spread ^ std::uint64_t(batch_.previous[row]) * spread;
+            open_edges ^=
+                std::uint64_t(batch_.next[row]) * spread ^ std::uint64_t(batch_.previous[row]) * spread;
             handedness += batch_.handedness[row];
         }
         return open_edges == 0 && std::abs(handedness) == float(count);
@@ -172,7 +179,8 @@ private:
     /// `fan` has a bit for each of its corners, counting from the row `top`.
     void average_fan(std::size_t top, std::uint64_t fan, float handedness) {
         glm::vec3 sum(0);
-        for (std::uint64_t rest = fan; rest != 0; rest &= rest - 1) sum += weighted(top + std::countr_zero(rest));
+        for (std::uint64_t rest = fan; rest != 0; rest &= rest - 1)
+            sum += weighted(top + std::countr_zero(rest));
         if (!std::isnormal(glm::dot(sum, sum))) return;
         const glm::vec4 tangent(glm::normalize(sum), handedness);
         std::int32_t served = -1;
@@ -195,7 +203,8 @@ private:
         while ((left & ~without_area) != 0) {
             const int seed = std::countr_zero(left & ~without_area);
             std::uint64_t fan = std::uint64_t{1} << seed, alike = without_area;
-            for (std::uint32_t i = 0; i < count; ++i) alike |= std::uint64_t{handedness[i] == handedness[seed]} << i;
+            for (std::uint32_t i = 0; i < count; ++i)
+                alike |= std::uint64_t{handedness[i] == handedness[seed]} << i;
             alike &= left;
             for (std::uint64_t visited = 0; fan != visited && fan != alike;) {
                 const int member = std::countr_zero(fan & ~visited);
@@ -222,7 +231,8 @@ private:
             const std::size_t row = rows_for(first + i, 1);
             const float handedness = batch_.handedness[row];
             const glm::vec3 sum = sums[handedness > 0 ? 1 : 0];
-            if (handedness != 0 && std::isnormal(glm::dot(sum, sum))) give(row, {glm::normalize(sum), handedness});
+            if (handedness != 0 && std::isnormal(glm::dot(sum, sum)))
+                give(row, {glm::normalize(sum), handedness});
         }
     }
 
@@ -241,7 +251,8 @@ private:
 
     static void share_copies(std::span<SplitCorner> splits) {
         const auto copy_for = [](const SplitCorner& split) {
-            return std::tuple(split.vertex, split.tangent.x, split.tangent.y, split.tangent.z, split.tangent.w);
+            return std::tuple(split.vertex, split.tangent.x, split.tangent.y, split.tangent.z,
+                              split.tangent.w);
         };
         std::ranges::sort(splits, {}, copy_for);
         for (std::size_t i = 1; i < splits.size(); ++i)
@@ -296,7 +307,8 @@ std::optional<CopiedVertices> generate_tangents(MeshData& mesh, const TangentDir
     const std::size_t count = mesh.positions.size();
     const std::vector<std::vector<SplitCorner>> blocks = average_tangents(mesh, uvs, direction);
     std::size_t added = 0;
-    for (const std::vector<SplitCorner>& splits : blocks) added += std::ranges::count(splits, false, &SplitCorner::shares_copy);
+    for (const std::vector<SplitCorner>& splits : blocks)
+        added += std::ranges::count(splits, false, &SplitCorner::shares_copy);
     // Tiles that are mirrored both ways need four vertices for one. With more, the UVs are noise.
     if (added > 3 * count) {
         release(mesh.tangents);
@@ -311,7 +323,8 @@ std::optional<CopiedVertices> generate_tangents(MeshData& mesh, const TangentDir
         }
     }
     std::apply([&](auto&... arrays) { (append_copies(arrays, copied), ...); },
-               std::tie(mesh.positions, mesh.normals, mesh.tangents, mesh.uvs, mesh.second_uvs, mesh.colors, mesh.srgb_colors));
+               std::tie(mesh.positions, mesh.normals, mesh.tangents, mesh.uvs, mesh.second_uvs, mesh.colors,
+                        mesh.srgb_colors));
     for (const std::vector<SplitCorner>& splits : blocks) {
         for (const SplitCorner& split : splits) mesh.tangents[mesh.indices[split.corner]] = split.tangent;
     }

@@ -81,21 +81,24 @@ TEST_CASE("every sample model in the corpus draws, at rest and in each of its va
 
 TEST_CASE("generated tangents are those that other programs have stored in MikkTSpace") {
     const std::vector<std::filesystem::path> files = corpus_models();
-    const std::string name = GENERATE("NormalTangentMirrorTest.glb", "AnisotropyStrengthTest.glb", "AlphaBlendModeTest.glb");
+    const std::string name =
+        GENERATE("NormalTangentMirrorTest.glb", "AnisotropyStrengthTest.glb", "AlphaBlendModeTest.glb");
     INFO(name);
     const auto file = std::ranges::find_if(files, [&](const auto& path) { return path.filename() == name; });
     REQUIRE(file != files.end());
     std::string bytes = test::content_of(*file);
     for (std::size_t at = 0; (at = bytes.find("\"TANGENT\"", at)) != std::string::npos;) bytes[at + 1] = '_';
     const auto stored = load_model(*file, {.images = ImageDecoding::when_seen});
-    const auto generated = parse_model(std::as_bytes(std::span(bytes)), name, {.images = ImageDecoding::when_seen});
+    const auto generated =
+        parse_model(std::as_bytes(std::span(bytes)), name, {.images = ImageDecoding::when_seen});
 
     std::size_t corners = 0, close = 0;
     for (std::size_t part = 0; part < stored->parts.size(); ++part) {
         if (!generated->parts[part].generated_tangents) continue;
         const Mesh &expected = stored->parts[part].mesh, &found = generated->parts[part].mesh;
         for (std::size_t i = 0; i < expected.indices().size(); ++i, ++corners)
-            close += glm::distance(expected.tangents()[expected.indices()[i]], found.tangents()[found.indices()[i]]) < 0.01f;
+            close += glm::distance(expected.tangents()[expected.indices()[i]],
+                                   found.tangents()[found.indices()[i]]) < 0.01f;
     }
     REQUIRE(corners > 0);
     CHECK(double(close) / double(corners) > 0.999);

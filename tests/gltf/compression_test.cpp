@@ -47,10 +47,11 @@ void draw_draco(GltfFile& file, const std::vector<char>& stream) {
 }
 
 /// The view's own buffer has no data, as in a file that requires the extension.
-std::string meshopt_view(GltfFile& file, const std::vector<unsigned char>& stream,
-                         const std::string& layout, const std::string& prefix = "EXT") {
+std::string meshopt_view(GltfFile& file, const std::vector<unsigned char>& stream, const std::string& layout,
+                         const std::string& prefix = "EXT") {
     return ",'bufferView':" +
-           file.add("bufferViews", "'buffer':1,'byteLength':72,'extensions':{'" + prefix + "_meshopt_compression':{" +
+           file.add("bufferViews", "'buffer':1,'byteLength':72,'extensions':{'" + prefix +
+                                       "_meshopt_compression':{" +
                                        file.store(std::as_bytes(std::span(stream))) + "," + layout + "}}");
 }
 
@@ -127,7 +128,8 @@ TEST_CASE("meshopt views are decompressed and unfiltered") {
 
 TEST_CASE("version 1 of meshopt's attributes, and its colour filter, decode as meshoptimizer decodes them") {
     // See make_meshopt_fixtures.mjs.
-    const auto model = load_model(TESSERA_SOURCE_DIR "/tests/fuzz/seeds/gltf/meshopt-1.glb", {.strict = true});
+    const auto model =
+        load_model(TESSERA_SOURCE_DIR "/tests/fuzz/seeds/gltf/meshopt-1.glb", {.strict = true});
     const std::size_t first = GENERATE(0, 2);
     const Mesh &found = model->parts.at(first).mesh, &expected = model->parts.at(first + 1).mesh;
     CHECK(copy_of(found.positions()) == copy_of(expected.positions()));
@@ -150,9 +152,7 @@ TEST_CASE("a meshopt stream of version 1 is refused if it is damaged or claims t
     SECTION("cut short") { stream.resize(GENERATE(range(1, 31))); }
     SECTION("with bytes left over") { stream.push_back(0); }
     SECTION("with a mode that does not exist") { stream.back() = std::uint8_t(GENERATE(3, 0x10, 0x11)); }
-    SECTION("with groups that run past its end") {
-        std::fill_n(stream.begin() + 1, 6, 0x55);
-    }
+    SECTION("with groups that run past its end") { std::fill_n(stream.begin() + 1, 6, 0x55); }
     SECTION("with more elements than it holds") { layout = "'count':100000"; }
     SECTION("with more elements than the limit") {
         layout = "'count':2000000000";
@@ -163,11 +163,13 @@ TEST_CASE("a meshopt stream of version 1 is refused if it is damaged or claims t
         cause = "cannot hold";
     }
     GltfFile file;
-    const std::string view = meshopt_view(file, stream, "'mode':'ATTRIBUTES','byteStride':12," + layout, "KHR");
+    const std::string view =
+        meshopt_view(file, stream, "'mode':'ATTRIBUTES','byteStride':12," + layout, "KHR");
     file.draw("'mode':0,'attributes':{'POSITION':" + file.describe(3, unsigned_int, "VEC3", view) + "}");
     file.set("buffers", "[{'byteLength':" + std::to_string(stream.size()) + "},{'byteLength':72}]");
     if (cause.empty()) {
-        CHECK(corners_of(file.load()->parts.at(0).mesh) == std::vector<glm::vec3>{{1, 0, 0}, {3, 0, 0}, {6, 0, 0}});
+        CHECK(corners_of(file.load()->parts.at(0).mesh) ==
+              std::vector<glm::vec3>{{1, 0, 0}, {3, 0, 0}, {6, 0, 0}});
     } else {
         CHECK_THROWS_WITH(file.load(), ContainsSubstring(cause));
     }

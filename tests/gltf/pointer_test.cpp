@@ -22,15 +22,20 @@ bool is_close(float found, float expected) { return std::abs(found - expected) <
 
 /// One clip, whose channels all have keys at 0 and 1 seconds.
 struct Animated : GltfFile {
-    void animate(const std::string& pointer, const std::string& output, const std::string& interpolation = "LINEAR") {
+    void animate(const std::string& pointer, const std::string& output,
+                 const std::string& interpolation = "LINEAR") {
         const std::string comma = channel_count == 0 ? "" : ",";
-        samplers += comma + "{'input':" + floats({0, 1}, "SCALAR") + ",'output':" + output + ",'interpolation':'" + interpolation + "'}";
+        samplers += comma + "{'input':" + floats({0, 1}, "SCALAR") + ",'output':" + output +
+                    ",'interpolation':'" + interpolation + "'}";
         channels += comma + "{'sampler':" + std::to_string(channel_count++) +
-                    ",'target':{'path':'pointer','extensions':{'KHR_animation_pointer':{'pointer':'" + pointer + "'}}}}";
+                    ",'target':{'path':'pointer','extensions':{'KHR_animation_pointer':{'pointer':'" +
+                    pointer + "'}}}}";
         set("animations", "[{'samplers':[" + samplers + "],'channels':[" + channels + "]}]");
         set("extensionsRequired", "['KHR_animation_pointer','KHR_node_visibility']");
     }
-    void ramp(const std::string& pointer, float from, float to) { animate(pointer, floats({from, to}, "SCALAR")); }
+    void ramp(const std::string& pointer, float from, float to) {
+        animate(pointer, floats({from, to}, "SCALAR"));
+    }
 
     void draw_material(const std::string& members) {
         draw("'attributes':{" + triangle() + "},'material':" + add("materials", members));
@@ -54,7 +59,9 @@ TEST_CASE_METHOD(Animated, "a hidden node hides the meshes and lights below it, 
     set("extensions", "{'KHR_lights_punctual':{'lights':[{'type':'point'}]}}");
     draw("'attributes':{" + triangle() + "}");
     add("cameras", "'type':'perspective','perspective':{'yfov':1,'znear':1}");
-    add("nodes", "'mesh':0,'camera':0,'translation':[5,0,0],'extensions':{'KHR_lights_punctual':{'light':0},'KHR_node_visibility':{'visible':true}}");
+    add("nodes",
+        "'mesh':0,'camera':0,'translation':[5,0,0],'extensions':{'KHR_lights_punctual':{'light':0},'KHR_node_"
+        "visibility':{'visible':true}}");
     add("nodes", "'name':'lid','children':[1]," + hidden_node);
     const auto is_shown = [](const Scene& scene) {
         const Stage stage(scene);
@@ -70,15 +77,17 @@ TEST_CASE_METHOD(Animated, "a hidden node hides the meshes and lights below it, 
         CHECK(count_scene(scene_at({})).triangles == 1);
     }
     SECTION("until a key shows it") {
-        animate("/nodes/2/extensions/KHR_node_visibility/visible", accessor<std::uint8_t>({0, 7}, unsigned_byte, "SCALAR"),
-                GENERATE("STEP", "LINEAR"));
+        animate("/nodes/2/extensions/KHR_node_visibility/visible",
+                accessor<std::uint8_t>({0, 7}, unsigned_byte, "SCALAR"), GENERATE("STEP", "LINEAR"));
         CHECK(!is_shown(scene_at(0.9f)));
         CHECK(is_shown(scene_at(1)));
     }
     SECTION("unless a scene file shows it") {
         const std::filesystem::path folder = write("box.glb", glb()).parent_path();
         const auto with_lid = [&](const std::string& pose) {
-            save_scene(parse_scene(R"({"objects": [{"model": "box.glb", "nodes": {"lid": )" + pose + "}}]}", folder), folder / "saved.json");
+            save_scene(
+                parse_scene(R"({"objects": [{"model": "box.glb", "nodes": {"lid": )" + pose + "}}]}", folder),
+                folder / "saved.json");
             return load_scene(folder / "saved.json");
         };
         CHECK(!is_shown(with_lid(R"({"scale": 1})")));
@@ -99,8 +108,11 @@ TEST_CASE_METHOD(Animated, "a pointer moves a node") {
 }
 
 TEST_CASE_METHOD(Animated, "a pointer drives all morph weights, or one") {
-    const auto shift = [&](float x, float z) { return "{'POSITION':" + floats({x, 0, z, x, 0, z, x, 0, z}, "VEC3") + "}"; };
-    add("meshes", "'weights':[1,1],'primitives':[{'attributes':{" + triangle() + "},'targets':[" + shift(1, 0) + "," + shift(0, 1) + "]}]");
+    const auto shift = [&](float x, float z) {
+        return "{'POSITION':" + floats({x, 0, z, x, 0, z, x, 0, z}, "VEC3") + "}";
+    };
+    add("meshes", "'weights':[1,1],'primitives':[{'attributes':{" + triangle() + "},'targets':[" +
+                      shift(1, 0) + "," + shift(0, 1) + "]}]");
     add("nodes", "'mesh':0");
     const std::string owner = GENERATE("/nodes/0", "/meshes/0");
     glm::vec3 expected(1, 0, 3);
@@ -115,17 +127,22 @@ TEST_CASE_METHOD(Animated, "a pointer drives all morph weights, or one") {
 TEST_CASE_METHOD(Animated, "pointers drive a material's factors and texture transforms, in Tessera's units") {
     const std::string map = "{'index':" + texture(Rgba8(255)) + "}";
     add("materials", "'name':'never drawn'");
-    draw_material("'pbrMetallicRoughness':{'baseColorTexture':" + map + "},'extensions':{'KHR_materials_clearcoat':{'clearcoatTexture':" + map + "}}");
+    draw_material("'pbrMetallicRoughness':{'baseColorTexture':" + map +
+                  "},'extensions':{'KHR_materials_clearcoat':{'clearcoatTexture':" + map + "}}");
     ramp("/materials/0/alphaCutoff", 0, 0);
-    animate("/materials/1/pbrMetallicRoughness/baseColorFactor", floats({1, 0, 0, 1, 0, 0, 0.5f, 0.5f}, "VEC4"));
+    animate("/materials/1/pbrMetallicRoughness/baseColorFactor",
+            floats({1, 0, 0, 1, 0, 0, 0.5f, 0.5f}, "VEC4"));
     ramp("/materials/1/pbrMetallicRoughness/roughnessFactor", 0, 0.5f);
     ramp("/materials/1/pbrMetallicRoughness/metallicFactor", 0, -4);
     ramp("/materials/1/extensions/KHR_materials_clearcoat/clearcoatFactor", 0, 0.25f);
     ramp("/materials/1/extensions/KHR_materials_anisotropy/anisotropyRotation", 0, pi);
     const std::string transform = "/extensions/KHR_texture_transform/";
-    animate("/materials/1/pbrMetallicRoughness/baseColorTexture" + transform + "offset", floats({0, 0, 2, 4}, "VEC2"));
-    animate("/materials/1/pbrMetallicRoughness/baseColorTexture" + transform + "scale", floats({1, 1, 5, 7}, "VEC2"));
-    ramp("/materials/1/extensions/KHR_materials_clearcoat/clearcoatTexture" + transform + "rotation", 0, pi / 2);
+    animate("/materials/1/pbrMetallicRoughness/baseColorTexture" + transform + "offset",
+            floats({0, 0, 2, 4}, "VEC2"));
+    animate("/materials/1/pbrMetallicRoughness/baseColorTexture" + transform + "scale",
+            floats({1, 1, 5, 7}, "VEC2"));
+    ramp("/materials/1/extensions/KHR_materials_clearcoat/clearcoatTexture" + transform + "rotation", 0,
+         pi / 2);
 
     const Material material = material_at(0.5f);
     CHECK(warnings.empty());
@@ -144,11 +161,15 @@ TEST_CASE_METHOD(Animated, "pointers drive a material's factors and texture tran
 }
 
 TEST_CASE_METHOD(Animated, "emission is its colour times its strength, whichever of them moves") {
-    draw_material("'emissiveFactor':[1,0,0],'extensions':{'KHR_materials_emissive_strength':{'emissiveStrength':2}}");
-    const auto [color_moves, strength_moves] = GENERATE(table<bool, bool>({{true, false}, {false, true}, {true, true}}));
-    if (strength_moves) ramp("/materials/0/extensions/KHR_materials_emissive_strength/emissiveStrength", 0, 16);
+    draw_material(
+        "'emissiveFactor':[1,0,0],'extensions':{'KHR_materials_emissive_strength':{'emissiveStrength':2}}");
+    const auto [color_moves, strength_moves] =
+        GENERATE(table<bool, bool>({{true, false}, {false, true}, {true, true}}));
+    if (strength_moves)
+        ramp("/materials/0/extensions/KHR_materials_emissive_strength/emissiveStrength", 0, 16);
     if (color_moves) animate("/materials/0/emissiveFactor", floats({0, 0, 0, 0, 1, 0}, "VEC3"));
-    CHECK(material_at(0.5f).emission == (color_moves ? glm::vec3(0, 0.5f, 0) : glm::vec3(1, 0, 0)) * (strength_moves ? 8.0f : 2.0f));
+    CHECK(material_at(0.5f).emission ==
+          (color_moves ? glm::vec3(0, 0.5f, 0) : glm::vec3(1, 0, 0)) * (strength_moves ? 8.0f : 2.0f));
 }
 
 TEST_CASE_METHOD(Animated, "objects play a material's animation at their own times, under their overrides") {
@@ -166,7 +187,8 @@ TEST_CASE_METHOD(Animated, "objects play a material's animation at their own tim
 
 TEST_CASE_METHOD(Animated, "pointers drive a light at every node that has it") {
     set("extensions", "{'KHR_lights_punctual':{'lights':[{'type':'spot'},{'type':'point'}]}}");
-    for (const std::string light : {"0", "0", "1"}) add("nodes", "'extensions':{'KHR_lights_punctual':{'light':" + light + "}}");
+    for (const std::string light : {"0", "0", "1"})
+        add("nodes", "'extensions':{'KHR_lights_punctual':{'light':" + light + "}}");
     const std::string light = "/extensions/KHR_lights_punctual/lights/0/";
     animate(light + "color", floats({1, 1, 1, 0, 1, 0}, "VEC3"));
     ramp(light + "intensity", 0, 8 * pi);
@@ -185,8 +207,11 @@ TEST_CASE_METHOD(Animated, "pointers drive a light at every node that has it") {
 }
 
 TEST_CASE_METHOD(Animated, "pointers drive both kinds of lens") {
-    add("nodes", "'camera':" + add("cameras", "'type':'perspective','perspective':{'yfov':1,'znear':1,'zfar':9}"));
-    add("nodes", "'camera':" + add("cameras", "'type':'orthographic','orthographic':{'xmag':1,'ymag':1,'znear':1,'zfar':9}"));
+    add("nodes",
+        "'camera':" + add("cameras", "'type':'perspective','perspective':{'yfov':1,'znear':1,'zfar':9}"));
+    add("nodes",
+        "'camera':" +
+            add("cameras", "'type':'orthographic','orthographic':{'xmag':1,'ymag':1,'znear':1,'zfar':9}"));
     ramp("/cameras/0/perspective/yfov", 0, pi / 2);
     ramp("/cameras/0/perspective/aspectRatio", 1, 2);
     ramp("/cameras/0/perspective/znear", 1, 3);
@@ -210,9 +235,10 @@ TEST_CASE_METHOD(Animated, "a pointer to nothing is left out with a warning, and
     ramp("/nodes/0/extras/price", 0, 1);
     CHECK(load()->clips.at(0).channels.empty());
     CHECK(warnings.empty());
-    const std::string pointer = GENERATE("", "/", "nodes/0/scale", "/nodes/1/scale", "/nodes/-1/scale", "/nodes/0", "/nodes//scale",
-                                         "/nodes/99999999999999999999/scale", "/materials/0/name", "/cameras/0/perspective/yfov",
-                                         "/materials/0/pbrMetallicRoughness/baseColorTexture", "/nodes/0/weights/x");
+    const std::string pointer =
+        GENERATE("", "/", "nodes/0/scale", "/nodes/1/scale", "/nodes/-1/scale", "/nodes/0", "/nodes//scale",
+                 "/nodes/99999999999999999999/scale", "/materials/0/name", "/cameras/0/perspective/yfov",
+                 "/materials/0/pbrMetallicRoughness/baseColorTexture", "/nodes/0/weights/x");
     ramp(pointer, 0, 1);
     CHECK(load()->clips.at(0).duration() == 0);
     REQUIRE(warnings.size() == 1);

@@ -47,8 +47,9 @@ struct Bumpy : GltfFile {
 
     std::shared_ptr<Model> finish(const std::string& map = "", const std::string& attributes = "") {
         add("materials", "'normalTexture':{'index':" + texture({128, 128, 255, 255}) + map + "}");
-        draw("'material':0,'indices':" + accessor(indices, unsigned_int, "SCALAR") + ",'attributes':{'POSITION':" +
-             floats(positions, "VEC3") + ",'NORMAL':" + floats(normals, "VEC3") + ",'TEXCOORD_0':" + floats(uvs, "VEC2") + attributes + "}");
+        draw("'material':0,'indices':" + accessor(indices, unsigned_int, "SCALAR") +
+             ",'attributes':{'POSITION':" + floats(positions, "VEC3") + ",'NORMAL':" +
+             floats(normals, "VEC3") + ",'TEXCOORD_0':" + floats(uvs, "VEC2") + attributes + "}");
         return load();
     }
 
@@ -72,7 +73,8 @@ TEST_CASE("generated tangents are those of an independent implementation of Mikk
     check_tangents(model->parts[0].mesh, corner_tangents(model->parts[1].mesh));
 }
 
-TEST_CASE_METHOD(Bumpy, "the tangents of a tube run around it, at any scale, whether or not triangles share vertices") {
+TEST_CASE_METHOD(
+    Bumpy, "the tangents of a tube run around it, at any scale, whether or not triangles share vertices") {
     constexpr int side = 40;  // Without sharing, it is several tasks' work.
     const float scale = GENERATE(1e-15f, 1.0f, 1e15f);
     const bool shares = GENERATE(false, true);
@@ -95,12 +97,14 @@ TEST_CASE_METHOD(Bumpy, "the tangents of a tube run around it, at any scale, whe
     check_tangents(finish()->parts.at(0).mesh, expected);
 }
 
-TEST_CASE_METHOD(Bumpy, "a vertex on a mirror line is copied with all its attributes, and still counts once") {
+TEST_CASE_METHOD(Bumpy,
+                 "a vertex on a mirror line is copied with all its attributes, and still counts once") {
     mirrored_squares();
     std::vector<std::uint8_t> joints(24);
     std::vector<float> weights(24);
     for (std::uint8_t i = 0; i < 6; ++i) joints[4 * std::size_t{i}] = i, weights[4 * std::size_t{i}] = 1;
-    const auto model = finish("", ",'JOINTS_0':" + accessor(joints, unsigned_byte, "VEC4") + ",'WEIGHTS_0':" + floats(weights, "VEC4"));
+    const auto model = finish("", ",'JOINTS_0':" + accessor(joints, unsigned_byte, "VEC4") +
+                                      ",'WEIGHTS_0':" + floats(weights, "VEC4"));
     const Part& part = model->parts.at(0);
     check_tangents(part.mesh, two_squares({-1, 0, 0, -1}, {1, 0, 0, 1}));
     CHECK(part.mesh.vertex_count() == 8);
@@ -111,11 +115,16 @@ TEST_CASE_METHOD(Bumpy, "a vertex on a mirror line is copied with all its attrib
 
 TEST_CASE_METHOD(Bumpy, "tangents follow the normal map's transform") {
     mirrored_squares();
-    const auto model = [&](const std::string& transform) { return finish(",'extensions':{'KHR_texture_transform':{" + transform + "}}"); };
+    const auto model = [&](const std::string& transform) {
+        return finish(",'extensions':{'KHR_texture_transform':{" + transform + "}}");
+    };
     SECTION("a quarter turn") {
-        check_tangents(model("'rotation':1.5707963")->parts.at(0).mesh, two_squares({0, -1, 0, -1}, {0, -1, 0, 1}));
+        check_tangents(model("'rotation':1.5707963")->parts.at(0).mesh,
+                       two_squares({0, -1, 0, -1}, {0, -1, 0, 1}));
     }
-    SECTION("a mirror") { check_tangents(model("'scale':[-2,3]")->parts.at(0).mesh, two_squares({1, 0, 0, 1}, {-1, 0, 0, -1})); }
+    SECTION("a mirror") {
+        check_tangents(model("'scale':[-2,3]")->parts.at(0).mesh, two_squares({1, 0, 0, 1}, {-1, 0, 0, -1}));
+    }
     SECTION("a scale of zero") { CHECK(model("'scale':[0,1]")->parts.at(0).mesh.tangents().empty()); }
 }
 
@@ -147,7 +156,8 @@ TEST_CASE_METHOD(Bumpy, "the middle of a fan of any size gets its tangent, which
     CHECK(mesh.vertex_count() == count + 1);
 }
 
-TEST_CASE_METHOD(Bumpy, "triangles with no area, or with numbers that are not finite, still get usable tangents") {
+TEST_CASE_METHOD(Bumpy,
+                 "triangles with no area, or with numbers that are not finite, still get usable tangents") {
     mirrored_squares();
     const float odd = GENERATE(0.0f, NAN, INFINITY, 3e38f);
     SECTION("in all UVs") { std::ranges::fill(uvs, odd); }
@@ -163,9 +173,11 @@ TEST_CASE("an OBJ material with a normal map gets tangents too, and one without 
     GltfFile folder;
     save_png(Image(2, 2), folder.write("bumps.png", ""));
     folder.write("a.mtl", "newmtl bumpy\nnorm bumps.png\nnewmtl plain\n");
-    const auto model = folder.load(folder.write("a.obj",
-        "mtllib a.mtl\nv -1 0 0\nv 0 0 0\nv 1 0 0\nv -1 1 0\nv 0 1 0\nv 1 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nvt 1 1\n"
-        "usemtl bumpy\nf 1/2 2/1 5/3 4/4\nf 2/1 3/2 6/4 5/3\nusemtl plain\nf 1/1 2/2 4/3\n"));
+    const auto model = folder.load(
+        folder.write("a.obj",
+                     "mtllib a.mtl\nv -1 0 0\nv 0 0 0\nv 1 0 0\nv -1 1 0\nv 0 1 0\nv 1 1 0\nvt 0 0\nvt 1 "
+                     "0\nvt 0 1\nvt 1 1\n"
+                     "usemtl bumpy\nf 1/2 2/1 5/3 4/4\nf 2/1 3/2 6/4 5/3\nusemtl plain\nf 1/1 2/2 4/3\n"));
     check_tangents(model->parts.at(0).mesh, two_squares({-1, 0, 0, -1}, {1, 0, 0, 1}));
     CHECK(model->parts.at(1).mesh.tangents().empty());
 }

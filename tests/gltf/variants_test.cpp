@@ -17,7 +17,8 @@ std::string mappings(const std::string& list) {
 struct Chair : GltfFile {
     Chair() {
         set("extensionsRequired", "['KHR_materials_variants']");
-        set("extensions", "{'KHR_materials_variants':{'variants':[{'name':'Ruby'},{'name':'Berry'},{'name':'Ruby'},{}]}}");
+        set("extensions",
+            "{'KHR_materials_variants':{'variants':[{'name':'Ruby'},{'name':'Berry'},{'name':'Ruby'},{}]}}");
         add("materials", "'name':'grey'");
         add("materials", "'name':'red'");
         add("materials", "'name':'wood','emissiveTexture':{'index':" + texture({1, 2, 3, 255}) + "}");
@@ -50,14 +51,17 @@ TEST_CASE_METHOD(Chair, "each object shows its own variant of a model, and other
 
 TEST_CASE_METHOD(Chair, "a scene file names a variant, and is saved with it") {
     const std::filesystem::path folder = write("chair.glb", glb()).parent_path();
-    save_scene(parse_scene(R"({"objects": [{"model": "chair.glb", "variant": "Berry"}]})", folder), folder / "saved.json");
+    save_scene(parse_scene(R"({"objects": [{"model": "chair.glb", "variant": "Berry"}]})", folder),
+               folder / "saved.json");
     CHECK(staged_materials(load_scene(folder / "saved.json")) == "red wood ");
     CHECK_THROWS_WITH(parse_scene(R"({"objects": [{"model": "chair.glb", "variant": "Teal"}]})", folder),
                       ContainsSubstring("objects[0].variant") && ContainsSubstring("'Ruby', 'Berry'"));
 }
 
 TEST_CASE_METHOD(Chair, "an image that only variants use is not decoded by the load") {
-    const auto is_put_off = [&] { return load()->materials.at(2).emission_map.texture->on_demand_texels() != nullptr; };
+    const auto is_put_off = [&] {
+        return load()->materials.at(2).emission_map.texture->on_demand_texels() != nullptr;
+    };
     CHECK(is_put_off());
     draw("'attributes':{" + triangle() + "},'material':2");
     CHECK(!is_put_off());
@@ -80,7 +84,8 @@ TEST_CASE_METHOD(Chair, "a mesh holds the texture coordinates that only a varian
 
 TEST_CASE("extensions that draw nothing give no warning") {
     GltfFile file;
-    file.set("extensionsUsed", "['KHR_xmp','KHR_xmp_json_ld','KHR_node_selectability','EXT_structural_metadata']");
+    file.set("extensionsUsed",
+             "['KHR_xmp','KHR_xmp_json_ld','KHR_node_selectability','EXT_structural_metadata']");
     file.draw("'attributes':{" + file.triangle() + "}");
     CHECK(file.load()->parts.size() == 1);
     CHECK(file.warnings.empty());

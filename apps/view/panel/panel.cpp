@@ -45,14 +45,39 @@ void view_section(Session& session) {
 
 bool has_clips(const Object& object) { return !object.model->clips.empty(); }
 
-/// Of the selected object, or else the first that has any.
-void clip_choice(Session& session) {
-    Document& document = session.document;
+bool has_variants(const Object& object) { return !object.model->variants.empty(); }
+
+/// The selected object if it suits, or else the first that does. There must be one.
+Object& object_to_edit(Document& document, bool (*suits)(const Object&)) {
     std::vector<Object>& objects = document.scene.objects;
     const auto& selection = document.selection();
-    Object& object = selection && has_clips(objects[selection->object])
-                         ? objects[selection->object]
-                         : *std::ranges::find_if(objects, has_clips);
+    return selection && suits(objects[selection->object]) ? objects[selection->object]
+                                                          : *std::ranges::find_if(objects, suits);
+}
+
+void variant_choice(Document& document) {
+    if (std::ranges::none_of(document.scene.objects, has_variants)) return;
+    Object& object = object_to_edit(document, has_variants);
+    const auto label = [](const std::string& name) { return name.empty() ? "Default" : name.c_str(); };
+    if (!ImGui::BeginCombo(row("Variant").c_str(), label(object.variant))) return;
+    const std::vector<Variant>& variants = object.model->variants;
+    for (std::size_t item = 0; item <= variants.size(); ++item) {
+        const std::string name = item == 0 ? "" : variants[item - 1].name;
+        ImGui::PushID(int(item));
+        if (list_item(label(name), name == object.variant)) {
+            object.variant = name;
+            // A selected material may no longer be drawn.
+            if (document.selection() && document.selection()->material) document.select({});
+            document.edited(Edit::content);
+            ImGui::CloseCurrentPopup();
+        }
+        ImGui::PopID();
+    }
+    ImGui::EndCombo();
+}
+
+void clip_choice(Session& session) {
+    Object& object = object_to_edit(session.document, has_clips);
     const std::vector<Clip>& clips = object.model->clips;
     const auto name = [&](std::size_t clip) {
         return clips[clip].name.empty() ? printed("clip %zu", clip) : clips[clip].name;
@@ -115,6 +140,7 @@ void Panel::run(Session& session) {
         file_buttons(session);
         ImGui::Separator();
         view_section(session);
+        variant_choice(session.document);
         animation_section(session);
         ImGui::Spacing();
         run_tabs(session);

@@ -39,13 +39,13 @@ std::vector<Skin> read_skins(const Document& document, const Hierarchy& hierarch
 }
 
 std::vector<Clip> read_clips(const Document& document, const Hierarchy& hierarchy,
-                             std::span<const Node> nodes, const MaterialPlaces& materials, Accessors& accessors, LoadContext& context) {
+                             std::span<const Node> nodes, const MaterialPlaces& materials,
+                             Accessors& accessors, LoadContext& context) {
     ClipReader reader(document, hierarchy, nodes, materials, accessors, context);
     std::vector<Clip> clips;
     clips.reserve(document["animations"].size());
     for (const Value source : document["animations"].items()) {
-        clips.push_back(within("animation", clips.size(),
-                               [&] { return reader.read(source); }));
+        clips.push_back(within("animation", clips.size(), [&] { return reader.read(source); }));
     }
     return clips;
 }

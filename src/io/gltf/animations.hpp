@@ -13,6 +13,7 @@ std::vector<Skin> read_skins(const Document& document, const Hierarchy& hierarch
 
 /// One clip for each of the file's animations. `nodes` are the model's.
 std::vector<Clip> read_clips(const Document& document, const Hierarchy& hierarchy,
-                             std::span<const Node> nodes, const MaterialPlaces& materials, Accessors& accessors, LoadContext& context);
+                             std::span<const Node> nodes, const MaterialPlaces& materials,
+                             Accessors& accessors, LoadContext& context);
 
 }  // namespace tessera::gltf

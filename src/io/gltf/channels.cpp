@@ -18,7 +18,8 @@ namespace {
 
 constexpr float degrees_per_radian = glm::degrees(1.0f);
 constexpr std::string_view lights_list = "extensions/KHR_lights_punctual/lights";
-constexpr std::string_view emissive_strength_path = "extensions/KHR_materials_emissive_strength/emissiveStrength";
+constexpr std::string_view emissive_strength_path =
+    "extensions/KHR_materials_emissive_strength/emissiveStrength";
 
 /// A pointer is "/list/index/path".
 struct NodeTarget {
@@ -90,7 +91,8 @@ std::string_view field_key(const std::variant<Members...>& member) {
 /// None if the path is unknown.
 std::vector<MaterialTarget> material_targets(std::string_view path) {
     if (path == "pbrMetallicRoughness/baseColorFactor")
-        return {{"albedo", {.components = 4, .kept = 3}}, {"opacity", {.components = 4, .first_kept = 3, .kept = 1}}};
+        return {{"albedo", {.components = 4, .kept = 3}},
+                {"opacity", {.components = 4, .first_kept = 3, .kept = 1}}};
     for (const FactorProperty& property : factor_properties()) {
         if (property.path != path) continue;
         const bool is_number = std::holds_alternative<float Material::*>(property.member) ||
@@ -138,9 +140,11 @@ Clip ClipReader::read(Value animation) {
                         ", but there are " + std::to_string(animation["samplers"].size()));
         }
         const std::string_view path = (pointer ? pointer : target["path"]).text_or("");
-        const bool is_known = pointer ? is_never_drawn(path) || add_pointer(path, sampler)
-                                      : add_to_node(hierarchy_.place_of[target["node"].index()], path, sampler);
-        if (!is_known) context_.warn("animation of " + in_quotes(path) + " is not supported, and is left out");
+        const bool is_known = pointer
+                                  ? is_never_drawn(path) || add_pointer(path, sampler)
+                                  : add_to_node(hierarchy_.place_of[target["node"].index()], path, sampler);
+        if (!is_known)
+            context_.warn("animation of " + in_quotes(path) + " is not supported, and is left out");
     }
     for (const auto& [material, keys] : emission_) add_emission(material, keys);
     return std::move(clip_);
@@ -148,9 +152,11 @@ Clip ClipReader::read(Value animation) {
 
 bool ClipReader::add_pointer(std::string_view pointer, Value sampler) {
     if (!take_step(pointer, "")) return false;
-    for (const std::string_view list : std::to_array<std::string_view>({"nodes", "materials", "meshes", "cameras", lights_list})) {
+    for (const std::string_view list :
+         std::to_array<std::string_view>({"nodes", "materials", "meshes", "cameras", lights_list})) {
         if (!take_step(pointer, list)) continue;
-        const Value items = list == lights_list ? document_["extensions"]["KHR_lights_punctual"]["lights"] : document_[list];
+        const Value items =
+            list == lights_list ? document_["extensions"]["KHR_lights_punctual"]["lights"] : document_[list];
         const std::optional<std::size_t> index = take_index(pointer);
         if (!index || *index >= items.size()) return false;
         if (list == "nodes") return add_to_node(hierarchy_.place_of[*index], pointer, sampler);
@@ -166,7 +172,8 @@ bool ClipReader::add_to_node(std::size_t node, std::string_view path, Value samp
     if (const NodeTarget* target = find_node_target("nodes", path)) {
         channel = {node, target->property, keyframes_.read(sampler, target->layout)};
     } else if (path == "weights") {
-        if (weights > 0) channel = {node, NodeProperty::morph_weights, keyframes_.read(sampler, {.elements = weights})};
+        if (weights > 0)
+            channel = {node, NodeProperty::morph_weights, keyframes_.read(sampler, {.elements = weights})};
     } else if (take_step(path, "weights")) {
         const std::optional<std::size_t> index = take_index(path);
         if (!index || !path.empty() || (weights > 0 && *index >= weights)) return false;
@@ -182,14 +189,17 @@ void ClipReader::find_users() {
     auto& users = users_.emplace();
     for (std::size_t node = 0; node < nodes_.size(); ++node) {
         const Value source = document_["nodes"][hierarchy_.nodes[node].source];
-        if (nodes_[node].light) users.insert({{lights_list, source.extension("KHR_lights_punctual")["light"].index()}, node});
+        if (nodes_[node].light)
+            users.insert({{lights_list, source.extension("KHR_lights_punctual")["light"].index()}, node});
         if (nodes_[node].camera) users.insert({{"cameras", source["camera"].index()}, node});
         // A node's own weights replace its mesh's.
-        if (!nodes_[node].morph_weights.empty() && !source["weights"]) users.insert({{"meshes", source["mesh"].index()}, node});
+        if (!nodes_[node].morph_weights.empty() && !source["weights"])
+            users.insert({{"meshes", source["mesh"].index()}, node});
     }
 }
 
-bool ClipReader::add_to_users(std::string_view list, std::size_t index, std::string_view path, Value sampler) {
+bool ClipReader::add_to_users(std::string_view list, std::size_t index, std::string_view path,
+                              Value sampler) {
     const NodeTarget* target = find_node_target(list, path);
     if (target == nullptr && !(list == "meshes" && path.starts_with("weights"))) return false;
     if (!users_) find_users();
@@ -217,7 +227,8 @@ bool ClipReader::add_to_material(std::size_t index, std::string_view path, Value
     } else {
         for (const MaterialTarget& target : targets) {
             if (Keys keys = keyframes_.read(sampler, target.layout))
-                clip_.material_channels.push_back({place->second, std::string(target.key), std::move(keys), target.change});
+                clip_.material_channels.push_back(
+                    {place->second, std::string(target.key), std::move(keys), target.change});
         }
     }
     return true;
@@ -228,9 +239,11 @@ void ClipReader::add_emission(std::size_t index, const EmissionKeys& keys) {
     const glm::vec3 color = source["emissiveFactor"].vector_or(glm::vec3(0));
     const float strength = value_at(source, emissive_strength_path).number_or(1);
     const std::size_t material = materials_.at(int(index));
-    clip_.material_channels.push_back({material, "emission", keys.color ? keys.color : constant_keys({color.r, color.g, color.b})});
     clip_.material_channels.push_back(
-        {material, "emission", keys.strength ? keys.strength : constant_keys({strength}), FieldChange::factor});
+        {material, "emission", keys.color ? keys.color : constant_keys({color.r, color.g, color.b})});
+    clip_.material_channels.push_back({material, "emission",
+                                       keys.strength ? keys.strength : constant_keys({strength}),
+                                       FieldChange::factor});
 }
 
 }  // namespace tessera::gltf

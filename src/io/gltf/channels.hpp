@@ -45,7 +45,8 @@ private:
     Budget& budget_;
     LoadContext& context_;
     KeyframeReader keyframes_;
-    /// The model's nodes that have each light, camera or mesh, by its list and its index. Made when first needed.
+    /// The model's nodes that have each light, camera or mesh, by its list and its index. Made when first
+    /// needed.
     std::optional<std::multimap<std::pair<std::string_view, int>, std::size_t>> users_;
     Clip clip_;
     /// By the file's materials.

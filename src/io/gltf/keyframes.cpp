@@ -61,7 +61,8 @@ std::shared_ptr<const Keyframes> KeyframeReader::read(Value sampler, const KeyLa
     const std::size_t per_key = layout.elements * (interpolation == Interpolation::cubic_spline ? 3 : 1);
     if (times.count == 0 || values.count != times.count * per_key) {
         throw Error("accessor " + std::to_string(output) + " has " + std::to_string(values.count) +
-                    " values for " + std::to_string(times.count) + " keys of " + std::to_string(per_key) + " each");
+                    " values for " + std::to_string(times.count) + " keys of " + std::to_string(per_key) +
+                    " each");
     }
     Keyframes keys{accessors_.read<float>(times),
                    accessors_.budget().allocate<float>(values.count * layout.components), interpolation};

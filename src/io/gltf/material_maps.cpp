@@ -42,7 +42,8 @@ std::vector<Material> finish_materials(std::vector<MaterialPlan> plans, const Do
                                        Buffers& buffers, LoadContext& context) {
     Images images(document);
     for (const MaterialPlan& plan : plans) {
-        for (const MaterialPlan::WantedMap& wanted : plan.wanted) images.request(wanted.image, wanted.use, plan.is_spare);
+        for (const MaterialPlan::WantedMap& wanted : plan.wanted)
+            images.request(wanted.image, wanted.use, plan.is_spare);
     }
     images.load(buffers, context);
 

@@ -77,7 +77,8 @@ std::span<const MapProperty> map_properties() {
 bool has_effect(Value material, std::string_view path) {
     if (material.extension("KHR_materials_unlit"))
         return path.starts_with("pbrMetallicRoughness/baseColor") || path == "alphaCutoff";
-    return !material.extension("KHR_materials_pbrSpecularGlossiness") || !path.starts_with("pbrMetallicRoughness/");
+    return !material.extension("KHR_materials_pbrSpecularGlossiness") ||
+           !path.starts_with("pbrMetallicRoughness/");
 }
 
 Value value_at(Value material, std::string_view path) {

@@ -81,12 +81,13 @@ public:
         const Value older = unlit ? Value() : source_.extension("KHR_materials_pbrSpecularGlossiness");
         if (older) read_specular_glossiness(older);
         for (const FactorProperty& property : factor_properties()) {
-            if (const Value value = value_at(source_, property.path); value && has_effect(source_, property.path))
+            if (const Value value = value_at(source_, property.path);
+                value && has_effect(source_, property.path))
                 std::visit([&](auto member) { read_factor(member, value, property.scale); }, property.member);
         }
         for (const MapProperty& property : map_properties()) {
             if (const Value map = value_at(source_, property.path); map && has_effect(source_, property.path))
- want(property.member, map, property.use);
+                want(property.member, map, property.use);
         }
         material.emission *= std::max(
             source_.extension("KHR_materials_emissive_strength")["emissiveStrength"].number_or(1), 0.0f);

@@ -25,9 +25,12 @@ bool is_valid_meshopt_layout(std::string_view mode, std::string_view filter, std
 bool decode_meshopt(std::string_view mode, std::span<const std::uint8_t> stream, std::size_t stride,
                     std::span<std::byte> out) {
     const std::size_t count = out.size() / stride;
-    if (mode == "TRIANGLES") return meshopt_decodeIndexBuffer(out.data(), count, stride, stream.data(), stream.size()) == 0;
-    if (mode == "INDICES") return meshopt_decodeIndexSequence(out.data(), count, stride, stream.data(), stream.size()) == 0;
-    if (!stream.empty() && stream[0] == attributes_version_1) return decode_attributes_version_1(stream, stride, out);
+    if (mode == "TRIANGLES")
+        return meshopt_decodeIndexBuffer(out.data(), count, stride, stream.data(), stream.size()) == 0;
+    if (mode == "INDICES")
+        return meshopt_decodeIndexSequence(out.data(), count, stride, stream.data(), stream.size()) == 0;
+    if (!stream.empty() && stream[0] == attributes_version_1)
+        return decode_attributes_version_1(stream, stride, out);
     return meshopt_decodeVertexBuffer(out.data(), count, stride, stream.data(), stream.size()) == 0;
 }
 
@@ -49,7 +52,8 @@ std::vector<std::byte> decompress_meshopt(Value meshopt, std::span<const std::by
                     " bytes");
     }
     std::vector<std::byte> bytes = budget.allocate<std::byte>(count * stride);
-    if (!decode_meshopt(mode, {reinterpret_cast<const std::uint8_t*>(stored.data()), stored.size()}, stride, bytes))
+    if (!decode_meshopt(mode, {reinterpret_cast<const std::uint8_t*>(stored.data()), stored.size()}, stride,
+                        bytes))
         throw Error("its meshopt-compressed data is damaged");
     if (filter == "OCTAHEDRAL") meshopt_decodeFilterOct(bytes.data(), count, stride);
     if (filter == "QUATERNION") meshopt_decodeFilterQuat(bytes.data(), count, stride);

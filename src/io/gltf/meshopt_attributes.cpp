@@ -1,5 +1,6 @@
-// Appendices A and B of KHR_meshopt_compression. A stream is blocks of up to 256 elements. A block stores, for
-// each byte of an element in turn, its changes from element to element, in groups of 16 that share a bit width.
+// Appendices A and B of KHR_meshopt_compression. A stream is blocks of up to 256 elements. A block stores,
+// for each byte of an element in turn, its changes from element to element, in groups of 16 that share a bit
+// width.
 #include "io/gltf/meshopt_attributes.hpp"
 
 #include <algorithm>
@@ -14,7 +15,8 @@ namespace {
 
 constexpr std::size_t deltas_per_group = 16;
 constexpr std::size_t most_block_elements = 256;
-/// The tail is padded to the size of the largest group, so a group that starts before it can be read unchecked.
+/// The tail is padded to the size of the largest group, so a group that starts before it can be read
+/// unchecked.
 constexpr std::size_t least_tail_bytes = 24;
 
 /// The deltas of one byte of the element, over a block.
@@ -96,21 +98,25 @@ std::uint32_t add_zigzag(std::uint32_t word, std::uint32_t zigzag) {
 }
 
 /// A channel is four bytes of each element. `word` is its latest value. False for a mode that does not exist.
-bool apply_deltas(std::uint8_t mode, const std::array<ByteDeltas, 4>& deltas, std::size_t count, std::size_t stride,
-                  std::uint32_t& word, std::byte* out) {
+bool apply_deltas(std::uint8_t mode, const std::array<ByteDeltas, 4>& deltas, std::size_t count,
+                  std::size_t stride, std::uint32_t& word, std::byte* out) {
     const auto each = [&](const auto& step) {
         std::uint32_t value = word;
         for (std::size_t i = 0; i < count; ++i) {
-            value = step(value, deltas[0][i] | deltas[1][i] << 8 | deltas[2][i] << 16 | std::uint32_t{deltas[3][i]} << 24);
+            value = step(value, deltas[0][i] | deltas[1][i] << 8 | deltas[2][i] << 16 |
+                                    std::uint32_t{deltas[3][i]} << 24);
             std::memcpy(out + i * stride, &value, sizeof value);
         }
         word = value;
         return true;
     };
-    if (mode == 0) return each([](std::uint32_t value, std::uint32_t delta) { return add_zigzag<8>(value, delta); });
-    if (mode == 1) return each([](std::uint32_t value, std::uint32_t delta) { return add_zigzag<16>(value, delta); });
-    return mode % 16 == 2 &&
-           each([rotation = mode / 16](std::uint32_t value, std::uint32_t delta) { return value ^ std::rotr(delta, rotation); });
+    if (mode == 0)
+        return each([](std::uint32_t value, std::uint32_t delta) { return add_zigzag<8>(value, delta); });
+    if (mode == 1)
+        return each([](std::uint32_t value, std::uint32_t delta) { return add_zigzag<16>(value, delta); });
+    return mode % 16 == 2 && each([rotation = mode / 16](std::uint32_t value, std::uint32_t delta) {
+               return value ^ std::rotr(delta, rotation);
+           });
 }
 
 template <class Component>
@@ -125,16 +131,19 @@ void colors_from_ycocg(std::span<std::byte> colors) {
         // NOLINTNEXTLINE(bugprone-signed-char-misuse): these are numbers, not characters
         const int luma = color[0], orange = Signed(color[1]), green = Signed(color[2]);
         const int alpha = color[3] & (largest >> 1);
-        const std::array rgba{luma + orange - green, luma + green, luma - orange - green, alpha << 1 | (alpha & 1)};
+        const std::array rgba{luma + orange - green, luma + green, luma - orange - green,
+                              alpha << 1 | (alpha & 1)};
         const float scale = full / float(largest);
-        for (std::size_t i = 0; i < 4; ++i) color[i] = Component(std::clamp(float(rgba[i]) * scale + 0.5f, 0.0f, full));
+        for (std::size_t i = 0; i < 4; ++i)
+            color[i] = Component(std::clamp(float(rgba[i]) * scale + 0.5f, 0.0f, full));
         std::memcpy(&colors[at], color.data(), sizeof color);
     }
 }
 
 }  // namespace
 
-bool decode_attributes_version_1(std::span<const std::uint8_t> stream, std::size_t stride, std::span<std::byte> out) {
+bool decode_attributes_version_1(std::span<const std::uint8_t> stream, std::size_t stride,
+                                 std::span<std::byte> out) {
     const std::size_t channels = stride / 4;
     const std::size_t tail = std::max(stride + channels, least_tail_bytes);
     if (stream.size() < 1 + tail) return false;
@@ -145,7 +154,8 @@ bool decode_attributes_version_1(std::span<const std::uint8_t> stream, std::size
     std::memcpy(words.data(), stream.last(stride + channels).data(), stride);
 
     const std::size_t count = out.size() / stride;
-    const std::size_t block_size = std::min(8192 / stride / deltas_per_group * deltas_per_group, most_block_elements);
+    const std::size_t block_size =
+        std::min(8192 / stride / deltas_per_group * deltas_per_group, most_block_elements);
     std::array<ByteDeltas, 4> deltas{};
     for (std::size_t first = 0; first < count; first += block_size) {
         const std::size_t elements = std::min(block_size, count - first);
@@ -155,7 +165,8 @@ bool decode_attributes_version_1(std::span<const std::uint8_t> stream, std::size
             for (unsigned byte = 0; byte < 4; ++byte) {
                 if (!reader.read((controls[channel] >> (2 * byte)) & 3, elements, deltas[byte])) return false;
             }
-            if (!apply_deltas(modes[channel], deltas, elements, stride, words[channel], &out[first * stride + 4 * channel]))
+            if (!apply_deltas(modes[channel], deltas, elements, stride, words[channel],
+                              &out[first * stride + 4 * channel]))
                 return false;
         }
     }

@@ -111,8 +111,9 @@ private:
             MaterialPlan& plan = materials[material];
             if (!tangents) tangents = wanted_tangents(plan);
             if (uv_sets.add(plan)) continue;
-            context_.warn("material " + in_quotes(plan.material.name) +
-                          " of a variant reads other texture coordinates than the mesh holds for its own material");
+            context_.warn(
+                "material " + in_quotes(plan.material.name) +
+                " of a variant reads other texture coordinates than the mesh holds for its own material");
         }
         return {uv_sets.sets(), tangents};
     }
@@ -170,7 +171,7 @@ void foresee_geometry(const std::vector<GeometryJob>& jobs, Value accessors, con
 }  // namespace
 
 PartPlaces read_parts(const Document& document, const Hierarchy& hierarchy, Accessors& accessors,
-                       LoadContext& context, Model& model) {
+                      LoadContext& context, Model& model) {
     PartPlan plan = plan_parts(document, hierarchy, context);
     foresee_geometry(plan.geometry, document["accessors"], accessors.budget());
     std::vector<std::optional<Part>> geometry(plan.geometry.size());
@@ -196,8 +197,11 @@ PartPlaces read_parts(const Document& document, const Hierarchy& hierarchy, Acce
         parts_of_mesh[planned.mesh].push_back(model.parts.size());
         for (const auto& [variant, material] : planned.variant_materials)
             model.variants[variant].materials.emplace(model.parts.size(), material);
-        model.parts.push_back({.mesh = part->mesh, .material = planned.material, .morph_targets = std::exchange(part->morph_targets, {}),
-                               .joint_weights = std::exchange(part->joint_weights, {}), .generated_tangents = part->generated_tangents});
+        model.parts.push_back({.mesh = part->mesh,
+                               .material = planned.material,
+                               .morph_targets = std::exchange(part->morph_targets, {}),
+                               .joint_weights = std::exchange(part->joint_weights, {}),
+                               .generated_tangents = part->generated_tangents});
     }
     return {std::move(parts_of_mesh), std::move(plan.material_places)};
 }

@@ -22,8 +22,9 @@ struct PartPlaces {
     MaterialPlaces materials;
 };
 
-/// Fills in the model's parts, materials and variants with what the scene shows. Meshes and images load in parallel.
+/// Fills in the model's parts, materials and variants with what the scene shows. Meshes and images load in
+/// parallel.
 PartPlaces read_parts(const Document& document, const Hierarchy& hierarchy, Accessors& accessors,
-                       LoadContext& context, Model& model);
+                      LoadContext& context, Model& model);
 
 }  // namespace tessera::gltf

@@ -138,8 +138,10 @@ public:
         // Tangents would not follow a morph, as the frame that shaders derive does.
         if (needs.tangents && targets.empty() && context.options().images != ImageDecoding::never)
             generated = add_tangents(*needs.tangents, data, joint_weights);
-        return Part{.mesh = Mesh(std::move(data), context.options().mesh_use), .morph_targets = std::move(targets),
-                    .joint_weights = std::move(joint_weights), .generated_tangents = generated};
+        return Part{.mesh = Mesh(std::move(data), context.options().mesh_use),
+                    .morph_targets = std::move(targets),
+                    .joint_weights = std::move(joint_weights),
+                    .generated_tangents = generated};
     }
 
 private:

@@ -49,7 +49,8 @@ constexpr std::array meshopt{required(index("buffer", "buffers")),
                              required(integer("count")),
                              required(text("mode")),
                              text("filter")};
-constexpr std::array view_extensions{object("EXT_meshopt_compression", meshopt), object("KHR_meshopt_compression", meshopt)};
+constexpr std::array view_extensions{object("EXT_meshopt_compression", meshopt),
+                                     object("KHR_meshopt_compression", meshopt)};
 constexpr std::array view{required(index("buffer", "buffers")), size("byteOffset"),
                           required(size("byteLength")), integer("byteStride"), extensions(view_extensions)};
 constexpr std::array sparse_indices{view_index, integer("byteOffset"), required(integer("componentType"))};
@@ -66,9 +67,11 @@ constexpr std::array accessor{index("bufferView", "bufferViews"),
 
 // Meshes.
 constexpr std::array draco{view_index, required(shaped(integer("attributes"), ValueShape::dictionary))};
-constexpr std::array mapping{required(index("material", "materials")), required(list(index("variants", "variants")))};
+constexpr std::array mapping{required(index("material", "materials")),
+                             required(list(index("variants", "variants")))};
 constexpr std::array mappings{list(object("mappings", mapping))};
-constexpr std::array primitive_extensions{object("KHR_draco_mesh_compression", draco), object("KHR_materials_variants", mappings)};
+constexpr std::array primitive_extensions{object("KHR_draco_mesh_compression", draco),
+                                          object("KHR_materials_variants", mappings)};
 constexpr std::array primitive{required(attributes),
                                index("indices", "accessors"),
                                index("material", "materials"),
@@ -162,7 +165,8 @@ constexpr std::array lights{list(object("lights", light))};
 constexpr std::array node_light{required(index("light", "lights"))};
 constexpr std::array instancing{required(attributes)};
 constexpr std::array visibility{flag("visible")};
-constexpr std::array node_extensions{object("KHR_lights_punctual", node_light), object("KHR_node_visibility", visibility),
+constexpr std::array node_extensions{object("KHR_lights_punctual", node_light),
+                                     object("KHR_node_visibility", visibility),
                                      object("EXT_mesh_gpu_instancing", instancing)};
 constexpr std::array node{text("name"),
                           list(index("children", "nodes")),
@@ -190,7 +194,8 @@ constexpr std::array animation{text("name"), list(object("channels", channel)),
 constexpr std::array asset{required(text("version")), text("minVersion")};
 constexpr std::array variant{text("name")};
 constexpr std::array variants{list(object("variants", variant))};
-constexpr std::array file_extensions{object("KHR_lights_punctual", lights), object("KHR_materials_variants", variants)};
+constexpr std::array file_extensions{object("KHR_lights_punctual", lights),
+                                     object("KHR_materials_variants", variants)};
 constexpr std::array file{required(object("asset", asset)),
                           list(text("extensionsUsed")),
                           list(text("extensionsRequired")),
@@ -218,11 +223,11 @@ bool names_key(const Rule& rule, std::string_view key) {
 }  // namespace rules
 
 /// Metadata, and what concerns only the mouse, physics or sound. The picture is right without them.
-constexpr auto extensions_that_draw_nothing = std::to_array<std::string_view>({
-    "AGI_articulations", "AGI_stk_metadata", "EXT_feature_metadata", "EXT_instance_features", "EXT_mesh_features",
-    "EXT_mesh_manifold", "EXT_structural_metadata", "FB_geometry_metadata", "KHR_audio_emitter", "KHR_implicit_shapes",
-    "KHR_node_hoverability", "KHR_node_selectability", "KHR_physics_rigid_bodies", "KHR_xmp", "KHR_xmp_json_ld",
-    "MSFT_audio_emitter"});
+constexpr auto extensions_that_draw_nothing = std::to_array<std::string_view>(
+    {"AGI_articulations", "AGI_stk_metadata", "EXT_feature_metadata", "EXT_instance_features",
+     "EXT_mesh_features", "EXT_mesh_manifold", "EXT_structural_metadata", "FB_geometry_metadata",
+     "KHR_audio_emitter", "KHR_implicit_shapes", "KHR_node_hoverability", "KHR_node_selectability",
+     "KHR_physics_rigid_bodies", "KHR_xmp", "KHR_xmp_json_ld", "MSFT_audio_emitter"});
 
 }  // namespace
 

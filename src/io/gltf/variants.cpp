@@ -10,7 +10,8 @@ std::vector<Variant> name_variants(const Document& document) {
     std::set<std::string> taken{""};
     for (const Value source : document["extensions"]["KHR_materials_variants"]["variants"].items()) {
         std::string name(source["name"].text_or(""));
-        while (!taken.insert(name).second) name += (name.empty() ? "variant " : " ") + std::to_string(variants.size());
+        while (!taken.insert(name).second)
+            name += (name.empty() ? "variant " : " ") + std::to_string(variants.size());
         variants.push_back({std::move(name)});
     }
     return variants;

@@ -206,7 +206,8 @@ Model read_obj(InputFile file, LoadContext& context) {
     Material plain;
     if (polygons.has_colors()) plain.albedo = glm::vec3(1);
     const std::vector<MtlEntry> entries = find_materials(state.libraries, state.material_names, context);
-    PolygonModel source{std::move(polygons), [&] { return make_materials(entries, plain, context); }, std::move(state.nodes)};
+    PolygonModel source{std::move(polygons), [&] { return make_materials(entries, plain, context); },
+                        std::move(state.nodes)};
     if (context.options().images != ImageDecoding::never)
         std::ranges::transform(entries, std::back_inserter(source.tangents), wanted_tangents);
     return build_model(std::move(source), context);

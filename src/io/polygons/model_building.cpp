@@ -236,13 +236,15 @@ void simplify_attributes(Polygons& polygons) {
 
 void add_tangents(std::span<const std::optional<TangentDirection>> by_material, PartDraft& part) {
     const std::size_t material = part.runs[0].material;
-    const std::optional<TangentDirection> direction = material < by_material.size() ? by_material[material] : std::nullopt;
+    const std::optional<TangentDirection> direction =
+        material < by_material.size() ? by_material[material] : std::nullopt;
     if (!direction) return;
     if (const std::optional<CopiedVertices> copied = generate_tangents(part.mesh, *direction))
         part.generated_tangents = GeneratedTangents{*direction, copied->size()};
 }
 
-void add_parts(Polygons polygons, Faceted faceted, std::span<const std::optional<TangentDirection>> tangents, Model& model, LoadContext& context) {
+void add_parts(Polygons polygons, Faceted faceted, std::span<const std::optional<TangentDirection>> tangents,
+               Model& model, LoadContext& context) {
     const PlacedPositions placed = place_positions(polygons);
     model.origin = placed.origin;
     simplify_attributes(polygons);
@@ -277,7 +279,7 @@ void add_parts(Polygons polygons, Faceted faceted, std::span<const std::optional
                                .material = parts[index].runs[0].material,
                                .section_nodes = std::move(parts[index].section_nodes),
                                .is_doubled = parts[index].runs[0].is_doubled,
-.generated_tangents = parts[index].generated_tangents});
+                               .generated_tangents = parts[index].generated_tangents});
     }
 }
 

@@ -17,7 +17,8 @@ struct CornerTangents {
     using Column = std::array<T, capacity>;
 
     std::size_t count = 0;
-    /// The corner's vertex, and the triangle's other two, counter-clockwise. Past `count`, any valid vertices.
+    /// The corner's vertex, and the triangle's other two, counter-clockwise. Past `count`, any valid
+    /// vertices.
     Column<std::int32_t> vertex{}, next{}, previous{};
     /// The triangle's tangent, at right angles to the vertex's normal, and as long as the corner's angle.
     Column<float> x, y, z;
