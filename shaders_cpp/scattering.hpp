@@ -19,21 +19,6 @@ struct Scattering {
         Vec3 tangent{0};
     };
 
-    /// Light that passes through the surface without being diffused.
-    struct Glass {
-        /// How much of the surface is glass, from 0 to 1.
-        Float amount = 0;
-        /// The share of the light from behind that reaches the eye, before absorption.
-        Vec3 transmitted{0};
-        /// Whether the mesh encloses a volume. A thin wall bends no ray.
-        bool is_solid = false;
-        float ior = 1.5f;
-        /// 20 divided by the Abbe number.
-        float dispersion = 0;
-        /// Beer's law: a length d of the volume lets through 2^(-absorption * d).
-        glm::vec3 absorption{0};
-    };
-
     /// About how much light each lobe reflects. The model's own formula gives the picture, so a poor
     /// estimate here costs only noise.
     Float matte;
@@ -41,8 +26,6 @@ struct Scattering {
     Float translucent = 0;
     Gloss gloss;
     Gloss coat{0, 1, Vec3(0)};
-    /// The formula never sees what passes through, so this part must be exact.
-    Glass glass;
 };
 
 }  // namespace tessera::inline TESSERA_ISA

@@ -23,9 +23,12 @@ void use_brushed_metal(Scene& scene) {
         object.material.set(&Material::metallic, 1).set(&Pbr::anisotropy, 0.7f);
 }
 
-void use_clearcoat(Scene& scene) {
+/// Gives every object a layer, by setting one of the model's parameters to 1.
+template <auto parameter>
+void use_layer(Scene& scene) {
     use_pbr(scene);
-    for (Object& object : scene.objects) object.material.set(&Pbr::clearcoat, 1);
+    using Value = std::remove_cvref_t<decltype(Pbr().*parameter)>;
+    for (Object& object : scene.objects) object.material.set(parameter, Value(1));
 }
 
 void show_sky(Scene& scene) { scene.environment = {.sky = true}; }
@@ -105,7 +108,10 @@ std::vector<SuiteEntry> effect_entries() {
         {"effect-pbr", still_life_with(use_pbr)},
         {"effect-pbr-environment", still_life_with(use_pbr), prepare_panorama},
         {"effect-pbr-anisotropy", still_life_with(use_brushed_metal), prepare_panorama},
-        {"effect-pbr-clearcoat", still_life_with(use_clearcoat), prepare_panorama},
+        {"effect-pbr-clearcoat", still_life_with(use_layer<&Pbr::clearcoat>), prepare_panorama},
+        {"effect-pbr-sheen", still_life_with(use_layer<&Pbr::sheen_color>), prepare_panorama},
+        {"effect-pbr-iridescence", still_life_with(use_layer<&Pbr::iridescence>), prepare_panorama},
+        {"effect-pbr-translucent", still_life_with(use_layer<&Pbr::diffuse_transmission>), prepare_panorama},
         {"effect-bloom", still_life_with([](Scene& scene) { scene.bloom.emplace(); })},
         {"effect-mirror",
          still_life_with([](Scene& scene) { scene.objects.front().material.set(&Material::mirror, 0.3f); })},

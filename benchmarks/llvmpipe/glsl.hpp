@@ -166,7 +166,7 @@ vec3 cook_torrance(vec3 l, float n_dot_l) {
 }
 
 // Prepares for cook_torrance, and returns what the surface sends back of the environment.
-vec3 start_pbr(float metallic, float roughness) {
+vec3 start_pbr(float metallic, float roughness, float unoccluded) {
     r0 = mix(vec3(0.04), albedo, metallic);
     matte = albedo * (1 - metallic);
     n_dot_v = clamp(dot(n, to_eye), 1e-4, 1);
@@ -177,8 +177,13 @@ vec3 start_pbr(float metallic, float roughness) {
     float lost = max(1 / (once.x + once.y) - 1, 0);
     left_for_matte = 1 - (0.04 * once.x + once.y) * (0.04 * lost + 1);
     if (!HAS_ENVIRONMENT) return vec3(0);
-    return around(mix(reflect(-to_eye, n), n, roughness * roughness), roughness) * (r0 * once.x + once.y) *
-           (r0 * lost + 1) + around(n, 1) * matte * left_for_matte;
+    float aslant = 1 - n_dot_v, blur = roughness * (1 - 0.5 * aslant * (1 - roughness));
+    vec3 glance = mix(reflect(-to_eye, n), n, roughness * roughness * (1 - 0.6 * aslant * (1 - metallic)));
+    float rise = dot(glance, vertex_normal), above = clamp(1 + rise, 0, 1);
+    float contrast = 2 * (1 - blur * blur) * unoccluded * (1 - unoccluded);
+    vec3 seen = mix(albedo, vec3(1), above * above) * clamp(unoccluded + contrast * (2 * rise * abs(rise) - 1), 0, 1);
+    return around(glance, blur) * seen * (r0 * once.x + once.y) * (r0 * lost + 1) +
+           around(n, 1) * unoccluded * matte * left_for_matte;
 }
 
 void add_lights();
@@ -202,7 +207,7 @@ void main() {
     direct = GLOWS ? material.emission_cutoff.rgb * EMISSION_MAP.rgb : vec3(0);
     if (IS_PBR) {
         vec2 mapped = factors.xy * METALLIC_ROUGHNESS_MAP.bg;
-        direct += start_pbr(mapped.x, mapped.y) * unoccluded;
+        direct += start_pbr(mapped.x, mapped.y, unoccluded);
     }
     add_lights();
     vec3 lit = direct + AMBIENT * albedo * unoccluded;

@@ -160,8 +160,8 @@ ProgramPair Programs::for_batch(const StagedBatch& batch, const VertexWork& work
         throw Error("outlines or rims");
     const Pbr* layers = batch.model->get<Pbr>();
     const bool is_pbr = layers != nullptr;
-    if ((is_pbr && layers->clearcoat + layers->anisotropy > 0) || material.reflection > 0)
-        throw Error("a coated, brushed or mirroring material");
+    if ((is_pbr && *layers != Pbr()) || material.reflection > 0)
+        throw Error("a layered or mirroring material");
     const std::string head =
         "#version 450 core\n" + define("INSTANCED", work.instanced) + define("JOINTS", work.joints) +
         define("INSTANCE_TINTS", work.instanced && !batch.tints.empty()) +

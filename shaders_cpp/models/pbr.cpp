@@ -1,7 +1,6 @@
 // Cook-Torrance as in the glTF 2.0 specification, appendix B: a specular lobe (microfacets.hpp) over a matte
 // base. The extensions, in detail/pbr/, change that base or lie over it.
 // Lights count pi times, so that a matte surface is as bright as under Blinn-Phong.
-#include <algorithm>
 #include <optional>
 
 #include <tessera/shaders/detail/pbr/anisotropy.hpp>
@@ -79,9 +78,8 @@ BaseLight base_layer(const PbrPoint& point, const PbrBase& base, const Lobe& lob
                                       max(fma(blend.r0, once.scale, Vec3(blend.r90 * once.bias)), Vec3(1e-9f))
                                 : Vec3(1);
     if (base.film != nullptr) {
-        // The microfacets at the middle of the lobe stand for all.
         const ThinFilm::Change film =
-            base.film->at(0.5f * length(normalize(glance.direction) + point.to_eye));
+            base.film->over_lobe(dot(normalize(glance.direction), point.to_eye), once);
         dielectric_gloss =
             saturate(reflected(dielectric.r0 + film.dielectric, film.dielectric + dielectric.r90));
         metal_gloss = saturate(reflected(surface.albedo + film.metal, film.metal + 1));
@@ -120,18 +118,6 @@ BaseLight round_base_layer(const PbrPoint& point, const PbrBase& base) {
         detail::glance_off(normal, point.to_eye, point.n_dot_v, point.roughness, point.metallic));
 }
 
-Scattering::Glass traced_glass(const Pbr& layers, const Float& amount, const Vec3& transmitted) {
-    const auto absorption = [&](Float left) {
-        return -log2(max(left, 1e-30f)) / std::max(layers.attenuation_distance, 1e-30f);
-    };
-    return {.amount = amount,
-            .transmitted = transmitted,
-            .is_solid = layers.thickness > 0,
-            .ior = layers.ior,
-            .dispersion = layers.dispersion,
-            .absorption = per_component(absorption, Vec3(layers.attenuation_color))[0]};
-}
-
 bool changes_base(const Pbr& layers) {
     return layers.anisotropy > 0 || layers.iridescence > 0 || layers.diffuse_transmission > 0 ||
            layers.transmission > 0 || detail::changes_reflectance(layers);
@@ -154,7 +140,7 @@ bool changes_base(const Pbr& layers) {
     }
     Float glass = 0;
     // Where nothing will look through it, glass stays matte.
-    if (layers.transmission > 0 && (surface.transmission != nullptr || base.is_traced)) {
+    if (layers.transmission > 0 && surface.transmission != nullptr) {
         glass = detail::transmission_share(surface, layers);
         from_behind *= 1 - glass;
     }
@@ -175,8 +161,6 @@ bool changes_base(const Pbr& layers) {
         scattering->gloss.share = strongest(light.gloss);
         scattering->gloss.roughness = point.roughness;
         scattering->gloss.normal = surface.normal;
-        scattering->glass =
-            traced_glass(layers, glass * (1 - point.metallic), surface.albedo * (enters * glass));
     }
     return fma(from_behind, enters, light.reflected);
 }

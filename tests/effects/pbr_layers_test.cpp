@@ -343,7 +343,7 @@ TEST_CASE("a rough reflection of the environment is near the lobe's integral, ro
     }
 }
 
-TEST_CASE("occlusion dims a mirror most at grazing angles, and a normal map cannot mirror what is below") {
+TEST_CASE("occlusion dims a mirror most at grazing angles, and a normal map can turn it on itself") {
     Material mirror{.model = Shading::pbr,
                     .albedo = glm::vec3(1),
                     .occlusion_map = flat_map(glm::vec4(0.7f)),
@@ -357,7 +357,10 @@ TEST_CASE("occlusion dims a mirror most at grazing angles, and a normal map cann
     CHECK(seen_at(1.4) < 0.4);
     mirror.occlusion_map = {};
     mirror.normal_map = flat_map({0.1f, 0.5f, 0.8f, 1});
-    CHECK(seen_at(0.5) < 0.2);
+    CHECK(seen_at(0.5) == Approx(1).margin(1e-3));
+    // The reflection dips by a sine of 0.28, so some of the light bounces twice.
+    mirror.albedo = glm::vec3(0.3f);
+    CHECK(seen_at(0.0) == Approx(0.3 * (0.3 + 0.7 * 0.72 * 0.72)).margin(0.01));
 }
 
 }  // namespace tessera::test

@@ -34,7 +34,12 @@ Material every_map() {
             .parameters = ShadingModel(Pbr{.anisotropy = 0.5f,
                                            .anisotropy_rotation = 30,
                                            .clearcoat = 0.5f,
-                                           .clearcoat_roughness = 0.2f})
+                                           .clearcoat_roughness = 0.2f,
+                                           .ior = 1.7f,
+                                           .sheen_color = {0.5f, 0.2f, 0.1f},
+                                           .sheen_roughness = 0.4f,
+                                           .iridescence = 0.7f,
+                                           .diffuse_transmission = 0.3f})
                               .parameters()};
 }
 

@@ -90,4 +90,12 @@ ThinFilm::ThinFilm(const PbrPoint& point, const Pbr& layers, const Reflectance& 
     return {change_over(dielectric_), change_over(metal_)};
 }
 
+ThinFilm::Change ThinFilm::over_lobe(const Float& v_dot_l, const LobeAlbedo& albedo) const {
+    // One angle stands for all: that at which Schlick's term has its mean over the lobe. Seen head-on, that
+    // mean is too small to tell the angle by, and the middle of the lobe serves.
+    const Float mean_weight = albedo.bias / (albedo.scale + albedo.bias);
+    const Float at_middle = sqrt(saturate(fma(v_dot_l, 0.5f, 0.5f)));
+    return at(mix(at_middle, 1 - pow(mean_weight, 0.2f), saturate(mean_weight * 10)));
+}
+
 }  // namespace tessera::detail::inline TESSERA_ISA

@@ -15,6 +15,8 @@ public:
     };
     /// `cosine` is that of the angle at which light meets a microfacet.
     [[nodiscard]] Change at(const Float& cosine) const;
+    /// The same over a whole lobe, whose middle is at `v_dot_l` to the eye.
+    [[nodiscard]] Change over_lobe(const Float& v_dot_l, const LobeAlbedo& albedo) const;
 
 private:
     /// The boundary between the film and what it lies on.

@@ -43,24 +43,24 @@ TESSERA_INLINE Glance glance_off(const Vec3& normal, const Vec3& to_eye, Float n
     return {mix(reflect(-to_eye, normal), normal, lean), roughness_aslant(roughness, n_dot_v)};
 }
 
-/// The share of the surroundings that a specular lobe sees.
-TESSERA_INLINE Float specular_visibility(const PbrPoint& point, const Glance& glance) {
-    const Float rise = dot(glance.direction, point.surface.vertex_normal);
-    // A normal map can turn the reflection into the surface itself.
-    const Float above_horizon = square(saturate(1 + rise));
-    // What blocks ambient light mostly stands near the horizon. So a narrow lobe sees more than the average
-    // if it looks up, and less if it looks along the surface.
-    const Float average = point.unoccluded;
-    const Float contrast = 2 * (1 - square(glance.roughness)) * (average - square(average));
-    return above_horizon * saturate(fma(fma(rise + rise, abs(rise), -1), contrast, average));
+/// The share of ambient light that reaches a lobe, where `rise` is the sine of its angle above the surface.
+/// What blocks that light mostly stands near the horizon, so a narrow lobe gets more than the average if it
+/// looks up, and less if it looks along the surface.
+TESSERA_INLINE Float specular_occlusion(Float average, Float rise, Float roughness) {
+    const Float contrast = fma(-roughness, roughness, 1) * fma(-average, average, average);
+    return saturate(fma(fma(4 * rise, abs(rise), -2), contrast, average));
 }
 
 /// What a specular lobe sees of the surroundings, if there are any.
 TESSERA_INLINE Vec3 mirrored_light(const PbrPoint& point, const Glance& glance) {
     const Surroundings* surroundings = point.lighting.surroundings;
     if (surroundings == nullptr) return Vec3(0);
-    return surroundings->reflection(point.surface.position, glance.direction, glance.roughness) *
-           specular_visibility(point, glance);
+    const Surface& surface = point.surface;
+    const Float rise = dot(glance.direction, surface.vertex_normal);
+    Vec3 share(specular_occlusion(point.unoccluded, rise, glance.roughness));
+    // A normal map can turn the reflection into the surface itself, whose colour it then takes.
+    if (any(rise < 0)) share *= fma(surface.albedo - 1, 1 - square(saturate(1 + rise)), Vec3(1));
+    return surroundings->reflection(surface.position, glance.direction, glance.roughness) * share;
 }
 
 /// For a layer that lets only a share of the light through to those below it.
@@ -70,7 +70,6 @@ TESSERA_INLINE void dim_lower_layers(const PbrPoint& point, Float share) {
         scattering->matte *= share;
         scattering->translucent *= share;
         scattering->gloss.share *= share;
-        scattering->glass.transmitted *= share;
     }
 }
 
