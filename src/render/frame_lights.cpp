@@ -10,6 +10,7 @@
 #include <tessera/simd/portable_math.hpp>
 
 #include "render/light_checks.hpp"
+#include "render/material_draws.hpp"
 
 namespace tessera::detail::inline TESSERA_ISA {
 namespace {
@@ -47,7 +48,7 @@ bool has_beam(const Light& light) { return light.type == LightType::spot && ligh
 /// twice a pixel.
 bool has_foreseeable_reads(const Stage& stage) {
     return std::ranges::all_of(stage.batches(), [](const StagedBatch& batch) {
-        return !batch.material->shader && batch.model->held().is_built_in &&
+        return !batch.material->shader && batch.model->held().is_built_in && !is_glass(batch) &&
                batch.needs.interpolated != Interpolated::vertex_light;
     });
 }
@@ -111,7 +112,7 @@ PassStats FrameLights::prepare(const Scene& scene, const Stage& stage, const Vie
         if (has_beam(light)) beams_.push_back({&light, lighting.lights.size()});
         lighting.add(light);
         if (light.shadow && any_shadow)
-            lighting.lights.back().shadow = shadow_maps_.draw_shadow(light, receivers, pixels);
+            lighting.lights.back().set_shadow(shadow_maps_.draw_shadow(light, receivers, pixels));
     }
     lighting.grid.build(lighting.lights, receivers.box);
     return shadow_maps_.take_stats();
@@ -149,14 +150,9 @@ void FrameLights::place_ground(const Scene& scene, const Stage& stage) {
     ground_opacity_ = resolve_ground(scene, stage).value().opacity;
 }
 
-PassStats FrameLights::draw_effects(Pass& pass) {
-    if (!ground_shadows_.empty()) draw_ground(pass);
-    if (!beams_.empty()) draw_beams(pass);
-    return shadow_maps_.take_stats();
-}
-
 // On the far plane, the ground sorts behind see-through objects and is hidden by solid ones.
 void FrameLights::draw_ground(Pass& pass) const {
+    if (ground_shadows_.empty()) return;
     const View& view = pass.setup().view;
     const Rect area =
         pixels_around(corners_within(ground_shadows_, side_planes(view)), view, pass.size(), glm::vec2(1));
@@ -167,7 +163,8 @@ void FrameLights::draw_ground(Pass& pass) const {
               {.blend = Blend::alpha, .scissor = area});
 }
 
-void FrameLights::draw_beams(Pass& pass) {
+PassStats FrameLights::draw_beams(Pass& pass) {
+    if (beams_.empty()) return {};
     const View& view = pass.setup().view;
     const int scale =
         pass.setup().samples > 1 && 2 * std::max(pass.size().x, pass.size().y) <= max_image_size ? 2 : 1;
@@ -188,6 +185,7 @@ void FrameLights::draw_beams(Pass& pass) {
                          .blend = Blend::additive,
                          .scissor = beam_area(light, length, pass)});
     }
+    return shadow_maps_.take_stats();
 }
 
 }  // namespace tessera::detail::inline TESSERA_ISA

@@ -25,9 +25,10 @@ public:
     /// draw only the texels that are read. Adds to `stats`.
     void run(const Pass& pass, Pipeline& pipeline, FrameStats& stats);
 
-    /// Adds the ground's shadows and the spots' beams to a pass of that view, after its objects.
-    /// Returns the cost of the depth buffer that beams need.
-    PassStats draw_effects(Pass& pass);
+    /// Adds the ground's shadows to a pass of that view, after its opaque objects.
+    void draw_ground(Pass& pass) const;
+    /// Adds the spots' beams, after all objects. Returns the cost of the depth buffer that they need.
+    PassStats draw_beams(Pass& pass);
 
     [[nodiscard]] ShadowMaps& shadow_maps() { return shadow_maps_; }
 
@@ -40,8 +41,6 @@ private:
 
     void choose_lights(const Scene& scene, const Stage& stage, const View& view);
     void place_ground(const Scene& scene, const Stage& stage);
-    void draw_ground(Pass& pass) const;
-    void draw_beams(Pass& pass);
 
     std::vector<Light> lights_;
     Lighting* lighting_ = nullptr;

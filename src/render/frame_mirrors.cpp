@@ -69,7 +69,7 @@ PassStats FrameMirrors::prepare(const Scene& scene, const Stage& stage, const Vi
                      .samples = scene.samples,
                      .view = clipped_at_mirror(reflected, mirror.plane, stage.bounds()),
                      .area = mirror.area});
-        draw_view(pass_, stage, lighting_, is_ground ? Sky{} : sky);
+        stats += draw_view(pass_, {scene, stage, lighting_, is_ground ? Sky{} : sky}, glass_, pipeline);
         stats += pipeline.run(pass_);
     }
     return stats;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "render/frame_lights.hpp"
+#include "render/glass/frame_glass.hpp"
 #include "render/material_draws.hpp"
 #include "scene/mirror_planes.hpp"
 
@@ -29,6 +30,7 @@ private:
     std::vector<Mirror> mirrors_;
     float ground_reflection_ = 0;
     FrameLights lights_;
+    FrameGlass glass_;
     Lighting lighting_;
     Pass pass_;
 };

@@ -5,8 +5,11 @@
 #include <tessera/shaders/detail/sky.hpp>
 #include <tessera/shaders/detail/vertex_light_shader.hpp>
 #include <tessera/shaders/detail/without_normals.hpp>
+#include <tessera/simd/portable_math.hpp>
 
 #include "render/frame_mirrors.hpp"
+#include "render/glass/frame_glass.hpp"
+#include "render/glass/glass_draws.hpp"
 #include "render/material_draws.hpp"
 
 namespace tessera::detail::inline TESSERA_ISA {
@@ -31,11 +34,6 @@ void with_variant(unsigned needed, Use use) {
     (void)(((needed & ~Variants) == 0 && (use.template operator()<Variants>(), true)) || ...);
 }
 
-unsigned varyings_for(const StagedBatch& batch) {
-    return varyings_needed(*batch.mesh, *batch.material, *batch.model) |
-           (batch.tints.empty() ? no_extra_varyings : varying_color);
-}
-
 void draw_with_model(Pass& pass, const StagedBatch& batch, const Lighting& lighting, const DrawState& state) {
     const unsigned needed = varyings_for(batch);
     if (state.blend == Blend::none && alpha_test_of(batch) == AlphaTest::per_pixel) {
@@ -57,10 +55,8 @@ void draw_with_model(Pass& pass, const StagedBatch& batch, const Lighting& light
     });
 }
 
-void draw_batch(Pass& pass, const StagedBatch& batch, const Lighting& lighting, Blend blend) {
+void draw_batch(Pass& pass, const StagedBatch& batch, const Lighting& lighting, const DrawState& state) {
     const Material& material = *batch.material;
-    DrawState state = state_for(pass, batch);
-    state.blend = blend;
     if (material.shader) return own_shader_of(batch)->draw(pass, batch, lighting, state);
 
     const auto surface = surface_shader<base_color_varyings>(batch);
@@ -73,11 +69,26 @@ void draw_batch(Pass& pass, const StagedBatch& batch, const Lighting& lighting, 
     } else {
         draw_with_model(pass, batch, lighting, state);
     }
-    if (material.outline_width > 0 && blend == Blend::none && batch.mesh->topology() == Topology::triangles)
-        draw_alpha_tested(pass, batch, OutlineShader{surface}, {.cull = Cull::front});
+}
+
+void draw_solid_batch(Pass& pass, const StagedBatch& batch, const Lighting& lighting) {
+    draw_batch(pass, batch, lighting, state_for(pass, batch));
+    const Material& material = *batch.material;
+    if (material.outline_width > 0 && !material.shader && batch.mesh->topology() == Topology::triangles)
+        draw_alpha_tested(pass, batch, OutlineShader{surface_shader<base_color_varyings>(batch)}, {.cull = Cull::front});
 }
 
 }  // namespace
+
+unsigned varyings_for(const StagedBatch& batch) {
+    return varyings_needed(*batch.mesh, *batch.material, *batch.model) |
+           (batch.tints.empty() ? no_extra_varyings : varying_color);
+}
+
+glm::vec3 background_light(const Scene& scene) {
+    constexpr glm::vec3 page(0.5f);
+    return glm::mix(page, glm::vec3(scene.background), scene.background.a) * portable::exp2(-scene.exposure);
+}
 
 bool has_unlit_surfaces(const Stage& stage) { return !std::ranges::all_of(stage.batches(), is_lit); }
 
@@ -86,17 +97,36 @@ bool is_bare_point_cloud(const StagedBatch& batch) {
            !batch.material->albedo_map;
 }
 
-void draw_view(Pass& pass, const Stage& stage, const Lighting& lighting, const Sky& sky,
-               const FrameMirrors* mirrors) {
-    record_batches(pass, stage, [&](Pass& part, const StagedBatch& batch) {
-        if (batch.material->alpha != AlphaMode::blend && alpha_test_of(batch) != AlphaTest::always_fails)
-            draw_batch(part, batch, lighting, Blend::none);
+PassStats draw_view(Pass& pass, const ViewContents& contents, FrameGlass& glass, Pipeline& pipeline) {
+    PassStats stats;
+    draw_solids(pass, contents, glass.prepare(pass, contents, pipeline, stats));
+    draw_blended(pass, contents);
+    return stats;
+}
+
+void draw_solids(Pass& pass, const ViewContents& contents, const Backdrop* backdrop) {
+    const Lighting& lighting = contents.lighting;
+    record_batches(pass, contents.stage, [&](Pass& part, const StagedBatch& batch) {
+        if (is_glass(batch)) {
+            if (backdrop != nullptr) draw_nearest_glass(part, batch, *backdrop);
+        } else if (!is_blended(batch) && alpha_test_of(batch) != AlphaTest::always_fails) {
+            draw_solid_batch(part, batch, lighting);
+        }
     });
     annotate_identities(pass);
+    const Sky& sky = contents.sky;
     if (sky.map != nullptr) draw_sky(pass, *sky.map, sky.blur, lighting.tone_mapping_gain);
-    if (mirrors != nullptr) mirrors->draw(pass);
-    record_batches(pass, stage, [&](Pass& part, const StagedBatch& batch) {
-        if (batch.material->alpha == AlphaMode::blend) draw_batch(part, batch, lighting, Blend::alpha);
+    if (contents.mirrors != nullptr) contents.mirrors->draw(pass);
+    if (contents.draw_ground) contents.draw_ground(pass);
+}
+
+void draw_blended(Pass& pass, const ViewContents& contents, DepthTest test) {
+    record_batches(pass, contents.stage, [&](Pass& part, const StagedBatch& batch) {
+        if (!is_blended(batch)) return;
+        DrawState state = state_for(part, batch);
+        state.depth_test = test;
+        state.blend = Blend::alpha;
+        draw_batch(part, batch, contents.lighting, state);
     });
 }
 

@@ -1,6 +1,8 @@
 // Records the draws that show a stage's batches, each with the cheapest shader that suits it.
 #pragma once
 
+#include <functional>
+
 #include <tessera/render/object_shader.hpp>
 #include <tessera/shaders/surroundings.hpp>
 
@@ -12,20 +14,52 @@ struct Sky {
     float blur = 0;
 };
 
+class FrameGlass;
 class FrameMirrors;
+struct Backdrop;
 
-/// What one view shows, in order: the opaque batches, the sky wherever they leave room, the images in any
-/// mirrors, and the see-through batches. If the pass has annotations, they get the opaque batches'
-/// SurfaceIdentity.
-void draw_view(Pass& pass, const Stage& stage, const Lighting& lighting, const Sky& sky,
-               const FrameMirrors* mirrors = nullptr);
+/// What a view shows.
+struct ViewContents {
+    const Scene& scene;
+    const Stage& stage;
+    const Lighting& lighting;
+    Sky sky;
+    const FrameMirrors* mirrors = nullptr;
+    /// Blends what lies on the ground, if that is set.
+    std::function<void(Pass&)> draw_ground;
+};
+
+/// Records all of it in a pass that is set up for the view. If it has glass, the passes that find what lies
+/// behind that are run first, and their cost is returned. If the pass has annotations, they get the
+/// SurfaceIdentity of the opaque batches and the glass.
+PassStats draw_view(Pass& pass, const ViewContents& contents, FrameGlass& glass, Pipeline& pipeline);
+
+/// A view's first steps, in order: the opaque batches, with glass if it has a backdrop to show; the sky
+/// wherever they leave room; the images in any mirrors; and the ground.
+void draw_solids(Pass& pass, const ViewContents& contents, const Backdrop* backdrop);
+/// Its last step.
+void draw_blended(Pass& pass, const ViewContents& contents, DepthTest test = DrawState{}.depth_test);
+
+inline bool is_glass(const StagedBatch& batch) {
+    return batch.needs.transmits != Transmits::nothing && batch.mesh->topology() == Topology::triangles;
+}
+inline bool is_blended(const StagedBatch& batch) {
+    return batch.material->alpha == AlphaMode::blend && !is_glass(batch);
+}
+
+/// The background is laid under the picture after exposure. This is the light that would look the same, for
+/// what must tint it. A transparent one counts as a grey page.
+glm::vec3 background_light(const Scene& scene);
+
+/// As a sum of VaryingFlags.
+unsigned varyings_for(const StagedBatch& batch);
 
 /// Whether anything shows a colour of its own, whatever the lights.
 bool has_unlit_surfaces(const Stage& stage);
 /// Points with neither normals nor colours, which only their depth can give a form.
 bool is_bare_point_cloud(const StagedBatch& batch);
 
-/// Depth alone, for shadow maps. Copies of a mesh whose box is shorter than `least_size` are left out.
+/// Depth alone, for shadow maps. Glass is left out, as are copies of a mesh whose box is shorter than `least_size`.
 void draw_casters(Pass& pass, const Stage& stage, float least_size = 0);
 
 /// Depth, normals, UVs, albedo, ids and triangles, to targets 0 to 5.

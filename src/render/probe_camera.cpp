@@ -61,7 +61,8 @@ CubeMap ProbeCamera::draw(const Probe& probe, const Surroundings* surroundings, 
             {.targets = {Target{image.view(), scene_.background}}, .samples = scene_.samples, .view = view});
         // The environment lights the scene whether or not the camera shows it.
         const bool has_sky = surroundings != nullptr && surroundings->distant.map != nullptr;
-        draw_view(pass_, stage_, lighting_, {has_sky ? &surroundings->distant : nullptr});
+        const Sky sky{has_sky ? &surroundings->distant : nullptr};
+        stats += draw_view(pass_, {scene_, stage_, lighting_, sky}, glass_, pipeline);
         stats += pipeline.run(pass_);
         faces[face] = &image;
     }

@@ -7,6 +7,7 @@
 #include <tessera/shaders/surroundings.hpp>
 
 #include "render/frame_lights.hpp"
+#include "render/glass/frame_glass.hpp"
 
 namespace tessera::detail::inline TESSERA_ISA {
 
@@ -23,6 +24,7 @@ private:
     std::vector<Light> lights_in_world_;
     Stage stage_;
     FrameLights lights_;
+    FrameGlass glass_;
     Lighting lighting_;
     Pass pass_;
     std::array<std::optional<Texture>, 6> images_;

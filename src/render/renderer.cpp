@@ -20,6 +20,7 @@
 #include "render/frame_mirrors.hpp"
 #include "render/frame_renderer.hpp"
 #include "render/frame_surroundings.hpp"
+#include "render/glass/frame_glass.hpp"
 #include "render/material_draws.hpp"
 #include "render/reused_texture.hpp"
 
@@ -226,9 +227,12 @@ private:
                      .cost = outputs.cost,
                      .annotations = identities});
         if (transforms_samples && !post_processes) pass_.finish(display);
-        detail::draw_view(pass_, stage_, lighting_, surroundings_.sky(), &mirrors_);
-        contact_shadow_.draw(pass_);
-        stats_.camera += lights_.draw_effects(pass_);
+        const auto draw_ground = [this](Pass& pass) {
+ contact_shadow_.draw(pass);
+ lights_.draw_ground(pass);
+ };
+        stats_.camera += detail::draw_view(pass_, {scene, stage_, lighting_, surroundings_.sky(), &mirrors_, draw_ground}, glass_, pipeline_);
+        stats_.camera += lights_.draw_beams(pass_);
         for (const Overlay& overlay : scene.overlays) {
             if (!overlay) throw Error("an overlay is empty");
             overlay(pass_, stage_);
@@ -294,6 +298,7 @@ private:
     const Scene* staged_ = nullptr;
     detail::FrameLights lights_;
     detail::FrameSurroundings surroundings_;
+    detail::FrameGlass glass_;
     detail::FrameMirrors mirrors_;
     detail::ContactShadow contact_shadow_;
     ScreenOcclusion occlusion_;

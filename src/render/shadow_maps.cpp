@@ -1,5 +1,6 @@
 #include "render/shadow_maps.hpp"
 
+#include "render/glass/glass_draws.hpp"
 #include "render/material_draws.hpp"
 
 namespace tessera::detail::inline TESSERA_ISA {
@@ -16,6 +17,7 @@ std::int64_t texels_in(const Rect& area) { return std::int64_t{area.width} * are
 void ShadowMaps::start_frame(const Stage& stage, Pipeline& pipeline) {
     stage_ = &stage;
     pipeline_ = &pipeline;
+    glass_bounds_ = bounds_of_glass(stage);
     slots_used_ = 0;
     drawn_.clear();
     put_off_.clear();
@@ -46,6 +48,9 @@ Shadow ShadowMaps::draw_shadow(const Light& light, const Receivers& receivers,
         }
         if (is_stale) draw(slot);
         drawn_.push_back({&slot.depths, slot.area});
+        // It depends on materials, which may change while the maps are kept.
+        stats_ += slot.glass.draw({slot.depths, map.view, map.area, settings}, *stage_, glass_bounds_, pass_, *pipeline_);
+        maps.back().set_tint(slot.glass.tint());
         if (is_soft) slot.filter.set(slot.depths, map.area, settings);
     }
     return maps.empty() ? Shadow() : Shadow(maps, fit.layout);

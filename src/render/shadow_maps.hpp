@@ -8,6 +8,7 @@
 #include <tessera/render/renderer.hpp>
 #include <tessera/scene/stage.hpp>
 
+#include "render/glass/glass_shadow.hpp"
 #include "render/shadow_fitting.hpp"
 
 namespace tessera::detail::inline TESSERA_ISA {
@@ -36,6 +37,7 @@ private:
     struct Slot {
         Texture depths;
         SoftFilter filter{};
+        GlassShadow glass{};
         /// What the texture holds.
         std::optional<std::uint64_t> version{};
         View view{};
@@ -59,6 +61,7 @@ private:
     std::vector<DrawnShadowMap> drawn_;
     const Stage* stage_ = nullptr;
     Pipeline* pipeline_ = nullptr;
+    Bounds glass_bounds_;
     Pass pass_;
     std::deque<Slot> slots_;
     std::size_t slots_used_ = 0;

@@ -23,7 +23,7 @@ void draw_shape(Pass& pass, const StagedBatch& batch) {
 }
 
 void draw_caster(Pass& pass, const StagedBatch& batch) {
-    if (batch.mesh->topology() == Topology::triangles) draw_shape(pass, batch);
+    if (batch.mesh->topology() == Topology::triangles && !is_glass(batch)) draw_shape(pass, batch);
 }
 
 void draw_large_casters(Pass& pass, const StagedBatch& batch, float least_size) {
@@ -89,8 +89,9 @@ bool view_shows_the_data(const Stage& stage) {
     return std::ranges::none_of(stage.batches(), [](const StagedBatch& batch) {
         const Material& material = *batch.material;
         // A see-through surface is no part of the data unless its alpha can reach its cutoff.
-        const bool blends =
-            material.alpha == AlphaMode::blend && alpha_test_of(batch) != AlphaTest::always_fails;
+        // Glass is drawn with the opaque surfaces whatever its alpha.
+        const bool blends = material.alpha == AlphaMode::blend &&
+                            (is_glass(batch) || alpha_test_of(batch) != AlphaTest::always_fails);
         return material.shader || blends || material.outline_width > 0;
     });
 }

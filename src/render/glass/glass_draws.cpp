@@ -1,0 +1,234 @@
+#include "render/glass/glass_draws.hpp"
+
+#include "render/glass/refraction.hpp"
+
+namespace tessera::detail::inline TESSERA_ISA {
+namespace {
+
+/// All that a draw of glass needs besides the surface. Each pass has its own `shade`.
+struct GlassShading {
+    /// `light` is what the model returned.
+    Vec4 (*shade)(const GlassShading& shading, const GlassPoint& point, const Vec3& light) = nullptr;
+    /// Null where only the transmission is wanted.
+    const Lighting* lighting = nullptr;
+    const Backdrop* backdrop = nullptr;
+    /// For blended draws: depths that hide the glass, in a texture of any size, and the texels that hold them.
+    const Texture* occluders = nullptr;
+    Rect occluder_area;
+
+    // From the batch.
+    BoundModel model;
+    ModelNeeds needs;
+
+    [[gnu::noinline]] Vec4 operator()(Surface& surface, const Pixel& pixel, const Float& mesh_scale) const {
+        static const Lighting darkness;
+        if (surface.material->alpha != AlphaMode::blend) {
+            const bool is_cut = surface.material->alpha == AlphaMode::mask && occluders != nullptr;
+            surface.alpha = is_cut ? step(surface.material->alpha_cutoff, surface.alpha) : 1;
+        }
+        if (occluders != nullptr) surface.alpha = select(is_hidden(pixel), 0, surface.alpha);
+        surface.alpha = saturate(surface.alpha);
+
+        Transmission transmission;
+        surface.transmission = &transmission;
+        Vec3 light = model(surface, lighting != nullptr ? *lighting : darkness);
+        if (lighting != nullptr)
+            light = finished(light, surface, *lighting, needs.lights && has_rims(*surface.material), needs.lights).rgb();
+        transmission.thickness *= mesh_scale;
+        return shade(*this, {pixel, surface, transmission, needs.transmits == Transmits::volume}, light);
+    }
+
+    [[nodiscard]] Mask is_hidden(const Pixel& pixel) const {
+        const Vec2 size(occluders->width(), occluders->height());
+        const Vec2 texel = clamped_to(occluder_area, pixel.screen_uv().value * size);
+        return pixel.depth() < fetch(*occluders, to_int(texel.x), to_int(texel.y)).x;
+    }
+};
+
+template <unsigned Flags>
+struct GlassShader : SurfaceShader<Flags> {
+    struct Varyings {
+        SurfaceVaryings<Flags> surface;
+        /// How much the instance's transform stretches the mesh's thickness.
+        Float mesh_scale;
+    };
+
+    GlassShading shading;
+
+    TESSERA_INLINE Vec3 vertex(const Vertex& in, Varyings& out) const {
+        out.mesh_scale = length(in.transform().direction(normalize(in.normal())));
+        return SurfaceShader<Flags>::vertex(in, out.surface);
+    }
+    [[nodiscard]] TESSERA_INLINE Vec4 fragment(const Fragment<Varyings>& in) const {
+        return this->with_surface({in, in->surface}, [&](Surface& surface) {
+            // A copy, so that the compiler need not keep the whole fragment in memory.
+            const Pixel pixel = in;
+            return shading(surface, pixel, in->mesh_scale);
+        });
+    }
+};
+
+struct ExitShader {
+    struct Varyings {
+        Vec3 normal;
+    };
+    static constexpr float max_displacement = 0;
+
+    const ScreenSpace* screen;
+
+    TESSERA_INLINE static Vec3 vertex(const Vertex& in, Varyings& out) {
+        out.normal = in.world_normal();
+        return in.world_position();
+    }
+    [[nodiscard]] TESSERA_INLINE Vec4 fragment(const Fragment<Varyings>& in) const {
+        const Vec2 packed = screen->pack_normal(normalize(in->normal));
+        return {packed.x, packed.y, in.depth(), volume_number(in)};
+    }
+};
+
+/// Glass with a blended alpha covers every pixel, and shows the backdrop where it is faint.
+AlphaTest alpha_test_of_glass(const StagedBatch& batch) {
+    return batch.material->alpha == AlphaMode::mask ? alpha_test_of(batch) : AlphaTest::always_passes;
+}
+
+void draw_glass(Pass& pass, const StagedBatch& batch, GlassShading shading, const DrawState& state) {
+    const AlphaTest alpha_test = alpha_test_of_glass(batch);
+    if (alpha_test == AlphaTest::always_fails) return;
+    shading.model = *batch.model;
+    shading.needs = batch.needs;
+    if (varyings_for(batch) == no_extra_varyings) {
+        return pass.draw(*batch.mesh, batch.placements,
+                         GlassShader<no_extra_varyings>{surface_shader<no_extra_varyings>(batch), shading}, state);
+    }
+    const GlassShader<all_varyings> shader{surface_shader<all_varyings>(batch), shading};
+    if (alpha_test == AlphaTest::per_pixel && state.blend == Blend::none)
+        return pass.draw(*batch.mesh, batch.placements, CutOut<GlassShader<all_varyings>>{shader}, state);
+    pass.draw(*batch.mesh, batch.placements, shader, state);
+}
+
+template <class Record>
+void record_glass(Pass& pass, const Stage& stage, Record record) {
+    record_batches(pass, stage, [&](Pass& part, const StagedBatch& batch) {
+        if (is_glass(batch)) record(part, batch);
+    });
+}
+
+/// For passes that see every layer. A volume's front face stands for its back face too.
+DrawState layered_state(const Pass& pass, const StagedBatch& batch, const Blend& blend) {
+    DrawState state = state_for(pass, batch);
+    if (batch.needs.transmits == Transmits::volume) state.cull = Cull::back;
+    state.blend = blend;
+    return state;
+}
+
+/// Alpha is the same for all colours, so the background stays open only as far as it is for every one.
+TESSERA_INLINE Float least_channel(const Vec3& share) { return min(share.x, min(share.y, share.z)); }
+
+/// The light that leaves the glass, with `share` of what the backdrop gave.
+Seen leaving(const Vec3& reflected, const Transmitted& through, const Vec3& share) {
+    return {fma(through.behind.light, share, reflected + through.glow), through.behind.open * least_channel(share)};
+}
+
+Vec4 shade_nearest(const GlassShading& shading, const GlassPoint& point, const Vec3& light) {
+    const Backdrop& backdrop = *shading.backdrop;
+    const Transmitted through = look_through(point, backdrop);
+    Seen seen = leaving(light, through, through.share);
+    if (point.surface.material->alpha == AlphaMode::blend) {
+        const Seen uncovered = backdrop.straight_behind(point.pixel);
+        const Float alpha = point.surface.alpha;
+        seen = {mix(uncovered.light, seen.light, alpha), mix(uncovered.open, seen.open, alpha)};
+    }
+    return backdrop.as_output(seen);
+}
+
+// Farther glass is blended in two draws, which sort as one layer: the first multiplies what lies behind by a
+// colour, and the second adds light. Any number of layers so tint each other. One that bends or blurs cannot
+// use what is straight behind it, and reads the picture of opaque things instead.
+
+constexpr Blend filter_blend{{BlendFactor::zero, BlendFactor::source_color}, Blend::premultiplied.a};
+constexpr Blend glow_blend{{BlendFactor::one, BlendFactor::one},
+                           {BlendFactor::one, BlendFactor::one, BlendOp::reverse_subtract}};
+
+Vec4 shade_filter(const GlassShading& shading, const GlassPoint& point, const Vec3& /*light*/) {
+    const Transmitted through = look_through(point, *shading.backdrop);
+    const Vec3 share = mix(Vec3(1), through.share * (1 - through.behind.distortion), point.surface.alpha);
+    return {share, 1 - least_channel(share)};
+}
+
+Vec4 shade_glow(const GlassShading& shading, const GlassPoint& point, const Vec3& light) {
+    const Transmitted through = look_through(point, *shading.backdrop);
+    const Seen seen = leaving(light, through, through.share * through.behind.distortion);
+    return Vec4(seen.light, seen.open) * point.surface.alpha;
+}
+
+constexpr Blend shadow_blend{Blend::multiply.rgb, Blend::max.a};
+
+Vec4 shade_shadow(const GlassShading& /*shading*/, const GlassPoint& point, const Vec3& /*light*/) {
+    const Transmission& glass = point.transmission;
+    Vec3 share = glass.share;
+    if (point.is_volume) {
+        // A slab or a ball is left at the angle at which it was entered.
+        const float ior = glass.iors().g;
+        const Vec3 inside = refract(-point.surface.to_eye(), point.surface.normal, 1 / ior);
+        share *= glass.transmittance(glass.thickness) *
+                 (1 - reflectance_from_inside(dot(inside, point.surface.normal), ior));
+    }
+    const Float alpha = point.surface.alpha;
+    return {mix(Vec3(1), share, alpha), select(alpha > 0, point.pixel.depth(), 0)};
+}
+
+}  // namespace
+
+Bounds bounds_of_glass(const Stage& stage) {
+    Bounds bounds;
+    for (const StagedBatch& batch : stage.batches()) {
+        if (!is_glass(batch)) continue;
+        for (const Placement& placement : batch.placements) {
+            const Bounds box = batch.mesh->bounds().transformed(placement.transform);
+            if (box.is_finite()) bounds.add(box);
+        }
+    }
+    return bounds;
+}
+
+void draw_nearest_glass(Pass& pass, const StagedBatch& batch, const Backdrop& backdrop) {
+    draw_glass(pass, batch, {shade_nearest, backdrop.lighting, &backdrop}, state_for(pass, batch));
+}
+
+void draw_farther_glass(Pass& pass, const Stage& stage, const Backdrop& backdrop) {
+    record_glass(pass, stage, [&](Pass& part, const StagedBatch& batch) {
+        DrawState state = layered_state(part, batch, filter_blend);
+        state.depth_test = DepthTest::farther;
+        draw_glass(part, batch, {shade_filter, nullptr, &backdrop, backdrop.depths, backdrop.area}, state);
+        state.blend = glow_blend;
+        draw_glass(part, batch, {shade_glow, backdrop.lighting, &backdrop, backdrop.depths, backdrop.area}, state);
+    });
+}
+
+void draw_glass_depths(Pass& pass, const Stage& stage, DepthTest test) {
+    record_glass(pass, stage, [&](Pass& part, const StagedBatch& batch) {
+        DrawState state = state_for(part, batch);
+        state.depth_test = test;
+        const AlphaTest alpha_test = alpha_test_of_glass(batch);
+        if (alpha_test == AlphaTest::always_passes) part.draw(*batch.mesh, batch.placements, DepthShader{}, state);
+        if (alpha_test == AlphaTest::per_pixel) {
+            part.draw(*batch.mesh, batch.placements,
+                      CutOut<SurfaceShader<base_color_varyings>>{surface_shader<base_color_varyings>(batch)}, state);
+        }
+    });
+}
+
+void draw_volume_exits(Pass& pass, const Stage& stage, const ScreenSpace& screen, DepthTest test) {
+    record_glass(pass, stage, [&](Pass& part, const StagedBatch& batch) {
+        if (batch.needs.transmits == Transmits::volume)
+            part.draw(*batch.mesh, batch.placements, ExitShader{&screen}, {.cull = Cull::front, .depth_test = test});
+    });
+}
+
+void draw_glass_shadows(Pass& pass, const Stage& stage, const Texture& shadow_map, const Rect& drawn) {
+    record_glass(pass, stage, [&](Pass& part, const StagedBatch& batch) {
+        draw_glass(part, batch, {shade_shadow, nullptr, nullptr, &shadow_map, drawn}, layered_state(part, batch, shadow_blend));
+    });
+}
+
+}  // namespace tessera::detail::inline TESSERA_ISA

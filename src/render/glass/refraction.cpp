@@ -1,0 +1,136 @@
+#include "render/glass/refraction.hpp"
+
+#include <tessera/scene/stage.hpp>
+#include <tessera/shaders/microfacets.hpp>
+#include <tessera/shaders/tone_mapping.hpp>
+
+namespace tessera::detail::inline TESSERA_ISA {
+namespace {
+
+/// Where a ray meets the far side of a volume.
+struct VolumeExit {
+    Float distance;
+    /// Of unit length, pointing out.
+    Vec3 normal;
+};
+
+/// A mapped or interpolated normal can face away from the eye, and is then turned until it is just grazed.
+TESSERA_INLINE Vec3 facing_against(const Vec3& normal, const Vec3& direction) {
+    return normalize(fma(direction, -max(dot(normal, direction) + 0.01f, 0), normal));
+}
+
+/// Each step reads the back face behind the last guess, and moves to where the ray meets that face's plane.
+/// Where the map has no face of this volume, it is a slab of the material's thickness.
+VolumeExit find_exit(const GlassPoint& point, const Backdrop& backdrop, const LeavingRay& ray,
+                     const Vec3& inside) {
+    constexpr int steps = 3;
+    constexpr float least_cosine = 0.1f;
+    const ScreenSpace& screen = backdrop.screen;
+    const Float thickness = point.transmission.thickness;
+    const Vec3 slab_normal = -point.surface.vertex_normal;
+    VolumeExit exit{thickness / max(dot(inside, slab_normal), least_cosine), slab_normal};
+
+    const Float number = volume_number(point.pixel);
+    const Vec3 start = screen.offset_of(ray.entry);
+    const Vec4 step = screen.step_for(inside);
+    Float guess = thickness * 0.5f;
+    for (int i = 0; i < steps; ++i) {
+        const Vec2 pixel = clamped_to(backdrop.exits.area, projected(fma(step, guess, ray.origin)).xy());
+        const Vec4 face = sample_level(*backdrop.exits.texture, screen.uv_of(pixel), 0, Sampler::bilinear(Wrap::clamp));
+        const Vec3 normal = screen.unpack_normal(face.xy());
+        const Float cosine = dot(inside, normal);
+        const Float distance = dot(screen.offset_of(Vec3(pixel, face.z)) - start, normal) / max(cosine, least_cosine);
+        const Mask is_found = (face.w == number) & (distance > 0) & (cosine > 0);
+        exit = {select(is_found, distance, exit.distance), select(is_found, normal, exit.normal)};
+        guess = select(is_found, distance, guess * 0.25f);
+    }
+    return exit;
+}
+
+struct Crossing {
+    LeavingRay ray;
+    /// The share that the far side reflects, and where that goes.
+    Float reflectance;
+    Vec3 reflected;
+};
+
+Crossing cross_volume(const Backdrop& backdrop, LeavingRay ray, const Vec3& normal, const VolumeExit& exit,
+                      float ior) {
+    const Vec3 inside = refract(ray.sight, normal, 1 / ior);
+    ray.position = fma(inside, exit.distance, ray.position);
+    ray.origin = fma(backdrop.screen.step_for(inside), exit.distance, ray.origin);
+    // The first of the two rough surfaces has half the part in the blur.
+    ray.head_start = exit.distance * (0.5f / ior);
+
+    // What is reflected is taken to leave through a face that is parallel to the first.
+    const Vec3 bounced = reflect(inside, exit.normal);
+    const Vec3 escaped = refract(bounced, faceforward(normal, bounced, normal), ior);
+    const Vec3 reflected = select(dot(escaped, escaped) > 0, escaped, bounced);
+
+    const Vec3 inward = facing_against(-exit.normal, inside);
+    const Vec3 refracted = refract(inside, inward, ior);
+    const Mask gets_out = dot(refracted, refracted) > 0;
+    // Past the critical angle, the reflection is the ray to follow.
+    ray.direction = select(gets_out, refracted, reflected);
+    return {ray, select(gets_out, reflectance_from_inside(-dot(inside, inward), ior), 0), reflected};
+}
+
+/// Red and blue take ways of their own.
+Seen look_with_dispersion(const Backdrop& backdrop, const LeavingRay& entering, const Vec3& normal,
+                          const VolumeExit& exit, const glm::vec3& iors, const Seen& green) {
+    const Seen red = backdrop.look_along(cross_volume(backdrop, entering, normal, exit, iors.r).ray);
+    const Seen blue = backdrop.look_along(cross_volume(backdrop, entering, normal, exit, iors.b).ray);
+    return {{red.light.x, green.light.y, blue.light.z}, min(green.open, min(red.open, blue.open)), green.distortion};
+}
+
+/// A light has no size, and so shows through clear glass no more than it does through air. Rough glass spreads
+/// it into a glow around the ray.
+Vec3 glow_of_lights(const GlassPoint& point, const LeavingRay& ray, const Lighting& lighting) {
+    const Float amount = smoothstep(0.05f, 0.15f, ray.roughness);
+    if (lighting.lights.empty() || none(amount > 0)) return Vec3(0);
+    Surface far_side = point.surface;
+    far_side.position = ray.position;
+    far_side.normal = ray.direction;
+    far_side.vertex_normal = ray.direction;
+    const GgxLobe lobe(ray.direction, 1, ray.roughness);
+    const Vec3 glow = sum_over_lights(far_side, lighting, [&](const LightSample& light) {
+        const Mask is_behind = dot(light.direction, point.surface.vertex_normal) < 0;
+        const Float spread = lobe(light.direction, light.n_dot_l, light.direction + ray.direction) * light.n_dot_l;
+        return point.is_volume ? spread : select(is_behind, spread, 0);
+    }) * amount;
+    return lighting.tone_mapping_gain ? tone_map_before_exposure(glow, *lighting.tone_mapping_gain) : glow;
+}
+
+}  // namespace
+
+Float volume_number(const Pixel& pixel) {
+    // A float holds 24 bits exactly. The factor is a prime, so that few volumes share a number.
+    return to_float(((pixel.instance(&Placement::id) * 4099 + pixel.instance(&Placement::node)) & 0x7fffff) + 1);
+}
+
+[[gnu::flatten, gnu::noinline]] Transmitted look_through(const GlassPoint& point, const Backdrop& backdrop) {
+    const Transmission& glass = point.transmission;
+    const Vec3 sight = -point.surface.to_eye();
+    const LeavingRay entering{.entry = Vec3(point.pixel.position(), point.pixel.depth()),
+                              .sight = sight,
+                              .position = point.surface.position,
+                              .origin = homogeneous_point(point.pixel),
+                              .direction = sight,
+                              .roughness = glass.blur_roughness()};
+    if (!point.is_volume)
+        return {backdrop.look_along(entering), glass.share, glow_of_lights(point, entering, *backdrop.lighting) * glass.share};
+
+    const glm::vec3 iors = glass.iors();
+    const Vec3 normal = facing_against(point.surface.normal, sight);
+    const VolumeExit exit = find_exit(point, backdrop, entering, refract(sight, normal, 1 / iors.g));
+    const Crossing crossing = cross_volume(backdrop, entering, normal, exit, iors.g);
+    Seen behind = backdrop.look_along(crossing.ray);
+    if (iors.r != iors.b) behind = look_with_dispersion(backdrop, entering, normal, exit, iors, behind);
+
+    const Vec3 arrives = glass.share * glass.transmittance(glass.thickness);
+    const Vec3 glow = mix(glow_of_lights(point, crossing.ray, *backdrop.lighting),
+                          backdrop.surrounding_light(crossing.ray, crossing.reflected), crossing.reflectance);
+    return {behind, arrives * (1 - crossing.reflectance), glow * arrives};
+}
+
+}  // namespace tessera::detail::inline TESSERA_ISA

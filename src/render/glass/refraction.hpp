@@ -1,0 +1,33 @@
+// The way of a line of sight through glass. A volume bends it twice, as in Wyman, "An Approximate Image-Space
+// Approach for Interactive Refraction" (2005): at the pixel's surface, and at a back face from an ExitMap.
+#pragma once
+
+#include <tessera/shaders/transmission.hpp>
+
+#include "render/glass/backdrop.hpp"
+
+namespace tessera::detail::inline TESSERA_ISA {
+
+/// A point of glass whose model has been run.
+struct GlassPoint {
+    const Pixel& pixel;
+    const Surface& surface;
+    /// Its thickness is in the world's units.
+    const Transmission& transmission;
+    bool is_volume;
+};
+
+struct Transmitted {
+    /// What the backdrop shows along the ray, and the share of that which reaches the eye.
+    Seen behind;
+    Vec3 share;
+    /// What else comes out of the glass: the lights behind it, and what its far side mirrors.
+    Vec3 glow;
+};
+
+Transmitted look_through(const GlassPoint& point, const Backdrop& backdrop);
+
+/// What tells one volume from another in an ExitMap. It is never 0.
+Float volume_number(const Pixel& pixel);
+
+}  // namespace tessera::detail::inline TESSERA_ISA
