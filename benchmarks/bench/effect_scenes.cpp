@@ -69,6 +69,25 @@ void make_glassy(Scene& scene) {
     }
 }
 
+/// From here the props, which overlap, fill a third of the picture.
+void use_pbr_close_up(Scene& scene) {
+    use_pbr(scene);
+    props_of(scene)[1].material.set(&Material::metallic, 0);
+    scene.camera->position = glm::dvec3(3.4, 2.3, 3.6);
+}
+
+void use_thin_glass(Scene& scene) {
+    use_pbr_close_up(scene);
+    for (Object& object : props_of(scene)) object.material.set(&Pbr::transmission, 1);
+    props_of(scene)[0].material.set(&Material::roughness, 0);
+}
+
+void use_solid_glass(Scene& scene) {
+    use_thin_glass(scene);
+    for (Object& object : props_of(scene))
+        object.material.set(&Pbr::thickness, 1).set(&Pbr::attenuation_color, glm::vec3(0.8f)).set(&Pbr::attenuation_distance, 1);
+}
+
 /// Turns a 1024 x 512 panorama with a sun into the scene's environment.
 std::function<void()> prepare_panorama(Scene& scene) {
     Image image(1024, 512, PixelFormat::rgba32f);
@@ -112,6 +131,9 @@ std::vector<SuiteEntry> effect_entries() {
         {"effect-pbr-sheen", still_life_with(use_layer<&Pbr::sheen_color>), prepare_panorama},
         {"effect-pbr-iridescence", still_life_with(use_layer<&Pbr::iridescence>), prepare_panorama},
         {"effect-pbr-translucent", still_life_with(use_layer<&Pbr::diffuse_transmission>), prepare_panorama},
+        {"effect-glass-none", still_life_with(use_pbr_close_up), prepare_panorama},
+        {"effect-glass-thin", still_life_with(use_thin_glass), prepare_panorama},
+        {"effect-glass-solid", still_life_with(use_solid_glass), prepare_panorama},
         {"effect-bloom", still_life_with([](Scene& scene) { scene.bloom.emplace(); })},
         {"effect-mirror",
          still_life_with([](Scene& scene) { scene.objects.front().material.set(&Material::mirror, 0.3f); })},
