@@ -85,7 +85,9 @@ void use_thin_glass(Scene& scene) {
 void use_solid_glass(Scene& scene) {
     use_thin_glass(scene);
     for (Object& object : props_of(scene))
-        object.material.set(&Pbr::thickness, 1).set(&Pbr::attenuation_color, glm::vec3(0.8f)).set(&Pbr::attenuation_distance, 1);
+        object.material.set(&Pbr::thickness, 1)
+            .set(&Pbr::attenuation_color, glm::vec3(0.8f))
+            .set(&Pbr::attenuation_distance, 1);
 }
 
 /// Turns a 1024 x 512 panorama with a sun into the scene's environment.

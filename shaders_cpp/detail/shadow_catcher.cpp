@@ -10,20 +10,26 @@ namespace tessera::inline TESSERA_ISA {
 
     Float offered =
         glm::dot(lighting->ambient + lighting->ambient_slope.value_or(glm::mat3(0)) * up, luminance);
-    Float blocked = 0;
+    // For each colour, since glass stops some more than others.
+    Vec3 blocked(0);
     for_each_light(point, *lighting, [&](const PreparedLight& light) {
         const LightSample sample = light.arriving_at(point, up);
         const Float amount =
             dot(light.tint_at(point), light.radiance * luminance) * sample.strength * max(sample.n_dot_l, 0);
         offered += amount;
-        if (light.shadow && any(amount > 0))
-            blocked = fma(amount, 1 - light.shadow.visibility(point, up, sample.distance), blocked);
+        if (!light.shadow || none(amount > 0)) return;
+        Vec3 arrives(light.shadow.visibility(point, up, sample.distance));
+        if (light.shines_through_glass) arrives *= light.shadow.tint(point, up);
+        blocked = fma(1 - arrives, amount, blocked);
     });
-    if (none(landing.hits & (blocked > 0))) return Vec4(0);
+    const Float most_blocked = max(blocked.x, max(blocked.y, blocked.z));
+    if (none(landing.hits & (most_blocked > 0))) return Vec4(0);
     // An environment casts no shadow, so it fills those of the lights.
     if (lighting->surroundings != nullptr)
         offered += dot(lighting->surroundings->irradiance(point, up), Vec3(luminance));
-    return {Vec3(0), select(landing.hits, saturate(blocked / offered) * opacity, 0)};
+    // One alpha darkens all colours alike, so those that got through are given back.
+    const Vec3 given_back = (most_blocked - blocked) * (1 / max(most_blocked, 1e-30f));
+    return {given_back * background, select(landing.hits, saturate(most_blocked / offered) * opacity, 0)};
 }
 
 }  // namespace tessera::inline TESSERA_ISA

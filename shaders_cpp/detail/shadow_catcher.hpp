@@ -16,6 +16,8 @@ struct ShadowCatcher {
     float opacity;
     /// The unit normal, along which the height is measured.
     glm::vec3 up{0, 1, 0};
+    /// The light of what lies behind, which the shadow of coloured glass tints.
+    glm::vec3 background{0};
 
     Vec4 operator()(const Pixel& pixel) const;
 };

@@ -9,6 +9,7 @@
 #include <tessera/shaders/detail/pixel_rays.hpp>
 #include <tessera/simd/portable_math.hpp>
 
+#include "render/glass/glass_draws.hpp"
 #include "render/material_draws.hpp"
 #include "render/reused_texture.hpp"
 #include "render/visible_corners.hpp"
@@ -18,6 +19,8 @@ namespace tessera::detail::inline TESSERA_ISA {
 namespace {
 
 constexpr int compass_directions = 40;
+/// About what two walls of clear glass reflect of light from all around.
+constexpr float hidden_by_glass = 0.3f;
 /// Rows are a whole number of packets long under every instruction set.
 constexpr int widest_packet = 32;
 static_assert(widest_packet % lane_count == 0);
@@ -42,8 +45,10 @@ PassStats ContactShadow::prepare(const Scene& scene, const Stage& stage, glm::iv
                                  Pipeline& pipeline) {
     patch_.reset();
     if (!scene.ground || stage.bounds().empty()) return {};
+    if (casters_ == Casters::glass && std::ranges::none_of(stage.batches(), is_glass)) return {};
     const Ground ground = resolve_ground(scene, stage).value();
-    const float darkness = ground.opacity * ground.contact.value();
+    const float darkness =
+        ground.opacity * ground.contact.value() * (casters_ == Casters::glass ? hidden_by_glass : 1);
     if (darkness == 0) return {};
     // The height field's rows run along the axis `across`, and follow each other along `along`.
     const int up = int(resolve_up(scene)), across = (up + 2) % 3, along = (up + 1) % 3;
@@ -113,7 +118,7 @@ PassStats ContactShadow::draw_height_field(const Stage& stage, const glm::vec3& 
                                             side > 0 ? -lowest : highest);
         depth_pass_.reset(
             {.depth = {{depths.data(), size.x, size.y, PixelFormat::r32f}}, .view = {to_view, lens}});
-        draw_casters(depth_pass_, stage);
+        casters_ == Casters::glass ? draw_glass_depths(depth_pass_, stage) : draw_casters(depth_pass_, stage);
         stats += pipeline.run(depth_pass_);
     };
     draw_from(1, tops_);

@@ -16,6 +16,10 @@ namespace tessera::detail::inline TESSERA_ISA {
 /// Keeps its memory from frame to frame.
 class ContactShadow {
 public:
+    /// Glass hides less of the sky, so its shadow is a second, lighter one.
+    enum class Casters : bool { opaque, glass };
+    explicit ContactShadow(Casters casters) : casters_(casters) {}
+
     /// Returns the cost of the depth images.
     PassStats prepare(const Scene& scene, const Stage& stage, glm::ivec2 picture_size, Pipeline& pipeline);
     /// Adds the shadow to a pass, if the scene's ground has one.
@@ -48,6 +52,7 @@ private:
     [[nodiscard]] glm::ivec2 field_size() const { return size_ + 2 * border_; }
     [[nodiscard]] int index_of(int x, int y) const { return (y + border_) * field_size().x + x + border_; }
 
+    Casters casters_;
     /// Texels of the shadow, and how many more the height field has on each side.
     glm::ivec2 size_{0};
     int border_ = 0;

@@ -147,6 +147,7 @@ void FrameLights::place_ground(const Scene& scene, const Stage& stage) {
         if (light.shadow) ground_shadows_.add(shadow_on_ground(light, stage.bounds(), up, height));
     }
     if (!ground_shadows_.is_finite()) ground_shadows_ = {};
+    background_ = background_light(scene);
     ground_opacity_ = resolve_ground(scene, stage).value().opacity;
 }
 
@@ -159,7 +160,7 @@ void FrameLights::draw_ground(Pass& pass) const {
     glm::vec3 up(0);
     up[ground_up_] = 1;
     pass.fill(ShadowCatcher{lighting_, PixelRays(view, pass.size()), ground_shadows_.min[ground_up_],
-                            ground_opacity_, up},
+                            ground_opacity_, up, background_},
               {.blend = Blend::alpha, .scissor = area});
 }
 

@@ -49,6 +49,7 @@ private:
     /// The box around the shadows that may fall on the ground; empty if there are none.
     Bounds ground_shadows_;
     float ground_opacity_ = 1;
+    glm::vec3 background_{0};
     /// The index of the axis that it lies across.
     int ground_up_ = 1;
     std::vector<BeamSource> beams_;

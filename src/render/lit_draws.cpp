@@ -75,7 +75,8 @@ void draw_solid_batch(Pass& pass, const StagedBatch& batch, const Lighting& ligh
     draw_batch(pass, batch, lighting, state_for(pass, batch));
     const Material& material = *batch.material;
     if (material.outline_width > 0 && !material.shader && batch.mesh->topology() == Topology::triangles)
-        draw_alpha_tested(pass, batch, OutlineShader{surface_shader<base_color_varyings>(batch)}, {.cull = Cull::front});
+        draw_alpha_tested(pass, batch, OutlineShader{surface_shader<base_color_varyings>(batch)},
+                          {.cull = Cull::front});
 }
 
 }  // namespace

@@ -27,6 +27,7 @@
 namespace tessera::inline TESSERA_ISA {
 namespace {
 
+using detail::ContactShadow;
 using Clock = std::chrono::steady_clock;
 using Annotations = std::array<ImageView, max_annotations>;
 static_assert(Ssao::max_samples == ScreenOcclusion::max_samples);
@@ -178,7 +179,8 @@ private:
         stats_.camera += surroundings_.prepare(scene, stage_, view, pipeline_);
         stats_.shadows +=
             lights_.prepare(scene, stage_, view, view, pipeline_, lighting_, std::int64_t{size.x} * size.y);
-        stats_.shadows += contact_shadow_.prepare(scene, stage_, size, pipeline_);
+        for (ContactShadow& shadow : contact_shadows_)
+            stats_.shadows += shadow.prepare(scene, stage_, size, pipeline_);
         lighting_.surroundings = surroundings_.surroundings();
         lighting_.depth_cue = scene.lights ? glm::vec4(0) : detail::fit_depth_cue(stage_, view);
         lighting_.screen_occlusion = nullptr;
@@ -228,10 +230,12 @@ private:
                      .annotations = identities});
         if (transforms_samples && !post_processes) pass_.finish(display);
         const auto draw_ground = [this](Pass& pass) {
- contact_shadow_.draw(pass);
- lights_.draw_ground(pass);
- };
-        stats_.camera += detail::draw_view(pass_, {scene, stage_, lighting_, surroundings_.sky(), &mirrors_, draw_ground}, glass_, pipeline_);
+            for (const ContactShadow& shadow : contact_shadows_) shadow.draw(pass);
+            lights_.draw_ground(pass);
+        };
+        stats_.camera +=
+            detail::draw_view(pass_, {scene, stage_, lighting_, surroundings_.sky(), &mirrors_, draw_ground},
+                              glass_, pipeline_);
         stats_.camera += lights_.draw_beams(pass_);
         for (const Overlay& overlay : scene.overlays) {
             if (!overlay) throw Error("an overlay is empty");
@@ -300,7 +304,8 @@ private:
     detail::FrameSurroundings surroundings_;
     detail::FrameGlass glass_;
     detail::FrameMirrors mirrors_;
-    detail::ContactShadow contact_shadow_;
+    std::array<ContactShadow, 2> contact_shadows_{ContactShadow(ContactShadow::Casters::opaque),
+                                                  ContactShadow(ContactShadow::Casters::glass)};
     ScreenOcclusion occlusion_;
     BloomPyramid bloom_;
     Lighting lighting_;

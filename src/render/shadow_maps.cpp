@@ -49,7 +49,8 @@ Shadow ShadowMaps::draw_shadow(const Light& light, const Receivers& receivers,
         if (is_stale) draw(slot);
         drawn_.push_back({&slot.depths, slot.area});
         // It is small, and so is drawn anew even where the map is kept.
-        stats_ += slot.glass.draw({slot.depths, map.view, map.area, settings}, *stage_, glass_bounds_, pass_, *pipeline_);
+        stats_ += slot.glass.draw({slot.depths, map.view, map.area, settings}, *stage_, glass_bounds_, pass_,
+                                  *pipeline_);
         maps.back().set_tint(slot.glass.tint());
         if (is_soft) slot.filter.set(slot.depths, map.area, settings);
     }

@@ -34,7 +34,9 @@ inline Object pane(const Material& material, const glm::vec3& center, float size
     return object_of(make_plane(size), material, make_transform(center, {90, 0, 0}));
 }
 
-inline Object wall(const Material& material = glowing(glm::vec3(1))) { return pane(material, {0, 0, wall_z}, 20); }
+inline Object wall(const Material& material = glowing(glm::vec3(1))) {
+    return pane(material, {0, 0, wall_z}, 20);
+}
 
 /// Without lights or tone mapping. The picture shows x and y from -2 to 2.
 inline Scene glass_scene(std::vector<Object> objects) {

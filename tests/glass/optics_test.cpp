@@ -31,9 +31,12 @@ TracedRay through_ball(const glm::dvec3& origin, const glm::dvec3& direction, do
             std::pow(1 - exact_reflectance(-glm::dot(direction, entry), ior), 2)};
 }
 
-glm::dvec2 place_of_pixel(int x, int y) { return glm::dvec2(x + 0.5, y + 0.5) * glm::dvec2(4, -4) / double(glass_pixels) + glm::dvec2(-2, 2); }
+glm::dvec2 place_of_pixel(int x, int y) {
+    return glm::dvec2(x + 0.5, y + 0.5) * glm::dvec2(4, -4) / double(glass_pixels) + glm::dvec2(-2, 2);
+}
 
-/// The deviation of a Gaussian that would blur an edge down the middle of the picture as much, in scene units.
+/// The deviation of a Gaussian that would blur an edge down the middle of the picture as much, in scene
+/// units.
 double blur_of_edge(const Image& image) {
     const double dark = color_at(image, 0).r;
     const double bright = color_at(image, image.width() - 1).r;
@@ -51,7 +54,8 @@ TEST_CASE("a thin pane lets through what it neither reflects nor tints away") {
     const float ior = GENERATE(1.0f, 1.33f, 1.5f, 2.42f);
     const float amount = GENERATE(1.0f, 0.4f);
     const glm::vec3 tint(0.9f, 0.5f, 0.2f);
-    const Image image = linear_picture(glass_scene({wall(), pane(glass({.ior = ior, .transmission = amount}, tint), {})}));
+    const Image image =
+        linear_picture(glass_scene({wall(), pane(glass({.ior = ior, .transmission = amount}, tint), {})}));
     CHECK(difference(color_at(image), glm::dvec3(tint) * (amount * (1 - exact_reflectance(1, ior)))) < 2e-3);
 }
 
@@ -88,8 +92,9 @@ TEST_CASE("absorption has no trouble with black, or with no distance at all") {
 TEST_CASE("a ball is a lens, and each colour has its own index") {
     const bool in_perspective = GENERATE(false, true);
     const float dispersion = GENERATE(0.0f, 8.0f);
-    Scene scene = glass_scene({wall({.model = PlaceAsColor{}}),
-                               object_of(make_sphere(1, 128), glass({.thickness = 2, .dispersion = dispersion}))});
+    Scene scene =
+        glass_scene({wall({.model = PlaceAsColor{}}),
+                     object_of(make_sphere(1, 128), glass({.thickness = 2, .dispersion = dispersion}))});
     if (in_perspective) scene.camera->lens = Perspective{float(glm::degrees(2 * std::atan(2 / 6.0)))};
     const Image image = linear_picture(scene);
 
@@ -102,7 +107,8 @@ TEST_CASE("a ball is a lens, and each colour has its own index") {
             const glm::dvec3 origin(in_perspective ? glm::dvec2(0) : place, 6);
             const glm::dvec3 direction = glm::normalize(glm::dvec3(place, 0) - origin);
             const TracedRay green = through_ball(origin, direction, 1.5);
-            const glm::dvec3 landings(through_ball(origin, direction, 1.5 - half_spread).landing.x, green.landing.y,
+            const glm::dvec3 landings(through_ball(origin, direction, 1.5 - half_spread).landing.x,
+                                      green.landing.y,
                                       through_ball(origin, direction, 1.5 + half_spread).landing.x);
             error.add((color_at(image, x, y) / green.share - 0.5) / 0.05, landings);
         }
@@ -114,25 +120,29 @@ TEST_CASE("a ball is a lens, and each colour has its own index") {
 
 TEST_CASE("a tilted slab shifts what is behind it by Snell's law") {
     const double angle = glm::radians(30.0);
-    const Object slab = object_of(make_box({3, 3, 1}), glass({.thickness = 1}), make_transform({}, {0, 30, 0}));
+    const Object slab =
+        object_of(make_box({3, 3, 1}), glass({.thickness = 1}), make_transform({}, {0, 30, 0}));
     const glm::dvec3 seen = color_at(linear_picture(glass_scene({wall({.model = PlaceAsColor{}}), slab})));
     const double inside = std::asin(std::sin(angle) / 1.5);
     const glm::dvec2 place = place_of_pixel(glass_pixels / 2, glass_pixels / 2);
     // Nothing moves in y, so green tells the share that got through.
     const double share = seen.g / (0.5 + 0.05 * place.y);
-    CHECK(difference((seen.r / share - 0.5) / 0.05, place.x - std::sin(angle - inside) / std::cos(inside)) < 0.005);
+    CHECK(difference((seen.r / share - 0.5) / 0.05, place.x - std::sin(angle - inside) / std::cos(inside)) <
+          0.005);
 }
 
 TEST_CASE("roughness blurs more with distance and with the index, and not at all at an index of 1") {
     const auto blur = [](float roughness, float ior, float distance) {
-        Scene scene = glass_scene({wall(glowing(glm::vec3(0))), pane(glowing(glm::vec3(1)), {5, 0, wall_z + 0.001f}, 10),
-                                   pane(glass({.ior = ior}, glm::vec3(1), roughness), {0, 0, wall_z + distance}, 10)});
+        Scene scene = glass_scene(
+            {wall(glowing(glm::vec3(0))), pane(glowing(glm::vec3(1)), {5, 0, wall_z + 0.001f}, 10),
+             pane(glass({.ior = ior}, glm::vec3(1), roughness), {0, 0, wall_z + distance}, 10)});
         scene.width = scene.height = 2 * glass_pixels;
         return blur_of_edge(linear_picture(scene));
     };
     CHECK(blur(0, 1.5f, 2) < 1e-3);
     CHECK(blur(0.8f, 1, 2) < 1e-3);
-    for (const auto& [roughness, ior, distance] : {std::tuple(0.3f, 1.5f, 2.0f), {0.3f, 1.5f, 4.0f}, {0.3f, 2.4f, 2.0f}, {0.5f, 1.5f, 2.0f}}) {
+    for (const auto& [roughness, ior, distance] :
+         {std::tuple(0.3f, 1.5f, 2.0f), {0.3f, 1.5f, 4.0f}, {0.3f, 2.4f, 2.0f}, {0.5f, 1.5f, 2.0f}}) {
         // Half of GGX's slopes are below roughness^2, each side turns a ray by (ior - 1) times its slope, and
         // half of a round Gaussian lies within 1.177 deviations.
         const double expected = roughness * roughness * (ior - 1) * std::sqrt(2.0) * distance / 1.177;
@@ -143,12 +153,15 @@ TEST_CASE("roughness blurs more with distance and with the index, and not at all
 
 TEST_CASE("in a white furnace, clear glass of any kind cannot be seen") {
     const float roughness = GENERATE(0.0f, 0.4f, 1.0f);
-    const Pbr layers = GENERATE(Pbr{}, Pbr{.transmission = 0.5f}, Pbr{.thickness = 1},
-                                Pbr{.ior = 2.4f, .thickness = 1, .dispersion = 2}, Pbr{.clearcoat = 1, .thickness = 1});
+    const Pbr layers =
+        GENERATE(Pbr{}, Pbr{.transmission = 0.5f}, Pbr{.thickness = 1},
+                 Pbr{.ior = 2.4f, .thickness = 1, .dispersion = 2}, Pbr{.clearcoat = 1, .thickness = 1});
     const Material material = glass(layers, glm::vec3(1), roughness);
-    Scene scene = glass_scene({object_of(make_sphere(1, 24), material, make_transform({-0.5f, 0, 1})),
-                               object_of(make_torus(1, 0.4f, 24), material, make_transform({0.4f, 0, -1}, {50, 0, 0}))});
-    scene.environment = {.map = std::make_shared<CubeMap>(CubeMap::from_function(8, [](const Vec3&) { return Vec3(0.5f); }))};
+    Scene scene = glass_scene(
+        {object_of(make_sphere(1, 128), material, make_transform({-0.5f, 0, 1})),
+         object_of(make_box(glm::vec3(1.8f)), material, make_transform({0.4f, 0, -1}, {50, 20, 0}))});
+    scene.environment = {
+        .map = std::make_shared<CubeMap>(CubeMap::from_function(8, [](const Vec3&) { return Vec3(0.5f); }))};
     const Image image = linear_picture(scene);
     WorstError error;
     for (const glm::vec4& pixel : image.pixels<glm::vec4>()) error.add(pixel, glm::vec4(0.5f, 0.5f, 0.5f, 1));

@@ -200,9 +200,16 @@ std::vector<NamedScene> make_scenes() {
         .set(&Material::fresnel_rim, glm::vec3(0.3f));
     for (const float thickness : {0.0f, 1.0f}) {
         Scene& glass = vary(thickness > 0 ? "solid-glass" : "thin-glass");
-        const Pbr layers{.transmission = 1, .thickness = thickness, .attenuation_color = {1, 0.5f, 0.2f}, .attenuation_distance = 1, .dispersion = 2};
+        const Pbr layers{.transmission = 1,
+                         .thickness = thickness,
+                         .attenuation_color = {1, 0.5f, 0.2f},
+                         .attenuation_distance = 1,
+                         .dispersion = 2};
         for (std::size_t i = 1; i < glass.objects.size(); i += 2)
-            glass.objects[i].material.set(&Material::model, layers).set(&Material::metallic, 0).set(&Material::roughness, float(i % 3) / 5);
+            glass.objects[i]
+                .material.set(&Material::model, layers)
+                .set(&Material::metallic, 0)
+                .set(&Material::roughness, float(i % 3) / 5);
     }
     scenes.push_back({"effects", with_effects(common)});
     scenes.push_back({"samplers", samplers()});

@@ -50,35 +50,37 @@ TESSERA_INLINE Float share_within(const Rect& area, const Vec2& start, const Vec
     const auto along = [](Float from, Float change, int low, int high) {
         return select(change < 0, from - low, high - from) / max(abs(change), 1e-6f);
     };
-    return saturate(min(along(start.x, step.x, area.x, area.right()), along(start.y, step.y, area.y, area.bottom())));
+    return saturate(
+        min(along(start.x, step.x, area.x, area.right()), along(start.y, step.y, area.y, area.bottom())));
 }
 
-/// The pixel at which a ray goes behind something opaque, or else ends or leaves the area. What stands before
-/// the glass cannot be what it hits.
+/// The pixel at which a ray goes behind something opaque, or else ends or leaves the area.
+///
+/// A picture cannot tell a ray that hits a thing from one that passes behind it, and a wrong guess would tear
+/// the image. So the depths are blurred and the ray stops by degrees, which only warps it. A plane is still
+/// found exactly.
 Vec2 find_hit(const Backdrop& backdrop, const Vec3& start, const Vec3& end, const Float& entry_depth) {
-    constexpr int halvings = 6;
-    const Vec3 whole = end - start;
-    const auto height_at = [&](Float share) {
-        const Vec3 point = fma(whole, share, start);
-        const Float depth = opaque_depth(backdrop, point.xy());
-        return select((depth > 0) & (depth < entry_depth), point.z - depth, 1);
+    constexpr int steps = 5;
+    const Vec3 step = (end - start) * (share_within(backdrop.area, start.xy(), (end - start).xy()) / steps);
+    const Float level = log2(max(length(step.xy()) * 0.5f, 1));
+    const auto height_at = [&](int index) {
+        const Vec3 point = fma(step, float(index), start);
+        const Float depth = backdrop.pyramid->depth_at(clamped_to(backdrop.area, point.xy()), level);
+        // What stands before the glass cannot be hit, and is folded away behind it.
+        return point.z - fma(max(depth - entry_depth, 0), -4, depth);
     };
-    Float before = 0;
-    Float after = share_within(backdrop.area, start.xy(), whole.xy());
-    Float height_before = max(height_at(before), 0);
-    Float height_after = min(height_at(after), 0);
-    for (int i = 0; i < halvings; ++i) {
-        const Float middle = (before + after) * 0.5f;
-        const Float height = height_at(middle);
-        const Mask is_past = height < 0;
-        before = select(is_past, before, middle);
-        height_before = select(is_past, height_before, height);
-        after = select(is_past, middle, after);
-        height_after = select(is_past, height, height_after);
+    const Float stopping_rate = 0.5f / max(abs(step.z), 1e-30f);
+    Float travelled = 0;
+    Float going = 1;
+    Float height = height_at(0);
+    for (int i = 1; i <= steps && any(going > 0); ++i) {
+        going *= saturate(fma(height, stopping_rate, 1));
+        const Float next = height_at(i);
+        const Float share_in_front = (max(height, 0) + max(next, 0)) / max(abs(height) + abs(next), 1e-30f);
+        travelled = fma(going, share_in_front, travelled);
+        height = next;
     }
-    // On a plane, the height changes evenly between the two.
-    const Float share = mix(after, before, height_after / min(height_after - height_before, -1e-30f));
-    return fma(whole.xy(), share, start.xy());
+    return fma(step.xy(), travelled, start.xy());
 }
 
 /// Whether something that stands before the glass would show in a lookup here, if only by its edge.
@@ -109,7 +111,8 @@ Float blur_level(const Backdrop& backdrop, const LeavingRay& ray, const ScreenRa
 
 Vec4 blurred_color(const Backdrop& backdrop, const Vec2& pixel, const Float& level) {
     if (backdrop.picture == nullptr || all(level >= 1)) return backdrop.pyramid->color_at(pixel, level);
-    const Vec4 sharp = sample_level(*backdrop.picture, backdrop.screen.uv_of(pixel), 0, Sampler::bilinear(Wrap::clamp));
+    const Vec4 sharp =
+        sample_level(*backdrop.picture, backdrop.screen.uv_of(pixel), 0, Sampler::bilinear(Wrap::clamp));
     if (none(level > 0)) return sharp;
     const Vec4 blurred = backdrop.pyramid->color_at(pixel, level);
     return select(level >= 1, blurred, select(level > 0, mix(sharp, blurred, level), sharp));
@@ -162,7 +165,8 @@ Seen Backdrop::straight_behind(const Pixel& pixel) const {
 [[gnu::noinline]] Vec3 Backdrop::surrounding_light(const LeavingRay& ray, const Vec3& direction) const {
     if (lighting->surroundings == nullptr) return Vec3(0);
     const Vec3 light = lighting->surroundings->reflection(ray.position, direction, ray.roughness);
-    return lighting->tone_mapping_gain ? tone_map_before_exposure(light, *lighting->tone_mapping_gain) : light;
+    return lighting->tone_mapping_gain ? tone_map_before_exposure(light, *lighting->tone_mapping_gain)
+                                       : light;
 }
 
 Vec4 Backdrop::as_output(const Seen& seen) const {

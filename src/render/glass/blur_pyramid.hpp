@@ -31,7 +31,7 @@ private:
     [[nodiscard]] Vec4 read(const Texture& texture, const Vec2& pixel, const Float& level) const;
 
     /// Their mip level 0 is level 1. The weights say how much of each texel was not left out.
-    std::optional<Texture> colors_, depths_, weights_;
+    std::optional<Texture> colors_, depths_, color_weights_, depth_weights_;
     int top_level_ = 1;
 };
 

@@ -58,17 +58,18 @@ const Backdrop* FrameGlass::prepare(const Pass& pass, const ViewContents& conten
     // A volume may show any part of the picture, and a thin wall only as much as it blurs.
     const bool bends = has_volumes(stage);
     const glm::vec4& clear = setup.targets[0].clear;
-    backdrop_ = {.screen = {view, size_},
-                 .area = bends ? pass.area() : area_around(exit_margin + float(std::max(size_.x, size_.y)) / 16),
-                 .picture = &sized(picture_, size_, PixelFormat::rgba32f),
-                 .depths = &sized(depths_, size_, PixelFormat::r32f),
-                 .pyramid = &pyramid_,
-                 .lighting = &contents.lighting,
-                 .is_orthographic = view.is_orthographic(),
-                 .scene_size = glm::length(stage.bounds().size()),
-                 .background = clear.a == 1 ? glm::vec3(clear) : background_light(contents.scene),
-                 .clear = clear,
-                 .gain = portable::exp2(contents.scene.exposure)};
+    backdrop_ = {
+        .screen = {view, size_},
+        .area = bends ? pass.area() : area_around(exit_margin + float(std::max(size_.x, size_.y)) / 16),
+        .picture = &sized(picture_, size_, PixelFormat::rgba32f),
+        .depths = &sized(depths_, size_, PixelFormat::r32f),
+        .pyramid = &pyramid_,
+        .lighting = &contents.lighting,
+        .is_orthographic = view.is_orthographic(),
+        .scene_size = glm::length(stage.bounds().size()),
+        .background = clear.a == 1 ? glm::vec3(clear) : background_light(contents.scene),
+        .clear = clear,
+        .gain = portable::exp2(contents.scene.exposure)};
     farther_backdrop_ = backdrop_;
     farther_backdrop_.picture = nullptr;
 
@@ -93,12 +94,15 @@ PassStats FrameGlass::draw_picture(const PassSetup& setup, const ViewContents& c
 }
 
 PassStats FrameGlass::draw_depths(const View& view, const Stage& stage, Pipeline& pipeline) {
-    pass_.reset({.depth = {sized(glass_depths_, size_, PixelFormat::r32f).view()}, .view = view, .area = backdrop_.area});
-    draw_glass_depths(pass_, stage, DepthTest::closer_or_equal);
+    pass_.reset({.depth = {sized(glass_depths_, size_, PixelFormat::r32f).view()},
+                 .view = view,
+                 .area = backdrop_.area});
+    draw_glass_depths(pass_, stage);
     return pipeline.run(pass_);
 }
 
-PassStats FrameGlass::draw_exits(const View& view, const Stage& stage, const Rect& glass_area, Pipeline& pipeline) {
+PassStats FrameGlass::draw_exits(const View& view, const Stage& stage, const Rect& glass_area,
+                                 Pipeline& pipeline) {
     pass_.reset({.targets = {Target{sized(nearest_exits_, size_, PixelFormat::rgba32f).view()}},
                  .view = view,
                  .area = glass_area});
@@ -111,7 +115,8 @@ PassStats FrameGlass::draw_exits(const View& view, const Stage& stage, const Rec
     pass_.reset({.targets = {Target{sized(farthest_exits_, half, PixelFormat::rgba32f).view()}},
                  .depth = {.clear = glm::vec4(1)},
                  .view = view,
-                 .area = Rect{glass_area.x / 2 - 2, glass_area.y / 2 - 2, glass_area.width / 2 + 6, glass_area.height / 2 + 6}});
+                 .area = Rect{glass_area.x / 2 - 2, glass_area.y / 2 - 2, glass_area.width / 2 + 6,
+                              glass_area.height / 2 + 6}});
     draw_volume_exits(pass_, stage, backdrop_.screen, DepthTest::farther);
     stats += pipeline.run(pass_);
     farther_backdrop_.exits = {&*farthest_exits_, glass_area};
@@ -130,7 +135,7 @@ PassStats FrameGlass::draw_farther_layers(const PassSetup& setup, const ViewCont
                  .view = setup.view,
                  .area = has_blended ? backdrop_.area : glass_area});
     if (has_blended) draw_glass_depths(pass_, stage, DepthTest::farther);
-    draw_glass_depths(pass_, stage, DepthTest::closer_or_equal);
+    draw_glass_depths(pass_, stage);
     if (has_blended) {
         pass_.fill(OpaqueLayer{backdrop_.picture, backdrop_.depths},
                    {.depth_test = DepthTest::farther, .blend = Blend::premultiplied});
@@ -144,8 +149,10 @@ PassStats FrameGlass::blur(const View& view) {
     const auto began = std::chrono::steady_clock::now();
     // In perspective that is the depth at infinity, and otherwise as far again beyond the far plane.
     const float empty_depth = view.is_orthographic() ? -1 : std::min(-view.view_to_clip[2][2], 0.0f);
-    pyramid_.build({picture_.value().view(), depths_.value().view(), glass_depths_.value().view(), backdrop_.area, empty_depth});
-    return {.shade_ms = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began).count()};
+    pyramid_.build({picture_.value().view(), depths_.value().view(), glass_depths_.value().view(),
+                    backdrop_.area, empty_depth});
+    return {.shade_ms =
+                std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began).count()};
 }
 
 }  // namespace tessera::detail::inline TESSERA_ISA

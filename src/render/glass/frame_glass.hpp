@@ -17,14 +17,15 @@ class FrameGlass {
 public:
     /// For the view that `pass` was set up to draw. Returns null if that shows no glass; otherwise the
     /// backdrop lasts until the next call. Adds to `stats`.
-    const Backdrop* prepare(const Pass& pass, const ViewContents& contents, Pipeline& pipeline, PassStats& stats);
+    const Backdrop* prepare(const Pass& pass, const ViewContents& contents, Pipeline& pipeline,
+                            PassStats& stats);
 
 private:
     PassStats draw_picture(const PassSetup& setup, const ViewContents& contents, Pipeline& pipeline);
     PassStats draw_depths(const View& view, const Stage& stage, Pipeline& pipeline);
     PassStats draw_exits(const View& view, const Stage& stage, const Rect& glass_area, Pipeline& pipeline);
-    PassStats draw_farther_layers(const PassSetup& setup, const ViewContents& contents, const Rect& glass_area,
-                                  Pipeline& pipeline);
+    PassStats draw_farther_layers(const PassSetup& setup, const ViewContents& contents,
+                                  const Rect& glass_area, Pipeline& pipeline);
     PassStats blur(const View& view);
 
     glm::ivec2 size_{0};

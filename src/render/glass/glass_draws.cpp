@@ -12,7 +12,8 @@ struct GlassShading {
     /// Null where only the transmission is wanted.
     const Lighting* lighting = nullptr;
     const Backdrop* backdrop = nullptr;
-    /// For blended draws: depths that hide the glass, in a texture of any size, and the texels that hold them.
+    /// For blended draws: depths that hide the glass, in a texture of any size, and the texels that hold
+    /// them.
     const Texture* occluders = nullptr;
     Rect occluder_area;
 
@@ -33,7 +34,9 @@ struct GlassShading {
         surface.transmission = &transmission;
         Vec3 light = model(surface, lighting != nullptr ? *lighting : darkness);
         if (lighting != nullptr)
-            light = finished(light, surface, *lighting, needs.lights && has_rims(*surface.material), needs.lights).rgb();
+            light =
+                finished(light, surface, *lighting, needs.lights && has_rims(*surface.material), needs.lights)
+                    .rgb();
         transmission.thickness *= mesh_scale;
         return shade(*this, {pixel, surface, transmission, needs.transmits == Transmits::volume}, light);
     }
@@ -98,7 +101,8 @@ void draw_glass(Pass& pass, const StagedBatch& batch, GlassShading shading, cons
     shading.needs = batch.needs;
     if (varyings_for(batch) == no_extra_varyings) {
         return pass.draw(*batch.mesh, batch.placements,
-                         GlassShader<no_extra_varyings>{surface_shader<no_extra_varyings>(batch), shading}, state);
+                         GlassShader<no_extra_varyings>{surface_shader<no_extra_varyings>(batch), shading},
+                         state);
     }
     const GlassShader<all_varyings> shader{surface_shader<all_varyings>(batch), shading};
     if (alpha_test == AlphaTest::per_pixel && state.blend == Blend::none)
@@ -126,7 +130,8 @@ TESSERA_INLINE Float least_channel(const Vec3& share) { return min(share.x, min(
 
 /// The light that leaves the glass, with `share` of what the backdrop gave.
 Seen leaving(const Vec3& reflected, const Transmitted& through, const Vec3& share) {
-    return {fma(through.behind.light, share, reflected + through.glow), through.behind.open * least_channel(share)};
+    return {fma(through.behind.light, share, reflected + through.glow),
+            through.behind.open * least_channel(share)};
 }
 
 Vec4 shade_nearest(const GlassShading& shading, const GlassPoint& point, const Vec3& light) {
@@ -201,7 +206,8 @@ void draw_farther_glass(Pass& pass, const Stage& stage, const Backdrop& backdrop
         state.depth_test = DepthTest::farther;
         draw_glass(part, batch, {shade_filter, nullptr, &backdrop, backdrop.depths, backdrop.area}, state);
         state.blend = glow_blend;
-        draw_glass(part, batch, {shade_glow, backdrop.lighting, &backdrop, backdrop.depths, backdrop.area}, state);
+        draw_glass(part, batch, {shade_glow, backdrop.lighting, &backdrop, backdrop.depths, backdrop.area},
+                   state);
     });
 }
 
@@ -210,10 +216,12 @@ void draw_glass_depths(Pass& pass, const Stage& stage, DepthTest test) {
         DrawState state = state_for(part, batch);
         state.depth_test = test;
         const AlphaTest alpha_test = alpha_test_of_glass(batch);
-        if (alpha_test == AlphaTest::always_passes) part.draw(*batch.mesh, batch.placements, DepthShader{}, state);
+        if (alpha_test == AlphaTest::always_passes)
+            part.draw(*batch.mesh, batch.placements, DepthShader{}, state);
         if (alpha_test == AlphaTest::per_pixel) {
             part.draw(*batch.mesh, batch.placements,
-                      CutOut<SurfaceShader<base_color_varyings>>{surface_shader<base_color_varyings>(batch)}, state);
+                      CutOut<SurfaceShader<base_color_varyings>>{surface_shader<base_color_varyings>(batch)},
+                      state);
         }
     });
 }
@@ -221,13 +229,15 @@ void draw_glass_depths(Pass& pass, const Stage& stage, DepthTest test) {
 void draw_volume_exits(Pass& pass, const Stage& stage, const ScreenSpace& screen, DepthTest test) {
     record_glass(pass, stage, [&](Pass& part, const StagedBatch& batch) {
         if (batch.needs.transmits == Transmits::volume)
-            part.draw(*batch.mesh, batch.placements, ExitShader{&screen}, {.cull = Cull::front, .depth_test = test});
+            part.draw(*batch.mesh, batch.placements, ExitShader{&screen},
+                      {.cull = Cull::front, .depth_test = test});
     });
 }
 
 void draw_glass_shadows(Pass& pass, const Stage& stage, const Texture& shadow_map, const Rect& drawn) {
     record_glass(pass, stage, [&](Pass& part, const StagedBatch& batch) {
-        draw_glass(part, batch, {shade_shadow, nullptr, nullptr, &shadow_map, drawn}, layered_state(part, batch, shadow_blend));
+        draw_glass(part, batch, {shade_shadow, nullptr, nullptr, &shadow_map, drawn},
+                   layered_state(part, batch, shadow_blend));
     });
 }
 

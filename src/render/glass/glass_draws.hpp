@@ -16,7 +16,7 @@ void draw_nearest_glass(Pass& pass, const StagedBatch& batch, const Backdrop& ba
 void draw_farther_glass(Pass& pass, const Stage& stage, const Backdrop& backdrop);
 
 /// Depth alone.
-void draw_glass_depths(Pass& pass, const Stage& stage, DepthTest test);
+void draw_glass_depths(Pass& pass, const Stage& stage, DepthTest test = DrawState{}.depth_test);
 
 /// The texels of an ExitMap.
 void draw_volume_exits(Pass& pass, const Stage& stage, const ScreenSpace& screen, DepthTest test);

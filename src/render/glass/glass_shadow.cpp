@@ -41,12 +41,15 @@ PassStats GlassShadow::draw(const Map& map, const Stage& stage, const Bounds& gl
     if (glass.empty() || map.drawn.empty()) return {};
     const int size = tint_size_for(map.depths.width());
     const float scale = float(size) / float(map.depths.width());
-    const float softness = map.settings.disc_radius > 0 ? map.settings.disc_radius : float(map.settings.pcf) / 2;
+    const float softness =
+        map.settings.disc_radius > 0 ? map.settings.disc_radius : float(map.settings.pcf) / 2;
     const int radius = int(std::ceil(softness * scale));
 
     const auto scaled = [&](int texels) { return int(float(texels) * scale); };
-    const Rect drawn{scaled(map.drawn.x) - 1, scaled(map.drawn.y) - 1, scaled(map.drawn.width) + 4, scaled(map.drawn.height) + 4};
-    const Rect area = drawn.intersect(pixels_around(corners_within(glass, side_planes(map.view)), map.view, glm::ivec2(size), glm::vec2(float(radius + 2))));
+    const Rect drawn{scaled(map.drawn.x) - 1, scaled(map.drawn.y) - 1, scaled(map.drawn.width) + 4,
+                     scaled(map.drawn.height) + 4};
+    const Rect area = drawn.intersect(pixels_around(corners_within(glass, side_planes(map.view)), map.view,
+                                                    glm::ivec2(size), glm::vec2(float(radius + 2))));
     if (area.empty()) return {};
 
     Texture& texture = sized(texture_, glm::ivec2(size), PixelFormat::rgba32f);

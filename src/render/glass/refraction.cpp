@@ -36,10 +36,12 @@ VolumeExit find_exit(const GlassPoint& point, const Backdrop& backdrop, const Le
     Float guess = thickness * 0.5f;
     for (int i = 0; i < steps; ++i) {
         const Vec2 pixel = clamped_to(backdrop.exits.area, projected(fma(step, guess, ray.origin)).xy());
-        const Vec4 face = sample_level(*backdrop.exits.texture, screen.uv_of(pixel), 0, Sampler::bilinear(Wrap::clamp));
+        const Vec4 face =
+            sample_level(*backdrop.exits.texture, screen.uv_of(pixel), 0, Sampler::bilinear(Wrap::clamp));
         const Vec3 normal = screen.unpack_normal(face.xy());
         const Float cosine = dot(inside, normal);
-        const Float distance = dot(screen.offset_of(Vec3(pixel, face.z)) - start, normal) / max(cosine, least_cosine);
+        const Float distance =
+            dot(screen.offset_of(Vec3(pixel, face.z)) - start, normal) / max(cosine, least_cosine);
         const Mask is_found = (face.w == number) & (distance > 0) & (cosine > 0);
         exit = {select(is_found, distance, exit.distance), select(is_found, normal, exit.normal)};
         guess = select(is_found, distance, guess * 0.25f);
@@ -54,9 +56,11 @@ struct Crossing {
     Vec3 reflected;
 };
 
-Crossing cross_volume(const Backdrop& backdrop, LeavingRay ray, const Vec3& normal, const VolumeExit& exit,
-                      float ior) {
+[[gnu::flatten, gnu::noinline]] Crossing cross_volume(const GlassPoint& point, const Backdrop& backdrop,
+                                                      LeavingRay ray, float ior) {
+    const Vec3 normal = facing_against(point.surface.normal, ray.sight);
     const Vec3 inside = refract(ray.sight, normal, 1 / ior);
+    const VolumeExit exit = find_exit(point, backdrop, ray, inside);
     ray.position = fma(inside, exit.distance, ray.position);
     ray.origin = fma(backdrop.screen.step_for(inside), exit.distance, ray.origin);
     // The first of the two rough surfaces has half the part in the blur.
@@ -76,15 +80,18 @@ Crossing cross_volume(const Backdrop& backdrop, LeavingRay ray, const Vec3& norm
 }
 
 /// Red and blue take ways of their own.
-Seen look_with_dispersion(const Backdrop& backdrop, const LeavingRay& entering, const Vec3& normal,
-                          const VolumeExit& exit, const glm::vec3& iors, const Seen& green) {
-    const Seen red = backdrop.look_along(cross_volume(backdrop, entering, normal, exit, iors.r).ray);
-    const Seen blue = backdrop.look_along(cross_volume(backdrop, entering, normal, exit, iors.b).ray);
-    return {{red.light.x, green.light.y, blue.light.z}, min(green.open, min(red.open, blue.open)), green.distortion};
+Seen look_with_dispersion(const GlassPoint& point, const Backdrop& backdrop, const LeavingRay& entering,
+                          const Seen& green) {
+    const glm::vec3 iors = point.transmission.iors();
+    const Seen red = backdrop.look_along(cross_volume(point, backdrop, entering, iors.r).ray);
+    const Seen blue = backdrop.look_along(cross_volume(point, backdrop, entering, iors.b).ray);
+    return {{red.light.x, green.light.y, blue.light.z},
+            min(green.open, min(red.open, blue.open)),
+            green.distortion};
 }
 
-/// A light has no size, and so shows through clear glass no more than it does through air. Rough glass spreads
-/// it into a glow around the ray.
+/// A light has no size, and so shows through clear glass no more than it does through air. Rough glass
+/// spreads it into a glow around the ray.
 Vec3 glow_of_lights(const GlassPoint& point, const LeavingRay& ray, const Lighting& lighting) {
     const Float amount = smoothstep(0.05f, 0.15f, ray.roughness);
     if (lighting.lights.empty() || none(amount > 0)) return Vec3(0);
@@ -93,11 +100,16 @@ Vec3 glow_of_lights(const GlassPoint& point, const LeavingRay& ray, const Lighti
     far_side.normal = ray.direction;
     far_side.vertex_normal = ray.direction;
     const GgxLobe lobe(ray.direction, 1, ray.roughness);
-    const Vec3 glow = sum_over_lights(far_side, lighting, [&](const LightSample& light) {
-        const Mask is_behind = dot(light.direction, point.surface.vertex_normal) < 0;
-        const Float spread = lobe(light.direction, light.n_dot_l, light.direction + ray.direction) * light.n_dot_l;
-        return point.is_volume ? spread : select(is_behind, spread, 0);
-    }) * amount;
+    const Vec3 glow =
+        sum_over_lights(far_side, lighting,
+                        [&](const LightSample& light) {
+                            const Mask is_behind = dot(light.direction, point.surface.vertex_normal) < 0;
+                            const Float spread =
+                                lobe(light.direction, light.n_dot_l, light.direction + ray.direction) *
+                                light.n_dot_l;
+                            return point.is_volume ? spread : select(is_behind, spread, 0);
+                        }) *
+        amount;
     return lighting.tone_mapping_gain ? tone_map_before_exposure(glow, *lighting.tone_mapping_gain) : glow;
 }
 
@@ -105,7 +117,8 @@ Vec3 glow_of_lights(const GlassPoint& point, const LeavingRay& ray, const Lighti
 
 Float volume_number(const Pixel& pixel) {
     // A float holds 24 bits exactly. The factor is a prime, so that few volumes share a number.
-    return to_float(((pixel.instance(&Placement::id) * 4099 + pixel.instance(&Placement::node)) & 0x7fffff) + 1);
+    return to_float(((pixel.instance(&Placement::id) * 4099 + pixel.instance(&Placement::node)) & 0x7fffff) +
+                    1);
 }
 
 [[gnu::flatten, gnu::noinline]] Transmitted look_through(const GlassPoint& point, const Backdrop& backdrop) {
@@ -118,14 +131,13 @@ Float volume_number(const Pixel& pixel) {
                               .direction = sight,
                               .roughness = glass.blur_roughness()};
     if (!point.is_volume)
-        return {backdrop.look_along(entering), glass.share, glow_of_lights(point, entering, *backdrop.lighting) * glass.share};
+        return {backdrop.look_along(entering), glass.share,
+                glow_of_lights(point, entering, *backdrop.lighting) * glass.share};
 
     const glm::vec3 iors = glass.iors();
-    const Vec3 normal = facing_against(point.surface.normal, sight);
-    const VolumeExit exit = find_exit(point, backdrop, entering, refract(sight, normal, 1 / iors.g));
-    const Crossing crossing = cross_volume(backdrop, entering, normal, exit, iors.g);
+    const Crossing crossing = cross_volume(point, backdrop, entering, iors.g);
     Seen behind = backdrop.look_along(crossing.ray);
-    if (iors.r != iors.b) behind = look_with_dispersion(backdrop, entering, normal, exit, iors, behind);
+    if (iors.r != iors.b) behind = look_with_dispersion(point, backdrop, entering, behind);
 
     const Vec3 arrives = glass.share * glass.transmittance(glass.thickness);
     const Vec3 glow = mix(glow_of_lights(point, crossing.ray, *backdrop.lighting),

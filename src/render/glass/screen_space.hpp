@@ -27,7 +27,8 @@ public:
     ScreenSpace(const View& view, glm::ivec2 size) : size_(size), axes_(view.world_to_view) {
         const glm::dvec2 half = glm::dvec2(size) / 2.0;
         const glm::dmat4 clip_to_pixels(half.x, 0, 0, 0, 0, -half.y, 0, 0, 0, 0, 1, 0, half.x, half.y, 0, 1);
-        const glm::dmat4 to_pixels = clip_to_pixels * glm::dmat4(view.view_to_clip) * glm::dmat4(glm::dmat3(axes_));
+        const glm::dmat4 to_pixels =
+            clip_to_pixels * glm::dmat4(view.view_to_clip) * glm::dmat4(glm::dmat3(axes_));
         to_pixels_ = to_pixels;
         from_pixels_ = glm::inverse(to_pixels);
         focal_length_ = std::abs(view.view_to_clip[1][1]) * float(half.y);
