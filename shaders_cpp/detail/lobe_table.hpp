@@ -28,7 +28,7 @@ public:
     [[nodiscard]] TESSERA_INLINE Vec2 at(Float n_dot_v, Float roughness) const {
         const Vec2 position = saturate(Vec2(sqrt(n_dot_v), roughness)) * last;
         const Vec2 cell = min(floor(position), last - 1);
-        const auto corners = simd::gather4(cells_.data(), round_to_int(fma(cell.y, size, cell.x)) << 2);
+        const std::array<Int, 4> corners = corners_of(round_to_int(fma(cell.y, size, cell.x)));
         const auto weight = [](Float share) { return simd::in_both_halves(round_to_int(share * unit)); };
         const Int across = weight(position.x - cell.x);
         const Int both =
@@ -41,6 +41,13 @@ private:
     static constexpr int size = 32;
     static constexpr float last = size - 1;
     static constexpr float unit = 32767;
+
+    [[nodiscard]] TESSERA_INLINE std::array<Int, 4> corners_of(Int cell) const {
+        // Unless a map varies the surface, all lanes usually lie in one cell.
+        if (any(cell != cell[0])) return simd::gather4(cells_.data(), cell << 2);
+        const auto& corners = cells_[cell[0]];
+        return {corners[0], corners[1], corners[2], corners[3]};
+    }
 
     void enter(int column, int row, std::int32_t value) {
         for (int corner = 0; corner < 4; ++corner) {

@@ -43,7 +43,7 @@ struct BaseLight {
     Vec3 reflected;
     /// The share of light that gets past the specular lobe of a non-metal.
     Float enters;
-    /// The share that the specular lobe reflects.
+    /// The share that the specular lobe reflects, if there are surroundings or they are traced.
     Vec3 gloss;
 };
 
@@ -52,7 +52,8 @@ template <class Lobe>
 BaseLight base_layer(const PbrPoint& point, const PbrBase& base, const Lobe& lobe, Float mean_roughness,
                      const detail::Glance& glance) {
     const Surface& surface = point.surface;
-    // These come first, so that the wait for their texels overlaps the arithmetic below.
+    // Lookups come first, so that the wait for them overlaps the arithmetic below.
+    const LobeAlbedo once = lobe_albedo(point.n_dot_v, mean_roughness);
     const Surroundings* surroundings = point.lighting.surroundings;
     const Vec3 mirrored = mirrored_light(point, glance);
     const Vec3 irradiance = surroundings != nullptr && any(point.metallic < 1)
@@ -66,27 +67,32 @@ BaseLight base_layer(const PbrPoint& point, const PbrBase& base, const Lobe& lob
 
     // The lobe loses the light that bounces between mirrors more than once. Under light from all around, that
     // is given back, or rough metal would look dull (Kulla and Conty, 2017, in Filament's short form).
-    const LobeAlbedo once = lobe_albedo(point.n_dot_v, mean_roughness);
     const Float lost = max(1 / (once.scale + once.bias) - 1, 0);
-    const auto reflected = [&](const Vec3& r0, const Vec3& r90) {
-        return fma(r0, once.scale, r90 * once.bias) * fma(r0, lost, Vec3(1));
+    const auto reflected = [&](Float r0, Float r90) {
+        return fma(r0, once.scale, r90 * once.bias) * fma(r0, lost, 1);
     };
-    Vec3 dielectric_gloss = reflected(dielectric.r0, Vec3(dielectric.r90));
-    Vec3 metal_gloss = reflected(surface.albedo, Vec3(1));
-    const Vec3 given_back = base.is_traced
-                                ? mix(dielectric_gloss, metal_gloss, point.metallic) /
-                                      max(fma(blend.r0, once.scale, Vec3(blend.r90 * once.bias)), Vec3(1e-9f))
-                                : Vec3(1);
+    const Float strongest_r0 = strongest(dielectric.r0);
+    Float left_for_matte = 1 - reflected(strongest_r0, dielectric.r90);
+    Vec3 gloss(0);
+    Vec3 given_back(1);
+    if (surroundings != nullptr || base.is_traced) {
+        gloss = per_component(reflected, dielectric.r0, Vec3(dielectric.r90));
+        if (any(point.metallic > 0))
+            gloss = mix(gloss, per_component(reflected, surface.albedo, Vec3(1)), point.metallic);
+    }
+    if (base.is_traced)
+        given_back = max(gloss / fma(blend.r0, once.scale, Vec3(fma(blend.r90, once.bias, 1e-9f))), Vec3(1));
     if (base.film != nullptr) {
         const ThinFilm::Change film =
             base.film->over_lobe(dot(normalize(glance.direction), point.to_eye), once);
-        dielectric_gloss =
-            saturate(reflected(dielectric.r0 + film.dielectric, film.dielectric + dielectric.r90));
-        metal_gloss = saturate(reflected(surface.albedo + film.metal, film.metal + 1));
+        const auto through_film = [&](const Reflectance& bare, const Vec3& change) {
+            return saturate(per_component(reflected, bare.r0 + change, change + bare.r90));
+        };
+        gloss = through_film(dielectric, film.dielectric);
+        left_for_matte = 1 - strongest(gloss);
+        gloss = mix(gloss, through_film({surface.albedo, 1}, film.metal), point.metallic);
     }
-    const Float left_for_matte = 1 - strongest(dielectric_gloss);
 
-    const Float strongest_r0 = strongest(dielectric.r0);
     const Vec3 direct = sum_over_lights(surface, point.lighting, [&](const LightSample& light) {
         const Vec3 halfway = light.direction + point.to_eye;
         const Float v_dot_h = 0.5f * length(halfway);
@@ -99,16 +105,16 @@ BaseLight base_layer(const PbrPoint& point, const PbrBase& base, const Lobe& lob
         }
         // By Fresnel's term alone, as glTF has it, a surface seen edge-on would gain energy.
         enters = base.is_traced ? left_for_matte : min(enters, left_for_matte);
-        if (base.is_traced) fresnel *= max(given_back, Vec3(1));
+        if (base.is_traced) fresnel *= given_back;
         const Vec3 highlight = fresnel * (lobe(light.direction, light.n_dot_l, halfway) * light.n_dot_l);
         return Reflection{fma(matte, enters * light.n_dot_l, highlight), highlight};
     });
 
-    const Vec3 ambient =
-        ambient_light(surface, point.lighting) * surface.albedo * mix(base.opacity, 1, point.metallic);
-    const Vec3 scattered = fma(irradiance, matte * left_for_matte, ambient);
-    const Vec3 gloss = mix(dielectric_gloss, metal_gloss, point.metallic);
-    return {fma(mirrored, gloss, fma(scattered, point.unoccluded, direct)), left_for_matte, gloss};
+    const Vec3 ambient = ambient_light(surface, point.lighting) * surface.albedo;
+    Vec3 light = fma(ambient, mix(base.opacity, 1, point.metallic) * point.unoccluded, direct);
+    if (surroundings != nullptr)
+        light = fma(mirrored, gloss, fma(irradiance, matte * (left_for_matte * point.unoccluded), light));
+    return {light, left_for_matte, gloss};
 }
 
 BaseLight round_base_layer(const PbrPoint& point, const PbrBase& base) {
@@ -165,6 +171,15 @@ bool changes_base(const Pbr& layers) {
     return fma(from_behind, enters, light.reflected);
 }
 
+/// Making the model stays out of line, away from the formula.
+const void* default_pbr() {
+    static const void* const object = []() __attribute__((noinline)) {
+        return detail::built_in<Pbr>().object;
+    }
+    ();
+    return object;
+}
+
 }  // namespace
 
 [[gnu::flatten]] Vec3 Pbr::operator()(const Surface& surface, const Lighting& lighting) const {
@@ -181,10 +196,13 @@ bool changes_base(const Pbr& layers) {
                          .roughness = saturate(map.y * material.roughness),
                          .unoccluded = occlusion * ambient_visibility(surface, lighting)};
 
-    const bool is_extended = changes_base(*this) || lighting.is_traced || lighting.scattering != nullptr;
+    // Materials without layers all share the default model, which is quicker to tell than that each layer is
+    // off.
+    const bool has_layers = this != default_pbr();
+    const bool is_extended = (has_layers && changes_base(*this)) || lighting.is_traced;
     Vec3 light = is_extended ? extended_base_layer(point, *this)
                              : round_base_layer(point, {{Vec3(material.fresnel_r0), 1}}).reflected;
-    if (sheen_color != glm::vec3(0)) light = under_sheen(point, *this, light);
+    if (has_layers && sheen_color != glm::vec3(0)) light = under_sheen(point, *this, light);
     light += surface.emission();
     return clearcoat > 0 ? under_clearcoat(point, *this, light) : light;
 }
