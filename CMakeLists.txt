@@ -7,6 +7,7 @@ cmake_dependent_option(TESSERA_BUILD_APPS "Build the command line, the viewer an
                        ${PROJECT_IS_TOP_LEVEL} TESSERA_BUILD_IO OFF)
 cmake_dependent_option(TESSERA_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} TESSERA_BUILD_IO OFF)
 cmake_dependent_option(TESSERA_BUILD_PYTHON "Build the Python package, in python/ of the build folder" OFF TESSERA_BUILD_IO OFF)
+option(TESSERA_USE_ASSIMP "Read FBX, COLLADA, 3DS and other models with assimp, if it is installed" ON)
 option(TESSERA_BUILD_FUZZERS "Build libFuzzer targets, with everything under sanitizers (Clang)" OFF)
 set(TESSERA_SANITIZE ${TESSERA_BUILD_FUZZERS} CACHE STRING "ON builds everything under AddressSanitizer and UBSan; thread, under ThreadSanitizer")
 option(TESSERA_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})

@@ -43,6 +43,7 @@ add_library(outside_sources OBJECT EXCLUDE_FROM_ALL ${outside_sources})
 tessera_configure_target(outside_sources)
 set_target_properties(outside_sources PROPERTIES UNITY_BUILD OFF)
 target_compile_definitions(outside_sources PRIVATE TESSERA_FUZZ_TARGET="obj")
+target_include_directories(outside_sources PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(outside_sources PRIVATE test_main Tessera::pipeline)
 
 add_test(NAME tutorial_listings COMMAND ${CMAKE_COMMAND} -DPAGE=docs/tutorial.md -DSOURCE=examples/tutorial.cpp

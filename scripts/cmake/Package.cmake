@@ -2,7 +2,7 @@
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME tessera)
 set(CPACK_PACKAGE_CONTACT "The Tessera project" CACHE STRING "The Maintainer field of the .deb")
-set(CPACK_PACKAGE_DESCRIPTION "Draws OBJ, glTF, STL and PLY models without a GPU, with the same bytes on every
+set(CPACK_PACKAGE_DESCRIPTION "Draws glTF, OBJ, FBX, STL and other models without a GPU, with the same bytes on every
 machine. Holds the command line, the viewer, and the C++ library with its headers.
 On x86-64 it needs a CPU with AVX2.")
 set(CPACK_STRIP_FILES ON)

@@ -4,6 +4,7 @@
 
 #include <tessera/error.hpp>
 
+#include "io/formats.hpp"
 #include "io/text.hpp"
 
 namespace tessera {
@@ -12,6 +13,11 @@ namespace {
 /// The stem of "...obj" is "..", which as a folder's name would lead out of the output folder.
 std::string as_plain_name(const std::filesystem::path& name) {
     return name == "." || name == ".." ? name.string() + "_" : name.string();
+}
+
+/// That of "a.obj.gz" is ".obj.gz".
+std::string full_extension(const std::filesystem::path& file) {
+    return file.filename().string().substr(without_gzip_extension(file).stem().string().size());
 }
 
 }  // namespace
@@ -49,8 +55,8 @@ std::filesystem::path NamePattern::name_for(const std::filesystem::path& input, 
         name += piece.text;
         switch (piece.field) {
             case Field::none: break;
-            case Field::name: name += as_plain_name(input.stem()); break;
-            case Field::ext: name += input.extension().string().erase(0, 1); break;
+            case Field::name: name += as_plain_name(without_gzip_extension(input).stem()); break;
+            case Field::ext: name += full_extension(input).erase(0, 1); break;
             case Field::parent:
                 name += std::filesystem::absolute(input).lexically_normal().parent_path().filename().string();
                 break;

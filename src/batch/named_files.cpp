@@ -9,7 +9,9 @@
 #include <tessera/error.hpp>
 #include <tessera/io/scene_file.hpp>
 
+#include "io/archives/inflation.hpp"
 #include "io/files.hpp"
+#include "io/formats.hpp"
 #include "io/gltf/uri.hpp"
 #include "io/limits.hpp"
 #include "io/load_context.hpp"
@@ -76,16 +78,29 @@ public:
     }
 
     void skim_model(const fs::path& file) {
-        constexpr std::size_t header_bytes = 1 << 16;
-        const std::vector<std::byte> start = read_file_start(file, header_bytes);
-        const std::string_view header = as_text(start);
-        const std::string extension = lowercase(file.extension().string());
         LoadContext context(file, options_);
-        if (header.starts_with("glTF"))
-            return skim_gltf(read_file_start(file, end_of_glb_json(header)), context);
-        if (extension == ".gltf" || header.starts_with('{')) return skim_gltf(read_file(file), context);
-        if (extension == ".ply" || header.starts_with("ply")) return skim_ply(header, context);
-        if (extension != ".stl") skim_obj(as_utf8(InputFile(file)), context);
+        InputFile input(file);
+        UnpackingBudget budget(input.size());
+        ModelFormat format = identify_model(file, input);
+        for (std::size_t layer = 0; format == ModelFormat::gzip && layer < limits::wrappers; ++layer) {
+            input = InputFile(gunzip(input, budget));
+            context.unzipped();
+            format = identify_model(context.model(), input);
+        }
+        constexpr std::size_t header_bytes = 1 << 16;
+        std::string buffer;
+        const std::string_view header = input.read(0, header_bytes, buffer);
+        switch (format) {
+            case ModelFormat::gltf:
+                return skim_gltf(
+                    input.read(0, header.starts_with("glTF") ? end_of_glb_json(header) : input.size(),
+                               buffer),
+                    context);
+            case ModelFormat::ply: return skim_ply(header, context);
+            case ModelFormat::obj: return skim_obj(as_utf8(std::move(input)), context);
+            case ModelFormat::assimp: return skim_for_image_names(as_utf8(std::move(input)), context);
+            default: return;  // The others name no file outside themselves.
+        }
     }
 
     bool add_if_regular(const fs::path& file) {
@@ -102,8 +117,7 @@ private:
         return json_start + length;
     }
 
-    void skim_gltf(const std::vector<std::byte>& bytes, LoadContext& context) {
-        const std::string_view text = as_text(bytes);
+    void skim_gltf(std::string_view text, LoadContext& context) {
         // A GLB file's binary header may hold a quote.
         const std::size_t json_start = text.starts_with("glTF") ? std::min<std::size_t>(20, text.size()) : 0;
         for_each_json_string(text.substr(json_start), [&](std::string_view key, const std::string& uri) {
@@ -124,7 +138,8 @@ private:
         std::set<std::string> libraries;
         // The reader falls back on a library of the model's own name, which need not exist.
         const bool lacked_any = found.lacks_any;
-        ignoring_faults([&] { skim_mtl(context.resolve(context.file().stem().string() + ".mtl"), context); });
+        ignoring_faults(
+            [&] { skim_mtl(context.resolve(context.model().stem().string() + ".mtl"), context); });
         found.lacks_any = lacked_any;
 
         // A heavy file is searched piece by piece. Each piece sees the whole of a line that begins in it.
@@ -144,6 +159,47 @@ private:
         }
         for (const std::string& name : libraries)
             ignoring_faults([&] { skim_mtl(context.resolve(name), context); });
+    }
+
+    /// Text or binary, assimp's formats spell out the names of their images, and running it would double a
+    /// load.
+    void skim_for_image_names(const InputFile& file, LoadContext& context) {
+        constexpr std::size_t piece_bytes = 1 << 17;
+        constexpr std::size_t longest_name = 1 << 10;
+        std::set<std::string> names;
+        bool embeds_images = false;
+        std::string buffer;
+        // Each piece sees the whole of a name that ends in it.
+        for (std::uint64_t offset = 0; offset < file.size(); offset += piece_bytes) {
+            const std::size_t overlap = std::min<std::uint64_t>(offset, longest_name);
+            const std::string_view text =
+                file.read(offset - overlap, overlap + piece_bytes + longest_name, buffer);
+            embeds_images |= text.find("Content") != std::string_view::npos;  // As FBX calls their bytes.
+            for (std::size_t dot = overlap; (dot = text.find('.', dot)) < overlap + piece_bytes; ++dot) {
+                const std::string_view name = image_name_around(text, dot, longest_name);
+                if (!name.empty() && names.size() < limits::materials) names.emplace(name);
+            }
+        }
+        const bool lacked_any = found.lacks_any;
+        for (const std::string& name : names)
+            ignoring_faults([&] { found.files.insert(gltf::resolve_uri(name, context)); });
+        if (embeds_images) found.lacks_any = lacked_any;
+    }
+
+    /// Empty unless an image's extension begins at `dot`.
+    static std::string_view image_name_around(std::string_view text, std::size_t dot, std::size_t longest) {
+        if (dot + 1 == text.size() || is_digit(text[dot + 1])) return {};
+        const auto ends_name = [](char c) {
+            return (is_blank(c) && c != ' ') || c == '"' || c == '<' || c == '>';
+        };
+        // In binary FBX a letter may follow directly, so each length of extension is tried.
+        for (const std::size_t length : {5, 4}) {
+            if (!has_image_extension(text.substr(dot, length))) continue;
+            std::size_t start = dot;
+            while (start > 0 && dot - start < longest && !ends_name(text[start - 1])) --start;
+            return trimmed(text.substr(start, dot + length - start));
+        }
+        return {};
     }
 
     void skim_mtl(const fs::path& file, LoadContext& context) {

@@ -23,5 +23,24 @@ target_link_libraries(tessera_io_gltf PRIVATE nlohmann_json::nlohmann_json)
 # Most of this part is JSON handling, which -O3 makes slower to compile and no faster.
 target_compile_options(tessera_io_gltf PRIVATE $<$<CONFIG:Release>:-O2>)
 
+pkg_check_modules(CONTAINER_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL expat minizip)
+tessera_add_part(io_formats FOLDERS archives imported off three_mf
+    LINK PkgConfig::CONTAINER_LIBRARIES PkgConfig::IMAGE_CODECS ${CMAKE_DL_LIBS})
+target_link_libraries(tessera_io_formats PRIVATE FastFloat::fast_float)
+target_compile_options(tessera_io_formats PRIVATE $<$<CONFIG:Release>:-O2>)
+
+include(GNUInstallDirs)
+set(TESSERA_IMPORTER_FOLDER ${CMAKE_INSTALL_LIBDIR}/tessera CACHE INTERNAL "Where tessera-import is installed")
+file(RELATIVE_PATH importer_from_programs ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/tessera)
+target_compile_definitions(tessera_io_formats PRIVATE TESSERA_IMPORTER_FROM_PROGRAMS="${importer_from_programs}")
+if(TESSERA_USE_ASSIMP)
+    pkg_check_modules(ASSIMP IMPORTED_TARGET assimp>=5.2)
+    if(ASSIMP_FOUND)
+        add_subdirectory(assimp)
+    else()
+        message(STATUS "Without assimp, FBX, COLLADA and 3DS models will be refused")
+    endif()
+endif()
+
 tessera_add_part(scene_files COLD FOLDERS scene)
 target_link_libraries(tessera_scene_files PRIVATE nlohmann_json::nlohmann_json)

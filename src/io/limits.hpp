@@ -2,6 +2,8 @@
 // docs/models.md lists them.
 #pragma once
 
+#include <algorithm>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -30,6 +32,42 @@ inline constexpr std::size_t nodes = std::size_t{1} << 22;
 inline constexpr std::size_t instances = std::size_t{1} << 22;
 /// Summed over the images of one model: as much as 128 images of 4096 x 4096.
 inline constexpr std::uint64_t texels = std::uint64_t{1} << 31;
+/// Summed over all nodes: a small file can ask for any number of copies of a large mesh.
+inline constexpr std::uint64_t drawn_primitives = std::uint64_t{1} << 32;
+/// Each node holds its own copy of these while a frame is drawn.
+inline constexpr std::uint64_t deformed_vertices = std::uint64_t{1} << 25;
+
+inline constexpr std::uint64_t mebibyte = 1 << 20;
+
+/// All that is read from a gzip or ZIP file. Real models shrink to between a half and a twentieth.
+constexpr std::uint64_t unpacked_bytes(std::uint64_t packed_bytes) {
+    return std::min(128 * mebibyte + 100 * packed_bytes, 4096 * mebibyte);
+}
+inline constexpr std::size_t archive_members = std::size_t{1} << 16;
+inline constexpr std::size_t archive_name_bytes = 1024;
+/// How many archives one may hold, and how deep.
+inline constexpr std::size_t inner_archives = 16;
+inline constexpr int archive_depth = 2;
+/// gzip and ZIP files around a model, one inside the other.
+inline constexpr std::size_t wrappers = 4;
+
+/// Objects, and items and components, in a 3MF file. With their meshes, twice as many may be placed.
+inline constexpr std::size_t placements_in_3mf = std::size_t{1} << 17;
+/// Elements within elements, and components within components.
+inline constexpr std::size_t xml_depth = 256;
+
+/// The address space and the processor time of the process in which assimp reads a file of that size.
+constexpr std::uint64_t importer_bytes(std::uint64_t size) {
+    return std::min(768 * mebibyte + 200 * size, 16384 * mebibyte);
+}
+constexpr std::chrono::seconds importer_time(std::uint64_t size) {
+    return std::chrono::seconds(std::min<std::uint64_t>(3 + 3 * size / mebibyte, 600));
+}
+/// How many further files it may ask for.
+inline constexpr std::size_t importer_requests = std::size_t{1} << 12;
+/// Joints of all skins, and those that pull on one vertex. Of more than that, the strongest are kept.
+inline constexpr std::size_t joints = std::size_t{1} << 16;
+inline constexpr std::size_t joints_of_a_vertex = 8;
 
 }  // namespace limits
 

@@ -7,10 +7,12 @@
 #include <tessera/io/asset_cache.hpp>
 #include <tessera/io/messages.hpp>
 
+#include "io/archives/archive.hpp"
 #include "io/asset_store.hpp"
 #include "io/files.hpp"
 #include "io/limits.hpp"
 #include "io/naming.hpp"
+#include "io/text.hpp"
 
 namespace tessera {
 
@@ -27,7 +29,22 @@ LoadContext::LoadContext(std::filesystem::path file, const LoadOptions& options)
       options_(options),
       references_(file_, options.allowed_roots,
                   options.read_file ? std::bind_front(&LoadContext::is_supplied, this) : References::Lookup(),
-                  options.cache != nullptr ? &options.cache->store().listings : nullptr) {}
+                  options.cache != nullptr ? &options.cache->store().listings : nullptr),
+      model_(file_) {}
+
+void LoadContext::enter(const Archive& archive, std::filesystem::path model) {
+    archive_ = &archive;
+    model_ = std::move(model);
+}
+
+std::filesystem::path LoadContext::resolve(std::string_view reference, const std::filesystem::path& from) {
+    if (embedded_.contains(reference)) return reference;
+    if (archive_ == nullptr) return references_.resolve(reference, from);
+    const auto member =
+        archive_->resolve(path_written_as(reference), from.empty() ? model_.parent_path() : from);
+    if (!member) throw Error(in_quotes(reference) + " was not found in the archive");
+    return *member;
+}
 
 /// The caller holds the mutex.
 template <class Callback, class Argument>
@@ -59,6 +76,10 @@ std::vector<std::byte> LoadContext::read(const std::filesystem::path& file) {
 }
 
 InputFile LoadContext::open(const std::filesystem::path& file) {
+    if (const auto image = embedded_.find(file.native()); image != embedded_.end())
+        return InputFile(std::span<const std::byte>(image->second));
+    if (archive_ != nullptr)
+        return InputFile(reading(in_quotes(file.string()), [&] { return archive_->read(file); }));
     {
         const std::lock_guard lock(mutex_);
         notify(options_.on_file, file);

@@ -15,10 +15,13 @@
 #include <tessera/io/load_options.hpp>
 
 #include "io/files.hpp"
+#include "io/formats.hpp"
 #include "io/input_file.hpp"
 #include "io/references.hpp"
 
 namespace tessera {
+
+class Archive;
 
 /// Opens a file that the user named, through LoadOptions::read_file if that is set, and tells on_file of it.
 InputFile open_input(const std::filesystem::path& file, const LoadOptions& options);
@@ -33,15 +36,23 @@ public:
     [[nodiscard]] const std::filesystem::path& file() const { return file_; }
     [[nodiscard]] const LoadOptions& options() const { return options_; }
 
+    /// The model itself: file() without any .gz, or a member of the archive that file() is.
+    [[nodiscard]] const std::filesystem::path& model() const { return model_; }
+
+    // These three are for before a reader starts other threads.
+    void unzipped() { model_ = without_gzip_extension(model_); }
+    /// From now on, references lead to members of the archive and nowhere else. It must outlive the reading.
+    void enter(const Archive& archive, std::filesystem::path model);
+    /// Gives an image inside the model a name, by which it is resolved and opened like a file.
+    void embed(const std::string& name, std::vector<std::byte> bytes) { embedded_[name] = std::move(bytes); }
+
     /// Notes a fault that need not stop the load. finish() reports it.
     void warn(std::string cause);
     /// A share below one already reported is dropped.
     void progress(float done);
 
     /// See References::resolve. Every path that comes from inside a model goes through here.
-    std::filesystem::path resolve(std::string_view reference, const std::filesystem::path& from = {}) {
-        return references_.resolve(reference, from);
-    }
+    std::filesystem::path resolve(std::string_view reference, const std::filesystem::path& from = {});
     /// read_file, reported to LoadOptions::on_file.
     std::vector<std::byte> read(const std::filesystem::path& file);
     /// The same, with nothing read yet.
@@ -64,6 +75,9 @@ private:
     std::filesystem::path file_;
     const LoadOptions& options_;
     References references_;
+    std::filesystem::path model_;
+    const Archive* archive_ = nullptr;
+    std::map<std::string, std::vector<std::byte>, std::less<>> embedded_;
     std::atomic<std::uint64_t> texels_ = 0;
     std::mutex mutex_;
     std::set<std::string> warnings_;

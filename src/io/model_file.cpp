@@ -1,34 +1,84 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <deque>
 #include <utility>
 
 #include <tessera/error.hpp>
 #include <tessera/geometry/transform.hpp>
 #include <tessera/io/model_file.hpp>
 
+#include "io/archives/archive.hpp"
 #include "io/formats.hpp"
 #include "io/gltf/gltf_reader.hpp"
+#include "io/imported/imported_model.hpp"
+#include "io/imported/importer.hpp"
+#include "io/limits.hpp"
 #include "io/load_context.hpp"
 #include "io/model_input.hpp"
 #include "io/naming.hpp"
 #include "io/obj/obj_reader.hpp"
+#include "io/off/off_reader.hpp"
 #include "io/ply/ply_reader.hpp"
 #include "io/stl/stl_reader.hpp"
+#include "io/three_mf/three_mf_reader.hpp"
 #include "out_of_memory.hpp"
 
 namespace tessera {
 namespace {
 
-Model read_model(InputFile input, ModelFormat format, LoadContext& context) {
-    switch (format) {
-        case ModelFormat::gltf: return read_gltf(input, context);
-        case ModelFormat::obj: return read_obj(std::move(input), context);
-        case ModelFormat::stl: return read_stl(std::move(input), context);
-        case ModelFormat::ply: return read_ply(std::move(input), context);
+/// Unpacks a file until a model is left, and hands that to its reader.
+class ModelReader {
+public:
+    ModelReader(LoadContext& context, std::uint64_t file_size) : context_(context), budget_(file_size) {}
+
+    Model read(InputFile input) {
+        format_ = identify_model(context_.model(), input);
+        if (format_ == ModelFormat::gzip || format_ == ModelFormat::zip)
+            check_limit(++wrappers_, limits::wrappers, "archives around a model");
+        switch (format_) {
+            case ModelFormat::gltf: return read_gltf(input, context_);
+            case ModelFormat::obj: return read_obj(std::move(input), context_);
+            case ModelFormat::stl: return read_stl(std::move(input), context_);
+            case ModelFormat::ply: return read_ply(std::move(input), context_);
+            case ModelFormat::off: return read_off(std::move(input), context_);
+            case ModelFormat::assimp: return read_with_assimp(std::move(input), context_);
+            case ModelFormat::gzip: return read_gzipped(std::move(input));
+            case ModelFormat::three_mf:
+            case ModelFormat::zip: return read_archive(std::move(input));
+        }
+        throw Error("this format has no reader");
     }
-    throw Error("this format has no reader");
-}
+
+    /// Of the model inside, once it is read.
+    [[nodiscard]] ModelFormat format() const { return format_; }
+
+private:
+    Model read_gzipped(InputFile input) {
+        input = InputFile(gunzip(input, budget_));
+        context_.unzipped();
+        return read(std::move(input));
+    }
+
+    Model read_archive(InputFile input) {
+        const Archive& archive = archives_.emplace_back(std::move(input), budget_);
+        if (archive.is_3mf()) {
+            context_.enter(archive, {});
+            return build_imported_model(parse_3mf(archive, context_), context_);
+        }
+        if (format_ == ModelFormat::three_mf && !archive.holds_a_model())
+            throw Error("is not a whole 3MF file: its 3D model or its _rels/.rels is missing");
+        const std::filesystem::path member = archive.model();
+        context_.enter(archive, member);
+        return naming(in_quotes(member.string()), [&] { return read(InputFile(archive.read(member))); });
+    }
+
+    LoadContext& context_;
+    UnpackingBudget budget_;
+    std::deque<Archive> archives_;
+    std::size_t wrappers_ = 0;
+    ModelFormat format_{};
+};
 
 /// Exporters write values a little outside their ranges, and the renderer would refuse the whole model for
 /// one.
@@ -64,12 +114,9 @@ void turn_upright(Model& model, UpAxis up) {
 LoadedModel load_input(InputFile input, const std::filesystem::path& file, const LoadOptions& options) {
     LoadContext context(file, options);
     auto model = std::make_shared<Model>();
-    ModelFormat format{};
+    ModelReader reader(context, input.size());
     try {
-        *model = reading(file.string(), [&] {
-            format = identify_model(context.file(), input);
-            return read_model(std::move(input), format, context);
-        });
+        *model = reading(file.string(), [&] { return reader.read(std::move(input)); });
     } catch (const Error&) {
         context.rethrow_if_stopped();
         throw;
@@ -78,7 +125,7 @@ LoadedModel load_input(InputFile input, const std::filesystem::path& file, const
     turn_upright(*model, options.up.value_or(UpAxis::y));
     context.finish();
     // STL comes from CAD and goes to printers, where Z is up.
-    return {model, format == ModelFormat::stl && !options.up ? UpAxis::z : UpAxis::y};
+    return {model, reader.format() == ModelFormat::stl && !options.up ? UpAxis::z : UpAxis::y};
 }
 
 LoadedModel load_file(const std::filesystem::path& file, const LoadOptions& options) {
@@ -86,6 +133,8 @@ LoadedModel load_file(const std::filesystem::path& file, const LoadOptions& opti
     loaded.model->source = file;
     return loaded;
 }
+
+bool is_model_file(const std::filesystem::path& file) { return format_by_extension(file).has_value(); }
 
 std::shared_ptr<Model> load_model(const std::filesystem::path& file, const LoadOptions& options) try {
     return load_file(file, options).model;

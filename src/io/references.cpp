@@ -32,6 +32,8 @@ std::optional<fs::path> step_below(const fs::path& root, const fs::path& file) {
     return *steps.begin();
 }
 
+}  // namespace
+
 fs::path path_written_as(std::string_view reference) {
     constexpr std::size_t longest_path = 4096;
     if (reference.size() > longest_path || reference.find('\0') != std::string_view::npos) {
@@ -46,8 +48,6 @@ fs::path path_written_as(std::string_view reference) {
     }
     return text;
 }
-
-}  // namespace
 
 References::References(const fs::path& model, const std::vector<fs::path>& allowed_roots, Lookup exists,
                        FolderListings* shared_listings)

@@ -11,6 +11,9 @@
 
 namespace tessera {
 
+/// A reference as a path, with forward slashes. Throws Error for a URL, and for what can be no path.
+std::filesystem::path path_written_as(std::string_view reference);
+
 /// Finds the files that a model names, and keeps it from naming private ones. Thread-safe.
 class References {
 public:

@@ -8,6 +8,7 @@
 #include <tessera/error.hpp>
 #include <tessera/io/scene_file.hpp>
 
+#include "io/archives/archive.hpp"
 #include "io/formats.hpp"
 #include "io/scene/json_file.hpp"
 
@@ -60,10 +61,22 @@ bool is_other_json(const fs::path& file, const TestBoundary& boundary) try {
     return false;
 }
 
+/// The same for ZIP files.
+bool is_other_archive(const fs::path& file, const TestBoundary& boundary) try {
+    boundary.check_found(file);
+    InputFile input(file);
+    UnpackingBudget budget(input.size());
+    return !Archive(std::move(input), budget).holds_a_model();
+} catch (const Error&) {
+    return false;
+}
+
 bool is_test(const TestFiles& files, const TestBoundary& boundary) {
     if (files.name.ends_with(record_suffix)) return false;
     if (is_scene_file(files.input)) return is_there(files.image) || !is_other_json(files.input, boundary);
-    return format_by_extension(files.input).has_value();
+    const std::optional<ModelFormat> format = format_by_extension(files.input);
+    if (format == ModelFormat::zip) return is_there(files.image) || !is_other_archive(files.input, boundary);
+    return format.has_value();
 }
 
 bool passes_filters(const FolderTest& test, const std::string& name) {

@@ -14,7 +14,10 @@
 #include <tessera/io/scene_file.hpp>
 #include <tessera/scene/pose.hpp>
 
+#include "io/imported/imported_model.hpp"
+#include "io/imported/importer.hpp"
 #include "support/scratch_folder.hpp"
+#include "support/stored_zip.hpp"
 
 namespace tessera {
 namespace {
@@ -68,6 +71,16 @@ void load(std::string_view input) {
     } else if (target == "mtl") {
         folder.write("a.mtl", input);
         require_sound(*load_model(folder.path("a.obj")));
+    } else if (target == "3mf") {
+        // The input is the model's XML, which a checksum would otherwise shield from every change.
+        const std::string package = test::stored_zip(
+            {{"_rels/.rels", "<a/>"}, {"3D/3dmodel.model", input}, {"3D/other.model", input}});
+        require_sound(*parse_model(std::as_bytes(std::span(package))));
+    } else if (target == "imported") {
+        // The input is what tessera-import answers.
+        const LoadOptions options;
+        LoadContext context(folder.path("input.fbx"), options);
+        require_sound(build_imported_model(decode_imported_scene(std::as_bytes(std::span(input))), context));
     } else {
         require_sound(*load_model(folder.write("input." + std::string(target), input)));
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <tessera/error.hpp>
+#include <tessera/io/model_file.hpp>
 #include <tessera/io/write_file.hpp>
 
 #include "common/program.hpp"
@@ -17,6 +18,7 @@ struct ChooserKind {
     bool saves;
     /// A name to save under gets the first if it lacks it.
     std::vector<std::string> extensions;
+    bool takes_models = false;
 };
 
 ChooserKind kind_of(Dialog dialog) {
@@ -27,13 +29,13 @@ ChooserKind kind_of(Dialog dialog) {
             return {"Open an environment",
                     false,
                     {".hdr", ".exr", ".dds", ".ktx2", ".png", ".jpg", ".jpeg", ".webp"}};
-        default:
-            return {"Open a model or a scene", false, {".json", ".glb", ".gltf", ".obj", ".ply", ".stl"}};
+        default: return {"Open a model or a scene", false, {".json"}, true};
     }
 }
 
 bool suits(const ChooserKind& kind, const std::filesystem::path& file) {
-    return std::ranges::count(kind.extensions, app::lower_case_extension(file)) > 0;
+    return std::ranges::count(kind.extensions, app::lower_case_extension(file)) > 0 ||
+           (kind.takes_models && is_model_file(file));
 }
 
 void key_list(Session& session) {

@@ -11,7 +11,11 @@
 #pragma GCC visibility push(default)
 namespace tessera {
 
-/// Reads an OBJ, glTF, GLB, STL or PLY file. Throws Error, naming the file and the cause.
+/// Whether the name ends as a model's does, or as that of a ZIP file, which may hold one.
+bool is_model_file(const std::filesystem::path& file);
+
+/// Reads a model in any format that docs/models.md lists, which may be gzipped or in a ZIP file.
+/// Throws Error, naming the file and the cause.
 std::shared_ptr<Model> load_model(const std::filesystem::path& file, const LoadOptions& options = {});
 
 /// The same from memory. `name` is for messages and for the paths of the files that the model names.

@@ -12,11 +12,6 @@
 namespace tessera::gltf {
 namespace {
 
-/// Summed over all nodes and instances: a small file can ask for any number of copies of a large mesh.
-constexpr std::uint64_t max_drawn_primitives = std::uint64_t{1} << 32;
-/// Each node holds its own copy of these while a frame is drawn.
-constexpr std::uint64_t max_deformed_vertices = std::uint64_t{1} << 25;
-
 glm::quat rotation_of(const glm::vec4& xyzw) {
     return glm::normalize(glm::quat(xyzw.w, xyzw.x, xyzw.y, xyzw.z));
 }
@@ -148,9 +143,9 @@ private:
         if (copies == 0) return;
         check_limit(copies, limits::instances, "instances");
         check_limit(drawn_parts_ += copies * parts.size(), limits::instances, "instances of meshes");
-        check_limit(drawn_primitives_ += copies * needs.primitives, max_drawn_primitives,
+        check_limit(drawn_primitives_ += copies * needs.primitives, limits::drawn_primitives,
                     "triangles in all instances");
-        check_limit(deformed_vertices_ += needs.deformed_vertices, max_deformed_vertices,
+        check_limit(deformed_vertices_ += needs.deformed_vertices, limits::deformed_vertices,
                     "skinned and morphed vertices");
 
         node.parts = parts;

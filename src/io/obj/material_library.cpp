@@ -132,7 +132,7 @@ std::vector<MtlEntry> find_materials(std::span<const std::string> libraries,
     const bool has_no_usemtl = names.size() == 1 && names[0].empty();
     const bool lacks_a_material = std::any_of(names.begin(), names.end(), is_unknown);
     if ((lacks_a_file && has_no_usemtl) || ((lacks_a_file || tried.empty()) && lacks_a_material)) {
-        library.add_file(context.file().stem().string() + ".mtl");
+        library.add_file(context.model().stem().string() + ".mtl");
     }
     if (has_no_usemtl && library.only_entry() != nullptr) return {*library.only_entry()};
 

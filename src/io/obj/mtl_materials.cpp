@@ -23,7 +23,7 @@ bool needs_opacity_map(const MtlEntry& entry) {
 }
 
 struct EntryRecipes {
-    Recipe albedo, opacity, specular, emission, normals, metallic_roughness, shininess;
+    Recipe albedo, opacity, specular, emission, normals, metallic_roughness, shininess, occlusion;
 
     explicit EntryRecipes(const MtlEntry& entry)
         : albedo{Recipe::Kind::color_and_alpha, entry.folder, entry.diffuse_map,
@@ -40,11 +40,14 @@ struct EntryRecipes {
                              entry.roughness_map.file.empty() && entry.is_from_blender ? entry.shininess_map
                                                                                        : entry.roughness_map,
                              entry.metallic_map},
-          shininess{entry.is_from_blender ? Recipe::Kind::shininess_from_roughness : Recipe::Kind::shininess,
-                    entry.folder, entry.shininess_map} {}
+          shininess{
+              entry.is_from_blender ? Recipe::Kind::shininess_from_roughness : Recipe::Kind::one_channel,
+              entry.folder, entry.shininess_map},
+          occlusion{Recipe::Kind::one_channel, entry.folder, entry.occlusion_map} {}
 
-    [[nodiscard]] std::array<const Recipe*, 7> all() const {
-        return {&albedo, &opacity, &specular, &emission, &normals, &metallic_roughness, &shininess};
+    [[nodiscard]] std::array<const Recipe*, 8> all() const {
+        return {&albedo,    &opacity,  &specular, &emission, &normals, &metallic_roughness,
+                &shininess, &occlusion};
     }
 };
 
@@ -137,6 +140,7 @@ Material interpret_entry(const MtlEntry& entry, Material material, const MadeTex
     const MadeTexture& opacity = attach_map(material.opacity_map, recipes.opacity, textures);
     set_opacity(material, entry, (opacity.texture ? opacity : albedo).alpha);
     attach_map(material.shininess_map, recipes.shininess, textures);
+    attach_map(material.occlusion_map, recipes.occlusion, textures);
     set_gloss(material, entry,
               attach_map(material.metallic_roughness_map, recipes.metallic_roughness, textures));
     set_illumination(material, entry);

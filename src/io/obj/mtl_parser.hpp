@@ -46,6 +46,8 @@ struct MtlEntry {
     std::optional<float> roughness, metallic, clearcoat, clearcoat_roughness, anisotropy, anisotropy_turns;
     MtlMap diffuse_map, specular_map, emission_map, dissolve_map, bump_map, normal_map, roughness_map,
         metallic_map, shininess_map;
+    /// MTL has no key for it, but other formats that are read as entries do.
+    MtlMap occlusion_map;
     /// Of all its maps, also those that are not drawn.
     std::vector<std::string> image_files;
     /// Whether the file's first line says that Blender wrote it.

@@ -70,7 +70,7 @@ bool has_cut_out(const Image& image) {
 Image shininess_image(const Image& source, const Recipe& recipe) {
     Image shininess;
     copy_channel(source, recipe.first.channel, shininess, 0);
-    if (recipe.kind == Recipe::Kind::shininess) return shininess;
+    if (recipe.kind == Recipe::Kind::one_channel) return shininess;
     for (Rgba8& pixel : shininess.pixels())
         pixel.r = std::uint8_t(((255 - pixel.r) * (255 - pixel.r) + 127) / 255);
     return shininess;

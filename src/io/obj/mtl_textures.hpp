@@ -21,7 +21,7 @@ struct Recipe {
         color_and_alpha,
         normals,
         roughness_and_metallic,
-        shininess,
+        one_channel,
         shininess_from_roughness
     };
 

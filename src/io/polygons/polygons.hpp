@@ -1,5 +1,5 @@
-// The form that OBJ, STL and PLY files are read into. What a file lacks takes no memory, and a plain mesh of
-// triangles is already laid out as a Mesh wants it.
+// The form that OBJ, OFF, STL and PLY files are read into. What a file lacks takes no memory, and a plain
+// mesh of triangles is already laid out as a Mesh wants it.
 #pragma once
 
 #include <cmath>
@@ -118,6 +118,13 @@ struct Polygons {
         if (face_ends.empty() && size == 3) return;
         list_face_ends(index);
         face_ends.push_back(std::uint32_t((index == 0 ? 0 : face_ends.back()) + size));
+    }
+    /// For formats in which a face of one corner is a point, and one of two a line. Faces come in order.
+    void add_to_runs(std::size_t index, std::size_t size, std::size_t material) {
+        const Topology topology = size == 1 || size == 2 ? Topology(size) : Topology::triangles;
+        if (runs.empty() || runs.back().topology != topology || runs.back().material != material)
+            runs.push_back({index, index, topology, material});
+        runs.back().end = index + 1;
     }
     /// Adds the values and faces of a later piece of the file, with their indices as they are, but not its
     /// runs. Throws LimitError.
