@@ -101,7 +101,11 @@ fs::path write_png_twin(const fs::path& file, const fs::path& folder) {
     std::vector<fs::path> images(fs::recursive_directory_iterator(folder), {});
     std::erase_if(images, [](const fs::path& path) { return path.extension() != ".ktx2"; });
     if (images.empty()) throw Error(file.string() + ": there are no KTX2 files beside it");
-    for (const fs::path& image : images) save_png(load_image(image), image);
+    const fs::path converted = folder / "converted.png";
+    for (const fs::path& image : images) {
+        save_png(load_image(image), converted);
+        fs::rename(converted, image);
+    }
     return folder / file.filename();
 }
 

@@ -145,6 +145,18 @@ class WindowTest(unittest.TestCase):
         np.testing.assert_allclose(scene["lights"][1]["position"], [1, 3, 0], atol=0.02)
         self.wait_for_picture(read_picture(render("saved1.json")))
 
+    def test_a_variant_is_chosen_from_the_panel_and_saved(self) -> None:
+        shutil.copy(FIXTURES.parents[1] / "fuzz/seeds/gltf/variants.gltf", ".")
+        viewer = self.start("variants.gltf")
+        self.wait_for_screen("the green square", lambda screen: screen[240, 300].tolist() == [0, 255, 0])
+        the_list, its_last_item = (WIDTH + 200, 144), (WIDTH + 200, 212)
+        closed = viewer.screen(*its_last_item)[180:, WIDTH + 120:]
+        viewer.click(the_list)
+        wait_for("the list", lambda: not np.array_equal(viewer.screen(*its_last_item)[180:, WIDTH + 120:], closed))
+        viewer.click(its_last_item)
+        self.wait_for_screen("the blue square", lambda screen: screen[240, 300].tolist() == [0, 0, 255])
+        self.assertEqual(self.saved_scene()["objects"][0]["variant"], "Sky")
+
     def test_baked_occlusion_follows_what_is_hidden(self) -> None:
         # The wall's corners lie close behind the two quads.
         wall = {"model": "quad.obj", "scale": [2.5, 0.9, 1], "translate": [0, 0, -0.2]}
