@@ -124,9 +124,22 @@ BaseLight round_base_layer(const PbrPoint& point, const PbrBase& base) {
         detail::glance_off(normal, point.to_eye, point.n_dot_v, point.roughness, point.metallic));
 }
 
+BaseLight brushed_base_layer(const PbrPoint& point, const PbrBase& base, const Pbr& layers) {
+    const detail::BrushedLobe brushed = brushed_lobe(point, layers);
+    return base_layer(point, base, brushed.lobe, base.is_traced ? brushed.mean_roughness : point.roughness,
+                      brushed.glance);
+}
+
+/// The compiler leaves out of base_layer whatever this base does not use.
+PbrBase plain_base(const PbrPoint& point) { return {{Vec3(point.surface.material->fresnel_r0), 1}}; }
+
+[[gnu::noinline, gnu::flatten]] Vec3 plain_brushed_base_layer(const PbrPoint& point, const Pbr& layers) {
+    return brushed_base_layer(point, plain_base(point), layers).reflected;
+}
+
 bool changes_base(const Pbr& layers) {
-    return layers.anisotropy > 0 || layers.iridescence > 0 || layers.diffuse_transmission > 0 ||
-           layers.transmission > 0 || detail::changes_reflectance(layers);
+    return layers.iridescence > 0 || layers.diffuse_transmission > 0 || layers.transmission > 0 ||
+           detail::changes_reflectance(layers);
 }
 
 /// The base with all that extensions do to it. It is out of line, so that plain materials do not carry it.
@@ -152,12 +165,8 @@ bool changes_base(const Pbr& layers) {
     }
     base.opacity = (1 - translucent) * (1 - glass);
 
-    const auto brushed_base_layer = [&] {
-        const detail::BrushedLobe brushed = brushed_lobe(point, layers);
-        return base_layer(point, base, brushed.lobe,
-                          base.is_traced ? brushed.mean_roughness : point.roughness, brushed.glance);
-    };
-    const BaseLight light = layers.anisotropy > 0 ? brushed_base_layer() : round_base_layer(point, base);
+    const BaseLight light =
+        layers.anisotropy > 0 ? brushed_base_layer(point, base, layers) : round_base_layer(point, base);
     const Float enters = light.enters * (1 - point.metallic);
     if (surface.transmission != nullptr)
         *surface.transmission = detail::transmission_of(surface, layers, point.roughness, enters * glass);
@@ -200,8 +209,9 @@ const void* default_pbr() {
     // off.
     const bool has_layers = this != default_pbr();
     const bool is_extended = (has_layers && changes_base(*this)) || lighting.is_traced;
-    Vec3 light = is_extended ? extended_base_layer(point, *this)
-                             : round_base_layer(point, {{Vec3(material.fresnel_r0), 1}}).reflected;
+    Vec3 light = is_extended      ? extended_base_layer(point, *this)
+                 : anisotropy > 0 ? plain_brushed_base_layer(point, *this)
+                                  : round_base_layer(point, plain_base(point)).reflected;
     if (has_layers && sheen_color != glm::vec3(0)) light = under_sheen(point, *this, light);
     light += surface.emission();
     return clearcoat > 0 ? under_clearcoat(point, *this, light) : light;

@@ -1,3 +1,5 @@
+#include <optional>
+
 #include <tessera/shaders/detail/pbr/clearcoat.hpp>
 
 namespace tessera::detail::inline TESSERA_ISA {
@@ -10,11 +12,13 @@ namespace tessera::detail::inline TESSERA_ISA {
     const Float roughness =
         saturate(surface.read(layers.clearcoat_roughness_map).y * layers.clearcoat_roughness);
 
+    const Vec3 mirrored = mirrored_light(point, glance_off(normal, point.to_eye, n_dot_v, roughness, 0));
     const GgxLobe lobe(normal, n_dot_v, roughness);
     // A light can face the coat where it does not face the base.
-    Surface varnish = surface;
-    varnish.normal = normal;
-    Vec3 coat = sum_over_lights(varnish, point.lighting, [&](const LightSample& light) {
+    std::optional<Surface> varnish;
+    const Vec3 apart = normal - surface.normal;
+    if (any(strongest(abs(apart)) > 0)) varnish.emplace(surface).normal = normal;
+    Vec3 coat = sum_over_lights(varnish ? *varnish : surface, point.lighting, [&](const LightSample& light) {
         const Vec3 halfway = light.direction + point.to_eye;
         const Vec3 highlight(lobe(light.direction, light.n_dot_l, halfway) * light.n_dot_l);
         return Reflection{highlight, highlight};
@@ -25,15 +29,13 @@ namespace tessera::detail::inline TESSERA_ISA {
         const LobeAlbedo once = lobe_albedo(n_dot_v, roughness);
         coat /= once.scale + once.bias;
     }
-    const Glance glance = glance_off(normal, point.to_eye, n_dot_v, roughness, 0);
-    coat += mirrored_light(point, glance);
 
     const Float amount = saturate(surface.read(layers.clearcoat_map).x * layers.clearcoat);
     const Float share = amount * mix(Float(0.04f), 1, schlick_weight(n_dot_v));
     dim_lower_layers(point, 1 - share);
     if (Scattering* scattering = point.lighting.scattering) [[unlikely]]
         scattering->coat = {share, roughness, normal};
-    return mix(base, coat, share);
+    return mix(base, coat + mirrored, share);
 }
 
 }  // namespace tessera::detail::inline TESSERA_ISA
