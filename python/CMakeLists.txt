@@ -12,6 +12,14 @@ find_package(TBB REQUIRED)
 
 add_subdirectory(${PROJECT_SOURCE_DIR}/src/mujoco mujoco_renderer)
 
+# For bindings/members.hpp.
+foreach(count RANGE 1 64)
+    list(APPEND members m${count})
+    list(JOIN members ", " names)
+    string(APPEND cases "if constexpr (count == ${count}) { const auto& [${names}] = value; return std::tie(${names}); }\n")
+endforeach()
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/python/members_by_count.inc CONTENT "${cases}")
+
 file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
 nanobind_add_module(tessera_python STABLE_ABI NB_SUPPRESS_WARNINGS NOMINSIZE ${sources})
 tessera_configure_target(tessera_python)
@@ -39,4 +47,14 @@ add_custom_command(TARGET tessera_python POST_BUILD WORKING_DIRECTORY ${CMAKE_CU
 if(SKBUILD)
     install(TARGETS tessera_python LIBRARY DESTINATION tessera COMPONENT python)
     install(FILES ${package}/_core.pyi DESTINATION tessera COMPONENT python)
+endif()
+
+# The library looks for its helper program beside the module.
+if(TARGET tessera_importer)
+    add_custom_command(TARGET tessera_python POST_BUILD
+        COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE:tessera_importer> ${package}/tessera-import)
+    if(SKBUILD)
+        set_target_properties(tessera_importer PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+        install(TARGETS tessera_importer DESTINATION tessera COMPONENT python)
+    endif()
 endif()

@@ -213,21 +213,13 @@ void bind_threads(nb::module_& module) {
         "after_in_child"_a = nb::cpp_function(after_fork_in_child));
     Py_AtExit(before_exit);
 
-    module.def(
-        "set_num_threads",
-        [](int threads) {
-            if (threads < 0) throw Error("the number of threads must be 0 or more");
-            process().threads = std::min(threads, default_thread_count());
-        },
-        "threads"_a,
-        "Limits the threads that each call uses. 0 is the default: every core that the process may use.");
-    module.def(
-        "get_num_threads",
-        [] { return process().threads > 0 ? process().threads.load() : default_thread_count(); },
-        "The most threads that a call uses.");
-    module.def(
-        "release_memory", [] { run([](Call&) { renderer_pool().clear(); }); },
-        "Frees the working memory that is kept from one render to the next.");
+    module.def("_set_num_threads", [](int threads) {
+        if (threads < 0) throw Error("the number of threads must be 0 or more");
+        process().threads = std::min(threads, default_thread_count());
+    });
+    module.def("_get_num_threads",
+               [] { return process().threads > 0 ? process().threads.load() : default_thread_count(); });
+    module.def("_release_memory", [] { run([](Call&) { renderer_pool().clear(); }); });
 }
 
 }  // namespace tessera::python

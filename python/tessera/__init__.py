@@ -1,5 +1,57 @@
-"""A fast, deterministic CPU rasterizer: pictures, depth and ids with no GPU and no display."""
+"""A fast, deterministic CPU rasterizer: pictures, depth and ids with no GPU and no display.
 
-from tessera._core import Error, __version__, get_num_threads, set_num_threads
+>>> scene = tessera.load("model.glb")
+>>> frame = tessera.render(scene, size=(320, 240), outputs=("color", "depth"))
+>>> frame.color.shape, frame.depth.shape
+((240, 320, 4), (240, 320))
+"""
 
-__all__ = ["Error", "__version__", "get_num_threads", "set_num_threads"]
+from tessera import _core, testing
+from tessera._core import (
+    Camera,
+    Error,
+    FileError,
+    InvalidValueError,
+    Light,
+    LimitError,
+    Material,
+    Model,
+    Object,
+    Scene,
+    SceneWarning,
+    Texture,
+)
+from tessera._frame import Frame
+from tessera._loading import load, load_model, save_image
+from tessera._rendering import render, render_batch
+from tessera._resources import get_num_threads, release_memory, set_num_threads
+from tessera._trimesh import from_trimesh
+
+__version__ = _core.VERSION
+
+__all__ = [
+    "Camera",
+    "Error",
+    "FileError",
+    "Frame",
+    "InvalidValueError",
+    "Light",
+    "LimitError",
+    "Material",
+    "Model",
+    "Object",
+    "Scene",
+    "SceneWarning",
+    "Texture",
+    "__version__",
+    "from_trimesh",
+    "get_num_threads",
+    "load",
+    "load_model",
+    "release_memory",
+    "render",
+    "render_batch",
+    "save_image",
+    "set_num_threads",
+    "testing",
+]

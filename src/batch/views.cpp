@@ -19,6 +19,7 @@ public:
     ViewLayout(const Scene& scene, std::size_t view_count, const ViewArrays& arrays)
         : width_(scene.width), height_(scene.height), view_count_(view_count), arrays_(arrays) {
         check_image_size(width_, height_);
+        if (!arrays.albedo.empty() && !arrays.linear_albedo.empty()) throw Error("give albedo or linear_albedo, not both");
     }
 
     [[nodiscard]] Outputs outputs_of(std::size_t view) const {
@@ -26,7 +27,7 @@ public:
                 .depth = image_in(arrays_.depth, view, PixelFormat::r32f, "depth"),
                 .normals = image_in(arrays_.normals, view, PixelFormat::rgba32f, "normals"),
                 .uvs = image_in(arrays_.uvs, view, PixelFormat::rgba32f, "uvs"),
-                .albedo = image_in(arrays_.albedo, view, PixelFormat::srgb8, "albedo"),
+                .albedo = arrays_.linear_albedo.empty() ? image_in(arrays_.albedo, view, PixelFormat::srgb8, "albedo") : image_in(arrays_.linear_albedo, view, PixelFormat::rgba32f, "albedo"),
                 .ids = image_in(arrays_.ids, view, PixelFormat::r32u, "ids"),
                 .triangles = image_in(arrays_.triangles, view, PixelFormat::r32u, "triangles")};
     }
@@ -71,7 +72,12 @@ void draw_views(const Scene& scene, const Views& views, const ViewArrays& arrays
         slot.run(on_one_thread, [&] {
             for (std::size_t camera = first; camera < end; ++camera) {
                 if (!views.cameras.empty()) slot.posed.camera = views.cameras[camera];
-                const Outputs outputs = layout.outputs_of(pose * cameras + camera);
+                const std::size_t view = pose * cameras + camera;
+                Outputs outputs = layout.outputs_of(view);
+                if (views.on_progress) {
+                    outputs.on_progress = [&views, view](float done) { views.on_progress(view, done); };
+                    outputs.on_progress(0);
+                }
                 if (camera == first) {
                     slot.renderer.render(slot.posed, outputs);
                 } else {

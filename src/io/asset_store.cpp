@@ -40,16 +40,16 @@ std::set<const Texture*> textures_of(const detail::SharedAsset::Content& content
     return textures;
 }
 
-std::shared_ptr<const CubeMap> make_cube_map(const detail::SharedAsset::Faces& faces) {
+}  // namespace
+
+namespace detail {
+
+std::shared_ptr<const CubeMap> make_cube_map(const SharedAsset::Faces& faces) {
     if (!faces[1]) return std::make_shared<const CubeMap>(CubeMap::from_panorama(*faces[0]));
     std::array<const Texture*, 6> images{};
     std::ranges::transform(faces, images.begin(), [](const auto& face) { return face.get(); });
     return std::make_shared<const CubeMap>(CubeMap::from_faces(images));
 }
-
-}  // namespace
-
-namespace detail {
 
 SharedAsset::FileVersion SharedAsset::FileVersion::of(const std::filesystem::path& file) {
     std::error_code missing;

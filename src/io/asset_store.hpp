@@ -65,6 +65,8 @@ private:
     std::shared_ptr<const CubeMap> cube_map_;
 };
 
+std::shared_ptr<const CubeMap> make_cube_map(const SharedAsset::Faces& faces);
+
 class AssetStore {
 public:
     explicit AssetStore(std::size_t budget) : budget_(budget) {}

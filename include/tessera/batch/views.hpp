@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 
 #include <tessera/batch/frames.hpp>
@@ -20,6 +21,9 @@ struct Views {
     std::size_t poses = 1;
     /// Turns a fresh copy of the scene into one pose. Several threads may call it at once.
     FrameSetup pose;
+    /// Receives 0 as each view starts, and then a photo's progress. Several threads may call it at once.
+    /// To cancel, throw: the exception comes out of render_views.
+    std::function<void(std::size_t view, float done)> on_progress{};
 };
 
 /// Each array is empty, or holds [pose][camera][row][column] at the scene's size, top row first.
@@ -33,6 +37,8 @@ struct ViewArrays {
     std::span<Rgba8> albedo;
     std::span<std::uint32_t> ids;
     std::span<std::uint32_t> triangles;
+    /// In place of `albedo`.
+    std::span<glm::vec4> linear_albedo{};
 };
 
 /// Draws the views side by side in the caller's TBB arena. A pose is worked out once for all its cameras, and

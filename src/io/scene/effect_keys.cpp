@@ -11,6 +11,8 @@ void read_environment_image(const JsonValue& value, Environment& out) {
     out.map = nullptr;
     out.sources.clear();
     if (value.is_text() && value.text() == "studio") return;
+    const ImagesInMemory* in_memory = value.assets().images_in_memory();
+    if (in_memory != nullptr && value.is_text() && in_memory->find(value.text(), out)) return;
     if (value.is_list() && value.list_size() != 6)
         value.fail_expecting("six images: +X, -X, +Y, -Y, +Z and -Z");
 
@@ -21,7 +23,9 @@ void read_environment_image(const JsonValue& value, Environment& out) {
         images[i] = image.texture;
         out.sources.push_back(image.source);
     }
-    if (images[0] == nullptr || !value.assets().decodes_images()) return;
+    const bool have_loaded = std::count(images.begin(), images.begin() + std::ssize(out.sources), nullptr) == 0;
+    if (std::ranges::count(out.sources, std::filesystem::path()) > 0) out.sources.clear();
+    if (!have_loaded || !value.assets().decodes_images()) return;
     value.blame([&] { out.map = value.assets().cube_map(images); });
 }
 
@@ -32,6 +36,8 @@ Key<Environment> environment_image_key() {
             },
             [](const Environment& in, const Destination& destination, Members& out) {
                 if (!in.map) return;
+                if (destination.images != nullptr)
+                    return out.push_back(json_member("image", json_string(destination.images->name(in))));
                 if (in.sources.empty()) throw Error("the environment did not come from a file");
                 out.push_back(json_member("image", in.sources.size() == 1 ? write(in.sources[0], destination)
                                                                           : write(in.sources, destination)));

@@ -32,6 +32,11 @@ public:
     [[nodiscard]] bool is_setting() const { return is_setting_; }
     /// Whether it changes one element of a list, which so keeps all that it does not mention.
     [[nodiscard]] bool is_edit() const { return is_edit_; }
+    [[nodiscard]] JsonValue as_edit() const {
+        JsonValue edit = *this;
+        edit.is_edit_ = true;
+        return edit;
+    }
 
     [[nodiscard]] bool is_null() const;
     [[nodiscard]] bool is_list() const;

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <functional>
 #include <string>
@@ -16,12 +17,19 @@
 
 #include "io/scene/json_text.hpp"
 #include "io/scene/json_value.hpp"
+#include "io/scene/value_type.hpp"
 
 namespace tessera::scene_format {
+
+class ImagesInMemory;
 
 /// Where a file is being written; its paths are relative to this folder.
 struct Destination {
     std::filesystem::path folder;
+    /// If set, it names every image, and no path is written.
+    ImagesInMemory* images = nullptr;
+    /// Whether keys that have their default values are written too.
+    bool with_defaults = false;
 };
 
 /// An object's `"key": value` texts.
@@ -35,6 +43,9 @@ struct Key {
     /// Gets the whole object, whether or not it has these keys.
     std::function<void(const JsonValue& object, T& out)> read;
     std::function<void(const T& in, const Destination& destination, Members& out)> write;
+    /// Empty unless the key has a default of its own to go back to.
+    std::function<void(T& out)> reset{};
+    ValueType type{};
 
     /// Cannot be given along with any of `others`.
     [[nodiscard]] Key excluding(const KeyNames& others) const {
@@ -51,6 +62,7 @@ struct Key {
         result.write = [applies, inner = write](const T& in, const Destination& destination, Members& out) {
             if (applies(in)) inner(in, destination, out);
         };
+        result.type.may_be_absent = true;
         return result;
     }
 
@@ -64,7 +76,7 @@ private:
             }
             inner.read(object, out);
         };
-        return {names, guarded_read, write};
+        return {names, guarded_read, write, reset, type};
     }
 };
 
@@ -89,23 +101,42 @@ Key<T> key(std::string_view name, std::function<const Value*(const T&)> get, std
             [=](const T& in, const Destination& destination, Members& out) {
                 if (const Value* value = get(in))
                     out.push_back(json_member(name, write(*value, destination)));
-            }};
+            },
+            nullptr,
+            value_type_of<std::optional<Value>>(rule)};
+}
+
+template <class T>
+const T& defaults_of() {
+    static const T defaults{};
+    return defaults;
+}
+
+template <class Value>
+bool is_left_out(const Value& value, const Value& default_value, const Destination& destination) {
+    // Lists of objects and instances cannot be compared, but their default is to be absent.
+    if constexpr (is_optional<Value>) {
+        return !value.has_value();
+    } else {
+        bool can_be_written = true;
+        if constexpr (std::is_floating_point_v<Value>) can_be_written = std::isfinite(value);
+        return value == default_value && !(destination.with_defaults && can_be_written);
+    }
 }
 
 /// A key for a member. It is written where it differs from the struct's default.
 template <class T, class Value>
 Key<T> key(std::string_view name, Value T::*member, const Rule& rule = {}) {
-    const auto unless_default = [member](const T& in) {
-        static const T defaults{};
-        // Lists of objects and instances cannot be compared, but their default is to be absent.
-        if constexpr (requires { (in.*member).has_value(); }) {
-            return (in.*member).has_value() ? &(in.*member) : nullptr;
-        } else {
-            return in.*member == defaults.*member ? nullptr : &(in.*member);
-        }
-    };
-    return key<T, Value>(
-        name, unless_default, [member](T& out) -> Value& { return out.*member; }, rule);
+    return {{name},
+            [=](const JsonValue& object, T& out) {
+                if (const auto value = object.find(name, rule)) read(*value, out.*member);
+            },
+            [=](const T& in, const Destination& destination, Members& out) {
+                if (!is_left_out(in.*member, defaults_of<T>().*member, destination))
+                    out.push_back(json_member(name, write(in.*member, destination)));
+            },
+            [member](T& out) { out.*member = defaults_of<T>().*member; },
+            value_type_of<Value>(rule)};
 }
 
 /// A key for a member that its struct's fields() describes.
@@ -132,7 +163,9 @@ Key<T> required_key(std::string_view name, Value T::*member, const Rule& rule = 
             },
             [=](const T& in, const Destination& destination, Members& out) {
                 out.push_back(json_member(name, write(in.*member, destination)));
-            }};
+            },
+            nullptr,
+            value_type_of<Value>(rule)};
 }
 
 template <class T, class Value>

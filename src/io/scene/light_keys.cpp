@@ -3,6 +3,9 @@
 namespace tessera::scene_format {
 namespace {
 
+/// In a file's first reading it has only a path, and one from memory has only a texture.
+bool has_projector(const Light& light) { return light.projector || !light.projector.source.empty(); }
+
 Key<Light> for_placed(const Key<Light>& line) {
     return line.only_for("point and spot lights", [](const Light& light) {
         return light.type == LightType::point || light.type == LightType::spot;
@@ -65,7 +68,7 @@ const Table<Light>& keys_of(Tag<Light>) {
             .only_for("point and spot lights, and those with a projector",
                       [](const Light& light) {
                           return light.type == LightType::point || light.type == LightType::spot ||
-                                 !light.projector.source.empty();
+                                 has_projector(light);
                       }),
         for_placed(alternative<Attenuation>("attenuation", &Light::falloff).excluding(distance_laws)),
         for_placed(alternative<InverseSquare>("inverse_square", &Light::falloff).excluding(distance_laws)),
@@ -84,7 +87,7 @@ const Table<Light>& keys_of(Tag<Light>) {
         key(&Light::up)
             .only_for("hemisphere lights, and those with a projector",
                       [](const Light& light) {
-                          return light.type == LightType::hemisphere || !light.projector.source.empty();
+                          return light.type == LightType::hemisphere || has_projector(light);
                       }),
         check<Light>("up must not be zero", [](const Light& light) { return light.up != glm::vec3(0); }),
         check<Light>(Light::cascades_rule, [](const Light& light) { return light.obeys_cascades_rule(); }),

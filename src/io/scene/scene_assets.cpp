@@ -14,9 +14,10 @@
 
 namespace tessera::scene_format {
 
-SceneAssets::SceneAssets(std::filesystem::path folder, const LoadOptions& options)
+SceneAssets::SceneAssets(std::filesystem::path folder, const LoadOptions& options, const ImagesInMemory* images)
     : folder_(std::move(folder)),
       options_(&options),
+      images_(images),
       cache_(options.cache != nullptr && !options.read_file ? options.cache : &own_cache_) {
     shading_models_ = named_models(options.models);
     for (const ShadingModel& model : shading_models_)
@@ -28,6 +29,7 @@ std::shared_ptr<const Model> SceneAssets::model(const JsonValue& path, std::opti
 }
 
 void SceneAssets::set_texture(const JsonValue& path, TextureMap& map) {
+    if (images_ != nullptr && images_->find(path.text(), path.rule().texture_format, map)) return;
     const Asset& asset = request(path, path.rule().texture_format);
     map.texture = asset.content.texture;
     map.source = std::filesystem::absolute(asset.file);
@@ -56,7 +58,8 @@ const SceneAssets::Asset& SceneAssets::request(const JsonValue& path, Reading re
 
 std::shared_ptr<const CubeMap> SceneAssets::cube_map(const detail::SharedAsset::Faces& faces) {
     const auto is_first_face = [&](const Asset& asset) { return asset.content.texture == faces[0]; };
-    return std::ranges::find_if(assets_, is_first_face)->shared->cube_map(faces);
+    const auto first = std::ranges::find_if(assets_, is_first_face);
+    return first != assets_.end() ? first->shared->cube_map(faces) : detail::make_cube_map(faces);
 }
 
 /// All that decides what a file loads as, or whether it may.

@@ -14,6 +14,7 @@
 #include <tessera/io/load_options.hpp>
 
 #include "io/asset_store.hpp"
+#include "io/scene/images_in_memory.hpp"
 #include "io/scene/json_value.hpp"
 
 namespace tessera::scene_format {
@@ -24,8 +25,8 @@ namespace tessera::scene_format {
 /// load() then reads those files once each and side by side; the second reading gets the results.
 class SceneAssets {
 public:
-    /// Relative paths start from `folder`. The options must outlive this.
-    SceneAssets(std::filesystem::path folder, const LoadOptions& options);
+    /// Relative paths start from `folder`. The options and the images must outlive this.
+    SceneAssets(std::filesystem::path folder, const LoadOptions& options, const ImagesInMemory* images = nullptr);
 
     /// After load(), each throws Error at the key whose file could not be read.
     std::shared_ptr<const Model> model(const JsonValue& path, std::optional<UpAxis> up);
@@ -36,6 +37,10 @@ public:
     std::shared_ptr<const CubeMap> cube_map(const detail::SharedAsset::Faces& faces);
 
     void load();
+    /// Whether no file has been named.
+    [[nodiscard]] bool empty() const { return assets_.empty(); }
+    /// May be null.
+    [[nodiscard]] const ImagesInMemory* images_in_memory() const { return images_; }
 
     [[nodiscard]] bool decodes_images() const { return options_->images != ImageDecoding::never; }
     /// The models that a file may name, and the parameters of them all.
@@ -61,6 +66,7 @@ private:
 
     std::filesystem::path folder_;
     const LoadOptions* options_;
+    const ImagesInMemory* images_;
     /// Serves if the options have no cache, or stand in for the disk.
     AssetCache own_cache_;
     AssetCache* cache_;

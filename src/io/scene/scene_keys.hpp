@@ -27,6 +27,8 @@ const Table<Camera>& keys_of(Tag<Camera>);
 const Table<Intrinsics>& keys_of(Tag<Intrinsics>);
 const Table<Distortion>& keys_of(Tag<Distortion>);
 Names<Side> names_of(Tag<Side>);
+/// Also OpenCV's 3 x 3 camera matrix.
+void read(const JsonValue& value, Intrinsics& out);
 /// Throws Error unless its keys go together.
 /// This is apart from the table, since settings give them one by one.
 void check_camera(const Camera& camera);

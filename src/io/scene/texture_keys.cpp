@@ -4,6 +4,12 @@
 namespace tessera::scene_format {
 namespace {
 
+std::string write_image(const TextureMap& map, const Destination& destination) {
+    if (destination.images != nullptr) return json_string(destination.images->name(map));
+    if (map.source.empty()) throw Error("a texture did not come from a file");
+    return write(map.source, destination);
+}
+
 /// Read with the rule of the map itself, which says whether the image holds colour or data.
 Key<TextureMap> texture_file_key() {
     return {{"file"},
@@ -11,7 +17,7 @@ Key<TextureMap> texture_file_key() {
                 object.assets().set_texture(object.require("file", object.rule()), map);
             },
             [](const TextureMap& map, const Destination& destination, Members& out) {
-                out.push_back(json_member("file", write(map.source, destination)));
+                out.push_back(json_member("file", write_image(map, destination)));
             }};
 }
 
@@ -79,9 +85,8 @@ void read(const JsonValue& value, TextureMap& out) {
 
 std::string write(const TextureMap& value, const Destination& destination) {
     if (!value) return "null";
-    if (value.source.empty()) throw Error("a texture did not come from a file");
-    const Members members = write_keys(value, texture_map_keys(), destination);
-    return members.size() == 1 ? write(value.source, destination) : json_object(members);
+    if (value == TextureMap{.texture = value.texture, .source = value.source}) return write_image(value, destination);
+    return json_object(write_keys(value, texture_map_keys(), destination));
 }
 
 }  // namespace tessera::scene_format

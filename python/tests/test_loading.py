@@ -1,0 +1,101 @@
+import io
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+from shapes import ALL_OUTPUTS, assert_same
+
+import tessera
+
+TRIANGLE_OBJ = b"mtllib paint.mtl\nusemtl red\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
+TRIANGLE_STL = b"""solid
+facet normal 0 0 0
+outer loop
+vertex 0 0 0
+vertex 1 0 0
+vertex 0 0 2
+endloop
+endfacet
+endsolid
+"""
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["demo.json", "meshes/knot.ply", "gallery/probes.json", "gallery/baked-ao.json", "gallery/sky.json"],
+)
+def test_every_output_has_the_command_lines_bytes(name: str, assets: Path, cli: Path, tmp_path: Path) -> None:
+    options = [
+        f"--{'output' if output == 'color' else output}={tmp_path / output}.npy" for output in ALL_OUTPUTS
+    ]
+    subprocess.run([cli, "render", assets / name, "--size", "101x67", *options], check=True)
+    frame = tessera.render(tessera.load(assets / name), size=(101, 67), outputs=ALL_OUTPUTS)
+    assert frame.ids.any()
+    for output in ALL_OUTPUTS:
+        np.testing.assert_array_equal(
+            getattr(frame, output), np.load(tmp_path / f"{output}.npy"), strict=True
+        )
+
+
+def test_a_saved_frame_is_the_command_lines_file(fixtures: Path, cli: Path, tmp_path: Path) -> None:
+    options = ["--size", "80x60", "--time", "0.4", "--samples", "8", "-o", tmp_path / "cli.png"]
+    subprocess.run([cli, "render", fixtures / "flag.gltf", *options], check=True)
+    tessera.render(tessera.load(fixtures / "flag.gltf"), (80, 60), time=0.4, samples=8).save(
+        tmp_path / "own.png"
+    )
+    np.testing.assert_array_equal(Image.open(tmp_path / "own.png"), Image.open(tmp_path / "cli.png"))
+
+
+def test_bytes_give_the_picture_of_their_file(tmp_path: Path) -> None:
+    (tmp_path / "part.stl").write_bytes(TRIANGLE_STL)
+    expected = tessera.render(tessera.load(tmp_path / "part.stl"), (40, 40))
+    for source in (TRIANGLE_STL, bytearray(TRIANGLE_STL), memoryview(TRIANGLE_STL), io.BytesIO(TRIANGLE_STL)):
+        scene = tessera.load(source)
+        assert scene.up == "z"
+        assert_same(tessera.render(scene, (40, 40)), expected)
+
+
+def test_bytes_find_their_files_in_memory_alone(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    paint = b"newmtl red\nKd 1 0 0\n"
+    (tmp_path / "paint.mtl").write_bytes(paint)
+    monkeypatch.chdir(tmp_path)
+    with pytest.warns(tessera.SceneWarning, match="paint.mtl"):
+        tessera.load(TRIANGLE_OBJ)
+    with pytest.raises(tessera.FileError, match=r"paint\.mtl"):
+        tessera.load(TRIANGLE_OBJ, strict=True)
+
+    files = {"paint.mtl": paint, "a.obj": TRIANGLE_OBJ}
+    for scene in (
+        tessera.load(TRIANGLE_OBJ, files=files),
+        tessera.load(b'{"objects": [{"model": "a.obj"}]}', name="scene.json", files=files),
+    ):
+        frame = tessera.render(scene, (32, 32), ("albedo", "ids"))
+        assert {tuple(pixel) for pixel in frame.albedo[frame.ids == 1]} == {(1, 0, 0)}
+
+
+def test_a_model_is_turned_upright() -> None:
+    scene = tessera.Scene([tessera.load_model(TRIANGLE_STL, up="z")])
+    np.testing.assert_allclose(scene.bounds(), [[0, 0, 0], [1, 2, 0]], atol=1e-6)
+
+
+def test_bad_files_raise(tmp_path: Path) -> None:
+    with pytest.raises(FileNotFoundError):
+        tessera.load(tmp_path / "none.glb")
+    (tmp_path / "cut.glb").write_bytes(b"glTF\2\0\0\0\xff")
+    with pytest.raises(tessera.FileError, match=r"cut\.glb"):
+        tessera.load(tmp_path / "cut.glb")
+    for source in (b"", tmp_path):
+        with pytest.raises(OSError, match=r"."):
+            tessera.load(source)
+    for source in (None, 3, io.StringIO("v 0 0 0")):
+        with pytest.raises(TypeError):
+            tessera.load(source)
+
+
+def test_a_changed_scene_can_be_saved(demo: tessera.Scene, assets: Path, tmp_path: Path) -> None:
+    demo.objects[3].update(rotate=(0, 40, 0), material={"albedo_map": assets / "textures/wood.jpg"})
+    demo.environment = tessera.Texture(assets / "textures/dusk.hdr")
+    demo.save(tmp_path / "saved.json")
+    assert_same(tessera.render(tessera.load(tmp_path / "saved.json")), tessera.render(demo))
