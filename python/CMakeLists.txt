@@ -41,8 +41,9 @@ foreach(name ${python_files})
 endforeach()
 
 # The stub is written from the module itself, so it has every key that scene files have.
-add_custom_command(TARGET tessera_python POST_BUILD WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
-    COMMAND ${Python_EXECUTABLE} -B -m nanobind.stubgen --quiet --include-private -m tessera._core -o ${package}/_core.pyi)
+add_custom_command(TARGET tessera_python POST_BUILD
+    COMMAND ${Python_EXECUTABLE} -B -m nanobind.stubgen --quiet --include-private -i ${CMAKE_CURRENT_BINARY_DIR}
+            -m tessera._core -o ${package}/_core.pyi)
 
 if(SKBUILD)
     install(TARGETS tessera_python LIBRARY DESTINATION tessera COMPONENT python)

@@ -6,6 +6,10 @@
 ((240, 320, 4), (240, 320))
 """
 
+import importlib
+from types import ModuleType
+from typing import TYPE_CHECKING
+
 from tessera import _core, testing
 from tessera._core import (
     Camera,
@@ -55,3 +59,12 @@ __all__ = [
     "set_num_threads",
     "testing",
 ]
+
+# Hidden from type checkers, which would otherwise take any misspelt name for a module.
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> ModuleType:
+        """tessera.mujoco needs MuJoCo, so it is imported only when it is used."""
+        if name == "mujoco":
+            return importlib.import_module("tessera.mujoco")
+        raise AttributeError(f"module 'tessera' has no attribute {name!r}")

@@ -19,7 +19,8 @@ public:
     ViewLayout(const Scene& scene, std::size_t view_count, const ViewArrays& arrays)
         : width_(scene.width), height_(scene.height), view_count_(view_count), arrays_(arrays) {
         check_image_size(width_, height_);
-        if (!arrays.albedo.empty() && !arrays.linear_albedo.empty()) throw Error("give albedo or linear_albedo, not both");
+        if (!arrays.albedo.empty() && !arrays.linear_albedo.empty())
+            throw Error("give albedo or linear_albedo, not both");
     }
 
     [[nodiscard]] Outputs outputs_of(std::size_t view) const {
@@ -27,7 +28,9 @@ public:
                 .depth = image_in(arrays_.depth, view, PixelFormat::r32f, "depth"),
                 .normals = image_in(arrays_.normals, view, PixelFormat::rgba32f, "normals"),
                 .uvs = image_in(arrays_.uvs, view, PixelFormat::rgba32f, "uvs"),
-                .albedo = arrays_.linear_albedo.empty() ? image_in(arrays_.albedo, view, PixelFormat::srgb8, "albedo") : image_in(arrays_.linear_albedo, view, PixelFormat::rgba32f, "albedo"),
+                .albedo = arrays_.linear_albedo.empty()
+                              ? image_in(arrays_.albedo, view, PixelFormat::srgb8, "albedo")
+                              : image_in(arrays_.linear_albedo, view, PixelFormat::rgba32f, "albedo"),
                 .ids = image_in(arrays_.ids, view, PixelFormat::r32u, "ids"),
                 .triangles = image_in(arrays_.triangles, view, PixelFormat::r32u, "triangles")};
     }

@@ -183,7 +183,8 @@ void read(const JsonValue& value, Intrinsics& out) {
     if (!value.is_list()) return read_keys(value, keys_of(Tag<Intrinsics>{}), out);
     std::vector<glm::vec3> rows;
     if (value.list_size() == 3) read(value, rows);
-    if (rows.empty() || rows[0].x <= 0 || rows[1].y <= 0 || rows[0].y != 0 || rows[1].x != 0 || rows[2] != glm::vec3(0, 0, 1))
+    if (rows.empty() || rows[0].x <= 0 || rows[1].y <= 0 || rows[0].y != 0 || rows[1].x != 0 ||
+        rows[2] != glm::vec3(0, 0, 1))
         value.fail("a camera matrix must be [[fx, 0, cx], [0, fy, cy], [0, 0, 1]], with fx and fy above 0");
     out = {.fx = rows[0].x, .fy = rows[1].y, .cx = rows[0].z, .cy = rows[1].z};
 }

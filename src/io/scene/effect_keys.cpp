@@ -23,7 +23,8 @@ void read_environment_image(const JsonValue& value, Environment& out) {
         images[i] = image.texture;
         out.sources.push_back(image.source);
     }
-    const bool have_loaded = std::count(images.begin(), images.begin() + std::ssize(out.sources), nullptr) == 0;
+    const bool have_loaded =
+        std::count(images.begin(), images.begin() + std::ssize(out.sources), nullptr) == 0;
     if (std::ranges::count(out.sources, std::filesystem::path()) > 0) out.sources.clear();
     if (!have_loaded || !value.assets().decodes_images()) return;
     value.blame([&] { out.map = value.assets().cube_map(images); });

@@ -14,7 +14,8 @@
 
 namespace tessera::scene_format {
 
-SceneAssets::SceneAssets(std::filesystem::path folder, const LoadOptions& options, const ImagesInMemory* images)
+SceneAssets::SceneAssets(std::filesystem::path folder, const LoadOptions& options,
+                         const ImagesInMemory* images)
     : folder_(std::move(folder)),
       options_(&options),
       images_(images),

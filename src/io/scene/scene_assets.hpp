@@ -26,7 +26,8 @@ namespace tessera::scene_format {
 class SceneAssets {
 public:
     /// Relative paths start from `folder`. The options and the images must outlive this.
-    SceneAssets(std::filesystem::path folder, const LoadOptions& options, const ImagesInMemory* images = nullptr);
+    SceneAssets(std::filesystem::path folder, const LoadOptions& options,
+                const ImagesInMemory* images = nullptr);
 
     /// After load(), each throws Error at the key whose file could not be read.
     std::shared_ptr<const Model> model(const JsonValue& path, std::optional<UpAxis> up);

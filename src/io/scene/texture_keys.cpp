@@ -85,7 +85,8 @@ void read(const JsonValue& value, TextureMap& out) {
 
 std::string write(const TextureMap& value, const Destination& destination) {
     if (!value) return "null";
-    if (value == TextureMap{.texture = value.texture, .source = value.source}) return write_image(value, destination);
+    if (value == TextureMap{.texture = value.texture, .source = value.source})
+        return write_image(value, destination);
     return json_object(write_keys(value, texture_map_keys(), destination));
 }
 
