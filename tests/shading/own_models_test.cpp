@@ -102,6 +102,17 @@ TEST_CASE("a scene with a user's model is saved, and draws the same again") {
     CHECK_THROWS_WITH(save_scene(scene, folder / "saved.json"), ContainsSubstring("no `name`"));
 }
 
+TEST_CASE("pbr's layers are saved, with an attenuation distance that has no end") {
+    const test::ScratchFolder folder;
+    const Pbr layers{
+        .ior = 2, .sheen_color = {1, 0.5f, 0}, .iridescence = 0.5f, .diffuse_transmission = 0.25f};
+    Scene scene = scene_with("");
+    scene.objects[0].material.set(&Material::model, layers);
+    save_scene(scene, folder / "saved.json");
+    CHECK(*load_scene(folder / "saved.json").objects[0].material.find(&Material::model)->get<Pbr>() ==
+          layers);
+}
+
 TEST_CASE("a model that derives from a built-in has its own formula") {
     const Material half{.model = HalfToon{{.bands = 3}}, .albedo = glm::vec3(0.8f)};
     const Material dark{.model = Toon{.bands = 3}, .albedo = glm::vec3(0.4f)};
