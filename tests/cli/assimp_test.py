@@ -82,6 +82,14 @@ class Formats(ModelTest):
         self.assert_bounds("a.fbx", [0, 0, 0], [1, 1, 0], time=0)
         self.assert_bounds("a.fbx", [0, 0, 0], [1, 2, 0], time=0.5)
 
+    def test_a_skin_stays_where_its_mesh_was_bound(self) -> None:
+        model = Fbx(vector("Lcl Translation", "0,0,7"))
+        above = model.add("Model", "Model::above", "Null", f"Properties70: {{\n{vector('Lcl Translation', '3,0,0')}}}\n", 0)
+        parent = model.add("Model", "Model::parent", "Null", f"Properties70: {{\n{vector('Lcl Translation', '0,5,0')}}}\n", above)
+        model.links[0] = f'C: "OO",{Fbx.MODEL},{parent}\n'
+        model.bone([0, 1, 2, 3], height=1, mesh_at=(3, 5, 7))
+        self.assert_bounds(save("a.fbx", model), [3, 5, 7], [4, 6, 7])
+
     def test_a_blend_shape_rests_at_zero_and_plays(self) -> None:
         model = Fbx()
         channel = model.shape(2, [0, 0, 4])

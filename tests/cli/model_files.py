@@ -141,14 +141,15 @@ class Fbx:
             self.add("AnimationCurve", "AnimCurve::", "", keys, node, f"d|{component}")
         return self
 
-    def bone(self, vertices: list[int], height: float) -> int:
-        """A bone that stands at that height, and carries those vertices."""
+    def bone(self, vertices: list[int], height: float, mesh_at: tuple[float, float, float] = (0, 0, 0)) -> int:
+        """A bone that stands at that height, and carries those vertices. It was bound with the mesh at `mesh_at`."""
+        x, y, z = mesh_at
         bone = self.add("Model", "Model::bone", "LimbNode",
                         f'Properties70: {{\nP: "Lcl Translation", "Lcl Translation", "", "A",0,{height},0\n}}\n', 0)
         skin = self.add("Deformer", "Deformer::", "Skin", "", self.GEOMETRY)
         axes = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0]
         cluster = self.add("Deformer", "SubDeformer::", "Cluster", fbx_array("Indexes", vertices)
-                           + fbx_array("Weights", [1] * len(vertices)) + fbx_array("Transform", [*axes, 0, -height, 0, 1])
+                           + fbx_array("Weights", [1] * len(vertices)) + fbx_array("Transform", [*axes, x, y - height, z, 1])
                            + fbx_array("TransformLink", [*axes, 0, height, 0, 1]), skin)
         self.link(bone, cluster)
         return bone

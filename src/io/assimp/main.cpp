@@ -137,6 +137,7 @@ void keep_only_reader_of(const std::string& extension, Assimp::Importer& importe
     if (source == nullptr) {
         send_text(wire::Kind::failure, importer.GetErrorString());
     } else {
+        if (is_fbx) mend_fbx_skins(*source);
         ImportedScene scene;
         const NodesByName nodes = convert_nodes(*source, is_fbx, scene);
         convert_meshes(*source, nodes, scene);

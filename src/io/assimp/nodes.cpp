@@ -58,9 +58,8 @@ public:
     void add(const aiNode& source, std::uint32_t parent, aiMatrix4x4 pivots = {}) {
         const std::string_view name = text_of(source.mName);
         const bool is_animated = animated_.contains(name);
-        // assimp spells out an FBX node's pivots as a chain of further nodes above it. Only moving ones are
-        // kept.
-        const bool is_pivot = name.find("_$AssimpFbx$_") != std::string_view::npos;
+        // Of an FBX node's pivots, only moving ones are kept as nodes.
+        const bool is_pivot = name.find(fbx_pivot_mark) != std::string_view::npos;
         if (is_pivot && !is_animated && source.mNumMeshes == 0 && source.mNumChildren > 0) {
             for (const aiNode* child : std::span(source.mChildren, source.mNumChildren))
                 add(*child, parent, pivots * source.mTransformation);
@@ -68,7 +67,7 @@ public:
         }
         ImportedNode node{.name = std::string(name), .parent = parent};
         // The keys of the node that ends a chain stand for all of the chain.
-        if (is_animated && !is_pivot && is_own_chain(source)) {
+        if (is_animated && !is_pivot && is_pivot_of(source.mParent, source)) {
             set_transform(node, pivots * source.mTransformation, true);
         } else {
             node.matrix = to_glm(pivots);
@@ -84,11 +83,6 @@ public:
     NodesByName by_name;
 
 private:
-    static bool is_own_chain(const aiNode& node) {
-        return node.mParent != nullptr &&
-               text_of(node.mParent->mName).starts_with(std::string(text_of(node.mName)) + "_$AssimpFbx$_");
-    }
-
     ImportedScene& scene_;
     std::set<std::string_view> animated_;
 };
