@@ -32,7 +32,8 @@ inline std::string_view text_of(const aiString& text) { return text.C_Str(); }
 /// assimp spells out an FBX node's pivots as a chain of further nodes above it, with this in their names.
 inline constexpr std::string_view fbx_pivot_mark = "_$AssimpFbx$_";
 inline bool is_pivot_of(const aiNode* pivot, const aiNode& node) {
-    return pivot != nullptr && text_of(pivot->mName).starts_with(std::string(text_of(node.mName)).append(fbx_pivot_mark));
+    return pivot != nullptr &&
+           text_of(pivot->mName).starts_with(std::string(text_of(node.mName)).append(fbx_pivot_mark));
 }
 
 inline glm::vec3 to_glm(const aiVector3D& vector) { return {vector.x, vector.y, vector.z}; }

@@ -1,6 +1,6 @@
-// A bone's inverse bind matrix must include the transform of its mesh in the scene. For FBX, assimp 5.4 leaves
-// some of that out, which scatters the skin. Distributions patch assimp and its version number is unreliable, so
-// a tiny model shows what this build does.
+// A bone's inverse bind matrix must include the transform of its mesh in the scene. For FBX, assimp 5.4
+// leaves some of that out, which scatters the skin. Distributions patch assimp and its version number is
+// unreliable, so a tiny model shows what this build does.
 #include <algorithm>
 #include <set>
 #include <span>
@@ -48,19 +48,24 @@ aiMatrix4x4 missing_transform(const aiNode& holder, const aiVector3D& included) 
         aiMatrix4x4& product = node == first ? parent : above;
         product = node->mTransformation * product;
     }
-    const auto if_included = [](float flag, const aiMatrix4x4& transform) { return flag != 0 ? transform : aiMatrix4x4(); };
-    aiMatrix4x4 present = if_included(included.x, above) * if_included(included.y, parent) * if_included(included.z, own);
+    const auto if_included = [](float flag, const aiMatrix4x4& transform) {
+        return flag != 0 ? transform : aiMatrix4x4();
+    };
+    aiMatrix4x4 present =
+        if_included(included.x, above) * if_included(included.y, parent) * if_included(included.z, own);
     return present.Determinant() != 0 ? present.Inverse() * above * parent * own : aiMatrix4x4();
 }
 
-void mend_below(const aiNode& node, const aiScene& scene, const aiVector3D& included, std::set<unsigned>& mended) {
+void mend_below(const aiNode& node, const aiScene& scene, const aiVector3D& included,
+                std::set<unsigned>& mended) {
     for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
         const aiMesh& mesh = *scene.mMeshes[index];
         if (!mesh.HasBones() || !mended.insert(index).second) continue;
         const aiMatrix4x4 missing = missing_transform(node, included);
         for (aiBone* bone : std::span(mesh.mBones, mesh.mNumBones)) bone->mOffsetMatrix *= missing;
     }
-    for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) mend_below(*child, scene, included, mended);
+    for (const aiNode* child : std::span(node.mChildren, node.mNumChildren))
+        mend_below(*child, scene, included, mended);
 }
 
 }  // namespace
