@@ -73,7 +73,7 @@ void make_glassy(Scene& scene) {
 void use_pbr_close_up(Scene& scene) {
     use_pbr(scene);
     props_of(scene)[1].material.set(&Material::metallic, 0);
-    scene.camera->position = glm::dvec3(3.4, 2.3, 3.6);
+    scene.camera->position = glm::dvec3(3.3, 2.2, 3.4);
 }
 
 void use_thin_glass(Scene& scene) {

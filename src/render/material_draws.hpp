@@ -31,7 +31,7 @@ struct ViewContents {
 
 /// Records all of it in a pass that is set up for the view. If it has glass, the passes that find what lies
 /// behind that are run first, and their cost is returned. If the pass has annotations, they get the
-/// SurfaceIdentity of the opaque batches and the glass.
+/// SurfaceIdentity of the opaque batches.
 PassStats draw_view(Pass& pass, const ViewContents& contents, FrameGlass& glass, Pipeline& pipeline);
 
 /// A view's first steps, in order: the opaque batches, with glass if it has a backdrop to show; the sky

@@ -17,7 +17,7 @@ std::int64_t texels_in(const Rect& area) { return std::int64_t{area.width} * are
 void ShadowMaps::start_frame(const Stage& stage, Pipeline& pipeline) {
     stage_ = &stage;
     pipeline_ = &pipeline;
-    glass_bounds_ = bounds_of_glass(stage);
+    glass_bounds_ = bounds_of(stage, is_glass);
     slots_used_ = 0;
     drawn_.clear();
     put_off_.clear();

@@ -89,10 +89,9 @@ bool view_shows_the_data(const Stage& stage) {
     return std::ranges::none_of(stage.batches(), [](const StagedBatch& batch) {
         const Material& material = *batch.material;
         // A see-through surface is no part of the data unless its alpha can reach its cutoff.
-        // Glass is drawn with the opaque surfaces whatever its alpha.
-        const bool blends = material.alpha == AlphaMode::blend &&
-                            (is_glass(batch) || alpha_test_of(batch) != AlphaTest::always_fails);
-        return material.shader || blends || material.outline_width > 0;
+        const bool blends =
+            material.alpha == AlphaMode::blend && alpha_test_of(batch) != AlphaTest::always_fails;
+        return material.shader || is_glass(batch) || blends || material.outline_width > 0;
     });
 }
 

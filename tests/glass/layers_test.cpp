@@ -97,7 +97,7 @@ TEST_CASE("alpha says where glass is, nearest or not") {
 }
 
 TEST_CASE("what stands before glass does not show in it") {
-    const Material material = glass({.thickness = 2});
+    const Material material = GENERATE(glass({.thickness = 2}), glass({}, glm::vec3(1), 0.4f));
     const Image image =
         linear_picture(glass_scene({wall(glowing({0, 1, 0})), object_of(make_sphere(1.5f), material),
                                     pane(glowing({1, 0, 0}), {0.5f, 0, 3}, 0.75f)}));

@@ -40,11 +40,6 @@ struct ScreenRay {
     }
 };
 
-TESSERA_INLINE Float opaque_depth(const Backdrop& backdrop, const Vec2& pixel) {
-    const Vec2 within = clamped_to(backdrop.area, pixel);
-    return fetch(*backdrop.depths, to_int(within.x), to_int(within.y)).x;
-}
-
 /// The share of a step, from a point in the area, that stays in the area.
 TESSERA_INLINE Float share_within(const Rect& area, const Vec2& start, const Vec2& step) {
     const auto along = [](Float from, Float change, int low, int high) {
@@ -62,10 +57,9 @@ TESSERA_INLINE Float share_within(const Rect& area, const Vec2& start, const Vec
 Vec2 find_hit(const Backdrop& backdrop, const Vec3& start, const Vec3& end, const Float& entry_depth) {
     constexpr int steps = 5;
     const Vec3 step = (end - start) * (share_within(backdrop.area, start.xy(), (end - start).xy()) / steps);
-    const Float level = log2(max(length(step.xy()) * 0.5f, 1));
     const auto height_at = [&](int index) {
         const Vec3 point = fma(step, float(index), start);
-        const Float depth = backdrop.pyramid->depth_at(clamped_to(backdrop.area, point.xy()), level);
+        const Float depth = backdrop.cells->depth_at(point.xy());
         // What stands before the glass cannot be hit, and is folded away behind it.
         return point.z - fma(max(depth - entry_depth, 0), -4, depth);
     };
@@ -85,28 +79,32 @@ Vec2 find_hit(const Backdrop& backdrop, const Vec3& start, const Vec3& end, cons
 
 /// Whether something that stands before the glass would show in a lookup here, if only by its edge.
 Mask is_covered(const Backdrop& backdrop, const Vec2& pixel, const Float& entry_depth) {
+    const auto* depths = reinterpret_cast<const float*>(backdrop.depths->texels());
+    const Vec2 first = clamped_to(backdrop.area, pixel - 1.5f);
+    const Vec2 last = clamped_to(backdrop.area, pixel + 1.5f);
     Float nearest = 0;
-    for (const glm::vec2 corner : {glm::vec2(-1, -1), glm::vec2(1, -1), glm::vec2(-1, 1), glm::vec2(1, 1)})
-        nearest = max(nearest, opaque_depth(backdrop, pixel + 1.5f * corner));
+    for (const Float& y : {first.y, last.y}) {
+        for (const Float& x : {first.x, last.x})
+            nearest = max(nearest, simd::gather1(depths, to_int(y) * backdrop.depths->pitch() + to_int(x)));
+    }
     return nearest > entry_depth;
 }
 
 /// Half of the microfacets tilt by less than GGX's alpha, and a mirrored ray turns by twice the tilt.
 TESSERA_INLINE Float median_spread(Float roughness) { return 2 * square(roughness); }
 
-/// The level of the pyramid that blurs as much as the ray has spread when it arrives.
-Float blur_level(const Backdrop& backdrop, const LeavingRay& ray, const ScreenRay& line, const Vec2& pixel) {
+/// The level of the pyramid that blurs as much as the ray has spread when it arrives. Rough glass spreads it,
+/// and so does a lens, over the width of a pixel.
+Float blur_level(const Backdrop& backdrop, const LeavingRay& ray, const ScreenRay& line, const Vec2& pixel, const Float& bend) {
     // Half of a level's weight lies within this many of its texels.
     constexpr float median_radius = 0.77f;
-    const Float spread = median_spread(ray.roughness) * (backdrop.screen.focal_length() / median_radius);
-    const auto level_at = [&](Float distance) {
-        return log2(max(spread * (distance + ray.head_start) / line.at(distance).w, 1));
-    };
-    const Float depth = opaque_depth(backdrop, pixel);
-    Float level = level_at(select(depth > 0, line.distance_to(depth), line.length));
-    // With the depth of one pixel, a near thing would keep a sharp outline against a blurred far one.
-    for (int i = 0; i < 2; ++i) level = level_at(line.distance_to(backdrop.pyramid->depth_at(pixel, level)));
-    return level;
+    // A lens turns rays by about this much of the turn of its normal. A shell, which bends none, does not.
+    const Float lens_spread = ray.curvature * visible_bend(bend) * 0.5f;
+    const Float spread = max(median_spread(ray.roughness) * (1 / median_radius), lens_spread);
+    if (none(spread > 0)) return 0;
+    const Float distance = line.distance_to(backdrop.cells->depth_at(pixel));
+    const Float pixels = spread * backdrop.screen.focal_length() * (distance + ray.head_start) / line.at(distance).w;
+    return select(pixels > 1, log2(pixels), 0);
 }
 
 Vec4 blurred_color(const Backdrop& backdrop, const Vec2& pixel, const Float& level) {
@@ -119,9 +117,10 @@ Vec4 blurred_color(const Backdrop& backdrop, const Vec2& pixel, const Float& lev
 }
 
 /// Rises to 1 as a ray nears the edge of the area, over a width that grows with how far it has come.
-TESSERA_INLINE Float share_leaving(const Rect& area, const Vec2& pixel, Float travelled) {
+TESSERA_INLINE Float share_leaving(const Rect& area, const Vec2& pixel, Float travelled, Float blur_level) {
     const Vec2 inset = min(pixel - Vec2(area.x, area.y), Vec2(area.right(), area.bottom()) - pixel);
-    return saturate(1 - (min(inset.x, inset.y) - 0.5f) / fma(travelled, 0.2f, 0.01f));
+    const Float width = min(fma(travelled, 0.15f, 2 * exp2(blur_level)), travelled);
+    return 1 - smoothstep(0, width + 0.01f, min(inset.x, inset.y) - 0.5f);
 }
 
 }  // namespace
@@ -131,22 +130,19 @@ TESSERA_INLINE Float share_leaving(const Rect& area, const Vec2& pixel, Float tr
     const Vec3 start = projected(line.origin);
     const Vec3 end = projected(line.at(line.length));
     const Mask moves = distance(start.xy(), ray.entry.xy()) + distance(end.xy(), start.xy()) > 0.05f;
-    Vec2 pixel = ray.entry.xy();
-    Float leaves = 0;
+    Vec2 hit = ray.entry.xy();
+    Vec2 pixel = hit;
     if (any(moves)) {
-        const Vec2 hit = clamped_to(area, find_hit(*this, start, end, ray.entry.z));
-        leaves = select(moves, share_leaving(area, hit, distance(hit, pixel)), 0);
-        pixel = select(moves & !is_covered(*this, hit, ray.entry.z), hit, pixel);
+        hit = select(moves, clamped_to(area, find_hit(*this, start, end, ray.entry.z)), hit);
+        pixel = select(is_covered(*this, hit, ray.entry.z), pixel, hit);
     }
-    const Mask is_rough = ray.roughness > 0;
-    const Float level = any(is_rough) ? select(is_rough, blur_level(*this, ray, line, pixel), 0) : 0;
-    const Vec4 color = blurred_color(*this, pixel, level);
-
     const Float bend = distance(ray.direction, ray.sight);
+    const Float level = blur_level(*this, ray, line, pixel, bend);
+    const Vec4 color = blurred_color(*this, pixel, level);
     Seen seen{color.rgb(), 1 - color.w, max(visible_bend(bend), saturate(level))};
     if (lighting->surroundings == nullptr) return seen;
 
-    const Float things_lost = leaves * visible_bend(bend);
+    const Float things_lost = share_leaving(area, hit, distance(hit, ray.entry.xy()), level) * visible_bend(bend);
     const Float background_lost = seen.open * past_the_card(length(Vec2(bend, median_spread(ray.roughness))));
     const Float lost = fma(color.w, things_lost, background_lost);
     if (none(lost > 0)) return seen;
@@ -167,6 +163,11 @@ Seen Backdrop::straight_behind(const Pixel& pixel) const {
     const Vec3 light = lighting->surroundings->reflection(ray.position, direction, ray.roughness);
     return lighting->tone_mapping_gain ? tone_map_before_exposure(light, *lighting->tone_mapping_gain)
                                        : light;
+}
+
+Vec4 Backdrop::output_at(const Pixel& pixel) const {
+    const Vec4 color = fetch(*picture, pixel.x(), pixel.y());
+    return fma(Vec4(clear - glm::vec4(background, 0)), 1 - color.w, color);
 }
 
 Vec4 Backdrop::as_output(const Seen& seen) const {

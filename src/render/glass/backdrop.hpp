@@ -20,6 +20,8 @@ struct LeavingRay {
     Float roughness;
     /// The distance over which it has been spreading already.
     Float head_start = 0;
+    /// The angle between the vertex normals of neighbouring pixels, where the ray is bent.
+    Float curvature = 0;
 };
 
 struct Seen {
@@ -33,6 +35,7 @@ struct Seen {
 
 /// The back faces of volumes, from which rays leave them.
 struct ExitMap {
+    ScreenSpace screen;
     /// A packed normal, the depth, and the volume's number, which is 0 where there is none.
     const Texture* texture = nullptr;
     /// The pixels of the picture that it covers.
@@ -48,6 +51,7 @@ struct Backdrop {
     /// Of what is opaque.
     const Texture* depths = nullptr;
     const BlurPyramid* pyramid = nullptr;
+    CellGrid* cells = nullptr;
     ExitMap exits;
     /// For the surroundings, which rays see once they leave the picture.
     const Lighting* lighting = nullptr;
@@ -67,6 +71,8 @@ struct Backdrop {
     [[nodiscard]] Vec3 surrounding_light(const LeavingRay& ray, const Vec3& direction) const;
     /// What a pass of the view must hold for that to show, once it is laid over the background.
     [[nodiscard]] Vec4 as_output(const Seen& seen) const;
+    /// The same for the picture's own pixel, where there is no glass.
+    [[nodiscard]] Vec4 output_at(const Pixel& pixel) const;
 };
 
 }  // namespace tessera::detail::inline TESSERA_ISA

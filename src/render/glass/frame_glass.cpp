@@ -21,6 +21,23 @@ bool has_volumes(const Stage& stage) {
     });
 }
 
+Rect area_of_blended(const Stage& stage, const View& view, glm::ivec2 size) {
+    const Bounds bounds = bounds_of(stage, is_blended);
+    if (bounds.empty()) return {};
+    // Points, lines and a user's vertex function can all reach outside a mesh's box.
+    const bool may_overreach = std::ranges::any_of(stage.batches(), [](const StagedBatch& batch) {
+        return is_blended(batch) && (batch.material->shader || batch.mesh->topology() != Topology::triangles);
+    });
+    if (may_overreach) return {0, 0, size.x, size.y};
+    return pixels_around(corners_within(bounds, side_planes(view)), view, size, glm::vec2(1));
+}
+
+PassStats timed(const auto& work) {
+    const auto began = std::chrono::steady_clock::now();
+    work();
+    return {.shade_ms = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began).count()};
+}
+
 /// An opaque thing as a layer among the blended ones, where it hides those behind it. The pass's own depth
 /// test cannot, since that is against the glass.
 struct OpaqueLayer {
@@ -43,7 +60,7 @@ struct OpaqueLayer {
 const Backdrop* FrameGlass::prepare(const Pass& pass, const ViewContents& contents, Pipeline& pipeline,
                                     PassStats& stats) {
     const Stage& stage = contents.stage;
-    const Bounds bounds = bounds_of_glass(stage);
+    const Bounds bounds = bounds_of(stage, is_glass);
     if (bounds.empty()) return nullptr;
     const PassSetup& setup = pass.setup();
     const View& view = setup.view;
@@ -64,6 +81,7 @@ const Backdrop* FrameGlass::prepare(const Pass& pass, const ViewContents& conten
         .picture = &sized(picture_, size_, PixelFormat::rgba32f),
         .depths = &sized(depths_, size_, PixelFormat::r32f),
         .pyramid = &pyramid_,
+        .cells = &cells_,
         .lighting = &contents.lighting,
         .is_orthographic = view.is_orthographic(),
         .scene_size = glm::length(stage.bounds().size()),
@@ -74,12 +92,17 @@ const Backdrop* FrameGlass::prepare(const Pass& pass, const ViewContents& conten
     farther_backdrop_.picture = nullptr;
 
     stats += draw_picture(setup, contents, pipeline);
-    stats += draw_depths(view, stage, pipeline);
+    stats += draw_depths(setup, stage, pipeline);
     if (bends) stats += draw_exits(view, stage, glass_area, pipeline);
-    stats += blur(view);
+    stats += timed([&] {
+        // In perspective that is the depth at infinity, and otherwise as far again beyond the far plane.
+        const float empty_depth = view.is_orthographic() ? -1 : std::min(-view.view_to_clip[2][2], 0.0f);
+        cells_.survey(depths(), backdrop_.area, empty_depth);
+        blur(BlurPyramid::Update::all_cells);
+    });
     const PassStats layers = draw_farther_layers(setup, contents, glass_area, pipeline);
     stats += layers;
-    if (layers.pixels_shaded > 0) stats += blur(view);
+    if (layers.pixels_shaded > 0) stats += timed([&] { blur(BlurPyramid::Update::changed_cells); });
     return &backdrop_;
 }
 
@@ -93,11 +116,12 @@ PassStats FrameGlass::draw_picture(const PassSetup& setup, const ViewContents& c
     return pipeline.run(pass_);
 }
 
-PassStats FrameGlass::draw_depths(const View& view, const Stage& stage, Pipeline& pipeline) {
-    pass_.reset({.depth = {sized(glass_depths_, size_, PixelFormat::r32f).view()},
-                 .view = view,
+PassStats FrameGlass::draw_depths(const PassSetup& setup, const Stage& stage, Pipeline& pipeline) {
+    pass_.reset({.targets = {Target{sized(glass_depths_, size_, PixelFormat::r32f).view()}},
+                 .samples = setup.samples,
+                 .view = setup.view,
                  .area = backdrop_.area});
-    draw_glass_depths(pass_, stage);
+    draw_glass_coverage(pass_, stage);
     return pipeline.run(pass_);
 }
 
@@ -106,9 +130,9 @@ PassStats FrameGlass::draw_exits(const View& view, const Stage& stage, const Rec
     pass_.reset({.targets = {Target{sized(nearest_exits_, size_, PixelFormat::rgba32f).view()}},
                  .view = view,
                  .area = glass_area});
-    draw_volume_exits(pass_, stage, backdrop_.screen, DepthTest::closer_or_equal);
+    draw_volume_exits(pass_, stage, backdrop_.screen);
     PassStats stats = pipeline.run(pass_);
-    backdrop_.exits = {&*nearest_exits_, glass_area};
+    backdrop_.exits = {backdrop_.screen, &*nearest_exits_, glass_area};
 
     // Farther glass reads the backdrop at half its size, and needs no finer exits.
     const glm::ivec2 half = (size_ + 1) / 2;
@@ -119,14 +143,16 @@ PassStats FrameGlass::draw_exits(const View& view, const Stage& stage, const Rec
                               glass_area.height / 2 + 6}});
     draw_volume_exits(pass_, stage, backdrop_.screen, DepthTest::farther);
     stats += pipeline.run(pass_);
-    farther_backdrop_.exits = {&*farthest_exits_, glass_area};
+    farther_backdrop_.exits = {backdrop_.screen, &*farthest_exits_, glass_area};
     return stats;
 }
 
 PassStats FrameGlass::draw_farther_layers(const PassSetup& setup, const ViewContents& contents,
                                           const Rect& glass_area, Pipeline& pipeline) {
     const Stage& stage = contents.stage;
-    const bool has_blended = std::ranges::any_of(stage.batches(), is_blended);
+    const Rect blended_area = area_of_blended(stage, setup.view, size_).intersect(backdrop_.area);
+    const bool has_blended = !blended_area.empty();
+    cells_.mark_changed(blended_area);
     // Bent rays can reach blended things that have no glass before them. For those to count as farther, the
     // depths start at the near plane, and are first moved back to some glass wherever there is any.
     pass_.reset({.targets = {Target{.image = picture_.value().view(), .load = Load::keep}},
@@ -138,21 +164,36 @@ PassStats FrameGlass::draw_farther_layers(const PassSetup& setup, const ViewCont
     draw_glass_depths(pass_, stage);
     if (has_blended) {
         pass_.fill(OpaqueLayer{backdrop_.picture, backdrop_.depths},
-                   {.depth_test = DepthTest::farther, .blend = Blend::premultiplied});
+                   {.depth_test = DepthTest::farther, .blend = Blend::premultiplied, .scissor = blended_area});
         draw_blended(pass_, contents, DepthTest::farther);
     }
     draw_farther_glass(pass_, stage, farther_backdrop_);
     return pipeline.run(pass_);
 }
 
-PassStats FrameGlass::blur(const View& view) {
-    const auto began = std::chrono::steady_clock::now();
-    // In perspective that is the depth at infinity, and otherwise as far again beyond the far plane.
-    const float empty_depth = view.is_orthographic() ? -1 : std::min(-view.view_to_clip[2][2], 0.0f);
-    pyramid_.build({picture_.value().view(), depths_.value().view(), glass_depths_.value().view(),
-                    backdrop_.area, empty_depth});
-    return {.shade_ms =
-                std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began).count()};
+void FrameGlass::copy_finished_cells(Pass& pass) const {
+    const auto is_finished = [&](int column, int row) {
+        const CellGrid::Cell& cell = cells_.at(column, row);
+        if (cell.has_glass || cell.is_changed) return false;
+        // An edge that is brighter than white is smooth only if its samples are tone-mapped apart.
+        return pass.setup().samples == 1 || pyramid_.brightest_in(cells_.pixels_of(column, row)) * backdrop_.gain <= 1;
+    };
+    const auto copy = [this](const Pixel& pixel) { return backdrop_.output_at(pixel); };
+    const Rect& range = cells_.range();
+    for (int row = range.y; row < range.bottom(); ++row) {
+        for (int column = range.x; column < range.right(); ++column) {
+            const int first = column;
+            while (column < range.right() && is_finished(column, row)) ++column;
+            // The bias takes it from the far plane to the near one.
+            if (column > first) pass.fill(copy, {.depth_bias = {.constant = 1}, .scissor = cells_.pixels_of(first, row, column - first)});
+        }
+    }
+}
+
+BackdropDepths FrameGlass::depths() { return {depths_.value().view(), glass_depths_.value().view()}; }
+
+void FrameGlass::blur(BlurPyramid::Update update) {
+    pyramid_.build({picture_.value().view(), depths(), backdrop_.area, cells_}, update);
 }
 
 }  // namespace tessera::detail::inline TESSERA_ISA

@@ -20,18 +20,24 @@ public:
     const Backdrop* prepare(const Pass& pass, const ViewContents& contents, Pipeline& pipeline,
                             PassStats& stats);
 
+    /// Away from the glass, the backdrop is the finished picture. This lays those parts on the near plane of
+    /// the view's pass, where they hide all else, so that nothing is shaded twice.
+    void copy_finished_cells(Pass& pass) const;
+
 private:
     PassStats draw_picture(const PassSetup& setup, const ViewContents& contents, Pipeline& pipeline);
-    PassStats draw_depths(const View& view, const Stage& stage, Pipeline& pipeline);
+    PassStats draw_depths(const PassSetup& setup, const Stage& stage, Pipeline& pipeline);
     PassStats draw_exits(const View& view, const Stage& stage, const Rect& glass_area, Pipeline& pipeline);
     PassStats draw_farther_layers(const PassSetup& setup, const ViewContents& contents,
                                   const Rect& glass_area, Pipeline& pipeline);
-    PassStats blur(const View& view);
+    BackdropDepths depths();
+    void blur(BlurPyramid::Update update);
 
     glm::ivec2 size_{0};
     /// As the nearest glass sees it, and as farther glass does.
     Backdrop backdrop_, farther_backdrop_;
     std::optional<Texture> picture_, depths_, glass_depths_, nearest_exits_, farthest_exits_;
+    CellGrid cells_;
     BlurPyramid pyramid_;
     Pass pass_;
 };

@@ -16,12 +16,14 @@ struct GlassShading {
     /// them.
     const Texture* occluders = nullptr;
     Rect occluder_area;
+    /// For shadows, which have no backdrop.
+    const ExitMap* exits = nullptr;
 
     // From the batch.
     BoundModel model;
     ModelNeeds needs;
 
-    [[gnu::noinline]] Vec4 operator()(Surface& surface, const Pixel& pixel, const Float& mesh_scale) const {
+    [[gnu::noinline]] Vec4 operator()(Surface& surface, const Pixel& pixel, const Float& mesh_scale, const Float& curvature) const {
         static const Lighting darkness;
         if (surface.material->alpha != AlphaMode::blend) {
             const bool is_cut = surface.material->alpha == AlphaMode::mask && occluders != nullptr;
@@ -38,7 +40,7 @@ struct GlassShading {
                 finished(light, surface, *lighting, needs.lights && has_rims(*surface.material), needs.lights)
                     .rgb();
         transmission.thickness *= mesh_scale;
-        return shade(*this, {pixel, surface, transmission, needs.transmits == Transmits::volume}, light);
+        return shade(*this, {pixel, surface, transmission, needs.transmits == Transmits::volume, curvature}, light);
     }
 
     [[nodiscard]] Mask is_hidden(const Pixel& pixel) const {
@@ -54,19 +56,22 @@ struct GlassShader : SurfaceShader<Flags> {
         SurfaceVaryings<Flags> surface;
         /// How much the instance's transform stretches the mesh's thickness.
         Float mesh_scale;
+        Dual<Vec3> normal;
     };
 
     GlassShading shading;
 
     TESSERA_INLINE Vec3 vertex(const Vertex& in, Varyings& out) const {
         out.mesh_scale = length(in.transform().direction(normalize(in.normal())));
+        out.normal = in.world_normal();
         return SurfaceShader<Flags>::vertex(in, out.surface);
     }
     [[nodiscard]] TESSERA_INLINE Vec4 fragment(const Fragment<Varyings>& in) const {
         return this->with_surface({in, in->surface}, [&](Surface& surface) {
             // A copy, so that the compiler need not keep the whole fragment in memory.
             const Pixel pixel = in;
-            return shading(surface, pixel, in->mesh_scale);
+            const Float curvature = sqrt(max(dot(in->normal.dx, in->normal.dx), dot(in->normal.dy, in->normal.dy)));
+            return shading(surface, pixel, in->mesh_scale, curvature);
         });
     }
 };
@@ -87,6 +92,10 @@ struct ExitShader {
         const Vec2 packed = screen->pack_normal(normalize(in->normal));
         return {packed.x, packed.y, in.depth(), volume_number(in)};
     }
+};
+
+struct DepthAsColor : DepthShader {
+    [[nodiscard]] TESSERA_INLINE static Float fragment(const Fragment<Varyings>& in) { return max(in.depth(), 1e-30f); }
 };
 
 /// Glass with a blended alpha covers every pixel, and shows the backdrop where it is faint.
@@ -156,6 +165,7 @@ constexpr Blend glow_blend{{BlendFactor::one, BlendFactor::one},
 
 Vec4 shade_filter(const GlassShading& shading, const GlassPoint& point, const Vec3& /*light*/) {
     const Transmitted through = look_through(point, *shading.backdrop);
+    shading.backdrop->cells->mark_changed(point.pixel);
     const Vec3 share = mix(Vec3(1), through.share * (1 - through.behind.distortion), point.surface.alpha);
     return {share, 1 - least_channel(share)};
 }
@@ -168,26 +178,18 @@ Vec4 shade_glow(const GlassShading& shading, const GlassPoint& point, const Vec3
 
 constexpr Blend shadow_blend{Blend::multiply.rgb, Blend::max.a};
 
-Vec4 shade_shadow(const GlassShading& /*shading*/, const GlassPoint& point, const Vec3& /*light*/) {
-    const Transmission& glass = point.transmission;
-    Vec3 share = glass.share;
-    if (point.is_volume) {
-        // A slab or a ball is left at the angle at which it was entered.
-        const float ior = glass.iors().g;
-        const Vec3 inside = refract(-point.surface.to_eye(), point.surface.normal, 1 / ior);
-        share *= glass.transmittance(glass.thickness) *
-                 (1 - reflectance_from_inside(dot(inside, point.surface.normal), ior));
-    }
+Vec4 shade_shadow(const GlassShading& shading, const GlassPoint& point, const Vec3& /*light*/) {
+    const Vec3 share = share_in_shadow(point, *shading.exits);
     const Float alpha = point.surface.alpha;
     return {mix(Vec3(1), share, alpha), select(alpha > 0, point.pixel.depth(), 0)};
 }
 
 }  // namespace
 
-Bounds bounds_of_glass(const Stage& stage) {
+Bounds bounds_of(const Stage& stage, bool (*is_wanted)(const StagedBatch&)) {
     Bounds bounds;
     for (const StagedBatch& batch : stage.batches()) {
-        if (!is_glass(batch)) continue;
+        if (!is_wanted(batch)) continue;
         for (const Placement& placement : batch.placements) {
             const Bounds box = batch.mesh->bounds().transformed(placement.transform);
             if (box.is_finite()) bounds.add(box);
@@ -226,6 +228,12 @@ void draw_glass_depths(Pass& pass, const Stage& stage, DepthTest test) {
     });
 }
 
+void draw_glass_coverage(Pass& pass, const Stage& stage) {
+    record_glass(pass, stage, [&](Pass& part, const StagedBatch& batch) {
+        part.draw(*batch.mesh, batch.placements, DepthAsColor{}, state_for(part, batch));
+    });
+}
+
 void draw_volume_exits(Pass& pass, const Stage& stage, const ScreenSpace& screen, DepthTest test) {
     record_glass(pass, stage, [&](Pass& part, const StagedBatch& batch) {
         if (batch.needs.transmits == Transmits::volume)
@@ -234,9 +242,9 @@ void draw_volume_exits(Pass& pass, const Stage& stage, const ScreenSpace& screen
     });
 }
 
-void draw_glass_shadows(Pass& pass, const Stage& stage, const Texture& shadow_map, const Rect& drawn) {
+void draw_glass_shadows(Pass& pass, const Stage& stage, const Texture& shadow_map, const Rect& drawn, const ExitMap& exits) {
     record_glass(pass, stage, [&](Pass& part, const StagedBatch& batch) {
-        draw_glass(part, batch, {shade_shadow, nullptr, nullptr, &shadow_map, drawn},
+        draw_glass(part, batch, {shade_shadow, nullptr, nullptr, &shadow_map, drawn, &exits},
                    layered_state(part, batch, shadow_blend));
     });
 }

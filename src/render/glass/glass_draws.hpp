@@ -6,8 +6,8 @@
 
 namespace tessera::detail::inline TESSERA_ISA {
 
-/// Around all of it. Empty if there is none.
-Bounds bounds_of_glass(const Stage& stage);
+/// Around some of the batches. Empty if there are none.
+Bounds bounds_of(const Stage& stage, bool (*is_wanted)(const StagedBatch&));
 
 /// As an opaque surface that shows the backdrop. Only the nearest glass of each pixel is then shaded.
 void draw_nearest_glass(Pass& pass, const StagedBatch& batch, const Backdrop& backdrop);
@@ -18,11 +18,14 @@ void draw_farther_glass(Pass& pass, const Stage& stage, const Backdrop& backdrop
 /// Depth alone.
 void draw_glass_depths(Pass& pass, const Stage& stage, DepthTest test = DrawState{}.depth_test);
 
+/// Depth as a colour, whose mean is above 0 if any sample has glass. Cut-outs count as whole.
+void draw_glass_coverage(Pass& pass, const Stage& stage);
+
 /// The texels of an ExitMap.
-void draw_volume_exits(Pass& pass, const Stage& stage, const ScreenSpace& screen, DepthTest test);
+void draw_volume_exits(Pass& pass, const Stage& stage, const ScreenSpace& screen, DepthTest test = DrawState{}.depth_test);
 
 /// The texels of a ShadowTint, to a target that starts as (1, 1, 1, 0). Glass behind the shadow map's own
 /// casters is left out; `drawn` is where that map holds them.
-void draw_glass_shadows(Pass& pass, const Stage& stage, const Texture& shadow_map, const Rect& drawn);
+void draw_glass_shadows(Pass& pass, const Stage& stage, const Texture& shadow_map, const Rect& drawn, const ExitMap& exits);
 
 }  // namespace tessera::detail::inline TESSERA_ISA

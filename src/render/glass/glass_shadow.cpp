@@ -54,9 +54,14 @@ PassStats GlassShadow::draw(const Map& map, const Stage& stage, const Bounds& gl
 
     Texture& texture = sized(texture_, glm::ivec2(size), PixelFormat::rgba32f);
     Texture& half_blurred = sized(half_blurred_, glm::ivec2(size), PixelFormat::rgba32f);
-    pass.reset({.targets = {Target{texture.view(), {1, 1, 1, 0}}}, .view = map.view, .area = area});
-    draw_glass_shadows(pass, stage, map.depths, map.drawn);
+    // The exits are not needed once the blur begins, so they borrow its texture.
+    const ExitMap exits{{map.view, glm::ivec2(size)}, &half_blurred, area};
+    pass.reset({.targets = {Target{half_blurred.view()}}, .view = map.view, .area = area});
+    draw_volume_exits(pass, stage, exits.screen);
     PassStats stats = pipeline.run(pass);
+    pass.reset({.targets = {Target{texture.view(), {1, 1, 1, 0}}}, .view = map.view, .area = area});
+    draw_glass_shadows(pass, stage, map.depths, map.drawn, exits);
+    stats += pipeline.run(pass);
     const auto blur = [&](const Texture& from, Texture& to, glm::ivec2 axis) {
         pass.reset({.targets = {Target{to.view()}}, .area = area});
         pass.fill(TintBlur{&from, area, axis, radius});

@@ -21,11 +21,11 @@ TESSERA_INLINE Vec3 facing_against(const Vec3& normal, const Vec3& direction) {
 
 /// Each step reads the back face behind the last guess, and moves to where the ray meets that face's plane.
 /// Where the map has no face of this volume, it is a slab of the material's thickness.
-VolumeExit find_exit(const GlassPoint& point, const Backdrop& backdrop, const LeavingRay& ray,
+VolumeExit find_exit(const GlassPoint& point, const ExitMap& exits, const LeavingRay& ray,
                      const Vec3& inside) {
     constexpr int steps = 3;
     constexpr float least_cosine = 0.1f;
-    const ScreenSpace& screen = backdrop.screen;
+    const ScreenSpace& screen = exits.screen;
     const Float thickness = point.transmission.thickness;
     const Vec3 slab_normal = -point.surface.vertex_normal;
     VolumeExit exit{thickness / max(dot(inside, slab_normal), least_cosine), slab_normal};
@@ -33,11 +33,19 @@ VolumeExit find_exit(const GlassPoint& point, const Backdrop& backdrop, const Le
     const Float number = volume_number(point.pixel);
     const Vec3 start = screen.offset_of(ray.entry);
     const Vec4 step = screen.step_for(inside);
+    const glm::vec2 texels_per_pixel = glm::vec2(exits.texture->width(), exits.texture->height()) / screen.size();
     Float guess = thickness * 0.5f;
     for (int i = 0; i < steps; ++i) {
-        const Vec2 pixel = clamped_to(backdrop.exits.area, projected(fma(step, guess, ray.origin)).xy());
-        const Vec4 face =
-            sample_level(*backdrop.exits.texture, screen.uv_of(pixel), 0, Sampler::bilinear(Wrap::clamp));
+        Vec2 pixel = clamped_to(exits.area, projected(fma(step, guess, ray.origin)).xy());
+        Vec4 face;
+        if (i == steps - 1) {
+            face = sample_level(*exits.texture, screen.uv_of(pixel), 0, Sampler::bilinear(Wrap::clamp));
+        } else {
+            // The nearest texel is much quicker to read, and good enough for a guess.
+            const Vec2 texel = floor(pixel * texels_per_pixel);
+            pixel = (texel + 0.5f) * (1.0f / texels_per_pixel);
+            face = fetch(*exits.texture, to_int(texel.x), to_int(texel.y));
+        }
         const Vec3 normal = screen.unpack_normal(face.xy());
         const Float cosine = dot(inside, normal);
         const Float distance =
@@ -49,6 +57,17 @@ VolumeExit find_exit(const GlassPoint& point, const Backdrop& backdrop, const Le
     return exit;
 }
 
+/// As it would leave a thin wall.
+TESSERA_INLINE LeavingRay line_of_sight(const GlassPoint& point) {
+    const Vec3 sight = -point.surface.to_eye();
+    return {.entry = Vec3(point.pixel.position(), point.pixel.depth()),
+                              .sight = sight,
+                              .position = point.surface.position,
+                              .origin = homogeneous_point(point.pixel),
+                              .direction = sight,
+                              .roughness = point.transmission.blur_roughness()};
+}
+
 struct Crossing {
     LeavingRay ray;
     /// The share that the far side reflects, and where that goes.
@@ -56,20 +75,22 @@ struct Crossing {
     Vec3 reflected;
 };
 
-[[gnu::flatten, gnu::noinline]] Crossing cross_volume(const GlassPoint& point, const Backdrop& backdrop,
+[[gnu::flatten, gnu::noinline]] Crossing cross_volume(const GlassPoint& point, const ExitMap& exits,
                                                       LeavingRay ray, float ior) {
     const Vec3 normal = facing_against(point.surface.normal, ray.sight);
     const Vec3 inside = refract(ray.sight, normal, 1 / ior);
-    const VolumeExit exit = find_exit(point, backdrop, ray, inside);
+    const VolumeExit exit = find_exit(point, exits, ray, inside);
     ray.position = fma(inside, exit.distance, ray.position);
-    ray.origin = fma(backdrop.screen.step_for(inside), exit.distance, ray.origin);
+    ray.origin = fma(exits.screen.step_for(inside), exit.distance, ray.origin);
     // The first of the two rough surfaces has half the part in the blur.
     ray.head_start = exit.distance * (0.5f / ior);
+    ray.curvature = point.curvature;
 
-    // What is reflected is taken to leave through a face that is parallel to the first.
+    // What is reflected is taken to leave through a face that is parallel to the first. Where it could hardly
+    // do so, it keeps its direction instead.
     const Vec3 bounced = reflect(inside, exit.normal);
     const Vec3 escaped = refract(bounced, faceforward(normal, bounced, normal), ior);
-    const Vec3 reflected = select(dot(escaped, escaped) > 0, escaped, bounced);
+    const Vec3 reflected = normalize(mix(bounced, escaped, smoothstep(0, 0.6f, abs(dot(escaped, normal)))));
 
     const Vec3 inward = facing_against(-exit.normal, inside);
     const Vec3 refracted = refract(inside, inward, ior);
@@ -83,8 +104,8 @@ struct Crossing {
 Seen look_with_dispersion(const GlassPoint& point, const Backdrop& backdrop, const LeavingRay& entering,
                           const Seen& green) {
     const glm::vec3 iors = point.transmission.iors();
-    const Seen red = backdrop.look_along(cross_volume(point, backdrop, entering, iors.r).ray);
-    const Seen blue = backdrop.look_along(cross_volume(point, backdrop, entering, iors.b).ray);
+    const Seen red = backdrop.look_along(cross_volume(point, backdrop.exits, entering, iors.r).ray);
+    const Seen blue = backdrop.look_along(cross_volume(point, backdrop.exits, entering, iors.b).ray);
     return {{red.light.x, green.light.y, blue.light.z},
             min(green.open, min(red.open, blue.open)),
             green.distortion};
@@ -98,18 +119,13 @@ Vec3 glow_of_lights(const GlassPoint& point, const LeavingRay& ray, const Lighti
     Surface far_side = point.surface;
     far_side.position = ray.position;
     far_side.normal = ray.direction;
-    far_side.vertex_normal = ray.direction;
+    far_side.vertex_normal = point.is_volume ? ray.direction : -point.surface.vertex_normal;
     const GgxLobe lobe(ray.direction, 1, ray.roughness);
-    const Vec3 glow =
-        sum_over_lights(far_side, lighting,
-                        [&](const LightSample& light) {
-                            const Mask is_behind = dot(light.direction, point.surface.vertex_normal) < 0;
-                            const Float spread =
-                                lobe(light.direction, light.n_dot_l, light.direction + ray.direction) *
-                                light.n_dot_l;
-                            return point.is_volume ? spread : select(is_behind, spread, 0);
-                        }) *
-        amount;
+    const auto spread = [&](const LightSample& light) {
+        const Float share = lobe(light.direction, light.n_dot_l, light.direction + ray.direction) * light.n_dot_l;
+        return select(dot(light.direction, far_side.vertex_normal) > 0, share * amount, 0);
+    };
+    const Vec3 glow = sum_over_lights(far_side, lighting, spread);
     return lighting.tone_mapping_gain ? tone_map_before_exposure(glow, *lighting.tone_mapping_gain) : glow;
 }
 
@@ -121,21 +137,27 @@ Float volume_number(const Pixel& pixel) {
                     1);
 }
 
+Vec3 share_in_shadow(const GlassPoint& point, const ExitMap& exits) {
+    const Transmission& glass = point.transmission;
+    if (!point.is_volume) return glass.share;
+    const LeavingRay entering = line_of_sight(point);
+    const Crossing crossing = cross_volume(point, exits, entering, glass.iors().g);
+    // Light that is bent lands elsewhere, though partly still in the shadow. That darkens the rim of a ball's
+    // shadow and leaves its middle bright, much as a caustic does.
+    constexpr float left_when_bent = 0.35f;
+    const Float bent = smoothstep(0.05f, 0.7f, distance(crossing.ray.direction, entering.direction));
+    return glass.share * glass.transmittance(glass.thickness) * ((1 - crossing.reflectance) * mix(1, left_when_bent, bent));
+}
+
 [[gnu::flatten, gnu::noinline]] Transmitted look_through(const GlassPoint& point, const Backdrop& backdrop) {
     const Transmission& glass = point.transmission;
-    const Vec3 sight = -point.surface.to_eye();
-    const LeavingRay entering{.entry = Vec3(point.pixel.position(), point.pixel.depth()),
-                              .sight = sight,
-                              .position = point.surface.position,
-                              .origin = homogeneous_point(point.pixel),
-                              .direction = sight,
-                              .roughness = glass.blur_roughness()};
+    const LeavingRay entering = line_of_sight(point);
     if (!point.is_volume)
         return {backdrop.look_along(entering), glass.share,
                 glow_of_lights(point, entering, *backdrop.lighting) * glass.share};
 
     const glm::vec3 iors = glass.iors();
-    const Crossing crossing = cross_volume(point, backdrop, entering, iors.g);
+    const Crossing crossing = cross_volume(point, backdrop.exits, entering, iors.g);
     Seen behind = backdrop.look_along(crossing.ray);
     if (iors.r != iors.b) behind = look_with_dispersion(point, backdrop, entering, behind);
 

@@ -15,6 +15,8 @@ struct GlassPoint {
     /// Its thickness is in the world's units.
     const Transmission& transmission;
     bool is_volume;
+    /// The angle between the vertex normals of neighbouring pixels.
+    Float curvature;
 };
 
 struct Transmitted {
@@ -26,6 +28,9 @@ struct Transmitted {
 };
 
 Transmitted look_through(const GlassPoint& point, const Backdrop& backdrop);
+
+/// The share of a light that glass leaves in its shadow, where the view is that light's.
+Vec3 share_in_shadow(const GlassPoint& point, const ExitMap& exits);
 
 /// What tells one volume from another in an ExitMap. It is never 0.
 Float volume_number(const Pixel& pixel);

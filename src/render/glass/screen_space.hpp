@@ -41,6 +41,7 @@ public:
         return projected(from_pixels_ * Vec4(point, 1));
     }
     [[nodiscard]] TESSERA_INLINE Vec2 uv_of(const Vec2& pixel) const { return pixel * (1.0f / size_); }
+    [[nodiscard]] const glm::vec2& size() const { return size_; }
     /// Pixels for each unit of length, where w is 1.
     [[nodiscard]] float focal_length() const { return focal_length_; }
 
