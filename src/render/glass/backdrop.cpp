@@ -55,7 +55,7 @@ TESSERA_INLINE Float share_within(const Rect& area, const Vec2& start, const Vec
 /// the image. So the depths are blurred and the ray stops by degrees, which only warps it. A plane is still
 /// found exactly.
 Vec2 find_hit(const Backdrop& backdrop, const Vec3& start, const Vec3& end, const Float& entry_depth) {
-    constexpr int steps = 5;
+    constexpr int steps = 4;
     const Vec3 step = (end - start) * (share_within(backdrop.area, start.xy(), (end - start).xy()) / steps);
     const auto height_at = [&](int index) {
         const Vec3 point = fma(step, float(index), start);
@@ -139,7 +139,7 @@ TESSERA_INLINE Float share_leaving(const Rect& area, const Vec2& pixel, Float tr
     const Float bend = distance(ray.direction, ray.sight);
     const Float level = blur_level(*this, ray, line, pixel, bend);
     const Vec4 color = blurred_color(*this, pixel, level);
-    Seen seen{color.rgb(), 1 - color.w, max(visible_bend(bend), saturate(level))};
+    Seen seen{color.rgb(), 1 - color.w};
     if (lighting->surroundings == nullptr) return seen;
 
     const Float things_lost = share_leaving(area, hit, distance(hit, ray.entry.xy()), level) * visible_bend(bend);
@@ -153,6 +153,11 @@ TESSERA_INLINE Float share_leaving(const Rect& area, const Vec2& pixel, Float tr
     return seen;
 }
 
+[[gnu::flatten, gnu::noinline]] Float Backdrop::distortion_of(const LeavingRay& ray) const {
+    const Float bend = distance(ray.direction, ray.sight);
+    return max(visible_bend(bend), saturate(blur_level(*this, ray, ScreenRay(*this, ray), ray.entry.xy(), bend)));
+}
+
 Seen Backdrop::straight_behind(const Pixel& pixel) const {
     const Vec4 color = fetch(*picture, pixel.x(), pixel.y());
     return {color.rgb(), 1 - color.w};
@@ -160,7 +165,9 @@ Seen Backdrop::straight_behind(const Pixel& pixel) const {
 
 [[gnu::noinline]] Vec3 Backdrop::surrounding_light(const LeavingRay& ray, const Vec3& direction) const {
     if (lighting->surroundings == nullptr) return Vec3(0);
-    const Vec3 light = lighting->surroundings->reflection(ray.position, direction, ray.roughness);
+    // A tight curve sweeps over much of them within one pixel, and would sparkle.
+    const Float roughness = saturate(max(ray.roughness, sqrt(ray.curvature * 0.5f)));
+    const Vec3 light = lighting->surroundings->reflection(ray.position, direction, roughness);
     return lighting->tone_mapping_gain ? tone_map_before_exposure(light, *lighting->tone_mapping_gain)
                                        : light;
 }

@@ -29,8 +29,6 @@ struct Seen {
     Vec3 light;
     /// The share of the ray that reaches the background.
     Float open;
-    /// From 0 if it shows just what is straight behind the pixel, to 1 if it is clearly bent or blurred.
-    Float distortion = 0;
 };
 
 /// The back faces of volumes, from which rays leave them.
@@ -65,6 +63,8 @@ struct Backdrop {
     float gain = 1;
 
     [[nodiscard]] Seen look_along(const LeavingRay& ray) const;
+    /// From 0 if a ray shows just what is straight behind its pixel, to 1 if it is clearly bent or blurred.
+    [[nodiscard]] Float distortion_of(const LeavingRay& ray) const;
     /// With neither bending nor blur.
     [[nodiscard]] Seen straight_behind(const Pixel& pixel) const;
     /// The surroundings in a direction, as a finished colour. Black if there are none.

@@ -82,10 +82,12 @@ void CellGrid::blur_depths() {
     }
 }
 
-void CellGrid::mark_changed(const Pixel& pixel) {
+void CellGrid::mark_changed(const Pixel& pixel, Mask where) {
+    const Int is_marked = select(where, 1, 0);
     const Int columns = clamp(pixel.x() >> shift_, range_.x, range_.right() - 1);
     const Int rows = clamp(pixel.y() >> shift_, range_.y, range_.bottom() - 1);
     for (int lane = 0; lane < lane_count; ++lane) {
+        if (is_marked[lane] == 0) continue;
         const std::atomic_ref flag(cells_[index_of(columns[lane], rows[lane])].is_changed);
         if (!flag.load(std::memory_order_relaxed)) flag.store(true, std::memory_order_relaxed);
     }

@@ -38,7 +38,7 @@ public:
     }
 
     /// Any number of threads may call this at once.
-    void mark_changed(const Pixel& pixel);
+    void mark_changed(const Pixel& pixel, Mask where);
     void mark_changed(const Rect& pixels);
 
     /// The depth of what is opaque, blurred over a few cells. `pixel` must be within the area.

@@ -31,6 +31,8 @@ struct GlassShading {
         }
         if (occluders != nullptr) surface.alpha = select(is_hidden(pixel), 0, surface.alpha);
         surface.alpha = saturate(surface.alpha);
+        // A blended draw's `shade` would give this too: no light, or a filter that stops none.
+        if (occluders != nullptr && none(surface.alpha > 0)) return {Vec3(lighting != nullptr ? 0.0f : 1.0f), 0};
 
         Transmission transmission;
         surface.transmission = &transmission;
@@ -137,16 +139,15 @@ DrawState layered_state(const Pass& pass, const StagedBatch& batch, const Blend&
 /// Alpha is the same for all colours, so the background stays open only as far as it is for every one.
 TESSERA_INLINE Float least_channel(const Vec3& share) { return min(share.x, min(share.y, share.z)); }
 
-/// The light that leaves the glass, with `share` of what the backdrop gave.
-Seen leaving(const Vec3& reflected, const Transmitted& through, const Vec3& share) {
-    return {fma(through.behind.light, share, reflected + through.glow),
-            through.behind.open * least_channel(share)};
+/// The glass's own light, with a share of what is behind it.
+Seen laid_over(const Vec3& own, const Seen& behind, const Vec3& share) {
+    return {fma(behind.light, share, own), behind.open * least_channel(share)};
 }
 
 Vec4 shade_nearest(const GlassShading& shading, const GlassPoint& point, const Vec3& light) {
     const Backdrop& backdrop = *shading.backdrop;
-    const Transmitted through = look_through(point, backdrop);
-    Seen seen = leaving(light, through, through.share);
+    const Passage passage = pass_through(point, backdrop.exits);
+    Seen seen = laid_over(light + glow_through(point, passage, backdrop), look_through(point, passage, backdrop), passage.share);
     if (point.surface.material->alpha == AlphaMode::blend) {
         const Seen uncovered = backdrop.straight_behind(point.pixel);
         const Float alpha = point.surface.alpha;
@@ -164,15 +165,19 @@ constexpr Blend glow_blend{{BlendFactor::one, BlendFactor::one},
                            {BlendFactor::one, BlendFactor::one, BlendOp::reverse_subtract}};
 
 Vec4 shade_filter(const GlassShading& shading, const GlassPoint& point, const Vec3& /*light*/) {
-    const Transmitted through = look_through(point, *shading.backdrop);
-    shading.backdrop->cells->mark_changed(point.pixel);
-    const Vec3 share = mix(Vec3(1), through.share * (1 - through.behind.distortion), point.surface.alpha);
+    const Backdrop& backdrop = *shading.backdrop;
+    backdrop.cells->mark_changed(point.pixel, point.surface.alpha > 0);
+    const Passage passage = pass_through(point, backdrop.exits);
+    const Vec3 share = mix(Vec3(1), passage.share * (1 - backdrop.distortion_of(passage.ray)), point.surface.alpha);
     return {share, 1 - least_channel(share)};
 }
 
 Vec4 shade_glow(const GlassShading& shading, const GlassPoint& point, const Vec3& light) {
-    const Transmitted through = look_through(point, *shading.backdrop);
-    const Seen seen = leaving(light, through, through.share * through.behind.distortion);
+    const Backdrop& backdrop = *shading.backdrop;
+    const Passage passage = pass_through(point, backdrop.exits);
+    const Float distortion = backdrop.distortion_of(passage.ray);
+    const Seen behind = any(distortion > 0) ? look_through(point, passage, backdrop) : Seen{Vec3(0), 0};
+    const Seen seen = laid_over(light + glow_through(point, passage, backdrop), behind, passage.share * distortion);
     return Vec4(seen.light, seen.open) * point.surface.alpha;
 }
 

@@ -100,17 +100,6 @@ struct Crossing {
     return {ray, select(gets_out, reflectance_from_inside(-dot(inside, inward), ior), 0), reflected};
 }
 
-/// Red and blue take ways of their own.
-Seen look_with_dispersion(const GlassPoint& point, const Backdrop& backdrop, const LeavingRay& entering,
-                          const Seen& green) {
-    const glm::vec3 iors = point.transmission.iors();
-    const Seen red = backdrop.look_along(cross_volume(point, backdrop.exits, entering, iors.r).ray);
-    const Seen blue = backdrop.look_along(cross_volume(point, backdrop.exits, entering, iors.b).ray);
-    return {{red.light.x, green.light.y, blue.light.z},
-            min(green.open, min(red.open, blue.open)),
-            green.distortion};
-}
-
 /// A light has no size, and so shows through clear glass no more than it does through air. Rough glass
 /// spreads it into a glow around the ray.
 Vec3 glow_of_lights(const GlassPoint& point, const LeavingRay& ray, const Lighting& lighting) {
@@ -138,33 +127,38 @@ Float volume_number(const Pixel& pixel) {
 }
 
 Vec3 share_in_shadow(const GlassPoint& point, const ExitMap& exits) {
-    const Transmission& glass = point.transmission;
-    if (!point.is_volume) return glass.share;
-    const LeavingRay entering = line_of_sight(point);
-    const Crossing crossing = cross_volume(point, exits, entering, glass.iors().g);
+    const Passage passage = pass_through(point, exits);
     // Light that is bent lands elsewhere, though partly still in the shadow. That darkens the rim of a ball's
     // shadow and leaves its middle bright, much as a caustic does.
     constexpr float left_when_bent = 0.35f;
-    const Float bent = smoothstep(0.05f, 0.7f, distance(crossing.ray.direction, entering.direction));
-    return glass.share * glass.transmittance(glass.thickness) * ((1 - crossing.reflectance) * mix(1, left_when_bent, bent));
+    const Float bent = smoothstep(0.05f, 0.7f, distance(passage.ray.direction, passage.ray.sight));
+    return passage.share * mix(1, left_when_bent, bent);
 }
 
-[[gnu::flatten, gnu::noinline]] Transmitted look_through(const GlassPoint& point, const Backdrop& backdrop) {
+Passage pass_through(const GlassPoint& point, const ExitMap& exits) {
     const Transmission& glass = point.transmission;
-    const LeavingRay entering = line_of_sight(point);
-    if (!point.is_volume)
-        return {backdrop.look_along(entering), glass.share,
-                glow_of_lights(point, entering, *backdrop.lighting) * glass.share};
-
-    const glm::vec3 iors = glass.iors();
-    const Crossing crossing = cross_volume(point, backdrop.exits, entering, iors.g);
-    Seen behind = backdrop.look_along(crossing.ray);
-    if (iors.r != iors.b) behind = look_with_dispersion(point, backdrop, entering, behind);
-
+    if (!point.is_volume) return {line_of_sight(point), glass.share};
+    const Crossing crossing = cross_volume(point, exits, line_of_sight(point), glass.iors().g);
     const Vec3 arrives = glass.share * glass.transmittance(glass.thickness);
-    const Vec3 glow = mix(glow_of_lights(point, crossing.ray, *backdrop.lighting),
-                          backdrop.surrounding_light(crossing.ray, crossing.reflected), crossing.reflectance);
-    return {behind, arrives * (1 - crossing.reflectance), glow * arrives};
+    return {crossing.ray, arrives * (1 - crossing.reflectance), crossing.reflected, arrives * crossing.reflectance};
+}
+
+Seen look_through(const GlassPoint& point, const Passage& passage, const Backdrop& backdrop) {
+    const Seen green = backdrop.look_along(passage.ray);
+    const glm::vec3 iors = point.transmission.iors();
+    if (!point.is_volume || iors.r == iors.b) return green;
+    const auto look_with = [&](float ior) {
+        return backdrop.look_along(cross_volume(point, backdrop.exits, line_of_sight(point), ior).ray);
+    };
+    const Seen red = look_with(iors.r);
+    const Seen blue = look_with(iors.b);
+    return {{red.light.x, green.light.y, blue.light.z}, min(green.open, min(red.open, blue.open))};
+}
+
+[[gnu::flatten, gnu::noinline]] Vec3 glow_through(const GlassPoint& point, const Passage& passage, const Backdrop& backdrop) {
+    const Vec3 glow = glow_of_lights(point, passage.ray, *backdrop.lighting) * passage.share;
+    if (!point.is_volume) return glow;
+    return fma(backdrop.surrounding_light(passage.ray, passage.mirrored), passage.mirrored_share, glow);
 }
 
 }  // namespace tessera::detail::inline TESSERA_ISA

@@ -19,15 +19,23 @@ struct GlassPoint {
     Float curvature;
 };
 
-struct Transmitted {
-    /// What the backdrop shows along the ray, and the share of that which reaches the eye.
-    Seen behind;
+/// Where the line of sight through a point of glass goes.
+struct Passage {
+    LeavingRay ray;
+    /// Of the light that comes along that ray, what reaches the eye.
     Vec3 share;
-    /// What else comes out of the glass: the lights behind it, and what its far side mirrors.
-    Vec3 glow;
+    /// The direction that the far side of a volume mirrors, and the share from there.
+    Vec3 mirrored{0}, mirrored_share{0};
 };
 
-Transmitted look_through(const GlassPoint& point, const Backdrop& backdrop);
+/// For green light.
+Passage pass_through(const GlassPoint& point, const ExitMap& exits);
+
+/// What the backdrop shows along it, and with dispersion along the ways of red and blue.
+Seen look_through(const GlassPoint& point, const Passage& passage, const Backdrop& backdrop);
+
+/// What else comes out of the glass: the lights behind it, and what its far side mirrors.
+Vec3 glow_through(const GlassPoint& point, const Passage& passage, const Backdrop& backdrop);
 
 /// The share of a light that glass leaves in its shadow, where the view is that light's.
 Vec3 share_in_shadow(const GlassPoint& point, const ExitMap& exits);
