@@ -95,7 +95,8 @@ TESSERA_INLINE Float median_spread(Float roughness) { return 2 * square(roughnes
 
 /// The level of the pyramid that blurs as much as the ray has spread when it arrives. Rough glass spreads it,
 /// and so does a lens, over the width of a pixel.
-Float blur_level(const Backdrop& backdrop, const LeavingRay& ray, const ScreenRay& line, const Vec2& pixel, const Float& bend) {
+Float blur_level(const Backdrop& backdrop, const LeavingRay& ray, const ScreenRay& line, const Vec2& pixel,
+                 const Float& bend) {
     // Half of a level's weight lies within this many of its texels.
     constexpr float median_radius = 0.77f;
     // A lens turns rays by about this much of the turn of its normal. A shell, which bends none, does not.
@@ -103,7 +104,8 @@ Float blur_level(const Backdrop& backdrop, const LeavingRay& ray, const ScreenRa
     const Float spread = max(median_spread(ray.roughness) * (1 / median_radius), lens_spread);
     if (none(spread > 0)) return 0;
     const Float distance = line.distance_to(backdrop.cells->depth_at(pixel));
-    const Float pixels = spread * backdrop.screen.focal_length() * (distance + ray.head_start) / line.at(distance).w;
+    const Float pixels =
+        spread * backdrop.screen.focal_length() * (distance + ray.head_start) / line.at(distance).w;
     return select(pixels > 1, log2(pixels), 0);
 }
 
@@ -142,7 +144,8 @@ TESSERA_INLINE Float share_leaving(const Rect& area, const Vec2& pixel, Float tr
     Seen seen{color.rgb(), 1 - color.w};
     if (lighting->surroundings == nullptr) return seen;
 
-    const Float things_lost = share_leaving(area, hit, distance(hit, ray.entry.xy()), level) * visible_bend(bend);
+    const Float things_lost =
+        share_leaving(area, hit, distance(hit, ray.entry.xy()), level) * visible_bend(bend);
     const Float background_lost = seen.open * past_the_card(length(Vec2(bend, median_spread(ray.roughness))));
     const Float lost = fma(color.w, things_lost, background_lost);
     if (none(lost > 0)) return seen;
@@ -155,7 +158,8 @@ TESSERA_INLINE Float share_leaving(const Rect& area, const Vec2& pixel, Float tr
 
 [[gnu::flatten, gnu::noinline]] Float Backdrop::distortion_of(const LeavingRay& ray) const {
     const Float bend = distance(ray.direction, ray.sight);
-    return max(visible_bend(bend), saturate(blur_level(*this, ray, ScreenRay(*this, ray), ray.entry.xy(), bend)));
+    return max(visible_bend(bend),
+               saturate(blur_level(*this, ray, ScreenRay(*this, ray), ray.entry.xy(), bend)));
 }
 
 Seen Backdrop::straight_behind(const Pixel& pixel) const {

@@ -28,13 +28,16 @@ struct PyramidLevel {
 
 /// The texels of the next level that cover an area.
 Rect halved(const Rect& area) {
-    return {area.x / 2, area.y / 2, (area.right() + 1) / 2 - area.x / 2, (area.bottom() + 1) / 2 - area.y / 2};
+    return {area.x / 2, area.y / 2, (area.right() + 1) / 2 - area.x / 2,
+            (area.bottom() + 1) / 2 - area.y / 2};
 }
 
 int column_within(int x, const Rect& area) { return std::clamp(x, area.x, area.right() - 1); }
 int row_within(int y, const Rect& area) { return std::clamp(y, area.y, area.bottom() - 1); }
 
-const Texel* texel_row(const ConstImageView& image, int y) { return reinterpret_cast<const Texel*>(image.row<std::byte>(y)); }
+const Texel* texel_row(const ConstImageView& image, int y) {
+    return reinterpret_cast<const Texel*>(image.row<std::byte>(y));
+}
 Texel* texel_row(const ImageView& image, int y) { return reinterpret_cast<Texel*>(image.row<std::byte>(y)); }
 
 TESSERA_INLINE Texel limited(Texel color) {
@@ -70,7 +73,8 @@ void average_background_pixels(const BlurPyramid::Source& from, const PyramidLev
             const float* glass = from.depths.nearest_glass.row<float>(row);
             for (int tap_x = 2 * x - reach; tap_x < 2 * x + 2 + reach; ++tap_x) {
                 const int column = column_within(tap_x, from.area);
-                const float weight = BackdropDepths::is_before_glass(opaque[column], glass[column]) ? left_out_weight : 1;
+                const float weight =
+                    BackdropDepths::is_before_glass(opaque[column], glass[column]) ? left_out_weight : 1;
                 sum += texel_row(from.colors, row)[column] * weight;
                 weights += weight;
             }
@@ -102,7 +106,9 @@ void blur_row(const PyramidLevel& from, const PyramidLevel& to, int y) {
     const Rect source = from.area;
     const auto column_sum = [&](int x) __attribute__((always_inline)) {
         const int at = column_within(x, source);
-        const auto color = [&](int tap) { return reinterpret_cast<const Texel*>(colors[tap])[at] * weights[tap][at]; };
+        const auto color = [&](int tap) {
+            return reinterpret_cast<const Texel*>(colors[tap])[at] * weights[tap][at];
+        };
         return Sum{color(0) + color(3) + 3 * (color(1) + color(2)),
                    weights[0][at] + weights[3][at] + 3 * (weights[1][at] + weights[2][at])};
     };
@@ -125,7 +131,8 @@ void blur_row(const PyramidLevel& from, const PyramidLevel& to, int y) {
 /// Repeats a level's outermost texels, for bilinear lookups at the edge of its area.
 void add_border(const PyramidLevel& level) {
     const Rect& area = level.area;
-    const Rect grown = Rect{area.x - 1, area.y - 1, area.width + 2, area.height + 2}.intersect({0, 0, level.colors.width, level.colors.height});
+    const Rect grown = Rect{area.x - 1, area.y - 1, area.width + 2, area.height + 2}.intersect(
+        {0, 0, level.colors.width, level.colors.height});
     for (int y = area.y; y < area.bottom(); ++y) {
         Texel* row = texel_row(level.colors, y);
         row[grown.x] = row[area.x];
@@ -161,7 +168,8 @@ void BlurPyramid::build(const Source& source, Update update) {
     add_border(level);
     for (int mip = 1; mip < top_level_; ++mip) {
         const PyramidLevel coarser{colors.view(mip), weights.view(mip), halved(level.area)};
-        loops::parallel_for(coarser.area.y, coarser.area.bottom(), [&](int y) { blur_row(level, coarser, y); });
+        loops::parallel_for(coarser.area.y, coarser.area.bottom(),
+                            [&](int y) { blur_row(level, coarser, y); });
         level = coarser;
         add_border(level);
     }
@@ -169,7 +177,8 @@ void BlurPyramid::build(const Source& source, Update update) {
 
 Vec4 BlurPyramid::color_at(const Vec2& pixel, const Float& level) const {
     const glm::vec2 to_uv = 0.5f / glm::vec2(first_level_.width, first_level_.height);
-    return sample_level(colors_.value(), pixel * to_uv, clamp(level, 1, top_level_) - 1, Sampler::trilinear(Wrap::clamp));
+    return sample_level(colors_.value(), pixel * to_uv, clamp(level, 1, top_level_) - 1,
+                        Sampler::trilinear(Wrap::clamp));
 }
 
 float BlurPyramid::brightest_in(const Rect& pixels) const {

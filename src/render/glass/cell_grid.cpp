@@ -20,14 +20,16 @@ constexpr int readings_across = 4;
 
 void CellGrid::survey(const BackdropDepths& depths, const Rect& area, float empty_depth) {
     area_ = area;
-    shift_ = std::max(int(std::bit_width(unsigned(std::max(depths.opaque.width, depths.opaque.height)))) - 7, 1);
+    shift_ =
+        std::max(int(std::bit_width(unsigned(std::max(depths.opaque.width, depths.opaque.height)))) - 7, 1);
     const glm::ivec2 first = glm::ivec2(area.x, area.y) >> shift_;
     const glm::ivec2 last = glm::ivec2(area.right() - 1, area.bottom() - 1) >> shift_;
     range_ = {first.x, first.y, last.x - first.x + 1, last.y - first.y + 1};
     cells_.resize(std::size_t(range_.width) * range_.height);
     depth_sums_.resize(cells_.size());
     loops::parallel_for(range_.y, range_.bottom(), [&](int row) {
-        for (int column = range_.x; column < range_.right(); ++column) survey_cell(depths, empty_depth, column, row);
+        for (int column = range_.x; column < range_.right(); ++column)
+            survey_cell(depths, empty_depth, column, row);
     });
     blur_depths();
 }
@@ -52,8 +54,10 @@ void CellGrid::survey_cell(const BackdropDepths& depths, float empty_depth, int 
     for (int y = pixels.y + std::min(stride, pixels.height) / 2; y < pixels.bottom(); y += stride) {
         for (int x = pixels.x + std::min(stride, pixels.width) / 2; x < pixels.right(); x += stride) {
             const float depth = depths.opaque.row<float>(y)[x];
-            const bool is_foreground = BackdropDepths::is_before_glass(depth, depths.nearest_glass.row<float>(y)[x]);
-            sum += depth > 0 ? glm::vec2(depth, 1) * (is_foreground ? foreground_weight : 1) : glm::vec2(empty_depth, 1) * empty_weight;
+            const bool is_foreground =
+                BackdropDepths::is_before_glass(depth, depths.nearest_glass.row<float>(y)[x]);
+            sum += depth > 0 ? glm::vec2(depth, 1) * (is_foreground ? foreground_weight : 1)
+                             : glm::vec2(empty_depth, 1) * empty_weight;
         }
     }
     depth_sums_[index_of(column, row)] = sum;
@@ -64,7 +68,8 @@ void CellGrid::blur_depths() {
         return std::clamp(y, 0, range_.height - 1) * range_.width + std::clamp(x, 0, range_.width - 1);
     };
     const auto along_row = [&](int x, int y) {
-        return depth_sums_[index_near(x - 1, y)] + 2.0f * depth_sums_[index_near(x, y)] + depth_sums_[index_near(x + 1, y)];
+        return depth_sums_[index_near(x - 1, y)] + 2.0f * depth_sums_[index_near(x, y)] +
+               depth_sums_[index_near(x + 1, y)];
     };
     depths_.resize(cells_.size());
     quads_.resize(cells_.size());

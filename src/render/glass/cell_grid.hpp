@@ -43,8 +43,10 @@ public:
 
     /// The depth of what is opaque, blurred over a few cells. `pixel` must be within the area.
     [[nodiscard]] TESSERA_INLINE Float depth_at(const Vec2& pixel) const {
-        const Vec2 place = min(max(fma(pixel, 1 / float(1 << shift_), Vec2(-0.5f - float(range_.x), -0.5f - float(range_.y))), Vec2(0)),
-                               Vec2(range_.width - 1, range_.height - 1));
+        const Vec2 place = min(
+            max(fma(pixel, 1 / float(1 << shift_), Vec2(-0.5f - float(range_.x), -0.5f - float(range_.y))),
+                Vec2(0)),
+            Vec2(range_.width - 1, range_.height - 1));
         const Vec2 cell = floor(place);
         const auto corners = simd::gather4(quads_.data(), to_int(fma(cell.y, range_.width, cell.x)) << 2);
         const Vec2 share = place - cell;

@@ -35,7 +35,8 @@ Rect area_of_blended(const Stage& stage, const View& view, glm::ivec2 size) {
 PassStats timed(const auto& work) {
     const auto began = std::chrono::steady_clock::now();
     work();
-    return {.shade_ms = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began).count()};
+    return {.shade_ms =
+                std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began).count()};
 }
 
 /// An opaque thing as a layer among the blended ones, where it hides those behind it. The pass's own depth
@@ -163,8 +164,9 @@ PassStats FrameGlass::draw_farther_layers(const PassSetup& setup, const ViewCont
     if (has_blended) draw_glass_depths(pass_, stage, DepthTest::farther);
     draw_glass_depths(pass_, stage);
     if (has_blended) {
-        pass_.fill(OpaqueLayer{backdrop_.picture, backdrop_.depths},
-                   {.depth_test = DepthTest::farther, .blend = Blend::premultiplied, .scissor = blended_area});
+        pass_.fill(
+            OpaqueLayer{backdrop_.picture, backdrop_.depths},
+            {.depth_test = DepthTest::farther, .blend = Blend::premultiplied, .scissor = blended_area});
         draw_blended(pass_, contents, DepthTest::farther);
     }
     draw_farther_glass(pass_, stage, farther_backdrop_);
@@ -176,7 +178,8 @@ void FrameGlass::copy_finished_cells(Pass& pass) const {
         const CellGrid::Cell& cell = cells_.at(column, row);
         if (cell.has_glass || cell.is_changed) return false;
         // An edge that is brighter than white is smooth only if its samples are tone-mapped apart.
-        return pass.setup().samples == 1 || pyramid_.brightest_in(cells_.pixels_of(column, row)) * backdrop_.gain <= 1;
+        return pass.setup().samples == 1 ||
+               pyramid_.brightest_in(cells_.pixels_of(column, row)) * backdrop_.gain <= 1;
     };
     const auto copy = [this](const Pixel& pixel) { return backdrop_.output_at(pixel); };
     const Rect& range = cells_.range();
@@ -185,7 +188,9 @@ void FrameGlass::copy_finished_cells(Pass& pass) const {
             const int first = column;
             while (column < range.right() && is_finished(column, row)) ++column;
             // The bias takes it from the far plane to the near one.
-            if (column > first) pass.fill(copy, {.depth_bias = {.constant = 1}, .scissor = cells_.pixels_of(first, row, column - first)});
+            if (column > first)
+                pass.fill(copy, {.depth_bias = {.constant = 1},
+                                 .scissor = cells_.pixels_of(first, row, column - first)});
         }
     }
 }

@@ -23,7 +23,8 @@ struct GlassShading {
     BoundModel model;
     ModelNeeds needs;
 
-    [[gnu::noinline]] Vec4 operator()(Surface& surface, const Pixel& pixel, const Float& mesh_scale, const Float& curvature) const {
+    [[gnu::noinline]] Vec4 operator()(Surface& surface, const Pixel& pixel, const Float& mesh_scale,
+                                      const Float& curvature) const {
         static const Lighting darkness;
         if (surface.material->alpha != AlphaMode::blend) {
             const bool is_cut = surface.material->alpha == AlphaMode::mask && occluders != nullptr;
@@ -32,7 +33,8 @@ struct GlassShading {
         if (occluders != nullptr) surface.alpha = select(is_hidden(pixel), 0, surface.alpha);
         surface.alpha = saturate(surface.alpha);
         // A blended draw's `shade` would give this too: no light, or a filter that stops none.
-        if (occluders != nullptr && none(surface.alpha > 0)) return {Vec3(lighting != nullptr ? 0.0f : 1.0f), 0};
+        if (occluders != nullptr && none(surface.alpha > 0))
+            return {Vec3(lighting != nullptr ? 0.0f : 1.0f), 0};
 
         Transmission transmission;
         surface.transmission = &transmission;
@@ -42,7 +44,8 @@ struct GlassShading {
                 finished(light, surface, *lighting, needs.lights && has_rims(*surface.material), needs.lights)
                     .rgb();
         transmission.thickness *= mesh_scale;
-        return shade(*this, {pixel, surface, transmission, needs.transmits == Transmits::volume, curvature}, light);
+        return shade(*this, {pixel, surface, transmission, needs.transmits == Transmits::volume, curvature},
+                     light);
     }
 
     [[nodiscard]] Mask is_hidden(const Pixel& pixel) const {
@@ -72,7 +75,8 @@ struct GlassShader : SurfaceShader<Flags> {
         return this->with_surface({in, in->surface}, [&](Surface& surface) {
             // A copy, so that the compiler need not keep the whole fragment in memory.
             const Pixel pixel = in;
-            const Float curvature = sqrt(max(dot(in->normal.dx, in->normal.dx), dot(in->normal.dy, in->normal.dy)));
+            const Float curvature =
+                sqrt(max(dot(in->normal.dx, in->normal.dx), dot(in->normal.dy, in->normal.dy)));
             return shading(surface, pixel, in->mesh_scale, curvature);
         });
     }
@@ -97,7 +101,9 @@ struct ExitShader {
 };
 
 struct DepthAsColor : DepthShader {
-    [[nodiscard]] TESSERA_INLINE static Float fragment(const Fragment<Varyings>& in) { return max(in.depth(), 1e-30f); }
+    [[nodiscard]] TESSERA_INLINE static Float fragment(const Fragment<Varyings>& in) {
+        return max(in.depth(), 1e-30f);
+    }
 };
 
 /// Glass with a blended alpha covers every pixel, and shows the backdrop where it is faint.
@@ -147,7 +153,8 @@ Seen laid_over(const Vec3& own, const Seen& behind, const Vec3& share) {
 Vec4 shade_nearest(const GlassShading& shading, const GlassPoint& point, const Vec3& light) {
     const Backdrop& backdrop = *shading.backdrop;
     const Passage passage = pass_through(point, backdrop.exits);
-    Seen seen = laid_over(light + glow_through(point, passage, backdrop), look_through(point, passage, backdrop), passage.share);
+    Seen seen = laid_over(light + glow_through(point, passage, backdrop),
+                          look_through(point, passage, backdrop), passage.share);
     if (point.surface.material->alpha == AlphaMode::blend) {
         const Seen uncovered = backdrop.straight_behind(point.pixel);
         const Float alpha = point.surface.alpha;
@@ -168,7 +175,8 @@ Vec4 shade_filter(const GlassShading& shading, const GlassPoint& point, const Ve
     const Backdrop& backdrop = *shading.backdrop;
     backdrop.cells->mark_changed(point.pixel, point.surface.alpha > 0);
     const Passage passage = pass_through(point, backdrop.exits);
-    const Vec3 share = mix(Vec3(1), passage.share * (1 - backdrop.distortion_of(passage.ray)), point.surface.alpha);
+    const Vec3 share =
+        mix(Vec3(1), passage.share * (1 - backdrop.distortion_of(passage.ray)), point.surface.alpha);
     return {share, 1 - least_channel(share)};
 }
 
@@ -177,7 +185,8 @@ Vec4 shade_glow(const GlassShading& shading, const GlassPoint& point, const Vec3
     const Passage passage = pass_through(point, backdrop.exits);
     const Float distortion = backdrop.distortion_of(passage.ray);
     const Seen behind = any(distortion > 0) ? look_through(point, passage, backdrop) : Seen{Vec3(0), 0};
-    const Seen seen = laid_over(light + glow_through(point, passage, backdrop), behind, passage.share * distortion);
+    const Seen seen =
+        laid_over(light + glow_through(point, passage, backdrop), behind, passage.share * distortion);
     return Vec4(seen.light, seen.open) * point.surface.alpha;
 }
 
@@ -247,7 +256,8 @@ void draw_volume_exits(Pass& pass, const Stage& stage, const ScreenSpace& screen
     });
 }
 
-void draw_glass_shadows(Pass& pass, const Stage& stage, const Texture& shadow_map, const Rect& drawn, const ExitMap& exits) {
+void draw_glass_shadows(Pass& pass, const Stage& stage, const Texture& shadow_map, const Rect& drawn,
+                        const ExitMap& exits) {
     record_glass(pass, stage, [&](Pass& part, const StagedBatch& batch) {
         draw_glass(part, batch, {shade_shadow, nullptr, nullptr, &shadow_map, drawn, &exits},
                    layered_state(part, batch, shadow_blend));

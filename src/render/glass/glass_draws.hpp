@@ -22,10 +22,12 @@ void draw_glass_depths(Pass& pass, const Stage& stage, DepthTest test = DrawStat
 void draw_glass_coverage(Pass& pass, const Stage& stage);
 
 /// The texels of an ExitMap.
-void draw_volume_exits(Pass& pass, const Stage& stage, const ScreenSpace& screen, DepthTest test = DrawState{}.depth_test);
+void draw_volume_exits(Pass& pass, const Stage& stage, const ScreenSpace& screen,
+                       DepthTest test = DrawState{}.depth_test);
 
 /// The texels of a ShadowTint, to a target that starts as (1, 1, 1, 0). Glass behind the shadow map's own
 /// casters is left out; `drawn` is where that map holds them.
-void draw_glass_shadows(Pass& pass, const Stage& stage, const Texture& shadow_map, const Rect& drawn, const ExitMap& exits);
+void draw_glass_shadows(Pass& pass, const Stage& stage, const Texture& shadow_map, const Rect& drawn,
+                        const ExitMap& exits);
 
 }  // namespace tessera::detail::inline TESSERA_ISA

@@ -33,7 +33,8 @@ VolumeExit find_exit(const GlassPoint& point, const ExitMap& exits, const Leavin
     const Float number = volume_number(point.pixel);
     const Vec3 start = screen.offset_of(ray.entry);
     const Vec4 step = screen.step_for(inside);
-    const glm::vec2 texels_per_pixel = glm::vec2(exits.texture->width(), exits.texture->height()) / screen.size();
+    const glm::vec2 texels_per_pixel =
+        glm::vec2(exits.texture->width(), exits.texture->height()) / screen.size();
     Float guess = thickness * 0.5f;
     for (int i = 0; i < steps; ++i) {
         Vec2 pixel = clamped_to(exits.area, projected(fma(step, guess, ray.origin)).xy());
@@ -61,11 +62,11 @@ VolumeExit find_exit(const GlassPoint& point, const ExitMap& exits, const Leavin
 TESSERA_INLINE LeavingRay line_of_sight(const GlassPoint& point) {
     const Vec3 sight = -point.surface.to_eye();
     return {.entry = Vec3(point.pixel.position(), point.pixel.depth()),
-                              .sight = sight,
-                              .position = point.surface.position,
-                              .origin = homogeneous_point(point.pixel),
-                              .direction = sight,
-                              .roughness = point.transmission.blur_roughness()};
+            .sight = sight,
+            .position = point.surface.position,
+            .origin = homogeneous_point(point.pixel),
+            .direction = sight,
+            .roughness = point.transmission.blur_roughness()};
 }
 
 struct Crossing {
@@ -111,7 +112,8 @@ Vec3 glow_of_lights(const GlassPoint& point, const LeavingRay& ray, const Lighti
     far_side.vertex_normal = point.is_volume ? ray.direction : -point.surface.vertex_normal;
     const GgxLobe lobe(ray.direction, 1, ray.roughness);
     const auto spread = [&](const LightSample& light) {
-        const Float share = lobe(light.direction, light.n_dot_l, light.direction + ray.direction) * light.n_dot_l;
+        const Float share =
+            lobe(light.direction, light.n_dot_l, light.direction + ray.direction) * light.n_dot_l;
         return select(dot(light.direction, far_side.vertex_normal) > 0, share * amount, 0);
     };
     const Vec3 glow = sum_over_lights(far_side, lighting, spread);
@@ -140,7 +142,8 @@ Passage pass_through(const GlassPoint& point, const ExitMap& exits) {
     if (!point.is_volume) return {line_of_sight(point), glass.share};
     const Crossing crossing = cross_volume(point, exits, line_of_sight(point), glass.iors().g);
     const Vec3 arrives = glass.share * glass.transmittance(glass.thickness);
-    return {crossing.ray, arrives * (1 - crossing.reflectance), crossing.reflected, arrives * crossing.reflectance};
+    return {crossing.ray, arrives * (1 - crossing.reflectance), crossing.reflected,
+            arrives * crossing.reflectance};
 }
 
 Seen look_through(const GlassPoint& point, const Passage& passage, const Backdrop& backdrop) {
@@ -155,7 +158,8 @@ Seen look_through(const GlassPoint& point, const Passage& passage, const Backdro
     return {{red.light.x, green.light.y, blue.light.z}, min(green.open, min(red.open, blue.open))};
 }
 
-[[gnu::flatten, gnu::noinline]] Vec3 glow_through(const GlassPoint& point, const Passage& passage, const Backdrop& backdrop) {
+[[gnu::flatten, gnu::noinline]] Vec3 glow_through(const GlassPoint& point, const Passage& passage,
+                                                  const Backdrop& backdrop) {
     const Vec3 glow = glow_of_lights(point, passage.ray, *backdrop.lighting) * passage.share;
     if (!point.is_volume) return glow;
     return fma(backdrop.surrounding_light(passage.ray, passage.mirrored), passage.mirrored_share, glow);
