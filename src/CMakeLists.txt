@@ -40,6 +40,7 @@ target_compile_options(tessera_for_shaders INTERFACE ${least_flags})
 # A layer's vector code lives in its lanes/ folder, unless the whole layer is vector code.
 tessera_add_part(data FOLDERS simd image geometry pipeline/plain scene)
 tessera_add_part(render_facade COLD FOLDERS render/facade)
+tessera_add_part(lens FOLDERS render/lens render/annotations)
 tessera_add_part(data_lanes LANES FOLDERS simd/lanes image/lanes scene/lanes)
 tessera_add_part(pipeline LANES FOLDERS pipeline)
 tessera_add_part(shaders LANES FOLDERS ../shaders_cpp ../shaders_cpp/detail ../shaders_cpp/detail/pbr
@@ -53,7 +54,9 @@ if(TESSERA_BUILD_FUZZERS)
 endif()
 tessera_add_part(render LANES FOLDERS render)
 tessera_add_part(glass LANES FOLDERS render/glass)
-tessera_join_instruction_sets(tessera lanes tessera_data_lanes tessera_pipeline tessera_shaders tessera_render tessera_glass)
+tessera_add_part(lens_lanes LANES FOLDERS render/lens/lanes)
+tessera_join_instruction_sets(tessera lanes
+    tessera_data_lanes tessera_pipeline tessera_shaders tessera_render tessera_glass tessera_lens_lanes)
 
 if(TESSERA_BUILD_IO)
     add_subdirectory(io)

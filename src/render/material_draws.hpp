@@ -59,12 +59,15 @@ bool has_unlit_surfaces(const Stage& stage);
 /// Points with neither normals nor colours, which only their depth can give a form.
 bool is_bare_point_cloud(const StagedBatch& batch);
 
+/// Depth alone, where the material is solid.
+void draw_shape(Pass& pass, const StagedBatch& batch);
 /// Depth alone, for shadow maps. Glass is left out, as are copies of a mesh whose box is shorter than
 /// `least_size`.
 void draw_casters(Pass& pass, const Stage& stage, float least_size = 0);
 
 /// Depth, normals, UVs, albedo, ids and triangles, to targets 0 to 5.
 void draw_data(Pass& pass, const Stage& stage);
+void draw_batch_data(Pass& pass, const StagedBatch& batch);
 /// Depth, ids and triangles alone, to the annotations, with no material read but for cut-outs. No batch may
 /// have a shader of its own.
 void draw_identities(Pass& pass, const Stage& stage);

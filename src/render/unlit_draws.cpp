@@ -6,22 +6,6 @@
 namespace tessera::detail::inline TESSERA_ISA {
 namespace {
 
-/// Depth alone, where the material is solid.
-void draw_shape(Pass& pass, const StagedBatch& batch) {
-    const AlphaTest alpha_test = alpha_test_of(batch);
-    if (alpha_test == AlphaTest::always_fails) return;
-    if (batch.material->shader) {
-        static const Lighting unlit;
-        own_shader_of(batch)->draw(pass, batch, unlit, state_for(pass, batch));
-    } else if (alpha_test == AlphaTest::always_passes) {
-        pass.draw(*batch.mesh, batch.placements, DepthShader{}, state_for(pass, batch));
-    } else {
-        pass.draw(*batch.mesh, batch.placements,
-                  CutOut<SurfaceShader<base_color_varyings>>{surface_shader<base_color_varyings>(batch)},
-                  state_for(pass, batch));
-    }
-}
-
 void draw_caster(Pass& pass, const StagedBatch& batch) {
     if (batch.mesh->topology() == Topology::triangles && !is_glass(batch)) draw_shape(pass, batch);
 }
@@ -34,14 +18,6 @@ void draw_large_casters(Pass& pass, const StagedBatch& batch, float least_size) 
         one.placements = batch.placements.subspan(i, 1);
         if (!batch.tints.empty()) one.tints = batch.tints.subspan(i, 1);
         draw_caster(pass, one);
-    }
-}
-
-void draw_batch_data(Pass& pass, const StagedBatch& batch) {
-    if (!batch.material->shader) {
-        draw_alpha_tested(pass, batch, data_shader(batch), state_for(pass, batch));
-    } else if (alpha_test_of(batch) != AlphaTest::always_fails) {
-        own_shader_of(batch)->draw_data(pass, batch, state_for(pass, batch));
     }
 }
 
@@ -59,6 +35,29 @@ AlphaTest alpha_test_of(const StagedBatch& batch) {
 DrawState state_for(const Pass& pass, const StagedBatch& batch) {
     const float scale = std::max(1.0f, float(std::min(pass.size().x, pass.size().y)) / 720);
     return {.cull = batch.cull, .thickness = batch.mesh->topology() == Topology::points ? 2 * scale : scale};
+}
+
+void draw_shape(Pass& pass, const StagedBatch& batch) {
+    const AlphaTest alpha_test = alpha_test_of(batch);
+    if (alpha_test == AlphaTest::always_fails) return;
+    if (batch.material->shader) {
+        static const Lighting unlit;
+        own_shader_of(batch)->draw(pass, batch, unlit, state_for(pass, batch));
+    } else if (alpha_test == AlphaTest::always_passes) {
+        pass.draw(*batch.mesh, batch.placements, DepthShader{}, state_for(pass, batch));
+    } else {
+        pass.draw(*batch.mesh, batch.placements,
+                  CutOut<SurfaceShader<base_color_varyings>>{surface_shader<base_color_varyings>(batch)},
+                  state_for(pass, batch));
+    }
+}
+
+void draw_batch_data(Pass& pass, const StagedBatch& batch) {
+    if (!batch.material->shader) {
+        draw_alpha_tested(pass, batch, data_shader(batch), state_for(pass, batch));
+    } else if (alpha_test_of(batch) != AlphaTest::always_fails) {
+        own_shader_of(batch)->draw_data(pass, batch, state_for(pass, batch));
+    }
 }
 
 void draw_casters(Pass& pass, const Stage& stage, float least_size) {

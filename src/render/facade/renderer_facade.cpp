@@ -7,6 +7,7 @@
 
 #include "out_of_memory.hpp"
 #include "render/frame_renderer.hpp"
+#include "render/lens/camera_layer.hpp"
 #include "render/picking_pass.hpp"
 #include "simd/built_sets.hpp"
 
@@ -22,9 +23,27 @@ InstructionSet detail::set_to_draw(const Stage& stage) {
 
 class Renderer::Backend {
 public:
+    using Change = detail::FrameRenderer::Change;
+
     explicit Backend(int threads) : threads_(threads) { switch_to(best_instruction_set()); }
 
     [[nodiscard]] detail::FrameRenderer& current() const { return *current_; }
+
+    /// Null unless the last frame needed it.
+    [[nodiscard]] const detail::CameraLayer* layer() const { return uses_layer_ ? layer_.get() : nullptr; }
+
+    void render(const Scene& scene, const Outputs& outputs, Change change) {
+        // The renderer has not staged what the layer drew.
+        if (uses_layer_) change = Change::anything;
+        uses_layer_ = detail::CameraLayer::is_needed(scene, outputs);
+        if (!uses_layer_) return void(draw(scene, outputs, change));
+        if (!layer_) {
+            layer_ = reporting_memory([&] {
+                return std::make_unique<detail::CameraLayer>(threads_, std::bind_front(&Backend::draw, this));
+            });
+        }
+        layer_->render(scene, outputs);
+    }
 
     /// Only staging a scene tells which set it needs, and that is nearly always the last frame's.
     template <class Job>
@@ -38,6 +57,11 @@ public:
     }
 
 private:
+    const detail::FrameRenderer& draw(const Scene& scene, const Outputs& outputs, Change change) {
+        run([&](auto& frame) { frame.render(scene, outputs, change); });
+        return *current_;
+    }
+
     void switch_to(InstructionSet set) {
         current_ = with_instruction_set(
             set, [&]<InstructionSet Set>() { return detail::make_frame_renderer<Set>(threads_); });
@@ -45,6 +69,8 @@ private:
 
     int threads_;
     std::unique_ptr<detail::FrameRenderer> current_;
+    std::unique_ptr<detail::CameraLayer> layer_;
+    bool uses_layer_ = false;
 };
 
 Renderer::Renderer(int threads)
@@ -60,12 +86,11 @@ Image Renderer::render(const Scene& scene) {
 }
 
 void Renderer::render(const Scene& scene, const Outputs& outputs) {
-    backend_->run(
-        [&](auto& frame) { frame.render(scene, outputs, detail::FrameRenderer::Change::anything); });
+    backend_->render(scene, outputs, Backend::Change::anything);
 }
 
 void Renderer::render_from_new_camera(const Scene& scene, const Outputs& outputs) {
-    backend_->run([&](auto& frame) { frame.render(scene, outputs, detail::FrameRenderer::Change::camera); });
+    backend_->render(scene, outputs, Backend::Change::camera);
 }
 
 void Renderer::bake_probes(Scene& scene) {
@@ -76,9 +101,9 @@ void Renderer::keep_shadow_maps(std::optional<std::uint64_t> version) {
     backend_->current().keep_shadow_maps(version);
 }
 
-const FrameStats& Renderer::stats() const { return backend_->current().stats(); }
+const FrameStats& Renderer::stats() const { return backend_->layer() != nullptr ? backend_->layer()->stats() : backend_->current().stats(); }
 
-const Stage& Renderer::stage() const { return backend_->current().stage(); }
+const Stage& Renderer::stage() const { return backend_->layer() != nullptr ? backend_->layer()->stage() : backend_->current().stage(); }
 
 std::span<const DrawnShadowMap> Renderer::shadow_maps() const { return backend_->current().shadow_maps(); }
 
