@@ -13,6 +13,7 @@ namespace tessera::app {
 struct RenderCommand {
     Batch batch;
     std::string cameras_file;
+    std::string frames_file;
 
     [[nodiscard]] int run(const SceneOptions& options);
 };

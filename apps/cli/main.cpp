@@ -83,7 +83,21 @@ void add_batch_options(CLI::App& app, RenderCommand& command) {
         ->transform(number_from(1e-3, 1e6))
         ->type_name("RATE")
         ->group(group);
-    app.add_option("--cameras", command.cameras_file, "A JSON list of cameras: one frame for each")
+    app.add_option("--cameras", command.cameras_file,
+                   "One frame for each camera of a JSON list, a transforms.json or a COLMAP model")
+        ->type_name("FILE")
+        ->group(group);
+    auto* sphere = app.add_option("--sphere", batch.sequence.sphere.count,
+                                  "Frames from views spread evenly over a sphere");
+    sphere->transform(frames)->type_name("N")->group(group);
+    app.add_option("--elevations", "The band of that sphere, in degrees; -90:90 by default")
+        ->each([&views = batch.sequence.sphere](const std::string& text) {
+            parse_pair(text, ':', views.lowest, views.highest, "LOW:HIGH");
+        })
+        ->needs(sphere)
+        ->type_name("LOW:HIGH")
+        ->group(group);
+    app.add_option("--frames", command.frames_file, "A JSON list of changes to the scene: one frame for each")
         ->type_name("FILE")
         ->group(group);
     app.add_option("--shard", "Render only part I of N, counting from 0")
@@ -103,6 +117,24 @@ void add_batch_options(CLI::App& app, RenderCommand& command) {
         ->transform(number_from(1, 1024))
         ->type_name("N")
         ->group(group);
+}
+
+void add_data_set_options(CLI::App& app, DataSet& data_set) {
+    const std::string group = "Data sets";
+    const auto add_output = [&](const char* name, std::string& target, const char* help) {
+        app.add_option(name, target, help)->type_name(output_type)->group(group);
+    };
+    add_output("--coco", data_set.coco, "JSON: COCO's boxes and masks for the pictures");
+    add_output("--bop", data_set.bop, "A folder for a BOP scene: pictures, depths, masks and poses");
+    add_output("--bop-models", data_set.bop_models, "A folder for the models that BOP's poses refer to");
+    add_output("--nerf", data_set.nerf, "JSON: NeRF's transforms.json for the pictures");
+    const auto add_length = [&](const char* name, double& target, const char* help) {
+        app.add_option(name, target, help)->transform(number_from(1e-9, 1e12))->type_name("MM")->group(group);
+    };
+    add_length("--mm-per-unit", data_set.mm_per_unit,
+               "For BOP: millimetres in a scene unit; 1000 by default");
+    add_length("--bop-depth-scale", data_set.bop_depth_scale,
+               "Millimetres in a step of BOP's depth; 1 by default");
 }
 
 /// The options as they were given, without those that leave each file's content as it is.
@@ -131,6 +163,7 @@ CLI::App* add_command(CLI::App& tool, RenderCommand& command, SceneOptions& opti
     add_output_options(*app, command.batch);
     add_scene_options(*app, options);
     add_batch_options(*app, command);
+    add_data_set_options(*app, command.batch.data_set);
     app->footer(R"(Examples:
   tessera render chair.glb -o chair.png
   tessera render chair.glb -o chair.jpg --size 512 --background white --ground

@@ -37,6 +37,15 @@ void warn_of_replaced_camera(const SceneOptions& options) {
     }
 }
 
+std::optional<glm::ivec2> size_given_by(const SceneOptions& options) {
+    std::vector<SceneSetting> sizes = options.settings;
+    std::erase_if(sizes, [](const SceneSetting& setting) { return setting.key != "size"; });
+    if (sizes.empty()) return std::nullopt;
+    Scene sized;
+    set_scene_keys(sized, sizes);
+    return glm::ivec2(sized.width, sized.height);
+}
+
 void write_standard_output(std::span<const std::byte> bytes) {
     std::cout.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes)).flush();
 }
@@ -44,17 +53,15 @@ void write_standard_output(std::span<const std::byte> bytes) {
 }  // namespace
 
 int RenderCommand::run(const SceneOptions& options) {
-    if (batch.images.empty() && batch.camera_file.empty() && batch.id_table_file.empty()) {
+    if (batch.images.empty() && batch.camera_file.empty() && batch.id_table_file.empty() &&
+        batch.data_set.empty()) {
         throw Error("name an output, as in -o picture.png");
     }
     for (const auto& [output, name] : batch.images) {
         if (name == "-" && ::isatty(STDOUT_FILENO) != 0)
             throw Error("standard output is a terminal; redirect it");
     }
-    if (!cameras_file.empty()) {
-        warn_of_replaced_camera(options);
-        batch.other_inputs.emplace_back(cameras_file);
-    }
+    if (!cameras_file.empty()) warn_of_replaced_camera(options);
     AssetCache cache;
     SceneOptions noting = options;
     noting.load.cache = &cache;
@@ -63,8 +70,13 @@ int RenderCommand::run(const SceneOptions& options) {
     prepared.load.on_file = nullptr;
     batch.adjust = std::bind_front(&SceneOptions::apply_to, prepared);
     Sequence& sequence = batch.sequence;
-    if (!cameras_file.empty()) sequence.cameras = load_cameras(cameras_file, sequence.sizes);
-    if (std::ranges::count(options.settings, "size", &SceneSetting::key) > 0) sequence.sizes.clear();
+    if (!cameras_file.empty()) {
+        CameraList list = load_camera_list(cameras_file, size_given_by(options));
+        sequence.cameras = std::move(list.cameras);
+        sequence.sizes = std::move(list.sizes);
+        std::ranges::move(list.files, std::back_inserter(batch.other_inputs));
+    }
+    if (!frames_file.empty()) sequence.frames = load_frame_list(frames_file, prepared.load);
     if (sequence.times && sequence.animation == 0) {
         animate_at_rate(sequence, *sequence.times, batch.frames_per_second.value_or(default_frame_rate));
         batch.frames_per_second.reset();  // The range now gives the rate.
@@ -89,6 +101,9 @@ int RenderCommand::run(const SceneOptions& options) {
         print_note("kept " + std::to_string(result.frames_skipped) + " finished frames, and wrote " +
                    std::to_string(result.frames_written));
     }
+    if (!result.files_awaiting_shards.empty())
+        print_note(result.files_awaiting_shards[0].string() +
+                   " waits for other shards' frames; the last to finish writes it");
     if (result.errors.empty()) return exit_done;
     if (batch.inputs.size() > 1) {
         print_error(std::to_string(result.errors.size()) + " of " + std::to_string(batch.inputs.size()) +

@@ -48,6 +48,7 @@ inline constexpr auto key_options = std::to_array<KeyOption>({
     {"--anisotropic-filtering", "anisotropic_filtering", "1..16", "Keeps slanting textures sharp"},
     {"--background", "background", "COLOR",
      "Such as white, '#f0f0f0', 255,128,0, transparent, or linear 0.2,0.3,0.4"},
+    {"--background-image", "background_image", "FILE", "A photograph behind the scene"},
     {"--ambient", "ambient", "COLOR", "Ambient light"},
     {"--ground", "ground", "[true|false]", "An invisible ground, with a soft shadow on it"},
     {"--no-model-lights", "model_lights", "", "Leave out the lights that models bring", "false"},
@@ -59,6 +60,8 @@ inline constexpr auto key_options = std::to_array<KeyOption>({
     {"--elevation", "camera.elevation", "DEGREES", "Look from this far above the horizon"},
     {"--margin", "camera.margin", "SHARE", "Of the picture, left free on each side; 0.05 by default"},
     {"--fov-y", "camera.fov_y", "DEGREES", "The vertical field of view"},
+    {"--distortion", "camera.distortion", "K1,K2,P1,P2,...", "OpenCV's distortion coefficients"},
+    {"--fisheye", "camera.fisheye", "K1,K2,K3,K4", "OpenCV's fisheye; --fov-y may then be up to 360"},
     {"--time", "time", "SECONDS", "The moment of the animation"},
 });
 

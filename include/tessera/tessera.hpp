@@ -12,11 +12,13 @@
 #include <tessera/io/asset_cache.hpp>
 #include <tessera/io/camera_file.hpp>
 #include <tessera/io/data_file.hpp>
+#include <tessera/io/frame_list.hpp>
 #include <tessera/io/image_file.hpp>
 #include <tessera/io/model_file.hpp>
 #include <tessera/io/picture_file.hpp>
 #include <tessera/io/scene_file.hpp>
 #include <tessera/io/write_file.hpp>
+#include <tessera/render/annotations.hpp>
 #include <tessera/render/pixel_picking.hpp>
 #include <tessera/render/renderer.hpp>
 #include <tessera/scene/baked_occlusion.hpp>
@@ -25,6 +27,7 @@
 #include <tessera/scene/counts.hpp>
 #include <tessera/scene/framing.hpp>
 #include <tessera/scene/ids.hpp>
+#include <tessera/scene/lens_model.hpp>
 #include <tessera/shaders/models/hair.hpp>
 #include <tessera/shaders/models/pbr.hpp>
 #include <tessera/shaders/models/toon.hpp>

@@ -9,10 +9,10 @@
 #include <tessera/io/asset_cache.hpp>
 #include <tessera/io/messages.hpp>
 #include <tessera/io/scene_file.hpp>
-#include <tessera/io/write_file.hpp>
 #include <tessera/scene/stage.hpp>
 
-#include "batch/job_stamp.hpp"
+#include "batch/data_sets/indexes.hpp"
+#include "batch/frame_writer.hpp"
 #include "batch/plan.hpp"
 #include "batch/side_by_side.hpp"
 #include "io/parallel.hpp"
@@ -44,10 +44,11 @@ public:
         : batch_(batch),
           cache_(batch.load.cache != nullptr ? *batch.load.cache : own_cache_),
           outputs_(choose_output_files(batch)),
-          plan_(plan_batch(batch, outputs_.files, cache_)) {}
+          plan_(plan_batch(batch, outputs_, cache_)) {}
 
     BatchResult run() {
         for (const std::string& warning : settings_without_effect(batch_)) warn({}, warning);
+        for (const std::filesystem::path& read : batch_.sequence.frames.files) writer_.protect(read);
         std::vector<InputProgress> inputs;
         for (const BatchPlan::Input& input : plan_.inputs)
             inputs.push_back({&input, std::vector<bool>(input.frames.size())});
@@ -68,8 +69,11 @@ public:
                 attempt(progress, 1);
                 report(progress);
             }
-            if (progress.failure) result_.errors.push_back(as_message(progress.failure->what()));
+            if (!progress.failure) continue;
+            result_.errors.push_back(as_message(progress.failure->what()));
+            result_.error_kinds.push_back(progress.failure->kind());
         }
+        for (const BatchPlan::Input& input : plan_.finished_inputs) write_indexes(input);
         result_.frames_skipped += plan_.frames_skipped;
         return std::move(result_);
     }
@@ -80,7 +84,8 @@ private:
         if (progress.failure) return;
         const std::filesystem::path& file = progress.input->file;
         try {
-            render_input(progress, load(file), frames_at_once);
+            render_input(progress, batch_.scene ? scene_in_memory() : load(file), frames_at_once);
+            write_indexes(*progress.input);
         } catch (const Error& error) {
             progress.failure = error;
         } catch (const std::bad_alloc&) {
@@ -99,6 +104,20 @@ private:
         advance(std::size_t(std::count(progress.is_done.begin(), progress.is_done.end(), false)));
     }
 
+    /// No output may replace a file that the batch reads.
+    void protect(const std::filesystem::path& read) {
+        plan_.protect(read);
+        writer_.protect(read);
+    }
+
+    Scene scene_in_memory() {
+        for (const Object& object : batch_.scene->objects) {
+            if (object.model) protect(object.model->source);
+        }
+        protect(batch_.scene->background_image.source);
+        return *batch_.scene;
+    }
+
     Scene load(const std::filesystem::path& file) {
         LoadOptions options = batch_.load;
         options.cache = &cache_;
@@ -109,7 +128,7 @@ private:
         options.on_warning = [this](const std::string& warning) { notify(batch_.load.on_warning, warning); };
         options.on_progress = [this](float done) { notify(batch_.load.on_progress, done); };
         options.on_file = [this](const std::filesystem::path& read) {
-            plan_.protect(read);
+            protect(read);
             notify(batch_.load.on_file, read);
         };
         return load_scene(file, options);
@@ -125,7 +144,14 @@ private:
         if (batch_.adjust) batch_.adjust(scene);
         if (keeps_range() && !scene.tone_mapping) scene.tone_mapping = ToneMapping::none;
         const bool has_content = check_scene(scene, input.file);
+        if (!batch_.data_set.empty()) fix_categories(scene);
         FrameSetup setup = play(batch_.sequence, scene);
+        Categories categories;
+        if (!batch_.data_set.empty()) {
+            Scene first = scene;
+            if (setup) setup(0, first);
+            categories = list_categories(first);
+        }
         if (setup) {
             setup = [&, pose = setup](std::size_t index, Scene& posed) {
                 pose(input.frames[pending[index]], posed);
@@ -136,7 +162,7 @@ private:
             const std::size_t number = input.frames[pending[frame.index]];
             const std::optional<std::string> cause = has_content ? why_nothing_shows(frame) : std::nullopt;
             if (cause && batch_.load.strict) throw Error(describe_empty_frames(number, 1, *cause));
-            const bool is_new = write_frame(frame, progress, number);
+            const bool is_new = write_frame({frame, input.file, number, categories}, progress);
 
             const std::scoped_lock lock(mutex_);
             if (cause) progress.empty_frames[number] = *cause;
@@ -144,7 +170,8 @@ private:
             ++(is_new ? result_.frames_written : result_.frames_skipped);
             advance(1);
         };
-        render_frames(scene, pending.size(), setup, sink, {outputs_.formats, frames_at_once, &renderers_});
+        render_frames(scene, pending.size(), setup, sink,
+                      {outputs_.formats, frames_at_once, &renderers_, outputs_.needs_annotations});
         write_animation(progress, scene);
     } catch (const Error& error) {
         if (error.kind() == ErrorKind::output) throw;  // It names the output.
@@ -168,7 +195,7 @@ private:
                 scene.objects, [](const Object& object) { return !object.model->parts.empty(); });
             warnings.push_back(std::string("there is nothing to draw") +
                                (has_parts ? ": every mesh is hidden, empty or not placed" : ""));
-            if (!is_scene_file(file)) throw Error(ErrorKind::bad_file, warnings[0]);
+            if (!is_scene_file(file) && !batch_.scene) throw Error(ErrorKind::bad_file, warnings[0]);
         } else if (outputs_.formats.contains(Output::color)) {
             warnings = settings_without_effect(scene, stage);
         }
@@ -183,38 +210,23 @@ private:
         return "nothing was drawn in frame " + std::to_string(first) + others + ": " + cause;
     }
 
-    /// Encodes all of a frame's files before it writes any, so that a value that does not fit replaces none.
-    /// Returns false if a resumed batch found them all as they should be.
-    bool write_frame(Frame& frame, InputProgress& progress, std::size_t number) {
-        const BatchPlan::Input& input = *progress.input;
-        std::vector<std::vector<std::byte>> encoded(outputs_.files.size());
-        run_jobs(encoded.size(), [&](std::size_t index) {
-            const OutputFile& file = outputs_.files[index];
-            if (!file.belongs_to(number) && !file.animation) return;
-            try {
-                encoded[index] = file.encode(frame);
-            } catch (const Error& error) {
-                if (error.kind() == ErrorKind::memory) throw;
-                throw file_error(ErrorKind::output, file.pattern.name_for(input.file, number), error.what());
-            }
-        });
-        bool is_new = false;
-        for (std::size_t index = 0; index < encoded.size(); ++index) {
-            const OutputFile& file = outputs_.files[index];
-            const std::filesystem::path name = file.pattern.name_for(input.file, number);
-            if (file.animation) {
+    /// Returns false if a resumed batch found its files all as they should be.
+    bool write_frame(const FrameContent& content, InputProgress& progress) {
+        std::vector<EncodedFile> encoded = encode_frame(outputs_, content);
+        std::vector<EncodedFile> for_disk;
+        for (EncodedFile& file : encoded) {
+            if (file.output->animation) {
                 const std::scoped_lock lock(mutex_);
-                progress.stills.resize(input.frames.size());
-                progress.stills[number] = std::move(encoded[index]);
-                is_new = true;
-            } else if (file.belongs_to(number) && name == standard_output_name) {
-                send_in_order(progress, number, std::move(encoded[index]));
-                is_new = true;
-            } else if (file.belongs_to(number)) {
-                is_new |= write(name, encoded[index], input.job_of(number, file));
+                progress.stills.resize(progress.input->frames.size());
+                progress.stills[content.number] = std::move(file.bytes);
+            } else if (file.name == standard_output_name) {
+                send_in_order(progress, content.number, std::move(file.bytes));
+            } else {
+                for_disk.push_back(std::move(file));
             }
         }
-        return is_new;
+        return writer_.write_frame(for_disk, outputs_, *progress.input, content) ||
+               for_disk.size() < encoded.size();
     }
 
     /// A slow reader holds the lock, and so keeps further frames from piling up.
@@ -234,21 +246,21 @@ private:
             const std::optional<TimeRange> times = times_played(batch_.sequence, scene);
             const double own_rate =
                 times ? double(progress.stills.size()) / (times->end - times->start) : default_frame_rate;
-            write(
-                file.pattern.name_for(progress.input->file, 0),
-                join_animation(progress.stills, *file.animation, batch_.frames_per_second.value_or(own_rate)),
-                progress.input->job_of(0, file));
+            writer_.write({file.pattern.name_for(progress.input->file, 0),
+                           join_animation(progress.stills, *file.animation,
+                                          batch_.frames_per_second.value_or(own_rate))},
+                          progress.input->job_of(0, file));
             progress.stills = {};
         }
     }
 
-    bool write(const std::filesystem::path& name, const std::vector<std::byte>& bytes,
-               const std::string& job) {
-        const bool is_kept =
-            batch_.resume && would_be_replaced(name) && read_file_start(name, bytes.size() + 1) == bytes;
-        if (!is_kept) write_file(name, bytes);
-        if (!batch_.job_description.empty()) stamp_file(name, bytes, job, started_);
-        return !is_kept;
+    void write_indexes(const BatchPlan::Input& input) {
+        for (const Index& index : outputs_.indexes) {
+            if (write_index(batch_, outputs_, index, input)) continue;
+            const std::scoped_lock lock(mutex_);
+            for (const NamePattern& name : index.names)
+                result_.files_awaiting_shards.push_back(name.name_for(input.file, 0));
+        }
     }
 
     /// Under `strict`, throws the warning without the file's name, which the caller adds.
@@ -270,7 +282,7 @@ private:
     }
 
     const Batch& batch_;
-    FileTime started_ = file_time_now();
+    FrameWriter writer_{batch_};
     AssetCache own_cache_;
     AssetCache& cache_;
     RendererPool renderers_;

@@ -117,7 +117,8 @@ std::optional<std::string> why_nothing_shows(const Frame& frame) {
     const Camera camera = resolve_camera(scene, stage, scene.width, scene.height);
     if (camera.distortion && !is_empty) return std::nullopt;
     // A box in a pinhole's view says nothing of what a lens shows.
-    if (camera.distortion) return cause_found_by_trial(scene, placed_camera(scene, stage, scene.width, scene.height), has_color);
+    if (camera.distortion)
+        return cause_found_by_trial(scene, placed_camera(scene, stage, scene.width, scene.height), has_color);
     const BoxInView box(stage.bounds(), view_of(scene, stage, scene.width, scene.height));
     if (std::optional<std::string> cause = why_out_of_view(box, camera)) return cause;
     if (std::ranges::all_of(stage.batches(), is_invisible)) return transparent_cause;

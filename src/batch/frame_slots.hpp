@@ -14,6 +14,7 @@ namespace tessera {
 /// What one frame under way needs, and the next can reuse.
 struct FrameSlot {
     Renderer renderer;
+    Annotator annotator;
     Scene posed;
     Frame frame;
     tbb::task_arena one_thread{1};

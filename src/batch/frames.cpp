@@ -41,6 +41,9 @@ void render_frames(const Scene& scene, std::size_t count, const FrameSetup& setu
                    const FrameOptions& options) try {
     const int at_once = options.frames_at_once > 0 ? options.frames_at_once : frames_at_once_for(scene);
     const bool on_one_thread = frames_fill_the_threads(scene, count, at_once);
+    std::map<Output, PixelFormat> wanted = options.outputs;
+    if (options.annotate)
+        wanted.insert({{Output::depth, PixelFormat::r32f}, {Output::ids, PixelFormat::r32u}});
     FrameSlots slots(options.pool, int(std::min<std::size_t>(at_once, count)));
 
     run_side_by_side(count, at_once, [&](std::size_t index, int slot_index) {
@@ -52,9 +55,14 @@ void render_frames(const Scene& scene, std::size_t count, const FrameSetup& setu
         slot.frame.index = index;
         slot.frame.scene = setup ? &slot.posed : &scene;
         slot.frame.renderer = &slot.renderer;
-        const Outputs outputs = prepare_images(slot.frame, options.outputs);
-        if (!options.outputs.empty())
-            slot.run(on_one_thread, [&] { slot.renderer.render(*slot.frame.scene, outputs); });
+        const Outputs outputs = prepare_images(slot.frame, wanted);
+        slot.frame.annotations.clear();
+        slot.run(on_one_thread, [&] {
+            if (!wanted.empty()) slot.renderer.render(*slot.frame.scene, outputs);
+            if (!options.annotate) return;
+            slot.frame.annotations =
+                slot.annotator.annotate(*slot.frame.scene, slot.renderer.stage(), outputs.depth, outputs.ids);
+        });
         sink(slot.frame);
     });
 } catch (const std::bad_alloc&) {

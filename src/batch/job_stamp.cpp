@@ -23,6 +23,12 @@ struct JobStamp {
 
 std::uint64_t stamp_hash(std::string_view text) { return std::hash<std::string_view>()(text); }
 
+std::optional<JobStamp> stamp_of(const std::filesystem::path& file) {
+    JobStamp stamp;
+    const bool is_there = ::getxattr(file.c_str(), stamp_attribute, &stamp, sizeof stamp) == sizeof stamp;
+    return is_there ? std::optional(stamp) : std::nullopt;
+}
+
 FileTime file_time_of(const timespec& time) { return FileTime{time.tv_sec} * 1'000'000'000 + time.tv_nsec; }
 
 }  // namespace
@@ -46,11 +52,15 @@ void stamp_file(const std::filesystem::path& file, std::span<const std::byte> by
 }
 
 std::optional<FileTime> stamped_time(const std::filesystem::path& file, std::string_view job) {
-    JobStamp stamp;
-    const bool holds = ::getxattr(file.c_str(), stamp_attribute, &stamp, sizeof stamp) == sizeof stamp &&
-                       stamp.job_hash == stamp_hash(job) &&
-                       stamp.content_hash == stamp_hash(as_text(read_file(file)));
-    return holds ? std::optional(stamp.started) : std::nullopt;
+    const std::optional<JobStamp> stamp = stamp_of(file);
+    const bool holds = stamp && stamp->job_hash == stamp_hash(job) &&
+                       stamp->content_hash == stamp_hash(as_text(read_file(file)));
+    return holds ? std::optional(stamp->started) : std::nullopt;
+}
+
+bool is_of_another_job(const std::filesystem::path& file, std::string_view job) {
+    const std::optional<JobStamp> stamp = stamp_of(file);
+    return stamp && stamp->job_hash != stamp_hash(job);
 }
 
 }  // namespace tessera

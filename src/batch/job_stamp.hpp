@@ -26,4 +26,7 @@ void stamp_file(const std::filesystem::path& file, std::span<const std::byte> by
 /// The `started` of the file's stamp, if it is that job's and the file still holds the same bytes.
 std::optional<FileTime> stamped_time(const std::filesystem::path& file, std::string_view job);
 
+/// False for a file without a stamp, which may be any job's.
+bool is_of_another_job(const std::filesystem::path& file, std::string_view job);
+
 }  // namespace tessera

@@ -2,14 +2,17 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include <tessera/error.hpp>
 #include <tessera/io/camera_file.hpp>
 #include <tessera/io/data_file.hpp>
 #include <tessera/io/image_file.hpp>
+#include <tessera/render/renderer.hpp>
 #include <tessera/scene/framing.hpp>
 #include <tessera/scene/ids.hpp>
 
+#include "batch/data_sets/formats.hpp"
 #include "io/scene/json_text.hpp"
 
 namespace tessera {
@@ -109,10 +112,6 @@ void join_frames_if_possible(OutputFile& file, const Sequence& sequence) {
     file.once_per_input = file.animation.has_value();
 }
 
-Camera camera_used(const Frame& frame) {
-    return resolve_camera(*frame.scene, frame.scene->width, frame.scene->height);
-}
-
 std::string describe_ids(const Scene& scene) {
     using namespace scene_format;
     std::vector<std::string> rows;
@@ -122,8 +121,7 @@ std::string describe_ids(const Scene& scene) {
             json_member("id", std::to_string(entry.id)),
             json_member("object", std::to_string(entry.object)),
             json_member("instance", std::to_string(entry.instance)),
-            json_member("name", json_string(object.name.empty() ? object.model->source.stem().string()
-                                                                : object.name)),
+            json_member("name", json_string(name_of(object))),
         };
         if (entry.node)
             members.push_back(json_member("node", json_string(object.model->nodes[*entry.node].name)));
@@ -132,39 +130,102 @@ std::string describe_ids(const Scene& scene) {
     return json_list(rows) + '\n';
 }
 
+void add_data_set_files(const Batch& batch, OutputFiles& outputs) {
+    const DataSet& options = batch.data_set;
+    for (const std::string& name : {options.coco, options.bop, options.bop_models, options.nerf}) {
+        if (name == standard_output_name || (!name.empty() && NamePattern(name).has_frame()))
+            throw Error(name +
+                        ": this describes all the frames, so it needs a name on the disk, without {frame}");
+    }
+    if (!std::isnormal(options.mm_per_unit / options.bop_depth_scale) || options.mm_per_unit < 0 ||
+        options.bop_depth_scale < 0)
+        throw Error("mm_per_unit and bop_depth_scale must be positive numbers");
+    add_bop_files(batch, outputs);
+    add_bop_model_files(batch, outputs);
+    add_coco_files(batch, outputs);
+    add_nerf_files(batch, outputs);
+    // Records name the pictures.
+    for (const Index& index : outputs.indexes) {
+        OutputFile& records = outputs.files[index.records];
+        for (const OutputFile& file : outputs.files) {
+            if (file.image)
+                records.job_details +=
+                    path_from_index(records.pattern.name_for("input", 0), file.pattern.name_for("input", 0));
+        }
+    }
+}
+
+}  // namespace
+
 Bytes bytes_of_text(const std::string& text) {
     const auto bytes = std::as_bytes(std::span(text));
     return {bytes.begin(), bytes.end()};
 }
 
-}  // namespace
+Camera FrameContent::camera() const {
+    const Scene& scene = *frame.scene;
+    if (frame.images.empty()) return resolve_camera(scene, scene.width, scene.height);
+    return resolve_camera(scene, frame.renderer->stage(), scene.width, scene.height);
+}
+
+const Category& FrameContent::category_of(const InstanceAnnotation& instance) const {
+    const auto found = categories.find(instance.category);
+    if (found == categories.end())
+        throw Error("no object of the first frame has the category " + std::to_string(instance.category));
+    return found->second;
+}
+
+void OutputFiles::add_image(Output output, const std::string& name, const Batch& batch) {
+    const Encoding& encoding = encoding_for(output, name);
+    if (formats.try_emplace(output, encoding.format).first->second != encoding.format)
+        throw Error(name + ": one batch cannot write its pictures both in floats and in bytes");
+    const auto encode = [&encoding, &batch](const FrameContent& content) {
+        Image& image = content.frame[encoding.output];
+        if (encoding.output == Output::normals && batch.normal_axes)
+            turn_normals_to_camera(image, content.camera(), *batch.normal_axes);
+        return encoding.encode(image, batch);
+    };
+    files.push_back({NamePattern(name), kind_of(encoding), output, encode});
+    join_frames_if_possible(files.back(), batch.sequence);
+}
+
+const NamePattern& OutputFiles::pictures_for(const std::string& index) const {
+    const auto file = std::ranges::find(files, Output::color, &OutputFile::image);
+    if (file == files.end() || file->animation || file->pattern.name_for("input", 0) == standard_output_name)
+        throw Error(index +
+                    ": it lists a picture for each frame, so name those, as in -o 'images/{frame}.png'");
+    return file->pattern;
+}
+
+void OutputFiles::add_index(const std::vector<std::string>& names, OutputKind kind,
+                            const std::string& record_folder, OutputFile::Encoder encode,
+                            std::function<std::unique_ptr<IndexBuilder>()> make_builder,
+                            std::optional<Companions> companions) {
+    indexes.push_back({{names.begin(), names.end()}, kind, files.size(), std::move(make_builder)});
+    files.push_back({.pattern = NamePattern(record_folder + "/{frame:06}.jsonl"),
+                     .kind = OutputKind::record,
+                     .encode = std::move(encode),
+                     .companions = std::move(companions)});
+}
 
 OutputFiles choose_output_files(const Batch& batch) {
     OutputFiles outputs;
-    for (const auto& [output, name] : batch.images) {
-        const Encoding& encoding = encoding_for(output, name);
-        outputs.formats[output] = encoding.format;
-        const auto encode = [&encoding, &batch](Frame& frame) {
-            Image& image = frame[encoding.output];
-            if (encoding.output == Output::normals && batch.normal_axes)
-                turn_normals_to_camera(image, camera_used(frame), *batch.normal_axes);
-            return encoding.encode(image, batch);
-        };
-        outputs.files.push_back({NamePattern(name), kind_of(encoding), output, encode});
-        join_frames_if_possible(outputs.files.back(), batch.sequence);
-    }
+    for (const auto& [output, name] : batch.images) outputs.add_image(output, name, batch);
     if (!batch.camera_file.empty()) {
-        const auto encode = [](const Frame& frame) {
+        const auto encode = [](const FrameContent& content) {
             return bytes_of_text(
-                describe_camera(camera_used(frame), frame.scene->width, frame.scene->height));
+                describe_camera(content.camera(), content.frame.scene->width, content.frame.scene->height));
         };
         outputs.files.push_back({NamePattern(batch.camera_file), OutputKind::camera, {}, encode});
     }
     if (!batch.id_table_file.empty()) {
         const NamePattern pattern(batch.id_table_file);
-        const auto encode = [](const Frame& frame) { return bytes_of_text(describe_ids(*frame.scene)); };
+        const auto encode = [](const FrameContent& content) {
+            return bytes_of_text(describe_ids(*content.frame.scene));
+        };
         outputs.files.push_back({pattern, OutputKind::id_table, {}, encode, !pattern.has_frame()});
     }
+    add_data_set_files(batch, outputs);
     return outputs;
 }
 

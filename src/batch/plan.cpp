@@ -39,7 +39,12 @@ private:
 };
 
 /// A job is one frame of one input, numbered input by input.
-void check_collisions(const Batch& batch, const std::vector<OutputFile>& files, std::size_t frames) {
+void check_collisions(const Batch& batch, const OutputFiles& outputs, std::size_t frames) {
+    std::vector<OutputFile> files = outputs.files;
+    for (const Index& index : outputs.indexes) {
+        for (const NamePattern& name : index.names)
+            files.push_back({.pattern = name, .kind = index.kind, .once_per_input = true});
+    }
     ClaimedNames names;
     for (std::size_t job = 0; job < batch.inputs.size() * frames; ++job) {
         const fs::path& input = batch.inputs[job / frames];
@@ -60,8 +65,10 @@ void check_collisions(const Batch& batch, const std::vector<OutputFile>& files, 
     }
 }
 
-void check_batch(const Batch& batch, const std::vector<OutputFile>& files, std::size_t frames) {
-    if (files.empty()) throw Error("no output is named");
+void check_batch(const Batch& batch, const OutputFiles& outputs, std::size_t frames) {
+    if (outputs.files.empty()) throw Error("no output is named");
+    if (batch.scene && batch.inputs.size() != 1)
+        throw Error("a scene in memory needs one input, as its name");
     if (std::ranges::count(batch.inputs, fs::path()) > 0) throw Error("an input's name is empty");
     if (batch.shard.index >= batch.shard.count) {
         throw Error("there is no shard " + std::to_string(batch.shard.index) + " of " +
@@ -69,24 +76,24 @@ void check_batch(const Batch& batch, const std::vector<OutputFile>& files, std::
     }
     check_limit(batch.shard.count, max_batch_files, "shards");
     check_limit(frames, max_batch_files, "frames");
-    check_limit(frames * batch.inputs.size() * files.size(), max_batch_files, "output files");
-    check_collisions(batch, files, frames);
-}
-
-Error overwrite_error(const fs::path& read) {
-    return file_error(ErrorKind::output, read, "an output would replace this file, which is also an input");
+    check_limit(frames * batch.inputs.size() * outputs.files.size(), max_batch_files, "output files");
+    check_collisions(batch, outputs, frames);
 }
 
 class Planner {
 public:
-    Planner(const Batch& batch, const std::vector<OutputFile>& files, AssetCache& cache)
+    Planner(const Batch& batch, const OutputFiles& outputs, AssetCache& cache)
         : batch_(batch),
-          files_(files),
-          skim_options_{.allowed_roots = batch.load.allowed_roots, .cache = &cache} {}
+          outputs_(outputs),
+          files_(outputs.files),
+          other_inputs_(batch.other_inputs),
+          skim_options_{.allowed_roots = batch.load.allowed_roots, .cache = &cache} {
+        std::ranges::copy(batch.sequence.frames.files, std::back_inserter(other_inputs_));
+    }
 
     BatchPlan plan() {
         const std::size_t frames = batch_.sequence.frame_count();
-        check_batch(batch_, files_, frames);
+        check_batch(batch_, outputs_, frames);
         list_shard(frames);
         // A lone input is loaded before anything is written, and BatchPlan::protect then sees what it reads.
         if (any_output_exists_ && (batch_.inputs.size() > 1 || batch_.resume)) {
@@ -98,7 +105,7 @@ public:
             plan_.frames += input.frames.size();
             if (any_output_exists_ && !input.refusal) note_replaced_files(input);
         }
-        for (const fs::path& read : batch_.other_inputs) plan_.protect(read);
+        for (const fs::path& read : other_inputs_) plan_.protect(read);
         return std::move(plan_);
     }
 
@@ -116,9 +123,20 @@ private:
         });
     }
 
+    /// Any shard may write them.
+    template <class Visit>
+    void for_each_index_file(const fs::path& input, const Visit& visit) const {
+        for (const Index& index : outputs_.indexes) {
+            for (const NamePattern& name : index.names) visit(name.name_for(input, 0), index.kind);
+        }
+    }
+
     /// The files of the input's frames that exist already.
     [[nodiscard]] std::vector<FileIdentity> existing_files(const BatchPlan::Input& input) const {
         std::vector<FileIdentity> existing;
+        for_each_index_file(input.file, [&](const fs::path& name, OutputKind) {
+            if (const std::optional<FileIdentity> identity = identity_of(name)) existing.push_back(*identity);
+        });
         for (const std::size_t frame : input.frames) {
             for (const OutputFile& file : files_) {
                 const fs::path name = file.pattern.name_for(input.file, frame);
@@ -132,7 +150,9 @@ private:
 
     void list_shard(std::size_t frames) {
         std::string shared_job = batch_.job_description + '\n' + std::to_string(frames);
-        for (const fs::path& read : batch_.other_inputs) shared_job += '\n' + real_name_of(read);
+        for (const fs::path& read : other_inputs_) shared_job += '\n' + real_name_of(read);
+        // A list of frames may name thousands of files, and every output's stamp hashes this.
+        shared_job = std::to_string(std::hash<std::string>()(shared_job));
 
         const std::size_t together = has_animation() ? frames : 1;
         const auto start_of = [&](std::size_t shard) {
@@ -141,8 +161,11 @@ private:
         for (std::size_t job = start_of(batch_.shard.index); job < start_of(batch_.shard.index + 1); ++job) {
             const fs::path& input = batch_.inputs[job / frames];
             const std::size_t frame = job % frames;
-            if (plan_.inputs.empty() || frame == 0)
+            if (plan_.inputs.empty() || frame == 0) {
                 plan_.inputs.push_back({.file = input, .job = shared_job + '\n' + real_name_of(input)});
+                for_each_index_file(input,
+                                    [&](const fs::path& name, OutputKind kind) { check_file(name, kind); });
+            }
             plan_.inputs.back().frames.push_back(frame);
             for (const OutputFile& file : files_) {
                 if (file.belongs_to(frame)) check_file(file.pattern.name_for(input, frame), file.kind);
@@ -167,8 +190,11 @@ private:
     /// The inputs of all shards, since any of them may name a file that this one would write.
     void skim_inputs() {
         FileTime shared_change = 0;
-        for (const fs::path& read : batch_.other_inputs)
-            shared_change = std::max(shared_change, note_read(read));
+        for (const fs::path& read : other_inputs_) shared_change = std::max(shared_change, note_read(read));
+        if (batch_.scene) {
+            last_changes_[batch_.inputs[0]] = shared_change;
+            return;
+        }
         run_jobs(batch_.inputs.size(), [&](std::size_t index) {
             const fs::path& input = batch_.inputs[index];
             FileTime change = std::max(shared_change, last_change_of(input));
@@ -208,8 +234,12 @@ private:
     [[nodiscard]] bool is_finished(const BatchPlan::Input& input, std::size_t frame) const {
         if (input.refusal || batch_.job_description.empty()) return false;
         return all_files(input, frame, [&](const OutputFile& file, const fs::path& name) {
-            const std::optional<FileTime> started = stamped_time(name, input.job_of(frame, file));
-            return started && *started > last_changes_.at(input.file);
+            const auto is_current = [&](const fs::path& written) {
+                const std::optional<FileTime> started = stamped_time(written, input.job_of(frame, file));
+                return started && *started > last_changes_.at(input.file);
+            };
+            return is_current(name) &&
+                   (!file.companions || std::ranges::all_of(file.companions->listed_in(name), is_current));
         });
     }
 
@@ -235,14 +265,18 @@ private:
             std::stable_partition(input.frames.begin(), input.frames.end(),
                                   [&](std::size_t frame) { return is_missing(input, frame); });
         }
-        std::erase_if(plan_.inputs, [](const BatchPlan::Input& input) { return input.frames.empty(); });
+        const auto is_done = [](const BatchPlan::Input& input) { return input.frames.empty(); };
+        std::ranges::copy_if(plan_.inputs, std::back_inserter(plan_.finished_inputs), is_done);
+        std::erase_if(plan_.inputs, is_done);
         std::stable_partition(plan_.inputs.begin(), plan_.inputs.end(), [&](const BatchPlan::Input& input) {
             return is_missing(input, input.frames[0]);
         });
     }
 
     const Batch& batch_;
+    const OutputFiles& outputs_;
     const std::vector<OutputFile>& files_;
+    std::vector<fs::path> other_inputs_;
     LoadOptions skim_options_;
     BatchPlan plan_;
     bool any_output_exists_ = false;
@@ -254,9 +288,14 @@ private:
 
 }  // namespace
 
+Error overwrite_error(const fs::path& read) {
+    return file_error(ErrorKind::output, read, "an output would replace this file, which is also an input");
+}
+
 std::string BatchPlan::Input::job_of(std::size_t frame, const OutputFile& output) const {
     const std::string image = output.image ? std::to_string(int(*output.image)) : "";
-    return job + '\n' + std::to_string(frame) + ' ' + std::to_string(int(output.kind)) + ' ' + image;
+    return job + '\n' + std::to_string(frame) + ' ' + std::to_string(int(output.kind)) + ' ' + image +
+           output.job_details;
 }
 
 void BatchPlan::protect(const fs::path& read) const {
@@ -265,8 +304,8 @@ void BatchPlan::protect(const fs::path& read) const {
     if (identity && replaced.contains(*identity)) throw overwrite_error(read);
 }
 
-BatchPlan plan_batch(const Batch& batch, const std::vector<OutputFile>& files, AssetCache& cache) {
-    return Planner(batch, files, cache).plan();
+BatchPlan plan_batch(const Batch& batch, const OutputFiles& outputs, AssetCache& cache) {
+    return Planner(batch, outputs, cache).plan();
 }
 
 }  // namespace tessera

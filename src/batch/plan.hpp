@@ -18,7 +18,7 @@ namespace tessera {
 struct BatchPlan {
     struct Input {
         std::filesystem::path file;
-        /// Those to draw. Never empty.
+        /// Those to draw.
         std::vector<std::size_t> frames;
         /// Set if one of its outputs would replace a file that the batch reads.
         std::optional<Error> refusal;
@@ -30,6 +30,8 @@ struct BatchPlan {
     };
 
     std::vector<Input> inputs;
+    /// Those whose frames Batch::resume found finished. They may still lack an index.
+    std::vector<Input> finished_inputs;
     std::size_t frames = 0;
     /// Those that Batch::resume found finished.
     std::size_t frames_skipped = 0;
@@ -40,7 +42,10 @@ struct BatchPlan {
     void protect(const std::filesystem::path& read) const;
 };
 
+/// For a file that is both read and written.
+Error overwrite_error(const std::filesystem::path& read);
+
 /// Throws Error if two names collide in any shard, or a file of this shard could not be written.
-BatchPlan plan_batch(const Batch& batch, const std::vector<OutputFile>& files, AssetCache& cache);
+BatchPlan plan_batch(const Batch& batch, const OutputFiles& outputs, AssetCache& cache);
 
 }  // namespace tessera

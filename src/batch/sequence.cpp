@@ -8,6 +8,7 @@
 #include <tessera/scene/framing.hpp>
 
 #include "batch/placed_camera.hpp"
+#include "io/parallel.hpp"
 #include "out_of_memory.hpp"
 #include "scene/automatic_view.hpp"
 #include "scene/recentred_files.hpp"
@@ -54,7 +55,10 @@ struct Motion {
     std::size_t frames = 1;
     bool orbits = false;
     std::optional<TimeRange> times;
+    /// May be empty.
+    FrameList::Change change;
 
+    [[nodiscard]] bool moves_objects() const { return times || change; }
     [[nodiscard]] float degrees_at(std::size_t frame) const {
         return orbits ? float(360.0 * double(frame) / double(frames)) : 0;
     }
@@ -62,13 +66,16 @@ struct Motion {
     /// Calls visit(frame, subject) for up to `most` frames, from the first to the last. A still scene has
     /// one.
     template <class Visit>
-    void sample(Scene scene, const glm::vec3& up, std::size_t most, Visit visit) const {
-        const std::size_t moments = times ? std::min(frames, most) : 1;
+    void sample(const Scene& scene, const glm::vec3& up, std::size_t most, Visit visit) const {
+        const std::size_t moments = moves_objects() ? std::min(frames, most) : 1;
+        Scene posed;
         Stage stage;
         for (std::size_t i = 0; i < moments; ++i) {
             const std::size_t frame = i * (frames - 1) / std::max<std::size_t>(moments - 1, 1);
-            if (times) set_time(scene, time_at(*times, frame, frames));
-            stage.set(scene);
+            posed = scene;
+            if (times) set_time(posed, time_at(*times, frame, frames));
+            if (change) change(frame, posed);
+            stage.set(posed);
             visit(frame, Subject(stage, up));
         }
     }
@@ -85,7 +92,7 @@ Orbit framed_orbit(const Scene& scene, const Camera& camera, const Motion& motio
     motion.sample(scene, camera.up, 128, [&](std::size_t frame, const Subject& subject) {
         if (!view) view.emplace(camera, framing_edges(camera, scene.width, scene.height), subject, pivot);
         const std::vector<GroundShadow> shadows = ground_shadows(scene, subject.stage());
-        if (motion.times) return view->include(subject, shadows, motion.degrees_at(frame));
+        if (motion.moves_objects()) return view->include(subject, shadows, motion.degrees_at(frame));
         // Between these steps a corner swings out by at most 0.4%, which the margin takes up.
         for (int degrees = 0; degrees < 360; degrees += 10) view->include(subject, shadows, float(degrees));
     });
@@ -96,16 +103,18 @@ Orbit framed_orbit(const Scene& scene, const Camera& camera, const Motion& motio
 std::optional<Orbit> orbit_for(const Scene& scene, const Motion& motion) {
     const Camera chosen = chosen_camera(scene, Stage(scene), scene.width, scene.height);
     if (!chosen.position) return framed_orbit(scene, chosen, motion);
-    if (!motion.orbits) return std::nullopt;
+    // An open target would follow the objects that a list of frames moves.
+    if (!motion.orbits && (chosen.target || !motion.change)) return std::nullopt;
     const Camera camera = placed_camera(scene);
     return Orbit{camera, camera.target.value(), glm::dmat3(1)[int(resolve_up(scene))]};
 }
 
 /// A frame for each camera. The automatic lights stand still, where the first camera would have them.
 FrameSetup play_cameras(const Sequence& sequence, const Scene& scene) {
-    if (!sequence.sizes.empty() && sequence.sizes.size() != sequence.cameras.size())
+    std::vector<Camera> cameras =
+        sequence.cameras.empty() ? cameras_on_sphere(scene, sequence.sphere) : sequence.cameras;
+    if (!sequence.sizes.empty() && sequence.sizes.size() != cameras.size())
         throw Error("a sequence needs one size for each camera, or none");
-    std::vector<Camera> cameras = sequence.cameras;
     migrate_recentred_cameras(scene, cameras);
     const auto look_through = [cameras, sizes = sequence.sizes](std::size_t frame, Scene& posed) {
         posed.camera = cameras.at(frame);
@@ -126,12 +135,19 @@ FrameSetup play_cameras(const Sequence& sequence, const Scene& scene) {
 
 std::size_t Sequence::frame_count() const {
     if (turntable > 0 && !cameras.empty()) throw Error("give a turntable or a list of cameras, not both");
-    const std::size_t views = std::max(turntable, cameras.size());
+    if (sphere.count > 0 && (turntable > 0 || !cameras.empty()))
+        throw Error("views on a sphere cannot go with a turntable or a list of cameras");
+    const std::size_t views = std::max({turntable, cameras.size(), sphere.count});
     if (views > 0 && animation > 0 && views != animation) {
         throw Error("the camera has " + std::to_string(views) + " frames and the animation " +
                     std::to_string(animation) + "; they must agree");
     }
-    return std::max({views, animation, std::size_t{1}});
+    const std::size_t others = std::max(views, animation);
+    if (others > 0 && frames.count > 0 && others != frames.count) {
+        throw Error("the list has " + std::to_string(frames.count) + " frames and the " +
+                    (views > 0 ? "camera " : "animation ") + std::to_string(others) + "; they must agree");
+    }
+    return std::max({others, frames.count, std::size_t{1}});
 }
 
 std::optional<TimeRange> times_played(const Sequence& sequence, const Scene& scene) {
@@ -140,16 +156,26 @@ std::optional<TimeRange> times_played(const Sequence& sequence, const Scene& sce
 }
 
 FrameSetup play(const Sequence& sequence, const Scene& scene) try {
-    const Motion motion{sequence.frame_count(), sequence.turntable > 0, times_played(sequence, scene)};
-    if (!motion.orbits && !motion.times && sequence.cameras.empty()) return {};
+    const FrameList& list = sequence.frames;
+    if (list.count > 0 && !list.apply) throw Error("a list of frames needs a function to apply");
+    Motion motion{sequence.frame_count(), sequence.turntable > 0, times_played(sequence, scene)};
+    if (list.count > 0) motion.change = list.rehearse ? list.rehearse : list.apply;
+    const bool has_cameras = !sequence.cameras.empty() || sequence.sphere.count > 0;
+    if (!motion.orbits && !motion.moves_objects() && !has_cameras) return {};
 
-    const FrameSetup cameras = sequence.cameras.empty() ? FrameSetup() : play_cameras(sequence, scene);
+    const FrameSetup cameras = has_cameras ? play_cameras(sequence, scene) : FrameSetup();
     const std::optional<Orbit> orbit = cameras ? std::nullopt : orbit_for(scene, motion);
-    return [=](std::size_t frame, Scene& posed) {
+    const auto set_up = [=](const FrameList::Change& change, std::size_t frame, Scene& posed) {
         if (motion.times) set_time(posed, time_at(*motion.times, frame, motion.frames));
         if (cameras) cameras(frame, posed);
         if (orbit) posed.camera = orbit->after(motion.degrees_at(frame));
+        if (motion.change) change(frame, posed);
     };
+    run_jobs(list.rehearse ? list.count : 0, [&](std::size_t frame) {
+        Scene posed = scene;
+        set_up(list.rehearse, frame, posed);
+    });
+    return std::bind_front(set_up, list.apply);
 } catch (const std::bad_alloc&) {
     throw out_of_memory();
 }

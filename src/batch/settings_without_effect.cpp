@@ -35,8 +35,10 @@ std::vector<std::string> settings_without_effect(const Scene& scene, const Stage
             "the environment lights nothing, since no material takes light from it; "
             "use --shading pbr, or --sky if it is only a backdrop");
     warn_if(asks_for_sky && !environment, "the sky has no effect, since the environment is off");
-    warn_if(shows_sky && scene.background != Scene().background,
+    warn_if(shows_sky && !scene.background_image && scene.background != Scene().background,
             "the background has no effect, since the sky covers it; use --no-sky");
+    warn_if(scene.background_image && asks_for_sky && shows_sky,
+            "the background image has no effect, since the sky covers it; use --no-sky");
     warn_if(!scene.probes.empty() && !takes_environment,
             "the probes have no effect, since no material reflects its surroundings");
     warn_if((scene.ssao || scene.baked_ao) && !has_indirect_light,
@@ -61,6 +63,11 @@ std::vector<std::string> settings_without_effect(const Batch& batch) {
         ((format != ".gif" && format != ".webp") || batch.sequence.frame_count() == 1))
         warnings.emplace_back(
             "--fps has no effect, since it neither divides a --time-range nor plays an animated file");
+    const DataSet& data_set = batch.data_set;
+    if (data_set.mm_per_unit != DataSet().mm_per_unit && data_set.bop.empty() && data_set.bop_models.empty())
+        warnings.emplace_back("--mm-per-unit has no effect without --bop or --bop-models");
+    if (data_set.bop_depth_scale != DataSet().bop_depth_scale && data_set.bop.empty())
+        warnings.emplace_back("--bop-depth-scale has no effect without --bop");
     if (batch.normal_axes && !batch.images.contains(Output::normals))
         warnings.emplace_back("--normal-space has no effect without --normals");
     return warnings;

@@ -44,3 +44,5 @@ endif()
 
 tessera_add_part(scene_files COLD FOLDERS scene)
 target_link_libraries(tessera_scene_files PRIVATE nlohmann_json::nlohmann_json)
+tessera_add_part(camera_files COLD FOLDERS cameras frames)
+target_link_libraries(tessera_camera_files PRIVATE nlohmann_json::nlohmann_json)

@@ -30,6 +30,8 @@ inline constexpr std::size_t ply_header_bytes = std::size_t{1} << 24;
 inline constexpr std::size_t nodes = std::size_t{1} << 22;
 /// Drawn copies of parts in one model or scene.
 inline constexpr std::size_t instances = std::size_t{1} << 22;
+/// In one camera file or COLMAP model.
+inline constexpr std::size_t cameras = std::size_t{1} << 20;
 /// Summed over the images of one model: as much as 128 images of 4096 x 4096.
 inline constexpr std::uint64_t texels = std::uint64_t{1} << 31;
 /// Summed over all nodes: a small file can ask for any number of copies of a large mesh.

@@ -30,6 +30,14 @@ KindSigns signs_of(OutputKind kind) {
         case OutputKind::camera:
             return {"a camera file", "", "{\"size\":", "\"intrinsics\":", "\"objects\":"};
         case OutputKind::id_table: return {"a table of ids", "", "[{\"id\":", "\"instance\":"};
+        case OutputKind::coco: return {"a COCO file of Tessera's", "", "{\"info\":", "Tessera"};
+        case OutputKind::nerf:
+            return {"a transforms.json of Tessera's", "", "{\"camera_model\":", "\"is_fisheye\":"};
+        case OutputKind::bop: return {"a table of BOP frames", "", "{\"0\":"};
+        case OutputKind::bop_models:
+            return {"a table of BOP models without symmetries", "", "{", "", "\"symmetries_"};
+        case OutputKind::bop_model: return {"a BOP model of Tessera's", "", "ply", "WrittenbyTessera"};
+        case OutputKind::record: return {"a record of a frame", ".jsonl", "{"};
         case OutputKind::junit_report: return {"a JUnit report", "", "<", "<testsuite"};
         case OutputKind::html_report: return {"a report of tests", "", "<", "<title>Tesseratests"};
     }

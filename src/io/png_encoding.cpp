@@ -16,6 +16,7 @@
 #include "io/formats.hpp"
 #include "io/naming.hpp"
 #include "io/parallel.hpp"
+#include "io/png_chunks.hpp"
 #include "io/text.hpp"
 #include "out_of_memory.hpp"
 
@@ -92,19 +93,6 @@ std::vector<std::uint8_t> filter_rows(ConstImageView image, const PngLayout& lay
     return lines;
 }
 
-void append_big_endian(std::vector<std::byte>& file, std::uint32_t value) {
-    for (int shift = 24; shift >= 0; shift -= 8) file.push_back(std::byte(value >> shift));
-}
-
-void append_chunk(std::vector<std::byte>& file, std::string_view type, std::span<const std::byte> data) {
-    append_big_endian(file, std::uint32_t(data.size()));
-    const std::size_t start = file.size();
-    for (const char letter : type) file.push_back(std::byte(letter));
-    file.insert(file.end(), data.begin(), data.end());
-    const auto* checked = reinterpret_cast<const Bytef*>(&file[start]);
-    append_big_endian(file, std::uint32_t(crc32_z(0, checked, file.size() - start)));
-}
-
 /// Some rows of the file's one zlib stream. They end on a whole byte, so strips can be joined.
 struct PngStrip {
     std::vector<std::byte> chunk;
@@ -163,16 +151,7 @@ bool names_another_format(const std::filesystem::path& file) {
 
 std::vector<std::byte> encode_png(ConstImageView image) try {
     const PngLayout layout = choose_layout(image);
-    std::vector<std::byte> header;
-    append_big_endian(header, std::uint32_t(image.width));
-    append_big_endian(header, std::uint32_t(image.height));
-    // Then the only compression and filter methods that there are, and no interlacing.
-    for (const int field : {+layout.bit_depth, +layout.color_type, 0, 0, 0})
-        header.push_back(std::byte(field));
-
-    std::vector<std::byte> file;
-    for (const char letter : std::string_view("\x89PNG\r\n\x1A\n")) file.push_back(std::byte(letter));
-    append_chunk(file, "IHDR", header);
+    std::vector<std::byte> file = start_png(image.width, image.height, layout.bit_depth, layout.color_type);
     constexpr std::array perceptual_intent{std::byte{0}};
     if (image.format == PixelFormat::srgb8) append_chunk(file, "sRGB", perceptual_intent);
     constexpr std::array zlib_header{std::byte{0x78}, std::byte{0x01}};

@@ -14,9 +14,6 @@
 namespace tessera {
 namespace {
 
-constexpr ViewAngles three_quarter_view{35, 24};
-constexpr float default_margin = 0.05f;
-
 /// The samples' normals, added up in two ways.
 struct NormalSums {
     /// Each from 0 for a closed surface to 1 long for a sheet: by area, and with every triangle alike.

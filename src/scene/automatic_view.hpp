@@ -10,6 +10,9 @@
 
 namespace tessera {
 
+inline constexpr ViewAngles three_quarter_view{35, 24};
+inline constexpr float default_margin = 0.05f;
+
 /// The scene's camera or its model's, with its lens fitted to the picture and its `up` settled.
 /// Its position and target may still be missing. Throws Error, naming the value, if it is not valid.
 Camera chosen_camera(const Scene& scene, const Stage& stage, int width, int height);

@@ -26,6 +26,9 @@ PictureEdges framing_edges(const Camera& camera, int width, int height);
 /// The world_to_view matrix of a camera that has a position and a target, for points measured from `origin`.
 glm::mat4 view_matrix(const Camera& camera, const glm::dvec3& origin);
 
+/// Nearly, as a matrix that was printed with a few digits is.
+bool is_rotation(const glm::dmat3& matrix);
+
 /// The scene's right, up and front, for a unit vector that points up.
 glm::dmat3 level_axes(const glm::dvec3& up);
 

@@ -18,14 +18,14 @@ namespace {
 /// What the camera's Y and Z axes are multiplied by to point up and backwards.
 double axis_sign(CameraAxes axes) { return axes == CameraAxes::opengl ? 1 : -1; }
 
+}  // namespace
+
 bool is_rotation(const glm::dmat3& matrix) {
     constexpr double tolerance = 0.01;  // Poses are often printed with three or four digits.
     const glm::dmat3 error = glm::transpose(matrix) * matrix - glm::dmat3(1);
     return glm::length(error[0]) + glm::length(error[1]) + glm::length(error[2]) < tolerance &&
            glm::determinant(matrix) > 0;
 }
-
-}  // namespace
 
 void set_pose(Camera& camera, const glm::dmat4& camera_to_world, CameraAxes axes) {
     const glm::dvec3 position(camera_to_world[3]);

@@ -5,12 +5,14 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include <tessera/batch/sequence.hpp>
+#include <tessera/error.hpp>
 #include <tessera/io/load_options.hpp>
 #include <tessera/io/picture_file.hpp>
 #include <tessera/scene/camera_pose.hpp>
@@ -28,6 +30,26 @@ inline constexpr double default_frame_rate = 30;
 struct Shard {
     std::size_t index = 0;
     std::size_t count = 1;
+};
+
+/// Files that describe all of an input's frames, for training. An empty name asks for none. Names may hold
+/// the fields of an input, but not {frame}. docs/data-sets.md says what each holds.
+struct DataSet {
+    /// A JSON file of COCO's instance annotations, for the pictures that the batch writes.
+    std::string coco;
+    /// The folder of one BOP scene, with its pictures, depths, masks and JSON files.
+    std::string bop;
+    /// The folder for the models that its poses refer to.
+    std::string bop_models;
+    /// NeRF's transforms.json, for the pictures that the batch writes.
+    std::string nerf;
+    /// For BOP: the millimetres in one scene unit, and in one step of a depth picture.
+    double mm_per_unit = 1000;
+    double bop_depth_scale = 1;
+
+    [[nodiscard]] bool empty() const {
+        return coco.empty() && bop.empty() && bop_models.empty() && nerf.empty();
+    }
 };
 
 /// Output names may hold {name}, {ext} and {parent} (an input's stem, extension and folder name) and {frame},
@@ -74,6 +96,11 @@ struct Batch {
     std::function<void(const std::string& message)> on_error;
     /// Receives each file named "-", which needs it.
     std::function<void(std::span<const std::byte> bytes)> on_standard_output;
+
+    DataSet data_set;
+    /// If set, it stands in for the one input, which is then only a name. With a `job_description`, that must
+    /// change whenever the scene does.
+    std::shared_ptr<const Scene> scene;
 };
 
 struct BatchResult {
@@ -82,6 +109,11 @@ struct BatchResult {
     std::size_t frames_skipped = 0;
     /// One message for each input that failed, in their order; `resume` puts unfinished inputs first.
     std::vector<std::string> errors;
+    /// A data set's files that were not written, since other shards have frames to finish. The last one
+    /// writes them.
+    std::vector<std::filesystem::path> files_awaiting_shards;
+    /// One for each of `errors`.
+    std::vector<ErrorKind> error_kinds;
 };
 
 /// Works in the caller's TBB arena. Each file appears whole or not at all. An input fails if one of its

@@ -10,8 +10,10 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <vector>
 
 #include <tessera/image/image.hpp>
+#include <tessera/render/annotations.hpp>
 #include <tessera/scene/scene.hpp>
 
 #pragma GCC visibility push(default)
@@ -30,6 +32,8 @@ struct Frame {
     std::map<Output, Image> images;
     /// The one that drew it, for its stats and its stage.
     const Renderer* renderer = nullptr;
+    /// Empty unless FrameOptions::annotate is set.
+    std::vector<InstanceAnnotation> annotations;
 
     /// Throws Error if that output was not asked for.
     [[nodiscard]] Image& operator[](Output output);
@@ -63,6 +67,8 @@ struct FrameOptions {
     int frames_at_once = 0;
     /// Without one, the call makes renderers of its own.
     RendererPool* pool = nullptr;
+    /// Gives each frame its annotations, and with them depth and ids.
+    bool annotate = false;
 };
 
 /// Renders frames 0 to count - 1 and hands each to `sink`. The set-up, which may be empty, and the sink are

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <tessera/batch/frames.hpp>
+#include <tessera/io/frame_list.hpp>
 
 #pragma GCC visibility push(default)
 namespace tessera {
@@ -14,6 +15,19 @@ struct TimeRange {
     double start = 0;
     double end = 0;
 };
+
+/// Views that are spread evenly over a sphere, or over the band of it between two elevations.
+struct SphereViews {
+    std::size_t count = 0;
+    /// Degrees above the horizon.
+    float lowest = -90;
+    float highest = 90;
+};
+
+/// They have the lens of the scene's camera, and all look at its target from one distance: its own if it has
+/// a position, else one at which the subject fits from every side. Throws Error for elevations that are not
+/// valid.
+[[nodiscard]] std::vector<Camera> cameras_on_sphere(const Scene& scene, const SphereViews& views);
 
 /// What changes from frame to frame. Parts that are used together must have the same number of frames.
 struct Sequence {
@@ -27,6 +41,10 @@ struct Sequence {
     std::vector<Camera> cameras;
     /// Empty, or for each camera a picture size that replaces the scene's.
     std::vector<std::optional<glm::ivec2>> sizes;
+    /// In place of `cameras`: those of cameras_on_sphere.
+    SphereViews sphere;
+    /// Any other changes. They come last, and so may adjust the cameras of the parts above.
+    FrameList frames;
 
     /// 1 if nothing changes. Throws Error if the parts disagree.
     [[nodiscard]] std::size_t frame_count() const;

@@ -29,7 +29,8 @@ struct PixelMask {
 
     /// Adds a pixel that comes after all the others.
     void add(int x, int y) {
-        const bool continues_run = !runs.empty() && runs.back().y == y && runs.back().x + runs.back().length == x;
+        const bool continues_run =
+            !runs.empty() && runs.back().y == y && runs.back().x + runs.back().length == x;
         if (!continues_run) runs.push_back({y, x, 0});
         ++runs.back().length;
     }

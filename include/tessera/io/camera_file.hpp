@@ -12,8 +12,28 @@
 #pragma GCC visibility push(default)
 namespace tessera {
 
-/// Reads a JSON list of cameras, or a single one. Each is as under "camera" in a scene file, or as
-/// describe_camera gives it. Throws Error, naming the file, the key and the cause.
+struct CameraList {
+    std::vector<Camera> cameras;
+    /// For each camera, the size of its picture if it has one.
+    std::vector<std::optional<glm::ivec2>> sizes;
+    /// Those that the cameras were read from.
+    std::vector<std::filesystem::path> files;
+};
+
+/// Reads any of these, and throws Error naming the file, the place in it and the cause:
+///
+/// - A JSON list of cameras, or a single one. Each is as under "camera" in a scene file, or as
+/// describe_camera
+///   gives it.
+/// - NeRF's transforms.json.
+/// - A COLMAP model, in text or binary: its folder, or its cameras or images file. They come in the order of
+/// their
+///   images' names.
+///
+/// A `size` replaces each camera's own. NeRF's and COLMAP's lenses are scaled to it.
+CameraList load_camera_list(const std::filesystem::path& file, std::optional<glm::ivec2> size = {});
+
+/// The cameras of that list.
 std::vector<Camera> load_cameras(const std::filesystem::path& file);
 /// The same, with the picture size of each camera that has one.
 std::vector<Camera> load_cameras(const std::filesystem::path& file,

@@ -19,7 +19,15 @@ enum class OutputKind : std::uint8_t {
     html_report,
     jpeg,
     webp,
-    gif
+    gif,
+    coco,
+    nerf,
+    /// One of the JSON files of a BOP scene.
+    bop,
+    bop_models,
+    bop_model,
+    /// What a data set notes about one frame.
+    record
 };
 
 /// The extension that chooses an output's format, in lower case. It is empty if the name has none, or ends in

@@ -39,11 +39,13 @@ struct InstanceAnnotation {
     }
 };
 
-/// The category of each object, where 0 means scenery, which is not annotated. If any object has a category above
-/// 0, those without one are scenery. Otherwise they are numbered from 1, with one number for each model.
+/// The category of each object, where 0 means scenery, which is not annotated. If any object has a category
+/// above 0, those without one are scenery. Otherwise they are numbered from 1, with one number for each
+/// model.
 [[nodiscard]] std::vector<std::uint32_t> categories_of(const Scene& scene);
 
-/// It keeps working memory between frames, and serves one thread at a time. It works in the caller's TBB arena.
+/// It keeps working memory between frames, and serves one thread at a time. It works in the caller's TBB
+/// arena.
 class Annotator {
 public:
     Annotator();
@@ -52,10 +54,10 @@ public:
     ~Annotator();
 
     /// One for each instance that is drawn and is not scenery, in the scene's order, whether or not it shows.
-    /// The stage and the two outputs are those of a frame of the scene. Throws Error unless they are r32f and r32u
-    /// images of one size.
-    [[nodiscard]] std::vector<InstanceAnnotation> annotate(const Scene& scene, const Stage& stage, ConstImageView depth,
-                                                   ConstImageView ids);
+    /// The stage and the two outputs are those of a frame of the scene. Throws Error unless they are r32f and
+    /// r32u images of one size.
+    [[nodiscard]] std::vector<InstanceAnnotation> annotate(const Scene& scene, const Stage& stage,
+                                                           ConstImageView depth, ConstImageView ids);
 
 private:
     class Silhouettes;

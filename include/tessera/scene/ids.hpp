@@ -24,6 +24,11 @@ struct IdEntry {
 /// Throws Error for a node name that a model lacks.
 std::vector<IdEntry> id_table(const Scene& scene);
 
+/// Its own, or else its model's file name without the extension.
+inline std::string name_of(const Object& object) {
+    return object.name.empty() && object.model ? object.model->source.stem().string() : object.name;
+}
+
 inline std::size_t instance_count(const Object& object) {
     return object.instances ? object.instances->size() : 1;
 }

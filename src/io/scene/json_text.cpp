@@ -51,6 +51,8 @@ std::string text_of_json_string(std::string_view quoted) {
     return json.is_string() ? json.get<std::string>() : std::string();
 }
 
+bool is_json(std::string_view text) { return nlohmann::json::accept(text); }
+
 std::string json_excerpt(std::string_view text) {
     return json_string(start_of(text, max_excerpt_length)) + (text.size() > max_excerpt_length ? "..." : "");
 }

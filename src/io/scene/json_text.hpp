@@ -13,6 +13,7 @@ std::string valid_utf8(std::string_view text);
 std::string json_string(std::string_view text);
 /// The inverse of json_string; empty if `quoted` is not a JSON string.
 std::string text_of_json_string(std::string_view quoted);
+bool is_json(std::string_view text);
 /// For a message: as json_string, but cut short after max_excerpt_length bytes.
 std::string json_excerpt(std::string_view text);
 inline constexpr std::size_t max_excerpt_length = 80;

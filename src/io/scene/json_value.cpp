@@ -127,15 +127,24 @@ void JsonValue::for_each_member(const std::function<void(const JsonValue&)>& vis
     }
 }
 
-void JsonValue::for_each_edit(std::size_t size,
+void JsonValue::for_each_edit(std::span<const std::string> names,
                               const std::function<void(const JsonValue&, std::size_t)>& edit) const {
+    const std::size_t size = names.size();
+    std::vector<std::string_view> known;
+    std::ranges::copy_if(names, std::back_inserter(known),
+                         [](const std::string& name) { return !name.empty(); });
     for_each_member([&](JsonValue member) {
         member.is_edit_ = true;
-        if (member.key_ == "*") {
-            for (std::size_t index = 0; index < size; ++index) edit(member, index);
+        const std::optional<double> index = parse_number(member.key_);
+        if (member.key_ == "*" || std::ranges::find(known, member.key_) != known.end()) {
+            for (std::size_t i = 0; i < size; ++i) {
+                if (member.key_ == "*" || member.key_ == names[i]) edit(member, i);
+            }
             return;
         }
-        const std::optional<double> index = parse_number(member.key_);
+        if (!index && !known.empty() && member.is_object())
+            member.fail("this is no index, and nothing has this name; did you mean " +
+                        json_string(nearest_name(member.key_, known)) + "?");
         if (!index || *index != std::floor(*index))
             fail("this is a list, so an index must follow, as in " + path() + ".0." +
                  std::string(member.key_));

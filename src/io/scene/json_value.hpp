@@ -63,8 +63,9 @@ public:
     [[nodiscard]] std::optional<JsonValue> find(std::string_view key, const Rule& rule = {}) const;
     [[nodiscard]] JsonValue require(std::string_view key, const Rule& rule = {}) const;
     void for_each_member(const std::function<void(const JsonValue&)>& visit) const;
-    /// For an object whose keys are indices into a list of that size, or "*" for all of them.
-    void for_each_edit(std::size_t size,
+    /// For an object whose keys choose among the elements of a list: by name, by index, or all with "*".
+    /// `names` has one for each element, which may be empty or shared.
+    void for_each_edit(std::span<const std::string> names,
                        const std::function<void(const JsonValue&, std::size_t)>& edit) const;
     /// Refuses an object that has one of `keys` along with `key`.
     void exclude(std::string_view key, std::span<const std::string_view> keys) const;

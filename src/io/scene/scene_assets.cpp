@@ -87,6 +87,12 @@ void SceneAssets::load_asset(Asset& asset, const LoadOptions& options) try {
     asset.error = error;
 }
 
+std::vector<std::filesystem::path> SceneAssets::files() const {
+    std::vector<std::filesystem::path> files(assets_.size());
+    std::ranges::transform(assets_, files.begin(), &Asset::file);
+    return files;
+}
+
 void SceneAssets::load() {
     if (!assets_.empty()) cache_->store().trim();
     std::mutex callbacks;

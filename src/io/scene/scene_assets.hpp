@@ -42,6 +42,8 @@ public:
     [[nodiscard]] bool empty() const { return assets_.empty(); }
     /// May be null.
     [[nodiscard]] const ImagesInMemory* images_in_memory() const { return images_; }
+    /// All that have been asked for.
+    [[nodiscard]] std::vector<std::filesystem::path> files() const;
 
     [[nodiscard]] bool decodes_images() const { return options_->images != ImageDecoding::never; }
     /// The models that a file may name, and the parameters of them all.

@@ -1,6 +1,7 @@
 // The structs and enums that a scene file holds.
 #pragma once
 
+#include <tessera/scene/ids.hpp>
 #include <tessera/scene/scene.hpp>
 
 #include "io/scene/values.hpp"

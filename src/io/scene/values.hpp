@@ -84,9 +84,13 @@ std::string write(const std::optional<T>& value, const Destination& destination)
 
 template <class T>
 void read(const JsonValue& value, std::vector<T>& out) {
-    if (value.is_setting() && value.is_object())
-        return value.for_each_edit(out.size(),
-                                   [&](const JsonValue& edit, std::size_t i) { read(edit, out[i]); });
+    if (value.is_setting() && value.is_object()) {
+        std::vector<std::string> names(out.size());
+        if constexpr (requires { name_of(out[0]); }) {
+            for (std::size_t i = 0; i < out.size(); ++i) names[i] = name_of(out[i]);
+        }
+        return value.for_each_edit(names, [&](const JsonValue& edit, std::size_t i) { read(edit, out[i]); });
+    }
     out.clear();
     for (std::size_t i = 0; i < value.list_size(); ++i) read(value.element(i), out.emplace_back());
 }

@@ -1,5 +1,5 @@
-// Each instance is drawn once more, alone, without shading, and only within its box. That gives its whole mask,
-// and it is visible wherever the frame shows the same id at the same depth.
+// Each instance is drawn once more, alone, without shading, and only within its box. That gives its whole
+// mask, and it is visible wherever the frame shows the same id at the same depth.
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -40,7 +40,8 @@ std::optional<Bounds> box_around(std::span<const StagedBatch> batches) {
     Bounds box;
     for (const StagedBatch& batch : batches) {
         if (batch.material->shader) return std::nullopt;
-        for (const Placement& placement : batch.placements) box.add(batch.mesh->bounds().transformed(placement.transform));
+        for (const Placement& placement : batch.placements)
+            box.add(batch.mesh->bounds().transformed(placement.transform));
     }
     return box;
 }
@@ -60,7 +61,9 @@ Rect pixels_covered(const std::optional<Bounds>& box, const View& view, glm::ive
         covered.add(glm::clamp(glm::dvec3(clip.x, -clip.y, 0) / clip.w, -4.0, 4.0));
     }
     if (corners_behind > 0) return corners_behind < 8 ? all : Rect{};
-    const auto pixel_at = [&](const glm::dvec2& place) { return glm::ivec2((place + 1.0) / 2.0 * glm::dvec2(size)); };
+    const auto pixel_at = [&](const glm::dvec2& place) {
+        return glm::ivec2((place + 1.0) / 2.0 * glm::dvec2(size));
+    };
     const glm::ivec2 first = pixel_at(covered.min) - thickness_margin(size);
     const glm::ivec2 end = pixel_at(covered.max) + thickness_margin(size);
     return all.intersect({first.x, first.y, end.x - first.x, end.y - first.y});
@@ -107,21 +110,25 @@ private:
 
     Rect cast_rays(std::span<const StagedBatch> batches, const std::optional<Bounds>& box, glm::ivec2 panel) {
         const detail::RayView view(*stage_, camera, grid_.value());
-        detail::RayCone cone = box ? detail::cone_around(*box, view.stage_to_camera) : detail::RayCone{.radius = 2};
-        cone.radius += float(thickness_margin(size_)) / std::max(grid_->intrinsics().fx, grid_->intrinsics().fy);
+        detail::RayCone cone =
+            box ? detail::cone_around(*box, view.stage_to_camera) : detail::RayCone{.radius = 2};
+        cone.radius +=
+            float(thickness_margin(size_)) / std::max(grid_->intrinsics().fx, grid_->intrinsics().fy);
         const detail::TileList tiles = grid_->tiles(cone, panel);
         if (tiles.empty()) return {};
 
         Rect area;
         for (const detail::RayTile* tile : tiles) area = enclosing(area, tile->area);
-        for (int y = area.y; y < area.bottom(); ++y) std::fill_n(images.depth.row<float>(y) + area.x, area.width, 0);
-        finder_.find(batches, view, tiles, passes_(*stage_), [&](const detail::RayTile& tile, detail::TileHits hits) {
-            tile.for_each_pixel([&](glm::ivec2 pixel, int index, const glm::vec3& ray) {
-                if (!hits[index]) return;
-                images.depth.row<float>(pixel.y)[pixel.x] = view.depth_at(hits[index].distance, ray);
-                images.ids.row<std::uint32_t>(pixel.y)[pixel.x] = hits[index].id;
+        for (int y = area.y; y < area.bottom(); ++y)
+            std::fill_n(images.depth.row<float>(y) + area.x, area.width, 0);
+        finder_.find(
+            batches, view, tiles, passes_(*stage_), [&](const detail::RayTile& tile, detail::TileHits hits) {
+                tile.for_each_pixel([&](glm::ivec2 pixel, int index, const glm::vec3& ray) {
+                    if (!hits[index]) return;
+                    images.depth.row<float>(pixel.y)[pixel.x] = view.depth_at(hits[index].distance, ray);
+                    images.ids.row<std::uint32_t>(pixel.y)[pixel.x] = hits[index].id;
+                });
             });
-        });
         return area;
     }
 
@@ -147,7 +154,8 @@ PixelMask drawn_pixels(const detail::IdentityImages& alone, const Rect& area) {
 }
 
 /// Ids alone would not do, since several instances may share one.
-PixelMask visible_part(const PixelMask& whole, const detail::IdentityImages& alone, ConstImageView depth, ConstImageView ids) {
+PixelMask visible_part(const PixelMask& whole, const detail::IdentityImages& alone, ConstImageView depth,
+                       ConstImageView ids) {
     constexpr float rounding = 1e-4f;
     PixelMask mask{whole.width, whole.height};
     for (const auto& [y, first, length] : whole.runs) {
@@ -164,15 +172,18 @@ PixelMask visible_part(const PixelMask& whole, const detail::IdentityImages& alo
 void check_frame_outputs(ConstImageView depth, ConstImageView ids) {
     check_image(depth);
     check_image(ids);
-    if (depth.format != PixelFormat::r32f || ids.format != PixelFormat::r32u || depth.width != ids.width || depth.height != ids.height)
+    if (depth.format != PixelFormat::r32f || ids.format != PixelFormat::r32u || depth.width != ids.width ||
+        depth.height != ids.height)
         throw Error("annotations need r32f depth and r32u ids of one size");
 }
 
 }  // namespace
 
 std::vector<std::uint32_t> categories_of(const Scene& scene) {
-    const bool are_given = std::ranges::any_of(scene.objects, [](const Object& object) { return object.category > 0U; });
-    // A file's name tells models apart where it can, since baking occlusion gives each object a copy of its own.
+    const bool are_given =
+        std::ranges::any_of(scene.objects, [](const Object& object) { return object.category > 0U; });
+    // A file's name tells models apart where it can, since baking occlusion gives each object a copy of its
+    // own.
     std::map<std::pair<std::filesystem::path, const Model*>, std::uint32_t> numbers;
     std::vector<std::uint32_t> categories;
     for (const Object& object : scene.objects) {
@@ -182,7 +193,8 @@ std::vector<std::uint32_t> categories_of(const Scene& scene) {
         }
         const std::filesystem::path& file = object.model->source;
         const auto next = std::uint32_t(numbers.size() + 1);
-        categories.push_back(numbers.try_emplace({file, file.empty() ? object.model.get() : nullptr}, next).first->second);
+        categories.push_back(
+            numbers.try_emplace({file, file.empty() ? object.model.get() : nullptr}, next).first->second);
     }
     return categories;
 }
@@ -192,8 +204,8 @@ Annotator::Annotator(Annotator&&) noexcept = default;
 Annotator& Annotator::operator=(Annotator&&) noexcept = default;
 Annotator::~Annotator() = default;
 
-std::vector<InstanceAnnotation> Annotator::annotate(const Scene& scene, const Stage& stage, ConstImageView depth,
-                                            ConstImageView ids) try {
+std::vector<InstanceAnnotation> Annotator::annotate(const Scene& scene, const Stage& stage,
+                                                    ConstImageView depth, ConstImageView ids) try {
     check_frame_outputs(depth, ids);
     const glm::ivec2 size(depth.width, depth.height);
     if (!silhouettes_) silhouettes_ = std::make_unique<Silhouettes>();
@@ -201,7 +213,8 @@ std::vector<InstanceAnnotation> Annotator::annotate(const Scene& scene, const St
     const glm::dmat4 to_camera = world_to_camera(silhouettes_->camera, CameraAxes::opencv);
     const std::vector<std::uint32_t> categories = categories_of(scene);
     std::vector<std::uint32_t> first_ids{1};
-    for (const Object& object : scene.objects) first_ids.push_back(first_ids.back() + std::uint32_t(instance_count(object)));
+    for (const Object& object : scene.objects)
+        first_ids.push_back(first_ids.back() + std::uint32_t(instance_count(object)));
 
     std::vector<InstanceAnnotation> annotations;
     for (const auto& [indices, batches] : split_by_instance(stage, categories)) {
@@ -209,10 +222,10 @@ std::vector<InstanceAnnotation> Annotator::annotate(const Scene& scene, const St
         const Object& object = scene.objects[index];
         const glm::dmat4 further = object.instances ? (*object.instances)[instance].transform : glm::dmat4(1);
         InstanceAnnotation annotation{.object = index,
-                              .instance = instance,
-                              .id = instance_id(object, instance, first_ids[index]),
-                              .category = categories[index],
-                              .model_to_camera = to_camera * further * object.transform};
+                                      .instance = instance,
+                                      .id = instance_id(object, instance, first_ids[index]),
+                                      .category = categories[index],
+                                      .model_to_camera = to_camera * further * object.transform};
         const std::optional<Bounds> box = box_around(batches);
         for (int i = 0; i < 9; ++i) {
             const glm::ivec2 panel(i % 3 - 1, i / 3 - 1);
@@ -220,7 +233,8 @@ std::vector<InstanceAnnotation> Annotator::annotate(const Scene& scene, const St
             if (const Rect seen = mask.box(); !seen.empty()) {
                 annotation.whole_area += mask.area();
                 annotation.whole_box = enclosing(
-                    annotation.whole_box, {seen.x + panel.x * size.x, seen.y + panel.y * size.y, seen.width, seen.height});
+                    annotation.whole_box,
+                    {seen.x + panel.x * size.x, seen.y + panel.y * size.y, seen.width, seen.height});
             }
             if (panel != glm::ivec2(0)) continue;
             annotation.visible = visible_part(mask, silhouettes_->images, depth, ids);

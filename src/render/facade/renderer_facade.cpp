@@ -101,9 +101,13 @@ void Renderer::keep_shadow_maps(std::optional<std::uint64_t> version) {
     backend_->current().keep_shadow_maps(version);
 }
 
-const FrameStats& Renderer::stats() const { return backend_->layer() != nullptr ? backend_->layer()->stats() : backend_->current().stats(); }
+const FrameStats& Renderer::stats() const {
+    return backend_->layer() != nullptr ? backend_->layer()->stats() : backend_->current().stats();
+}
 
-const Stage& Renderer::stage() const { return backend_->layer() != nullptr ? backend_->layer()->stage() : backend_->current().stage(); }
+const Stage& Renderer::stage() const {
+    return backend_->layer() != nullptr ? backend_->layer()->stage() : backend_->current().stage();
+}
 
 std::span<const DrawnShadowMap> Renderer::shadow_maps() const { return backend_->current().shadow_maps(); }
 

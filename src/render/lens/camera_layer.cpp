@@ -14,7 +14,9 @@
 namespace tessera::detail {
 namespace {
 
-bool is_color_format(PixelFormat format) { return format != PixelFormat::r32f && format != PixelFormat::r32u; }
+bool is_color_format(PixelFormat format) {
+    return format != PixelFormat::r32f && format != PixelFormat::r32u;
+}
 
 /// Throws Error unless they have one size, and the formats that Outputs names.
 glm::ivec2 checked_size_of(const Outputs& outputs) {
@@ -44,11 +46,12 @@ bool wants_material_data(const Outputs& outputs) { return outputs.normals || out
 
 /// Lights that follow the camera must not turn with its faces.
 void hold_lights_still(Scene& scene, const Stage& stage, const Camera& camera) {
-    const glm::dmat4 pose =
-        camera_to_world(scene.lighting_camera && !scene.lights ? *scene.lighting_camera : camera, CameraAxes::opengl);
+    const glm::dmat4 pose = camera_to_world(
+        scene.lighting_camera && !scene.lights ? *scene.lighting_camera : camera, CameraAxes::opengl);
     fix_lighting(scene, stage);
     for (Light& light : scene.lights.value()) {
-        if (std::exchange(light.space, LightSpace::world) == LightSpace::camera) light = placed_light(light, pose);
+        if (std::exchange(light.space, LightSpace::world) == LightSpace::camera)
+            light = placed_light(light, pose);
     }
 }
 
@@ -81,7 +84,8 @@ void put_pixel(const ImageView& image, glm::ivec2 pixel, const Value& value) {
 }
 
 /// Without a pixel to copy, it writes zeros.
-void copy_pixel(const std::optional<Image>& from, const std::optional<glm::ivec2>& source, const ImageView& to, glm::ivec2 pixel) {
+void copy_pixel(const std::optional<Image>& from, const std::optional<glm::ivec2>& source,
+                const ImageView& to, glm::ivec2 pixel) {
     if (!to) return;
     const int size = bytes_per_pixel(to.format);
     std::byte* const out = to.row<std::byte>(pixel.y) + pixel.x * size;
@@ -100,7 +104,8 @@ void CameraLayer::render(const Scene& scene, const Outputs& outputs) {
         plain_ = scene;
         plain_.background_image = {};
         if (scene.background_image) plain_.background = glm::vec4(0);
-        scene.camera && scene.camera->distortion ? draw_through_lens(scene, outputs) : draw_over_image(scene, outputs);
+        scene.camera&& scene.camera->distortion ? draw_through_lens(scene, outputs)
+                                                : draw_over_image(scene, outputs);
     });
     plain_.objects.clear();  // They would keep their models alive.
     stats_.prepare_ms = std::chrono::duration<double, std::milli>(Clock::now() - began).count() -
@@ -116,12 +121,15 @@ const Stage& CameraLayer::draw(const Outputs& outputs, FrameRenderer::Change cha
 
 void CameraLayer::draw_over_image(const Scene& scene, const Outputs& outputs) {
     Outputs drawn = outputs;
-    Texture& picture = reused(straight_picture_, {outputs.color.width, outputs.color.height}, working_format(outputs.color));
+    Texture& picture =
+        reused(straight_picture_, {outputs.color.width, outputs.color.height}, working_format(outputs.color));
     drawn.color = picture.view();
     last_stage_ = &draw(drawn, FrameRenderer::Change::anything);
-    stats_.camera += passes_(*last_stage_).compose(
-        {.picture = &picture, .background_image = scene.background_image.texture.get(), .background = scene.background},
-        outputs.color);
+    stats_.camera += passes_(*last_stage_)
+                         .compose({.picture = &picture,
+                                   .background_image = scene.background_image.texture.get(),
+                                   .background = scene.background},
+                                  outputs.color);
 }
 
 void CameraLayer::draw_through_lens(const Scene& scene, const Outputs& outputs) {
@@ -138,14 +146,17 @@ void CameraLayer::draw_through_lens(const Scene& scene, const Outputs& outputs) 
     PinholeFaces faces;
     if (outputs.color || wants_material_data(outputs)) {
         faces = plan_faces(view, grid_->tiles());
-        const bool has_front_alone = std::ranges::count_if(faces, &PinholeFace::is_used) == 1 && faces[RayGrid::front_face].is_used();
+        const bool has_front_alone =
+            std::ranges::count_if(faces, &PinholeFace::is_used) == 1 && faces[RayGrid::front_face].is_used();
         if (!has_front_alone) hold_lights_still(plain_, stage_, camera);
         draw_faces(faces, outputs);
     }
     if (outputs.color) resample_color(scene, faces, outputs.color);
-    if (outputs.depth || outputs.ids || outputs.triangles || wants_material_data(outputs)) find_surfaces(view, faces, outputs);
+    if (outputs.depth || outputs.ids || outputs.triangles || wants_material_data(outputs))
+        find_surfaces(view, faces, outputs);
     // The time goes on the faces' pixels, which are not the picture's.
-    for (int y = 0; outputs.cost && y < size.y; ++y) std::memset(outputs.cost.row<std::byte>(y), 0, outputs.cost.row_bytes());
+    for (int y = 0; outputs.cost && y < size.y; ++y)
+        std::memset(outputs.cost.row<std::byte>(y), 0, outputs.cost.row_bytes());
 }
 
 void CameraLayer::draw_faces(const PinholeFaces& faces, const Outputs& outputs) {
@@ -167,12 +178,16 @@ void CameraLayer::draw_faces(const PinholeFaces& faces, const Outputs& outputs) 
             drawn.triangles = data.identities.triangles;
         }
         const bool needs_premultiplying = outputs.color && plain_.background.a < 1;
-        const auto picture = [&](std::optional<Texture>& own) { return reused(own, size, working_format(outputs.color)).view(); };
-        if (outputs.color) drawn.color = picture(needs_premultiplying ? straight_picture_ : face_pictures_[i]);
+        const auto picture = [&](std::optional<Texture>& own) {
+            return reused(own, size, working_format(outputs.color)).view();
+        };
+        if (outputs.color)
+            drawn.color = picture(needs_premultiplying ? straight_picture_ : face_pictures_[i]);
 
         plain_.camera = faces[i].camera;
         draw(drawn, std::exchange(change, FrameRenderer::Change::camera));
-        if (needs_premultiplying) stats_.camera += passes_(stage_).premultiply(*straight_picture_, picture(face_pictures_[i]));
+        if (needs_premultiplying)
+            stats_.camera += passes_(stage_).premultiply(*straight_picture_, picture(face_pictures_[i]));
     }
 }
 
@@ -211,16 +226,18 @@ void CameraLayer::find_surfaces(const RayView& view, const PinholeFaces& faces, 
         if (!source) put_pixel(outputs.normals, pixel, glm::vec4(exact.normal, 0));
     };
     std::atomic<std::uint64_t> tiles_with_surfaces = 0;
-    finder_.find(stage_.batches(), view, grid_->tiles(), passes_(stage_), [&](const RayTile& tile, TileHits hits) {
-        tile.for_each_pixel([&](glm::ivec2 pixel, int index, const glm::vec3& ray) {
-            const SurfaceHit& hit = hits[index];
-            put_pixel(outputs.depth, pixel, hit ? view.depth_at(hit.distance, ray) : 0);
-            put_pixel(outputs.ids, pixel, hit.id);
-            put_pixel(outputs.triangles, pixel, hit.triangle);
-            if (wants_material_data(outputs)) put_material_data(pixel, hit, ray);
-        });
-        if (std::ranges::any_of(hits, [](const SurfaceHit& hit) { return bool(hit); })) ++tiles_with_surfaces;
-    });
+    finder_.find(stage_.batches(), view, grid_->tiles(), passes_(stage_),
+                 [&](const RayTile& tile, TileHits hits) {
+                     tile.for_each_pixel([&](glm::ivec2 pixel, int index, const glm::vec3& ray) {
+                         const SurfaceHit& hit = hits[index];
+                         put_pixel(outputs.depth, pixel, hit ? view.depth_at(hit.distance, ray) : 0);
+                         put_pixel(outputs.ids, pixel, hit.id);
+                         put_pixel(outputs.triangles, pixel, hit.triangle);
+                         if (wants_material_data(outputs)) put_material_data(pixel, hit, ray);
+                     });
+                     if (std::ranges::any_of(hits, [](const SurfaceHit& hit) { return bool(hit); }))
+                         ++tiles_with_surfaces;
+                 });
     // Each holds at least one primitive, and callers take a count of 0 for an empty frame.
     stats_.camera.primitives_rasterized += tiles_with_surfaces;
 }

@@ -1,5 +1,5 @@
-// Lens distortion and background images, as a layer above the renderer, which draws only pinhole pictures over
-// a plain colour.
+// Lens distortion and background images, as a layer above the renderer, which draws only pinhole pictures
+// over a plain colour.
 #pragma once
 
 #include <functional>

@@ -54,8 +54,8 @@ public:
     virtual ~ImagePasses() = default;
 
     /// Draws only these batches, and only in `area`, as a frame's data outputs would show them.
-    virtual PassStats draw_identities(std::span<const StagedBatch> batches, const View& view, const Rect& area,
-                                      const IdentityImages& images) = 0;
+    virtual PassStats draw_identities(std::span<const StagedBatch> batches, const View& view,
+                                      const Rect& area, const IdentityImages& images) = 0;
     virtual PassStats premultiply(const Texture& picture, const ImageView& result) = 0;
     virtual PassStats compose(const Composition& parts, const ImageView& result) = 0;
 };

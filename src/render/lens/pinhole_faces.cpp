@@ -12,8 +12,8 @@
 namespace tessera::detail {
 namespace {
 
-/// With this many of a face's pixels across one of the picture's, bilinear resampling blurs about as little as
-/// drawing the picture directly would.
+/// With this many of a face's pixels across one of the picture's, bilinear resampling blurs about as little
+/// as drawing the picture directly would.
 constexpr double face_oversampling = 1.5;
 
 /// The camera keeps its `up`, which also says what the scene's ground is level to. So a face may be rolled.
@@ -31,7 +31,8 @@ double density_for(const glm::dvec2& extent, const RayGrid& grid) {
     const double most_pixels = 16.0 * std::max(grid.size().x * grid.size().y, 64 * 64);
     const double longest_side = max_image_size - 2 * face_margin - 2;
     return std::min({face_oversampling * std::max(grid.intrinsics().fx, grid.intrinsics().fy),
-                     std::sqrt(most_pixels / (extent.x * extent.y)), longest_side / std::max(extent.x, extent.y)});
+                     std::sqrt(most_pixels / (extent.x * extent.y)),
+                     longest_side / std::max(extent.x, extent.y)});
 }
 
 void crop_face(PinholeFace& face, const Bounds& slopes, const RayGrid& grid) {

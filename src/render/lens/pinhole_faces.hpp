@@ -1,4 +1,5 @@
-// The pinhole pictures that a distorted one is resampled from: one for most lenses, and up to six for a fisheye.
+// The pinhole pictures that a distorted one is resampled from: one for most lenses, and up to six for a
+// fisheye.
 #pragma once
 
 #include "render/lens/ray_caster.hpp"
@@ -29,8 +30,8 @@ using PinholeFaces = std::array<PinholeFace, 6>;
 /// Each face has this many pixels to spare around its rays, for filters.
 inline constexpr int face_margin = 4;
 
-/// Each face is cropped to the rays of these tiles. Its pixels lie on one lattice whatever the crop, so a surface
-/// covers the same rays for any tiles.
+/// Each face is cropped to the rays of these tiles. Its pixels lie on one lattice whatever the crop, so a
+/// surface covers the same rays for any tiles.
 PinholeFaces plan_faces(const RayView& view, const TileList& tiles);
 
 }  // namespace tessera::detail

@@ -17,8 +17,9 @@ namespace {
 /// In the camera's space.
 using CastCorners = std::array<glm::dvec3, 3>;
 
-/// The rays that a triangle covers: those on the inner side of the three planes through the camera and its edges.
-/// Two triangles get exactly opposite planes for the edge that they share, so no ray slips between them.
+/// The rays that a triangle covers: those on the inner side of the three planes through the camera and its
+/// edges. Two triangles get exactly opposite planes for the edge that they share, so no ray slips between
+/// them.
 class TriangleCone {
 public:
     /// `volume` is the corners' triple product, which is negative if the camera sees the front.
@@ -37,9 +38,11 @@ public:
             const auto height_over = [&](const glm::vec3& plane) {
                 return plane.x * fan.x[i] + plane.y * fan.y[i] + plane.z * fan.z[i];
             };
-            const float inside = std::min(std::min(height_over(planes_[0]), height_over(planes_[1])), height_over(planes_[2]));
+            const float inside =
+                std::min(std::min(height_over(planes_[0]), height_over(planes_[1])), height_over(planes_[2]));
             // The planes of a sliver alone would let through cones far beyond its tip.
-            const float x = fan.x[i] - around_.axis.x, y = fan.y[i] - around_.axis.y, z = fan.z[i] - around_.axis.z;
+            const float x = fan.x[i] - around_.axis.x, y = fan.y[i] - around_.axis.y,
+                        z = fan.z[i] - around_.axis.z;
             const float reach = fan.radius[i] + around_.radius;
             room[i] = std::min(inside + fan.radius[i], reach * reach - (x * x + y * y + z * z));
         }
@@ -69,8 +72,10 @@ RayCone cone_around_directions(const glm::vec3& a, const glm::vec3& b, const glm
     return {a, radius < 1.4f ? radius + 1e-6f : 2.1f};
 }
 
-/// Rounding can put the plane of a triangle that is seen edge-on anywhere, but its corners bound the distance.
-float distance_along(const glm::dvec3& ray, const CastCorners& corners, const glm::dvec3& normal, double volume) {
+/// Rounding can put the plane of a triangle that is seen edge-on anywhere, but its corners bound the
+/// distance.
+float distance_along(const glm::dvec3& ray, const CastCorners& corners, const glm::dvec3& normal,
+                     double volume) {
     const double a = glm::dot(ray, corners[0]), b = glm::dot(ray, corners[1]), c = glm::dot(ray, corners[2]);
     return float(std::clamp(volume / glm::dot(normal, ray), std::min({a, b, c}), std::max({a, b, c})));
 }
@@ -102,7 +107,8 @@ RayCaster::RayCaster(std::span<const StagedBatch> batches, const RayView& view) 
     for (const StagedBatch& batch : batches) {
         for (const Placement& placement : batch.placements) {
             const glm::dmat4 to_camera = view.stage_to_camera * glm::dmat4(placement.transform);
-            copies_.push_back({&batch, &placement, to_camera, cone_around(batch.mesh->bounds(), to_camera), meshlets});
+            copies_.push_back(
+                {&batch, &placement, to_camera, cone_around(batch.mesh->bounds(), to_camera), meshlets});
             meshlets += batch.mesh->meshlet_count();
         }
     }
@@ -112,7 +118,8 @@ RayCaster::RayCaster(std::span<const StagedBatch> batches, const RayView& view) 
         const Meshlets& boxes = copy.batch->mesh->meshlets();
         for (std::size_t i = 0; i < copy.batch->mesh->meshlet_count(); ++i) {
             const glm::vec3 center = boxes.centers.point(i), half_size = boxes.half_sizes.point(i);
-            meshlet_cones_[copy.first_meshlet + i] = cone_around({center - half_size, center + half_size}, copy.to_camera);
+            meshlet_cones_[copy.first_meshlet + i] =
+                cone_around({center - half_size, center + half_size}, copy.to_camera);
         }
     });
 }
@@ -133,36 +140,42 @@ void RayCaster::cast_meshlet(const Copy& copy, std::size_t index, const RayTile&
     std::array<glm::dvec3, Meshlet::max_vertices> points;
     std::array<glm::vec3, Meshlet::max_vertices> directions;
     for (int i = 0; i < meshlet.vertex_count; ++i) {
-        points[i] = copy.to_camera * glm::dvec4(mesh.positions()[layout.vertices[meshlet.first_vertex + i]], 1);
+        points[i] =
+            copy.to_camera * glm::dvec4(mesh.positions()[layout.vertices[meshlet.first_vertex + i]], 1);
         directions[i] = glm::normalize(points[i]);
     }
     const bool is_mirrored = glm::determinant(glm::dmat3(copy.to_camera)) < 0;
 
-    for (std::size_t place = meshlet.first_primitive; place < meshlet.first_primitive + meshlet.primitive_count; ++place) {
+    for (std::size_t place = meshlet.first_primitive;
+         place < meshlet.first_primitive + meshlet.primitive_count; ++place) {
         const auto vertex = [&](int corner) { return (layout.corners[place] >> (8 * corner)) & 0xff; };
         const CastCorners corners{points[vertex(0)], points[vertex(1)], points[vertex(2)]};
         const glm::dvec3 normal = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
         const double volume = glm::dot(normal, corners[0]);
         const Cull seen_side = (volume < 0) != is_mirrored ? Cull::front : Cull::back;
         if (!std::isnormal(volume) || seen_side == copy.batch->cull) continue;
-        const RayCone around = cone_around_directions(directions[vertex(0)], directions[vertex(1)], directions[vertex(2)]);
+        const RayCone around =
+            cone_around_directions(directions[vertex(0)], directions[vertex(1)], directions[vertex(2)]);
         if (!around.meets(tile.cone)) continue;
 
         const auto triangle = std::uint32_t(mesh.first_primitive() + layout.primitive_at(place) + 1);
         TriangleCone(corners, volume, around).for_each_ray(tile, [&](int ray) {
-            const SurfaceHit hit{distance_along(tile.ray(ray), corners, normal, volume), copy.placement->id, triangle,
-                                 &mesh, copy.placement};
-            if (comes_before(hit, hits[ray]) && is_between_planes(hit.distance, tile.ray(ray), view_)) hits[ray] = hit;
+            const SurfaceHit hit{distance_along(tile.ray(ray), corners, normal, volume), copy.placement->id,
+                                 triangle, &mesh, copy.placement};
+            if (comes_before(hit, hits[ray]) && is_between_planes(hit.distance, tile.ray(ray), view_))
+                hits[ray] = hit;
         });
     }
 }
 
 HitGeometry geometry_of(const SurfaceHit& hit, const glm::vec3& ray, const RayView& view) {
     const Mesh& mesh = *hit.mesh;
-    const std::span<const std::uint32_t> indices = mesh.indices().subspan(3 * (hit.triangle - 1 - mesh.first_primitive()), 3);
+    const std::span<const std::uint32_t> indices =
+        mesh.indices().subspan(3 * (hit.triangle - 1 - mesh.first_primitive()), 3);
     CastCorners corners;
     for (int i = 0; i < 3; ++i)
-        corners[i] = view.stage_to_camera * (glm::dmat4(hit.placement->transform) * glm::dvec4(mesh.positions()[indices[i]], 1));
+        corners[i] = view.stage_to_camera *
+                     (glm::dmat4(hit.placement->transform) * glm::dvec4(mesh.positions()[indices[i]], 1));
 
     // A corner's weight goes with the ray's height over the plane through the camera and the opposite edge.
     glm::dvec3 normal(0);
@@ -170,7 +183,8 @@ HitGeometry geometry_of(const SurfaceHit& hit, const glm::vec3& ray, const RayVi
     for (int i = 0; i < 3; ++i) {
         const glm::dvec3 plane = glm::cross(corners[(i + 1) % 3], corners[(i + 2) % 3]);
         normal += plane;
-        if (!mesh.uvs().empty()) weighted_uv += glm::dvec2(mesh.uvs()[indices[i]]) * glm::dot(plane, glm::dvec3(ray));
+        if (!mesh.uvs().empty())
+            weighted_uv += glm::dvec2(mesh.uvs()[indices[i]]) * glm::dot(plane, glm::dvec3(ray));
     }
     const double total_weight = glm::dot(normal, glm::dvec3(ray));
     return {glm::normalize((total_weight > 0 ? -normal : normal) * glm::dmat3(view.stage_to_camera)),

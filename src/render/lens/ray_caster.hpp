@@ -1,6 +1,6 @@
 // The nearest solid triangle along each ray of a tile. A distorted picture's pixel centres lie on no regular
-// grid, so no pass could sample them exactly. This is an irregular z-buffer: each triangle descends the tile's tree
-// of cones to the rays that it covers.
+// grid, so no pass could sample them exactly. This is an irregular z-buffer: each triangle descends the
+// tile's tree of cones to the rays that it covers.
 #pragma once
 
 #include <limits>

@@ -25,7 +25,8 @@ RayCone cone_around(const Bounds& box, const glm::dmat4& to_camera) {
     const glm::dvec3 center = to_camera * glm::dvec4(box.center(), 1);
     double reach = 0;
     for (int corner = 0; corner < 8; ++corner)
-        reach = std::max(reach, glm::distance(center, glm::dvec3(to_camera * glm::dvec4(box.corner(corner), 1))));
+        reach =
+            std::max(reach, glm::distance(center, glm::dvec3(to_camera * glm::dvec4(box.corner(corner), 1))));
     const double sine = reach / glm::length(center);
     if (!(sine < 1)) return {{0, 0, 1}, 2};
     return {glm::normalize(center), float(std::sqrt(2 - 2 * std::sqrt(1 - sine * sine))) + cone_slack};
@@ -56,10 +57,13 @@ RayGrid::RayGrid(const Camera& camera, glm::ivec2 size)
       size_(size),
       tile_counts_((size + RayTile::side - 1) / RayTile::side),
       picture_(std::size_t(tile_counts_.x) * tile_counts_.y) {
-    loops::parallel_for(std::size_t{0}, picture_.size(), [&](std::size_t i) { fill(picture_[i], i, {0, 0}); });
+    loops::parallel_for(std::size_t{0}, picture_.size(), [&](std::size_t i) {
+        fill(picture_[i], i, {0, 0});
+    });
     bool fits_front = true;
     for (const RayTile& tile : picture_) {
-        tile.for_each_pixel([&](glm::ivec2, int, const glm::vec3& ray) { fits_front &= face_of(ray) == front_face; });
+        tile.for_each_pixel(
+            [&](glm::ivec2, int, const glm::vec3& ray) { fits_front &= face_of(ray) == front_face; });
     }
     if (!fits_front) front_reach_ = 1;
 }
@@ -69,7 +73,8 @@ bool RayGrid::is_for(const Camera& camera, glm::ivec2 size) const {
 }
 
 Rect RayGrid::area_of(std::size_t tile) const {
-    const glm::ivec2 corner = glm::ivec2(int(tile) % tile_counts_.x, int(tile) / tile_counts_.x) * RayTile::side;
+    const glm::ivec2 corner =
+        glm::ivec2(int(tile) % tile_counts_.x, int(tile) / tile_counts_.x) * RayTile::side;
     return Rect{corner.x, corner.y, RayTile::side, RayTile::side}.intersect({0, 0, size_.x, size_.y});
 }
 
@@ -81,7 +86,8 @@ void RayGrid::fill(RayTile& tile, std::size_t index, glm::ivec2 panel) const {
             const bool is_pixel = x < tile.area.width && y < tile.area.height;
             const int ray = RayTile::index_of(x, y);
             tile.rays[ray / ConeFan::size].set(
-                ray % ConeFan::size, is_pixel ? cone_of_ray(lens_.ray(corner + glm::ivec2(x, y))) : RayCone{});
+                ray % ConeFan::size,
+                is_pixel ? cone_of_ray(lens_.ray(corner + glm::ivec2(x, y))) : RayCone{});
         }
     }
     for (int block = 0; block < ConeFan::size; ++block) {
@@ -122,7 +128,8 @@ TileList RayGrid::tiles(const RayCone& within, glm::ivec2 panel) {
         if (within.meets(cones[tile])) wanted.push_back(tile);
     }
     if (beside_.size() < wanted.size()) beside_.resize(wanted.size());
-    loops::parallel_for(std::size_t{0}, wanted.size(), [&](std::size_t i) { fill(beside_[i], wanted[i], panel); });
+    loops::parallel_for(std::size_t{0}, wanted.size(),
+                        [&](std::size_t i) { fill(beside_[i], wanted[i], panel); });
     for (std::size_t i = 0; i < wanted.size(); ++i) found.push_back(&beside_[i]);
     return found;
 }

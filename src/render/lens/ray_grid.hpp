@@ -59,7 +59,9 @@ struct RayTile {
             }
         }
     }
-    [[nodiscard]] glm::vec3 ray(int index) const { return rays[index / ConeFan::size][index % ConeFan::size].axis; }
+    [[nodiscard]] glm::vec3 ray(int index) const {
+        return rays[index / ConeFan::size][index % ConeFan::size].axis;
+    }
 
     static int index_of(int x, int y) {
         const auto part_at = [&](int part_side) { return y / part_side % 4 * 4 + x / part_side % 4; };
@@ -69,8 +71,8 @@ struct RayTile {
 
 using TileList = std::vector<const RayTile*>;
 
-/// The picture is panel (0, 0). The eight panels around it, of the same size, hold what the lens would show on a
-/// larger sensor.
+/// The picture is panel (0, 0). The eight panels around it, of the same size, hold what the lens would show
+/// on a larger sensor.
 class RayGrid {
 public:
     /// The camera must have intrinsics and distortion.

@@ -1,5 +1,7 @@
 #include "render/lens/surface_finder.hpp"
 
+#include <glm/geometric.hpp>
+
 #include <tessera/scene/framing.hpp>
 
 #include "loops.hpp"
@@ -13,30 +15,22 @@ bool is_solid_triangles(const StagedBatch& batch) {
 }
 
 SurfaceHit drawn_surface(const PinholeFace& face, const IdentityImages& images, const glm::vec3& ray) {
+    const auto depth_at = [&](glm::ivec2 pixel) { return images.depth.row<float>(pixel.y)[pixel.x]; };
     const glm::vec2 place = face.place_of(ray);
-    const glm::ivec2 square = face.square_at(place);
-    const glm::vec2 share = place - 0.5f - glm::vec2(square);
-    const auto identity_at = [&](glm::ivec2 pixel) {
-        return glm::uvec2(images.ids.row<std::uint32_t>(pixel.y)[pixel.x], images.triangles.row<std::uint32_t>(pixel.y)[pixel.x]);
-    };
-    const glm::ivec2 nearest = square + glm::ivec2(glm::greaterThan(share, glm::vec2(0.5f)));
-    float depth = images.depth.row<float>(nearest.y)[nearest.x];
-    if (depth == 0) return {};
+    const glm::ivec2 nearest = glm::clamp(glm::ivec2(place), glm::ivec2(1), face.size - 2);
+    if (depth_at(nearest) == 0) return {};
 
-    // Across one triangle, the reciprocal of depth is linear in the face's pixels.
-    bool is_one_triangle = true;
-    std::array<float, 4> reciprocals{};
-    for (int i = 0; i < 4; ++i) {
-        const glm::ivec2 pixel = square + glm::ivec2(i % 2, i / 2);
-        reciprocals[i] = 1 / images.depth.row<float>(pixel.y)[pixel.x];
-        // Another part of the same model may have a triangle of this number too, but seldom at this depth.
-        is_one_triangle &= identity_at(pixel) == identity_at(nearest) && std::abs(reciprocals[i] * depth - 1) < 0.02f;
+    // On a plane, the reciprocal of depth is linear in the face's pixels. Where the pixels to both sides show
+    // that it is, the depth can be carried from the pixel's centre to the ray.
+    const float middle = 1 / depth_at(nearest);
+    float reciprocal = middle;
+    for (const glm::ivec2 step : {glm::ivec2(1, 0), glm::ivec2(0, 1)}) {
+        const float before = 1 / depth_at(nearest - step), after = 1 / depth_at(nearest + step);
+        if (std::abs(before + after - 2 * middle) < 1e-4f * middle)
+            reciprocal += (after - before) / 2 * glm::dot(place - 0.5f - glm::vec2(nearest), glm::vec2(step));
     }
-    if (is_one_triangle) {
-        depth = 1 / glm::mix(glm::mix(reciprocals[0], reciprocals[1], share.x),
-                             glm::mix(reciprocals[2], reciprocals[3], share.x), share.y);
-    }
-    return {depth / (face.from_ray * ray).z, identity_at(nearest).x, identity_at(nearest).y};
+    return {1 / (reciprocal * (face.from_ray * ray).z), images.ids.row<std::uint32_t>(nearest.y)[nearest.x],
+            images.triangles.row<std::uint32_t>(nearest.y)[nearest.x]};
 }
 
 }  // namespace

@@ -12,9 +12,9 @@ namespace {
 Vec4 times_alpha(const Vec4& color) { return {color.rgb() * color.w, color.w}; }
 Vec4 laid_over(const Vec4& front, const Vec4& back) { return fma(back, 1 - front.w, front); }
 
-/// How far to each side two bilinear taps must lie, for both together to spread as widely as one of the picture's
-/// pixels does. `step` is that pixel's side, in the face's pixels. A box of side s has a variance of s^2 / 12,
-/// and one tap of pixels that are boxes themselves has 1 / 4.
+/// How far to each side two bilinear taps must lie, for both together to spread as widely as one of the
+/// picture's pixels does. `step` is that pixel's side, in the face's pixels. A box of side s has a variance
+/// of s^2 / 12, and one tap of pixels that are boxes themselves has 1 / 4.
 Vec2 tap_offset(const Vec2& step) {
     const Float side = min(length(step), 2 * face_margin);
     return step * (sqrt(max(side * side / 12 - 0.25f, 0)) / max(length(step), 1e-6f));
@@ -65,11 +65,15 @@ class LaneImagePasses final : public ImagePasses {
 public:
     PassStats draw_identities(std::span<const StagedBatch> batches, const View& view, const Rect& area,
                               const IdentityImages& images) override {
-        if (std::ranges::any_of(batches, [](const StagedBatch& batch) { return batch.material->shader != nullptr; })) {
-            pass_.reset({.targets = {{{images.depth}, {}, {}, {}, {images.ids}, {images.triangles}}}, .view = view, .area = area});
+        if (std::ranges::any_of(batches,
+                                [](const StagedBatch& batch) { return batch.material->shader != nullptr; })) {
+            pass_.reset({.targets = {{{images.depth}, {}, {}, {}, {images.ids}, {images.triangles}}},
+                         .view = view,
+                         .area = area});
             for (const StagedBatch& batch : batches) draw_batch_data(pass_, batch);
         } else {
-            pass_.reset({.view = view, .area = area, .annotations = {images.depth, images.ids, images.triangles}});
+            pass_.reset(
+                {.view = view, .area = area, .annotations = {images.depth, images.ids, images.triangles}});
             for (const StagedBatch& batch : batches) draw_shape(pass_, batch);
             annotate_identities(pass_);
         }
