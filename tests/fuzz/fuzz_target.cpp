@@ -9,9 +9,12 @@
 #include <tbb/task_arena.h>
 
 #include <tessera/error.hpp>
+#include <tessera/io/camera_file.hpp>
+#include <tessera/io/frame_list.hpp>
 #include <tessera/io/image_file.hpp>
 #include <tessera/io/model_file.hpp>
 #include <tessera/io/scene_file.hpp>
+#include <tessera/scene/lens_model.hpp>
 #include <tessera/scene/pose.hpp>
 
 #include "io/imported/imported_model.hpp"
@@ -60,14 +63,43 @@ void require_sound(const Model& model) noexcept {
     }
 }
 
+void look_through(const CameraList& list) {
+    const LensModel lens(list.cameras.at(0), 64, 48);
+    if (const auto ray = lens.ray({5, 7})) std::ignore = lens.project(*ray);
+}
+
+/// The first byte chooses binary or text, and four dashes part the two files.
+void load_colmap(std::string_view input, FuzzFolder& folder) {
+    const std::size_t dashes = input.find("----", 1);
+    if (dashes == std::string_view::npos) return;
+    const std::string extension = input[0] == 'B' ? ".bin" : ".txt";
+    folder.write("colmap/images" + extension, input.substr(dashes + 4));
+    look_through(load_camera_list(folder.write("colmap/cameras" + extension, input.substr(1, dashes - 1))));
+}
+
+void apply_frames(const FrameList& list, const FuzzFolder& folder) {
+    static const Scene scene{.objects = {{.model = load_model(folder.path("a.obj"))}}, .lights = {{Light{}}}};
+    for (std::size_t index = 0; index < list.count; ++index) {
+        for (const FrameList::Change& change : {list.rehearse, list.apply}) {
+            Scene changed = scene;
+            change(index, changed);
+        }
+    }
+}
+
 void load(std::string_view input) {
     static FuzzFolder folder;
     if (target == "image" || target == "ktx2" || target == "dds" || target == "tiff") {
         decode_image(std::as_bytes(std::span(input)));
-    } else if (target == "scene") {
-        // A scene's paths may lead anywhere. Without a slash or a backslash, they stay in the folder.
-        if (input.find_first_of("/\\") == std::string_view::npos)
-            load_scene(folder.write("input.json", input));
+    } else if (target == "scene" || target == "cameras" || target == "frames") {
+        // Their paths may lead anywhere. Without a slash or a backslash, they stay in the folder.
+        if (input.find_first_of("/\\") != std::string_view::npos) return;
+        const std::filesystem::path file = folder.write("input.json", input);
+        if (target == "scene") load_scene(file);
+        if (target == "cameras") look_through(load_camera_list(file));
+        if (target == "frames") apply_frames(load_frame_list(file), folder);
+    } else if (target == "colmap") {
+        load_colmap(input, folder);
     } else if (target == "mtl") {
         folder.write("a.mtl", input);
         require_sound(*load_model(folder.path("a.obj")));
