@@ -51,7 +51,8 @@ std::vector<glm::vec3> ray_origins(const Mesh& mesh) {
 /// All solid triangles as one mesh, in the world.
 Mesh all_occluders(const Stage& stage) {
     const auto occludes = [](const StagedBatch& batch) {
-        return batch.mesh->topology() == Topology::triangles && batch.material->alpha != AlphaMode::blend;
+        return batch.mesh->topology() == Topology::triangles && batch.material->alpha != AlphaMode::blend &&
+               batch.needs.transmits == Transmits::nothing;
     };
     std::size_t count = 0;
     for (const StagedBatch& batch : stage.batches())

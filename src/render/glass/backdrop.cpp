@@ -109,10 +109,17 @@ Float blur_level(const Backdrop& backdrop, const LeavingRay& ray, const ScreenRa
     return select(pixels > 1, log2(pixels), 0);
 }
 
-Vec4 blurred_color(const Backdrop& backdrop, const Vec2& pixel, const Float& level) {
+/// A ray that has not moved is at a pixel's centre, and needs no filter.
+Vec4 sharp_color(const Backdrop& backdrop, const Vec2& pixel, Mask has_moved) {
+    const auto own = [&] { return fetch(*backdrop.picture, to_int(pixel.x), to_int(pixel.y)); };
+    if (none(has_moved)) return own();
+    const Vec4 filtered = sample_level(*backdrop.picture, backdrop.screen.uv_of(pixel), 0, Sampler::bilinear(Wrap::clamp));
+    return all(has_moved) ? filtered : select(has_moved, filtered, own());
+}
+
+Vec4 blurred_color(const Backdrop& backdrop, const Vec2& pixel, const Float& level, Mask has_moved) {
     if (backdrop.picture == nullptr || all(level >= 1)) return backdrop.pyramid->color_at(pixel, level);
-    const Vec4 sharp =
-        sample_level(*backdrop.picture, backdrop.screen.uv_of(pixel), 0, Sampler::bilinear(Wrap::clamp));
+    const Vec4 sharp = sharp_color(backdrop, pixel, has_moved);
     if (none(level > 0)) return sharp;
     const Vec4 blurred = backdrop.pyramid->color_at(pixel, level);
     return select(level >= 1, blurred, select(level > 0, mix(sharp, blurred, level), sharp));
@@ -140,7 +147,7 @@ TESSERA_INLINE Float share_leaving(const Rect& area, const Vec2& pixel, Float tr
     }
     const Float bend = distance(ray.direction, ray.sight);
     const Float level = blur_level(*this, ray, line, pixel, bend);
-    const Vec4 color = blurred_color(*this, pixel, level);
+    const Vec4 color = blurred_color(*this, pixel, level, moves);
     Seen seen{color.rgb(), 1 - color.w};
     if (lighting->surroundings == nullptr) return seen;
 

@@ -70,9 +70,10 @@ PassStats GlassShadow::draw(const Map& map, const Stage& stage, const Bounds& gl
     blur(texture, half_blurred, {1, 0});
     blur(half_blurred, texture, {0, 1});
 
+    // Over half a texel is left out at each edge, as in clamped_to.
     tint_ = {.texture = &texture,
-             .low = (glm::vec2(area.x, area.y) + 0.5f) / float(size),
-             .high = (glm::vec2(area.right(), area.bottom()) - 0.5f) / float(size),
+             .low = (glm::vec2(area.x, area.y) + 0.51f) / float(size),
+             .high = (glm::vec2(area.right(), area.bottom()) - 0.51f) / float(size),
              // The filter and a bilinear lookup, along a diagonal.
              .reach = 1.5f * float(radius + 1) / scale};
     return stats;

@@ -18,7 +18,9 @@ TESSERA_INLINE Vec3 projected(const Vec4& point) { return point.xyz() * (1 / poi
 
 /// The nearest point that bilinear lookups can read in an area.
 TESSERA_INLINE Vec2 clamped_to(const Rect& area, const Vec2& pixel) {
-    return min(max(pixel, Vec2(area.x, area.y) + 0.5f), Vec2(area.right(), area.bottom()) - 0.5f);
+    // A little over half a pixel, so that rounding lets in nothing of what an earlier frame left outside.
+    constexpr float inset = 0.51f;
+    return min(max(pixel, Vec2(area.x, area.y) + inset), Vec2(area.right(), area.bottom()) - inset);
 }
 
 class ScreenSpace {
