@@ -226,12 +226,14 @@ TEST_CASE("the data outputs show glass as the surface that it is") {
 }
 
 TEST_CASE("glass changes nothing beside it") {
-    Scene scene = glass_scene({pane({.model = PlaceAsColor{}}, {0, 0, -2}, 3), pane(veil(amber), {1, 1, 0}, 1),
-                               object_of(make_torus(1, 0.2f, 24), glowing(amber), make_transform({}, {60, 0, 0}))});
+    Scene scene =
+        glass_scene({pane({.model = PlaceAsColor{}}, {0, 0, -2}, 3), pane(veil(amber), {1, 1, 0}, 1),
+                     object_of(make_torus(1, 0.2f, 24), glowing(amber), make_transform({}, {60, 0, 0}))});
     scene.samples = GENERATE(1, 4);
     scene.background.a = GENERATE(0.0f, 1.0f);
     const Image before = render(scene);
-    scene.objects.push_back(object_of(make_sphere(0.2f, 16), glass({.thickness = 0.4f}), make_transform({-1.75f, 0, 0})));
+    scene.objects.push_back(
+        object_of(make_sphere(0.2f, 16), glass({.thickness = 0.4f}), make_transform({-1.75f, 0, 0})));
     const Image after = render(scene);
     WorstError error;
     for (int y = 0; y < glass_pixels; ++y) {
@@ -244,14 +246,16 @@ TEST_CASE("glass changes nothing beside it") {
 TEST_CASE("a mirror shows a lens as the camera would from the other side") {
     Material mirror = glowing(glm::vec3(0));
     mirror.mirror = 1;
-    Scene direct = glass_scene({wall({.model = PlaceAsColor{}}), object_of(make_sphere(), glass({.thickness = 2}))});
+    Scene direct =
+        glass_scene({wall({.model = PlaceAsColor{}}), object_of(make_sphere(), glass({.thickness = 2}))});
     direct.camera = Camera{glm::vec3(0, 0, 6), glm::vec3(0), {0, 1, 0}, Perspective{40}};
     Scene mirrored = direct;
     mirrored.objects.push_back(object_of(make_plane(8), mirror, make_transform({0, 0, 4}, {-90, 0, 0})));
     mirrored.camera = Camera{glm::vec3(0, 0, 2), glm::vec3(0, 0, 4), {0, 1, 0}, Perspective{40}};
     const Image expected = linear_picture(direct);
     const Image seen = linear_picture(mirrored);
-    for (int x = 24; x < 40; ++x) CHECK(difference(color_at(seen, x), color_at(expected, glass_pixels - 1 - x)) < 5e-3);
+    for (int x = 24; x < 40; ++x)
+        CHECK(difference(color_at(seen, x), color_at(expected, glass_pixels - 1 - x)) < 5e-3);
 }
 
 TEST_CASE("glass gives the same bytes on any number of threads, and whatever was drawn before") {

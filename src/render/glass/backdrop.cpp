@@ -113,7 +113,8 @@ Float blur_level(const Backdrop& backdrop, const LeavingRay& ray, const ScreenRa
 Vec4 sharp_color(const Backdrop& backdrop, const Vec2& pixel, Mask has_moved) {
     const auto own = [&] { return fetch(*backdrop.picture, to_int(pixel.x), to_int(pixel.y)); };
     if (none(has_moved)) return own();
-    const Vec4 filtered = sample_level(*backdrop.picture, backdrop.screen.uv_of(pixel), 0, Sampler::bilinear(Wrap::clamp));
+    const Vec4 filtered =
+        sample_level(*backdrop.picture, backdrop.screen.uv_of(pixel), 0, Sampler::bilinear(Wrap::clamp));
     return all(has_moved) ? filtered : select(has_moved, filtered, own());
 }
 

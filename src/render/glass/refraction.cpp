@@ -97,7 +97,8 @@ struct Crossing {
     const Vec3 refracted = refract(inside, inward, ior);
     const Mask gets_out = dot(refracted, refracted) > 0;
     // Past the critical angle, the reflection is the ray to follow.
-    ray.direction = select(gets_out, refracted, reflected);
+    const Vec3 followed = select(dot(escaped, escaped) > 0, escaped, bounced);
+    ray.direction = select(gets_out, refracted, followed);
     return {ray, select(gets_out, reflectance_from_inside(-dot(inside, inward), ior), 0), reflected};
 }
 
