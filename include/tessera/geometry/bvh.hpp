@@ -52,8 +52,6 @@ public:
     [[nodiscard]] bool any_hit(const Ray& ray, RaySides sides = RaySides::both) const;
 
 private:
-    class Builder;
-
     static constexpr int width = 4;
     /// Below this depth nodes split at the median, so that no mesh can outgrow the traversal stack.
     static constexpr int max_heuristic_depth = 24;
