@@ -52,11 +52,13 @@ if(TESSERA_BUILD_FUZZERS)
     list(GET TESSERA_INSTRUCTION_SETS 0 fuzzed_set)
     target_compile_options(tessera_shaders_${fuzzed_set} PRIVATE -fno-sanitize=all)
 endif()
+tessera_add_part(photo LANES FOLDERS photo)
 tessera_add_part(render LANES FOLDERS render)
 tessera_add_part(glass LANES FOLDERS render/glass)
 tessera_add_part(lens_lanes LANES FOLDERS render/lens/lanes)
 tessera_join_instruction_sets(tessera lanes
-    tessera_data_lanes tessera_pipeline tessera_shaders tessera_render tessera_glass tessera_lens_lanes)
+    tessera_data_lanes tessera_pipeline tessera_shaders tessera_photo
+    tessera_render tessera_glass tessera_lens_lanes)
 
 if(TESSERA_BUILD_IO)
     add_subdirectory(io)

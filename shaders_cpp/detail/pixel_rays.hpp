@@ -26,8 +26,10 @@ public:
         ahead_ = -to_world[2];
     }
 
-    [[nodiscard]] TESSERA_INLINE Ray through(const Pixel& pixel) const {
-        const Vec3 aside = spread_ * Vec3(pixel.position(), 1);
+    [[nodiscard]] TESSERA_INLINE Ray through(const Pixel& pixel) const { return through(pixel.position()); }
+    /// For any point of the picture, in pixels from its top-left corner.
+    [[nodiscard]] TESSERA_INLINE Ray through(const Vec2& position) const {
+        const Vec3 aside = spread_ * Vec3(position, 1);
         return view_.is_orthographic() ? Ray{aside + eye_, ahead_} : Ray{eye_, aside + ahead_};
     }
 

@@ -5,6 +5,9 @@
 
 namespace tessera::inline TESSERA_ISA {
 
+/// What Surface::vertex_light would be if a vertex lay at this point.
+Lobes light_point(const Surface& surface, const Lighting& lighting);
+
 /// Being pure lets the compiler drop the call from the stages that need only positions.
 [[gnu::pure]] Lobes light_vertex(const Vec3& position, const Vec3& normal, const glm::vec4& eye,
                                  const Material& material, const Lighting& lighting) noexcept;

@@ -1,4 +1,5 @@
-// Top-down construction of a wide bounding volume hierarchy, by the binned surface area heuristic (Wald 2007).
+// Top-down construction of a wide bounding volume hierarchy, by the binned surface area heuristic (Wald
+// 2007).
 #pragma once
 
 #include <algorithm>

@@ -71,13 +71,37 @@ void draw_batch(Pass& pass, const StagedBatch& batch, const Lighting& lighting, 
     }
 }
 
-void draw_solid_batch(Pass& pass, const StagedBatch& batch, const Lighting& lighting) {
-    draw_batch(pass, batch, lighting, state_for(pass, batch));
-    const Material& material = *batch.material;
-    if (material.outline_width > 0 && !material.shader && batch.mesh->topology() == Topology::triangles)
+/// Triangles whose shape and look their material gives.
+bool is_plain_surface(const StagedBatch& batch) {
+    return !batch.material->shader && batch.mesh->topology() == Topology::triangles;
+}
+
+void draw_outline(Pass& pass, const StagedBatch& batch) {
+    if (batch.material->outline_width > 0 && is_plain_surface(batch))
         draw_alpha_tested(pass, batch, OutlineShader{surface_shader<base_color_varyings>(batch)},
                           {.cull = Cull::front});
 }
+
+void draw_solid_batch(Pass& pass, const StagedBatch& batch, const Lighting& lighting) {
+    draw_batch(pass, batch, lighting, state_for(pass, batch));
+    draw_outline(pass, batch);
+}
+
+void draw_blended_batch(Pass& pass, const StagedBatch& batch, const Lighting& lighting, DepthTest test) {
+    DrawState state = state_for(pass, batch);
+    state.depth_test = test;
+    state.blend = Blend::alpha;
+    draw_batch(pass, batch, lighting, state);
+}
+
+bool is_solid_batch(const StagedBatch& batch) {
+    return !is_glass(batch) && !is_blended(batch) && alpha_test_of(batch) != AlphaTest::always_fails;
+}
+
+/// Hides what lies behind a surface that a photo shows.
+struct PhotoOccluder : SurfaceShader<base_color_varyings> {
+    [[nodiscard]] TESSERA_INLINE static Vec4 fragment(const Fragment<Varyings>& /*in*/) { return Vec4(0); }
+};
 
 }  // namespace
 
@@ -113,7 +137,7 @@ void draw_solids(Pass& pass, const ViewContents& contents, const Backdrop* backd
     record_batches(pass, contents.stage, [&](Pass& part, const StagedBatch& batch) {
         if (is_glass(batch)) {
             if (backdrop != nullptr) draw_nearest_glass(part, batch, *backdrop);
-        } else if (!is_blended(batch) && alpha_test_of(batch) != AlphaTest::always_fails) {
+        } else if (is_solid_batch(batch)) {
             draw_solid_batch(part, batch, lighting);
         }
     });
@@ -126,11 +150,39 @@ void draw_solids(Pass& pass, const ViewContents& contents, const Backdrop* backd
 
 void draw_blended(Pass& pass, const ViewContents& contents, DepthTest test) {
     record_batches(pass, contents.stage, [&](Pass& part, const StagedBatch& batch) {
-        if (!is_blended(batch)) return;
+        if (is_blended(batch)) draw_blended_batch(part, batch, contents.lighting, test);
+    });
+}
+
+void draw_photo_view(Pass& pass, const ViewContents& contents, const Texture& photo) {
+    const auto draw_untraced_solids = [&] {
+        record_batches(pass, contents.stage, [&](Pass& part, const StagedBatch& batch) {
+            if (!is_solid_batch(batch)) return;
+            is_plain_surface(batch) ? draw_outline(part, batch)
+                                    : draw_solid_batch(part, batch, contents.lighting);
+        });
+    };
+    // They are drawn under the photo, where its soft edges let them through, and again where they are nearer.
+    draw_untraced_solids();
+    const Sky& sky = contents.sky;
+    if (sky.map != nullptr) draw_sky(pass, *sky.map, sky.blur, contents.lighting.tone_mapping_gain);
+    pass.fill([&photo](const Pixel& pixel) { return fetch(photo, pixel.x(), pixel.y()); },
+              {.depth_test = DepthTest::always, .depth_write = false, .blend = Blend::premultiplied});
+
+    const auto is_whole = [](const StagedBatch& batch) {
+        return is_plain_surface(batch) && batch.material->outline_width == 0;
+    };
+    if (contents.scene.overlays.empty() && std::ranges::all_of(contents.stage.batches(), is_whole)) return;
+    record_batches(pass, contents.stage, [&](Pass& part, const StagedBatch& batch) {
         DrawState state = state_for(part, batch);
-        state.depth_test = test;
-        state.blend = Blend::alpha;
-        draw_batch(part, batch, contents.lighting, state);
+        state.color_write = Channels::none;
+        if (is_plain_surface(batch) && is_solid_batch(batch))
+            draw_alpha_tested(part, batch, PhotoOccluder{surface_shader<base_color_varyings>(batch)}, state);
+    });
+    draw_untraced_solids();
+    record_batches(pass, contents.stage, [&](Pass& part, const StagedBatch& batch) {
+        if (is_blended(batch) && !is_plain_surface(batch))
+            draw_blended_batch(part, batch, contents.lighting, DrawState{}.depth_test);
     });
 }
 

@@ -40,6 +40,10 @@ void draw_solids(Pass& pass, const ViewContents& contents, const Backdrop* backd
 /// Its last step.
 void draw_blended(Pass& pass, const ViewContents& contents, DepthTest test = DrawState{}.depth_test);
 
+/// The same view from a Photographer's picture, with what rays cannot show drawn as usual: the sky, lines,
+/// points, outlines, and objects with shaders of their own.
+void draw_photo_view(Pass& pass, const ViewContents& contents, const Texture& photo);
+
 inline bool is_glass(const StagedBatch& batch) {
     return batch.needs.transmits != Transmits::nothing && batch.mesh->topology() == Topology::triangles;
 }

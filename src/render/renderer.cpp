@@ -1,5 +1,5 @@
 // A frame in order: stage the scene; draw its probes, shadow maps, ambient occlusion and mirrors; draw what
-// the camera sees; then post-process and tone-map that.
+// the camera sees, or lay down a photo of it; then post-process and tone-map that.
 #include <chrono>
 #include <cmath>
 #include <optional>
@@ -13,6 +13,7 @@
 #include <tessera/shaders/tone_mapping.hpp>
 #include <tessera/simd/portable_math.hpp>
 
+#include "photo/photographer.hpp"
 #include "pipeline/arena.hpp"
 #include "render/contact_shadow.hpp"
 #include "render/depth_cue.hpp"
@@ -159,9 +160,12 @@ private:
         const bool wants_identities_alone =
             wants_data && !outputs.normals && !outputs.uvs && !outputs.albedo && have_usual_formats(outputs);
         const bool shares_pass = wants_identities_alone && outputs.color && scene.samples == 1 &&
-                                 detail::view_shows_the_data(stage_);
-        if (outputs.color) {
-            prepare_lighting(scene, view, {any.width, any.height});
+                                 scene.quality == Quality::fast && detail::view_shows_the_data(stage_);
+        if (outputs.color && scene.quality == Quality::photo) {
+            take_photo(scene, view, outputs);
+        } else if (outputs.color) {
+            prepare_lighting(scene, view, std::int64_t{any.width} * any.height);
+            prepare_shortcuts(scene, view, {any.width, any.height});
             draw_color(scene, view, outputs, shares_pass ? identities : Annotations{});
         }
         if (wants_data && !shares_pass) {
@@ -174,17 +178,44 @@ private:
         stats_.prepare_ms = milliseconds_since(began) - stats_.shadows.total_ms() - stats_.camera.total_ms();
     }
 
-    void prepare_lighting(const Scene& scene, const View& view, glm::ivec2 size) {
+    /// `pixels` is as in FrameLights::prepare.
+    void prepare_lighting(const Scene& scene, const View& view, std::optional<std::int64_t> pixels) {
         if (scene.ground) check_fields(*scene.ground, "the ground");
         stats_.camera += surroundings_.prepare(scene, stage_, view, pipeline_);
-        stats_.shadows +=
-            lights_.prepare(scene, stage_, view, view, pipeline_, lighting_, std::int64_t{size.x} * size.y);
-        for (ContactShadow& shadow : contact_shadows_)
-            stats_.shadows += shadow.prepare(scene, stage_, size, pipeline_);
+        stats_.shadows += lights_.prepare(scene, stage_, view, view, pipeline_, lighting_, pixels);
         lighting_.surroundings = surroundings_.surroundings();
         lighting_.depth_cue = scene.lights ? glm::vec4(0) : detail::fit_depth_cue(stage_, view);
         lighting_.screen_occlusion = nullptr;
+    }
+
+    /// What stands in for the rays of a photo.
+    void prepare_shortcuts(const Scene& scene, const View& view, glm::ivec2 size) {
+        for (ContactShadow& shadow : contact_shadows_)
+            stats_.shadows += shadow.prepare(scene, stage_, size, pipeline_);
         if (scene.ssao && !stage_.bounds().empty()) estimate_occlusion(*scene.ssao, view, size);
+    }
+
+    void take_photo(const Scene& scene, const View& view, const Outputs& outputs) {
+        // The usual lighting serves what is drawn over the photo.
+        prepare_lighting(scene, view, std::nullopt);
+        choose_display(scene);
+        const detail::Sky sky = surroundings_.sky();
+        detail::Photographer photographer(
+            {.scene = scene,
+             .stage = stage_,
+             .view = view,
+             .size = size_of(outputs.color),
+             .environment =
+                 lighting_.surroundings != nullptr ? lighting_.surroundings->distant : PlacedCubeMap{},
+             .sky_blur = sky.map != nullptr ? std::optional(sky.blur) : std::nullopt,
+             .tone_mapping_gain = lighting_.tone_mapping_gain,
+             .keeps_glare = has_post_processes(scene) || outputs.color.format == PixelFormat::rgba32f});
+        while (photographer.done() < 1) {
+            stats_.camera += photographer.refine(pipeline_, outputs.on_progress);
+            if (photographer.done() < 1 && !outputs.on_step) continue;
+            draw_color(scene, view, outputs, {}, &photographer.picture());
+            if (outputs.on_step) outputs.on_step(photographer.done());
+        }
     }
 
     void estimate_occlusion(const Ssao& ssao, const View& view, glm::ivec2 size) {
@@ -201,18 +232,28 @@ private:
         lighting_.screen_occlusion = &occlusion_;
     }
 
-    void draw_color(const Scene& scene, const View& view, const Outputs& outputs,
-                    const Annotations& identities) {
+    static bool has_post_processes(const Scene& scene) {
+        return !scene.post_processes.empty() || scene.bloom;
+    }
+
+    /// It also sets Lighting::tone_mapping_gain.
+    DisplayTransform choose_display(const Scene& scene) {
         DisplayTransform display = display_transform_of(scene, stage_);
-        const bool post_processes = !scene.post_processes.empty() || scene.bloom;
         // A curve over the whole picture would change unlit colours too, which the scene did not ask for.
         // Post-processes, though, are promised the light before any curve.
         lighting_.tone_mapping_gain.reset();
-        if (!scene.tone_mapping && display.curve != ToneMapping::none && !post_processes &&
+        if (!scene.tone_mapping && display.curve != ToneMapping::none && !has_post_processes(scene) &&
             (detail::has_unlit_surfaces(stage_) || !scene.overlays.empty())) {
             display.curve = ToneMapping::none;
             lighting_.tone_mapping_gain = display.gain;
         }
+        return display;
+    }
+
+    void draw_color(const Scene& scene, const View& view, const Outputs& outputs,
+                    const Annotations& identities, const Texture* photo = nullptr) {
+        const DisplayTransform display = choose_display(scene);
+        const bool post_processes = has_post_processes(scene);
         const bool transforms_samples = display.changes_light() || post_processes;
         const Target picture{outputs.color, transforms_samples ? glm::vec4(0) : display.background,
                              Load::clear, scene.background.a < 1};
@@ -221,8 +262,10 @@ private:
                 ? picture
                 : Target{detail::sized(light_[0], size_of(outputs.color), PixelFormat::rgba32f).view()};
 
-        stats_.camera += mirrors_.prepare(scene, stage_, view, size_of(outputs.color), lighting_,
-                                          surroundings_.sky(), pipeline_);
+        if (photo == nullptr) {
+            stats_.camera += mirrors_.prepare(scene, stage_, view, size_of(outputs.color), lighting_,
+                                              surroundings_.sky(), pipeline_);
+        }
         pass_.reset({.targets = {target},
                      .samples = scene.samples,
                      .view = view,
@@ -233,9 +276,13 @@ private:
             for (const ContactShadow& shadow : contact_shadows_) shadow.draw(pass);
             lights_.draw_ground(pass);
         };
-        stats_.camera +=
-            detail::draw_view(pass_, {scene, stage_, lighting_, surroundings_.sky(), &mirrors_, draw_ground},
-                              glass_, pipeline_);
+        const detail::ViewContents contents{scene,     stage_,     lighting_, surroundings_.sky(),
+                                            &mirrors_, draw_ground};
+        if (photo != nullptr) {
+            detail::draw_photo_view(pass_, contents, *photo);
+        } else {
+            stats_.camera += detail::draw_view(pass_, contents, glass_, pipeline_);
+        }
         stats_.camera += lights_.draw_beams(pass_);
         for (const Overlay& overlay : scene.overlays) {
             if (!overlay) throw Error("an overlay is empty");

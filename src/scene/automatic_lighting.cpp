@@ -19,18 +19,23 @@ Light camera_light(const glm::vec3& direction, const glm::vec3& color, float int
     return {.color = color, .intensity = intensity, .space = LightSpace::camera, .direction = direction};
 }
 
-bool uses_environment(const Stage& stage) {
+/// In a photo it lights every model that takes light at all.
+bool is_lit_by_environment(const Scene& scene, const StagedBatch& batch) {
+    return batch.needs.environment || (batch.needs.lights && scene.quality == Quality::photo);
+}
+
+bool uses_environment(const Scene& scene, const Stage& stage) {
     return std::ranges::any_of(stage.batches(),
-                               [](const StagedBatch& batch) { return batch.needs.environment; });
+                               [&](const StagedBatch& batch) { return is_lit_by_environment(scene, batch); });
 }
 
 /// Only some models are lit by an environment. It is asked only without a list of lights.
 bool environment_lights_everything(const Scene& scene, const Stage& stage) {
-    const auto needs_lights = [](const StagedBatch& batch) {
-        return batch.needs.lights && !batch.needs.environment;
+    const auto needs_lights = [&](const StagedBatch& batch) {
+        return batch.needs.lights && !is_lit_by_environment(scene, batch);
     };
     const bool is_on = !scene.environment || scene.environment->intensity > 0;
-    return is_on && uses_environment(stage) && std::ranges::none_of(stage.batches(), needs_lights);
+    return is_on && uses_environment(scene, stage) && std::ranges::none_of(stage.batches(), needs_lights);
 }
 
 std::span<const Light> lights_of_models(const Scene& scene, const Stage& stage) {
@@ -53,7 +58,7 @@ float automatic_studio_intensity(const Scene& scene, const Stage& stage) {
     const bool has_key = has_automatic_lights(scene, stage) || std::ranges::any_of(stage.lights(), is_sun) ||
                          detail::model_light_gain(scene, stage) != 1;
     const float alone = has_key ? 0.55f : 1;
-    if (!uses_environment(stage)) return 1;
+    if (!uses_environment(scene, stage)) return 1;
     // Beside other models, physically based ones get the automatic lights too, and need less of it.
     return environment_lights_everything(scene, stage) ? alone : alone / 2;
 }
@@ -89,8 +94,9 @@ void resolve_lights(const Scene& scene, const Stage& stage, std::vector<Light>& 
                   camera_light({-0.75f, -0.1f, 0.65f}, {0.88f, 0.93f, 1}, 0.25f)};
         // Lights that stay put are seen from the far side too, which those three leave dark.
         if (scene.lighting_camera) lights.push_back(camera_light({0.3f, 0.4f, 0.87f}, glm::vec3(1), 0.55f));
-    } else if (!scene.environment || !scene.environment->map || scene.ground) {
-        // A panorama needs a key only to cast a shadow on the ground.
+    } else if (!scene.environment || !scene.environment->map ||
+               (scene.ground && scene.quality == Quality::fast)) {
+        // A panorama needs a key only to cast a shadow on the ground, which in a photo it does itself.
         lights = {camera_light(key_direction, glm::vec3(1), key_intensity(scene, stage))};
     }
     if (scene.ground && !lights.empty()) lights[0].shadow = key_shadow;
@@ -141,12 +147,13 @@ void fix_lighting(Scene& scene, const Stage& stage) try {
 }
 
 ToneMapping resolve_tone_mapping(const Scene& scene, const Stage& stage) {
-    return scene.tone_mapping.value_or(uses_environment(stage) ? ToneMapping::neutral : ToneMapping::none);
+    return scene.tone_mapping.value_or(uses_environment(scene, stage) ? ToneMapping::neutral
+                                                                      : ToneMapping::none);
 }
 
 std::optional<Environment> resolve_environment(const Scene& scene, const Stage& stage) {
-    const auto reflects = [](const StagedBatch& batch) {
-        return batch.needs.environment || batch.material->reflection > 0;
+    const auto reflects = [&](const StagedBatch& batch) {
+        return is_lit_by_environment(scene, batch) || batch.material->reflection > 0;
     };
     std::optional<Environment> environment = scene.environment;
     if (!environment && !scene.lights && std::ranges::any_of(stage.batches(), reflects))

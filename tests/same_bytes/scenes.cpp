@@ -1,5 +1,6 @@
 #include "scenes.hpp"
 
+#include <algorithm>
 #include <random>
 
 #include <tessera/geometry/shapes.hpp>
@@ -212,6 +213,14 @@ std::vector<NamedScene> make_scenes() {
                 .set(&Material::roughness, float(i % 3) / 5);
     }
     scenes.push_back({"effects", with_effects(common)});
+    for (const std::string name : {"effects", "solid-glass", "other-lights"}) {
+        Scene photo = std::ranges::find(scenes, name, &NamedScene::name)->scene;
+        photo.quality = Quality::photo;
+        photo.photo.max_samples = 8;
+        photo.ground.emplace();
+        photo.objects.back().material.set(&Material::emission, glm::vec3(0.5f));
+        scenes.push_back({"photo-" + name, std::move(photo)});
+    }
     scenes.push_back({"samplers", samplers()});
     scenes.push_back({"crowd", crowd()});
     return scenes;

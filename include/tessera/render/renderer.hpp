@@ -34,9 +34,13 @@ struct Outputs {
     /// r32f: the nanoseconds that the colour took per pixel, tile by tile.
     ImageView cost;
 
-    /// A photo calls this many times a second, on one thread at a time, with the share that is done, from 0
-    /// to 1. To cancel the photo, throw: the exception comes out of the call that is drawing.
+    /// A photo calls this many times a second, on the thread that asked for it, with the share that is done,
+    /// from 0 to 1. To cancel the photo, throw: the exception comes out of the call that is drawing.
     std::function<void(float done)> on_progress;
+    /// If this is set, a photo is refined in a few steps, each of which draws a whole picture into `color`
+    /// and then calls this. The last, with `done` at 1, is the picture that it gives without. It too may
+    /// throw.
+    std::function<void(float done)> on_step;
 };
 
 struct FrameStats {

@@ -1,0 +1,2 @@
+tessera_add_program(tessera_photo_bench tessera-photo-bench main.cpp)
+target_link_libraries(tessera_photo_bench PRIVATE tessera_bench_suite)

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <tessera/shaders/surface.hpp>
+
+namespace tessera::inline TESSERA_ISA {
+
+/// How a surface with Material::reflection mirrors: by the product of the first two, and this blurred.
+struct Mirroring {
+    Vec3 fresnel;
+    Float strength;
+    Float roughness;
+};
+
+Mirroring mirroring_of(const Surface& surface);
+
+}  // namespace tessera::inline TESSERA_ISA
