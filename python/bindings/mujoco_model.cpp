@@ -53,7 +53,7 @@ std::vector<mujoco::HeightFieldSource> height_field_sources(nb::handle model) {
 }
 
 std::vector<mujoco::PictureSource> picture_sources(nb::handle module, nb::handle model) {
-    using Kind = mujoco::PictureSource::Kind;
+    using SourceKind = mujoco::PictureSource::Kind;
     const MujocoArray<int> types(model, "tex_type"), widths(model, "tex_width"), heights(model, "tex_height"),
         channels(model, "tex_nchannel");
     const MujocoArray<std::uint8_t> bytes(model, "tex_data");
@@ -64,9 +64,9 @@ std::vector<mujoco::PictureSource> picture_sources(nb::handle module, nb::handle
     for (int i = 0; i < std::ssize(pictures); ++i) {
         // The type of this array differs between versions.
         const auto first = nb::cast<std::int64_t>(model.attr("tex_adr").attr("item")(i));
-        pictures[i] = {.kind = types[i] == flat  ? Kind::flat
-                               : types[i] == sky ? Kind::sky
-                                                 : Kind::cube,
+        pictures[i] = {.kind = types[i] == flat  ? SourceKind::flat
+                               : types[i] == sky ? SourceKind::sky
+                                                 : SourceKind::cube,
                        .width = widths[i],
                        .height = heights[i],
                        .channels = std::clamp(channels[i], 1, 4),

@@ -86,10 +86,10 @@ std::string bop_pose(const InstanceAnnotation& instance, const Category& categor
 std::string bop_info(const InstanceAnnotation& instance, const Image& depth, const DataSet& options) {
     if (count_depths(instance.visible, depth,
                      [&](float value) { return value > 0 && depth_steps(value, options) == 0; }) > 0) {
-        throw Error(
-            "object " + std::to_string(instance.object) + " is beyond the " +
-            json_number(65535 * options.bop_depth_scale) +
-            " mm that BOP's depth holds; set --mm-per-unit to the scene's unit, or raise --bop-depth-scale");
+        throw Error("object " + std::to_string(instance.object) + " is beyond the " +
+                    json_number(65535 * options.bop_depth_scale) +
+                    " mm that BOP's depth holds; set --mm-per-unit to the scene's unit, or raise "
+                    "--bop-depth-scale. If it is scenery, give it \"category\": 0");
     }
     // The BOP toolkit measures a box between the centres of its outermost pixels, and gives none to what is
     // hidden.

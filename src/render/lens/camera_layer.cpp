@@ -124,12 +124,20 @@ void CameraLayer::draw_over_image(const Scene& scene, const Outputs& outputs) {
     Texture& picture =
         reused(straight_picture_, {outputs.color.width, outputs.color.height}, working_format(outputs.color));
     drawn.color = picture.view();
+    const auto compose = [&] {
+        stats_.camera += passes_.any().compose({.picture = &picture,
+                                                .background_image = scene.background_image.texture.get(),
+                                                .background = scene.background},
+                                               outputs.color);
+    };
+    if (outputs.on_step) {
+        drawn.on_step = [&](float done) {
+            compose();
+            outputs.on_step(done);
+        };
+    }
     last_stage_ = &draw(drawn, FrameRenderer::Change::anything);
-    stats_.camera += passes_(*last_stage_)
-                         .compose({.picture = &picture,
-                                   .background_image = scene.background_image.texture.get(),
-                                   .background = scene.background},
-                                  outputs.color);
+    compose();
 }
 
 void CameraLayer::draw_through_lens(const Scene& scene, const Outputs& outputs) {
@@ -157,9 +165,13 @@ void CameraLayer::draw_through_lens(const Scene& scene, const Outputs& outputs) 
     // The time goes on the faces' pixels, which are not the picture's.
     for (int y = 0; outputs.cost && y < size.y; ++y)
         std::memset(outputs.cost.row<std::byte>(y), 0, outputs.cost.row_bytes());
+    // There is no whole picture until the last face is done.
+    if (outputs.on_step && outputs.color && scene.quality == Quality::photo) outputs.on_step(1);
 }
 
 void CameraLayer::draw_faces(const PinholeFaces& faces, const Outputs& outputs) {
+    const auto count = float(std::ranges::count_if(faces, &PinholeFace::is_used));
+    float drawn_so_far = 0;
     auto change = FrameRenderer::Change::anything;
     for (std::size_t i = 0; i < faces.size(); ++i) {
         if (!faces[i].is_used()) continue;
@@ -184,10 +196,14 @@ void CameraLayer::draw_faces(const PinholeFaces& faces, const Outputs& outputs) 
         if (outputs.color)
             drawn.color = picture(needs_premultiplying ? straight_picture_ : face_pictures_[i]);
 
+        if (outputs.on_progress)
+            drawn.on_progress = [&](float done) { outputs.on_progress((drawn_so_far + done) / count); };
+
         plain_.camera = faces[i].camera;
         draw(drawn, std::exchange(change, FrameRenderer::Change::camera));
+        ++drawn_so_far;
         if (needs_premultiplying)
-            stats_.camera += passes_(stage_).premultiply(*straight_picture_, picture(face_pictures_[i]));
+            stats_.camera += passes_.any().premultiply(*straight_picture_, picture(face_pictures_[i]));
     }
 }
 
@@ -209,7 +225,7 @@ void CameraLayer::resample_color(const Scene& scene, const PinholeFaces& faces, 
     for (std::size_t i = 0; i < faces.size(); ++i) {
         if (faces[i].is_used()) parts.face_pictures[i] = &face_pictures_[i].value();
     }
-    stats_.camera += passes_(stage_).compose(parts, color);
+    stats_.camera += passes_.any().compose(parts, color);
 }
 
 void CameraLayer::find_surfaces(const RayView& view, const PinholeFaces& faces, const Outputs& outputs) {

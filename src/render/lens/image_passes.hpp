@@ -67,8 +67,12 @@ std::unique_ptr<ImagePasses> make_image_passes();
 class ImagePassesForStage {
 public:
     ImagePasses& operator()(const Stage& stage);
+    /// For passes that run none of a scene's own shaders.
+    ImagePasses& any();
 
 private:
+    ImagePasses& of_set(InstructionSet set);
+
     std::unique_ptr<ImagePasses> passes_;
     InstructionSet set_{};
 };
