@@ -2,7 +2,7 @@
 #include <mutex>
 
 #include <nanobind/stl/optional.h>
-#include <nanobind/stl/string.h>
+
 
 #include <tessera/threads.hpp>
 
@@ -55,6 +55,14 @@ public:
         }
     }
 
+    void reload_assets(nb::handle module, nb::handle model) {
+        mujoco::ModelSource source = mujoco_model_source(module, model);
+        run([&](Call& /*call*/) {
+            const std::scoped_lock lock(mutex_);
+            renderer_.set_model(std::move(source));
+        });
+    }
+
 private:
     SceneReader reader_;
     std::mutex mutex_;
@@ -74,6 +82,7 @@ void bind_mujoco(nb::module_& module) {
         .def(nb::init<nb::handle, nb::handle, nb::handle, const nb::dict&, const nb::dict&, const nb::dict&,
                       int, int>(),
              "mujoco"_a, "model"_a, "scene"_a, "geoms"_a, "lights"_a, "cameras"_a, "width"_a, "height"_a)
+        .def("reload_assets", &MujocoRenderer::reload_assets, "mujoco"_a, "model"_a, "Reads the same model's meshes, height fields and textures again.")
         .def("render", &MujocoRenderer::render, "output"_a, "out"_a.noconvert(), "update"_a = nb::none(),
              "Fills `out` with pictures of the scene, calling `update(index)` before it reads each.");
 }

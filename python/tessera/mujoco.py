@@ -15,6 +15,7 @@ from tessera._mujoco_structs import columns
 __all__ = ["Renderer"]
 
 _ALL_CATEGORIES = int(mujoco.mjtCatBit.mjCAT_ALL)
+_USER_CAMERA = int(mujoco.mjtCamera.mjCAMERA_USER)
 # The shape and the type of one pixel.
 _PIXELS: dict[MujocoOutput, tuple[tuple[int, ...], type[np.generic]]] = {
     MujocoOutput.color: ((3,), np.uint8),
@@ -46,10 +47,12 @@ class Renderer:
         self._scene = mujoco.MjvScene(model, max_geom)
         self._scene_option = mujoco.MjvOption()
         self._output = MujocoOutput.color
+        geoms, lights, cameras = (columns(self._scene, array) for array in ("geoms", "lights", "camera"))
         # MuJoCo leaves this memory unset, and mjv_initGeom does not fill all of it.
-        for name, column in columns(self._scene, "geoms").items():
+        for name, column in geoms.items():
             column[:] = -1 if name in ("objid", "dataid", "matid") else 0
-        self._native: MujocoRenderer | None = self._make_native()
+        self._eye_positions = cameras["pos"]
+        self._native: MujocoRenderer | None = MujocoRenderer(mujoco, model, self._scene, geoms, lights, cameras, width, height)
 
     @property
     def model(self) -> mujoco.MjModel:
@@ -91,12 +94,16 @@ class Renderer:
         scene_option: mujoco.MjvOption | None = None,
     ) -> None:
         """Fills `scene` from `data`. `camera` may be the name or id of one, or -1 for the free one."""
+        chosen = self._camera(camera)
+        if chosen.type != _USER_CAMERA:
+            # MuJoCo would move infinite planes to the last camera, and so make each picture depend on that.
+            self._eye_positions.fill(0)
         mujoco.mjv_updateScene(
             self._model,
             data,
             scene_option or self._scene_option,
             None,
-            self._camera(camera),
+            chosen,
             _ALL_CATEGORIES,
             self._scene,
         )
@@ -134,7 +141,7 @@ class Renderer:
     def reload_assets(self) -> None:
         """Call this after changing the model's texture pixels, mesh vertices or height field elevations."""
         if self._native is not None:
-            self._native = self._make_native()
+            self._native.reload_assets(mujoco, self._model)
 
     def close(self) -> None:
         """Frees the renderer's memory. It cannot draw afterwards."""
@@ -149,12 +156,6 @@ class Renderer:
     def __repr__(self) -> str:
         state = "closed" if self._native is None else self._output.name
         return f"<tessera.mujoco.Renderer height={self._height} width={self._width} {state}>"
-
-    def _make_native(self) -> MujocoRenderer:
-        geoms, lights, cameras = (columns(self._scene, array) for array in ("geoms", "lights", "camera"))
-        return MujocoRenderer(
-            mujoco, self._model, self._scene, geoms, lights, cameras, self._width, self._height
-        )
 
     def _camera(self, camera: int | str | mujoco.MjvCamera) -> mujoco.MjvCamera:
         if isinstance(camera, mujoco.MjvCamera):

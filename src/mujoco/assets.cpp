@@ -68,7 +68,9 @@ MeshData hull_data(const MeshSource& source) {
     MeshData mesh{.faceted = true};
     for (const glm::ivec3& face : source.hull_faces)
         mesh.indices.insert(mesh.indices.end(), &face.x, &face.x + 3);
-    if (!mesh.indices.empty()) mesh.positions.assign(source.positions.begin(), source.positions.end());
+    if (mesh.indices.empty()) return mesh;
+    mesh.positions.assign(source.positions.begin(), source.positions.end());
+    if (source.uvs.size() == source.positions.size()) mesh.uvs.assign(source.uvs.begin(), source.uvs.end());
     return mesh;
 }
 

@@ -27,12 +27,12 @@ struct Footprint {
         low = glm::max(low, other.low);
         high = glm::min(high, other.high);
     }
-    /// With `margin` more on each side, within a target of this size.
+    /// In a target of this size, with `margin` more on each side.
     [[nodiscard]] Rect pixels(glm::ivec2 size, int margin) const {
         const glm::vec2 half = glm::vec2(size) / 2.0f;
         const glm::ivec2 first = glm::ivec2(glm::floor(glm::vec2(1 + low.x, 1 - high.y) * half)) - margin;
         const glm::ivec2 end = glm::ivec2(glm::ceil(glm::vec2(1 + high.x, 1 - low.y) * half)) + margin;
-        return Rect{first.x, first.y, end.x - first.x, end.y - first.y}.intersect({0, 0, size.x, size.y});
+        return {first.x, first.y, end.x - first.x, end.y - first.y};
     }
 };
 
@@ -70,6 +70,33 @@ glm::vec3 nearest_point(const GeomBox& box, const glm::vec3& point) {
     const glm::vec3 local = (point - geom.position) * geom.axes;
     return geom.position +
            geom.axes * glm::clamp(local, box.center - box.half_size, box.center + box.half_size);
+}
+
+/// Of a plane without end, the least deep point in a perspective view. It lies in a corner of the picture.
+std::optional<glm::vec3> nearest_in_view(const Geom& plane, const Eye& eye) {
+    const glm::vec3 forward = glm::normalize(eye.forward), right = glm::normalize(glm::cross(forward, eye.up));
+    const glm::vec3 up = glm::cross(right, forward);
+    const glm::vec3 down = -plane.axes[2];
+    const glm::vec3 steepest = forward * eye.near + right * (glm::dot(right, down) > 0 ? eye.right : eye.left) +
+                               up * (glm::dot(up, down) > 0 ? eye.top : eye.bottom);
+    const float descent = glm::dot(steepest, down);
+    if (!(descent > 0)) return std::nullopt;
+    return eye.position + steepest * (height_above(plane, eye.position) / descent);
+}
+
+/// How many texels across a lamp's map must be, for one to be no larger than a pixel where the receiver is
+/// nearest to the eye.
+float texels_needed(const GeomBox& receiver, const Lamp& lamp, float half_width, const Eye& eye, int height) {
+    glm::vec3 nearest = nearest_point(receiver, eye.position);
+    float depth = std::max(glm::distance(nearest, eye.position), eye.near);
+    if (receiver.geom->shape == Shape::plane && !eye.is_orthographic) {
+        const std::optional<glm::vec3> seen = nearest_in_view(*receiver.geom, eye);
+        if (!seen) return 0;
+        depth = std::max(depth, glm::dot(*seen - eye.position, glm::normalize(eye.forward)));
+        nearest = nearest_point(receiver, *seen);
+    }
+    const float map_width = 2 * half_width * (lamp.is_spot ? glm::distance(nearest, lamp.position) : 1);
+    return map_width / (pixel_size(eye, height) * (eye.is_orthographic ? 1 : depth));
 }
 
 /// The sides of a perspective lens are given at a distance of 1.
@@ -115,7 +142,7 @@ std::optional<MirrorFit> fit_mirror(const World& world, const Layout& layout, gl
     shown.intersect(footprint_of(*mirror, world_to_clip(camera)));
     if (shown.empty()) return std::nullopt;
     const Bounds in_sight{world.eye.position - world.eye.far, world.eye.position + world.eye.far};
-    return MirrorFit{detail::clipped_at_mirror(reflected, plane, in_sight), shown.pixels(size, 2), normal,
+    return MirrorFit{detail::clipped_at_mirror(reflected, plane, in_sight), shown.pixels(size, 2).intersect({0, 0, size.x, size.y}), normal,
                      world.eye.position - normal * (2 * eye_height)};
 }
 
@@ -151,7 +178,6 @@ std::optional<MapFit> fit_shadow_map(const Lamp& lamp, const World& world, const
     view.world_to_view[3] = view.world_to_view * glm::vec4(-lamp.position, 1);
 
     const glm::mat4 to_light = world_to_clip(view), to_camera = world_to_clip(camera_view(eye));
-    const float pixel = pixel_size(eye, height);
     Footprint casters, receivers;
     float texels_wanted = least_resolution;
     for (const GeomBox& box : layout.boxes()) {
@@ -163,12 +189,7 @@ std::optional<MapFit> fit_shadow_map(const Lamp& lamp, const World& world, const
             casters.add(lit);
         if (!box.is_opaque || footprint_of(box, to_camera).empty()) continue;
         receivers.add(lit);
-        // A texel is to be no larger than a pixel, where the receiver is nearest to the eye.
-        const glm::vec3 nearest = nearest_point(box, eye.position);
-        const float map_width = 2 * half_width * (lamp.is_spot ? glm::distance(nearest, lamp.position) : 1);
-        const float distance =
-            eye.is_orthographic ? 1 : std::max(glm::distance(nearest, eye.position), eye.near);
-        texels_wanted = std::max(texels_wanted, map_width / (pixel * distance));
+        texels_wanted = std::max(texels_wanted, texels_needed(box, lamp, half_width, eye, height));
     }
     casters.intersect(receivers);
     if (casters.empty()) return std::nullopt;
@@ -176,7 +197,9 @@ std::optional<MapFit> fit_shadow_map(const Lamp& lamp, const World& world, const
     // Halving keeps the texels still while things move, so that shadows' edges do not crawl.
     int resolution = visual.shadow_size;
     while (float(resolution) >= 2 * texels_wanted) resolution /= 2;
-    const Rect area = casters.pixels(glm::ivec2(resolution), margin_texels);
+    // Shadows end with MuJoCo's map. At an area's right and bottom, lookups stop this much short.
+    const int end = std::min(resolution + 2, max_image_size);
+    const Rect area = casters.pixels(glm::ivec2(resolution), margin_texels).intersect({0, 0, end, end});
     const int size = int(std::bit_ceil(unsigned(std::max(area.width, area.height))));
     const float texel = 2 * half_width / float(resolution);
     const glm::vec2 top_left(float(area.x) * texel - half_width, half_width - float(area.y) * texel);

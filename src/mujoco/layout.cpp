@@ -60,7 +60,7 @@ void Layout::arrange(const World& world, const Assets& assets) {
     world_ = &world;
     assets_ = &assets;
     primitives_.set_tessellation(world.visual.tessellation);
-    while (deformables_.size() < world.deformables.size()) deformables_.emplace_back(MeshData{});
+    if (deformables_.size() < world.deformables.size()) deformables_.resize(world.deformables.size());
     planes_used_ = 0;
     wireframes_.clear();
     wireframe_sources_.clear();
@@ -167,8 +167,7 @@ void Layout::add_meshes(const Geom& geom) {
         case Shape::mesh: return add_part(assets_->mesh(geom.data), data_number);
         case Shape::height_field: return add_part(assets_->height_field(geom.data), data_number + 1);
         case Shape::deformable:
-            deformables_[geom.data].assign(world_->deformables[geom.data], MeshUse::one_frame);
-            return add_part(deformables_[geom.data], data_number + 2);
+            return add_part(deformables_[geom.data].follow(world_->deformables[geom.data]), data_number + 2);
         case Shape::ellipsoid: return add(Primitive::sphere, size);
         case Shape::capsule: {
             const float radius = (size.x + size.y) / 2;

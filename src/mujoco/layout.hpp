@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "mujoco/assets.hpp"
+#include "mujoco/deforming_mesh.hpp"
 #include "mujoco/plane_grid.hpp"
 #include "mujoco/primitives.hpp"
 
@@ -92,7 +93,8 @@ private:
 
     Primitives primitives_;
     std::deque<PlaneGrid> planes_;
-    std::deque<Mesh> deformables_, wireframes_;
+    std::deque<DeformingMesh> deformables_;
+    std::deque<Mesh> wireframes_;
     std::vector<const Mesh*> wireframe_sources_;
 
     // What is being arranged.

@@ -10,31 +10,38 @@ namespace {
 
 /// Lines lie at the multiples of `cell`, and at both ends.
 struct GridAxis {
-    float half_length, cell;
+    float low, high, cell;
+    /// The line in the middle.
+    int center = 0;
 };
 
-GridAxis grid_axis(const Geom& plane, int axis, const Visual& visual) {
+GridAxis grid_axis(const Geom& plane, int axis, const Visual& visual, float eye) {
     constexpr float most_cells = 200;
-    const float half_length = plane.size[axis];
-    if (plane.data < 0) return {half_length, 2 * half_length / float(visual.tessellation.quads)};
-    if (half_length > 0) return {half_length, 2 * std::max(plane.size.z, half_length / (most_cells - 2))};
-    // An infinite plane follows the camera in steps of its texture, so it has a step to spare at each end.
+    const float half = plane.size[axis];
+    if (plane.data < 0) return {-half, half, 2 * half / float(visual.tessellation.quads)};
+    if (half > 0) return {-half, half, 2 * std::max(plane.size.z, half / (most_cells - 2))};
+
+    // An infinite plane reaches past the far plane, by a step of its texture at each end.
     const float reach = 2.1f * visual.far;
     const float step = plane.repeat[axis] > 0 ? 2 / plane.repeat[axis] : reach / (most_cells - 2);
-    return {reach / 2 + step, (reach + 2 * step) / most_cells};
+    const float cell = (reach + 2 * step) / most_cells;
+    // It follows the eye by whole cells, so that its vertices stay where they are.
+    constexpr float farthest_line = 1 << 20;
+    const float center = std::abs(eye / cell) < farthest_line ? std::round(eye / cell) : 0;
+    return {(center - most_cells / 2) * cell, (center + most_cells / 2) * cell, cell, int(center)};
 }
 
 /// Halves the stretch of `count` cells from line `first` until `is_fine(from, to)`, and lists the cuts.
 /// They stay where they are while the eye moves, so the shading does not swim.
 template <class IsFine>
 void add_lines(std::vector<float>& lines, const GridAxis& axis, int first, int count, const IsFine& is_fine) {
-    const float from = std::max(float(first) * axis.cell, -axis.half_length);
-    const float to = std::min(float(first + count) * axis.cell, axis.half_length);
+    const float from = std::max(float(first) * axis.cell, axis.low);
+    const float to = std::min(float(first + count) * axis.cell, axis.high);
     if (count == 1 || !(from < to) || is_fine(from, to)) return;
     const int middle = first + count / 2;
     add_lines(lines, axis, first, count / 2, is_fine);
     const float cut = float(middle) * axis.cell;
-    if (std::abs(cut) < axis.half_length - axis.cell / 1024) lines.push_back(cut);
+    if (std::min(cut - axis.low, axis.high - cut) > axis.cell / 1024) lines.push_back(cut);
     add_lines(lines, axis, middle, count / 2, is_fine);
 }
 
@@ -43,10 +50,11 @@ void add_lines(std::vector<float>& lines, const GridAxis& axis, int first, int c
 const Mesh& PlaneGrid::mesh(const Geom& plane, const Visual& visual, const glm::vec3& eye,
                             float pixel_angle) {
     constexpr float cell_pixels = 16;
-    constexpr int root_cells = 256;
-    const std::array axes{grid_axis(plane, 0, visual), grid_axis(plane, 1, visual)};
-    const glm::vec3 extent(axes[0].half_length, axes[1].half_length, 0);
-    const glm::vec3 outside = glm::max(glm::abs(eye) - extent, 0.0f);
+    // Two stretches of this many cells hold any grid.
+    constexpr int stretch = 256;
+    const std::array axes{grid_axis(plane, 0, visual, eye.x), grid_axis(plane, 1, visual, eye.y)};
+    const glm::vec3 low(axes[0].low, axes[1].low, 0), high(axes[0].high, axes[1].high, 0);
+    const glm::vec3 outside = glm::abs(eye - glm::clamp(eye, low, high));
     for (int axis = 0; axis < 2; ++axis) {
         const auto is_fine = [&](float from, float to) {
             glm::vec3 gap = outside;
@@ -56,9 +64,10 @@ const Mesh& PlaneGrid::mesh(const Geom& plane, const Visual& visual, const glm::
             const float slant = std::sqrt(distance / std::max(gap.z, distance / 16));
             return !(to - from > cell_pixels * pixel_angle * distance * slant);
         };
-        wanted_[axis].assign(1, -extent[axis]);
-        add_lines(wanted_[axis], axes[axis], -root_cells / 2, root_cells, is_fine);
-        wanted_[axis].push_back(extent[axis]);
+        wanted_[axis].assign(1, low[axis]);
+        const int first = (axes[axis].center - stretch / 2) & -stretch;
+        add_lines(wanted_[axis], axes[axis], first, 2 * stretch, is_fine);
+        wanted_[axis].push_back(high[axis]);
     }
     if (wanted_ != lines_) rebuild();
     return mesh_;

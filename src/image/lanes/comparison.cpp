@@ -25,6 +25,8 @@ public:
 
     /// The first texel to read. Near an edge it is moved inside, and the weights stay behind.
     [[nodiscard]] TESSERA_INLINE Int first() const { return first_; }
+    /// The weight of the last texel, if the span is inside.
+    [[nodiscard]] TESSERA_INLINE Float fraction() const { return fraction_; }
     /// In texels, from the box's centre to the first texel's.
     [[nodiscard]] TESSERA_INLINE Float first_offset() const {
         return to_float(first_ - wanted_) - fraction_ + 0.5f * float(1 - box_);
@@ -169,6 +171,20 @@ TESSERA_INLINE Float weight_in_usual_box(const Texture& texture, const Vec2& uv,
     return weight_in_front(texture, x, y, depth, usual_box, true);
 }
 
+/// A box of 1 has only 2 x 2 texels, so it needs half the loads. The sums are in the same order as any box's.
+[[gnu::noinline, gnu::flatten]] Float weight_in_least_box(const Texture& texture, const Vec2& uv, const Float& depth) {
+    const BoxSpan x(uv.x, texture.width(), 1);
+    const BoxSpan y(uv.y, texture.height(), 1);
+    if (!all(x.is_inside() & y.is_inside())) return weight_in_any_box(texture, uv, depth, 1);
+    const auto rows = simd::gather_rows<2>(reinterpret_cast<const float*>(texture.texels()), texture.pitch(),
+                                           y.first() * texture.pitch() + x.first());
+    const auto column = [&](int i) {
+        return select(as_float(rows[0][i]) > depth, 1 - y.fraction(), 0) +
+               select(as_float(rows[1][i]) > depth, y.fraction(), 0);
+    };
+    return fma(column(1), x.fraction(), column(0) * (1 - x.fraction()));
+}
+
 TESSERA_INLINE void check_comparison(const Texture& texture, int box) {
     if (texture.format() != PixelFormat::r32f) throw Error("comparison sampling needs an r32f texture");
     if (box < 1 || box > max_compare_box) throw Error("a comparison box is from 1 to 9 texels wide");
@@ -184,6 +200,7 @@ TESSERA_INLINE Float share_passed(Float failed_weight, int box) {
 
 [[gnu::flatten]] Float sample_compare(const Texture& texture, const Vec2& uv, const Float& depth, int box) {
     check_comparison(texture, box);
+    if (box == 1) return share_passed(weight_in_least_box(texture, uv, depth), box);
     return share_passed(box == usual_box ? weight_in_usual_box(texture, uv, depth)
                                          : weight_in_any_box(texture, uv, depth, box),
                         box);

@@ -27,7 +27,7 @@ void ColorFrame::draw(const World& world, const Assets& assets, const Layout& la
     const auto draw_side_pass = [&](int job) {
         job < first_shadow ? draw_reflection(*mirror) : draw_shadow(shadows_[job - first_shadow]);
     };
-    for_each_in_parallel(0, first_shadow + shadow_count_, draw_side_pass);
+    if (mirror || shadow_count_ > 0) for_each_in_parallel(0, first_shadow + shadow_count_, draw_side_pass);
     rehearses ? camera_.pipeline.run_rehearsed(camera_.pass) : camera_.pipeline.run(camera_.pass);
 }
 
@@ -49,6 +49,8 @@ void ColorFrame::prepare_lamps(glm::ivec2 size) {
             shadowed_.joint.push_back(prepared);
         }
     }
+    // MuJoCo adds a line's colour again with each of the separate lamps.
+    shadowed_lines_.ambient = 1 + float(shadowed_.separate.size());
 }
 
 const ShadowMap* ColorFrame::prepare_shadow(const Lamp& lamp, glm::ivec2 size) {
@@ -107,10 +109,10 @@ void ColorFrame::record(const Assets& assets, const ImageView& target) {
     pass.reset(
         {.targets = {Target{target}}, .samples = world_->visual.samples, .view = camera_view(world_->eye)});
     const Fog fog = fog_of(*world_);
-    draw_opaque(pass, *world_, *layout_, {&shadowed_, &unlit_, fog, mirror_ ? &*mirror_ : nullptr},
+    draw_opaque(pass, *world_, *layout_, {&shadowed_, &shadowed_lines_, fog, mirror_ ? &*mirror_ : nullptr},
                 Mirrors::draw);
     backdrop_.draw(pass, *world_, assets);
-    draw_see_through(pass, *world_, *layout_, {&unshadowed_, &unlit_, fog});
+    draw_see_through(pass, *world_, *layout_, {&unshadowed_, &unshadowed_lines_, fog});
 }
 
 }  // namespace tessera::mujoco::inline TESSERA_ISA

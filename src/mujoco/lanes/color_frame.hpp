@@ -41,8 +41,9 @@ private:
 
     const World* world_ = nullptr;
     const Layout* layout_ = nullptr;
-    /// For opaque geoms, which take shadows; for see-through ones; for the mirror's picture; and for lines.
-    LampSet shadowed_, unshadowed_, mirrored_, unlit_{.ambient = 1};
+    /// For opaque geoms, which take shadows; for see-through ones; and for the mirror's picture.
+    LampSet shadowed_, unshadowed_, mirrored_;
+    LampSet shadowed_lines_, unshadowed_lines_{.ambient = 1};
     std::deque<ShadowSlot> shadows_;
     int shadow_count_ = 0;
     std::optional<Texture> reflection_;
