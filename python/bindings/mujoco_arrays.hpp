@@ -81,10 +81,10 @@ private:
     int size_ = 0;
 };
 
-/// The value of a member of one of MuJoCo's enumerations, or -1 if this version lacks it.
-inline int mujoco_constant(nb::handle mujoco, const char* enumeration, const char* member) {
+/// The value of a member of one of MuJoCo's enumerations, or `absent` if this version lacks it.
+inline int mujoco_constant(nb::handle mujoco, const char* enumeration, const char* member, int absent = -1) {
     const nb::object value = nb::getattr(nb::getattr(mujoco, enumeration, nb::none()), member, nb::none());
-    return value.is_none() ? -1 : nb::cast<int>(value.attr("value"));
+    return value.is_none() ? absent : nb::cast<int>(value.attr("value"));
 }
 
 }  // namespace tessera::python

@@ -28,6 +28,14 @@ constexpr std::array<std::pair<const char*, bool Effects::*>, 11> effect_names{{
 float float_of(nb::handle owner, const char* name) { return float(nb::cast<double>(owner.attr(name))); }
 int int_of(nb::handle owner, const char* name) { return nb::cast<int>(owner.attr(name)); }
 
+constexpr std::array first_version_that_wraps_textures{3, 12};
+
+bool is_at_least(nb::handle module, const std::array<int, 2>& version) {
+    const nb::object numbers = module.attr("mj_versionString")().attr("split")(".");
+    const auto number = [&](int index) { return nb::cast<int>(nb::int_(nb::object(numbers[index]))); };
+    return std::array{number(0), number(1)} >= version;
+}
+
 /// A scene may place the model in a room, where the cameras stand. This moves the eye into the model's space.
 void undo_room_transform(nb::handle scene, mujoco::Eye& eye) {
     const glm::vec4 rotation = MujocoArray<glm::vec4>(scene, "rotate")[0];
@@ -60,11 +68,11 @@ SceneReader::SceneReader(nb::handle module, nb::handle model, nb::handle scene, 
       haze_color_(model.attr("vis").attr("rgba"), "haze"),
       frame_color_(scene, "framergb"),
       geoms_(module, model, scene, geoms),
-      lights_{{lights, "type"},    {lights, "castshadow"}, {lights, "pos"},      {lights, "dir"},
+      lights_{{lights, lights.contains("type") ? "type" : "directional"},    {lights, "castshadow"}, {lights, "pos"},      {lights, "dir"},
               {lights, "ambient"}, {lights, "diffuse"},    {lights, "specular"}, {lights, "attenuation"},
               {lights, "cutoff"},  {lights, "exponent"}},
-      spot_(mujoco_constant(module, "mjtLightType", "mjLIGHT_SPOT")),
-      directional_(mujoco_constant(module, "mjtLightType", "mjLIGHT_DIRECTIONAL")),
+      spot_(mujoco_constant(module, "mjtLightType", "mjLIGHT_SPOT", 0)),
+      directional_(mujoco_constant(module, "mjtLightType", "mjLIGHT_DIRECTIONAL", 1)),
       cameras_{{cameras, "pos"},
                {cameras, "forward"},
                {cameras, "up"},
@@ -75,6 +83,7 @@ SceneReader::SceneReader(nb::handle module, nb::handle model, nb::handle scene, 
                {cameras, "frustum_near"},
                {cameras, "frustum_far"},
                {cameras, "orthographic"}},
+      wraps_textures_(is_at_least(module, first_version_that_wraps_textures)),
       flags_(scene, "flags") {
     if (cameras_.position.size() != 2) refuse_mujoco_array("camera");
     for (const auto& [name, effect] : effect_names) {
@@ -162,6 +171,7 @@ mujoco::Visual SceneReader::visual() const {
             .haze_color = haze_color_[0],
             .line_width = float_of(global_, "linewidth"),
             .far = extent * float_of(map_, "zfar"),
+            .wraps_textures = wraps_textures_,
             .frame_width = int_of(scene_, "framewidth"),
             .frame_color = frame_color_[0]};
 }

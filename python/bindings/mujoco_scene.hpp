@@ -26,8 +26,7 @@ private:
     GeomReader geoms_;
 
     struct LightFields {
-        MujocoField<int> type;
-        MujocoField<std::uint8_t> casts_shadow;
+        MujocoField<std::uint8_t> type, casts_shadow;
         MujocoField<glm::vec3> position, direction, ambient, diffuse, specular, attenuation;
         MujocoField<float> cutoff, exponent;
     } lights_;
@@ -39,6 +38,7 @@ private:
         MujocoField<int> is_orthographic;
     } cameras_;
 
+    bool wraps_textures_;
     MujocoArray<std::uint8_t> flags_;
     /// Where each effect's flag is.
     std::vector<std::pair<int, bool mujoco::Effects::*>> effects_;

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 Columns = dict[str, NDArray[Any]]
 
-# For each struct array of MjvScene, a value for each field whose bytes are all unlike those of zero.
+# For each struct array of MjvScene, a value for each field. A flag also finds an int's lowest byte.
 _INT, _FLOAT, _FLAG, _TEXT = np.int32(0x01020304), np.float32(1.2345678), np.uint8(1), "\x01"
 _ARRAY = None
 _MARKS: dict[str, dict[str, Any]] = {
@@ -28,7 +28,8 @@ _MARKS: dict[str, dict[str, Any]] = {
         "label": _TEXT,
     },
     "lights": {
-        "type": _INT,
+        # Before it had types, a light had a flag, with the same meaning of 0 and 1.
+        "type" if hasattr(mujoco, "mjtLightType") else "directional": _FLAG,
         "castshadow": _FLAG,
         **dict.fromkeys(("cutoff", "exponent"), _FLOAT),
         **dict.fromkeys(("pos", "dir", "ambient", "diffuse", "specular", "attenuation"), _ARRAY),

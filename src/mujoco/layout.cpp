@@ -6,25 +6,14 @@
 
 #include <glm/geometric.hpp>
 
+#include "mujoco/texture_mapping.hpp"
+
 namespace tessera::mujoco {
 namespace {
 
 constexpr float least_opaque_alpha = 0.995f;
 constexpr float alpha_of_plane_from_behind = 0.3f;
 constexpr float arrow_head_width = 1.75f;
-
-glm::vec3 texture_scale_of(const Geom& geom, const Picture& picture) {
-    if (picture.is_cube) return geom.is_uniform ? geom.size : glm::vec3(1);
-    // Primitives reach from -1 to 1 whatever their size, and the other meshes are in the world's units.
-    const bool is_in_world_units =
-        geom.shape == Shape::plane || geom.shape == Shape::mesh || geom.shape == Shape::height_field;
-    glm::vec2 scale = geom.repeat;
-    for (int axis = 0; axis < 2; ++axis) {
-        if (!(geom.size[axis] > 0) || geom.is_uniform == is_in_world_units) continue;
-        scale[axis] *= geom.is_uniform ? geom.size[axis] : 1 / geom.size[axis];
-    }
-    return {scale.x / 2, -scale.y / 2, 0};
-}
 
 /// In the order of the distance from the eye to the geom's near side, with planes last.
 std::int64_t distance_rank(const Geom& geom, const glm::vec3& eye) {
@@ -108,14 +97,16 @@ void Layout::add_geom(const Geom& geom) {
     const Picture* picture = pixel_size_ && geom.texture >= 0 ? &assets_->picture(geom.texture) : nullptr;
     // MuJoCo shows no cube texture on a mesh that has UVs.
     if (picture != nullptr && picture->is_cube && geom.has_uvs) picture = nullptr;
+    const TextureMapping mapping =
+        picture != nullptr ? texture_mapping(geom, picture->is_cube, world_->visual) : TextureMapping{};
 
     geom_item_ = {
         .part = {.color = geom.color * glm::vec4(1, 1, 1, is_behind ? alpha_of_plane_from_behind : 1),
                  .finish = {geom.emission, geom.specular, std::clamp(geom.shininess, 0.0f, 1.0f) * 128, 0},
-                 .texture_scale = {picture != nullptr ? texture_scale_of(geom, *picture) : glm::vec3(0), 0},
+                 .texture_terms = mapping.terms,
                  .geom = std::int32_t(&geom - world_->geoms.data())},
         .look = {.picture = picture,
-                 .has_uvs = picture != nullptr && geom.has_uvs,
+                 .has_uvs = mapping.follows_uvs,
                  .casts_shadow = geom.casts_shadow,
                  .is_mirror = is_mirror,
                  .is_solid = geom.shape == Shape::ellipsoid || geom.shape == Shape::capsule ||

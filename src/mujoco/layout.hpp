@@ -18,8 +18,8 @@ struct Part {
     glm::vec4 color;
     /// Emission, specular, the specular exponent, and nothing.
     glm::vec4 finish;
-    /// What a position in the mesh is multiplied by, on the way to texture coordinates.
-    glm::vec4 texture_scale;
+    /// As TextureMapping::terms.
+    glm::vec4 texture_terms;
     std::int32_t geom;
 };
 

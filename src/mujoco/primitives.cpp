@@ -24,6 +24,7 @@ void append(MeshData& mesh, const MeshData& more) {
     for (const std::uint32_t index : more.indices) mesh.indices.push_back(first + index);
     mesh.positions.insert(mesh.positions.end(), more.positions.begin(), more.positions.end());
     mesh.normals.insert(mesh.normals.end(), more.normals.begin(), more.normals.end());
+    mesh.uvs.insert(mesh.uvs.end(), more.uvs.begin(), more.uvs.end());
 }
 
 /// A point of an outline in the plane of radius and height.
@@ -40,7 +41,7 @@ MeshData revolved(int slices, int stacks, float radius, Profile profile) {
         return SurfacePoint{{out * point.position.x * radius, point.position.y},
                             {out * point.normal.x, point.normal.y}};
     });
-    mesh.uvs.clear();
+    
     // Half of the triangles at a pole have no area.
     std::vector<std::uint32_t> kept;
     for (auto corner = mesh.indices.begin(); corner != mesh.indices.end(); corner += 3) {
@@ -61,6 +62,11 @@ MeshData make_tessellated_box(int quads) {
         append(mesh, make_surface(quads, quads, [&](glm::vec2 uv) {
                    return SurfacePoint{normal + right * (2 * uv.x - 1) + down * (2 * uv.y - 1), normal};
                }));
+    }
+    // On each face the texture follows the other two axes in order, even where that mirrors it.
+    for (std::size_t i = 0; i < mesh.uvs.size(); ++i) {
+        const glm::vec3 at = mesh.positions[i], normal = mesh.normals[i];
+        mesh.uvs[i] = 0.5f + 0.5f * glm::vec2(normal.x != 0 ? at.y : at.x, normal.z != 0 ? -at.y : -at.z);
     }
     return mesh;
 }
@@ -100,22 +106,28 @@ MeshData make_primitive(Primitive primitive, Detail detail, const Tessellation& 
         });
     };
 
+    const auto disc = [&](int stacks, glm::vec2 from, glm::vec2 to) {
+        MeshData mesh = straight(stacks, from, to);
+        for (std::size_t i = 0; i < mesh.uvs.size(); ++i) mesh.uvs[i] = 0.5f + 0.5f * glm::vec2(mesh.positions[i]) / radius;
+        return mesh;
+    };
+
     MeshData mesh;
     switch (primitive) {
         case Primitive::sphere: return arc(2 * cap_stacks, 90, -90, 0);
         case Primitive::top_cap: return arc(cap_stacks, 90, 0, 1);
         case Primitive::bottom_cap: return arc(cap_stacks, 0, -90, -1);
         case Primitive::cylinder:
-            append(mesh, straight(pieces(2, full.stacks / 2), {0, 1}, {1, 1}));
-            append(mesh, straight(pieces(2, full.stacks / 2), {1, -1}, {0, -1}));
+            append(mesh, disc(pieces(2, full.stacks / 2), {0, 1}, {1, 1}));
+            append(mesh, disc(pieces(2, full.stacks / 2), {1, -1}, {0, -1}));
             [[fallthrough]];
         case Primitive::tube: append(mesh, straight(pieces(4, full.stacks), {1, 1}, {1, -1})); return mesh;
         case Primitive::cone:
             append(mesh, straight(pieces(4, full.stacks), {0, 1}, {1, 0}));
-            append(mesh, straight(pieces(2, full.stacks), {1, 0}, {0, 0}));
+            append(mesh, disc(pieces(2, full.stacks), {1, 0}, {0, 0}));
             return mesh;
         case Primitive::box: return make_tessellated_box(pieces(2, full.quads));
-        case Primitive::triangle: return {.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}};
+        case Primitive::triangle: return {.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, .uvs = {{0, 1}, {1, 1}, {0, 0}}};
         case Primitive::line: return {.positions = {{0, 0, 0}, {0, 0, 1}}, .topology = Topology::lines};
         case Primitive::line_box: return make_line_box();
     }

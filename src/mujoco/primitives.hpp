@@ -10,7 +10,7 @@
 namespace tessera::mujoco {
 
 /// Each is a solid of revolution around Z with a radius of 1, or else reaches from -1 to 1 or 0 to 1.
-/// Textures are projected in this space.
+/// Textures are projected in this space, or follow the UVs.
 enum class Primitive : std::uint8_t {
     sphere,
     top_cap,     ///< A hemisphere that stands on z = 1.

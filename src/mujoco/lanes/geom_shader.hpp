@@ -80,10 +80,9 @@ struct GeomShader {
             }
         }
         if constexpr (IsTextured) {
-            if (batch->look.has_uvs) return;
-            const Vec3 scale = of_part(&Part::texture_scale, corners[0].part).xyz();
-            const float shift = batch->look.picture->is_cube ? 0 : -0.5f;
-            for (Varyings& corner : corners) corner.texture = fma(corner.texture.value, scale, Vec3(shift));
+            const Vec4 terms = of_part(&Part::texture_terms, corners[0].part);
+            const Vec3 shift = batch->look.picture->is_cube ? Vec3(0) : Vec3(terms.z, terms.w, 0);
+            for (Varyings& corner : corners) corner.texture = fma(corner.texture.value, terms.xyz(), shift);
         }
     }
 
