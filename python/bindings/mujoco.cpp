@@ -3,7 +3,6 @@
 
 #include <nanobind/stl/optional.h>
 
-
 #include <tessera/threads.hpp>
 
 #include "calls.hpp"
@@ -82,7 +81,8 @@ void bind_mujoco(nb::module_& module) {
         .def(nb::init<nb::handle, nb::handle, nb::handle, const nb::dict&, const nb::dict&, const nb::dict&,
                       int, int>(),
              "mujoco"_a, "model"_a, "scene"_a, "geoms"_a, "lights"_a, "cameras"_a, "width"_a, "height"_a)
-        .def("reload_assets", &MujocoRenderer::reload_assets, "mujoco"_a, "model"_a, "Reads the same model's meshes, height fields and textures again.")
+        .def("reload_assets", &MujocoRenderer::reload_assets, "mujoco"_a, "model"_a,
+             "Reads the same model's meshes, height fields and textures again.")
         .def("render", &MujocoRenderer::render, "output"_a, "out"_a.noconvert(), "update"_a = nb::none(),
              "Fills `out` with pictures of the scene, calling `update(index)` before it reads each.");
 }

@@ -52,7 +52,9 @@ class Renderer:
         for name, column in geoms.items():
             column[:] = -1 if name in ("objid", "dataid", "matid") else 0
         self._eye_positions = cameras["pos"]
-        self._native: MujocoRenderer | None = MujocoRenderer(mujoco, model, self._scene, geoms, lights, cameras, width, height)
+        self._native: MujocoRenderer | None = MujocoRenderer(
+            mujoco, model, self._scene, geoms, lights, cameras, width, height
+        )
 
     @property
     def model(self) -> mujoco.MjModel:

@@ -1,5 +1,6 @@
 """tessera.mujoco against truth: MuJoCo's ray caster, OpenGL's lighting formula and plane geometry."""
 
+import ctypes.util
 import os
 import subprocess
 import sys
@@ -15,14 +16,11 @@ from numpy.typing import NDArray
 import tessera
 
 # MuJoCo chooses its OpenGL when it is first imported, and test_mujoco_likeness.py needs one with no display.
-os.environ.setdefault("MUJOCO_GL", "egl")
-try:
-    import mujoco
-except Exception as error:
-    pytest.skip(f"MuJoCo cannot be imported: {error}", allow_module_level=True)
+os.environ.setdefault("MUJOCO_GL", "egl" if ctypes.util.find_library("EGL") else "disable")
+mujoco = pytest.importorskip("mujoco")
 
-from tessera import _mujoco_structs
-from tessera.mujoco import Renderer
+from tessera import _mujoco_structs  # noqa: E402
+from tessera.mujoco import Renderer  # noqa: E402
 
 MODELS = Path(__file__).parent / "mujoco_models"
 FLAG = mujoco.mjtRndFlag
@@ -114,7 +112,9 @@ def test_a_spot_light_follows_the_formula() -> None:
         distance = np.linalg.norm((x, 1 / 32, 2))
         cosine = 2 / distance
         strength = cosine**3 / (0.5 + 0.1 * distance + 0.1 * distance**2)
-        assert at(picture, x, 1 / 32) == pytest.approx(255 * strength * np.array([0.8 * cosine, 0.4 * cosine, 0.3]), abs=4)
+        assert at(picture, x, 1 / 32) == pytest.approx(
+            255 * strength * np.array([0.8 * cosine, 0.4 * cosine, 0.3]), abs=4
+        )
     assert at(picture, 1.8, 1.8) == [0, 0, 0]
 
 
@@ -148,6 +148,7 @@ def test_a_mirror_adds_its_share_of_what_it_faces() -> None:
     assets = '<material name="mirror" reflectance="0.5" rgba="0 0 0 1"/>'
     floor = '<geom type="plane" size="3 3 0.1" material="mirror"/>'
     ball = '<geom pos="0 0 1" size="0.3" rgba="1 0.4 0 1"/><geom pos="1 0 -1" size="0.3"/>'
+    ball += '<geom type="plane" pos="-1 0 1" size="0.3 0.3 1"/>'
     light = '<light directional="true" ambient="1 1 1" diffuse="0 0 0" specular="0 0 0" castshadow="false"/>'
     renderer = from_above(floor + ball + light, assets)
     renderer.model.cam_pos[0] = (0, -7, 7)
@@ -155,7 +156,8 @@ def test_a_mirror_adds_its_share_of_what_it_faces() -> None:
     picture = draw(renderer)
     assert at(picture, 0, 0.707) == [255, 102, 0]
     assert at(picture, 0, -0.707) == pytest.approx([128, 51, 0], abs=1)
-    # What lies below the mirror has no image.
+    # A plane has no underside, and what lies below the mirror has no image.
+    assert at(picture, -1, -0.707) == [0, 0, 0] != at(picture, -1, 0.707)
     assert at(picture, 1, 0.707) == at(picture, 1, -0.707) == [0, 0, 0]
 
 
@@ -211,14 +213,19 @@ def test_what_is_not_drawn_is_named_once() -> None:
     add_geom(renderer.scene, mujoco.mjtGeom.mjGEOM_BOX).type = 77
     with pytest.warns(tessera.SceneWarning) as caught:
         renderer.render()
-    assert sorted(str(each.message).split("draw ")[1] for each in caught) == ["geoms of type 77", "text labels"]
+    assert sorted(str(each.message).split("draw ")[1] for each in caught) == [
+        "geoms of type 77",
+        "text labels",
+    ]
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         renderer.reload_assets()
         renderer.render()
 
 
-@pytest.mark.parametrize("mode", ["disable_depth_rendering", "enable_depth_rendering", "enable_segmentation_rendering"])
+@pytest.mark.parametrize(
+    "mode", ["disable_depth_rendering", "enable_depth_rendering", "enable_segmentation_rendering"]
+)
 @pytest.mark.parametrize("name", ["shapes", "soft", "arm"])
 def test_a_batch_is_its_single_pictures(name: str, mode: str) -> None:
     model, _ = load(name)
@@ -244,10 +251,20 @@ def test_a_batch_is_its_single_pictures(name: str, mode: str) -> None:
     assert renderer.render_batch([]).shape == (0, *singles[0].shape)
 
 
+def test_a_large_picture_is_upright() -> None:
+    renderer = Renderer(from_above(FLOOR + '<geom type="box" pos="0 1 0" size="3 1 1"/>').model, 700, 300)
+    renderer.enable_segmentation_rendering()
+    assert np.array_equal(draw(renderer)[..., 0], np.repeat([[1] * 300, [0] * 300], 350, axis=0))
+
+
 def test_out_is_filled_whatever_its_type_and_strides() -> None:
     renderer = from_above(FLOOR + SUN + SLAB)
     expected = draw(renderer)
-    for out in (np.ones_like(expected), np.ones(expected.shape, float), np.ones((64, 64, 4), np.uint8)[..., :3]):
+    for out in (
+        np.ones_like(expected),
+        np.ones(expected.shape, float),
+        np.ones((64, 64, 4), np.uint8)[..., :3],
+    ):
         assert renderer.render(out=out) is out
         assert np.array_equal(out, expected)
     renderer.enable_segmentation_rendering()
@@ -269,7 +286,7 @@ def test_modes_switch_as_in_mujoco() -> None:
 def test_misuse_raises() -> None:
     model, data = load("shapes")
     for size in ((0, 10), (10, 100_000), (-1, 10)):
-        with pytest.raises(ValueError, match="size|wide|pixels"):
+        with pytest.raises(ValueError, match=r"size|wide|pixels"):
             Renderer(model, *size)
     with Renderer(model, 8, 8) as renderer:
         with pytest.raises(ValueError, match='"nowhere" does not exist'):
@@ -331,7 +348,8 @@ def test_a_field_of_another_type_is_refused() -> None:
         _mujoco_structs._find_field(scene.geoms, "absent", np.int32(1))
 
 
-def test_it_needs_no_opengl_and_every_instruction_set_agrees() -> None:
+@pytest.mark.parametrize("limit", [{}, {"TESSERA_MAX_ISA": "AVX2"}], ids=["best", "AVX2"])
+def test_it_needs_no_opengl_and_instruction_sets_agree(limit: dict[str, str]) -> None:
     script = f"""
 import sys, tessera
 assert "mujoco" not in sys.modules
@@ -341,6 +359,9 @@ data = mujoco.MjData(model)
 mujoco.mj_forward(model, data)
 sys.stdout.buffer.write(tessera.mujoco.Renderer(model, 48, 64).render_batch([data]).tobytes())
 """
-    environment = {**os.environ, "MUJOCO_GL": "disable", "TESSERA_MAX_ISA": "AVX2"}
-    ran = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, check=True)
+    environment = {**os.environ, "MUJOCO_GL": "disable", **limit}
+    ran = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, check=False)
+    if limit and b"TESSERA_MAX_ISA" in ran.stderr:
+        pytest.skip("this build has no AVX2")
+    assert ran.returncode == 0, ran.stderr
     assert ran.stdout == draw(Renderer(load("shapes")[0], 48, 64), -1).tobytes()

@@ -1,5 +1,6 @@
 """tessera.mujoco beside MuJoCo's own renderer, where that can make an OpenGL context."""
 
+import ctypes.util
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ import numpy as np
 import pytest
 from numpy.typing import NDArray
 
-os.environ.setdefault("MUJOCO_GL", "egl")
+os.environ.setdefault("MUJOCO_GL", "egl" if ctypes.util.find_library("EGL") else "disable")
 try:
     import mujoco
 
@@ -56,7 +57,6 @@ class Case:
     shown: tuple[str, ...] = ()
     hidden: tuple[str, ...] = ()
     edit: Callable[[Any], None] | None = None
-    
 
 
 CASES = {

@@ -74,10 +74,12 @@ glm::vec3 nearest_point(const GeomBox& box, const glm::vec3& point) {
 
 /// Of a plane without end, the least deep point in a perspective view. It lies in a corner of the picture.
 std::optional<glm::vec3> nearest_in_view(const Geom& plane, const Eye& eye) {
-    const glm::vec3 forward = glm::normalize(eye.forward), right = glm::normalize(glm::cross(forward, eye.up));
+    const glm::vec3 forward = glm::normalize(eye.forward),
+                    right = glm::normalize(glm::cross(forward, eye.up));
     const glm::vec3 up = glm::cross(right, forward);
     const glm::vec3 down = -plane.axes[2];
-    const glm::vec3 steepest = forward * eye.near + right * (glm::dot(right, down) > 0 ? eye.right : eye.left) +
+    const glm::vec3 steepest = forward * eye.near +
+                               right * (glm::dot(right, down) > 0 ? eye.right : eye.left) +
                                up * (glm::dot(up, down) > 0 ? eye.top : eye.bottom);
     const float descent = glm::dot(steepest, down);
     if (!(descent > 0)) return std::nullopt;
@@ -142,7 +144,8 @@ std::optional<MirrorFit> fit_mirror(const World& world, const Layout& layout, gl
     shown.intersect(footprint_of(*mirror, world_to_clip(camera)));
     if (shown.empty()) return std::nullopt;
     const Bounds in_sight{world.eye.position - world.eye.far, world.eye.position + world.eye.far};
-    return MirrorFit{detail::clipped_at_mirror(reflected, plane, in_sight), shown.pixels(size, 2).intersect({0, 0, size.x, size.y}), normal,
+    return MirrorFit{detail::clipped_at_mirror(reflected, plane, in_sight),
+                     shown.pixels(size, 2).intersect({0, 0, size.x, size.y}), normal,
                      world.eye.position - normal * (2 * eye_height)};
 }
 

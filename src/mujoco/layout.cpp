@@ -111,7 +111,9 @@ void Layout::add_geom(const Geom& geom) {
                  .is_mirror = is_mirror,
                  .is_solid = geom.shape == Shape::ellipsoid || geom.shape == Shape::capsule ||
                              geom.shape == Shape::cylinder || geom.shape == Shape::box,
-                 .is_two_sided = is_plane || geom.shape == Shape::triangle,
+                 .cull = geom.shape == Shape::triangle ? Cull::none
+                         : is_behind                   ? Cull::front
+                                                       : Cull::back,
                  .is_plane = is_plane,
                  .line_width = world_->visual.line_width}};
     geom_bounds_ = {};

@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include <tessera/pipeline/draw_state.hpp>
+
 #include "mujoco/assets.hpp"
 #include "mujoco/deforming_mesh.hpp"
 #include "mujoco/plane_grid.hpp"
@@ -33,7 +35,8 @@ struct Look {
     bool is_mirror = false;
     /// Whether it is a primitive with no holes, so that from outside its back faces are all hidden.
     bool is_solid = false;
-    bool is_two_sided = false;
+    /// Under Effects::cull.
+    Cull cull = Cull::back;
     bool is_plane = false;
     float line_width = 1;
 

@@ -41,7 +41,7 @@ MeshData revolved(int slices, int stacks, float radius, Profile profile) {
         return SurfacePoint{{out * point.position.x * radius, point.position.y},
                             {out * point.normal.x, point.normal.y}};
     });
-    
+
     // Half of the triangles at a pole have no area.
     std::vector<std::uint32_t> kept;
     for (auto corner = mesh.indices.begin(); corner != mesh.indices.end(); corner += 3) {
@@ -108,7 +108,8 @@ MeshData make_primitive(Primitive primitive, Detail detail, const Tessellation& 
 
     const auto disc = [&](int stacks, glm::vec2 from, glm::vec2 to) {
         MeshData mesh = straight(stacks, from, to);
-        for (std::size_t i = 0; i < mesh.uvs.size(); ++i) mesh.uvs[i] = 0.5f + 0.5f * glm::vec2(mesh.positions[i]) / radius;
+        for (std::size_t i = 0; i < mesh.uvs.size(); ++i)
+            mesh.uvs[i] = 0.5f + 0.5f * glm::vec2(mesh.positions[i]) / radius;
         return mesh;
     };
 
@@ -127,7 +128,8 @@ MeshData make_primitive(Primitive primitive, Detail detail, const Tessellation& 
             append(mesh, disc(pieces(2, full.stacks), {1, 0}, {0, 0}));
             return mesh;
         case Primitive::box: return make_tessellated_box(pieces(2, full.quads));
-        case Primitive::triangle: return {.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, .uvs = {{0, 1}, {1, 1}, {0, 0}}};
+        case Primitive::triangle:
+            return {.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, .uvs = {{0, 1}, {1, 1}, {0, 0}}};
         case Primitive::line: return {.positions = {{0, 0, 0}, {0, 0, 1}}, .topology = Topology::lines};
         case Primitive::line_box: return make_line_box();
     }

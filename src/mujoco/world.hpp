@@ -113,8 +113,8 @@ struct Visual {
     float line_width = 1;
     /// The free camera's far plane, which an infinite plane reaches past.
     float far = 50;
-    /// Whether flat textures wrap around primitives, and repeat on meshes with UVs too, as in newer versions of
-    /// MuJoCo. Otherwise they are projected onto primitives along Z.
+    /// Whether flat textures wrap around primitives, and repeat on meshes with UVs too, as in newer versions
+    /// of MuJoCo. Otherwise they are projected onto primitives along Z.
     bool wraps_textures = false;
     /// A border around the picture, in pixels.
     int frame_width = 0;

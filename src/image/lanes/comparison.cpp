@@ -172,7 +172,8 @@ TESSERA_INLINE Float weight_in_usual_box(const Texture& texture, const Vec2& uv,
 }
 
 /// A box of 1 has only 2 x 2 texels, so it needs half the loads. The sums are in the same order as any box's.
-[[gnu::noinline, gnu::flatten]] Float weight_in_least_box(const Texture& texture, const Vec2& uv, const Float& depth) {
+[[gnu::noinline, gnu::flatten]] Float weight_in_least_box(const Texture& texture, const Vec2& uv,
+                                                          const Float& depth) {
     const BoxSpan x(uv.x, texture.width(), 1);
     const BoxSpan y(uv.y, texture.height(), 1);
     if (!all(x.is_inside() & y.is_inside())) return weight_in_any_box(texture, uv, depth, 1);

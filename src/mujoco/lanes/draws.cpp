@@ -20,7 +20,7 @@ struct ShapeShader {
 
 DrawState state_of(const Look& look, const World& world) {
     constexpr float widest_line = 255;
-    return {.cull = world.effects.cull && !look.is_two_sided ? Cull::back : Cull::none,
+    return {.cull = world.effects.cull ? look.cull : Cull::none,
             .thickness = look.line_width > 1 ? std::min(look.line_width, widest_line) : 1};
 }
 

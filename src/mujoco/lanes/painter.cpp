@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <tessera/pipeline/parallel.hpp>
+
 #include "mujoco/lanes/color_frame.hpp"
 
 namespace tessera::mujoco::inline TESSERA_ISA {
@@ -27,11 +29,17 @@ Rgb8 segment_color(int segment, bool is_id) {
 
 /// Fills `pixels` with `convert(pixel)`, from an image that has its bottom row first.
 template <class From, class To, class Convert>
-void copy_upright(ConstImageView image, To* __restrict pixels, Convert convert) {
-    for (int y = image.height - 1; y >= 0; --y, pixels += image.width) {
-        const From* __restrict row = image.row<From>(y);
-        for (int x = 0; x < image.width; ++x) pixels[x] = convert(row[x]);
-    }
+void copy_upright(ConstImageView image, To* pixels, Convert convert) {
+    constexpr int pixels_per_task = 1 << 16;
+    const int width = image.width, band_rows = std::max(pixels_per_task / width, 1);
+    const auto copy_band = [&](int band) {
+        for (int y = band * band_rows; y < std::min((band + 1) * band_rows, image.height); ++y) {
+            const From* row = image.row<From>(image.height - 1 - y);
+            std::transform(row, row + width, pixels + std::ptrdiff_t{y} * width, convert);
+        }
+    };
+    const int bands = (image.height - 1) / band_rows + 1;
+    bands == 1 ? copy_band(0) : for_each_in_parallel(0, bands, copy_band);
 }
 
 class LanePainter final : public Painter {
