@@ -1,4 +1,4 @@
-"""Makes a wheel self-contained: auditwheel copies in the libraries that it links, and this adds their notices.
+"""Makes a wheel self-contained: auditwheel copies in its libraries, and this adds their notices.
 
 Usage: bundle_libraries.py WHEEL OUTPUT_FOLDER     (on Debian, whose packages hold the notices)
 """
