@@ -11,6 +11,7 @@
 #include "arrays.hpp"
 #include "calls.hpp"
 #include "io/polygons/normals.hpp"
+#include "io/polygons/placement.hpp"
 #include "io/scene/json_text.hpp"
 #include "pickling.hpp"
 #include "scene.hpp"
@@ -47,15 +48,40 @@ void add_creased_normals(MeshData& data) {
     }
 }
 
+struct PlacedVertices {
+    std::vector<glm::vec3> positions;
+    /// See Model::origin.
+    glm::dvec3 origin;
+};
+
+PlacedVertices place_vertices(nb::handle vertices) {
+    Polygons polygons{.precise_positions = elements_of<glm::dvec3>(array_helper("vectors")(vertices, "vertices", 3, "float64"))};
+    glm::dvec3 origin(0);
+    run([&](Call&) { origin = place_positions(polygons).origin; });
+    return {std::move(polygons.positions), origin};
+}
+
+/// What is not given follows from what is.
+Material material_of(nb::handle keys, bool has_colors) {
+    const auto changes = keys.is_none() ? MaterialOverride() : nb::cast<MaterialOverride>(as_instance<MaterialOverride>(keys, "material"));
+    const auto has = [&](auto... members) { return ((changes.find(members) != nullptr) || ...); };
+    Material material;
+    if (has_colors || has(&Material::albedo_map)) material.albedo = glm::vec3(1);
+    if (has(&Material::metallic, &Material::roughness, &Material::metallic_roughness_map)) material.model = Shading::pbr;
+    changes.apply_to(material);
+    if (!has(&Material::alpha) && (material.opacity < 1 || material.opacity_map)) material.alpha = AlphaMode::blend;
+    return material;
+}
+
 void check_one_for_each_vertex(nb::handle values, const char* name, std::size_t vertices) {
     if (values.is_none() || nb::len(values) == vertices) return;
     throw Error(std::string(name) + " has " + std::to_string(nb::len(values)) + " rows, but there are " +
                 std::to_string(vertices) + " vertices");
 }
 
-MeshData mesh_data_of(nb::handle vertices, nb::handle faces, nb::handle normals, nb::handle uvs,
+MeshData mesh_data_of(std::vector<glm::vec3> positions, nb::handle faces, nb::handle normals, nb::handle uvs,
                       nb::handle colors) {
-    MeshData data{.positions = vectors_of<3>(vertices, "vertices"),
+    MeshData data{.positions = std::move(positions),
                   .normals = vectors_of<3>(normals, "normals"),
                   .uvs = vectors_of<2>(uvs, "uvs"),
                   .topology = Topology::points};
@@ -87,23 +113,18 @@ void model_from_arrays(nb::pointer_and_handle<PyModel> self, nb::handle vertices
                                                       : nb::cast<std::string>(normals);
     if (!has_normals && smoothing != "creased" && smoothing != "smooth" && smoothing != "flat")
         throw Error(R"(normals must be an array, "creased", "smooth" or "flat")");
-    MeshData data = mesh_data_of(vertices, faces, has_normals ? normals : nb::none(), uvs, colors);
+    PlacedVertices placed = place_vertices(vertices);
+    MeshData data = mesh_data_of(std::move(placed.positions), faces, has_normals ? normals : nb::none(), uvs, colors);
+    Material material = material_of(material_keys, !colors.is_none());
 
-    MaterialOverride changes;
-    if (!material_keys.is_none())
-        changes = nb::cast<MaterialOverride>(as_instance<MaterialOverride>(material_keys, "material"));
-    Material material;
-    // These are multiplied by the albedo, and are meant to show as they are.
-    if (!colors.is_none() || changes.find(&Material::albedo_map) != nullptr) material.albedo = glm::vec3(1);
-    changes.apply_to(material);
-
-    std::shared_ptr<const Model> model;
+    std::shared_ptr<Model> model;
     run([&](Call&) {
         const bool has_triangles = data.topology == Topology::triangles && !data.indices.empty();
         data.faceted = has_triangles && smoothing == "flat";
         if (has_triangles && smoothing == "creased") add_creased_normals(data);
         model = make_model(Mesh(std::move(data)), std::move(material));
     });
+    model->origin = placed.origin;
     new (self.p) PyModel{model};
     remember_asset(model.get(), self.h);
 }
@@ -112,7 +133,9 @@ nb::object with_vertices(const PyModel& self, nb::handle vertices, nb::handle gi
     if (self.pointer->parts.size() != 1) throw Error("with_vertices is for a model of one mesh");
     const auto model = std::make_shared<Model>(*self.pointer);
     Mesh& mesh = model->parts[0].mesh;
-    std::vector<glm::vec3> positions = vectors_of<3>(vertices, "vertices");
+    PlacedVertices placed = place_vertices(vertices);
+    std::vector<glm::vec3>& positions = placed.positions;
+    model->origin = placed.origin;
     std::vector<glm::vec3> normals = vectors_of<3>(given_normals, "normals");
     if (positions.size() != mesh.vertex_count()) {
         throw Error("the mesh has " + std::to_string(mesh.vertex_count()) + " vertices, not " +
@@ -136,6 +159,8 @@ using NodeEntry = std::tuple<std::string, std::optional<std::size_t>, nb::object
 nb::object model_from_nodes(const std::vector<NodeEntry>& entries) {
     const auto model = std::make_shared<Model>();
     std::map<const Model*, std::size_t> part_of;
+    // A mesh that is far from its origin hangs from a further node, which puts it back.
+    std::vector<Node> far_away;
     for (const auto& [name, parent, matrix, mesh] : entries) {
         if (parent && *parent >= model->nodes.size()) throw Error("a node's parent must come before it");
         Node& node =
@@ -148,11 +173,16 @@ nb::object model_from_nodes(const std::vector<NodeEntry>& entries) {
         if (source.parts.size() != 1 || source.nodes.size() != 1)
             throw Error("a node takes a model of one mesh");
         const auto [part, is_new] = part_of.try_emplace(&source, model->parts.size());
-        node.parts = {part->second};
+        if (source.origin == glm::dvec3(0)) {
+            node.parts = {part->second};
+        } else {
+            far_away.push_back({.parent = model->nodes.size() - 1, .translation = source.origin, .parts = {part->second}});
+        }
         if (!is_new) continue;
         model->parts.push_back({source.parts[0].mesh, model->materials.size()});
         model->materials.push_back(source.materials[source.parts[0].material]);
     }
+    model->nodes.insert(model->nodes.end(), far_away.begin(), far_away.end());
     return wrap_asset(model);
 }
 
@@ -160,8 +190,10 @@ nb::list meshes_of(const PyModel& self) {
     nb::list meshes;
     for (const Part& part : self.pointer->parts) {
         const Mesh& mesh = part.mesh;
+        std::vector<glm::dvec3> vertices(mesh.positions().begin(), mesh.positions().end());
+        for (glm::dvec3& vertex : vertices) vertex += self.pointer->origin;
         meshes.append(nb::make_tuple(
-            frozen_array(std::as_bytes(mesh.positions()), "float32", nb::make_tuple(mesh.vertex_count(), 3)),
+            frozen_array(std::as_bytes(std::span(vertices)), "float64", nb::make_tuple(vertices.size(), 3)),
             frozen_array(std::as_bytes(mesh.indices()), "uint32",
                          nb::make_tuple(mesh.primitive_count(), int(mesh.topology())))));
     }
@@ -221,7 +253,8 @@ Args:
     normals: Of shape (N, 3); or "creased" for smooth with sharp edges beyond 60 degrees, "smooth" or "flat".
     uvs: Of shape (N, 2). (0, 0) is the top-left corner of a texture.
     colors: Of shape (N, 3) or (N, 4). Bytes are sRGB, and floats are linear.
-    material: It is copied. To change one later, use Object.material.)");
+    material: It is copied; to change one later, use Object.material. Unless it says otherwise, it is "pbr" if
+        it has a metallic or a roughness, and blended if it has an opacity.)");
     type.def(
         "with_vertices", with_vertices, "vertices"_a, "normals"_a = nb::none(),
         nb::sig("def with_vertices(self, vertices: numpy.typing.ArrayLike, "
@@ -235,7 +268,7 @@ Args:
 Each node is (name, the index of an earlier node or None, a 4 x 4 matrix in that node's space, a model of one
 mesh or None).)");
     type.def("meshes", meshes_of,
-             nb::sig("def meshes(self) -> list[tuple[numpy.typing.NDArray[numpy.float32], "
+             nb::sig("def meshes(self) -> list[tuple[numpy.typing.NDArray[numpy.float64], "
                      "numpy.typing.NDArray[numpy.uint32]]]"),
              "The vertices and faces of each mesh, in the space of the node that shows it.");
     type.def_prop_ro("nodes", names_in<&Model::nodes>, "Their names.");

@@ -49,11 +49,11 @@ def _color_values(array: NDArray[Any], name: str) -> NDArray[Any]:
     return array.astype(np.uint8, copy=False)
 
 
-def vectors(value: ArrayLike, name: str, size: int) -> NDArray[np.float32]:
+def vectors(value: ArrayLike, name: str, size: int, dtype: str = "float32") -> NDArray[Any]:
     array = _numbers(value, name)
     if array.ndim != 2 or array.shape[1] != size:
         raise _wrong_shape(name, f"(N, {size})", array)
-    return np.ascontiguousarray(array, np.float32)
+    return np.ascontiguousarray(array, dtype)
 
 
 def vertex_colors(value: ArrayLike) -> NDArray[Any]:
@@ -97,7 +97,8 @@ def matrices(value: ArrayLike, name: str, leading: int) -> NDArray[np.float64]:
 def is_image(value: Any) -> bool:
     """Whether a key's value is a picture, and not a vector or a matrix."""
     if isinstance(value, np.ndarray):
-        return value.ndim == 3 or (value.ndim == 2 and (value.dtype == np.uint8 or min(value.shape) > 4))
+        could_be_numbers = value.shape in ((3, 3), (3, 4), (4, 4)) or 1 in value.shape
+        return value.ndim == 3 or (value.ndim == 2 and (value.dtype == np.uint8 or not could_be_numbers))
     return hasattr(value, "getbands")
 
 

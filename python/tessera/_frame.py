@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -50,6 +50,10 @@ class Frame:
         array = self._arrays[output]
         layout = LAYOUTS[output]
         return array if layout.shown == layout.stored else array[..., : layout.shown[0]]
+
+    def __iter__(self) -> Iterator[NDArray[Any]]:
+        """The outputs in the order asked for, as in `color, depth = render(...)`."""
+        return (self[output] for output in self._arrays)
 
     def _output(self, name: str) -> NDArray[Any]:
         if name not in self._arrays:

@@ -36,10 +36,12 @@ def render(
         out: An earlier frame, or arrays by the names of their outputs, to draw into.
         **keys: Keys of the scene, for this picture alone, such as `camera`, `samples`, `time` or `quality`.
     """
+    # The commonest key needs no copy of the scene.
+    cameras = (keys.pop("camera"),) if len(keys) == 1 and isinstance(keys.get("camera"), Camera) else ()
     scene = _with_keys(scene, keys)
     width, height = _size_of(scene, size, out)
     frame, drawn = _prepare((height, width), outputs, out)
-    _core._render((scene,), 1, width, height, drawn, (), False, ())
+    _core._render((scene,), 1, width, height, drawn, cameras, False, ())
     if out is not None:
         _copy_out(drawn, frame)
     return frame
@@ -50,7 +52,7 @@ def render_batch(
     size: tuple[int, int] | None = None,
     outputs: Output | Iterable[Output] | None = None,
     *,
-    cameras: Iterable[Camera] | None = None,
+    cameras: Iterable[Camera | Mapping[str, Any]] | None = None,
     poses: Mapping[Any, ArrayLike] | None = None,
     paired: bool = False,
     out: Destination | None = None,
@@ -73,13 +75,15 @@ def render_batch(
     worlds = [_with_keys(scene, keys) for scene in ([scenes] if isinstance(scenes, Scene) else scenes)]
     if not worlds:
         raise InvalidValueError("there is no scene to render")
+    if poses is not None and not isinstance(poses, Mapping):
+        raise TypeError("poses must be a mapping, such as {an_object: matrices}")
     if poses and not is_one_scene:
         raise InvalidValueError(
             "poses makes many worlds of one scene, and so cannot go with a list of scenes"
         )
     if size is None and out is None and any(world.size != worlds[0].size for world in worlds):
         raise InvalidValueError("the scenes have different sizes, so give a size for them all")
-    views = [] if cameras is None else [_checked(camera, Camera, "cameras") for camera in cameras]
+    views = [] if cameras is None else [_camera(camera) for camera in cameras]
     tracks = [_track(worlds[0], target, matrices) for target, matrices in (poses or {}).items()]
     if len({len(matrices) for _, _, matrices in tracks}) > 1:
         raise InvalidValueError("the arrays in poses must all have the same length")
@@ -103,6 +107,10 @@ def _checked(value: Any, wanted: type, name: str) -> Any:
     if not isinstance(value, wanted):
         raise TypeError(f"{name}: expected a tessera.{wanted.__name__}, found {type(value).__name__}")
     return value
+
+
+def _camera(value: Any) -> Any:
+    return Camera(**value) if isinstance(value, Mapping) else _checked(value, Camera, "cameras")
 
 
 def _with_keys(scene: Scene, keys: dict[str, Any]) -> Scene:

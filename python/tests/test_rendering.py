@@ -87,6 +87,8 @@ def test_many_cameras(demo: tessera.Scene) -> None:
     assert batch.color.shape == (3, 64, 96, 4)
     for index, camera in enumerate(CAMERAS):
         assert_view(batch, index, demo, camera=camera)
+    color, *_ = tessera.render_batch(demo, outputs=("color", "ids"), cameras=[{"azimuth": 100}])
+    np.testing.assert_array_equal(color[0], batch.color[1])
     assert tessera.render_batch(demo, cameras=[]).color.shape == (0, 64, 96, 4)
 
 

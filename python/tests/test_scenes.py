@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pytest
 from PIL import Image
-from shapes import CUBE, SQUARE, SQUARE_FACES, assert_same, cube, head_on, moved, square
+from shapes import CUBE, CUBE_QUADS, SQUARE, SQUARE_FACES, assert_same, cube, head_on, moved, square
 
 import tessera
 
@@ -123,6 +123,26 @@ def test_vertices_can_move() -> None:
         np.testing.assert_allclose(frame.depth[8], 5 - (np.arange(16) - 7.5) / 8, atol=1e-5)
         np.testing.assert_allclose(frame.normals[8, 8], (-(0.5**0.5), 0, 0.5**0.5), atol=1e-5)
         np.testing.assert_array_equal(model.meshes()[0][0], SQUARE)
+
+
+def test_survey_coordinates_keep_their_precision() -> None:
+    far = CUBE * 0.1 + (5e6, 3e5, 0)
+    expected = tessera.render(tessera.Scene([tessera.Model(CUBE * 0.1, CUBE_QUADS)]), (32, 32), "depth").depth
+    model = tessera.Model(far, CUBE_QUADS, normals="flat")
+    in_a_node = tessera.Model.from_nodes([("site", None, np.eye(4), model)])
+    for each in (model, in_a_node, cube(normals="flat").with_vertices(far)):
+        scene = tessera.Scene([each])
+        np.testing.assert_allclose(scene.bounds(), far[[0, 7]], rtol=0, atol=1e-6)
+        np.testing.assert_allclose(tessera.render(scene, (32, 32), "depth").depth, expected, atol=1e-4)
+
+
+def test_a_models_material_takes_the_shading_and_blending_that_its_keys_need() -> None:
+    def picture(**material: Any) -> tessera.Frame:
+        return tessera.render(tessera.Scene([cube(material=material)]), (16, 16))
+
+    assert_same(picture(metallic=1), picture(metallic=1, shading="pbr"))
+    assert_same(picture(opacity=0.5), picture(opacity=0.5, alpha="blend"))
+    assert_same(picture(opacity=0.5, alpha="opaque"), picture())
 
 
 def test_points_lines_and_nothing() -> None:
