@@ -18,6 +18,19 @@ def run_module(*arguments: str | Path) -> None:
     subprocess.run([sys.executable, "-m", *arguments], check=True)
 
 
+def unpack(wheel: Path, folder: Path) -> Path:
+    run_module("wheel", "unpack", "--dest", folder, wheel)
+    return next(folder.iterdir())
+
+
+def ask_for_expat_by_its_full_name(module: Path) -> None:
+    """auditwheel leaves libexpat.so.1 out, as something that every system has. Slim containers do not."""
+    found = re.search(r"libexpat\.so\.1 => (\S+)", subprocess.check_output(["ldd", module], text=True))
+    if found:
+        full_name = Path(found[1]).resolve().name
+        subprocess.run(["patchelf", "--replace-needed", "libexpat.so.1", full_name, module], check=True)
+
+
 def package_of(bundled: Path) -> str:
     """The Debian package that a library came from. auditwheel has put a hash in its name."""
     name = re.sub(r"-[0-9a-f]{8}(?=\.so)", "", bundled.name)
@@ -51,9 +64,11 @@ def main(wheel: Path, output: Path) -> None:
     output.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        run_module("auditwheel", "repair", "--wheel-dir", scratch, wheel)
-        run_module("wheel", "unpack", "--dest", scratch / "unpacked", next(scratch.glob("*.whl")))
-        tree = next((scratch / "unpacked").iterdir())
+        tree = unpack(wheel, scratch / "plain")
+        ask_for_expat_by_its_full_name(next(tree.glob("tessera/_core.*.so")))
+        run_module("wheel", "pack", "--dest-dir", scratch, tree)
+        run_module("auditwheel", "repair", "--wheel-dir", scratch / "repaired", next(scratch.glob("*.whl")))
+        tree = unpack(next(scratch.glob("repaired/*.whl")), scratch / "bundled")
         add_notices(tree)
         run_module("wheel", "pack", "--dest-dir", output, tree)
 

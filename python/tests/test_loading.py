@@ -75,6 +75,13 @@ def test_bytes_find_their_files_in_memory_alone(tmp_path: Path, monkeypatch: pyt
         assert {tuple(pixel) for pixel in frame.albedo[frame.ids == 1]} == {(1, 0, 0)}
 
 
+def test_the_helper_program_reads_further_formats(cli: Path, tmp_path: Path) -> None:
+    (tmp_path / "tile.off").write_text("OFF\n4 1 0\n0 0 0\n1 0 0\n1 1 0\n0 1 0\n4 0 1 2 3\n")
+    subprocess.run([cli, "render", "tile.off", "--size", "32x32", "-o", "tile.npy"], cwd=tmp_path, check=True)
+    frame = tessera.render(tessera.load(tmp_path / "tile.off"), (32, 32))
+    np.testing.assert_array_equal(frame.color, np.load(tmp_path / "tile.npy"))
+
+
 def test_a_model_is_turned_upright() -> None:
     scene = tessera.Scene([tessera.load_model(TRIANGLE_STL, up="z")])
     np.testing.assert_allclose(scene.bounds(), [[0, 0, 0], [1, 2, 0]], atol=1e-6)
