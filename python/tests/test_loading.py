@@ -20,6 +20,19 @@ endloop
 endfacet
 endsolid
 """
+TRIANGLE_COLLADA = b"""<?xml version="1.0"?>
+<COLLADA xmlns="http://www.collada.org/2005/11/COLLADASchema" version="1.4.1">
+<library_geometries><geometry id="g"><mesh>
+<source id="p"><float_array id="a" count="9">0 0 0 1 0 0 0 1 0</float_array><technique_common>
+<accessor source="#a" count="3" stride="3">
+<param name="X" type="float"/><param name="Y" type="float"/><param name="Z" type="float"/>
+</accessor></technique_common></source>
+<vertices id="v"><input semantic="POSITION" source="#p"/></vertices>
+<triangles count="1"><input semantic="VERTEX" source="#v" offset="0"/><p>0 1 2</p></triangles>
+</mesh></geometry></library_geometries>
+<library_visual_scenes><visual_scene id="s"><node><instance_geometry url="#g"/></node></visual_scene>
+</library_visual_scenes><scene><instance_visual_scene url="#s"/></scene></COLLADA>
+"""
 
 
 @pytest.mark.parametrize(
@@ -76,10 +89,12 @@ def test_bytes_find_their_files_in_memory_alone(tmp_path: Path, monkeypatch: pyt
 
 
 def test_the_helper_program_reads_further_formats(cli: Path, tmp_path: Path) -> None:
-    (tmp_path / "tile.off").write_text("OFF\n4 1 0\n0 0 0\n1 0 0\n1 1 0\n0 1 0\n4 0 1 2 3\n")
-    subprocess.run([cli, "render", "tile.off", "--size", "32x32", "-o", "tile.npy"], cwd=tmp_path, check=True)
-    frame = tessera.render(tessera.load(tmp_path / "tile.off"), (32, 32))
-    np.testing.assert_array_equal(frame.color, np.load(tmp_path / "tile.npy"))
+    (tmp_path / "tile.dae").write_bytes(TRIANGLE_COLLADA)
+    subprocess.run([cli, "render", "tile.dae", "--size", "32x32", "-o", "tile.npy"], cwd=tmp_path, check=True)
+    for source in (tmp_path / "tile.dae", TRIANGLE_COLLADA):
+        frame = tessera.render(tessera.load(source), (32, 32), ("color", "ids"))
+        assert frame.ids.any()
+        np.testing.assert_array_equal(frame.color, np.load(tmp_path / "tile.npy"))
 
 
 def test_a_model_is_turned_upright() -> None:
