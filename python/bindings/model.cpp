@@ -55,7 +55,8 @@ struct PlacedVertices {
 };
 
 PlacedVertices place_vertices(nb::handle vertices) {
-    Polygons polygons{.precise_positions = elements_of<glm::dvec3>(array_helper("vectors")(vertices, "vertices", 3, "float64"))};
+    Polygons polygons{.precise_positions = elements_of<glm::dvec3>(
+                          array_helper("vectors")(vertices, "vertices", 3, "float64"))};
     glm::dvec3 origin(0);
     run([&](Call&) { origin = place_positions(polygons).origin; });
     return {std::move(polygons.positions), origin};
@@ -63,13 +64,17 @@ PlacedVertices place_vertices(nb::handle vertices) {
 
 /// What is not given follows from what is.
 Material material_of(nb::handle keys, bool has_colors) {
-    const auto changes = keys.is_none() ? MaterialOverride() : nb::cast<MaterialOverride>(as_instance<MaterialOverride>(keys, "material"));
+    const auto changes = keys.is_none()
+                             ? MaterialOverride()
+                             : nb::cast<MaterialOverride>(as_instance<MaterialOverride>(keys, "material"));
     const auto has = [&](auto... members) { return ((changes.find(members) != nullptr) || ...); };
     Material material;
     if (has_colors || has(&Material::albedo_map)) material.albedo = glm::vec3(1);
-    if (has(&Material::metallic, &Material::roughness, &Material::metallic_roughness_map)) material.model = Shading::pbr;
+    if (has(&Material::metallic, &Material::roughness, &Material::metallic_roughness_map))
+        material.model = Shading::pbr;
     changes.apply_to(material);
-    if (!has(&Material::alpha) && (material.opacity < 1 || material.opacity_map)) material.alpha = AlphaMode::blend;
+    if (!has(&Material::alpha) && (material.opacity < 1 || material.opacity_map))
+        material.alpha = AlphaMode::blend;
     return material;
 }
 
@@ -114,7 +119,8 @@ void model_from_arrays(nb::pointer_and_handle<PyModel> self, nb::handle vertices
     if (!has_normals && smoothing != "creased" && smoothing != "smooth" && smoothing != "flat")
         throw Error(R"(normals must be an array, "creased", "smooth" or "flat")");
     PlacedVertices placed = place_vertices(vertices);
-    MeshData data = mesh_data_of(std::move(placed.positions), faces, has_normals ? normals : nb::none(), uvs, colors);
+    MeshData data =
+        mesh_data_of(std::move(placed.positions), faces, has_normals ? normals : nb::none(), uvs, colors);
     Material material = material_of(material_keys, !colors.is_none());
 
     std::shared_ptr<Model> model;
@@ -176,7 +182,8 @@ nb::object model_from_nodes(const std::vector<NodeEntry>& entries) {
         if (source.origin == glm::dvec3(0)) {
             node.parts = {part->second};
         } else {
-            far_away.push_back({.parent = model->nodes.size() - 1, .translation = source.origin, .parts = {part->second}});
+            far_away.push_back(
+                {.parent = model->nodes.size() - 1, .translation = source.origin, .parts = {part->second}});
         }
         if (!is_new) continue;
         model->parts.push_back({source.parts[0].mesh, model->materials.size()});
