@@ -19,6 +19,7 @@ void bind_object(nb::module_& module);
 void bind_scene(nb::module_& module);
 void bind_files(nb::module_& module);
 void bind_render(nb::module_& module);
+void bind_datasets(nb::module_& module);
 void bind_mujoco(nb::module_& module);
 
 }  // namespace tessera::python

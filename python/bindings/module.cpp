@@ -18,4 +18,5 @@ NB_MODULE(_core, module) {
     bind_files(module);
     bind_render(module);
     bind_mujoco(module);
+    bind_datasets(module);
 }

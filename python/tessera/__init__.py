@@ -10,7 +10,7 @@ import importlib
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from tessera import _core, testing
+from tessera import _core, datasets, testing
 from tessera._core import (
     Camera,
     Error,
@@ -48,6 +48,7 @@ __all__ = [
     "SceneWarning",
     "Texture",
     "__version__",
+    "datasets",
     "from_trimesh",
     "get_num_threads",
     "load",
