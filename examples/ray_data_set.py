@@ -1,6 +1,6 @@
 """Writes a COCO and BOP data set on a Ray cluster, with the bytes that one process would write.
 
-    python examples/ray_data_set.py assets/table-top.json set --frames 200
+    python examples/ray_data_set.py examples/table-top.json set --frames 200
 
 It starts a cluster on this machine, unless --address names one. The folder must be on a disk that all nodes
 share.

@@ -32,23 +32,29 @@ using SizedCamera = std::pair<Camera, std::optional<PictureSize>>;
 template <class Number, class Element>
 nb::object array_owning(std::vector<Element> elements, std::initializer_list<std::size_t> shape) {
     auto kept = std::make_unique<std::vector<Element>>(std::move(elements));
-    const nb::capsule owner(kept.get(), [](void* vector) noexcept { delete static_cast<std::vector<Element>*>(vector); });
+    const nb::capsule owner(kept.get(),
+                            [](void* vector) noexcept { delete static_cast<std::vector<Element>*>(vector); });
     return nb::ndarray<nb::numpy, Number>(kept.release()->data(), shape, owner).cast();
 }
 
 std::vector<SizedCamera> read_cameras(const std::filesystem::path& file, std::optional<PictureSize> size) {
     CameraList list;
-    run([&](Call&) { list = load_camera_list(file, size ? std::optional(glm::ivec2(size->first, size->second)) : std::nullopt); });
+    run([&](Call&) {
+        list = load_camera_list(file,
+                                size ? std::optional(glm::ivec2(size->first, size->second)) : std::nullopt);
+    });
     std::vector<SizedCamera> cameras;
     for (std::size_t i = 0; i < list.cameras.size(); ++i) {
         const std::optional<glm::ivec2>& own = list.sizes[i];
-        cameras.emplace_back(list.cameras[i], own ? std::optional(PictureSize(own->x, own->y)) : std::nullopt);
+        cameras.emplace_back(list.cameras[i],
+                             own ? std::optional(PictureSize(own->x, own->y)) : std::nullopt);
     }
     return cameras;
 }
 
 std::vector<Camera> sphere_cameras(const PyScene& given, std::size_t count, float lowest, float highest) {
-    if (count > max_batch_files) throw Error(ErrorKind::limit, "a sphere may have " + std::to_string(max_batch_files) + " views");
+    if (count > max_batch_files)
+        throw Error(ErrorKind::limit, "a sphere may have " + std::to_string(max_batch_files) + " views");
     const Scene scene = snapshot(given);
     std::vector<Camera> cameras;
     run([&](Call&) { cameras = cameras_on_sphere(scene, {count, lowest, highest}); });
@@ -119,25 +125,30 @@ std::pair<nb::dict, nb::list> annotate_scene(const PyScene& given) {
     result.first["color"] = array_owning<std::uint8_t>(std::move(color), {height, width, 4});
     result.first["depth"] = array_owning<float>(std::move(depth), {height, width});
     result.first["ids"] = array_owning<std::uint32_t>(std::move(ids), {height, width});
-    for (const InstanceAnnotation& annotation : annotations) result.second.append(fields_of_annotation(annotation, scene));
+    for (const InstanceAnnotation& annotation : annotations)
+        result.second.append(fields_of_annotation(annotation, scene));
     return result;
 }
 
 void name_outputs(Batch& batch, const std::map<std::string, std::filesystem::path>& names) {
-    const std::map<std::string, Output> images{{"color", Output::color}, {"depth", Output::depth}, {"normals", Output::normals}, {"ids", Output::ids}};
+    const std::map<std::string, Output> images{{"color", Output::color},
+                                               {"depth", Output::depth},
+                                               {"normals", Output::normals},
+                                               {"ids", Output::ids}};
     const std::map<std::string, std::string*> others{{"camera_out", &batch.camera_file},
                                                      {"coco", &batch.data_set.coco},
                                                      {"bop", &batch.data_set.bop},
                                                      {"bop_models", &batch.data_set.bop_models},
                                                      {"nerf", &batch.data_set.nerf}};
-    for (const auto& [key, name] : names) (images.contains(key) ? batch.images[images.at(key)] : *others.at(key)) = name.string();
+    for (const auto& [key, name] : names)
+        (images.contains(key) ? batch.images[images.at(key)] : *others.at(key)) = name.string();
 }
 
 /// `frames` is None, a path or a list. Returns the frames written and kept, and whether an index still waits.
-std::tuple<std::size_t, std::size_t, bool> write_data_set(const PyScene& scene, nb::handle frames, const std::vector<SizedCamera>& cameras,
-                                                          const std::map<std::string, std::filesystem::path>& names, double mm_per_unit,
-                                                          double bop_depth_scale, std::pair<std::size_t, std::size_t> shard, bool resume,
-                                                          const std::string& job) {
+std::tuple<std::size_t, std::size_t, bool> write_data_set(
+    const PyScene& scene, nb::handle frames, const std::vector<SizedCamera>& cameras,
+    const std::map<std::string, std::filesystem::path>& names, double mm_per_unit, double bop_depth_scale,
+    std::pair<std::size_t, std::size_t> shard, bool resume, const std::string& job) {
     Batch batch{.inputs = {"scene"},
                 .shard = {shard.first, shard.second},
                 .resume = resume,
@@ -146,10 +157,12 @@ std::tuple<std::size_t, std::size_t, bool> write_data_set(const PyScene& scene, 
     name_outputs(batch, names);
     for (const auto& [camera, size] : cameras) {
         batch.sequence.cameras.push_back(camera);
-        batch.sequence.sizes.push_back(size ? std::optional(glm::ivec2(size->first, size->second)) : std::nullopt);
+        batch.sequence.sizes.push_back(size ? std::optional(glm::ivec2(size->first, size->second))
+                                            : std::nullopt);
     }
     const std::string list = nb::isinstance<nb::list>(frames) ? json_of(frames).dump() : "";
-    const auto list_file = list.empty() ? nb::cast<std::optional<std::filesystem::path>>(frames) : std::nullopt;
+    const auto list_file =
+        list.empty() ? nb::cast<std::optional<std::filesystem::path>>(frames) : std::nullopt;
     batch.job_description = job + list;
 
     std::mutex mutex;
@@ -178,8 +191,8 @@ void bind_datasets(nb::module_& module) {
     module.def("_project", project_points, "camera"_a, "points"_a, "size"_a);
     module.def("_pixel_rays", pixel_rays, "camera"_a, "pixels"_a, "size"_a);
     module.def("_annotate", annotate_scene, "scene"_a);
-    module.def("_write_data_set", write_data_set, "scene"_a, "frames"_a.none(), "cameras"_a, "names"_a, "mm_per_unit"_a,
-               "bop_depth_scale"_a, "shard"_a, "resume"_a, "job"_a);
+    module.def("_write_data_set", write_data_set, "scene"_a, "frames"_a.none(), "cameras"_a, "names"_a,
+               "mm_per_unit"_a, "bop_depth_scale"_a, "shard"_a, "resume"_a, "job"_a);
 }
 
 }  // namespace tessera::python

@@ -67,7 +67,7 @@ def contents(folder: Path) -> dict[Path, bytes]:
 
 @pytest.fixture
 def table(assets: Path) -> tessera.Scene:
-    scene = tessera.load(assets / "table-top.json")
+    scene = tessera.load(assets.parent / "examples/table-top.json")
     scene.update(size=(160, 120), camera={"position": [0, 0.45, 0.7], "target": [0, 0.05, 0], "fov_y": 45})
     return scene
 
@@ -213,13 +213,13 @@ def test_the_bytes_are_the_command_lines(assets: Path, cli: Path, tmp_path: Path
         for frame in FRAMES
     ]
     (tmp_path / "frames.json").write_text(json.dumps(frames))
-    scene = tessera.load(assets / "table-top.json")
+    scene = tessera.load(assets.parent / "examples/table-top.json")
     cameras = datasets.cameras_on_sphere(scene, 4, (10, 50))
     names = {"bop": "bop", "bop_models": "models", "coco": "coco.json", "nerf": "transforms.json"}
     options = [f"--{option.replace('_', '-')}=cli/{name}" for option, name in names.items()]
     command = [
         "render",
-        str(assets / "table-top.json"),
+        str(assets.parent / "examples/table-top.json"),
         "--frames=frames.json",
         "--sphere=4",
         "--elevations=10:50",
@@ -237,6 +237,17 @@ def test_the_bytes_are_the_command_lines(assets: Path, cli: Path, tmp_path: Path
     views = datasets.load_cameras(paths["nerf"])
     assert [view.size for view in views] == [(400, 300)] * 4
     np.testing.assert_allclose(views[2].camera.position, cameras[2].position)
+
+
+def test_frames_take_arrays_cameras_and_lights(table: tessera.Scene, tmp_path: Path) -> None:
+    pose = np.diag([0.1, 0.1, 0.1, 1])
+    keys: dict[str, Any] = {
+        "camera": tessera.Camera(position=(0.5, 0.5, 0.5), target=(0, 0, 0)),
+        "lights": [tessera.Light("point", position=np.ones(3))],
+    }
+    datasets.write(table, [{**keys, "objects": {"ball": {"matrix": pose}}}], color=tmp_path / "color.npy")
+    table.objects[4].matrix = pose
+    np.testing.assert_array_equal(np.load(tmp_path / "color.npy"), tessera.render(table, **keys).color)
 
 
 def test_bad_arguments_raise(table: tessera.Scene, tmp_path: Path) -> None:

@@ -28,7 +28,7 @@ def example(assets: Path) -> ModuleType:
 
 
 def test_a_killed_worker_changes_no_byte(example: Any, assets: Path, tmp_path: Path) -> None:
-    scene = tessera.load(assets / "table-top.json")
+    scene = tessera.load(assets.parent / "examples/table-top.json")
     frames = example.random_frames(scene, FRAMES)
     assert example.write_shard(scene, frames, tmp_path / "alone", (0, 1)) == FRAMES
 

@@ -192,6 +192,10 @@ std::vector<NamedScene> make_scenes() {
     vary("1-sample").samples = 1;
     vary("8-samples").samples = 8;
     vary("orthographic").camera->lens = Orthographic{6};
+    vary("distortion").camera->distortion = Distortion{.k1 = -0.3, .k2 = 0.1, .p1 = 0.01, .tau_x = 0.02};
+    Camera& fisheye = vary("fisheye").camera.value();
+    fisheye.lens = Perspective{220};
+    fisheye.distortion = Distortion{.k1 = 0.02, .fisheye = true};
     vary("see-through").background = glm::vec4(0);
     vary("other-lights").lights = other_lights();
     vary("rims")
