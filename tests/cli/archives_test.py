@@ -6,7 +6,7 @@ import tarfile
 import zipfile
 from pathlib import Path
 
-from model_files import SQUARE_OBJ, quarters_png, zipped
+from model_files import SQUARE_OBJ, quarters_png, zipped, zipped_64
 from models import SQUARE_FILES, ModelTest, save
 
 TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
@@ -72,6 +72,15 @@ class Zip(ModelTest):
                 self.assert_is_the_square(save("alone/a.zip", zipped(members)))
         self.assertEqual([file.name for file in Path("alone").iterdir()], ["a.zip"])
         self.assert_is_the_square("-", input=zipped(SQUARE_FILES, zipfile.ZIP_STORED))
+
+    def test_zip64_is_read(self) -> None:
+        whole = zipped_64(SQUARE_FILES)
+        self.assertIsNone(zipfile.ZipFile(io.BytesIO(whole)).testzip())
+        self.assert_is_the_square(save("alone/a.zip", whole))
+        offset = whole.index(struct.pack("<HH", 1, 24)) + 20
+        self.cannot_draw(save("a.zip", whole[:offset] + b"\xff" * 8 + whole[offset + 8:]), "damaged")
+        self.cannot_draw(save("a.zip", whole.replace(struct.pack("<HH", 1, 24), struct.pack("<HH", 1, 20))), "damaged")
+        self.cannot_draw(save("a.zip", whole.replace(b"PK\6\6", b"gone")), "damaged")
 
     def test_its_model_reads_nothing_outside_it(self) -> None:
         for name in ("quarters.png", "../quarters.png", Path("quarters.png").resolve()):

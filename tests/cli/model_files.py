@@ -3,6 +3,7 @@ import base64
 import io
 import struct
 import zipfile
+import zlib
 
 from PIL import Image
 
@@ -26,6 +27,21 @@ def zipped(members: dict[str, str | bytes], method: int = zipfile.ZIP_DEFLATED) 
         for name, content in members.items():
             archive.writestr(zipfile.ZipInfo(name), content, method)
     return file.getvalue()
+
+
+def zipped_64(members: dict[str, str | bytes]) -> bytes:
+    """With every size, offset and count in ZIP64's fields, however small."""
+    file = directory = b""
+    for text, given in members.items():
+        name, content = text.encode(), given.encode() if isinstance(given, str) else given
+        packed = zlib.compress(content)[2:-4]
+        common = struct.pack("<HHHIIIIH", 45, 0, 8, 0, zlib.crc32(content), 0xFFFFFFFF, 0xFFFFFFFF, len(name))
+        extra = struct.pack("<HHB", 0x5455, 1, 0) + struct.pack("<HHQQQ", 1, 24, len(content), len(packed), len(file))
+        directory += b"PK\1\2-\0" + common + struct.pack("<H10xI", len(extra), 0xFFFFFFFF) + name + extra
+        file += b"PK\3\4" + common + struct.pack("<H", 20) + name + struct.pack("<HHQQ", 1, 16, len(content), len(packed)) + packed
+    end = b"PK\6\6" + struct.pack("<QHH8xQQQQ", 44, 45, 45, len(members), len(members), len(directory), len(file))
+    locator = b"PK\6\7" + struct.pack("<IQI", 0, len(file) + len(directory), 1)
+    return file + directory + end + locator + b"PK\5\6" + bytes(4) + b"\xff" * 12 + b"\4\0note"
 
 
 def three_mf_model(resources: str, build: str, unit: str = "millimeter") -> str:

@@ -1,15 +1,13 @@
-// minizip reads the directory and the headers. The data is unpacked by ISA-L, which is several times as fast
-// and needs no lock.
+// The records are those of PKWARE's APPNOTE.TXT, section 4.3. They are read here because Debian 12's minizip
+// misreads ZIP64 fields, which some programs write into even the smallest 3MF file.
 #include "io/archives/zip_file.hpp"
 
-#include <array>
+#include <algorithm>
 #include <cstring>
-#include <exception>
-#include <mutex>
+#include <string_view>
 #include <utility>
 
 #include <isa-l/crc.h>
-#include <unzip.h>
 
 #include "io/limits.hpp"
 
@@ -30,132 +28,112 @@ std::string name_of_zip_method(std::uint16_t method) {
     }
 }
 
+[[noreturn]] void refuse_zip_directory() {
+    throw Error("is a damaged ZIP archive: its list of files cannot be read");
+}
+
+template <class Number>
+Number zip_field(std::string_view record, std::size_t offset) {
+    Number number = 0;
+    if (offset + sizeof number > record.size()) refuse_zip_directory();
+    std::memcpy(&number, record.data() + offset, sizeof number);
+    return number;
+}
+
+/// Empty unless all of it is there, and it begins with `sign`.
+std::string zip_record(const InputFile& file, std::uint64_t offset, std::size_t length,
+                       std::string_view sign = {}) {
+    if (offset > file.size() || length > file.size() - offset) return {};
+    std::string buffer;
+    const std::string_view record = file.read(offset, length, buffer);
+    return std::string(record.starts_with(sign) ? record : "");
+}
+
+struct ZipDirectory {
+    std::uint64_t offset = 0;
+    std::uint64_t entries = 0;
+};
+
+/// The file ends with a record that says where its directory is, and a comment.
+ZipDirectory find_zip_directory(const InputFile& file) {
+    constexpr const char* incomplete =
+        "is not a whole ZIP archive: it is truncated, damaged, or one of several parts";
+    constexpr std::size_t locator_bytes = 20, end_bytes = 22, end64_bytes = 56, longest_comment = UINT16_MAX;
+    const std::size_t length = std::min<std::uint64_t>(file.size(), locator_bytes + end_bytes + longest_comment);
+    const std::string tail = zip_record(file, file.size() - length, length);
+    const std::size_t end =
+        tail.size() < end_bytes ? std::string::npos : tail.rfind("PK\5\6", tail.size() - end_bytes);
+    if (end == std::string::npos) throw Error(incomplete);
+
+    if (end >= locator_bytes && tail.compare(end - locator_bytes, 4, "PK\6\7") == 0) {
+        const auto offset = zip_field<std::uint64_t>(tail, end - locator_bytes + 8);
+        const std::string end64 = zip_record(file, offset, end64_bytes, "PK\6\6");
+        if (end64.empty() || /*disk*/ zip_field<std::uint32_t>(end64, 16) != 0) throw Error(incomplete);
+        return {.offset = zip_field<std::uint64_t>(end64, 48), .entries = zip_field<std::uint64_t>(end64, 32)};
+    }
+    if (/*disk*/ zip_field<std::uint16_t>(tail, end + 4) != 0) throw Error(incomplete);
+    return {.offset = zip_field<std::uint32_t>(tail, end + 16),
+            .entries = zip_field<std::uint16_t>(tail, end + 10)};
+}
+
+/// A size or an offset whose 32 bits are all set has its value in the ZIP64 block of the entry's extra field.
+void read_zip64_fields(std::string_view extra, ZipFile::Entry& entry) {
+    constexpr std::size_t block_header_bytes = 4;
+    constexpr std::uint16_t zip64_block = 1;
+    while (extra.size() >= block_header_bytes) {
+        std::string_view block = extra.substr(block_header_bytes, zip_field<std::uint16_t>(extra, 2));
+        if (zip_field<std::uint16_t>(extra, 0) != zip64_block) {
+            extra.remove_prefix(block_header_bytes + block.size());
+            continue;
+        }
+        for (std::uint64_t* field : {&entry.size, &entry.packed_size, &entry.header_offset}) {
+            if (*field != UINT32_MAX) continue;
+            *field = zip_field<std::uint64_t>(block, 0);
+            block.remove_prefix(sizeof *field);
+        }
+        return;
+    }
+}
+
+/// Moves `offset` on to the directory's next entry.
+ZipFile::Entry read_zip_entry(const InputFile& file, std::uint64_t& offset) {
+    constexpr std::size_t header_bytes = 46;
+    const std::string header = zip_record(file, offset, header_bytes, "PK\1\2");
+    const std::size_t name_bytes = zip_field<std::uint16_t>(header, 28);
+    const std::size_t extra_bytes = zip_field<std::uint16_t>(header, 30);
+    const std::size_t comment_bytes = zip_field<std::uint16_t>(header, 32);
+    check_limit(name_bytes, limits::archive_name_bytes, "bytes in the name of an archive's file");
+    const std::string rest = zip_record(file, offset + header_bytes, name_bytes + extra_bytes);
+    if (rest.size() < name_bytes + extra_bytes) refuse_zip_directory();
+    offset += header_bytes + name_bytes + extra_bytes + comment_bytes;
+
+    ZipFile::Entry entry{.name = rest.substr(0, std::min(name_bytes, rest.find('\0'))),
+                         .packed_size = zip_field<std::uint32_t>(header, 20),
+                         .size = zip_field<std::uint32_t>(header, 24),
+                         .checksum = zip_field<std::uint32_t>(header, 16),
+                         .method = zip_field<std::uint16_t>(header, 10),
+                         .is_encrypted = (zip_field<std::uint16_t>(header, 8) & 1) != 0,
+                         .header_offset = zip_field<std::uint32_t>(header, 42)};
+    read_zip64_fields(std::string_view(rest).substr(name_bytes), entry);
+    return entry;
+}
+
+/// A member's data follows a header of its own, with its name and another extra field.
+std::uint64_t zip_data_offset(const InputFile& file, const ZipFile::Entry& entry) {
+    constexpr std::size_t header_bytes = 30;
+    const std::string header = zip_record(file, entry.header_offset, header_bytes, "PK\3\4");
+    if (header.empty()) throw Error("is damaged: its header does not match the archive's list of files");
+    return entry.header_offset + header_bytes + zip_field<std::uint16_t>(header, 26) +
+           zip_field<std::uint16_t>(header, 28);
+}
+
 }  // namespace
 
-/// An InputFile as minizip's file. minizip asks for headers a byte at a time, so a window is kept.
-class ZipStream {
-public:
-    explicit ZipStream(const InputFile& file) : file_(file) {}
-
-    zlib_filefunc64_def callbacks() {
-        zlib_filefunc64_def table{};
-        table.opaque = this;
-        table.zopen64_file = [](void* self, const void*, int) { return self; };
-        table.zread_file = [](void* self, void*, void* out, unsigned long count) -> unsigned long {
-            return static_cast<ZipStream*>(self)->read(out, count);
-        };
-        table.ztell64_file = [](void* self, void*) -> ZPOS64_T {
-            return static_cast<ZipStream*>(self)->position_;
-        };
-        table.zseek64_file = [](void* self, void*, ZPOS64_T offset, int origin) -> long {
-            ZipStream& stream = *static_cast<ZipStream*>(self);
-            if (origin == ZLIB_FILEFUNC_SEEK_CUR) offset += stream.position_;
-            if (origin == ZLIB_FILEFUNC_SEEK_END) offset += stream.file_.size();
-            stream.position_ = offset;
-            return offset <= stream.file_.size() ? 0 : -1;
-        };
-        table.zclose_file = [](void*, void*) { return 0; };
-        table.zerror_file = [](void*, void*) { return 0; };
-        return table;
-    }
-
-    /// What kept a read from being done, since an exception must not pass through C.
-    std::exception_ptr failure;
-
-private:
-    std::size_t read(void* out, std::size_t count) noexcept try {
-        constexpr std::size_t window_bytes = 1 << 12;
-        if (position_ >= file_.size()) return 0;
-        if (position_ < window_start_ || position_ + count > window_start_ + window_.size()) {
-            window_ = {};
-            window_start_ = position_;
-            window_ = file_.read(position_, std::max(count, window_bytes), buffer_);
-        }
-        count = window_.copy(static_cast<char*>(out), count, position_ - window_start_);
-        position_ += count;
-        return count;
-    } catch (...) {
-        failure = std::current_exception();
-        return 0;
-    }
-
-    const InputFile& file_;
-    std::uint64_t position_ = 0;
-    std::string buffer_;
-    std::string_view window_;
-    std::uint64_t window_start_ = 0;
-};
-
-class ZipFile::Directory {
-public:
-    explicit Directory(const InputFile& file) : stream_(file) {
-        zlib_filefunc64_def callbacks = stream_.callbacks();
-        handle_.reset(unzOpen2_64("", &callbacks));
-        require(handle_ != nullptr,
-                "is not a whole ZIP archive: it is truncated, damaged, or one of several parts");
-    }
-
-    std::vector<Entry> list() {
-        constexpr const char* damaged = "is a damaged ZIP archive: its list of files cannot be read";
-        unz_global_info64 whole{};
-        require(unzGetGlobalInfo64(handle_.get(), &whole) == UNZ_OK, damaged);
-        check_limit(whole.number_entry, limits::archive_members, "files in an archive");
-        std::vector<Entry> entries;
-        std::array<char, limits::archive_name_bytes> name{};
-        while (entries.size() < whole.number_entry) {
-            unz_file_info64 info{};
-            unz64_file_pos place{};
-            require((entries.empty() ? unzGoToFirstFile : unzGoToNextFile)(handle_.get()) == UNZ_OK &&
-                        unzGetCurrentFileInfo64(handle_.get(), &info, name.data(), name.size(), nullptr, 0,
-                                                nullptr, 0) == UNZ_OK &&
-                        unzGetFilePos64(handle_.get(), &place) == UNZ_OK,
-                    damaged);
-            check_limit(info.size_filename, name.size(), "bytes in the name of an archive's file");
-            entries.push_back({.name = std::string(name.data(), strnlen(name.data(), info.size_filename)),
-                               .packed_size = info.compressed_size,
-                               .size = info.uncompressed_size,
-                               .checksum = std::uint32_t(info.crc),
-                               .method = std::uint16_t(info.compression_method),
-                               .is_encrypted = (info.flag & 1) != 0,
-                               .directory_offset = std::uint64_t(place.pos_in_zip_directory),
-                               .number = place.num_of_file});
-        }
-        return entries;
-    }
-
-    std::uint64_t data_offset(const Entry& entry) {
-        const std::lock_guard lock(mutex_);
-        unz64_file_pos place{};
-        place.pos_in_zip_directory = entry.directory_offset;
-        place.num_of_file = entry.number;
-        constexpr int raw = 1;
-        require(unzGoToFilePos64(handle_.get(), &place) == UNZ_OK &&
-                    unzOpenCurrentFile2(handle_.get(), nullptr, nullptr, raw) == UNZ_OK,
-                "is damaged: its header does not match the archive's list of files");
-        const std::uint64_t offset = unzGetCurrentFileZStreamPos64(handle_.get());
-        unzCloseCurrentFile(handle_.get());
-        return offset;
-    }
-
-private:
-    struct Close {
-        void operator()(void* handle) const { unzClose(handle); }
-    };
-
-    void require(bool succeeded, const char* fault) const {
-        if (stream_.failure) std::rethrow_exception(stream_.failure);
-        if (!succeeded) throw Error(fault);
-    }
-
-    ZipStream stream_;
-    std::unique_ptr<void, Close> handle_;
-    std::mutex mutex_;
-};
-
-ZipFile::ZipFile(InputFile file)
-    : file_(std::move(file)), directory_(std::make_unique<Directory>(file_)), entries_(directory_->list()) {}
-
-ZipFile::~ZipFile() = default;
+ZipFile::ZipFile(InputFile file) : file_(std::move(file)) {
+    ZipDirectory directory = find_zip_directory(file_);
+    check_limit(directory.entries, limits::archive_members, "files in an archive");
+    while (entries_.size() < directory.entries) entries_.push_back(read_zip_entry(file_, directory.offset));
+}
 
 std::vector<std::byte> ZipFile::unpack(const Entry& entry, UnpackingBudget& budget) const {
     if (entry.is_encrypted) throw Error("is encrypted; unpack the archive first");
@@ -163,7 +141,7 @@ std::vector<std::byte> ZipFile::unpack(const Entry& entry, UnpackingBudget& budg
         throw Error("is packed with " + name_of_zip_method(entry.method) +
                     ", and only Deflate is read; unpack the archive first");
     }
-    const std::uint64_t offset = directory_->data_offset(entry);
+    const std::uint64_t offset = zip_data_offset(file_, entry);
     if (offset > file_.size() || entry.packed_size > file_.size() - offset)
         throw Error("is truncated: it ends past the end of the archive");
     // The packed size counts too, since many members may claim one long stream that unpacks to nothing.

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <string>
 #include <vector>
 
@@ -22,26 +21,19 @@ public:
         std::uint32_t checksum = 0;
         std::uint16_t method = 0;
         bool is_encrypted = false;
-        /// Where minizip finds it again.
-        std::uint64_t directory_offset = 0;
-        std::uint64_t number = 0;
+        /// Of the header that comes before its data.
+        std::uint64_t header_offset = 0;
     };
 
     /// Throws Error if the directory is damaged, or past the limits.
     explicit ZipFile(InputFile file);
-    ZipFile(const ZipFile&) = delete;
-    ZipFile& operator=(const ZipFile&) = delete;
-    ~ZipFile();
 
     [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
     /// Throws Error with the cause alone.
     [[nodiscard]] std::vector<std::byte> unpack(const Entry& entry, UnpackingBudget& budget) const;
 
 private:
-    class Directory;
-
     InputFile file_;
-    std::unique_ptr<Directory> directory_;
     std::vector<Entry> entries_;
 };
 
