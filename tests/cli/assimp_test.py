@@ -40,10 +40,32 @@ class Formats(ModelTest):
     def test_transparency_that_would_hide_the_model_is_taken_the_other_way(self) -> None:
         inverted = "<transparent><color>1 1 1 1</color></transparent><transparency><float>0</float></transparency></lambert>"
         self.assert_is_the_square(save("a.dae", collada().replace("</lambert>", inverted)))
+        behind = '<node><translate>0 0 -0.01</translate><instance_geometry url="#mesh"/></node></visual_scene>'
+        save("a.dae", collada().replace("</lambert>", inverted).replace("</visual_scene>", behind))
+        np.testing.assert_array_equal(self.front("a.dae")[8, 8], [255, 0, 0])
 
     def test_a_colour_may_begin_with_spaces(self) -> None:
         save("a.dae", collada().replace('<texture texture="sampler" texcoord="uv"/>', "<color>\n  0.25 0.5 0.75 1 </color>"))
         np.testing.assert_array_equal(self.front("a.dae")[16, 16], [137, 188, 225])
+
+    def test_a_mesh_without_a_material_takes_no_other_meshs(self) -> None:
+        red = collada().replace('<texture texture="sampler" texcoord="uv"/>', "<color>1 0 0 1</color>")
+        in_front = '<node><translate>0 0 0.01</translate><instance_geometry url="#mesh"/></node></visual_scene>'
+        plain = self.front(save("a.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n"))[16, 16]
+        np.testing.assert_array_equal(self.front(save("a.dae", red.replace("</visual_scene>", in_front)))[16, 16], plain)
+        unbound = red[:red.index("<bind_material>")] + red.partition("</bind_material>")[2]
+        np.testing.assert_array_equal(self.front(save("a.dae", unbound))[16, 16], [255, 0, 0])
+
+    def test_blenders_reflectivity_is_metallic(self) -> None:
+        shiny = str(Fbx()).replace('P: "DiffuseColor"', 'P: "ReflectionFactor", "Number", "", "A",1\nP: "DiffuseColor"')
+
+        def picture(name: str, *options: str) -> bytes:
+            return self.tessera("render", name, "--size", 16, "--shading", "pbr", "-o", "-", *options).stdout
+
+        save("other.fbx", shiny)
+        save("blender.fbx", shiny.replace("FBXVersion", 'Creator: "Blender (stable FBX IO)"\nFBXVersion'))
+        self.assertEqual(picture("blender.fbx"), picture("other.fbx", "--set", "objects.0.material.metallic=1"))
+        self.assertNotEqual(picture("blender.fbx"), picture("other.fbx"))
 
     def test_an_embedded_texture_needs_no_file(self) -> None:
         self.assert_is_the_square(save("alone/a.fbx", Fbx().texture("gone.png", quarters_png())))

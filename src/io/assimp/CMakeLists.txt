@@ -1,5 +1,6 @@
 # assimp runs in a program of its own, so the library does not link it.
-add_executable(tessera_importer animations.cpp confinement.cpp fbx_skins.cpp main.cpp materials.cpp meshes.cpp nodes.cpp)
+add_executable(tessera_importer animations.cpp collada_text.cpp confinement.cpp fbx_skins.cpp
+    main.cpp materials.cpp meshes.cpp nodes.cpp)
 tessera_configure_target(tessera_importer)
 target_include_directories(tessera_importer PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(tessera_importer PRIVATE glm::glm PkgConfig::ASSIMP)

@@ -1,5 +1,4 @@
 // tessera-import reads one model with assimp, for the library, which starts it: see io/imported/wire.hpp.
-#include <algorithm>
 #include <cstdlib>
 #include <iostream>
 #include <memory>
@@ -14,6 +13,7 @@
 #include <assimp/postprocess.h>
 #include <unistd.h>
 
+#include "io/assimp/collada_text.hpp"
 #include "io/assimp/confinement.hpp"
 #include "io/assimp/conversion.hpp"
 #include "io/imported/wire.hpp"
@@ -73,23 +73,12 @@ void send_scene(ImportedScene& scene) {
     move_all(std::span(batch), ::write);
 }
 
-/// assimp 5.2 refuses a COLLADA <color> whose numbers follow a space, so such spaces move to its end.
-void left_align_colors(FileBytes& file) {
-    const std::string_view text(reinterpret_cast<const char*>(file.data()), file.size());
-    for (std::size_t at = 0; (at = text.find("<color", at)) != std::string_view::npos;) {
-        const std::size_t begin = text.find('>', at);
-        at = text.find('<', begin);
-        if (at == std::string_view::npos) return;
-        std::rotate(&file[begin + 1], &file[text.find_first_not_of(" \t\r\n", begin + 1)], &file[at]);
-    }
-}
-
 /// All that assimp sees of the disk: the model, and whatever else the library agrees to send.
 class ServedFiles : public Assimp::IOSystem {
 public:
     explicit ServedFiles(const std::string& model) {
         std::optional<FileBytes>& file = files_[model] = receive_file();
-        if (file && model.ends_with(".dae")) left_align_colors(*file);
+        if (file && model.ends_with(".dae")) mend_collada(*file);
     }
 
     bool Exists(const char* name) const override { return fetch(name).has_value(); }

@@ -134,6 +134,10 @@ void convert_materials(const aiScene& source, bool is_fixed_function, ImportedSc
         scene.images.push_back(file_of(*texture));
     for (const aiMaterial* material : std::span(source.mMaterials, source.mNumMaterials)) {
         ImportedMaterial& made = scene.materials.emplace_back(MaterialConverter(source, *material).convert());
+        // Blender writes how metallic a surface is as its reflectivity.
+        if (float metallic = 0; scene.is_from_blender && !made.metallic &&
+                                material->Get(AI_MATKEY_REFLECTIVITY, metallic) == aiReturn_SUCCESS)
+            made.metallic = metallic;
         const bool glows = made.emission.value_or(glm::vec3(0)) != glm::vec3(0);
         if (is_fixed_function && glows && made.emission_map.file.empty())
             made.emission_map = made.diffuse_map;
