@@ -55,8 +55,8 @@ std::vector<std::uint32_t> first_equal_vertices(const MeshData& mesh, std::span<
                 hash_of_vertex(mesh.positions[vertex], mesh.normals[vertex], uvs[vertex]) >> 32);
     });
     // An entry is a vertex, below some bits of its hash, which spare most comparisons.
-    constexpr int vertex_bits = std::bit_width(3 * most_triangles_for_tangents);
-    constexpr std::uint32_t vertex_mask = (1U << vertex_bits) - 1;
+    const auto vertex_bits = std::bit_width(first_equal.size());
+    const std::uint32_t vertex_mask = (1U << vertex_bits) - 1;
     // Vertices with a NaN equal none, so any number of them could queue for one slot.
     constexpr std::size_t most_probes = 64;
     const std::size_t slots = 2 * first_equal.size();
@@ -300,8 +300,7 @@ std::vector<std::vector<SplitCorner>> average_tangents(MeshData& mesh, std::vect
 std::optional<CopiedVertices> generate_tangents(MeshData& mesh, const TangentDirection& direction) {
     std::vector<glm::vec2>& uvs = direction.uv_set == 0 ? mesh.uvs : mesh.second_uvs;
     if (mesh.topology != Topology::triangles || mesh.indices.empty() || mesh.normals.empty() || uvs.empty() ||
-        !mesh.tangents.empty() || !std::isfinite(direction.along.x + direction.along.y) ||
-        std::max(mesh.indices.size(), mesh.positions.size()) > 3 * most_triangles_for_tangents) {
+        !mesh.tangents.empty() || !std::isfinite(direction.along.x + direction.along.y)) {
         return std::nullopt;
     }
     const std::size_t count = mesh.positions.size();
@@ -310,7 +309,7 @@ std::optional<CopiedVertices> generate_tangents(MeshData& mesh, const TangentDir
     for (const std::vector<SplitCorner>& splits : blocks)
         added += std::ranges::count(splits, false, &SplitCorner::shares_copy);
     // Tiles that are mirrored both ways need four vertices for one. With more, the UVs are noise.
-    if (added > 3 * count) {
+    if (added > 3 * count || count + added > max_mesh_elements) {
         release(mesh.tangents);
         return std::nullopt;
     }

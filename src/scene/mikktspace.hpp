@@ -12,16 +12,12 @@
 
 namespace tessera {
 
-/// In a finer mesh, neighbouring triangles barely differ, so that the frame which shaders derive for each is
-/// as good, and costs a load nothing.
-inline constexpr std::size_t most_triangles_for_tangents = 1 << 18;
-
 /// For each vertex that was added to a mesh, the one that it is a copy of.
 using CopiedVertices = std::vector<std::uint32_t>;
 
-/// Gives tangents to a mesh of indexed triangles that has normals and the direction's UVs, up to that size. A
-/// vertex whose triangles need different ones, as where a texture is mirrored, is copied. Any other mesh
-/// stays as it is, and gives nothing. The indices must be in range.
+/// Gives tangents to a mesh of indexed triangles that has normals and the direction's UVs. A vertex whose
+/// triangles need different ones, as where a texture is mirrored, is copied. Any other mesh stays as it is,
+/// and gives nothing. The indices must be in range.
 std::optional<CopiedVertices> generate_tangents(MeshData& mesh, const TangentDirection& direction);
 
 /// Brings another array of the mesh's vertices up to date, unless it is empty.

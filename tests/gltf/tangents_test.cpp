@@ -169,6 +169,15 @@ TEST_CASE_METHOD(Bumpy,
     }
 }
 
+TEST_CASE_METHOD(Bumpy, "a mirrored seam has the same tangents however heavy the rest of its mesh is") {
+    mirrored_squares();
+    indices.resize(3 * 300'000, 0);
+    std::vector<glm::vec4> tangents = corner_tangents(finish()->parts.at(0).mesh);
+    tangents.resize(12);
+    const std::vector<glm::vec4> expected = two_squares({-1, 0, 0, -1}, {1, 0, 0, 1});
+    for (std::size_t i = 0; i < expected.size(); ++i) CHECK(glm::distance(tangents[i], expected[i]) < 2e-3f);
+}
+
 TEST_CASE("an OBJ material with a normal map gets tangents too, and one without gets none") {
     GltfFile folder;
     save_png(Image(2, 2), folder.write("bumps.png", ""));
