@@ -27,7 +27,7 @@ class Values(TypedTest):
             "255,255,255": [255] * 3, "black": [0] * 3, "0.5": [188] * 3, "128": [128] * 3, "grey": [128] * 3,
             "#F08010": [240, 128, 16], "f08010": [240, 128, 16], "202020": [32] * 3, "000080": [0, 0, 128],
             "240,128,16": [240, 128, 16], "10,10,10": [10] * 3, "2.0,2,2": [255] * 3, "0,0,0,255": [0] * 3,
-            "#ff000080": [255, 0, 0, 128], "255,0,0,128": [255, 0, 0, 128], "255,0,0,0.2": [255, 0, 0, 51],
+            "LightGreen": [144, 238, 144], "#ff000080": [255, 0, 0, 128], "255,0,0,128": [255, 0, 0, 128], "255,0,0,0.2": [255, 0, 0, 51],
         }
         for typed, color in expected.items():
             with self.subTest(typed):
@@ -39,6 +39,11 @@ class Values(TypedTest):
         dark = ("quad.obj", "--set", "lights=[]", "--set", "objects.0.material.albedo=0.1", "--ambient")
         self.assert_same((*dark, "2,2,2"), (*dark, "2.0"))
         self.assert_same((*dark, "255,255,255"), (*dark, "1"))
+
+    def test_small_bytes_make_a_dark_surface(self) -> None:
+        key = "objects.0.material.albedo="
+        self.assert_same(("quad.obj", "--set", key + "10,10,16"), ("quad.obj", "--set", key + "#0a0a10"))
+        self.assert_same(("quad.obj", "--set", key + "2"), ("quad.obj", "--set", key + "2.0"))
 
     def test_numbers_in_a_scene_file_stay_linear(self) -> None:
         write("a.json", {"objects": [], "background": [128, 128, 128]})
@@ -93,6 +98,18 @@ class Lists(TypedTest):
                 self.assert_same(("old.json", "--set", setting), (write("new.json", edited),))
                 self.assertFalse(np.array_equal(self.picture("old.json"), self.picture("new.json")))
 
+    def test_an_edit_keeps_the_axis_that_is_mirrored(self) -> None:
+        write("a.obj", "v 1 2 3\nv 4 5 6\nv 1 5 6\nf 1 2 3\n")
+
+        def bounds(keys: dict, *options: str) -> list:
+            write("a.json", {"objects": [{"model": "a.obj", **keys}]})
+            return list(json.loads(self.tessera("info", "a.json", "--json", *options).stdout)["bounds"].values())
+
+        for scale in ([-1, 2, 3], [1, -2, 3], [1, 2, -3]):
+            old = {"scale": scale, "rotate": [0, 20, 0]}
+            np.testing.assert_allclose(bounds(old, "--set", "objects.0.rotate=0,90,0"), bounds({**old, "rotate": [0, 90, 0]}), 1e-5)
+            np.testing.assert_allclose(bounds(old, "--set", "objects.0.scale=2"), bounds({**old, "scale": 2}), 1e-5)
+
     def test_brackets_hold_a_name_with_dots(self) -> None:
         write("a.mtl", "newmtl Paint.001\nKd 1 1 1\n")
         write("a.obj", "mtllib a.mtl\nusemtl Paint.001\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
@@ -101,6 +118,7 @@ class Lists(TypedTest):
 
     def test_a_wrong_index_is_named(self) -> None:
         for setting, cause in {"objects.1.scale=2": "from 0 to 0", "objects.-1.scale=2": "from 0 to 0",
-                               "objects.scale=2": "objects.0.scale", "lights.0.intensity=2": "lists none"}.items():
+                               "objects.scale=2": "objects.0.scale", "lights.0.intensity=2": "lists none",
+                               "objects.0.up=z": "use --up"}.items():
             self.refused("render", "quad.obj", "-o", "a.png", "--set", setting, saying=cause)
         self.refused("render", write("a.json", {"objects": {"0": {}}}), "-o", "a.png", saying="expected a list")

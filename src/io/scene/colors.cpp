@@ -1,30 +1,17 @@
 #include "io/scene/colors.hpp"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
-#include <utility>
 
 #include <glm/vec3.hpp>
 
 #include <tessera/image/image.hpp>
 
+#include "io/scene/color_names.hpp"
 #include "io/text.hpp"
 
 namespace tessera::scene_format {
 namespace {
-
-/// The commonest of CSS's names.
-constexpr auto named_colors = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"beige", "f5f5dc"},   {"black", "000000"},      {"blue", "0000ff"},      {"brown", "a52a2a"},
-    {"cyan", "00ffff"},    {"darkgray", "a9a9a9"},   {"darkgrey", "a9a9a9"},  {"gold", "ffd700"},
-    {"gray", "808080"},    {"green", "008000"},      {"grey", "808080"},      {"ivory", "fffff0"},
-    {"lime", "00ff00"},    {"lightblue", "add8e6"},  {"lightgray", "d3d3d3"}, {"lightgrey", "d3d3d3"},
-    {"magenta", "ff00ff"}, {"maroon", "800000"},     {"navy", "000080"},      {"olive", "808000"},
-    {"orange", "ffa500"},  {"pink", "ffc0cb"},       {"purple", "800080"},    {"red", "ff0000"},
-    {"silver", "c0c0c0"},  {"skyblue", "87ceeb"},    {"teal", "008080"},      {"transparent", "00000000"},
-    {"white", "ffffff"},   {"whitesmoke", "f5f5f5"}, {"yellow", "ffff00"},
-});
 
 glm::vec4 color_of_bytes(const glm::vec4& bytes) {
     const glm::vec4 shares = bytes / 255.0f;
@@ -77,7 +64,9 @@ glm::vec4 read_color(const JsonValue& value, bool takes_alpha, float brightest) 
         has_bytes = has_bytes && byte;
         bytes[int(i)] = float(byte.value_or(0));
     }
-    has_bytes = has_bytes && std::max({bytes.r, bytes.g, bytes.b}) > brightest;
+    // A surface reflects at most all of the light, so 10,10,10 is nearly black. A lone 2 brightens a texture.
+    const bool is_reflectance = value.rule().high <= 1 || (value.key() == "albedo" && value.is_list());
+    has_bytes = has_bytes && std::max({bytes.r, bytes.g, bytes.b}) > (is_reflectance ? 1 : brightest);
 
     glm::vec4 color = has_bytes ? color_of_bytes(bytes)
                                 : glm::vec4(channel(0).number(), channel(1).number(), channel(2).number(), 1);

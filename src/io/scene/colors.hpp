@@ -10,6 +10,7 @@ namespace tessera::scene_format {
 /// from sRGB as CSS spells it, such as "white" or "#ff8000".
 ///
 /// In a setting, whole numbers that reach above `brightest` are the bytes of an sRGB colour, as in 255,128,0.
+/// For a colour that only reflects light, the bound is 1.
 glm::vec4 read_color(const JsonValue& value, bool takes_alpha, float brightest);
 
 }  // namespace tessera::scene_format

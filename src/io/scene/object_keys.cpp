@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <set>
 
@@ -16,7 +17,11 @@ namespace {
 glm::dmat3 with_scale_or_rotation(const glm::dmat3& linear, const std::optional<glm::dvec3>& scale,
                                   const std::optional<glm::vec3>& degrees) {
     glm::dvec3 old_scale(glm::length(linear[0]), glm::length(linear[1]), glm::length(linear[2]));
-    if (glm::determinant(linear) < 0) old_scale.x = -old_scale.x;
+    if (glm::determinant(linear) < 0) {
+        // Any axis could be the mirrored one. The one that points most nearly backwards leaves the least turn.
+        const auto heading = [&](int axis) { return linear[axis][axis] / old_scale[axis]; };
+        old_scale[std::ranges::min({0, 1, 2}, {}, heading)] *= -1;
+    }
     if (degrees) return glm::dmat3(make_transform(glm::dvec3(0), *degrees, scale.value_or(old_scale)));
     glm::dmat3 scaled(1);
     for (int axis = 0; axis < 3; ++axis) {
@@ -65,7 +70,11 @@ Key<T> transform_keys() {
 Key<Object> model_keys() {
     return {{"model", "up"},
             [](const JsonValue& json, Object& object) {
-                if (json.is_edit() && !json.find("model") && !json.find("up")) return;
+                if (json.is_edit() && !json.find("model")) {
+                    if (const auto value = json.find("up"))
+                        value->fail("a model is turned as it is read; use --up, or this object's rotate");
+                    return;
+                }
                 std::optional<UpAxis> up;
                 if (const auto value = json.find("up")) read(*value, up);
                 object.model = json.assets().model(json.require("model"), up);
