@@ -90,7 +90,7 @@ ImageHeader read_stb_header(FileBytes file) {
     errno = 0;
     if (stbi_info_from_memory(unsigned_bytes(file), int(file.size()), &width, &height, &channels) == 0) {
         if (errno == ENOMEM) throw std::bad_alloc();
-        throw Error("is damaged, or not a PNG, JPEG, WebP, TGA, BMP, GIF, HDR or EXR image");
+        throw Error("is damaged, or not a PNG, JPEG, WebP, TIFF, DDS, KTX2, TGA, BMP, GIF, HDR or EXR image");
     }
     // A BMP stored top row first has a negative height.
     return {.width = width, .height = std::abs(std::int64_t{height}), .has_alpha = channels % 2 == 0};
