@@ -23,9 +23,9 @@ target_link_libraries(tessera_io_gltf PRIVATE nlohmann_json::nlohmann_json)
 # Most of this part is JSON handling, which -O3 makes slower to compile and no faster.
 target_compile_options(tessera_io_gltf PRIVATE $<$<CONFIG:Release>:-O2>)
 
-pkg_check_modules(CONTAINER_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL expat minizip)
+pkg_check_modules(XML_LIBRARY REQUIRED IMPORTED_TARGET GLOBAL expat)
 tessera_add_part(io_formats FOLDERS archives imported off three_mf
-    LINK PkgConfig::CONTAINER_LIBRARIES PkgConfig::IMAGE_CODECS ${CMAKE_DL_LIBS})
+    LINK PkgConfig::XML_LIBRARY PkgConfig::IMAGE_CODECS ${CMAKE_DL_LIBS})
 target_link_libraries(tessera_io_formats PRIVATE FastFloat::fast_float)
 target_compile_options(tessera_io_formats PRIVATE $<$<CONFIG:Release>:-O2>)
 

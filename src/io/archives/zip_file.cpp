@@ -59,7 +59,8 @@ ZipDirectory find_zip_directory(const InputFile& file) {
     constexpr const char* incomplete =
         "is not a whole ZIP archive: it is truncated, damaged, or one of several parts";
     constexpr std::size_t locator_bytes = 20, end_bytes = 22, end64_bytes = 56, longest_comment = UINT16_MAX;
-    const std::size_t length = std::min<std::uint64_t>(file.size(), locator_bytes + end_bytes + longest_comment);
+    const std::size_t length =
+        std::min<std::uint64_t>(file.size(), locator_bytes + end_bytes + longest_comment);
     const std::string tail = zip_record(file, file.size() - length, length);
     const std::size_t end =
         tail.size() < end_bytes ? std::string::npos : tail.rfind("PK\5\6", tail.size() - end_bytes);
@@ -69,7 +70,8 @@ ZipDirectory find_zip_directory(const InputFile& file) {
         const auto offset = zip_field<std::uint64_t>(tail, end - locator_bytes + 8);
         const std::string end64 = zip_record(file, offset, end64_bytes, "PK\6\6");
         if (end64.empty() || /*disk*/ zip_field<std::uint32_t>(end64, 16) != 0) throw Error(incomplete);
-        return {.offset = zip_field<std::uint64_t>(end64, 48), .entries = zip_field<std::uint64_t>(end64, 32)};
+        return {.offset = zip_field<std::uint64_t>(end64, 48),
+                .entries = zip_field<std::uint64_t>(end64, 32)};
     }
     if (/*disk*/ zip_field<std::uint16_t>(tail, end + 4) != 0) throw Error(incomplete);
     return {.offset = zip_field<std::uint32_t>(tail, end + 16),

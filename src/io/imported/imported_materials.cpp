@@ -72,7 +72,8 @@ void mend_inverted_opacity(std::span<MtlEntry> entries) {
     const auto is_invisible = [](const MtlEntry& entry) { return entry.dissolve.value_or(1) <= 0; };
     // The material of a mesh that has none says nothing about the exporter.
     const auto is_from_file = [](const MtlEntry& entry) { return entry.dissolve || entry.emission; };
-    if (2 * std::ranges::count_if(entries, is_invisible) <= std::ranges::count_if(entries, is_from_file)) return;
+    if (2 * std::ranges::count_if(entries, is_invisible) <= std::ranges::count_if(entries, is_from_file))
+        return;
     for (MtlEntry& entry : entries) {
         if (entry.dissolve.value_or(1) < 1) entry.dissolve = 1 - *entry.dissolve;
     }

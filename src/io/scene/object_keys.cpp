@@ -18,7 +18,8 @@ glm::dmat3 with_scale_or_rotation(const glm::dmat3& linear, const std::optional<
                                   const std::optional<glm::vec3>& degrees) {
     glm::dvec3 old_scale(glm::length(linear[0]), glm::length(linear[1]), glm::length(linear[2]));
     if (glm::determinant(linear) < 0) {
-        // Any axis could be the mirrored one. The one that points most nearly backwards leaves the least turn.
+        // Any axis could be the mirrored one. The one that points most nearly backwards leaves the least
+        // turn.
         const auto heading = [&](int axis) { return linear[axis][axis] / old_scale[axis]; };
         old_scale[std::ranges::min({0, 1, 2}, {}, heading)] *= -1;
     }
