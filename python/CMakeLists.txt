@@ -33,7 +33,7 @@ target_link_options(tessera_python PRIVATE LINKER:--exclude-libs,ALL)
 # The build folder holds the whole package, so PYTHONPATH=build/python runs it with no install.
 set(package ${CMAKE_CURRENT_BINARY_DIR}/tessera)
 set_target_properties(tessera_python PROPERTIES
-    OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package} UNITY_BUILD "${SKBUILD}" INSTALL_RPATH_USE_LINK_PATH ON)
+    OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package} UNITY_BUILD_BATCH_SIZE 10 INSTALL_RPATH_USE_LINK_PATH ON)
 file(MAKE_DIRECTORY ${package})
 file(GLOB python_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/tessera tessera/*.py tessera/py.typed)
 foreach(name ${python_files})

@@ -68,7 +68,7 @@ struct Process {
 
 /// Never destroyed, since daemon threads outlive static objects.
 Process& process() {
-    static Process& the_process = *new Process;
+    static Process& the_process = *new Process;  // NOLINT(*-avoid-non-const-global-variables)
     return the_process;
 }
 

@@ -37,7 +37,7 @@ nb::object wrap_scene(Scene scene);
 nb::object wrap_object(Object object);
 
 /// Changes any of the scene's keys. On an exception it changes nothing.
-void update_scene(PyScene& scene, const nb::dict& keys);
+void update_scene(PyScene& scene, const nb::dict& given);
 
 /// The value if it is a T, or a new T from a mapping of keys. `name` is for the message otherwise.
 nb::object as_instance_of(nb::handle type, nb::handle value, const char* name);
