@@ -27,6 +27,12 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+# pip runs with a conda environment on the PATH, which CMake would search before the system. One library from
+# there brings all of its headers, which then hide those of the system's other libraries.
+if(SKBUILD AND NOT DEFINED ENV{CMAKE_PREFIX_PATH})
+    list(APPEND CMAKE_PREFIX_PATH /usr/local /usr)
+endif()
+
 include(scripts/cmake/InstructionSet.cmake)
 include(scripts/cmake/LibraryVersions.cmake)
 include(scripts/cmake/Targets.cmake)
