@@ -1,5 +1,6 @@
 #include "cli/progress_bar.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <iostream>
 #include <string>
@@ -17,17 +18,22 @@ constexpr std::chrono::milliseconds redraw_interval(100);
 
 ProgressBar::ProgressBar() : on_terminal_(::isatty(STDERR_FILENO) != 0) {}
 
-void ProgressBar::show(std::size_t done, std::size_t total) {
+void ProgressBar::show(double done, std::size_t total) {
     const Clock::time_point now = Clock::now();
-    if (!on_terminal_ || total < 2 || done == 0 || (is_shown_ && now - drawn_ < redraw_interval)) return;
+    done_ = std::max(done_, done);
+    if (!on_terminal_ || done_ == 0 || (total < 2 && done_ >= 1) || (is_shown_ && now - drawn_ < redraw_interval))
+        return;
     is_shown_ = true;
     drawn_ = now;
 
-    const std::size_t filled = bar_columns * done / total;
-    const double seconds_each = std::chrono::duration<double>(now - start_).count() / double(done);
-    std::cerr << erase_line + ('[' + std::string(filled, '#')) + std::string(bar_columns - filled, '.') +
-                     "] " + std::to_string(done) + " of " + std::to_string(total) + " frames, " +
-                     std::to_string(std::lround(seconds_each * double(total - done))) + " s left";
+    const double share = done_ / double(total);
+    const auto filled = std::size_t(double(bar_columns) * share);
+    const double seconds = std::chrono::duration<double>(now - start_).count();
+    // How many samples a photo will need is not known in advance, so one alone gets no estimate of its time.
+    const std::string words = total < 2 ? std::to_string(int(100 * share)) + "%"
+                                        : std::to_string(std::size_t(done_)) + " of " + std::to_string(total) + " frames, " +
+                                              std::to_string(std::lround(seconds / share - seconds)) + " s left";
+    std::cerr << erase_line + ('[' + std::string(filled, '#')) + std::string(bar_columns - filled, '.') + "] " + words;
 }
 
 void ProgressBar::erase() {

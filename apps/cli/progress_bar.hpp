@@ -6,7 +6,7 @@
 namespace tessera::app {
 
 /// A line on standard error that redraws itself.
-/// It shows only on a terminal, and only for more than one frame.
+/// It shows only on a terminal, and only for a photo or for more than one frame.
 class ProgressBar {
 public:
     ProgressBar();
@@ -14,7 +14,8 @@ public:
     ProgressBar& operator=(const ProgressBar&) = delete;
     ~ProgressBar() { erase(); }
 
-    void show(std::size_t done, std::size_t total);
+    /// Both count frames. It never moves backwards.
+    void show(double done, std::size_t total);
     /// Makes room for a message.
     void erase();
 
@@ -23,6 +24,7 @@ private:
 
     bool on_terminal_;
     bool is_shown_ = false;
+    double done_ = 0;
     Clock::time_point start_ = Clock::now();
     Clock::time_point drawn_;
 };

@@ -85,7 +85,8 @@ int RenderCommand::run(const SceneOptions& options) {
     ProgressBar bar;
     batch.load = prepared.load;
     batch.on_standard_output = write_standard_output;
-    batch.on_progress = [&](std::size_t done, std::size_t frames) { bar.show(done, frames); };
+    batch.on_progress = [&](std::size_t done, std::size_t frames) { bar.show(double(done), frames); };
+    batch.on_photo_progress = [&](double done, std::size_t frames) { bar.show(done, frames); };
     batch.load.on_warning = [&](const std::string& warning) {
         bar.erase();
         print_warning(warning);

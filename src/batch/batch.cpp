@@ -170,8 +170,9 @@ private:
             ++(is_new ? result_.frames_written : result_.frames_skipped);
             advance(1);
         };
+        const auto on_progress = [&](std::size_t index, float done) { advance_photo({&input, index}, done); };
         render_frames(scene, pending.size(), setup, sink,
-                      {outputs_.formats, frames_at_once, &renderers_, outputs_.needs_annotations});
+                      {outputs_.formats, frames_at_once, &renderers_, outputs_.needs_annotations, on_progress});
         write_animation(progress, scene);
     } catch (const Error& error) {
         if (error.kind() == ErrorKind::output) throw;  // It names the output.
@@ -283,6 +284,19 @@ private:
         if (batch_.on_progress) batch_.on_progress(frames_done_, plan_.frames);
     }
 
+    /// An input, and a frame of it.
+    using PhotoKey = std::pair<const BatchPlan::Input*, std::size_t>;
+
+    void advance_photo(const PhotoKey& photo, float done) {
+        const std::scoped_lock lock(mutex_);
+        if (!batch_.on_photo_progress) return;
+        photos_under_way_[photo] = done;
+        auto frames = double(frames_done_);
+        for (const auto& [key, share] : photos_under_way_) frames += share;
+        if (done == 1) photos_under_way_.erase(photo);
+        batch_.on_photo_progress(std::min(frames, double(plan_.frames)), plan_.frames);
+    }
+
     const Batch& batch_;
     FrameWriter writer_{batch_};
     AssetCache own_cache_;
@@ -294,6 +308,7 @@ private:
     BatchResult result_;
     /// Written, kept or given up.
     std::size_t frames_done_ = 0;
+    std::map<PhotoKey, float> photos_under_way_;
 };
 
 }  // namespace

@@ -55,7 +55,9 @@ void render_frames(const Scene& scene, std::size_t count, const FrameSetup& setu
         slot.frame.index = index;
         slot.frame.scene = setup ? &slot.posed : &scene;
         slot.frame.renderer = &slot.renderer;
-        const Outputs outputs = prepare_images(slot.frame, wanted);
+        Outputs outputs = prepare_images(slot.frame, wanted);
+        if (options.on_progress)
+            outputs.on_progress = [&options, index](float done) { options.on_progress(index, done); };
         slot.frame.annotations.clear();
         slot.run(on_one_thread, [&] {
             if (!wanted.empty()) slot.renderer.render(*slot.frame.scene, outputs);

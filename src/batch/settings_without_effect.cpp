@@ -13,7 +13,8 @@ std::vector<std::string> settings_without_effect(const Scene& scene, const Stage
     const bool shows_sky = environment && environment->sky.value_or(false);
     const bool asks_for_sky = scene.environment && scene.environment->sky.value_or(false);
     // A scene with no settings gets an environment exactly if some material takes light from one.
-    const bool takes_environment = resolve_environment(Scene(), stage).has_value();
+    const bool takes_environment = resolve_environment(Scene{.quality = scene.quality}, stage).has_value();
+    const bool is_photo = scene.quality == Quality::photo;
     const bool has_shadow =
         std::ranges::any_of(lights, [](const Light& light) { return light.shadow.has_value(); });
     const bool has_indirect_light = resolve_ambient(scene, stage) != glm::vec3(0) ||
@@ -26,7 +27,7 @@ std::vector<std::string> settings_without_effect(const Scene& scene, const Stage
     const auto warn_if = [&](bool is_idle, const char* warning) {
         if (is_idle) warnings.emplace_back(warning);
     };
-    warn_if(scene.ground && !has_shadow && scene.ground->reflection == 0 && scene.ground->contact == 0,
+    warn_if(scene.ground && !is_photo && !has_shadow && scene.ground->reflection == 0 && scene.ground->contact == 0,
             "the ground has no effect, since its contact is 0 and no light casts a shadow");
     warn_if(scene.camera && scene.camera->position && scene.camera->margin,
             "the margin has no effect, since the camera has a position");
@@ -41,7 +42,7 @@ std::vector<std::string> settings_without_effect(const Scene& scene, const Stage
             "the background image has no effect, since the sky covers it; use --no-sky");
     warn_if(!scene.probes.empty() && !takes_environment,
             "the probes have no effect, since no material reflects its surroundings");
-    warn_if((scene.ssao || scene.baked_ao) && !has_indirect_light,
+    warn_if((scene.ssao || scene.baked_ao) && !is_photo && !has_indirect_light,
             "ambient occlusion has no effect, since there is no ambient light to darken");
     warn_if(scene.time.value_or(0) != 0 && !has_animation,
             "the time has no effect, since no model is animated");

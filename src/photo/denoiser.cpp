@@ -5,10 +5,8 @@
 namespace tessera::detail::inline TESSERA_ISA {
 namespace {
 
-/// A squared difference of this many variances takes a neighbour's weight down to a third.
-constexpr float noise_tolerance = 8;
-/// So does a squared difference between normals of 1 over this, which is 17 degrees.
-constexpr float normal_strictness = 12;
+/// A squared difference between normals of 1 over this, which is 9 degrees, takes a weight down to a third.
+constexpr float normal_strictness = 40;
 
 template <class Member>
 TESSERA_INLINE auto member_along(const FilmPixel* row, Member FilmPixel::*member) {
@@ -23,7 +21,8 @@ TESSERA_INLINE Vec4 members_from(const float* first) {
 /// Of the ratio's mean. Even samples that all agree may have missed something, so it is never quite 0.
 TESSERA_INLINE Float variance_of_ratio(Float moment, Float moment_of_mean, Float guide, Float count) {
     const Float spread = fma(moment_of_mean, -0.998f, moment);
-    return select(guide > 0, max(spread, 0) / (guide * (count - 1)), 0);
+    // Evenly spread samples do better than independent ones, and more so the more there are.
+    return select(guide > 0, max(spread, 0) / (guide * (count - 1)) * sqrt(4 / count), 0);
 }
 
 template <int N>
@@ -144,6 +143,7 @@ void Denoiser::blur_variance(Signal<N>& signal) {
 template <int N>
 void Denoiser::filter(Signal<N>& signal, int pass) {
     const int step = steps[pass];
+    const float noise_tolerance = tolerances[pass];
     const auto& from = signal.copies[pass % 2];
     auto& to = signal.copies[1 - pass % 2];
     // The taps share some of their noise from earlier passes, so less of it cancels than if they did not.
@@ -219,7 +219,7 @@ void Denoiser::write(const Film& film, const Rect& tile, const World& world, con
                      int copy) {
     const auto& color = color_.copies[copy];
     const auto& clear = clear_.copies[copy];
-    const float allowed = square(world.settings.noise)[0];
+    const float allowed = world.settings.noise * world.settings.noise;
     for_each_packet(0, [&](int x, int y) {
         const int column = tile.x + x - apron, row = tile.y + y - apron;
         Film::Block& block = *film.block_at(column, row);

@@ -24,6 +24,8 @@ public:
 private:
     /// How far apart each pass's taps are. The last two smooth the grid that the widest leave.
     static constexpr std::array steps{1, 2, 4, 7, 13, 2, 1};
+    /// In each pass, a squared difference of this many variances takes a tap's weight down to a third.
+    static constexpr std::array<float, steps.size()> tolerances{3, 5, 5, 5, 5, 2, 2};
     /// All that the passes can reach from the tile, and 2 for the variance's own blur.
     static constexpr int apron = Film::block_size;
     static constexpr int side = tile_size + 2 * apron;

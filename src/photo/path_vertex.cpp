@@ -183,8 +183,8 @@ private:
                                                   peak_of(mirror_share_), scattered};
         const Float total = shares[0] + shares[1] + shares[2] + shares[3];
         const Mask goes_on = lanes_ & (in_.surfaces < max_surfaces);
-        const bool has_choice = !is_seen_ && any(total > scattered);
-        const Float target = has_choice ? point_.pair(Use::event).x * total : Float(0);
+        const bool has_choice = !is_seen_ && any(shares[0] + shares[1] + shares[2] > 0);
+        const Float target = has_choice ? min(point_.pair(Use::event).x, 0.999999f) * total : Float(0);
         Float passed = 0;
         for (int way = 0; way < way_count; ++way) {
             const Mask is_chosen = (passed <= target) & (target < passed + shares[way]);
@@ -229,7 +229,7 @@ private:
     /// Russian roulette: the path goes on with this chance, and makes up for those that do not.
     void send(Paths& out, Float chance, Mask lanes) {
         lanes &= peak_of(out.throughput) > 0;
-        if (any(lanes & (chance < 1))) {
+        if (any(lanes & !(chance >= 1))) {
             lanes &= SamplePoint{out.reversed_index, out.seed}.pair(Use::roulette).x < chance;
             out.throughput *= 1 / min(chance, 1);
         }

@@ -147,8 +147,13 @@ void fix_lighting(Scene& scene, const Stage& stage) try {
 }
 
 ToneMapping resolve_tone_mapping(const Scene& scene, const Stage& stage) {
-    return scene.tone_mapping.value_or(uses_environment(scene, stage) ? ToneMapping::neutral
-                                                                      : ToneMapping::none);
+    // Light that the scene has chosen for the other models is shown as it is, in a photo too.
+    const bool is_own_light = scene.lights || scene.environment;
+    const auto has_range = [&](const StagedBatch& batch) {
+        return is_own_light ? batch.needs.environment : is_lit_by_environment(scene, batch);
+    };
+    const bool needs_curve = std::ranges::any_of(stage.batches(), has_range);
+    return scene.tone_mapping.value_or(needs_curve ? ToneMapping::neutral : ToneMapping::none);
 }
 
 std::optional<Environment> resolve_environment(const Scene& scene, const Stage& stage) {

@@ -101,6 +101,8 @@ struct Batch {
     /// If set, it stands in for the one input, which is then only a name. With a `job_description`, that must
     /// change whenever the scene does.
     std::shared_ptr<const Scene> scene;
+    /// As on_progress, but many times within each photo, with those under way counted by their share.
+    std::function<void(double frames_done, std::size_t frames)> on_photo_progress;
 };
 
 struct BatchResult {

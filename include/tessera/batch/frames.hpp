@@ -69,6 +69,8 @@ struct FrameOptions {
     RendererPool* pool = nullptr;
     /// Gives each frame its annotations, and with them depth and ids.
     bool annotate = false;
+    /// As Outputs::on_progress, for each frame that is a photo. Several threads may call it at once.
+    std::function<void(std::size_t index, float done)> on_progress{};
 };
 
 /// Renders frames 0 to count - 1 and hands each to `sink`. The set-up, which may be empty, and the sink are
