@@ -56,6 +56,9 @@ int main(int argc, char** argv) {
             time_photo(file.stem(), load_scene(file), is_cheap);
         if (argc > 1) return is_cheap ? 0 : 1;
 
+        Scene bare = product_shot(128, {1280, 720});
+        bare.ground.reset();
+        time_photo("without a ground", bare, is_cheap);
         const double usual = time_photo("33,000 triangles, 720p", product_shot(128, {1280, 720}), is_cheap);
         const double pixels =
             time_photo("4 times the pixels", product_shot(128, {2560, 1440}), is_cheap) / usual;

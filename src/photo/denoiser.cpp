@@ -120,7 +120,8 @@ void Denoiser::read_pixels(const FilmPixel* row, int x, int y) {
     aliasing_.set(x, y, max(rest.z * share - square(rest.y * share), 0) * share * sqrt(share) * 0.05f);
 }
 
-/// A pixel's few samples say little about its variance, so it borrows from its neighbours.
+/// A pixel's few samples say little about its variance, so it borrows from its neighbours. It never
+/// takes less than its own, or one rare bright sample would pass for detail and stay as a speck.
 template <int N>
 void Denoiser::blur_variance(Signal<N>& signal) {
     for (int turn = 0; turn < 2; ++turn) {
@@ -135,7 +136,8 @@ void Denoiser::blur_variance(Signal<N>& signal) {
                 sum = select(weight > 0, fma(from.at(tap_x, tap_y), weight, sum), sum);
                 total += weight;
             }
-            signal.copies[1 - turn][N].set(x, y, sum / total);
+            Plane& to = signal.copies[1 - turn][N];
+            to.set(x, y, turn == 0 ? sum / total : max(sum / total, to.at(x, y)));
         });
     }
 }

@@ -30,6 +30,8 @@ enum PathFlag : std::uint8_t {
     ends_at_sky = 32,
     /// Its light has scattered twice or more, and is limited so that rare bright paths leave no specks.
     is_limited = 64,
+    /// For a shadow ray: its light comes from a lamp.
+    ends_at_lamp = 128,
 };
 
 template <class Lanes>
@@ -45,6 +47,7 @@ struct BasicPath {
     /// The share of the light along the ray that reaches the camera. For a shadow ray, that light itself.
     Vector throughput;
     /// If the ray hits nothing it finds this light, except for the share `clear`, which is the background.
+    /// A shadow ray keeps here the normal of the glass that it has entered.
     Vector sky;
     Real clear;
     /// Of the glass that it is in: a length d lets through 2^(-absorption * d).

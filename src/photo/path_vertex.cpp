@@ -54,13 +54,14 @@ public:
         if (batch_.has_glass) {
             const ModelBsdf bsdf(wave_, batch_, surface_);
             const Float passes = select(has_flag(in_.state, ignores_refraction), coverage_, 0);
-            const Vec3 through = select(leaves_glass(bsdf), Vec3(1), bsdf.transmission().share);
+            const Vec3 through = select(leaves_glass(bsdf), Vec3(left_by_lens(bsdf.transmission())), bsdf.transmission().share);
             share = fma(through, passes, share) * left_after_absorption(bsdf);
         }
         Paths out = onwards(through_gap, in_.direction);
         out.throughput *= share;
         out.clear *= luminance_of(share);
         out.reach -= hit_.distance;
+        if (is_solid_) out.sky = select(is_inside_, Vec3(0), surface_.vertex_normal);
         wave_.go_on(out, lanes_ & (peak_of(share) > 0) & (in_.surfaces < max_surfaces));
     }
 
@@ -96,6 +97,14 @@ public:
 private:
     [[nodiscard]] Mask leaves_glass(const ModelBsdf& bsdf) const {
         return is_inside_ & (peak_of(bsdf.transmission().share) > 0);
+    }
+
+    /// Glass whose faces are not parallel turns a lamp's light aside, and so casts a shadow even if it is clear.
+    /// The sky's light is turned aside too, but as much is turned in from other directions.
+    [[nodiscard]] Float left_by_lens(const Transmission& glass) const {
+        const Mask has_crossed = has_flag(in_.state, ends_at_lamp) & (dot(in_.sky, in_.sky) > 0);
+        const Float turn = distance(in_.sky, surface_.vertex_normal) * std::abs(glass.ior - 1);
+        return select(has_crossed, mix(1, 0.3f, smoothstep(0.05f, 0.6f, turn)), 1);
     }
 
     [[nodiscard]] static Vec3 absorption_of(const Transmission& glass) {
@@ -397,7 +406,7 @@ private:
             const Mask shines = lanes & (peak_of(lamp.color + lamp.highlight_color) > 0);
             if (none(shines)) return;
             cast(shadow_direction(lamp, numbers), lamp.reach, bsdf.reflected_from(lamp) * share,
-                 state | flags | int(ignores_refraction), bsdf, shines);
+                 state | flags | int(ignores_refraction | ends_at_lamp), bsdf, shines);
         };
         const Vec2 numbers = point_.pair(Use::lamp);
         if (lamps.count() == 1 || (is_seen_ && lamps.are_few())) {

@@ -69,6 +69,7 @@ void Wavefront::shade_ground() {
                 const Vec3 direction =
                     shadow_direction(lamp, {fract(number * float(world_.lamps.count())), numbers.y});
                 rays.direction = select(takes_lamp, direction, rays.direction);
+                rays.state |= flag_where(takes_lamp, ends_at_lamp);
                 rays.reach = select(takes_lamp, lamp.reach, rays.reach);
             }
             cast(rays, lanes & (in.rays > ray));

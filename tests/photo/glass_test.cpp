@@ -67,6 +67,19 @@ TEST_CASE("Glass absorbs over the way that light really takes through it") {
                              glm::pow(glm::dvec3(left), glm::dvec3(way / 0.5))) < 0.003);
 }
 
+TEST_CASE("Under a lamp a glass ball casts a shadow, and a pane hardly any") {
+    const auto light_behind = [](const MeshData& mesh) {
+        Scene scene = dark_photo(2);
+        scene.camera = from_above(0.1f, {0, 0, 0.7});
+        scene.lights = {{.intensity = std::numbers::sqrt2_v<float>, .direction = {1, -1, 0}}};
+        scene.photo.bounces = 0;
+        scene.objects = {shape(make_plane(2), {.albedo = glm::vec3(1)}), shape(mesh, solid_glass(), {-3, 3, 0})};
+        return mean_of(light_of(scene)).x;
+    };
+    CHECK(light_behind(make_sphere(1, 32)) < 0.4);
+    CHECK(light_behind(make_box({2, 0.1f, 2})) > 0.9);
+}
+
 TEST_CASE("Over a transparent background, clear glass is as opaque as it reflects") {
     Scene scene = slab_over_edge(solid_glass(), 0);
     scene.objects.pop_back();
