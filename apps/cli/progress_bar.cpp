@@ -21,7 +21,8 @@ ProgressBar::ProgressBar() : on_terminal_(::isatty(STDERR_FILENO) != 0) {}
 void ProgressBar::show(double done, std::size_t total) {
     const Clock::time_point now = Clock::now();
     done_ = std::max(done_, done);
-    if (!on_terminal_ || done_ == 0 || (total < 2 && done_ >= 1) || (is_shown_ && now - drawn_ < redraw_interval))
+    if (!on_terminal_ || done_ == 0 || (total < 2 && done_ >= 1) ||
+        (is_shown_ && now - drawn_ < redraw_interval))
         return;
     is_shown_ = true;
     drawn_ = now;
@@ -30,10 +31,12 @@ void ProgressBar::show(double done, std::size_t total) {
     const auto filled = std::size_t(double(bar_columns) * share);
     const double seconds = std::chrono::duration<double>(now - start_).count();
     // How many samples a photo will need is not known in advance, so one alone gets no estimate of its time.
-    const std::string words = total < 2 ? std::to_string(int(100 * share)) + "%"
-                                        : std::to_string(std::size_t(done_)) + " of " + std::to_string(total) + " frames, " +
-                                              std::to_string(std::lround(seconds / share - seconds)) + " s left";
-    std::cerr << erase_line + ('[' + std::string(filled, '#')) + std::string(bar_columns - filled, '.') + "] " + words;
+    const std::string words =
+        total < 2 ? std::to_string(int(100 * share)) + "%"
+                  : std::to_string(std::size_t(done_)) + " of " + std::to_string(total) + " frames, " +
+                        std::to_string(std::lround(seconds / share - seconds)) + " s left";
+    std::cerr << erase_line + ('[' + std::string(filled, '#')) + std::string(bar_columns - filled, '.') +
+                     "] " + words;
 }
 
 void ProgressBar::erase() {

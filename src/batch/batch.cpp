@@ -171,8 +171,9 @@ private:
             advance(1);
         };
         const auto on_progress = [&](std::size_t index, float done) { advance_photo({&input, index}, done); };
-        render_frames(scene, pending.size(), setup, sink,
-                      {outputs_.formats, frames_at_once, &renderers_, outputs_.needs_annotations, on_progress});
+        render_frames(
+            scene, pending.size(), setup, sink,
+            {outputs_.formats, frames_at_once, &renderers_, outputs_.needs_annotations, on_progress});
         write_animation(progress, scene);
     } catch (const Error& error) {
         if (error.kind() == ErrorKind::output) throw;  // It names the output.

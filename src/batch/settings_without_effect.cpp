@@ -27,7 +27,8 @@ std::vector<std::string> settings_without_effect(const Scene& scene, const Stage
     const auto warn_if = [&](bool is_idle, const char* warning) {
         if (is_idle) warnings.emplace_back(warning);
     };
-    warn_if(scene.ground && !is_photo && !has_shadow && scene.ground->reflection == 0 && scene.ground->contact == 0,
+    warn_if(scene.ground && !is_photo && !has_shadow && scene.ground->reflection == 0 &&
+                scene.ground->contact == 0,
             "the ground has no effect, since its contact is 0 and no light casts a shadow");
     warn_if(scene.camera && scene.camera->position && scene.camera->margin,
             "the margin has no effect, since the camera has a position");

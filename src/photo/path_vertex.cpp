@@ -54,7 +54,8 @@ public:
         if (batch_.has_glass) {
             const ModelBsdf bsdf(wave_, batch_, surface_);
             const Float passes = select(has_flag(in_.state, ignores_refraction), coverage_, 0);
-            const Vec3 through = select(leaves_glass(bsdf), Vec3(left_by_lens(bsdf.transmission())), bsdf.transmission().share);
+            const Vec3 through = select(leaves_glass(bsdf), Vec3(left_by_lens(bsdf.transmission())),
+                                        bsdf.transmission().share);
             share = fma(through, passes, share) * left_after_absorption(bsdf);
         }
         Paths out = onwards(through_gap, in_.direction);
@@ -99,8 +100,8 @@ private:
         return is_inside_ & (peak_of(bsdf.transmission().share) > 0);
     }
 
-    /// Glass whose faces are not parallel turns a lamp's light aside, and so casts a shadow even if it is clear.
-    /// The sky's light is turned aside too, but as much is turned in from other directions.
+    /// Glass whose faces are not parallel turns a lamp's light aside, and so casts a shadow even if it is
+    /// clear. The sky's light is turned aside too, but as much is turned in from other directions.
     [[nodiscard]] Float left_by_lens(const Transmission& glass) const {
         const Mask has_crossed = has_flag(in_.state, ends_at_lamp) & (dot(in_.sky, in_.sky) > 0);
         const Float turn = distance(in_.sky, surface_.vertex_normal) * std::abs(glass.ior - 1);

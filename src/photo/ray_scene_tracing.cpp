@@ -46,7 +46,8 @@ TESSERA_INLINE PacketHits hit_packet(const RayScene::TrianglePacket& packet, con
     const Wide u = moment.dot(second) * scale, v = -moment.dot(first) * scale;
     const WideMask is_see_through =
         (WideInt::load(packet.triangles.data()) < 0) | WideMask(all_are_see_through);
-    // Where a decal or a glass lies flat against something, it must be met first every time and not by chance.
+    // Where a decal or a glass lies flat against something, it must be met first every time and not by
+    // chance.
     const Wide distance = normal.dot(to_corner) * scale * select(is_see_through, Wide(0.9999f), Wide(1));
     return {(u >= -overlap) & (v >= -overlap) & (u + v <= 1 + overlap) & (distance < reach) &
                 (distance > select(is_see_through, Wide(ray.skip), Wide(0))),

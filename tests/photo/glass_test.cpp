@@ -73,7 +73,8 @@ TEST_CASE("Under a lamp a glass ball casts a shadow, and a pane hardly any") {
         scene.camera = from_above(0.1f, {0, 0, 0.7});
         scene.lights = {{.intensity = std::numbers::sqrt2_v<float>, .direction = {1, -1, 0}}};
         scene.photo.bounces = 0;
-        scene.objects = {shape(make_plane(2), {.albedo = glm::vec3(1)}), shape(mesh, solid_glass(), {-3, 3, 0})};
+        scene.objects = {shape(make_plane(2), {.albedo = glm::vec3(1)}),
+                         shape(mesh, solid_glass(), {-3, 3, 0})};
         return mean_of(light_of(scene)).x;
     };
     CHECK(light_behind(make_sphere(1, 32)) < 0.4);
