@@ -51,6 +51,8 @@ inline constexpr auto key_options = std::to_array<KeyOption>({
     {"--background-image", "background_image", "FILE", "A photograph behind the scene"},
     {"--ambient", "ambient", "COLOR", "Ambient light"},
     {"--ground", "ground", "[true|false]", "An invisible ground, with a soft shadow on it"},
+    {"--section", "section.normal", "X,Y,Z", "Cut away the half of the scene that lies in this direction"},
+    {"--point-size", "point_size", "PIXELS", "The width of a point cloud's points; 2 by default"},
     {"--no-model-lights", "model_lights", "", "Leave out the lights that models bring", "false"},
     {"--model-camera", "model_camera", "", "Look through the model's own camera", "true"},
     {"--camera-position", "camera.position", "X,Y,Z", "By default, a three-quarter view of everything"},

@@ -139,6 +139,7 @@ void Mesh::build(Data&& data, MeshUse use) {
     normals_are_generated_ = topology_ == Topology::triangles && data.normals.empty();
     faceted_ = data.faceted;
     first_primitive_ = 0;
+    uncut_primitives_ = nullptr;
     if (data.indices.empty()) {
         const std::span in_order = indices_.overwrite(data.positions.size());
         std::iota(in_order.begin(), in_order.end(), 0U);
@@ -181,6 +182,7 @@ VertexArrays Mesh::copy_all_but(const Mesh& rest, const VertexChoice& chosen) {
     use_ = rest.use_;
     faceted_ = rest.faceted_ && !chosen.normals;
     first_primitive_ = rest.first_primitive_;
+    uncut_primitives_ = rest.uncut_primitives_;
     section_starts_ = rest.section_starts_;
     srgb_colors_ = chosen.colors ? SharedArray<glm::u8vec4>() : rest.srgb_colors_;
     forget_derived();

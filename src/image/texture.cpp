@@ -128,6 +128,11 @@ Image Texture::copy_of_level(int level) const {
     return Image((on_demand_ ? on_demand_->with_level(level) : *this).texels_of(level));
 }
 
+void Texture::load_ahead(int level) const {
+    check_level(level);
+    if (on_demand_) on_demand_->with_level(level);
+}
+
 void Texture::check_level(int level) const {
     if (level < 0 || level >= levels_) throw Error("the texture has no mip level " + std::to_string(level));
 }

@@ -180,7 +180,10 @@ void bake_occlusion(Scene& scene) try {
     const BakedAo& settings = *scene.baked_ao;
     check_fields(settings, "baked ambient occlusion");
     std::ranges::for_each(scene.objects, part_facets);
-    const Stage stage(scene);
+    // A section changes what is shown, and not what is baked.
+    Scene whole_scene = scene;
+    whole_scene.section.reset();
+    const Stage stage(whole_scene);
     const PartUses uses = uses_of_parts(stage);
     OcclusionBaker baker(stage, settings);
     // The stage points into the old models, so they stay until all are baked.

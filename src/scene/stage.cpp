@@ -98,6 +98,8 @@ void Stage::set(const Scene& scene, const std::optional<glm::dvec3>& origin) try
     grouped_instances_.clear();
     material_count_ = placement_count_ = tint_count_ = 0;
 
+    detail::check_value({"point_size", Scene::point_size_rule}, scene.point_size);
+    cut_meshes_.clear();
     pose_models(scene);
     std::uint32_t first_id = 1;
     for (std::uint32_t index = 0; index < scene.objects.size(); ++index) {
@@ -136,10 +138,14 @@ void Stage::set(const Scene& scene, const std::optional<glm::dvec3>& origin) try
     origin ? place(scene) : choose_origin_and_place(scene);
     for (const std::uint32_t index : objects_with_lights_)
         add_lights_and_camera(scene.objects[index], poses_[pose_of_object_[index]]);
-    // A shader of the user's own may move vertices anywhere, so no mesh is sure to be flat.
-    if (any_own_shader) bounds_without_floor_ = bounds_;
     if (any_empty)
         std::erase_if(batches_, [](const StagedBatch& batch) { return batch.mesh->bounds().empty(); });
+    if (scene.section) {
+        cut_batches(*scene.section);
+        fit_bounds_to_batches();
+    }
+    // A shader of the user's own may move vertices anywhere, so no mesh is sure to be flat.
+    if (any_own_shader) bounds_without_floor_ = bounds_;
 } catch (...) {
     batches_.clear();
     bounds_ = bounds_without_floor_ = {};
@@ -267,8 +273,11 @@ StagedBatch Stage::batch_from(const Scene& scene, std::size_t index) {
     check_fields(*batch.material);
     detail::choose_model(batch, scene, is_model_overridden, models_[index]);
     detail::choose_tangents(batch, part.generated_tangents, meshes_[index]);
-    batch.cull =
-        object.cull.value_or(batch.material->double_sided && !part.is_doubled ? Cull::none : Cull::back);
+    const bool is_cut_open = scene.section && batch.material->alpha != AlphaMode::blend &&
+                             batch.needs.transmits == Transmits::nothing;
+    const bool shows_backs = (batch.material->double_sided || is_cut_open) && !part.is_doubled;
+    batch.cull = object.cull.value_or(shows_backs ? Cull::none : Cull::back);
+    batch.point_size = scene.point_size;
     const std::size_t count = group.count * source.parts.size();
     batch.placements = std::span(placements_).subspan(source.first_placement, count);
     batch.tints = std::span(tints_).subspan(source.first_tint, group.tinted ? count : 0);
@@ -341,6 +350,20 @@ void Stage::place(const Scene& scene) {
             earlier.add(later);
             return earlier;
         });
+    bounds_ = bounds_without_floor_ = whole.others;
+    bounds_.add(whole.floor);
+}
+
+void Stage::fit_bounds_to_batches() {
+    SceneExtent whole;
+    for (const StagedBatch& batch : batches_) {
+        Bounds placed;
+        for (const Placement& placement : batch.placements) {
+            if (const Bounds box = batch.mesh->bounds().transformed(placement.transform); box.is_finite())
+                placed.add(box);
+        }
+        whole.add(may_be_floor(batch) ? SceneExtent{.floor = placed} : SceneExtent{.others = placed});
+    }
     bounds_ = bounds_without_floor_ = whole.others;
     bounds_.add(whole.floor);
 }

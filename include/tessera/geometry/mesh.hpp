@@ -65,6 +65,12 @@ struct VertexArrays {
     std::span<glm::vec4> tangents, colors;
 };
 
+/// Where a vertex of a cut mesh lies: `share` of the way between two vertices of the mesh that was cut.
+struct CutVertex {
+    std::uint32_t from = 0, to = 0;
+    float share = 0;
+};
+
 struct Meshlets;
 
 /// The linear value of each of the 256 sRGB bytes.
@@ -132,6 +138,16 @@ public:
     [[nodiscard]] std::size_t section_count() const { return section_starts_.size(); }
     /// For a section, the index that its first primitive has in the whole mesh; else 0.
     [[nodiscard]] std::size_t first_primitive() const { return first_primitive_; }
+
+    /// The part where dot(plane, {position, 1}) is at most 0. Primitives that cross the plane end exactly at
+    /// it. Each vertex has a CutVertex attribute, and your own attributes from the nearer end of its edge.
+    [[nodiscard]] Mesh cut(const glm::dvec4& plane) const;
+    /// For a cut mesh, the index that each of its primitives had in the whole mesh; else null.
+    [[nodiscard]] const std::vector<std::int32_t>* uncut_primitives() const { return uncut_primitives_.get(); }
+    /// The index that a primitive of a section or of a cut mesh has in the whole mesh.
+    [[nodiscard]] std::size_t primitive_in_whole(std::size_t primitive) const {
+        return uncut_primitives_ ? std::size_t((*uncut_primitives_)[primitive]) : first_primitive_ + primitive;
+    }
 
     /// Each setter throws Error unless it gets one value per vertex.
     /// Moving vertices refits the bounds, and regenerates the normals if they were generated.
@@ -220,6 +236,7 @@ private:
     SharedArray<std::uint32_t> section_starts_;
     /// Null unless the mesh has something to derive.
     std::shared_ptr<Derived> derived_;
+    std::shared_ptr<const std::vector<std::int32_t>> uncut_primitives_;
 };
 
 }  // namespace tessera

@@ -65,6 +65,9 @@ public:
     [[nodiscard]] ImageView view(int level = 0);
     /// A copy of one, in the texture's format.
     [[nodiscard]] Image copy_of_level(int level = 0) const;
+    /// For one that loads on demand: loads this level and the smaller ones now, so that no frame has to wait
+    /// for them. Other threads may be sampling it.
+    void load_ahead(int level = 0) const;
     /// Rebuilds every smaller level from level 0.
     void update_mipmaps();
 

@@ -122,6 +122,8 @@ struct MorphTarget {
     std::vector<glm::vec4> tangents;
     std::vector<glm::vec2> uvs;
     std::vector<glm::vec4> colors;
+    /// Such as "smile", if the file gives one.
+    std::string name{};
 };
 
 /// Writes the value at `time` to `value`: the blend of two keys, component by component.

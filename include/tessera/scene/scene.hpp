@@ -16,6 +16,7 @@
 #include <tessera/scene/material_override.hpp>
 #include <tessera/scene/model.hpp>
 #include <tessera/scene/photo.hpp>
+#include <tessera/scene/section_plane.hpp>
 #include <tessera/shaders/light.hpp>
 
 #pragma GCC visibility push(default)
@@ -29,6 +30,8 @@ struct ObjectInstance {
     MaterialOverride material;
     std::optional<std::uint32_t> id;
     bool visible = true;
+
+    friend bool operator==(const ObjectInstance&, const ObjectInstance&) = default;
 };
 
 /// A model placed in a scene, once or many times.
@@ -61,6 +64,9 @@ struct Object {
     std::string variant{};
     /// Its class in a data set, as COCO's category_id and BOP's obj_id: see annotations.hpp. 0 is scenery.
     std::optional<std::uint32_t> category{};
+
+    /// Models compare by address.
+    friend bool operator==(const Object&, const Object&) = default;
 };
 
 struct Scene {
@@ -124,6 +130,12 @@ struct Scene {
     /// A picture behind everything, scaled and cropped to fill the frame. It lights nothing, and exposure,
     /// tone mapping and distortion leave it alone. Only its texture and its source count.
     TextureMap background_image;
+
+    std::optional<SectionPlane> section;
+    /// The width of a point cloud's points in pixels. It grows with pictures whose shorter side is over 720.
+    float point_size = default_point_size;
+    static constexpr float default_point_size = 2;
+    static constexpr Rule point_size_rule = Rule{.low = 1, .high = 32}.with_slider(1, 12);
 };
 
 }  // namespace tessera

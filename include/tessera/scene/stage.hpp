@@ -42,9 +42,12 @@ struct StagedBatch {
     std::span<const glm::vec4> tints;
     /// The material before overrides, as an index into those of the object's model.
     std::size_t model_material = 0;
+    /// As Scene::point_size.
+    float point_size = Scene::default_point_size;
 };
 
-/// What a scene shows at its moment in time: models posed, overrides applied, and every mesh in its place.
+/// What a scene shows at its moment in time: models posed, overrides applied, and every mesh in its place,
+/// less what a section cuts away.
 /// Meshes and bounds are floats in the stage's space, which is the world less origin().
 /// It points into the scene, which must stay unchanged while the stage is in use.
 class Stage {
@@ -62,6 +65,8 @@ public:
     /// As set(scene), for the same scene after a change to its camera alone. It usually has nothing to do.
     void follow_camera(const Scene& scene);
     static constexpr std::size_t max_placements = 50'000'000;
+    /// In the meshes that a section crosses, each of which is copied.
+    static constexpr std::size_t max_cut_primitives = 50'000'000;
 
     /// Zero, unless the scene lies so far away that floats would coarsen it; then a point in the scene.
     [[nodiscard]] const glm::dvec3& origin() const { return origin_; }
@@ -129,6 +134,8 @@ private:
     StagedBatch batch_from(const Scene& scene, std::size_t index);
     void choose_origin_and_place(const Scene& scene);
     void place(const Scene& scene);
+    void cut_batches(const SectionPlane& section);
+    void fit_bounds_to_batches();
     [[nodiscard]] bool floats_will_do(const Pose& pose) const {
         return origin_ == glm::dvec3(0) && pose.origin == glm::dvec3(0);
     }
@@ -157,6 +164,7 @@ private:
     std::vector<ShadingModel> models_;
     /// And for a mesh that has to do without its generated tangents.
     std::vector<std::unique_ptr<Mesh>> meshes_;
+    std::vector<std::unique_ptr<Mesh>> cut_meshes_;
     std::size_t material_count_ = 0;
     std::vector<Placement> placements_;
     std::vector<glm::vec4> tints_;

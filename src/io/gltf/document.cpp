@@ -97,6 +97,7 @@ private:
             case ValueKind::flag:
                 if (value.type != JsonType::flag) place.refuse("must be true or false");
                 break;
+            case ValueKind::anything: break;
         }
     }
 

@@ -35,6 +35,12 @@ GeometryKey key_of(const GeometryJob& job) {
             std::move(attributes)};
 }
 
+/// glTF has no place for the names, so exporters agree on this one.
+void name_morph_targets(Value mesh, Part& part) {
+    for (std::size_t i = 0; i < part.morph_targets.size(); ++i)
+        part.morph_targets[i].name = mesh["extras"]["targetNames"][i].text_or("");
+}
+
 struct PlannedPart {
     std::size_t mesh;
     std::size_t geometry;
@@ -202,6 +208,7 @@ PartPlaces read_parts(const Document& document, const Hierarchy& hierarchy, Acce
                                .morph_targets = std::exchange(part->morph_targets, {}),
                                .joint_weights = std::exchange(part->joint_weights, {}),
                                .generated_tangents = part->generated_tangents});
+        name_morph_targets(document["meshes"][planned.mesh], model.parts.back());
     }
     return {std::move(parts_of_mesh), std::move(plan.material_places)};
 }

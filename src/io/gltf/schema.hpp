@@ -15,6 +15,7 @@ enum class ValueKind : std::uint8_t {
     number,   ///< Fits a float.
     text,
     flag,
+    anything,  ///< An application's own data, which is kept as it is.
 };
 
 enum class ValueShape : std::uint8_t { single, list, dictionary, list_of_dictionaries };

@@ -114,7 +114,7 @@ const T& defaults_of() {
 
 template <class Value>
 bool is_left_out(const Value& value, const Value& default_value, const Destination& destination) {
-    // Lists of objects and instances cannot be compared, but their default is to be absent.
+    // Some optional values cannot be compared, but their default is to be absent.
     if constexpr (is_optional<Value>) {
         return !value.has_value();
     } else {

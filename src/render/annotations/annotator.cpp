@@ -47,10 +47,12 @@ std::optional<Bounds> box_around(std::span<const StagedBatch> batches) {
 }
 
 /// Lines and points reach up to this many pixels beyond their vertices.
-int thickness_margin(glm::ivec2 size) { return 2 + std::min(size.x, size.y) / 360; }
+int thickness_margin(glm::ivec2 size, float point_size) {
+    return (2 + std::min(size.x, size.y) / 360) * (1 + int(point_size) / 4);
+}
 
 /// The pixels of the nine panels that a box may cover, counted from the picture's corner.
-Rect pixels_covered(const std::optional<Bounds>& box, const View& view, glm::ivec2 size) {
+Rect pixels_covered(const std::optional<Bounds>& box, const View& view, glm::ivec2 size, int margin) {
     const Rect all{-size.x, -size.y, 3 * size.x, 3 * size.y};
     if (!box || !box->is_finite()) return all;
     WorldBounds covered;
@@ -64,8 +66,8 @@ Rect pixels_covered(const std::optional<Bounds>& box, const View& view, glm::ive
     const auto pixel_at = [&](const glm::dvec2& place) {
         return glm::ivec2((place + 1.0) / 2.0 * glm::dvec2(size));
     };
-    const glm::ivec2 first = pixel_at(covered.min) - thickness_margin(size);
-    const glm::ivec2 end = pixel_at(covered.max) + thickness_margin(size);
+    const glm::ivec2 first = pixel_at(covered.min) - margin;
+    const glm::ivec2 end = pixel_at(covered.max) + margin;
     return all.intersect({first.x, first.y, end.x - first.x, end.y - first.y});
 }
 
@@ -77,6 +79,7 @@ public:
     void begin_frame(const Scene& scene, const Stage& stage, glm::ivec2 size) {
         stage_ = &stage;
         size_ = size;
+        margin_ = thickness_margin(size, scene.point_size);
         images.resize(size);
         camera = placed_camera(scene, stage, size.x, size.y);
         if (!camera.distortion) {
@@ -97,7 +100,7 @@ public:
 
 private:
     Rect rasterize(std::span<const StagedBatch> batches, const std::optional<Bounds>& box, glm::ivec2 panel) {
-        Rect area = pixels_covered(box, view_, size_);
+        Rect area = pixels_covered(box, view_, size_, margin_);
         area.x -= panel.x * size_.x;
         area.y -= panel.y * size_.y;
         area = area.intersect({0, 0, size_.x, size_.y});
@@ -113,7 +116,7 @@ private:
         detail::RayCone cone =
             box ? detail::cone_around(*box, view.stage_to_camera) : detail::RayCone{.radius = 2};
         cone.radius +=
-            float(thickness_margin(size_)) / std::max(grid_->intrinsics().fx, grid_->intrinsics().fy);
+            float(margin_) / std::max(grid_->intrinsics().fx, grid_->intrinsics().fy);
         const detail::TileList tiles = grid_->tiles(cone, panel);
         if (tiles.empty()) return {};
 
@@ -133,6 +136,7 @@ private:
     }
 
     const Stage* stage_ = nullptr;
+    int margin_ = 0;
     glm::ivec2 size_{0};
     View view_;
     std::optional<detail::RayGrid> grid_;

@@ -31,9 +31,11 @@ struct SurfaceIdentity {
 TESSERA_INLINE SurfaceIdentity identify(const Pixel& in) {
     // In perspective, w is the distance, without the rounding of depth.
     const Float distance = in.view().is_orthographic() ? in.view().distance_at(in.depth()) : in.clip_w();
-    // A section's triangles keep the numbers that they have in the whole mesh.
-    return {distance, in.instance(&Placement::id),
-            in.primitive_index() + (int(in.mesh().first_primitive()) + 1)};
+    // The triangles of a section or of a cut mesh keep the numbers that they have in the whole mesh.
+    const std::vector<std::int32_t>* uncut = in.mesh().uncut_primitives();
+    const Int primitive = uncut != nullptr ? simd::gather1(uncut->data(), in.primitive_index())
+                                           : in.primitive_index() + int(in.mesh().first_primitive());
+    return {distance, in.instance(&Placement::id), primitive + 1};
 }
 
 struct DataShader : SurfaceShader<all_varyings> {
