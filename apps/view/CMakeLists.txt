@@ -32,7 +32,7 @@ tessera_configure_target(tessera_viewer)
 tessera_mark_cold(tessera_viewer)
 target_compile_definitions(tessera_viewer PRIVATE TESSERA_VIEWER_FONT="${TESSERA_VIEWER_FONT}")
 target_link_libraries(tessera_viewer
-    PUBLIC tessera_program PkgConfig::VIEWER_LIBRARIES PRIVATE tessera_viewer_lanes Threads::Threads)
+    PUBLIC tessera_program PkgConfig::VIEWER_LIBRARIES PRIVATE tessera_viewer_lanes TBB::tbb Threads::Threads)
 
 tessera_add_program(tessera_view tessera-view main.cpp)
 target_link_libraries(tessera_view PRIVATE tessera_viewer)

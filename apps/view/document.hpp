@@ -8,6 +8,7 @@
 #include <tessera/scene/counts.hpp>
 #include <tessera/scene/picking.hpp>
 
+#include "view/history.hpp"
 #include "view/selection.hpp"
 
 namespace tessera::view {
@@ -15,8 +16,9 @@ namespace tessera::view {
 /// What an edit can affect.
 enum class Edit : std::uint8_t {
     look,      ///< Lights and settings: what casts shadows stays as it is.
+    slice,     ///< The moment of the animation or the section plane, which leave the measured size alone.
     surfaces,  ///< Materials and poses.
-    content,   ///< Which things are drawn.
+    content,   ///< Which things are drawn, and where.
 };
 
 /// Where a click landed.
@@ -32,12 +34,27 @@ public:
     /// Call edited() after each change. Its own camera and size are not used.
     Scene scene;
     CameraController camera{{glm::vec3(0, 0, 1), glm::vec3(0)}, {}, 1};
+    /// As the file had it.
+    CameraController first_camera = camera;
+    History history;
     /// The picture's, in pixels.
     glm::ivec2 size{1};
     /// An index into the scene's lights.
     std::optional<std::size_t> selected_light;
 
+    /// Whether the selection has a handle that moves it.
+    bool moves_selection = false;
+    /// The content_version() that the scene's baked occlusion suits.
+    std::uint64_t baked_version = 0;
+
+    /// Takes a scene that was just loaded, and starts a new history.
+    void replace(Scene loaded);
+    /// For a change by the user, which can be undone and is unsaved.
     void edited(Edit edit);
+    /// For any other change.
+    void changed(Edit edit);
+    void undo();
+    void redo();
     /// Each changes with an edit of that kind or a wider one.
     [[nodiscard]] std::uint64_t look_version() const { return look_version_; }
     [[nodiscard]] std::uint64_t surfaces_version() const { return surfaces_version_; }
@@ -45,8 +62,17 @@ public:
 
     /// With the camera and size of the moment.
     [[nodiscard]] Scene as_seen() const;
+    /// The whole scene, whatever a section cuts away.
     [[nodiscard]] const Stage& stage();
     [[nodiscard]] const SceneCounts& counts();
+    /// The smallest box around the whole scene. It does not follow an animation.
+    [[nodiscard]] const WorldBounds& extent();
+    /// The same for the selected object or instance, if there is one.
+    [[nodiscard]] const WorldBounds& selection_extent();
+    /// With its unit, where every model has one: glTF is in metres.
+    [[nodiscard]] std::string length_text(double length);
+    /// X, Y or Z.
+    [[nodiscard]] UpAxis up_axis() const;
     /// Of the stage's space.
     [[nodiscard]] View view();
     [[nodiscard]] float distance_to_target() const;
@@ -58,6 +84,17 @@ public:
     void select_at(glm::vec2 pixel);
     void hide_selection();
     void show_all();
+    /// Of the selected instance, or else of the object. There must be a selection.
+    [[nodiscard]] glm::dmat4& selection_transform();
+    /// Takes the selected instance or object out of the scene.
+    void remove_selection();
+
+    /// Seconds in the longest clip that is chosen; 0 without any.
+    [[nodiscard]] float duration() const;
+    /// Like the camera, the time is saved with the scene but is no edit.
+    void set_time(float time);
+    /// Removes the section, or cuts the scene in half on the side that is most towards the camera.
+    void toggle_section();
 
     /// Frames everything if nothing is selected.
     void frame_selection();
@@ -69,14 +106,20 @@ public:
     [[nodiscard]] std::vector<Light> editable_lights();
 
 private:
+    void go_through_history(bool (History::*move)(Scene&));
+    const Stage& groups();
+
     std::optional<Selection> selection_;
     std::optional<ClickedPoint> clicked_;
     std::uint64_t look_version_ = 0, surfaces_version_ = 0, content_version_ = 0;
     Stage stage_;
-    /// The same with each group of an OBJ file apart, which only selecting needs.
+    /// What is drawn, with each group of an OBJ file apart. Only selecting needs it.
     Stage groups_{Sections::apart};
     bool is_staged_ = false;
+    std::optional<std::uint64_t> groups_version_;
     std::optional<SceneCounts> counts_;
+    std::optional<bool> is_in_metres_;
+    std::optional<WorldBounds> extent_, selection_extent_;
 };
 
 }  // namespace tessera::view

@@ -98,7 +98,7 @@ ImGuiStyle viewer_style() {
     set({ImGuiCol_WindowBg}, {22, 24, 28, 225});
     set({ImGuiCol_PopupBg}, {37, 40, 46});
     set({ImGuiCol_Border, ImGuiCol_Separator}, {60, 64, 73});
-    set({ImGuiCol_FrameBg, ImGuiCol_Tab}, {46, 49, 57});
+    set({ImGuiCol_FrameBg, ImGuiCol_Tab, ImGuiCol_MenuBarBg}, {46, 49, 57});
     set({ImGuiCol_Button, ImGuiCol_FrameBgHovered, ImGuiCol_ScrollbarGrab}, {59, 64, 75});
     set({ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_TabHovered, ImGuiCol_FrameBgActive},
         {72, 82, 100});

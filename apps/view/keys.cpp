@@ -1,19 +1,42 @@
 #include "view/keys.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <imgui.h>
-
-#include <tessera/io/scene_file.hpp>
 
 namespace tessera::view {
 namespace {
 
-void toggle(bool& flag) { flag = !flag; }
+using State = Shortcut::State;
+
+State ticked_if(bool is_on) { return is_on ? State::ticked : State::plain; }
+State enabled_if(bool applies) { return applies ? State::plain : State::disabled; }
+State needs_selection(const Session& session) { return enabled_if(session.document.selection().has_value()); }
+
+/// A row that turns something on and off.
+template <bool Session::*flag>
+constexpr Shortcut switch_row(const char* keys, const char* help, SDL_Keycode key) {
+    return {keys,      help, [](Session& s, int) { s.*flag = !(s.*flag); },      key,
+            KMOD_NONE, 1,    [](const Session& s) { return ticked_if(s.*flag); }};
+}
 
 template <Dialog dialog>
 void open_dialog(Session& session, int /*key_index*/) {
-    session.dialog = dialog;
+    session.prompt = {dialog};
+}
+
+void save(Session& session, int /*key_index*/) {
+    session.prompt = {};
+    session.files.save();
+}
+
+void redo(Session& session, int /*key_index*/) { session.document.redo(); }
+
+void toggle_photo(Session& session, int /*key_index*/) {
+    Quality& quality = session.document.scene.quality;
+    quality = quality == Quality::photo ? Quality::fast : Quality::photo;
+    session.document.edited(Edit::look);
 }
 
 void view_along(Session& session, int axis, bool from_behind) {
@@ -23,57 +46,83 @@ void view_along(Session& session, int axis, bool from_behind) {
 }
 
 void escape(Session& session, int /*key_index*/) {
-    if (session.loading() != nullptr) return session.cancel_loading();
+    if (session.files.loading() != nullptr) return session.files.cancel_loading();
     if (!session.notices.shown().empty()) return session.notices.dismiss_all();
-    if (session.first_person) return toggle(session.first_person);
+    if (std::exchange(session.measures, false) || std::exchange(session.first_person, false)) return;
     session.document.select({});
 }
 
 void flip_up_axis(Session& session, int /*key_index*/) {
-    if (!is_scene_file(session.file()))
-        session.set_up_axis(session.up_axis() == UpAxis::y ? UpAxis::z : UpAxis::y);
+    session.files.set_up_axis(session.files.up_axis() == UpAxis::y ? UpAxis::z : UpAxis::y);
 }
 
 constexpr auto shortcut_table = std::to_array<Shortcut>({
+    {nullptr, "File"},
+    {"Ctrl+O", "Open...", open_dialog<Dialog::open>, SDLK_o, KMOD_CTRL},
+    {"Ctrl+I", "Add a model...", open_dialog<Dialog::add_model>, SDLK_i, KMOD_CTRL},
+    {"Page Down", "Next file", [](Session& s, int) { s.files.open_neighbour(1); }, SDLK_PAGEDOWN},
+    {"Page Up", "Previous file", [](Session& s, int) { s.files.open_neighbour(-1); }, SDLK_PAGEUP},
+    {"F5", "Reload", [](Session& s, int) { s.files.reload(); }, SDLK_F5},
+    {"Ctrl+S", "Save the scene", save, SDLK_s, KMOD_CTRL},
+    {"Ctrl+Shift+S", "Save the scene as...", open_dialog<Dialog::save_scene>, SDLK_s,
+     int{KMOD_CTRL} | KMOD_SHIFT},
+    {"F12", "Screenshot", [](Session& s, int) { s.save_screenshot(s.unused_name(".png")); }, SDLK_F12},
+    {"Shift+F12", "Screenshot as...", open_dialog<Dialog::save_screenshot>, SDLK_F12, KMOD_SHIFT},
+    {"Ctrl+Q", "Quit", [](Session& s, int) { s.quit(); }, SDLK_q, KMOD_CTRL},
+
+    {nullptr, "Edit"},
+    {"Ctrl+Z", "Undo", [](Session& s, int) { s.document.undo(); }, SDLK_z, KMOD_CTRL, 1,
+     [](const Session& s) { return enabled_if(s.document.history.can_undo()); }},
+    {"Ctrl+Shift+Z", "Redo", redo, SDLK_z, int{KMOD_CTRL} | KMOD_SHIFT, 1,
+     [](const Session& s) { return enabled_if(s.document.history.can_redo()); }},
+    {"Ctrl+Y", nullptr, redo, SDLK_y, KMOD_CTRL},
+    {"Click", "Select"},
+    {"H", "Hide the selection", [](Session& s, int) { s.document.hide_selection(); }, SDLK_h, KMOD_NONE, 1,
+     needs_selection},
+    {"Shift+H", "Show everything", [](Session& s, int) { s.document.show_all(); }, SDLK_h, KMOD_SHIFT},
+    {"T", "Move handle", [](Session& s, int) { s.document.moves_selection ^= true; }, SDLK_t, KMOD_NONE, 1,
+     [](const Session& s) { return ticked_if(s.document.moves_selection); }},
+    {"Delete", "Remove the object", [](Session& s, int) { s.document.remove_selection(); }, SDLK_DELETE,
+     KMOD_NONE, 1, needs_selection},
+    {"K", "Section plane", [](Session& s, int) { s.document.toggle_section(); }, SDLK_k, KMOD_NONE, 1,
+     [](const Session& s) { return ticked_if(s.document.scene.section.has_value()); }},
+    {"U", "Stand the model on Y or Z", flip_up_axis, SDLK_u, KMOD_NONE, 1,
+     [](const Session& s) { return enabled_if(s.files.up_axis().has_value()); }},
+    {"Esc", "Cancel or deselect", escape, SDLK_ESCAPE},
+
     {nullptr, "Camera"},
-    {"Drag, arrows", "Orbit, or look around in first person"},
-    {"Right or Shift+drag", "Pan"},
+    {"Drag, arrows", "Orbit, or look around"},
+    {"Right drag", "Pan; also Shift+drag"},
     {"Wheel", "Zoom towards the pointer"},
     {"Double click", "Orbit about that point"},
-    {"F", "Frame the selection, or everything", [](Session& s, int) { s.document.frame_selection(); },
-     SDLK_f},
+    {"F", "Frame the selection", [](Session& s, int) { s.document.frame_selection(); }, SDLK_f},
     {"Home", "Frame everything", [](Session& s, int) { s.document.frame_all(); }, SDLK_HOME},
-    {"R", "Back to the first view", [](Session& s, int) { s.reset_camera(); }, SDLK_r},
-    {"X, Y, Z", "View from the right, top, front", [](Session& s, int i) { view_along(s, i, false); }, SDLK_x,
+    {"R", "Back to the first view", [](Session& s, int) { s.document.camera = s.document.first_camera; },
+     SDLK_r},
+    {"X, Y, Z", "From the right, top, front", [](Session& s, int i) { view_along(s, i, false); }, SDLK_x,
      KMOD_NONE, 3},
-    {"Shift+X, Y, Z", "View from the left, bottom, back", [](Session& s, int i) { view_along(s, i, true); },
+    {"Shift+X, Y, Z", "From the left, bottom, back", [](Session& s, int i) { view_along(s, i, true); },
      SDLK_x, KMOD_SHIFT, 3},
-    {"O", "Orthographic or perspective",
+    {"O", "Orthographic",
      [](Session& s, int) { s.document.camera.set_orthographic(!s.document.camera.is_orthographic()); },
-     SDLK_o},
-    {"C", "First person or orbit", [](Session& s, int) { toggle(s.first_person); }, SDLK_c},
+     SDLK_o, KMOD_NONE, 1, [](const Session& s) { return ticked_if(s.document.camera.is_orthographic()); }},
+    switch_row<&Session::auto_rotates>("V", "Auto-rotate", SDLK_v),
+    switch_row<&Session::first_person>("C", "First person", SDLK_c),
     {"W, A, S, D, Q, E", "Walk, sink and rise; Shift runs"},
-    {nullptr, "Scene"},
-    {"Click", "Select"},
-    {"H", "Hide the selection", [](Session& s, int) { s.document.hide_selection(); }, SDLK_h},
-    {"Shift+H", "Show everything", [](Session& s, int) { s.document.show_all(); }, SDLK_h, KMOD_SHIFT},
-    {"U", "Stand a model up: Y or Z", flip_up_axis, SDLK_u},
-    {"1 to 9", "Shaded, wireframe and the other views", [](Session& s, int i) { s.mode = ViewMode(i); },
-     SDLK_1, KMOD_NONE, int(view_mode_names.size())},
-    {"L", "Light markers", [](Session& s, int) { toggle(s.shows_lights); }, SDLK_l},
-    {"Space", "Play or pause", [](Session& s, int) { toggle(s.playing); }, SDLK_SPACE},
-    {"Esc", "Cancel, dismiss or deselect", escape, SDLK_ESCAPE},
-    {nullptr, "Files and window"},
-    {"Ctrl+O", "Open; or drop a file on the window", open_dialog<Dialog::open>, SDLK_o, KMOD_CTRL},
-    {"F5", "Reload", [](Session& s, int) { s.reload(); }, SDLK_F5},
-    {"Ctrl+S", "Save the scene", open_dialog<Dialog::save_scene>, SDLK_s, KMOD_CTRL},
-    {"F12", "Screenshot, under a new name", [](Session& s, int) { s.save_screenshot(s.unused_name(".png")); },
-     SDLK_F12},
-    {"Shift+F12", "Screenshot as...", open_dialog<Dialog::save_screenshot>, SDLK_F12, KMOD_SHIFT},
-    {"Tab", "Show or hide the panel", [](Session& s, int) { toggle(s.shows_panel); }, SDLK_TAB},
+
+    {nullptr, "View"},
+    {"P", "Photo quality", toggle_photo, SDLK_p, KMOD_NONE, 1,
+     [](const Session& s) { return ticked_if(s.document.scene.quality == Quality::photo); }},
+    {"1 to 9", "Shaded, wireframe and others", [](Session& s, int i) { s.mode = ViewMode(i); }, SDLK_1,
+     KMOD_NONE, int(view_mode_names.size())},
+    switch_row<&Session::shows_grid>("G", "Grid", SDLK_g),
+    switch_row<&Session::shows_dimensions>("B", "Dimensions", SDLK_b),
+    switch_row<&Session::measures>("M", "Ruler", SDLK_m),
+    switch_row<&Session::shows_lights>("L", "Light markers", SDLK_l),
+    switch_row<&Session::playing>("Space", "Play the animation", SDLK_SPACE),
+    switch_row<&Session::shows_panel>("Tab", "Panel", SDLK_TAB),
     {"F11", "Full screen"},
-    {"F1", "This list", open_dialog<Dialog::keys>, SDLK_F1},
-    {"Ctrl+Q", "Quit", [](Session& s, int) { s.wants_to_quit = true; }, SDLK_q, KMOD_CTRL},
+    {"F1", "All keys", open_dialog<Dialog::keys>, SDLK_F1},
 });
 
 }  // namespace
@@ -87,9 +136,11 @@ void press_key(const SDL_KeyboardEvent& press, Session& session, Window& window)
     for (const int either_side : {KMOD_CTRL, KMOD_SHIFT, KMOD_ALT, KMOD_GUI}) {
         if ((press.keysym.mod & either_side) != 0) modifiers |= either_side;
     }
-    if (session.dialog != Dialog::none && modifiers != KMOD_CTRL) {
-        if (key == SDLK_ESCAPE || key == SDLK_F1) session.dialog = Dialog::none;
-        return;
+    if (const Dialog dialog = session.prompt.dialog; dialog != Dialog::none) {
+        const bool is_question = dialog == Dialog::save_changes || dialog == Dialog::discard_changes;
+        if (is_question && key == SDLK_d && modifiers == KMOD_CTRL) return session.files.proceed();
+        if (key == SDLK_ESCAPE || key == SDLK_F1) session.prompt = {};
+        if (modifiers != KMOD_CTRL || (key != SDLK_q && dialog != Dialog::keys)) return;
     }
     if (key == SDLK_F11) window.toggle_full_screen();
     for (const Shortcut& row : shortcut_table) {
@@ -101,7 +152,7 @@ void press_key(const SDL_KeyboardEvent& press, Session& session, Window& window)
 }
 
 bool walk_with_keys(Session& session, float elapsed_seconds) {
-    if (ImGui::GetIO().WantTextInput || session.dialog != Dialog::none ||
+    if (ImGui::GetIO().WantTextInput || session.prompt.dialog != Dialog::none ||
         (SDL_GetModState() & KMOD_CTRL) != 0)
         return false;
     // By place on the keyboard, whatever its letters.

@@ -7,15 +7,19 @@
 
 namespace tessera::view {
 
-/// A row of the key list.
+/// A row of the key list, and of the menus.
 struct Shortcut {
+    enum class State : std::uint8_t { plain, ticked, disabled };
+
     const char* keys;
+    /// Null for a second key that does the same as another, and is not listed.
     const char* help;
     /// Rows for the mouse and for held keys have no action. A row may stand for `count` consecutive keys.
     void (*action)(Session& session, int key_index) = nullptr;
     SDL_Keycode key = SDLK_UNKNOWN;
     int modifiers = KMOD_NONE;
     int count = 1;
+    State (*state)(const Session& session) = nullptr;
 };
 
 /// A row without keys is a heading.

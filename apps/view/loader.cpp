@@ -13,7 +13,7 @@ namespace tessera::view {
 namespace {
 
 Loaded load_now(Loader::Progress& progress, app::SceneOptions options, glm::ivec2 picture_size) {
-    Loaded loaded{progress.file};
+    Loaded loaded{progress.file, FileWatch::stamp_of(progress.file)};
     options.load.on_file = [&](const std::filesystem::path& file) { loaded.files.add(file); };
     options.load.on_warning = [&](const std::string& warning) { loaded.warnings.push_back(warning); };
     options.load.on_progress = [&](float done) {
@@ -23,7 +23,7 @@ Loaded load_now(Loader::Progress& progress, app::SceneOptions options, glm::ivec
     // The loaders' own messages name the file.
     std::string subject;
     try {
-        loaded.files.add(progress.file);
+        loaded.files.set_main_file(progress.file, loaded.stamp);
         Scene scene = options.load_scene(progress.file);
         subject = progress.file.string() + ": ";
         const Stage stage(scene);
@@ -58,9 +58,16 @@ FileWatch::Stamp FileWatch::stamp_of(const std::filesystem::path& file) {
     return {std::filesystem::last_write_time(file, missing), std::filesystem::file_size(file, missing)};
 }
 
-void FileWatch::add(const std::filesystem::path& file) {
-    if (stamps_.empty()) always_polled_.insert(file);
-    stamps_.try_emplace(file, stamp_of(file));
+void FileWatch::add(const std::filesystem::path& file) { stamps_.try_emplace(file, stamp_of(file)); }
+
+void FileWatch::set_main_file(const std::filesystem::path& file, const Stamp& stamp) {
+    always_polled_.insert(file);
+    stamps_[file] = stamp;
+}
+
+void FileWatch::remove(const std::filesystem::path& file) {
+    always_polled_.erase(file);
+    stamps_.erase(file);
 }
 
 void FileWatch::merge(const FileWatch& newer) {
@@ -85,8 +92,12 @@ bool FileWatch::poll() {
     return std::exchange(changing_, changed) && !changed;
 }
 
-void Loader::load(const std::filesystem::path& file, const app::SceneOptions& options,
-                  glm::ivec2 picture_size, std::function<void(Loaded&)> done) {
+void Loader::load(const std::filesystem::path& file, app::SceneOptions options, glm::ivec2 picture_size,
+                  std::function<void(Loaded&)> done) {
+    options.load.on_late_warning = [late = late_warnings_](const std::string& warning) {
+        const std::scoped_lock lock(late->mutex);
+        late->texts.push_back(warning);
+    };
     start(
         file,
         [options, picture_size](Progress& progress) { return load_now(progress, options, picture_size); },
@@ -110,6 +121,11 @@ void Loader::start(const std::filesystem::path& file, std::function<Loaded(Progr
                 done(loaded);
             };
         });
+}
+
+std::vector<std::string> Loader::take_late_warnings() {
+    const std::scoped_lock lock(late_warnings_->mutex);
+    return std::exchange(late_warnings_->texts, {});
 }
 
 void Loader::cancel() {

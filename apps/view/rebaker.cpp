@@ -6,10 +6,11 @@ namespace tessera::view {
 
 void Rebaker::advance() {
     worker_.deliver_replies();
-    if (baking_ || !document_.scene.baked_ao || baked_version_ == document_.content_version()) return;
+    if (baking_ || !document_.scene.baked_ao || document_.baked_version == document_.content_version())
+        return;
     baking_ = true;
-    mark_current();
-    worker_.submit([this, scene = document_.scene, version = baked_version_]() -> Worker::Reply {
+    document_.baked_version = document_.content_version();
+    worker_.submit([this, scene = document_.scene, version = document_.baked_version]() -> Worker::Reply {
         try {
             Scene baked = scene;
             bake_occlusion(baked);
@@ -19,7 +20,7 @@ void Rebaker::advance() {
                 // Only the models, since materials and poses may have been edited meanwhile.
                 for (std::size_t i = 0; i < objects.size(); ++i)
                     document_.scene.objects[i].model = objects[i].model;
-                document_.edited(Edit::surfaces);
+                document_.changed(Edit::surfaces);
             };
         } catch (const std::exception& error) {
             return [this, cause = std::string(error.what())] {

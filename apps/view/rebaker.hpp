@@ -6,20 +6,18 @@
 
 namespace tessera::view {
 
-/// Bakes a scene's ambient occlusion again, on a thread of its own, after something is hidden or shown.
+/// Bakes a scene's ambient occlusion again, on a thread of its own, after something is hidden, shown or
+/// moved.
 class Rebaker {
 public:
     Rebaker(Document& document, Notices& notices) : document_(document), notices_(notices) {}
 
-    /// Says that the document's occlusion suits what it shows, as after loading.
-    void mark_current() { baked_version_ = document_.content_version(); }
     /// Takes in a finished bake, and starts one if that is due.
     void advance();
 
 private:
     Document& document_;
     Notices& notices_;
-    std::uint64_t baked_version_ = 0;
     bool baking_ = false;
     Worker worker_;
 };

@@ -18,14 +18,16 @@ std::filesystem::path demo_scene() {
 
 int run_viewer(int argc, char** argv, const std::vector<ShadingModel>& models) {
     return app::run_program([&]() -> int {
-        CLI::App arguments("Shows a model or a scene file in a window. Press F1 there for the keys.",
+        CLI::App arguments("Shows models and scene files in a window. Press F1 there for the keys.",
                            "tessera-view");
-        std::string input;
+        std::vector<std::string> inputs;
         app::SceneOptions options;
         options.load.models = models;
         std::optional<float> ui_scale;
-        arguments.add_option("input", input, "A model or a scene file; by default, the demo scene")
-            ->type_name("FILE");
+        arguments
+            .add_option("inputs", inputs,
+                        "Models, scene files or folders of them; by default, the demo scene")
+            ->type_name("PATH");
         app::add_scene_options(arguments, options);
         arguments
             .add_option("--ui-scale", ui_scale,
@@ -36,8 +38,10 @@ int run_viewer(int argc, char** argv, const std::vector<ShadingModel>& models) {
 
         return app::with_threads(options.threads, [&] {
             view::Viewer viewer(options, ui_scale);
-            viewer.session().open(input.empty() ? demo_scene() : std::filesystem::path(input));
-            while (!viewer.session().wants_to_quit) viewer.step();
+            view::Files& files = viewer.session().files;
+            files.recent = view::RecentFiles::of_user();
+            inputs.empty() ? files.open_demo(demo_scene()) : files.open({inputs.begin(), inputs.end()});
+            while (!viewer.session().has_quit()) viewer.step();
             return app::exit_done;
         });
     });

@@ -5,6 +5,40 @@
 #include <tessera/scene/ids.hpp>
 
 namespace tessera::view {
+namespace {
+
+/// By the model and its clip, as KHR_node_visibility has it.
+bool model_shows(const Scene& scene, const Object& object, std::uint32_t node) {
+    const Model& model = *object.model;
+    const std::optional<float> time = object.time ? object.time : scene.time;
+    float shown = model.nodes[node].visible ? 1 : 0;
+    if (model.clips.empty() || (!time && !object.clip)) return shown != 0;
+    for (const Channel& channel : model.clips[object.clip.value_or(0)].channels) {
+        if (channel.node == node && channel.property == NodeProperty::visible && channel.keys)
+            sample_keyframes(*channel.keys, time.value_or(0), {&shown, 1});
+    }
+    return shown != 0;
+}
+
+/// The same, with the object's own pose of the node.
+bool pose_shows(const Scene& scene, const Object& object, std::uint32_t node) {
+    const auto pose = object.nodes.find(object.model->nodes[node].name);
+    if (pose == object.nodes.end()) return model_shows(scene, object, node);
+    return pose->second.visible && (pose->second.reveals || model_shows(scene, object, node));
+}
+
+void reveal(const Scene& scene, Object& object, std::uint32_t node) {
+    const std::vector<Node>& nodes = object.model->nodes;
+    // A pose goes by name, so the other hidden nodes of that name have to be hidden by their index.
+    for (std::uint32_t other = 0; other < nodes.size(); ++other) {
+        if (other != node && nodes[other].name == nodes[node].name && !pose_shows(scene, object, other))
+            object.hidden_nodes.push_back(other);
+    }
+    NodePose& pose = object.nodes[nodes[node].name];
+    pose.visible = pose.reveals = true;
+}
+
+}  // namespace
 
 Selection Selection::of(const Scene& scene, const StagedBatch& batch, const Placement& placement) {
     const Object& owner = scene.objects[placement.object];
@@ -41,7 +75,7 @@ std::string Selection::name(const Scene& scene) const {
 
 bool Selection::is_visible(const Scene& scene) const {
     const Object& owner = scene.objects[object];
-    if (node) return std::ranges::find(owner.hidden_nodes, *node) == owner.hidden_nodes.end();
+    if (node) return std::ranges::count(owner.hidden_nodes, *node) == 0 && pose_shows(scene, owner, *node);
     return instance && owner.instances ? (*owner.instances)[*instance].visible : owner.visible;
 }
 
@@ -50,13 +84,10 @@ void Selection::set_visible(Scene& scene, bool visible) const {
     if (node) {
         std::erase(owner.hidden_nodes, *node);
         if (!visible) owner.hidden_nodes.push_back(*node);
+        if (visible && !pose_shows(scene, owner, *node)) reveal(scene, owner, *node);
     } else {
         (instance && owner.instances ? (*owner.instances)[*instance].visible : owner.visible) = visible;
     }
-}
-
-std::string name_of(const Object& object) {
-    return object.name.empty() ? object.model->source.stem().string() : object.name;
 }
 
 std::string name_of_node(const Model& model, std::uint32_t node) {

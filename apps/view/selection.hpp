@@ -33,7 +33,6 @@ struct Selection {
 };
 
 /// Made up where the file gives none.
-std::string name_of(const Object& object);
 std::string name_of_node(const Model& model, std::uint32_t node);
 std::string name_of_material(const Model& model, std::size_t material);
 

@@ -43,12 +43,12 @@ StepReport Viewer::step() {
     const Time now = Clock::now();
     const float elapsed = seconds(now - std::exchange(last_step_, now));
     fit_to_window();
-    session_.advance(elapsed);
+    session_.advance(elapsed, ImGui::IsAnyItemActive());
     const bool walks = walk_with_keys(session_, elapsed);
     run_widgets();
     // Before painting, so that the next picture is drawn meanwhile.
     deadline_ = session_.request_picture(std::min(input, now));
-    if (walks || session_.playing || frames_to_settle_ > 0)
+    if (walks || session_.is_moving() || frames_to_settle_ > 0)
         deadline_ = std::min(deadline_, now + std::chrono::milliseconds(16));
     frames_to_settle_ = std::max(frames_to_settle_ - 1, 0);
 
@@ -90,11 +90,16 @@ void Viewer::handle(const SDL_Event& event) {
         return;
     }
     frames_to_settle_ = event.type == SDL_USEREVENT ? std::max(frames_to_settle_, 1) : 3;
-    if (event.type == SDL_QUIT) session_.wants_to_quit = true;
+    if (event.type == SDL_QUIT) session_.quit();
     if (event.type == SDL_WINDOWEVENT) picture_region_.area = panel_region_.area = {};
     if (event.type == SDL_DROPFILE) {
         const std::unique_ptr<char, decltype(&SDL_free)> file(event.drop.file, SDL_free);
-        session_.open(file.get());
+        dropped_.emplace_back(file.get());
+    }
+    if (event.type == SDL_DROPCOMPLETE && !dropped_.empty()) {
+        const bool adds = std::exchange(session_.prompt, {}).dialog == Dialog::add_model;
+        adds ? session_.files.add(dropped_.front()) : session_.files.open(dropped_);
+        dropped_.clear();
     }
     if (!is_input(event)) return;
 
@@ -126,6 +131,8 @@ void Viewer::run_widgets() {
     ImGui::NewFrame();
     panel_.run(session_);
     ImGui::Render();
+    // A drag, or a number being typed, is one step to undo.
+    if (!ImGui::IsAnyItemActive()) session_.document.history.end_step(session_.document.scene);
 }
 
 void Viewer::update(Region& shown, const Rect& area, const std::shared_ptr<Picture>& picture) {
@@ -146,8 +153,11 @@ void Viewer::update(Region& shown, const Rect& area, const std::shared_ptr<Pictu
 }
 
 std::string Viewer::title() const {
-    if (session_.file().empty()) return "Tessera";
-    std::string text = session_.file().filename().string();
+    const Files& files = session_.files;
+    if (files.file().empty()) return "Tessera";
+    std::string text = session_.document.history.is_modified() ? "*" : "";
+    text += files.file().filename().string();
+    if (!files.place().empty()) text += " (" + files.place() + ")";
     if (const auto& selection = session_.document.selection())
         text += ": " + selection->name(session_.document.scene);
     return text + " - Tessera";

@@ -55,6 +55,8 @@ private:
     /// Dear ImGui takes a few frames to lay out what has just appeared.
     int frames_to_settle_ = 0;
     bool pointer_moved_ = false;
+    /// Files that are dropped together come one by one.
+    std::vector<std::filesystem::path> dropped_;
 };
 
 }  // namespace tessera::view

@@ -10,6 +10,13 @@ void Worker::submit(Job job) {
     has_jobs_.notify_one();
 }
 
+void Worker::post(Reply reply) {
+    const std::scoped_lock lock(mutex_);
+    replies_.push_back(std::move(reply));
+    SDL_Event wake{.type = SDL_USEREVENT};
+    SDL_PushEvent(&wake);
+}
+
 void Worker::deliver_replies() {
     std::deque<Reply> ready;
     {
@@ -22,14 +29,13 @@ void Worker::deliver_replies() {
 void Worker::serve(const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
     while (has_jobs_.wait(lock, stop, [&] { return !jobs_.empty(); })) {
-        const Job job = std::move(jobs_.front());
+        Job job = std::move(jobs_.front());
         jobs_.pop_front();
         lock.unlock();
-        Reply reply = job();
+        post(job());
+        // It may hold a whole scene, which takes a while to free.
+        job = nullptr;
         lock.lock();
-        replies_.push_back(std::move(reply));
-        SDL_Event wake{.type = SDL_USEREVENT};
-        SDL_PushEvent(&wake);
     }
 }
 

@@ -18,6 +18,8 @@ public:
 
     /// Jobs run in order. The destructor waits for all of them, so that no file is left unsaved.
     void submit(Job job);
+    /// For a job that has something to say before it ends.
+    void post(Reply reply);
     /// Runs the replies of the jobs that have ended. Each of those wakes the event loop.
     void deliver_replies();
 

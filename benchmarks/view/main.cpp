@@ -52,7 +52,8 @@ void print_spread(const std::string& name, std::vector<double> values) {
 }
 
 void settle(Viewer& viewer) {
-    while (viewer.session().loading() != nullptr || !viewer.session().pictures.is_settled()) viewer.step();
+    while (viewer.session().files.loading() != nullptr || !viewer.session().pictures.is_settled())
+        viewer.step();
 }
 
 /// The same sweep of pictures with no window to feed, as the measure of what the window costs.
@@ -67,7 +68,7 @@ double bare_frame_ms(Scene scene, const std::vector<PictureRequest>& requests) {
 
 void time_orbit(Viewer& viewer, std::chrono::seconds duration) {
     Session& session = viewer.session();
-    std::vector<double> render_ms, scales, to_panel_ms, to_picture_ms;
+    std::vector<double> render_ms, scales, details, to_panel_ms, to_picture_ms;
     std::vector<PictureRequest> requests;
     const Time began = Clock::now(), until = began + duration;
     std::jthread mouse(drag, session.document.size / 2, until);
@@ -77,7 +78,8 @@ void time_orbit(Viewer& viewer, std::chrono::seconds duration) {
         if (report.input_to_picture_ms) to_picture_ms.push_back(*report.input_to_picture_ms);
         if (!report.picture) continue;
         render_ms.push_back(report.picture->total_ms);
-        scales.push_back(100 * report.picture->quality.scale);
+        scales.push_back(100 * report.picture->fidelity.scale);
+        details.push_back(100.0 / report.picture->fidelity.thinning);
         requests.push_back(session.request());
     }
     const double frame_ms = milliseconds(Clock::now() - began) / double(render_ms.size());
@@ -89,9 +91,10 @@ void time_orbit(Viewer& viewer, std::chrono::seconds duration) {
                             1000 / frame_ms));
     print_spread("render ms", render_ms);
     print_spread("resolution %", scales);
+    print_spread("crowds drawn %", details);
     print_spread("input to panel ms", to_panel_ms);
     print_spread("input to picture ms", to_picture_ms);
-    if (!session.pictures.fixed_quality) return;
+    if (!session.pictures.fixed_fidelity) return;
     const double bare_ms = bare_frame_ms(session.document.scene, requests);
     app::print_line(printed("a frame takes %.2f ms in the window and %.2f ms without it: %+.0f%%", frame_ms,
                             bare_ms, 100 * (frame_ms / bare_ms - 1)));
@@ -146,14 +149,16 @@ int main(int argc, char** argv) {
         Viewer viewer({}, 1.0f);
         Session& session = viewer.session();
         if (full_size) {
-            session.pictures.fixed_quality = Quality{.multisampled = false};
+            session.pictures.fixed_fidelity = Fidelity{.multisampled = false};
             session.pictures.shortest_frame = {};
         }
         for (const std::string& scene : scenes) {
             const Time began = Clock::now();
-            session.open(scene);
+            session.files.open({scene});
+            // The last scene's edits need no saving.
+            session.files.proceed();
             settle(viewer);
-            if (session.file() != scene) return app::exit_bad_input;
+            if (session.files.file() != scene) return app::exit_bad_input;
             app::print_line(scene + printed(" opens in %.0f ms", milliseconds(Clock::now() - began)));
             time_orbit(viewer, std::chrono::seconds(duration));
             time_actions(viewer);

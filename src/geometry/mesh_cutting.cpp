@@ -58,7 +58,8 @@ private:
         if (count < corners_) return;
         const std::size_t first = indices.size();
         for (std::size_t i = 0; i < corners_; ++i) indices.push_back(index_of(polygon[i]));
-        if (count == 4) indices.insert(indices.end(), {indices[first], indices[first + 2], index_of(polygon[3])});
+        if (count == 4)
+            indices.insert(indices.end(), {indices[first], indices[first + 2], index_of(polygon[3])});
     }
 
     [[nodiscard]] CutVertex crossing(std::uint32_t kept, std::uint32_t lost) const {
@@ -68,7 +69,8 @@ private:
     /// Triangles go on sharing the mesh's own vertices.
     std::uint32_t index_of(const CutVertex& vertex) {
         std::uint32_t unshared_index = unlisted;
-        std::uint32_t& index = vertex.from == vertex.to ? new_indices_[vertex.from - first_vertex_] : unshared_index;
+        std::uint32_t& index =
+            vertex.from == vertex.to ? new_indices_[vertex.from - first_vertex_] : unshared_index;
         if (index == unlisted) {
             index = std::uint32_t(vertices.size());
             vertices.push_back(vertex);
@@ -108,7 +110,8 @@ Mesh Mesh::cut(const glm::dvec4& plane) const try {
                   .tangents = at_cut_vertices(tangents(), vertices),
                   .topology = topology_,
                   .faceted = faceted_};
-    for (std::size_t i = 0; i < data.tangents.size(); ++i) data.tangents[i].w = tangents()[vertices[i].from].w;
+    for (std::size_t i = 0; i < data.tangents.size(); ++i)
+        data.tangents[i].w = tangents()[vertices[i].from].w;
     if (has_colors()) {
         data.colors.reserve(vertices.size());
         for (const auto& [from, to, share] : vertices)
@@ -120,7 +123,8 @@ Mesh Mesh::cut(const glm::dvec4& plane) const try {
         const auto copies = std::make_shared<std::vector<std::byte>>(vertices.size() * size);
         for (std::size_t i = 0; i < vertices.size(); ++i) {
             const std::uint32_t nearer = vertices[i].share < 0.5f ? vertices[i].from : vertices[i].to;
-            std::memcpy(&(*copies)[i * size], static_cast<const std::byte*>(values.get()) + nearer * size, size);
+            std::memcpy(&(*copies)[i * size], static_cast<const std::byte*>(values.get()) + nearer * size,
+                        size);
         }
         mesh.attach(type, {copies, copies->data()}, size);
     }

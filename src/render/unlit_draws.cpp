@@ -34,7 +34,8 @@ AlphaTest alpha_test_of(const StagedBatch& batch) {
 
 DrawState state_for(const Pass& pass, const StagedBatch& batch) {
     const float scale = std::max(1.0f, float(std::min(pass.size().x, pass.size().y)) / 720);
-    return {.cull = batch.cull, .thickness = batch.mesh->topology() == Topology::points ? batch.point_size * scale : scale};
+    return {.cull = batch.cull,
+            .thickness = batch.mesh->topology() == Topology::points ? batch.point_size * scale : scale};
 }
 
 void draw_shape(Pass& pass, const StagedBatch& batch) {

@@ -100,7 +100,8 @@ void Stage::cut_batches(const SectionPlane& section) {
             const glm::dvec4 in_mesh = plane * glm::dmat4(batch.placements[i].transform);
             const BoxSide side = side_of(batch.mesh->bounds(), in_mesh);
             if (side == BoxSide::cut_away) continue;
-            remaining.push_back({std::nullopt, batch.placements[i], is_tinted ? batch.tints[i] : glm::vec4(1)});
+            remaining.push_back(
+                {std::nullopt, batch.placements[i], is_tinted ? batch.tints[i] : glm::vec4(1)});
             if (side == BoxSide::crossed) remaining.back().cut = cuts.add(*batch.mesh, in_mesh);
         }
         std::ranges::stable_sort(remaining, {}, &RemainingPlacement::cut);
@@ -121,7 +122,8 @@ void Stage::cut_batches(const SectionPlane& section) {
     }
     cut_meshes_ = cuts.make();
     for (std::size_t i = 0; i < batches_.size(); ++i) {
-        if (const std::optional<std::size_t> cut = cut_of_batch[i]) batches_[i].mesh = cut_meshes_[*cut].get();
+        if (const std::optional<std::size_t> cut = cut_of_batch[i])
+            batches_[i].mesh = cut_meshes_[*cut].get();
     }
     std::erase_if(batches_, [](const StagedBatch& batch) { return batch.mesh->bounds().empty(); });
 }

@@ -20,7 +20,8 @@ struct SectionFrame {
     explicit SectionFrame(const Scene& scene) {
         Renderer().render(scene, {.color = color.view(),
                                   .depth = depth.view(),
-                                  .normals = normals.view(), .uvs = uvs.view(),
+                                  .normals = normals.view(),
+                                  .uvs = uvs.view(),
                                   .ids = ids.view(),
                                   .triangles = triangles.view()});
     }
@@ -66,18 +67,21 @@ TEST_CASE("A section leaves what is behind its plane as it was, in every output,
     int kept = 0, removed = 0, changed = 0, bent = 0, in_front = 0;
     for (int y = 0; y < section_pixels; ++y) {
         for (int x = 0; x < section_pixels; ++x) {
-            if (cut.ids.at<std::uint32_t>(x, y) != 0) in_front += int(height_of(point_seen_at(cut, x, y)) > 1e-3);
+            if (cut.ids.at<std::uint32_t>(x, y) != 0)
+                in_front += int(height_of(point_seen_at(cut, x, y)) > 1e-3);
             if (whole.ids.at<std::uint32_t>(x, y) == 0) continue;
             const double height = height_of(point_seen_at(whole, x, y));
             removed += int(height > 0);
             if (height > -1e-3) continue;
             ++kept;
             // A new vertex's normal is made a unit long before it is interpolated, which bends it a little.
-            bent += int(glm::distance(cut.normals.at<glm::vec4>(x, y), whole.normals.at<glm::vec4>(x, y)) > 0.03f);
-            changed += int(cut.ids.at<std::uint32_t>(x, y) != whole.ids.at<std::uint32_t>(x, y) ||
-                           cut.triangles.at<std::uint32_t>(x, y) != whole.triangles.at<std::uint32_t>(x, y) ||
-                           glm::distance(cut.uvs.at<glm::vec4>(x, y), whole.uvs.at<glm::vec4>(x, y)) > 1e-4f ||
-                           cut.color.at(x, y) != whole.color.at(x, y));
+            bent += int(glm::distance(cut.normals.at<glm::vec4>(x, y), whole.normals.at<glm::vec4>(x, y)) >
+                        0.03f);
+            changed +=
+                int(cut.ids.at<std::uint32_t>(x, y) != whole.ids.at<std::uint32_t>(x, y) ||
+                    cut.triangles.at<std::uint32_t>(x, y) != whole.triangles.at<std::uint32_t>(x, y) ||
+                    glm::distance(cut.uvs.at<glm::vec4>(x, y), whole.uvs.at<glm::vec4>(x, y)) > 1e-4f ||
+                    cut.color.at(x, y) != whole.color.at(x, y));
         }
     }
     CHECK(kept > 300);
@@ -116,9 +120,10 @@ TEST_CASE("A section takes the lid off a box, with its shadow, and picking looks
 }
 
 TEST_CASE("A cut shortens lines, drops points, and skips corners that are not finite") {
-    MeshData data{.positions = {{-1, 0, 0}, {3, 0, 0}, {2, 0, 0}, {-2, 0, 0}, {NAN, 0, 0}, {-1, 0, 0}},
-                  .colors = {glm::vec4(0), glm::vec4(1), glm::vec4(1), glm::vec4(0), glm::vec4(0), glm::vec4(0)},
-                  .topology = Topology::lines};
+    MeshData data{
+        .positions = {{-1, 0, 0}, {3, 0, 0}, {2, 0, 0}, {-2, 0, 0}, {NAN, 0, 0}, {-1, 0, 0}},
+        .colors = {glm::vec4(0), glm::vec4(1), glm::vec4(1), glm::vec4(0), glm::vec4(0), glm::vec4(0)},
+        .topology = Topology::lines};
     const Mesh lines = Mesh(data).cut({1, 0, 0, 0});
     REQUIRE(lines.primitive_count() == 2);
     CHECK(lines.bounds() == Bounds{{-2, 0, 0}, {0, 0, 0}});
@@ -146,7 +151,8 @@ TEST_CASE("Occlusion is baked for the whole scene, wherever its section is") {
 
 TEST_CASE("The section and the size of points are keys of a scene") {
     Scene scene = seen_from_above();
-    scene.objects = {{.model = make_model(Mesh({.positions = {glm::vec3(0)}, .topology = Topology::points}))}};
+    scene.objects = {
+        {.model = make_model(Mesh({.positions = {glm::vec3(0)}, .topology = Topology::points}))}};
     const auto covered = [&] {
         const SectionFrame frame(scene);
         return std::ranges::count(frame.ids.pixels<std::uint32_t>(), 1U);

@@ -1,5 +1,19 @@
-# Drives the real window with real input. It needs Xvfb and xdotool, and fails without them.
-add_test(NAME viewer COMMAND ${TESSERA_TEST_PYTHON} -B -m unittest viewer_test.py
-         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-set_tests_properties(viewer PROPERTIES TIMEOUT 600 ENVIRONMENT
-    "TESSERA_BIN=$<TARGET_FILE_DIR:tessera_view>;LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0")
+# These drive the real window with real input. They need Xvfb and xdotool, and fail without them.
+foreach(suite viewer files tools)
+    set(name viewer_${suite})
+    if(suite STREQUAL viewer)
+        set(name viewer)
+    endif()
+    add_test(NAME ${name} COMMAND ${TESSERA_TEST_PYTHON} -B -m unittest ${suite}_test.py
+             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
+        "TESSERA_BIN=$<TARGET_FILE_DIR:tessera_view>;LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0")
+endforeach()
+
+add_executable(viewer_pace_tests keeping_pace.cpp)
+tessera_configure_target(viewer_pace_tests)
+tessera_mark_cold(viewer_pace_tests)
+target_link_libraries(viewer_pace_tests PRIVATE test_main tessera_viewer)
+set_target_properties(viewer_pace_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+add_test(NAME viewer_pace COMMAND viewer_pace_tests)
+set_tests_properties(viewer_pace PROPERTIES TIMEOUT 300)

@@ -47,7 +47,9 @@ class Viewer:
 
     def __init__(self, display: Display, *arguments: object) -> None:
         self.display = display
-        self.process = subprocess.Popen([BIN / "tessera-view", *map(str, arguments)], env=display.environment)
+        # The list of recent files goes into the test's folder, and not the user's.
+        environment = {**display.environment, "XDG_STATE_HOME": str(Path("state").resolve())}
+        self.process = subprocess.Popen([BIN / "tessera-view", *map(str, arguments)], env=environment)
         self.window = wait_for("the window", lambda: display.xdotool("search", "--onlyvisible", "--name", "Tessera$"))
         self.do("windowmove", "--sync", self.window, 0, 0, "windowfocus", "--sync", self.window)
 

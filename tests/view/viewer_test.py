@@ -4,87 +4,23 @@ import math
 import os
 import shutil
 import subprocess
-import tempfile
 import time
 import unittest
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-from desktop import BIN, PANEL_WIDTH, Display, Viewer, wait_for
+from desktop import BIN, PANEL_WIDTH, wait_for
+from window_case import (ERROR_TEXT, FIXTURES, HEIGHT, ON_GREEN, ON_NOTHING, ON_RED, ORANGE, QUAD, SCENE, WIDTH, WindowCase,
+                         count_near, read_picture, render)
 
-FIXTURES = Path(__file__).resolve().parents[1] / "scene_files/fixtures"
-WIDTH, HEIGHT = 600, 480
-QUAD = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nf 1 2 3 4\n"
-# One unit in the plane z = 0 is 60 pixels.
-SCENE = {
-    "size": [WIDTH, HEIGHT],
-    "camera": {"position": [0, 0, 4], "target": [0, 0, 0], "fov_y": 90},
-    "ambient": [0.3, 0.3, 0.3],
-    "lights": [{"type": "directional", "direction": [0.3, -0.3, -1], "shadow": {"size": 256}},
-               {"type": "point", "position": [0, 2, 0], "intensity": 0.2}],
-    "objects": [
-        {"name": "red", "model": "quad.obj", "translate": [-2, 0, 0], "material": {"albedo": [1, 0, 0]}},
-        {"name": "green", "model": "quad.obj", "translate": [2, 0, 0], "material": {"albedo": [0, 1, 0]}},
-        {"name": "wall", "model": "quad.obj", "scale": [4, 2, 1], "translate": [0, 0, -1]},
-    ],
-}
-ON_RED, ON_GREEN, ON_NOTHING = (180, 240), (420, 240), (300, 400)
-ORANGE, ERROR_TEXT = (255, 160, 40), (255, 130, 120)
+# From the panel's corner.
+FILE_MENU, SCREENSHOT_AS = (25, 11), (60, 230)
+VARIANT_LIST, LAST_VARIANT = (200, 190), (200, 258)
 
 
-def count_near(pixels: np.ndarray, color: tuple[int, int, int]) -> int:
-    return int((np.abs(pixels.astype(int) - color).max(axis=2) < 25).sum())
-
-
-def read_picture(file: Path | str) -> np.ndarray:
-    with Image.open(file) as image:
-        return np.array(image)
-
-
-def render(scene: str) -> Path:
-    subprocess.run([BIN / "tessera", "render", scene, "-o", "rendered.png"], check=True)
-    return Path("rendered.png")
-
-
-class WindowTest(unittest.TestCase):
-    @classmethod
-    def setUpClass(cls) -> None:
-        cls.display = Display()
-        cls.addClassCleanup(cls.display.close)
-
-    def setUp(self) -> None:
-        scratch = tempfile.TemporaryDirectory()
-        self.addCleanup(scratch.cleanup)
-        self.addCleanup(os.chdir, Path.cwd())
-        os.chdir(scratch.name)
-        Path("quad.obj").write_text(QUAD)
-        Path("scene.json").write_text(json.dumps(SCENE))
-        self.saves = 0
-
-    def start(self, *arguments: str, title: str = "") -> Viewer:
-        self.viewer = Viewer(self.display, *arguments, "--size", f"{WIDTH}x{HEIGHT}", "--ui-scale", 1)
-        self.addCleanup(self.viewer.close)
-        self.viewer.wait_for_title(title or arguments[0])
-        return self.viewer
-
-    def saved_scene(self) -> dict:
-        self.saves += 1
-        file = Path(f"saved{self.saves}.json")
-        self.viewer.choose_file("ctrl+s", file.stem)
-        wait_for(str(file), file.exists)
-        return json.loads(file.read_text())
-
-    def wait_for_screen(self, what: str, holds: Callable[[np.ndarray], bool]) -> None:
-        wait_for(what, lambda: holds(self.viewer.screen(WIDTH, HEIGHT)))
-
-    def wait_for_picture(self, expected: np.ndarray) -> None:
-        """Above the axes and the notices."""
-        height, width = expected.shape[0] - 100, expected.shape[1]
-        wait_for("the picture", lambda: np.array_equal(self.viewer.screen(width, height), expected[:height]))
-
+class WindowTest(WindowCase):
     def test_a_session_saves_a_scene_that_renders_to_the_same_bytes(self) -> None:
         viewer = self.start("scene.json")
         viewer.click(ON_GREEN)
@@ -107,9 +43,10 @@ class WindowTest(unittest.TestCase):
         viewer.do("windowsize", "--sync", viewer.window, 500 + PANEL_WIDTH, 420)
         wait_for("the new size", lambda: self.saved_scene()["size"] == [500, 420])
         viewer.press("F12")
-        wait_for("the screenshot", Path("scene-1.png").exists)
-        self.assertEqual(Path("scene-1.png").read_bytes(), render(f"saved{self.saves}.json").read_bytes())
-        self.wait_for_picture(read_picture("scene-1.png"))
+        screenshot = Path(f"saved{self.saves}-1.png")
+        wait_for("the screenshot", screenshot.exists)
+        self.assertEqual(screenshot.read_bytes(), render(f"saved{self.saves}.json").read_bytes())
+        self.wait_for_picture(read_picture(screenshot))
 
         viewer.press("ctrl+q")
         self.assertEqual(viewer.process.wait(60), 0)
@@ -147,13 +84,10 @@ class WindowTest(unittest.TestCase):
 
     def test_a_variant_is_chosen_from_the_panel_and_saved(self) -> None:
         shutil.copy(FIXTURES.parents[1] / "fuzz/seeds/gltf/variants.gltf", ".")
-        viewer = self.start("variants.gltf")
+        self.start("variants.gltf")
         self.wait_for_screen("the green square", lambda screen: screen[240, 300].tolist() == [0, 255, 0])
-        the_list, its_last_item = (WIDTH + 200, 144), (WIDTH + 200, 212)
-        closed = viewer.screen(*its_last_item)[180:, WIDTH + 120:]
-        viewer.click(the_list)
-        wait_for("the list", lambda: not np.array_equal(viewer.screen(*its_last_item)[180:, WIDTH + 120:], closed))
-        viewer.click(its_last_item)
+        self.use_panel(*VARIANT_LIST)
+        self.use_panel(*LAST_VARIANT)
         self.wait_for_screen("the blue square", lambda screen: screen[240, 300].tolist() == [0, 0, 255])
         self.assertEqual(self.saved_scene()["objects"][0]["variant"], "Sky")
 
@@ -198,7 +132,8 @@ class WindowTest(unittest.TestCase):
 
     def test_the_panel_takes_clicks_and_can_be_hidden(self) -> None:
         viewer = self.start("scene.json")
-        viewer.click((WIDTH + 200, 18))
+        self.use_panel(*FILE_MENU)
+        self.use_panel(*SCREENSHOT_AS)
         viewer.do("type", "by-button\r")
         wait_for("the screenshot", Path("by-button.png").exists)
         viewer.press("Tab")
@@ -217,7 +152,7 @@ class WindowTest(unittest.TestCase):
         Path("scene-1.png").write_text("mine")
         viewer = self.start("scene.json")
         viewer.press("F12")
-        for keys, name in (("shift+F12", "scene-1.png"), ("ctrl+s", "scene.json")):
+        for keys, name in (("shift+F12", "scene-1.png"), ("ctrl+shift+s", "scene.json")):
             viewer.choose_file(keys, name)
             viewer.press("Return", "Escape")
         viewer.press("ctrl+q")

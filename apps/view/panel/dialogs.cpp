@@ -29,9 +29,12 @@ ChooserKind kind_of(Dialog dialog) {
             return {"Open an environment",
                     false,
                     {".hdr", ".exr", ".dds", ".ktx2", ".png", ".jpg", ".jpeg", ".webp"}};
+        case Dialog::add_model: return {"Add a model to the scene", false, {".json"}, true};
         default: return {"Open a model or a scene", false, {".json"}, true};
     }
 }
+
+bool is_chooser(Dialog dialog) { return dialog >= Dialog::open && dialog <= Dialog::save_screenshot; }
 
 bool suits(const ChooserKind& kind, const std::filesystem::path& file) {
     return std::ranges::count(kind.extensions, app::lower_case_extension(file)) > 0 ||
@@ -40,24 +43,53 @@ bool suits(const ChooserKind& kind, const std::filesystem::path& file) {
 
 void key_list(Session& session) {
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 3 * session.ui_scale});
+    ImGui::BeginGroup();
+    int headings = 0;
     for (const Shortcut& shortcut : shortcuts()) {
+        if (shortcut.help == nullptr) continue;
         if (shortcut.keys == nullptr) {
-            heading(shortcut.help);
+            // Two columns of two.
+            if (headings++ == 2) {
+                ImGui::EndGroup();
+                ImGui::SameLine(0, 2 * ImGui::GetFontSize());
+                ImGui::BeginGroup();
+            }
+            ImGui::Spacing();
+            ImGui::TextColored(ImGui::GetStyleColorVec4(ImGuiCol_CheckMark), "%s", shortcut.help);
             continue;
         }
         ImGui::TextUnformatted(shortcut.keys);
-        ImGui::SameLine(11 * ImGui::GetFontSize());
+        ImGui::SameLine(8 * ImGui::GetFontSize());
         ImGui::TextDisabled("%s", shortcut.help);
     }
+    ImGui::EndGroup();
     ImGui::PopStyleVar();
-    if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) session.dialog = Dialog::none;
+    if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) session.prompt = {};
+}
+
+/// Enter takes the answer that loses nothing.
+void question_about_changes(Session& session) {
+    const float width = std::min(30 * ImGui::GetFontSize(), 0.9f * ImGui::GetIO().DisplaySize.x);
+    ImGui::PushTextWrapPos(width);
+    ImGui::TextUnformatted(session.prompt.question.c_str());
+    ImGui::PopTextWrapPos();
+    ImGui::Dummy({width, ImGui::GetFontSize() / 2});
+    const bool entered = ImGui::IsKeyPressed(ImGuiKey_Enter, /*repeat=*/false);
+    if (session.prompt.dialog == Dialog::discard_changes) {
+        if (shared_button("Reload (Ctrl+D)", 0, 2)) session.files.proceed();
+        if (shared_button("Keep my changes (Enter)", 1, 2) || entered) session.prompt = {};
+        return;
+    }
+    if (shared_button("Don't save (Ctrl+D)", 0, 3)) session.files.proceed();
+    if (shared_button("Cancel (Esc)", 1, 3)) session.prompt = {};
+    if (shared_button("Save (Enter)", 2, 3) || entered) session.files.save();
 }
 
 }  // namespace
 
 void Dialogs::run(Session& session) {
-    if (std::exchange(shown_, session.dialog) != session.dialog && shown_ != Dialog::none) {
-        if (shown_ != Dialog::keys) start(session);
+    if (std::exchange(shown_, session.prompt.dialog) != session.prompt.dialog && shown_ != Dialog::none) {
+        if (is_chooser(shown_)) start(session);
         ImGui::OpenPopup("dialog");
     }
     const glm::vec2 window = from_gui(ImGui::GetIO().DisplaySize);
@@ -69,10 +101,12 @@ void Dialogs::run(Session& session) {
         return;
     if (shown_ == Dialog::keys) {
         key_list(session);
-    } else if (shown_ != Dialog::none) {
+    } else if (is_chooser(shown_)) {
         run_chooser(session);
+    } else if (shown_ != Dialog::none) {
+        question_about_changes(session);
     }
-    if (session.dialog == Dialog::none) {
+    if (session.prompt.dialog == Dialog::none) {
         shown_ = Dialog::none;
         ImGui::CloseCurrentPopup();
     }
@@ -81,9 +115,13 @@ void Dialogs::run(Session& session) {
 
 void Dialogs::start(const Session& session) {
     const ChooserKind kind = kind_of(shown_);
-    const bool beside_file = !kind.saves && session.file().has_parent_path();
-    enter(beside_file ? session.file().parent_path() : ".");
-    if (kind.saves) type(session.unused_name(kind.extensions[0]).string());
+    const std::filesystem::path& file = session.files.file();
+    const bool renames_scene = shown_ == Dialog::save_scene && session.files.has_scene_file();
+    enter((!kind.saves || renames_scene) && file.has_parent_path() ? file.parent_path() : ".");
+    if (kind.saves)
+        type((renames_scene ? file.filename() : session.unused_name(kind.extensions[0])).string());
+    if (renames_scene && session.files.was_changed_elsewhere())
+        problem_ = "Another program has changed " + file.filename().string() + " since it was opened.";
 }
 
 void Dialogs::enter(const std::filesystem::path& folder) {
@@ -148,10 +186,10 @@ void Dialogs::run_chooser(Session& session) {
         asks_to_replace_ = false;
         problem_.clear();
     }
-    if (!problem_.empty()) ImGui::TextColored(ImColor(245, 205, 110), "%s", problem_.c_str());
+    if (!problem_.empty()) ImGui::TextColored(ImColor(warning_color), "%s", problem_.c_str());
     ImGui::PopTextWrapPos();
 
-    if (shared_button("Cancel", 0, 2) || ImGui::IsKeyPressed(ImGuiKey_Escape)) session.dialog = Dialog::none;
+    if (shared_button("Cancel", 0, 2) || ImGui::IsKeyPressed(ImGuiKey_Escape)) session.prompt = {};
     // Enter alone never replaces a file, so that pressing it twice cannot.
     const bool clicked = shared_button(asks_to_replace_ ? "Replace" : kind.saves ? "Save" : "Open", 1, 2);
     if (!accepted && !clicked) return;
@@ -176,11 +214,13 @@ void Dialogs::accept(Session& session, bool may_replace) {
         if (asks_to_replace_ && !may_replace) throw Error(file.filename().string() + " exists. Replace it?");
         check_writable(file);
     }
-    if (shown_ == Dialog::open) session.open(file);
-    if (shown_ == Dialog::environment) session.open_environment(file);
-    if (shown_ == Dialog::save_scene) session.save_scene(file);
+    // Saving goes on with what the prompt was waiting for, and opening may ask a question of its own.
+    if (shown_ == Dialog::save_scene) return session.files.save_as(file);
+    session.prompt = {};
+    if (shown_ == Dialog::open) session.files.open({file});
+    if (shown_ == Dialog::add_model) session.files.add(file);
+    if (shown_ == Dialog::environment) session.files.open_environment(file);
     if (shown_ == Dialog::save_screenshot) session.save_screenshot(file);
-    session.dialog = Dialog::none;
 }
 
 }  // namespace tessera::view

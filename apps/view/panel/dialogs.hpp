@@ -6,7 +6,7 @@
 
 namespace tessera::view {
 
-/// The key list, and the file chooser for opening and saving.
+/// The key list, the file chooser, and the question about unsaved edits.
 class Dialogs {
 public:
     void run(Session& session);

@@ -24,9 +24,7 @@ public:
 
     /// None for a point behind the eye.
     [[nodiscard]] std::optional<glm::vec2> pixel_of(const glm::dvec3& point) const {
-        const glm::vec4 clip = view_.view_to_clip * in_view(point);
-        if (!(clip.w > 0)) return std::nullopt;
-        return (glm::vec2(clip.x, -clip.y) / clip.w + 1.0f) * size_ / 2.0f;
+        return pixel_at(view_.view_to_clip * in_view(point), size_);
     }
     /// The point moved to a pixel, at its own depth.
     [[nodiscard]] glm::dvec3 moved_to(const glm::dvec3& point, glm::vec2 pixel) const {
@@ -78,7 +76,7 @@ void draw_marker(glm::vec2 at, glm::vec2 toward, float radius, const Light& ligh
     const glm::vec3 tint =
         glm::sqrt(light.color / std::max({light.color.r, light.color.g, light.color.b, 1e-6f}));
     const ImU32 fill = ImColor(tint.r, tint.g, tint.b),
-                rim = selected ? IM_COL32(255, 160, 40, 255) : IM_COL32(0, 0, 0, 170);
+                rim = selected ? highlight_color : IM_COL32(0, 0, 0, 170);
     if (toward != at) {
         list.AddLine(to_gui(at), to_gui(toward), rim, radius / 2);
         list.AddLine(to_gui(at), to_gui(toward), fill, radius / 5);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "view/document.hpp"
+#include "view/panel/sketch.hpp"
 
 namespace tessera::view {
 
@@ -8,11 +8,6 @@ namespace tessera::view {
 /// on a ball around the middle of the picture, on the side that its light comes from.
 class LightMarkers {
 public:
-    struct Mouse {
-        glm::vec2 pointer;
-        bool pressed, held, moved;
-    };
-
     /// Draws into the current window. Returns whether a marker has the mouse.
     bool run(Document& document, float ui_scale, const Mouse& mouse);
 

@@ -27,8 +27,31 @@ struct MaterialEditor {
     }
 };
 
+/// Whether the parameter belongs to a layer that is off, and so does nothing.
+bool is_idle(std::string_view key, const std::vector<Parameter>& parameters) {
+    // The start of a key, and the key of the amount that turns its layer on.
+    constexpr auto layers = std::to_array<std::pair<std::string_view, std::string_view>>({
+        {"anisotropy_", "anisotropy"},
+        {"clearcoat_", "clearcoat"},
+        {"sheen_roughness", "sheen_color"},
+        {"iridescence_", "iridescence"},
+        {"diffuse_transmission_", "diffuse_transmission"},
+        {"thickness", "transmission"},
+        {"attenuation_", "transmission"},
+        {"dispersion", "transmission"},
+    });
+    return std::ranges::any_of(layers, [&](const auto& layer) {
+        if (!key.starts_with(layer.first)) return false;
+        const auto amount = std::ranges::find(parameters, layer.second, &Parameter::key);
+        return amount != parameters.end() &&
+               (amount->value == ParameterValue(0.0f) || amount->value == ParameterValue(glm::vec3(0)));
+    });
+}
+
 void parameter_values(const ShadingModel& model, MaterialOverride& changes) {
-    for (Parameter& parameter : model.parameters()) {
+    std::vector<Parameter> parameters = model.parameters();
+    for (Parameter& parameter : parameters) {
+        if (is_idle(parameter.key, parameters)) continue;
         // Two labels may be the same, as in "Its roughness".
         ImGui::PushID(parameter.key.data(), parameter.key.data() + parameter.key.size());
         const auto edit = [&](auto& value) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "view/panel/sections.hpp"
+#include "view/panel/sketch.hpp"
 #include "view/panel/widgets.hpp"
 #include "view/text.hpp"
 
@@ -22,7 +23,7 @@ void selection_card(Session& session) {
     const std::optional<Selection>& selection = document.selection();
     if (!selection) return;
     begin_card("selection", session, {0, 0});
-    ImGui::TextColored(ImColor(255, 160, 40), "%s", selection->name(document.scene).c_str());
+    ImGui::TextColored(ImColor(highlight_color), "%s", selection->name(document.scene).c_str());
     if (const std::optional<std::size_t>& material = selection->material) {
         fact("Material", name_of_material(*document.scene.objects[selection->object].model, *material));
     }
@@ -38,20 +39,22 @@ void selection_card(Session& session) {
 void hint_card(Session& session) {
     const std::shared_ptr<Picture>& picture = session.pictures.picture();
     const bool has_legend = picture && !picture->legend.empty();
-    if (!has_legend && !session.first_person) return;
+    const std::optional<Grid> grid = session.grid();
+    if (!has_legend && !grid && !session.first_person) return;
     begin_card("hint", session, {1, 0});
     if (has_legend) ImGui::TextUnformatted(picture->legend.c_str());
+    if (grid) ImGui::Text("Grid: %s a square", session.document.length_text(grid->spacing).c_str());
     if (session.first_person)
         ImGui::TextUnformatted("First person: W A S D walk, Q E sink and rise, drag to look");
     ImGui::End();
 }
 
 void loading_card(Session& session) {
-    const Loader::Progress* progress = session.loading();
-    if (progress == nullptr && !session.file().empty()) return;
+    const Loader::Progress* progress = session.files.loading();
+    if (progress == nullptr && !session.files.file().empty()) return;
     begin_card("loading", session, {0.5f, 0.5f});
     if (progress == nullptr) {
-        ImGui::TextUnformatted("Drop a model or a scene file here, or press Ctrl+O");
+        ImGui::TextUnformatted("Drop a model, a scene file or a folder here, or press Ctrl+O");
     } else {
         ImGui::Text("Loading %s", progress->file.filename().c_str());
         ImGui::ProgressBar(progress->done, {20 * ImGui::GetFontSize(), 0});
@@ -64,7 +67,7 @@ void notices_card(Session& session) {
     if (session.notices.shown().empty()) return;
     begin_card("notices", session, {0.5f, 1}, true);
     ImGui::PushTextWrapPos(0.75f * float(session.document.size.x));
-    const std::array<ImColor, 3> colors{ImColor(226, 229, 235), ImColor(245, 205, 110),
+    const std::array<ImColor, 3> colors{ImColor(226, 229, 235), ImColor(warning_color),
                                         ImColor(255, 130, 120)};
     bool stays = false;
     for (const Notice& notice : session.notices.shown()) {
@@ -89,9 +92,7 @@ void axes_badge(const Session& session) {
 
     ImDrawList& list = *ImGui::GetBackgroundDrawList();
     for (const int axis : far_to_near) {
-        const ImU32 tint =
-            std::array{IM_COL32(236, 96, 100, 255), IM_COL32(140, 204, 90, 255), IM_COL32(96, 156, 245, 255)}
-                .at(axis);
+        const ImU32 tint = axis_color(axis);
         const char* name = std::array{"X", "Y", "Z"}.at(axis);
         const glm::vec2 tip = glm::round(middle + glm::vec2(turned[axis].x, -turned[axis].y) * length);
         list.AddLine(to_gui(middle), to_gui(tip), tint, 2 * session.ui_scale);

@@ -22,7 +22,10 @@ bool optional_choice(const char* label, std::optional<Enum>& value, const char* 
 }
 
 bool picture_values(Scene& scene) {
-    bool changed = false;
+    bool changed = choice("Quality", scene.quality, std::array{"Fast", "Photo"});
+    tooltip("A photo traces shadows, bounces, reflections and glass, while the view is at rest (P)");
+    if (scene.quality == Quality::photo)
+        for_each_field<Photo>([&](const auto& field) { changed |= edit_field(scene.photo, field.member); });
     constexpr std::array sample_counts{1, 4, 8};
     int samples = int(std::ranges::find(sample_counts, scene.samples) - sample_counts.begin());
     if (choice("MSAA", samples, std::array{"Off", "4 samples", "8 samples"})) {
@@ -65,10 +68,10 @@ bool environment_values(Session& session) {
     const std::array names{"None", "Studio", "An image...", image.c_str()};
     int source = shown.map ? loaded : shown.intensity > 0 ? studio : none;
     if (choice("Environment", source, std::span(names).first(shown.map ? 4 : 3))) {
-        if (source == file) session.dialog = Dialog::environment;
+        if (source == file) session.prompt = {Dialog::environment};
         if (source == none || source == studio)
             scene.environment = {.intensity = source == studio ? 1.0f : 0.0f};
-        return true;
+        return source == none || source == studio;
     }
     if (source == none) return false;
 
@@ -103,7 +106,7 @@ bool occlusion_values(Document& document) {
 
 void rendering_section(Session& session) {
     Document& document = session.document;
-    if (choose_model(document.scene.shading, session.shading_models(), "Each model's own"))
+    if (choose_model(document.scene.shading, session.shading_models, "Each model's own"))
         document.edited(Edit::surfaces);
     bool changed = picture_values(document.scene);
     if (float fov_y = document.camera.fov_y();

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <tessera/scene/ids.hpp>
+
 #include "view/panel/widgets.hpp"
 
 namespace tessera::view {
@@ -41,8 +43,10 @@ void SceneTree::run(Document& document) {
         list_rows(scene);
 
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});
-    ImGui::BeginChild("rows");
     const float row_height = ImGui::GetTextLineHeightWithSpacing();
+    // Where the rows above leave little room, the tab scrolls.
+    const float least_height = row_height * float(std::min<std::size_t>(rows_.size(), 6));
+    ImGui::BeginChild("rows", {0, std::max(ImGui::GetContentRegionAvail().y, least_height)});
     if (const auto found = to_show ? std::ranges::find(rows_, *to_show, &Row::item) : rows_.end();
         found != rows_.end()) {
         ImGui::SetScrollY(

@@ -9,6 +9,12 @@ namespace tessera::view {
 
 inline constexpr std::array light_type_names{"Directional", "Point", "Spot", "Hemisphere"};
 
+void menu_bar(Session& session);
+/// The grid, the dimensions, the ruler, the section plane and moving.
+void tools_section(Session& session);
+/// The model's cameras, variants and animation.
+void model_section(Session& session);
+void morph_section(Document& document);
 void lights_section(Document& document);
 void rendering_section(Session& session);
 /// Notices, the progress bar, the selection and the axes.

@@ -14,7 +14,7 @@ void Timings::run(const Session& session) {
     const FrameStats& stats = shown_->stats;
     fact("Frame", printed("%.1f ms, %.0f a second", shown_->total_ms, 1000 / shown_->total_ms));
     fact("Size", printed("%d × %d (%.0f%%)", shown_->image.width(), shown_->image.height(),
-                         100 * shown_->quality.scale));
+                         100 * shown_->fidelity.scale));
     fact("Samples", std::to_string(shown_->samples));
 
     heading("Stages");

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "view/panel/measuring.hpp"
 #include "view/panel/widgets.hpp"
 
 namespace tessera::view {
@@ -48,12 +49,19 @@ void Viewport::run(Session& session, bool shows_lights) {
         moved = pointer - from_gui(io.MouseClickedPos[ImGuiMouseButton_Left]);
     }
     const bool drags = held && !pressed && is_drag_ && moved != glm::vec2(0);
-    const bool on_marker =
-        shows_lights && session.mode != ViewMode::shadow_map &&
-        markers_.run(document, session.ui_scale, {pointer, pressed && !is_drag_, held || released, drags});
-    if (!on_marker) {
+    Mouse mouse{pointer, pressed && !is_drag_, held || released, drags};
+    bool on_handle = false;
+    if (session.mode != ViewMode::shadow_map) {
+        if (session.shows_dimensions) draw_dimensions(session);
+        if (session.measures) draw_ruler(session);
+        on_handle = document.moves_selection && handle_.run(document, session.ui_scale, mouse);
+        if (on_handle) mouse = {pointer};
+        on_handle |= shows_lights && markers_.run(document, session.ui_scale, mouse);
+    }
+    if (!on_handle) {
         if (drags) drag_camera(session, moved);
-        if (released && !is_drag_) document.select_at(pointer);
+        if (released && !is_drag_)
+            session.measures ? place_ruler_end(session, pointer) : document.select_at(pointer);
         if (pressed && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
             if (const std::optional<Pick> pick = document.pick(pointer))
                 document.camera.center_on(pick->position);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "view/panel/light_markers.hpp"
+#include "view/panel/move_handle.hpp"
 #include "view/session.hpp"
 
 namespace tessera::view {
@@ -24,6 +25,7 @@ private:
     void turn_wheel(Session& session, float steps, glm::vec2 pixel);
 
     LightMarkers markers_;
+    MoveHandle handle_;
     std::optional<Sight> after_zoom_;
     glm::dvec3 zoom_point_{0};
     /// Whether the press that is under way has moved too far to be a click.

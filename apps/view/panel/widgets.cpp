@@ -100,9 +100,10 @@ bool shared_button(const char* label, int index, int count) {
     return ImGui::Button(label, {float(int(room / left)), 0});
 }
 
-bool list_item(const std::string& text, bool selected) {
+bool list_item(const std::string& text, bool selected, float width) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const bool clicked = ImGui::Selectable("##item", selected, ImGuiSelectableFlags_DontClosePopups);
+    const bool clicked =
+        ImGui::Selectable("##item", selected, ImGuiSelectableFlags_DontClosePopups, {width, 0});
     ImGui::GetWindowDrawList()->AddText(corner, ImGui::GetColorU32(ImGuiCol_Text), text.c_str());
     return clicked;
 }

@@ -12,6 +12,8 @@
 
 namespace tessera::view {
 
+inline constexpr ImU32 warning_color = IM_COL32(245, 205, 110, 255);
+
 inline ImVec2 to_gui(const glm::vec2& point) { return {point.x, point.y}; }
 inline glm::vec2 from_gui(const ImVec2& point) { return {point.x, point.y}; }
 
@@ -37,8 +39,8 @@ bool color(const char* label, glm::vec3& linear);
 bool choice(const char* label, int& index, std::span<const char* const> names);
 /// One of `count` buttons that share a line.
 bool shared_button(const char* label, int index, int count);
-/// Unlike ImGui::Selectable, shows any text as it is.
-bool list_item(const std::string& text, bool selected);
+/// Unlike ImGui::Selectable, shows any text as it is. Without a `width` it fills the line.
+bool list_item(const std::string& text, bool selected, float width = 0);
 
 /// The names are in the order of the enumerators.
 template <class Enum>

@@ -143,10 +143,13 @@ public:
     /// it. Each vertex has a CutVertex attribute, and your own attributes from the nearer end of its edge.
     [[nodiscard]] Mesh cut(const glm::dvec4& plane) const;
     /// For a cut mesh, the index that each of its primitives had in the whole mesh; else null.
-    [[nodiscard]] const std::vector<std::int32_t>* uncut_primitives() const { return uncut_primitives_.get(); }
+    [[nodiscard]] const std::vector<std::int32_t>* uncut_primitives() const {
+        return uncut_primitives_.get();
+    }
     /// The index that a primitive of a section or of a cut mesh has in the whole mesh.
     [[nodiscard]] std::size_t primitive_in_whole(std::size_t primitive) const {
-        return uncut_primitives_ ? std::size_t((*uncut_primitives_)[primitive]) : first_primitive_ + primitive;
+        return uncut_primitives_ ? std::size_t((*uncut_primitives_)[primitive])
+                                 : first_primitive_ + primitive;
     }
 
     /// Each setter throws Error unless it gets one value per vertex.

@@ -78,7 +78,8 @@ constexpr std::array primitive{required(attributes),
                                integer("mode"),
                                shaped(index("targets", "accessors"), ValueShape::list_of_dictionaries),
                                extensions(primitive_extensions)};
-constexpr std::array mesh{list(object("primitives", primitive)), list(number("weights")), Rule{"extras", ValueKind::anything}};
+constexpr std::array mesh{list(object("primitives", primitive)), list(number("weights")),
+                          Rule{"extras", ValueKind::anything}};
 
 // Textures.
 constexpr std::array image{text("name"), text("uri"), index("bufferView", "bufferViews")};

@@ -111,8 +111,9 @@ const Table<Scene>& keys_of(Tag<Scene>) {
         key("model_lights", &Scene::model_lights),
         key("ground", &Scene::ground),
         key("section", &Scene::section),
-        check<Scene>(SectionPlane::normal_rule,
-                     [](const Scene& scene) { return !scene.section || scene.section->normal != glm::vec3(0); }),
+        check<Scene>(
+            SectionPlane::normal_rule,
+            [](const Scene& scene) { return !scene.section || scene.section->normal != glm::vec3(0); }),
         key("point_size", &Scene::point_size, Scene::point_size_rule),
         objects_key(),
     };

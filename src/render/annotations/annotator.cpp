@@ -115,8 +115,7 @@ private:
         const detail::RayView view(*stage_, camera, grid_.value());
         detail::RayCone cone =
             box ? detail::cone_around(*box, view.stage_to_camera) : detail::RayCone{.radius = 2};
-        cone.radius +=
-            float(margin_) / std::max(grid_->intrinsics().fx, grid_->intrinsics().fy);
+        cone.radius += float(margin_) / std::max(grid_->intrinsics().fx, grid_->intrinsics().fy);
         const detail::TileList tiles = grid_->tiles(cone, panel);
         if (tiles.empty()) return {};
 
