@@ -1,4 +1,4 @@
-"""Runs inside Blender for benchmarks/against-cycles: frames a glTF model, and renders it twice at each sample count.
+"""Runs inside Blender for benchmarks/against-cycles: renders a glTF model twice at each sample count.
 
 Its arguments, after `--`, are the model, the panorama, the size, the output folder and the sample counts.
 """
@@ -21,7 +21,7 @@ np.bool = bool
 def place_camera(scene: bpy.types.Scene) -> dict:
     """Returns the same camera as a Tessera scene file gives it, with +Y up."""
     meshes = [thing for thing in scene.objects if thing.type == "MESH"]
-    corners = np.array([thing.matrix_world @ Vector(corner) for thing in meshes for corner in thing.bound_box])
+    corners = np.array([mesh.matrix_world @ Vector(corner) for mesh in meshes for corner in mesh.bound_box])
     target = Vector((corners.min(0) + corners.max(0)) / 2)
     away = Vector((0.5, -1, 0.35)).normalized() * float(1.3 * np.linalg.norm(np.ptp(corners, axis=0)))
     scene.camera = bpy.data.objects.new("camera", bpy.data.cameras.new("camera"))

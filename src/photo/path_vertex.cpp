@@ -10,7 +10,10 @@
 namespace tessera::detail::inline TESSERA_ISA {
 namespace {
 
+/// Glass and mirrors end a path that has met this many surfaces. Otherwise it may go on for much longer,
+/// since leaves and hair come in many layers.
 constexpr int max_surfaces = 64;
+constexpr int max_gaps = 1024;
 /// Up to this roughness, glass and mirrors show a sharp image.
 constexpr float sharp_roughness = 0.06f;
 /// A path with less throughput is too faint to follow in every sample.
@@ -63,7 +66,7 @@ public:
         out.clear *= luminance_of(share);
         out.reach -= hit_.distance;
         if (is_solid_) out.sky = select(is_inside_, Vec3(0), surface_.vertex_normal);
-        wave_.go_on(out, lanes_ & (peak_of(share) > 0) & (in_.surfaces < max_surfaces));
+        wave_.go_on(out, lanes_ & (peak_of(share) > 1e-6f) & (in_.surfaces < max_gaps));
     }
 
     void shade() {
@@ -192,12 +195,13 @@ private:
         const std::array<Float, way_count> shares{1 - coverage_, peak_of(glass_share_),
                                                   peak_of(mirror_share_), scattered};
         const Float total = shares[0] + shares[1] + shares[2] + shares[3];
-        const Mask goes_on = lanes_ & (in_.surfaces < max_surfaces);
         const bool has_choice = !is_seen_ && any(shares[0] + shares[1] + shares[2] > 0);
         const Float target = has_choice ? min(point_.pair(Use::event).x, 0.999999f) * total : Float(0);
         Float passed = 0;
         for (int way = 0; way < way_count; ++way) {
             const Mask is_chosen = (passed <= target) & (target < passed + shares[way]);
+            const bool is_bounded = way == through_glass || way == off_mirror;
+            const Mask goes_on = lanes_ & (in_.surfaces < (is_bounded ? max_surfaces : max_gaps));
             takes_[way] = goes_on & (is_seen_ ? shares[way] > 0 : is_chosen);
             boosts_[way] = is_seen_ ? Float(1) : total / shares[way];
             passed += shares[way];
@@ -341,7 +345,7 @@ private:
         const Mask is_mirror =
             Mask(is_seen_ && !batch_.has_glass) & (lobes.gloss.roughness <= sharp_roughness) &
             (lobes.matte + lobes.translucent + lobes.coat.share + lobes.gloss.anisotropy < 0.01f) &
-            (peak_of(share) * lobes.gloss.share > faint_throughput);
+            (peak_of(share) * lobes.gloss.share > faint_throughput) & (in_.surfaces < max_surfaces);
         least_light_ = faint_light / world_.gain;
         shadow_roulette_ = point_.pair(Use::roulette).y;
         if (is_seen_) add_guide(bsdf, share, lanes, is_mirror);

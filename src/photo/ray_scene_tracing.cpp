@@ -111,7 +111,8 @@ TESSERA_INLINE bool walk_tree(const std::vector<RayScene::Node>& nodes, const Sc
                     return Pending{node.children[child], entries[child]};
                 };
                 Pending first = take();
-                for (Pending* const bottom = top; entered != 0;) {
+                const Pending* const bottom = top;
+                while (entered != 0) {
                     Pending other = take();
                     Pending* slot = top++;
                     if constexpr (NearestFirst) {

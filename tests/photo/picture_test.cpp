@@ -128,6 +128,29 @@ TEST_CASE("A room with no light of its own is not black") {
     CHECK(mean_of(light_of(scene)).x > 0.2);
 }
 
+TEST_CASE("A surface is lit and seen through hundreds of layers of gaps") {
+    Scene scene = dark_photo(2);
+    scene.camera = from_above(1);
+    scene.lights = {Light{}};
+    scene.objects = {shape(make_plane(4), {.albedo = glm::vec3(0.5f)}),
+                     shape(make_plane(4), {.opacity = 0, .alpha = AlphaMode::mask})};
+    scene.objects[1].instances.emplace();
+    for (int i = 1; i <= 200; ++i)
+        scene.objects[1].instances->push_back({make_transform({0, float(i) / 100, 0})});
+    CHECK(std::abs(mean_of(light_of(scene)).x - 0.5) < 1e-4);
+}
+
+TEST_CASE("A photo looks the same at any scale") {
+    const auto mean_at = [](float scale) {
+        Scene scene = still_life();
+        for (Object& object : scene.objects)
+            object.transform = glm::dmat4(glm::dmat3(scale)) * object.transform;
+        return glm::dvec3(mean_of(light_of(scene)));
+    };
+    const glm::dvec3 usual = mean_at(1);
+    for (const float scale : {1e-6f, 1e6f}) CHECK(largest_difference(mean_at(scale), usual) < 0.003);
+}
+
 TEST_CASE("A photo of nothing is the background, and bad settings are refused") {
     Scene scene{.background = {0.25f, 0.5f, 1, 1}, .width = 3, .height = 1};
     scene.quality = Quality::photo;
