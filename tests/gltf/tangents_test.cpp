@@ -85,10 +85,10 @@ TEST_CASE_METHOD(
     };
     for (int i = 0; shares && i < side * side; ++i) add_vertex(i % side, i / side);
     std::vector<glm::vec4> expected;
-    for (int square = 0; square < side * (side - 1); ++square) {
-        if (square % side == side - 1) continue;
+    for (int cell = 0; cell < side * (side - 1); ++cell) {
+        if (cell % side == side - 1) continue;
         for (const int step : {0, 1, side + 1, 0, side + 1, side}) {
-            const int at = square + step;
+            const int at = cell + step;
             indices.push_back(shares ? at : std::uint32_t(indices.size()));
             if (!shares) add_vertex(at % side, at / side);
             expected.emplace_back(std::cos(angle(at % side)), 0, -std::sin(angle(at % side)), 1);

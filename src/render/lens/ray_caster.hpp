@@ -13,8 +13,8 @@ namespace tessera::detail {
 
 /// A camera, as the rays of its grid meet a stage.
 struct RayView {
-    /// `camera` has its position and its target, and only the clip planes that were asked for.
-    RayView(const Stage& stage, const Camera& placed, const RayGrid& rays);
+    /// The camera has its position and its target, and only the clip planes that were asked for.
+    RayView(const Stage& seen, const Camera& placed, const RayGrid& rays);
 
     /// What the depth output shows for a point so far along a ray.
     [[nodiscard]] float depth_at(float distance, const glm::vec3& ray) const {
