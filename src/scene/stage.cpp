@@ -273,10 +273,12 @@ StagedBatch Stage::batch_from(const Scene& scene, std::size_t index) {
     check_fields(*batch.material);
     detail::choose_model(batch, scene, is_model_overridden, models_[index]);
     detail::choose_tangents(batch, part.generated_tangents, meshes_[index]);
-    const bool is_cut_open = scene.section && batch.material->alpha != AlphaMode::blend &&
-                             batch.needs.transmits == Transmits::nothing;
-    const bool shows_backs = (batch.material->double_sided || is_cut_open) && !part.is_doubled;
-    batch.cull = object.cull.value_or(shows_backs ? Cull::none : Cull::back);
+    batch.cull =
+        object.cull.value_or(batch.material->double_sided && !part.is_doubled ? Cull::none : Cull::back);
+    // Backs are culled because nothing should show them, but a section does.
+    if (scene.section && batch.cull == Cull::back && !part.is_doubled &&
+        batch.material->alpha != AlphaMode::blend && batch.needs.transmits == Transmits::nothing)
+        batch.cull = Cull::none;
     batch.point_size = scene.point_size;
     const std::size_t count = group.count * source.parts.size();
     batch.placements = std::span(placements_).subspan(source.first_placement, count);

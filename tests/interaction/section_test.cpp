@@ -97,6 +97,7 @@ TEST_CASE("A section takes the lid off a box, with its shadow, and picking looks
     scene.lights->front().shadow.emplace().size = 128;
     scene.objects = {{.model = make_model(Mesh(make_box(glm::vec3(2))), {.double_sided = false})},
                      {.model = make_model(Mesh(make_box(glm::vec3(0.5f))))}};
+    scene.objects[0].cull = GENERATE(std::optional<Cull>(), std::optional(Cull::back));
     const SectionFrame closed(scene);
     scene.section = {.normal = {0, 1, 0}, .point = glm::dvec3(0, 0.5, 0)};
     const SectionFrame open(scene);

@@ -10,7 +10,7 @@
 namespace tessera {
 
 /// Cuts the scene open. What lies in front of the plane is in no output and casts no shadow. The cut is not
-/// capped, so opaque surfaces show their backs, unless their object has a `cull`.
+/// capped, so opaque surfaces show their backs, even where those are otherwise culled.
 struct SectionPlane {
     /// Points to the side that is cut away. Any length but zero will do.
     glm::vec3 normal{0, 0, 1};
