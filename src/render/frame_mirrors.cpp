@@ -6,6 +6,22 @@
 namespace tessera::detail::inline TESSERA_ISA {
 namespace {
 
+/// A mirror's picture, for a pass that has its size or, behind glass, half that.
+struct MirrorPicture {
+    const Texture* texture;
+    int halvings;
+
+    [[nodiscard]] TESSERA_INLINE Vec4 at(const Pixel& pixel) const {
+        return fetch(*texture, pixel.x() << halvings, pixel.y() << halvings);
+    }
+    /// The pixels of the pass that read an area of the picture.
+    [[nodiscard]] Rect pixels_reading(const Rect& area) const {
+        const glm::ivec2 first = (glm::ivec2(area.x, area.y) + halvings) >> halvings;
+        const glm::ivec2 end = (glm::ivec2(area.right(), area.bottom()) + halvings) >> halvings;
+        return {first.x, first.y, end.x - first.x, end.y - first.y};
+    }
+};
+
 /// Shows the reflection on those parts of a mesh that lie in the mirror's plane.
 struct MirrorShader {
     struct Varyings {
@@ -13,7 +29,7 @@ struct MirrorShader {
     };
     static constexpr float max_displacement = 0;
 
-    const Texture* picture;
+    MirrorPicture picture;
     glm::vec4 plane;
     float thickness, amount;
 
@@ -22,7 +38,7 @@ struct MirrorShader {
         return in.world_position();
     }
     [[nodiscard]] TESSERA_INLINE Vec4 fragment(const Fragment<Varyings>& in) const {
-        return fetch(*picture, in.x(), in.y()) * select(abs(in->height) <= thickness, amount, 0.0f);
+        return picture.at(in) * select(abs(in->height) <= thickness, amount, 0.0f);
     }
 };
 
@@ -78,15 +94,17 @@ PassStats FrameMirrors::prepare(const Scene& scene, const Stage& stage, const Vi
 void FrameMirrors::draw(Pass& pass) const {
     for (const Mirror& mirror : mirrors_) {
         if (mirror.area.empty()) continue;
-        const Texture* picture = &mirror.picture.value();
+        const Texture& texture = mirror.picture.value();
+        const MirrorPicture picture{&texture, pass.size() == glm::ivec2(texture.width(), texture.height()) ? 0 : 1};
+        const Rect area = picture.pixels_reading(mirror.area);
         if (mirror.plane.faces.empty()) {
             // On the far plane, as the ground's shadows are, so that every object hides it.
             const auto shown = [picture, amount = ground_reflection_](const Pixel& pixel) {
-                const Vec4 image = fetch(*picture, pixel.x(), pixel.y()) * amount;
+                const Vec4 image = picture.at(pixel) * amount;
                 // Tone mapping divides by alpha, and would turn the faint image of a bright lamp grey.
                 return Vec4(image.rgb(), max(image.w, saturate(max(image.x, max(image.y, image.z)))));
             };
-            pass.fill(shown, {.blend = Blend::premultiplied, .scissor = mirror.area});
+            pass.fill(shown, {.blend = Blend::premultiplied, .scissor = area});
         }
         for (const auto& [batch, placement] : mirror.plane.faces) {
             // Equal depths are those of the samples that the mesh itself has won, so its cut-outs stay open.
@@ -97,7 +115,7 @@ void FrameMirrors::draw(Pass& pass) const {
                 {.cull = batch->cull,
                  .depth_test = wrote_depth ? DepthTest::equal : DepthTest::closer_or_equal,
                  .blend = Blend::premultiplied,
-                 .scissor = mirror.area});
+                 .scissor = area});
         }
     }
 }

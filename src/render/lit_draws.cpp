@@ -125,8 +125,6 @@ bool is_bare_point_cloud(const StagedBatch& batch) {
 PassStats draw_view(Pass& pass, const ViewContents& contents, FrameGlass& glass, Pipeline& pipeline) {
     PassStats stats;
     const Backdrop* backdrop = glass.prepare(pass, contents, pipeline, stats);
-    // Overlays need the true depths.
-    if (backdrop != nullptr && contents.scene.overlays.empty()) glass.copy_finished_cells(pass);
     draw_solids(pass, contents, backdrop);
     draw_blended(pass, contents);
     return stats;

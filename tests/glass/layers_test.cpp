@@ -231,6 +231,7 @@ TEST_CASE("glass changes nothing beside it") {
                      object_of(make_torus(1, 0.2f, 24), glowing(amber), make_transform({}, {60, 0, 0}))});
     scene.samples = GENERATE(1, 4);
     scene.background.a = GENERATE(0.0f, 1.0f);
+    scene.tone_mapping = GENERATE(ToneMapping::none, ToneMapping::aces);
     const Image before = render(scene);
     scene.objects.push_back(
         object_of(make_sphere(0.2f, 16), glass({.thickness = 0.4f}), make_transform({-1.75f, 0, 0})));
@@ -241,6 +242,36 @@ TEST_CASE("glass changes nothing beside it") {
     }
     CHECK(error.value <= 1);
     CHECK(after != before);
+}
+
+TEST_CASE("a clear pane or slab keeps every pixel of what is behind it") {
+    Scene scene = glass_scene({wall(glowing(glm::vec3(0))),
+                               object_of(make_torus(1, 0.04f, 24), glowing(amber), make_transform({0, 0, -2}, {60, 0, 0}))});
+    scene.width = scene.height = GENERATE(64, 101);
+    scene.samples = GENERATE(1, 4);
+    const Image bare = linear_picture(scene);
+    const bool is_slab = GENERATE(false, true);
+    scene.objects.push_back(is_slab ? object_of(make_box({3, 3, 0.2f}), glass({.thickness = 0.2f}))
+                                    : pane(glass(), {}, 3));
+    const Image through = linear_picture(scene);
+    WorstError error;
+    for (int y = 0; y < scene.height; ++y) {
+        for (int x = 0; x < scene.width; ++x)
+            error.add(color_at(through, x, y), color_at(bare, x, y) * (is_slab ? head_on * head_on : head_on));
+    }
+    CHECK(error.value < 2e-3);
+}
+
+TEST_CASE("rough glass shows a mirror's image where it is") {
+    Material mirror = glowing(glm::vec3(0));
+    mirror.mirror = 1;
+    // The mirror shows the wall behind the camera. The glass is between them, and so is passed twice.
+    Scene scene = glass_scene({pane(mirror, {}, 10), pane({.model = PlaceAsColor{}}, {0, 0, 9}, 20)});
+    const glm::dvec3 bare = color_at(linear_picture(scene), 48, 20);
+    scene.objects.push_back(pane(glass({}, glm::vec3(1), 0.3f), {0, 0, 2}, 10));
+    const glm::dvec3 through = color_at(linear_picture(scene), 48, 20);
+    REQUIRE(bare.r > 0.54);
+    CHECK(difference(through, bare * head_on * head_on) < 5e-3);
 }
 
 TEST_CASE("a mirror shows a lens as the camera would from the other side") {

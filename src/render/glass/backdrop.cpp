@@ -15,6 +15,8 @@ struct AngleRange {
 
 /// A ray that turns by less is as good as straight.
 constexpr AngleRange visible_bend{0.02f, 0.1f};
+/// What is seen along a ray that turns this far is so warped that half the detail will do.
+constexpr AngleRange strong_bend{0.15f, 0.35f};
 /// The background is like a photographer's card behind the subject: a ray that turns this far passes it by,
 /// and sees the surroundings. That is what outlines clear glass before a plain colour.
 constexpr AngleRange past_the_card{0.35f, 0.85f};
@@ -59,7 +61,7 @@ Vec2 find_hit(const Backdrop& backdrop, const Vec3& start, const Vec3& end, cons
     const Vec3 step = (end - start) * (share_within(backdrop.area, start.xy(), (end - start).xy()) / steps);
     const auto height_at = [&](int index) {
         const Vec3 point = fma(step, float(index), start);
-        const Float depth = backdrop.cells->depth_at(point.xy());
+        const Float depth = backdrop.depth_grid->depth_at(point.xy());
         // What stands before the glass cannot be hit, and is folded away behind it.
         return point.z - fma(max(depth - entry_depth, 0), -4, depth);
     };
@@ -79,15 +81,18 @@ Vec2 find_hit(const Backdrop& backdrop, const Vec3& start, const Vec3& end, cons
 
 /// Whether something that stands before the glass would show in a lookup here, if only by its edge.
 Mask is_covered(const Backdrop& backdrop, const Vec2& pixel, const Float& entry_depth) {
-    const auto* depths = reinterpret_cast<const float*>(backdrop.depths->texels());
-    const Vec2 first = clamped_to(backdrop.area, pixel - 1.5f);
-    const Vec2 last = clamped_to(backdrop.area, pixel + 1.5f);
-    Float nearest = 0;
-    for (const Float& y : {first.y, last.y}) {
-        for (const Float& x : {first.x, last.x})
-            nearest = max(nearest, simd::gather1(depths, to_int(y) * backdrop.depths->pitch() + to_int(x)));
-    }
-    return nearest > entry_depth;
+    // It reads the corners of 3 x 3 texels.
+    const Texture& depths = *backdrop.depths;
+    const Rect& area = backdrop.depth_area;
+    const glm::ivec2 span = glm::min(glm::ivec2(area.width, area.height) - 1, 2);
+    const Vec2 first =
+        clamped_to({area.x, area.y, area.width - span.x, area.height - span.y},
+                   fma(backdrop.screen.uv_of(pixel), Vec2(depths.width(), depths.height()), Vec2(-1)));
+    const auto rows = simd::gather_rows<2>(reinterpret_cast<const float*>(depths.texels()),
+                                           std::ptrdiff_t{span.y} * depths.pitch(),
+                                           to_int(first.y) * depths.pitch() + to_int(first.x));
+    const auto nearest_in = [&](int row) { return max(as_float(rows[row][0]), as_float(rows[row][span.x])); };
+    return max(nearest_in(0), nearest_in(1)) > entry_depth;
 }
 
 /// Half of the microfacets tilt by less than GGX's alpha, and a mirrored ray turns by twice the tilt.
@@ -103,27 +108,56 @@ Float blur_level(const Backdrop& backdrop, const LeavingRay& ray, const ScreenRa
     const Float lens_spread = ray.curvature * visible_bend(bend) * 0.5f;
     const Float spread = max(median_spread(ray.roughness) * (1 / median_radius), lens_spread);
     if (none(spread > 0)) return 0;
-    const Float distance = line.distance_to(backdrop.cells->depth_at(pixel));
+    const Float distance = line.distance_to(backdrop.depth_grid->depth_at(pixel));
     const Float pixels =
         spread * backdrop.screen.focal_length() * (distance + ray.head_start) / line.at(distance).w;
     return select(pixels > 1, log2(pixels), 0);
 }
 
+/// Where a ray ends.
+struct RayEnd {
+    /// In pixels: what it hits, and what is shown, which differs if something stands before that.
+    Vec2 hit, pixel;
+    Mask has_moved;
+    /// The angle by which it has turned, and as blur_level.
+    Float bend, blur;
+
+    [[nodiscard]] TESSERA_INLINE Float level() const { return max(blur, strong_bend(bend)); }
+};
+
+RayEnd end_of(const Backdrop& backdrop, const LeavingRay& ray) {
+    const ScreenRay line(backdrop, ray);
+    const Vec3 start = projected(line.origin);
+    const Vec3 end = projected(line.at(line.length));
+    const Mask moves = distance(start.xy(), ray.entry.xy()) + distance(end.xy(), start.xy()) > 0.05f;
+    Vec2 hit = ray.entry.xy();
+    Vec2 pixel = hit;
+    if (any(moves)) {
+        hit = select(moves, clamped_to(backdrop.area, find_hit(backdrop, start, end, ray.entry.z)), hit);
+        pixel = select(is_covered(backdrop, hit, ray.entry.z), pixel, hit);
+    }
+    const Float bend = distance(ray.direction, ray.sight);
+    return {hit, pixel, moves, bend, blur_level(backdrop, ray, line, pixel, bend)};
+}
+
 /// A ray that has not moved is at a pixel's centre, and needs no filter.
 Vec4 sharp_color(const Backdrop& backdrop, const Vec2& pixel, Mask has_moved) {
-    const auto own = [&] { return fetch(*backdrop.picture, to_int(pixel.x), to_int(pixel.y)); };
-    if (none(has_moved)) return own();
-    const Vec4 filtered =
-        sample_level(*backdrop.picture, backdrop.screen.uv_of(pixel), 0, Sampler::bilinear(Wrap::clamp));
-    return all(has_moved) ? filtered : select(has_moved, filtered, own());
+    const Texture& picture = *backdrop.sharp_picture;
+    if (none(has_moved)) return texel_under(picture, pixel);
+    const Vec4 filtered = sample_level(picture, backdrop.screen.uv_of(pixel), 0, Sampler::bilinear(Wrap::clamp));
+    return all(has_moved) ? filtered : select(has_moved, filtered, texel_under(picture, pixel));
 }
 
 Vec4 blurred_color(const Backdrop& backdrop, const Vec2& pixel, const Float& level, Mask has_moved) {
-    if (backdrop.picture == nullptr || all(level >= 1)) return backdrop.pyramid->color_at(pixel, level);
+    Mask is_sharp = false;
+    if (backdrop.sharp_picture != nullptr && any(level < 1))
+        is_sharp = (level < 1) & backdrop.sharp_cells->holds(pixel);
+    const auto from_pyramid = [&] { return backdrop.pyramid->color_at(pixel, max(level, backdrop.finest_level)); };
+    if (none(is_sharp)) return from_pyramid();
     const Vec4 sharp = sharp_color(backdrop, pixel, has_moved);
-    if (none(level > 0)) return sharp;
-    const Vec4 blurred = backdrop.pyramid->color_at(pixel, level);
-    return select(level >= 1, blurred, select(level > 0, mix(sharp, blurred, level), sharp));
+    if (all(is_sharp & (level == 0))) return sharp;
+    const Vec4 blurred = from_pyramid();
+    return select(is_sharp, select(level > 0, mix(sharp, blurred, level), sharp), blurred);
 }
 
 /// Rises to 1 as a ray nears the edge of the area, over a width that grows with how far it has come.
@@ -136,25 +170,14 @@ TESSERA_INLINE Float share_leaving(const Rect& area, const Vec2& pixel, Float tr
 }  // namespace
 
 [[gnu::flatten, gnu::noinline]] Seen Backdrop::look_along(const LeavingRay& ray) const {
-    const ScreenRay line(*this, ray);
-    const Vec3 start = projected(line.origin);
-    const Vec3 end = projected(line.at(line.length));
-    const Mask moves = distance(start.xy(), ray.entry.xy()) + distance(end.xy(), start.xy()) > 0.05f;
-    Vec2 hit = ray.entry.xy();
-    Vec2 pixel = hit;
-    if (any(moves)) {
-        hit = select(moves, clamped_to(area, find_hit(*this, start, end, ray.entry.z)), hit);
-        pixel = select(is_covered(*this, hit, ray.entry.z), pixel, hit);
-    }
-    const Float bend = distance(ray.direction, ray.sight);
-    const Float level = blur_level(*this, ray, line, pixel, bend);
-    const Vec4 color = blurred_color(*this, pixel, level, moves);
+    const RayEnd end = end_of(*this, ray);
+    const Vec4 color = blurred_color(*this, end.pixel, end.level(), end.has_moved);
     Seen seen{color.rgb(), 1 - color.w};
     if (lighting->surroundings == nullptr) return seen;
 
     const Float things_lost =
-        share_leaving(area, hit, distance(hit, ray.entry.xy()), level) * visible_bend(bend);
-    const Float background_lost = seen.open * past_the_card(length(Vec2(bend, median_spread(ray.roughness))));
+        share_leaving(area, end.hit, distance(end.hit, ray.entry.xy()), end.blur) * visible_bend(end.bend);
+    const Float background_lost = seen.open * past_the_card(length(Vec2(end.bend, median_spread(ray.roughness))));
     const Float lost = fma(color.w, things_lost, background_lost);
     if (none(lost > 0)) return seen;
     const Vec3 things = fma(Vec3(background), -seen.open, seen.light);
@@ -164,6 +187,11 @@ TESSERA_INLINE Float share_leaving(const Rect& area, const Vec2& pixel, Float tr
     return seen;
 }
 
+[[gnu::noinline]] Vec4 Backdrop::wish_of(const LeavingRay& ray, Mask wants_behind) const {
+    const RayEnd end = end_of(*this, ray);
+    return SharpCells::wish(end.pixel, end.level() < 1, wants_behind);
+}
+
 [[gnu::flatten, gnu::noinline]] Float Backdrop::distortion_of(const LeavingRay& ray) const {
     const Float bend = distance(ray.direction, ray.sight);
     return max(visible_bend(bend),
@@ -171,7 +199,7 @@ TESSERA_INLINE Float share_leaving(const Rect& area, const Vec2& pixel, Float tr
 }
 
 Seen Backdrop::straight_behind(const Pixel& pixel) const {
-    const Vec4 color = fetch(*picture, pixel.x(), pixel.y());
+    const Vec4 color = blurred_color(*this, pixel.position(), 0, false);
     return {color.rgb(), 1 - color.w};
 }
 
@@ -182,11 +210,6 @@ Seen Backdrop::straight_behind(const Pixel& pixel) const {
     const Vec3 light = lighting->surroundings->reflection(ray.position, direction, roughness);
     return lighting->tone_mapping_gain ? tone_map_before_exposure(light, *lighting->tone_mapping_gain)
                                        : light;
-}
-
-Vec4 Backdrop::output_at(const Pixel& pixel) const {
-    const Vec4 color = fetch(*picture, pixel.x(), pixel.y());
-    return fma(Vec4(clear - glm::vec4(background, 0)), 1 - color.w, color);
 }
 
 Vec4 Backdrop::as_output(const Seen& seen) const {

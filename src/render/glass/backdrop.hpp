@@ -4,7 +4,7 @@
 #include <tessera/shaders/lighting.hpp>
 
 #include "render/glass/blur_pyramid.hpp"
-#include "render/glass/screen_space.hpp"
+#include "render/glass/sharp_cells.hpp"
 
 namespace tessera::detail::inline TESSERA_ISA {
 
@@ -44,12 +44,16 @@ struct Backdrop {
     ScreenSpace screen;
     /// The pixels that were drawn.
     Rect area;
-    /// Light as in Seen, with 1 - open as alpha. Null while it is being drawn into, when the pyramid serves.
-    const Texture* picture = nullptr;
-    /// Of what is opaque.
-    const Texture* depths = nullptr;
+    /// Light as in Seen, with 1 - open as alpha. No level finer than `finest_level` is read.
     const BlurPyramid* pyramid = nullptr;
-    CellGrid* cells = nullptr;
+    float finest_level = 1;
+    /// The same at full size, in the sharp cells alone. Null if there are none, or they are yet to be drawn.
+    const Texture* sharp_picture = nullptr;
+    const SharpCells* sharp_cells = nullptr;
+    /// Of what is opaque, at half size; the texels that hold them; and the same, blurred.
+    const Texture* depths = nullptr;
+    Rect depth_area;
+    const DepthGrid* depth_grid = nullptr;
     ExitMap exits;
     /// For the surroundings, which rays see once they leave the picture.
     const Lighting* lighting = nullptr;
@@ -63,6 +67,8 @@ struct Backdrop {
     float gain = 1;
 
     [[nodiscard]] Seen look_along(const LeavingRay& ray) const;
+    /// Where that looks, as a SharpCells::wish.
+    [[nodiscard]] Vec4 wish_of(const LeavingRay& ray, Mask wants_behind) const;
     /// From 0 if a ray shows just what is straight behind its pixel, to 1 if it is clearly bent or blurred.
     [[nodiscard]] Float distortion_of(const LeavingRay& ray) const;
     /// With neither bending nor blur.
@@ -71,8 +77,6 @@ struct Backdrop {
     [[nodiscard]] Vec3 surrounding_light(const LeavingRay& ray, const Vec3& direction) const;
     /// What a pass of the view must hold for that to show, once it is laid over the background.
     [[nodiscard]] Vec4 as_output(const Seen& seen) const;
-    /// The same for the picture's own pixel, where there is no glass.
-    [[nodiscard]] Vec4 output_at(const Pixel& pixel) const;
 };
 
 }  // namespace tessera::detail::inline TESSERA_ISA

@@ -7,6 +7,7 @@
 #include <glm/common.hpp>
 
 #include "loops.hpp"
+#include "render/glass/screen_space.hpp"
 #include "render/reused_texture.hpp"
 
 namespace tessera::detail::inline TESSERA_ISA {
@@ -26,18 +27,9 @@ struct PyramidLevel {
     Rect area;
 };
 
-/// The texels of the next level that cover an area.
-Rect halved(const Rect& area) {
-    return {area.x / 2, area.y / 2, (area.right() + 1) / 2 - area.x / 2,
-            (area.bottom() + 1) / 2 - area.y / 2};
-}
-
 int column_within(int x, const Rect& area) { return std::clamp(x, area.x, area.right() - 1); }
 int row_within(int y, const Rect& area) { return std::clamp(y, area.y, area.bottom() - 1); }
 
-const Texel* texel_row(const ConstImageView& image, int y) {
-    return reinterpret_cast<const Texel*>(image.row<std::byte>(y));
-}
 Texel* texel_row(const ImageView& image, int y) { return reinterpret_cast<Texel*>(image.row<std::byte>(y)); }
 
 TESSERA_INLINE Texel limited(Texel color) {
@@ -45,49 +37,46 @@ TESSERA_INLINE Texel limited(Texel color) {
     return color < limit ? color : limit;
 }
 
-/// Means of 2 x 2 pixels. This level has the most texels, and so gets the cheapest filter.
-void average_pixels(const BlurPyramid::Source& from, const PyramidLevel& to, const Rect& texels) {
-    const Rect area = from.area;
-    for (int y = texels.y; y < texels.bottom(); ++y) {
-        const Texel* upper = texel_row(from.colors, row_within(2 * y, area));
-        const Texel* lower = texel_row(from.colors, row_within(2 * y + 1, area));
-        Texel* means = texel_row(to.colors, y);
-        for (int x = texels.x; x < texels.right(); ++x) {
-            const int left = std::max(2 * x, area.x);
-            const int right = std::min(2 * x + 1, area.right() - 1);
-            means[x] = limited((upper[left] + upper[right] + lower[left] + lower[right]) * 0.25f);
-        }
-        std::fill_n(to.weights.row<float>(y) + texels.x, texels.width, 1.0f);
-    }
+/// Returns how many texels it leaves out. Those beside the foreground are among them, since with several
+/// samples they may hold a part of it.
+int weigh_row(const BackdropDepths& depths, int y, float* weights) {
+    const Rect area = depths.area;
+    const auto foreground_in = [&](int row) {
+        return [opaque = depths.opaque.row<float>(row_within(row, area)),
+                glass = depths.nearest_glass.row<float>(row_within(row, area))](int x) {
+            return int{BackdropDepths::is_before_glass(opaque[x], glass[x])};
+        };
+    };
+    const auto above = foreground_in(y - 1);
+    const auto own = foreground_in(y);
+    const auto below = foreground_in(y + 1);
+    int count = 0;
+    const auto weigh = [&](int x, int is_left_out) {
+        weights[x] = is_left_out != 0 ? left_out_weight : 1;
+        count += is_left_out;
+    };
+    const int last = area.right() - 1;
+    for (int x = area.x + 1; x < last; ++x) weigh(x, above(x) | own(x - 1) | own(x) | own(x + 1) | below(x));
+    for (const int x : {area.x, last}) weigh(x, own(x));
+    return count;
 }
 
-/// The same where some pixels are left out. A texel that has none of its own borrows those around it, since
-/// a bilinear lookup beside it would still read it.
-void average_background_pixels(const BlurPyramid::Source& from, const PyramidLevel& to, const Rect& texels) {
-    const auto average = [&](int x, int y, int reach) {
+/// A texel that is left out borrows the colour of those around it, since a bilinear lookup would still read it.
+void fill_gaps(const PyramidLevel& level, int y) {
+    constexpr int reach = 2;
+    for (int x = level.area.x; x < level.area.right(); ++x) {
+        if (level.weights.row<float>(y)[x] == 1) continue;
+        const Rect around = with_margin({x, y, 1, 1}, reach).intersect(level.area);
         Texel sum{};
-        float weights = 0;
-        for (int tap_y = 2 * y - reach; tap_y < 2 * y + 2 + reach; ++tap_y) {
-            const int row = row_within(tap_y, from.area);
-            const float* opaque = from.depths.opaque.row<float>(row);
-            const float* glass = from.depths.nearest_glass.row<float>(row);
-            for (int tap_x = 2 * x - reach; tap_x < 2 * x + 2 + reach; ++tap_x) {
-                const int column = column_within(tap_x, from.area);
-                const float weight =
-                    BackdropDepths::is_before_glass(opaque[column], glass[column]) ? left_out_weight : 1;
-                sum += texel_row(from.colors, row)[column] * weight;
-                weights += weight;
+        float count = 0;
+        for (int row = around.y; row < around.bottom(); ++row) {
+            for (int column = around.x; column < around.right(); ++column) {
+                if (level.weights.row<float>(row)[column] < 1) continue;
+                sum += texel_row(level.colors, row)[column];
+                ++count;
             }
         }
-        texel_row(to.colors, y)[x] = limited(sum / weights);
-        return weights;
-    };
-    for (int y = texels.y; y < texels.bottom(); ++y) {
-        for (int x = texels.x; x < texels.right(); ++x) {
-            const float weights = average(x, y, 0);
-            if (weights < 1) average(x, y, 1);
-            to.weights.row<float>(y)[x] = weights / 4;
-        }
+        if (count > 0) texel_row(level.colors, y)[x] = sum / count;
     }
 }
 
@@ -121,7 +110,7 @@ void blur_row(const PyramidLevel& from, const PyramidLevel& to, int y) {
         const Sum third = column_sum(2 * x + 1);
         const Sum fourth = column_sum(2 * x + 2);
         const float weight = first.weight + fourth.weight + 3 * (second.weight + third.weight);
-        out_colors[x] = (first.color + fourth.color + 3 * (second.color + third.color)) / weight;
+        out_colors[x] = limited((first.color + fourth.color + 3 * (second.color + third.color)) / weight);
         out_weights[x] = weight / 64;
         first = third;
         second = fourth;
@@ -131,7 +120,7 @@ void blur_row(const PyramidLevel& from, const PyramidLevel& to, int y) {
 /// Repeats a level's outermost texels, for bilinear lookups at the edge of its area.
 void add_border(const PyramidLevel& level) {
     const Rect& area = level.area;
-    const Rect grown = Rect{area.x - 1, area.y - 1, area.width + 2, area.height + 2}.intersect(
+    const Rect grown = with_margin(area, 1).intersect(
         {0, 0, level.colors.width, level.colors.height});
     for (int y = area.y; y < area.bottom(); ++y) {
         Texel* row = texel_row(level.colors, y);
@@ -146,28 +135,34 @@ void add_border(const PyramidLevel& level) {
 
 }  // namespace
 
-void BlurPyramid::build(const Source& source, Update update) {
-    const glm::ivec2 size(source.colors.width, source.colors.height);
+Texture& BlurPyramid::begin(glm::ivec2 size) {
     // The top level is four to eight texels across. The size is rounded up so that each level halves exactly.
-    top_level_ = std::max(int(std::bit_width(unsigned(std::max(size.x, size.y)))) - 3, 1);
-    const glm::ivec2 half_size = (((size - 1) >> top_level_) + 1) << (top_level_ - 1);
-    Texture& colors = sized(colors_, half_size, PixelFormat::rgba32f, Mipmaps::yes);
-    Texture& weights = sized(weights_, half_size, PixelFormat::r32f, Mipmaps::yes);
+    top_level_ = std::max(int(std::bit_width(unsigned(std::max(size.x, size.y)))) - 3, 2);
+    const glm::ivec2 padded = (((size - 1) >> top_level_) + 1) << (top_level_ - 1);
+    uv_per_pixel_ = glm::vec2((size + 1) / 2) / glm::vec2(size * padded);
+    sized(weights_, padded, PixelFormat::r32f, Mipmaps::yes);
+    return sized(colors_, padded, PixelFormat::rgba32f, Mipmaps::yes);
+}
 
-    PyramidLevel level{colors.view(), weights.view(), halved(source.area)};
-    first_level_ = level.colors;
-    const Rect& cells = source.cells.range();
-    loops::parallel_for(cells.y, cells.bottom(), [&](int row) {
-        for (int column = cells.x; column < cells.right(); ++column) {
-            const CellGrid::Cell& cell = source.cells.at(column, row);
-            if (update == Update::changed_cells && !cell.is_changed) continue;
-            const auto average = cell.has_foreground ? average_background_pixels : average_pixels;
-            average(source, level, halved(source.cells.pixels_of(column, row)));
-        }
+void BlurPyramid::leave_out_foreground(const BackdropDepths& depths) {
+    area_ = depths.area;
+    left_out_.resize(area_.bottom());
+    const ImageView weights = weights_.value().view();
+    loops::parallel_for(area_.y, area_.bottom(),
+                        [&](int y) { left_out_[y] = weigh_row(depths, y, weights.row<float>(y)); });
+}
+
+void BlurPyramid::blur() {
+    Texture& colors = colors_.value();
+    Texture& weights = weights_.value();
+    PyramidLevel level{colors.view(), weights.view(), area_};
+    loops::parallel_for(area_.y, area_.bottom(), [&](int y) {
+        if (left_out_[y] > 0) fill_gaps(level, y);
     });
     add_border(level);
     for (int mip = 1; mip < top_level_; ++mip) {
-        const PyramidLevel coarser{colors.view(mip), weights.view(mip), halved(level.area)};
+        const PyramidLevel coarser{colors.view(mip), weights.view(mip),
+                                   resized(level.area, glm::ivec2(2), glm::ivec2(1))};
         loops::parallel_for(coarser.area.y, coarser.area.bottom(),
                             [&](int y) { blur_row(level, coarser, y); });
         level = coarser;
@@ -176,19 +171,8 @@ void BlurPyramid::build(const Source& source, Update update) {
 }
 
 Vec4 BlurPyramid::color_at(const Vec2& pixel, const Float& level) const {
-    const glm::vec2 to_uv = 0.5f / glm::vec2(first_level_.width, first_level_.height);
-    return sample_level(colors_.value(), pixel * to_uv, clamp(level, 1, top_level_) - 1,
+    return sample_level(colors_.value(), pixel * uv_per_pixel_, clamp(level, 1, top_level_) - 1,
                         Sampler::trilinear(Wrap::clamp));
-}
-
-float BlurPyramid::brightest_in(const Rect& pixels) const {
-    const Rect texels = halved(pixels);
-    Texel brightest{};
-    for (int y = texels.y; y < texels.bottom(); ++y) {
-        const Texel* row = texel_row(first_level_, y);
-        for (int x = texels.x; x < texels.right(); ++x) brightest = row[x] > brightest ? row[x] : brightest;
-    }
-    return std::max({brightest[0], brightest[1], brightest[2]});
 }
 
 }  // namespace tessera::detail::inline TESSERA_ISA

@@ -14,6 +14,8 @@ namespace {
 
 /// Room around the glass for bilinear lookups in an ExitMap.
 constexpr float exit_margin = 4;
+/// A view with more pixels has its nearest exits drawn at half size.
+constexpr int most_exit_texels = 1 << 20;
 
 bool has_volumes(const Stage& stage) {
     return std::ranges::any_of(stage.batches(), [](const StagedBatch& batch) {
@@ -63,142 +65,162 @@ const Backdrop* FrameGlass::prepare(const Pass& pass, const ViewContents& conten
     const Stage& stage = contents.stage;
     const Bounds bounds = bounds_of(stage, is_glass);
     if (bounds.empty()) return nullptr;
-    const PassSetup& setup = pass.setup();
-    const View& view = setup.view;
+    view_ = pass.setup().view;
     size_ = pass.size();
-    const Corners corners = corners_within(bounds, side_planes(view));
+    samples_ = pass.setup().samples;
+    const Corners corners = corners_within(bounds, side_planes(view_));
     const auto area_around = [&](float margin) {
-        return pass.area().intersect(pixels_around(corners, view, size_, glm::vec2(margin)));
+        return pass.area().intersect(pixels_around(corners, view_, size_, glm::vec2(margin)));
     };
-    const Rect glass_area = area_around(exit_margin);
-    if (glass_area.empty()) return nullptr;
+    glass_area_ = area_around(exit_margin);
+    if (glass_area_.empty()) return nullptr;
 
     // A volume may show any part of the picture, and a thin wall only as much as it blurs.
     const bool bends = has_volumes(stage);
-    const glm::vec4& clear = setup.targets[0].clear;
-    backdrop_ = {
-        .screen = {view, size_},
-        .area = bends ? pass.area() : area_around(exit_margin + float(std::max(size_.x, size_.y)) / 16),
-        .picture = &sized(picture_, size_, PixelFormat::rgba32f),
-        .depths = &sized(depths_, size_, PixelFormat::r32f),
-        .pyramid = &pyramid_,
-        .cells = &cells_,
-        .lighting = &contents.lighting,
-        .is_orthographic = view.is_orthographic(),
-        .scene_size = glm::length(stage.bounds().size()),
-        .background = clear.a == 1 ? glm::vec3(clear) : background_light(contents.scene),
-        .clear = clear,
-        .gain = portable::exp2(contents.scene.exposure)};
-    farther_backdrop_ = backdrop_;
-    farther_backdrop_.picture = nullptr;
+    const Rect area = bends ? pass.area() : area_around(exit_margin + float(std::max(size_.x, size_.y)) / 16);
+    const glm::ivec2 half_size = (size_ + 1) / 2;
+    const Picture half{pyramid_.begin(size_), sized(depths_, half_size, PixelFormat::r32f),
+                       resized(area, size_, half_size), 1};
+    const glm::vec4& clear = pass.setup().targets[0].clear;
+    backdrop_ = {.screen = {view_, size_},
+                 .area = area,
+                 .pyramid = &pyramid_,
+                 .sharp_cells = &sharp_cells_,
+                 .depths = &half.depths,
+                 .depth_area = half.area,
+                 .depth_grid = &depth_grid_,
+                 .lighting = &contents.lighting,
+                 .is_orthographic = view_.is_orthographic(),
+                 .scene_size = glm::length(stage.bounds().size()),
+                 .background = clear.a == 1 ? glm::vec3(clear) : background_light(contents.scene),
+                 .clear = clear,
+                 .gain = portable::exp2(contents.scene.exposure)};
 
-    stats += draw_picture(setup, contents, pipeline);
-    stats += draw_depths(setup, stage, pipeline);
-    if (bends) stats += draw_exits(view, stage, glass_area, pipeline);
-    stats += timed([&] {
-        // In perspective that is the depth at infinity, and otherwise as far again beyond the far plane.
-        const float empty_depth = view.is_orthographic() ? -1 : std::min(-view.view_to_clip[2][2], 0.0f);
-        cells_.survey(depths(), backdrop_.area, empty_depth);
-        blur(BlurPyramid::Update::all_cells);
-    });
-    const PassStats layers = draw_farther_layers(setup, contents, glass_area, pipeline);
+    stats += draw_half_picture(half, contents, pipeline);
+    if (bends) stats += draw_exits(stage, pipeline);
+    stats += survey(stage, pipeline);
+    stats += draw_sharp_picture(contents, pipeline);
+    const PassStats layers = draw_farther_layers(half, contents, pipeline);
     stats += layers;
-    if (layers.pixels_shaded > 0) stats += timed([&] { blur(BlurPyramid::Update::changed_cells); });
+    if (layers.pixels_shaded > 0) stats += timed([&] { pyramid_.blur(); });
     return &backdrop_;
 }
 
-PassStats FrameGlass::draw_picture(const PassSetup& setup, const ViewContents& contents, Pipeline& pipeline) {
-    pass_.reset({.targets = {Target{picture_.value().view(), glm::vec4(backdrop_.background, 0)}},
-                 .depth = {depths_.value().view()},
-                 .samples = setup.samples,
-                 .view = setup.view,
-                 .area = backdrop_.area});
+Target FrameGlass::Picture::kept() const {
+    ImageView image = colors.view();
+    image.width = depths.width();
+    image.height = depths.height();
+    return {.image = image, .load = Load::keep};
+}
+
+PassStats FrameGlass::draw_half_picture(const Picture& picture, const ViewContents& contents,
+                                        Pipeline& pipeline) {
+    const BackdropDepths depths{picture.depths.view(),
+                                sized(glass_depths_, picture.size(), PixelFormat::r32f).view(), picture.area};
+    pass_.reset({.targets = {Target{picture.kept().image, glm::vec4(backdrop_.background, 0)}},
+                 .depth = {picture.depths.view()},
+                 .samples = samples_,
+                 .view = view_,
+                 .area = picture.area});
     draw_solids(pass_, contents, nullptr);
-    return pipeline.run(pass_);
-}
-
-PassStats FrameGlass::draw_depths(const PassSetup& setup, const Stage& stage, Pipeline& pipeline) {
-    pass_.reset({.targets = {Target{sized(glass_depths_, size_, PixelFormat::r32f).view()}},
-                 .samples = setup.samples,
-                 .view = setup.view,
-                 .area = backdrop_.area});
-    draw_glass_coverage(pass_, stage);
-    return pipeline.run(pass_);
-}
-
-PassStats FrameGlass::draw_exits(const View& view, const Stage& stage, const Rect& glass_area,
-                                 Pipeline& pipeline) {
-    pass_.reset({.targets = {Target{sized(nearest_exits_, size_, PixelFormat::rgba32f).view()}},
-                 .view = view,
-                 .area = glass_area});
-    draw_volume_exits(pass_, stage, backdrop_.screen);
     PassStats stats = pipeline.run(pass_);
-    backdrop_.exits = {backdrop_.screen, &*nearest_exits_, glass_area};
 
-    // Farther glass reads the backdrop at half its size, and needs no finer exits.
-    const glm::ivec2 half = (size_ + 1) / 2;
-    pass_.reset({.targets = {Target{sized(farthest_exits_, half, PixelFormat::rgba32f).view()}},
-                 .depth = {.clear = glm::vec4(1)},
-                 .view = view,
-                 .area = Rect{glass_area.x / 2 - 2, glass_area.y / 2 - 2, glass_area.width / 2 + 6,
-                              glass_area.height / 2 + 6}});
-    draw_volume_exits(pass_, stage, backdrop_.screen, DepthTest::farther);
+    pass_.reset({.depth = {glass_depths_.value().view()}, .view = view_, .area = picture.area});
+    draw_glass_depths(pass_, contents.stage);
     stats += pipeline.run(pass_);
-    farther_backdrop_.exits = {backdrop_.screen, &*farthest_exits_, glass_area};
+
+    stats += timed([&] {
+        // In perspective that is the depth at infinity, and otherwise as far again beyond the far plane.
+        const float empty_depth = view_.is_orthographic() ? -1 : std::min(-view_.view_to_clip[2][2], 0.0f);
+        depth_grid_.build(depths, size_, empty_depth);
+        pyramid_.leave_out_foreground(depths);
+        pyramid_.blur();
+    });
     return stats;
 }
 
-PassStats FrameGlass::draw_farther_layers(const PassSetup& setup, const ViewContents& contents,
-                                          const Rect& glass_area, Pipeline& pipeline) {
+PassStats FrameGlass::draw_exits(const Stage& stage, Pipeline& pipeline) {
+    PassStats stats;
+    const auto draw = [&](std::optional<Texture>& texture, glm::ivec2 size, DepthTest test) {
+        pass_.reset({.targets = {Target{sized(texture, size, PixelFormat::rgba32f).view()}},
+                     .depth = {.clear = glm::vec4(test == DepthTest::farther ? 1 : 0)},
+                     .view = view_,
+                     .area = with_margin(resized(glass_area_, size_, size), 1)});
+        draw_volume_exits(pass_, stage, backdrop_.screen, test);
+        stats += pipeline.run(pass_);
+        return ExitMap{backdrop_.screen, &texture.value(), glass_area_};
+    };
+    const glm::ivec2 size = size_.x * size_.y > most_exit_texels ? (size_ + 1) / 2 : size_;
+    backdrop_.exits = draw(nearest_exits_, size, DrawState{}.depth_test);
+    // Farther glass reads a coarser backdrop, and needs no finer exits.
+    farther_exits_ = draw(farthest_exits_, (size + 1) / 2, DepthTest::farther);
+    return stats;
+}
+
+PassStats FrameGlass::survey(const Stage& stage, Pipeline& pipeline) {
+    const glm::ivec2 size = SharpCells::survey_size(size_);
+    const ImageView wishes = sized(survey_, size, PixelFormat::rgba32f).view();
+    const Rect area = resized(glass_area_, size_, size);
+    pass_.reset({.targets = {Target{wishes}}, .view = view_, .area = area});
+    draw_glass_survey(pass_, stage, backdrop_);
+    PassStats stats = pipeline.run(pass_);
+    stats += timed([&] { sharp_cells_.choose(wishes, area, size_); });
+    return stats;
+}
+
+PassStats FrameGlass::draw_sharp_picture(const ViewContents& contents, Pipeline& pipeline) {
+    const Rect area = sharp_cells_.bounds().intersect(backdrop_.area);
+    if (area.empty()) return {};
+    const Picture picture{sized(sharp_colors_, size_, PixelFormat::rgba32f),
+                          sized(sharp_depths_, size_, PixelFormat::r32f), area, 0};
+    // The depths start at the near plane, which hides everything, and the cells are opened to the far one.
+    pass_.reset({.targets = {picture.kept()},
+                 .depth = {picture.depths.view(), glm::vec4(1)},
+                 .samples = samples_,
+                 .view = view_,
+                 .area = area});
+    const auto background = [color = glm::vec4(backdrop_.background, 0)](const Pixel&) { return Vec4(color); };
+    for (const Rect& run : sharp_cells_.runs())
+        pass_.fill(background, {.depth_test = DepthTest::farther, .scissor = run});
+    draw_solids(pass_, contents, nullptr);
+    PassStats stats = pipeline.run(pass_);
+    stats += draw_farther_layers(picture, contents, pipeline);
+    backdrop_.sharp_picture = &picture.colors;
+    return stats;
+}
+
+PassStats FrameGlass::draw_farther_layers(const Picture& picture, const ViewContents& contents,
+                                          Pipeline& pipeline) {
     const Stage& stage = contents.stage;
-    const Rect blended_area = area_of_blended(stage, setup.view, size_).intersect(backdrop_.area);
+    const Rect blended_area = area_of_blended(stage, view_, picture.size()).intersect(picture.area);
     const bool has_blended = !blended_area.empty();
-    cells_.mark_changed(blended_area);
+    const Rect area =
+        has_blended ? picture.area : resized(glass_area_, size_, picture.size()).intersect(picture.area);
+    if (area.empty()) return {};
+
+    // The layers cannot read the picture that they are drawn into, and so read a coarser one.
+    Backdrop backdrop = backdrop_;
+    backdrop.sharp_picture = nullptr;
+    backdrop.finest_level = float(picture.level + 1);
+    backdrop.exits = farther_exits_;
+
     // Bent rays can reach blended things that have no glass before them. For those to count as farther, the
     // depths start at the near plane, and are first moved back to some glass wherever there is any.
-    pass_.reset({.targets = {Target{.image = picture_.value().view(), .load = Load::keep}},
+    pass_.reset({.targets = {picture.kept()},
                  .depth = {.clear = glm::vec4(has_blended ? 1 : 0)},
-                 .samples = setup.samples,
-                 .view = setup.view,
-                 .area = has_blended ? backdrop_.area : glass_area});
+                 .samples = samples_,
+                 .view = view_,
+                 .area = area});
     if (has_blended) draw_glass_depths(pass_, stage, DepthTest::farther);
     draw_glass_depths(pass_, stage);
     if (has_blended) {
         pass_.fill(
-            OpaqueLayer{backdrop_.picture, backdrop_.depths},
+            OpaqueLayer{&picture.colors, &picture.depths},
             {.depth_test = DepthTest::farther, .blend = Blend::premultiplied, .scissor = blended_area});
         draw_blended(pass_, contents, DepthTest::farther);
     }
-    draw_farther_glass(pass_, stage, farther_backdrop_);
+    draw_farther_glass(pass_, stage, backdrop, picture.depths);
     return pipeline.run(pass_);
-}
-
-void FrameGlass::copy_finished_cells(Pass& pass) const {
-    const auto is_finished = [&](int column, int row) {
-        const CellGrid::Cell& cell = cells_.at(column, row);
-        if (cell.has_glass || cell.is_changed) return false;
-        // An edge that is brighter than white is smooth only if its samples are tone-mapped apart.
-        return pass.setup().samples == 1 ||
-               pyramid_.brightest_in(cells_.pixels_of(column, row)) * backdrop_.gain <= 1;
-    };
-    const auto copy = [this](const Pixel& pixel) { return backdrop_.output_at(pixel); };
-    const Rect& range = cells_.range();
-    for (int row = range.y; row < range.bottom(); ++row) {
-        for (int column = range.x; column < range.right(); ++column) {
-            const int first = column;
-            while (column < range.right() && is_finished(column, row)) ++column;
-            // The bias takes it from the far plane to the near one.
-            if (column > first)
-                pass.fill(copy, {.depth_bias = {.constant = 1},
-                                 .scissor = cells_.pixels_of(first, row, column - first)});
-        }
-    }
-}
-
-BackdropDepths FrameGlass::depths() { return {depths_.value().view(), glass_depths_.value().view()}; }
-
-void FrameGlass::blur(BlurPyramid::Update update) {
-    pyramid_.build({picture_.value().view(), depths(), backdrop_.area, cells_}, update);
 }
 
 }  // namespace tessera::detail::inline TESSERA_ISA

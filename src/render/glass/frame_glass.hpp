@@ -1,8 +1,9 @@
 // The passes that come before a view with glass in it. They draw its Backdrop:
 //
-//   1. The view without glass or blended surfaces, and its depths.
-//   2. The depths of the nearest glass, and the back faces of volumes.
-//   3. Blended over the first, the glass and the blended surfaces that are behind the nearest glass.
+//   1. The view at half size without glass or blended surfaces, its depths, and those of the nearest glass.
+//   2. The back faces of volumes.
+//   3. A survey of where clear glass looks, and there the view again at full size.
+//   4. Blended over both pictures, the glass and the blended surfaces that are behind the nearest glass.
 #pragma once
 
 #include <optional>
@@ -20,25 +21,37 @@ public:
     const Backdrop* prepare(const Pass& pass, const ViewContents& contents, Pipeline& pipeline,
                             PassStats& stats);
 
-    /// Away from the glass, the backdrop is the finished picture. This lays those parts on the near plane of
-    /// the view's pass, where they hide all else, so that nothing is shaded twice.
-    void copy_finished_cells(Pass& pass) const;
-
 private:
-    PassStats draw_picture(const PassSetup& setup, const ViewContents& contents, Pipeline& pipeline);
-    PassStats draw_depths(const PassSetup& setup, const Stage& stage, Pipeline& pipeline);
-    PassStats draw_exits(const View& view, const Stage& stage, const Rect& glass_area, Pipeline& pipeline);
-    PassStats draw_farther_layers(const PassSetup& setup, const ViewContents& contents,
-                                  const Rect& glass_area, Pipeline& pipeline);
-    BackdropDepths depths();
-    void blur(BlurPyramid::Update update);
+    /// A picture of what is opaque, and its depths, which have the size of the passes that draw it.
+    struct Picture {
+        Texture &colors, &depths;
+        Rect area;
+        /// As in a BlurPyramid.
+        int level;
 
+        [[nodiscard]] glm::ivec2 size() const { return {depths.width(), depths.height()}; }
+        [[nodiscard]] Target kept() const;
+    };
+
+    PassStats draw_half_picture(const Picture& picture, const ViewContents& contents, Pipeline& pipeline);
+    PassStats draw_exits(const Stage& stage, Pipeline& pipeline);
+    PassStats survey(const Stage& stage, Pipeline& pipeline);
+    PassStats draw_sharp_picture(const ViewContents& contents, Pipeline& pipeline);
+    PassStats draw_farther_layers(const Picture& picture, const ViewContents& contents, Pipeline& pipeline);
+
+    // Of the view's own pass.
+    View view_;
     glm::ivec2 size_{0};
-    /// As the nearest glass sees it, and as farther glass does.
-    Backdrop backdrop_, farther_backdrop_;
-    std::optional<Texture> picture_, depths_, glass_depths_, nearest_exits_, farthest_exits_;
-    CellGrid cells_;
+    int samples_ = 1;
+    Rect glass_area_;
+
+    Backdrop backdrop_;
+    ExitMap farther_exits_;
     BlurPyramid pyramid_;
+    DepthGrid depth_grid_;
+    SharpCells sharp_cells_;
+    std::optional<Texture> depths_, glass_depths_, nearest_exits_, farthest_exits_, survey_;
+    std::optional<Texture> sharp_colors_, sharp_depths_;
     Pass pass_;
 };
 

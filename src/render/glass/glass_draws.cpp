@@ -22,6 +22,8 @@ struct GlassShading {
     // From the batch.
     BoundModel model;
     ModelNeeds needs;
+    /// How many of the view's pixels one of the pass's spans.
+    glm::vec2 pixel_size{1};
 
     [[gnu::noinline]] Vec4 operator()(Surface& surface, const Pixel& pixel, const Float& mesh_scale,
                                       const Float& curvature) const {
@@ -44,8 +46,13 @@ struct GlassShading {
                 finished(light, surface, *lighting, needs.lights && has_rims(*surface.material), needs.lights)
                     .rgb();
         transmission.thickness *= mesh_scale;
-        return shade(*this, {pixel, surface, transmission, needs.transmits == Transmits::volume, curvature},
-                     light);
+        const GlassPoint point{.pixel = pixel,
+                               .place = pixel.position() * pixel_size,
+                               .surface = surface,
+                               .transmission = transmission,
+                               .is_volume = needs.transmits == Transmits::volume,
+                               .curvature = curvature * (1 / pixel_size.x)};
+        return shade(*this, point, light);
     }
 
     [[nodiscard]] Mask is_hidden(const Pixel& pixel) const {
@@ -100,12 +107,6 @@ struct ExitShader {
     }
 };
 
-struct DepthAsColor : DepthShader {
-    [[nodiscard]] TESSERA_INLINE static Float fragment(const Fragment<Varyings>& in) {
-        return max(in.depth(), 1e-30f);
-    }
-};
-
 /// Glass with a blended alpha covers every pixel, and shows the backdrop where it is faint.
 AlphaTest alpha_test_of_glass(const StagedBatch& batch) {
     return batch.material->alpha == AlphaMode::mask ? alpha_test_of(batch) : AlphaTest::always_passes;
@@ -116,6 +117,7 @@ void draw_glass(Pass& pass, const StagedBatch& batch, GlassShading shading, cons
     if (alpha_test == AlphaTest::always_fails) return;
     shading.model = *batch.model;
     shading.needs = batch.needs;
+    if (shading.backdrop != nullptr) shading.pixel_size = shading.backdrop->screen.size() / glm::vec2(pass.size());
     if (varyings_for(batch) == no_extra_varyings) {
         return pass.draw(*batch.mesh, batch.placements,
                          GlassShader<no_extra_varyings>{surface_shader<no_extra_varyings>(batch), shading},
@@ -163,6 +165,11 @@ Vec4 shade_nearest(const GlassShading& shading, const GlassPoint& point, const V
     return backdrop.as_output(seen);
 }
 
+Vec4 shade_survey(const GlassShading& shading, const GlassPoint& point, const Vec3& /*light*/) {
+    const Backdrop& backdrop = *shading.backdrop;
+    return backdrop.wish_of(pass_through(point, backdrop.exits).ray, point.surface.alpha < 1);
+}
+
 // Farther glass is blended in two draws, which sort as one layer: the first multiplies what lies behind by a
 // colour, and the second adds light. Any number of layers so tint each other. One that bends or blurs cannot
 // use what is straight behind it, and reads the picture of opaque things instead.
@@ -173,7 +180,6 @@ constexpr Blend glow_blend{{BlendFactor::one, BlendFactor::one},
 
 Vec4 shade_filter(const GlassShading& shading, const GlassPoint& point, const Vec3& /*light*/) {
     const Backdrop& backdrop = *shading.backdrop;
-    backdrop.cells->mark_changed(point.pixel, point.surface.alpha > 0);
     const Passage passage = pass_through(point, backdrop.exits);
     const Vec3 share =
         mix(Vec3(1), passage.share * (1 - backdrop.distortion_of(passage.ray)), point.surface.alpha);
@@ -216,13 +222,19 @@ void draw_nearest_glass(Pass& pass, const StagedBatch& batch, const Backdrop& ba
     draw_glass(pass, batch, {shade_nearest, backdrop.lighting, &backdrop}, state_for(pass, batch));
 }
 
-void draw_farther_glass(Pass& pass, const Stage& stage, const Backdrop& backdrop) {
+void draw_glass_survey(Pass& pass, const Stage& stage, const Backdrop& backdrop) {
+    record_glass(pass, stage, [&](Pass& part, const StagedBatch& batch) {
+        draw_glass(part, batch, {shade_survey, nullptr, &backdrop}, state_for(part, batch));
+    });
+}
+
+void draw_farther_glass(Pass& pass, const Stage& stage, const Backdrop& backdrop, const Texture& occluders) {
     record_glass(pass, stage, [&](Pass& part, const StagedBatch& batch) {
         DrawState state = layered_state(part, batch, filter_blend);
         state.depth_test = DepthTest::farther;
-        draw_glass(part, batch, {shade_filter, nullptr, &backdrop, backdrop.depths, backdrop.area}, state);
+        draw_glass(part, batch, {shade_filter, nullptr, &backdrop, &occluders, pass.area()}, state);
         state.blend = glow_blend;
-        draw_glass(part, batch, {shade_glow, backdrop.lighting, &backdrop, backdrop.depths, backdrop.area},
+        draw_glass(part, batch, {shade_glow, backdrop.lighting, &backdrop, &occluders, pass.area()},
                    state);
     });
 }
@@ -239,12 +251,6 @@ void draw_glass_depths(Pass& pass, const Stage& stage, DepthTest test) {
                       CutOut<SurfaceShader<base_color_varyings>>{surface_shader<base_color_varyings>(batch)},
                       state);
         }
-    });
-}
-
-void draw_glass_coverage(Pass& pass, const Stage& stage) {
-    record_glass(pass, stage, [&](Pass& part, const StagedBatch& batch) {
-        part.draw(*batch.mesh, batch.placements, DepthAsColor{}, state_for(part, batch));
     });
 }
 

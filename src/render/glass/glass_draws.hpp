@@ -12,14 +12,15 @@ Bounds bounds_of(const Stage& stage, bool (*is_wanted)(const StagedBatch&));
 /// As an opaque surface that shows the backdrop. Only the nearest glass of each pixel is then shaded.
 void draw_nearest_glass(Pass& pass, const StagedBatch& batch, const Backdrop& backdrop);
 
-/// Blends the glass that is farther than the pass's depths into the backdrop's picture.
-void draw_farther_glass(Pass& pass, const Stage& stage, const Backdrop& backdrop);
+/// The texels of a survey for SharpCells.
+void draw_glass_survey(Pass& pass, const Stage& stage, const Backdrop& backdrop);
+
+/// Blends the glass that is farther than the pass's depths into a picture of opaque things, whose own depths
+/// are `occluders`.
+void draw_farther_glass(Pass& pass, const Stage& stage, const Backdrop& backdrop, const Texture& occluders);
 
 /// Depth alone.
 void draw_glass_depths(Pass& pass, const Stage& stage, DepthTest test = DrawState{}.depth_test);
-
-/// Depth as a colour, whose mean is above 0 if any sample has glass. Cut-outs count as whole.
-void draw_glass_coverage(Pass& pass, const Stage& stage);
 
 /// The texels of an ExitMap.
 void draw_volume_exits(Pass& pass, const Stage& stage, const ScreenSpace& screen,

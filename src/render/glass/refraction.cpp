@@ -45,7 +45,7 @@ VolumeExit find_exit(const GlassPoint& point, const ExitMap& exits, const Leavin
             // The nearest texel is much quicker to read, and good enough for a guess.
             const Vec2 texel = floor(pixel * texels_per_pixel);
             pixel = (texel + 0.5f) * (1.0f / texels_per_pixel);
-            face = fetch(*exits.texture, to_int(texel.x), to_int(texel.y));
+            face = texel_under(*exits.texture, texel);
         }
         const Vec3 normal = screen.unpack_normal(face.xy());
         const Float cosine = dot(inside, normal);
@@ -61,10 +61,11 @@ VolumeExit find_exit(const GlassPoint& point, const ExitMap& exits, const Leavin
 /// As it would leave a thin wall.
 TESSERA_INLINE LeavingRay line_of_sight(const GlassPoint& point) {
     const Vec3 sight = -point.surface.to_eye();
-    return {.entry = Vec3(point.pixel.position(), point.pixel.depth()),
+    const Vec3 entry(point.place, point.pixel.depth());
+    return {.entry = entry,
             .sight = sight,
             .position = point.surface.position,
-            .origin = homogeneous_point(point.pixel),
+            .origin = Vec4(entry, 1) * point.pixel.clip_w(),
             .direction = sight,
             .roughness = point.transmission.blur_roughness()};
 }

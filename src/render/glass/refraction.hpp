@@ -11,11 +11,13 @@ namespace tessera::detail::inline TESSERA_ISA {
 /// A point of glass whose model has been run.
 struct GlassPoint {
     const Pixel& pixel;
+    /// In the view's pixels, which those of a smaller pass are not.
+    Vec2 place;
     const Surface& surface;
     /// Its thickness is in the world's units.
     const Transmission& transmission;
     bool is_volume;
-    /// The angle between the vertex normals of neighbouring pixels.
+    /// The angle between the vertex normals of the view's neighbouring pixels.
     Float curvature;
 };
 

@@ -4,14 +4,10 @@
 
 #include <glm/matrix.hpp>
 
+#include <tessera/image/texture.hpp>
 #include <tessera/pipeline/pass_runner.hpp>
 
 namespace tessera::detail::inline TESSERA_ISA {
-
-/// The pixel's own surface.
-TESSERA_INLINE Vec4 homogeneous_point(const Pixel& pixel) {
-    return Vec4(Vec3(pixel.position(), pixel.depth()), 1) * pixel.clip_w();
-}
 
 /// To pixels and depth.
 TESSERA_INLINE Vec3 projected(const Vec4& point) { return point.xyz() * (1 / point.w); }
@@ -21,6 +17,22 @@ TESSERA_INLINE Vec2 clamped_to(const Rect& area, const Vec2& pixel) {
     // A little over half a pixel, so that rounding lets in nothing of what an earlier frame left outside.
     constexpr float inset = 0.51f;
     return min(max(pixel, Vec2(area.x, area.y) + inset), Vec2(area.right(), area.bottom()) - inset);
+}
+
+/// The same part of a picture that has another size, rounded outwards.
+inline Rect resized(const Rect& area, glm::ivec2 from, glm::ivec2 to) {
+    const glm::ivec2 first = glm::ivec2(area.x, area.y) * to / from;
+    const glm::ivec2 end = (glm::ivec2(area.right(), area.bottom()) * to + from - 1) / from;
+    return {first.x, first.y, end.x - first.x, end.y - first.y};
+}
+
+inline Rect with_margin(const Rect& area, int margin) {
+    return {area.x - margin, area.y - margin, area.width + 2 * margin, area.height + 2 * margin};
+}
+
+/// A quicker fetch, for a point that is known to be within an rgba32f texture.
+TESSERA_INLINE Vec4 texel_under(const Texture& texture, const Vec2& point) {
+    return gather_vec4(texture.texels(), (to_int(point.y) * texture.pitch() + to_int(point.x)) << 2);
 }
 
 class ScreenSpace {
