@@ -82,6 +82,8 @@ Vec3 ShadowMap::tint(const Vec3& position, const Vec3& normal) const {
         (uv.x >= tint_.low.x) & (uv.x <= tint_.high.x) & (uv.y >= tint_.low.y) & (uv.y <= tint_.high.y);
     if (none(covered)) return Vec3(1);
     const Vec4 glass = sample_level(*tint_.texture, uv, 0, Sampler::bilinear(Wrap::clamp));
+    const Mask has_glass = covered & (glass.w > 0);
+    if (none(has_glass)) return Vec3(1);
 
     // Glass would tint itself, unless it is moved towards the light by as much as it rises within reach.
     constexpr float steepest = 4;
@@ -90,7 +92,7 @@ Vec3 ShadowMap::tint(const Vec3& position, const Vec3& normal) const {
     const Float slope =
         min(length(cross(normal, to_light)) / max(abs(dot(normal, to_light)), 1e-6f), steepest);
     const Float lift = fma(distance * texel_, fma(slope, tint_.reach, 1), extra_offset_);
-    return select(covered & (project(fma(to_light, lift, ray)).z < glass.w), glass.rgb(), Vec3(1));
+    return select(has_glass & (project(fma(to_light, lift, ray)).z < glass.w), glass.rgb(), Vec3(1));
 }
 
 }  // namespace tessera::inline TESSERA_ISA

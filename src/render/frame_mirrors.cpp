@@ -95,7 +95,8 @@ void FrameMirrors::draw(Pass& pass) const {
     for (const Mirror& mirror : mirrors_) {
         if (mirror.area.empty()) continue;
         const Texture& texture = mirror.picture.value();
-        const MirrorPicture picture{&texture, pass.size() == glm::ivec2(texture.width(), texture.height()) ? 0 : 1};
+        const MirrorPicture picture{&texture,
+                                    pass.size() == glm::ivec2(texture.width(), texture.height()) ? 0 : 1};
         const Rect area = picture.pixels_reading(mirror.area);
         if (mirror.plane.faces.empty()) {
             // On the far plane, as the ground's shadows are, so that every object hides it.

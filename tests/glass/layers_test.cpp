@@ -245,8 +245,9 @@ TEST_CASE("glass changes nothing beside it") {
 }
 
 TEST_CASE("a clear pane or slab keeps every pixel of what is behind it") {
-    Scene scene = glass_scene({wall(glowing(glm::vec3(0))),
-                               object_of(make_torus(1, 0.04f, 24), glowing(amber), make_transform({0, 0, -2}, {60, 0, 0}))});
+    Scene scene =
+        glass_scene({wall(glowing(glm::vec3(0))), object_of(make_torus(1, 0.04f, 24), glowing(amber),
+                                                            make_transform({0, 0, -2}, {60, 0, 0}))});
     scene.width = scene.height = GENERATE(64, 101);
     scene.samples = GENERATE(1, 4);
     const Image bare = linear_picture(scene);
@@ -257,7 +258,8 @@ TEST_CASE("a clear pane or slab keeps every pixel of what is behind it") {
     WorstError error;
     for (int y = 0; y < scene.height; ++y) {
         for (int x = 0; x < scene.width; ++x)
-            error.add(color_at(through, x, y), color_at(bare, x, y) * (is_slab ? head_on * head_on : head_on));
+            error.add(color_at(through, x, y),
+                      color_at(bare, x, y) * (is_slab ? head_on * head_on : head_on));
     }
     CHECK(error.value < 2e-3);
 }

@@ -100,14 +100,14 @@ TESSERA_INLINE Float median_spread(Float roughness) { return 2 * square(roughnes
 
 /// The level of the pyramid that blurs as much as the ray has spread when it arrives. Rough glass spreads it,
 /// and so does a lens, over the width of a pixel.
-Float blur_level(const Backdrop& backdrop, const LeavingRay& ray, const ScreenRay& line, const Vec2& pixel,
-                 const Float& bend) {
+Float blur_level(const Backdrop& backdrop, const LeavingRay& ray, const Vec2& pixel, const Float& bend) {
     // Half of a level's weight lies within this many of its texels.
     constexpr float median_radius = 0.77f;
     // A lens turns rays by about this much of the turn of its normal. A shell, which bends none, does not.
     const Float lens_spread = ray.curvature * visible_bend(bend) * 0.5f;
     const Float spread = max(median_spread(ray.roughness) * (1 / median_radius), lens_spread);
     if (none(spread > 0)) return 0;
+    const ScreenRay line(backdrop, ray);
     const Float distance = line.distance_to(backdrop.depth_grid->depth_at(pixel));
     const Float pixels =
         spread * backdrop.screen.focal_length() * (distance + ray.head_start) / line.at(distance).w;
@@ -126,6 +126,8 @@ struct RayEnd {
 };
 
 RayEnd end_of(const Backdrop& backdrop, const LeavingRay& ray) {
+    if (ray.is_straight)
+        return {ray.entry.xy(), ray.entry.xy(), false, 0, blur_level(backdrop, ray, ray.entry.xy(), 0)};
     const ScreenRay line(backdrop, ray);
     const Vec3 start = projected(line.origin);
     const Vec3 end = projected(line.at(line.length));
@@ -137,14 +139,15 @@ RayEnd end_of(const Backdrop& backdrop, const LeavingRay& ray) {
         pixel = select(is_covered(backdrop, hit, ray.entry.z), pixel, hit);
     }
     const Float bend = distance(ray.direction, ray.sight);
-    return {hit, pixel, moves, bend, blur_level(backdrop, ray, line, pixel, bend)};
+    return {hit, pixel, moves, bend, blur_level(backdrop, ray, pixel, bend)};
 }
 
 /// A ray that has not moved is at a pixel's centre, and needs no filter.
 Vec4 sharp_color(const Backdrop& backdrop, const Vec2& pixel, Mask has_moved) {
     const Texture& picture = *backdrop.sharp_picture;
     if (none(has_moved)) return texel_under(picture, pixel);
-    const Vec4 filtered = sample_level(picture, backdrop.screen.uv_of(pixel), 0, Sampler::bilinear(Wrap::clamp));
+    const Vec4 filtered =
+        sample_level(picture, backdrop.screen.uv_of(pixel), 0, Sampler::bilinear(Wrap::clamp));
     return all(has_moved) ? filtered : select(has_moved, filtered, texel_under(picture, pixel));
 }
 
@@ -152,7 +155,9 @@ Vec4 blurred_color(const Backdrop& backdrop, const Vec2& pixel, const Float& lev
     Mask is_sharp = false;
     if (backdrop.sharp_picture != nullptr && any(level < 1))
         is_sharp = (level < 1) & backdrop.sharp_cells->holds(pixel);
-    const auto from_pyramid = [&] { return backdrop.pyramid->color_at(pixel, max(level, backdrop.finest_level)); };
+    const auto from_pyramid = [&] {
+        return backdrop.pyramid->color_at(pixel, max(level, backdrop.finest_level));
+    };
     if (none(is_sharp)) return from_pyramid();
     const Vec4 sharp = sharp_color(backdrop, pixel, has_moved);
     if (all(is_sharp & (level == 0))) return sharp;
@@ -173,11 +178,14 @@ TESSERA_INLINE Float share_leaving(const Rect& area, const Vec2& pixel, Float tr
     const RayEnd end = end_of(*this, ray);
     const Vec4 color = blurred_color(*this, end.pixel, end.level(), end.has_moved);
     Seen seen{color.rgb(), 1 - color.w};
-    if (lighting->surroundings == nullptr) return seen;
+    if (lighting->surroundings == nullptr || (ray.is_straight && all(ray.roughness == 0))) return seen;
 
     const Float things_lost =
-        share_leaving(area, end.hit, distance(end.hit, ray.entry.xy()), end.blur) * visible_bend(end.bend);
-    const Float background_lost = seen.open * past_the_card(length(Vec2(end.bend, median_spread(ray.roughness))));
+        ray.is_straight ? Float(0)
+                        : share_leaving(area, end.hit, distance(end.hit, ray.entry.xy()), end.blur) *
+                              visible_bend(end.bend);
+    const Float background_lost =
+        seen.open * past_the_card(length(Vec2(end.bend, median_spread(ray.roughness))));
     const Float lost = fma(color.w, things_lost, background_lost);
     if (none(lost > 0)) return seen;
     const Vec3 things = fma(Vec3(background), -seen.open, seen.light);
@@ -194,8 +202,7 @@ TESSERA_INLINE Float share_leaving(const Rect& area, const Vec2& pixel, Float tr
 
 [[gnu::flatten, gnu::noinline]] Float Backdrop::distortion_of(const LeavingRay& ray) const {
     const Float bend = distance(ray.direction, ray.sight);
-    return max(visible_bend(bend),
-               saturate(blur_level(*this, ray, ScreenRay(*this, ray), ray.entry.xy(), bend)));
+    return max(visible_bend(bend), saturate(blur_level(*this, ray, ray.entry.xy(), bend)));
 }
 
 Seen Backdrop::straight_behind(const Pixel& pixel) const {

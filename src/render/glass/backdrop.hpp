@@ -22,6 +22,8 @@ struct LeavingRay {
     Float head_start = 0;
     /// The angle between the vertex normals of neighbouring pixels, where the ray is bent.
     Float curvature = 0;
+    /// Whether it is the line of sight itself, as behind a thin wall.
+    bool is_straight = true;
 };
 
 struct Seen {

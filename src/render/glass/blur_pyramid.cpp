@@ -61,7 +61,8 @@ int weigh_row(const BackdropDepths& depths, int y, float* weights) {
     return count;
 }
 
-/// A texel that is left out borrows the colour of those around it, since a bilinear lookup would still read it.
+/// A texel that is left out borrows the colour of those around it, since a bilinear lookup would still read
+/// it.
 void fill_gaps(const PyramidLevel& level, int y) {
     constexpr int reach = 2;
     for (int x = level.area.x; x < level.area.right(); ++x) {
@@ -120,8 +121,7 @@ void blur_row(const PyramidLevel& from, const PyramidLevel& to, int y) {
 /// Repeats a level's outermost texels, for bilinear lookups at the edge of its area.
 void add_border(const PyramidLevel& level) {
     const Rect& area = level.area;
-    const Rect grown = with_margin(area, 1).intersect(
-        {0, 0, level.colors.width, level.colors.height});
+    const Rect grown = with_margin(area, 1).intersect({0, 0, level.colors.width, level.colors.height});
     for (int y = area.y; y < area.bottom(); ++y) {
         Texel* row = texel_row(level.colors, y);
         row[grown.x] = row[area.x];

@@ -174,12 +174,14 @@ PassStats FrameGlass::draw_sharp_picture(const ViewContents& contents, Pipeline&
     const Picture picture{sized(sharp_colors_, size_, PixelFormat::rgba32f),
                           sized(sharp_depths_, size_, PixelFormat::r32f), area, 0};
     // The depths start at the near plane, which hides everything, and the cells are opened to the far one.
-    pass_.reset({.targets = {picture.kept()},
+    pass_.reset({.targets = {Target{picture.colors.view()}},
                  .depth = {picture.depths.view(), glm::vec4(1)},
                  .samples = samples_,
                  .view = view_,
                  .area = area});
-    const auto background = [color = glm::vec4(backdrop_.background, 0)](const Pixel&) { return Vec4(color); };
+    const auto background = [color = glm::vec4(backdrop_.background, 0)](const Pixel&) {
+        return Vec4(color);
+    };
     for (const Rect& run : sharp_cells_.runs())
         pass_.fill(background, {.depth_test = DepthTest::farther, .scissor = run});
     draw_solids(pass_, contents, nullptr);

@@ -117,7 +117,8 @@ void draw_glass(Pass& pass, const StagedBatch& batch, GlassShading shading, cons
     if (alpha_test == AlphaTest::always_fails) return;
     shading.model = *batch.model;
     shading.needs = batch.needs;
-    if (shading.backdrop != nullptr) shading.pixel_size = shading.backdrop->screen.size() / glm::vec2(pass.size());
+    if (shading.backdrop != nullptr)
+        shading.pixel_size = shading.backdrop->screen.size() / glm::vec2(pass.size());
     if (varyings_for(batch) == no_extra_varyings) {
         return pass.draw(*batch.mesh, batch.placements,
                          GlassShader<no_extra_varyings>{surface_shader<no_extra_varyings>(batch), shading},
@@ -234,8 +235,7 @@ void draw_farther_glass(Pass& pass, const Stage& stage, const Backdrop& backdrop
         state.depth_test = DepthTest::farther;
         draw_glass(part, batch, {shade_filter, nullptr, &backdrop, &occluders, pass.area()}, state);
         state.blend = glow_blend;
-        draw_glass(part, batch, {shade_glow, backdrop.lighting, &backdrop, &occluders, pass.area()},
-                   state);
+        draw_glass(part, batch, {shade_glow, backdrop.lighting, &backdrop, &occluders, pass.area()}, state);
     });
 }
 

@@ -70,15 +70,10 @@ TESSERA_INLINE LeavingRay line_of_sight(const GlassPoint& point) {
             .roughness = point.transmission.blur_roughness()};
 }
 
-struct Crossing {
-    LeavingRay ray;
-    /// The share that the far side reflects, and where that goes.
-    Float reflectance;
-    Vec3 reflected;
-};
-
-[[gnu::flatten, gnu::noinline]] Crossing cross_volume(const GlassPoint& point, const ExitMap& exits,
-                                                      LeavingRay ray, float ior) {
+/// Takes a line of sight through the volume. It is changed in place, since it is slow to copy.
+[[gnu::flatten, gnu::noinline]] void cross_volume(const GlassPoint& point, const ExitMap& exits, float ior,
+                                                  Passage& passage) {
+    LeavingRay& ray = passage.ray;
     const Vec3 normal = facing_against(point.surface.normal, ray.sight);
     const Vec3 inside = refract(ray.sight, normal, 1 / ior);
     const VolumeExit exit = find_exit(point, exits, ray, inside);
@@ -87,12 +82,13 @@ struct Crossing {
     // The first of the two rough surfaces has half the part in the blur.
     ray.head_start = exit.distance * (0.5f / ior);
     ray.curvature = point.curvature;
+    ray.is_straight = false;
 
     // What is reflected is taken to leave through a face that is parallel to the first. Where it could hardly
     // do so, it keeps its direction instead.
     const Vec3 bounced = reflect(inside, exit.normal);
     const Vec3 escaped = refract(bounced, faceforward(normal, bounced, normal), ior);
-    const Vec3 reflected = normalize(mix(bounced, escaped, smoothstep(0, 0.6f, abs(dot(escaped, normal)))));
+    passage.mirrored = normalize(mix(bounced, escaped, smoothstep(0, 0.6f, abs(dot(escaped, normal)))));
 
     const Vec3 inward = facing_against(-exit.normal, inside);
     const Vec3 refracted = refract(inside, inward, ior);
@@ -100,7 +96,11 @@ struct Crossing {
     // Past the critical angle, the reflection is the ray to follow.
     const Vec3 followed = select(dot(escaped, escaped) > 0, escaped, bounced);
     ray.direction = select(gets_out, refracted, followed);
-    return {ray, select(gets_out, reflectance_from_inside(-dot(inside, inward), ior), 0), reflected};
+
+    const Float reflectance = select(gets_out, reflectance_from_inside(-dot(inside, inward), ior), 0);
+    const Vec3 arrives = passage.share * point.transmission.transmittance(point.transmission.thickness);
+    passage.share = arrives * (1 - reflectance);
+    passage.mirrored_share = arrives * reflectance;
 }
 
 /// A light has no size, and so shows through clear glass no more than it does through air. Rough glass
@@ -139,13 +139,9 @@ Vec3 share_in_shadow(const GlassPoint& point, const ExitMap& exits) {
     return passage.share * mix(1, left_when_bent, bent);
 }
 
-Passage pass_through(const GlassPoint& point, const ExitMap& exits) {
-    const Transmission& glass = point.transmission;
-    if (!point.is_volume) return {line_of_sight(point), glass.share};
-    const Crossing crossing = cross_volume(point, exits, line_of_sight(point), glass.iors().g);
-    const Vec3 arrives = glass.share * glass.transmittance(glass.thickness);
-    return {crossing.ray, arrives * (1 - crossing.reflectance), crossing.reflected,
-            arrives * crossing.reflectance};
+Passage::Passage(const GlassPoint& point, const ExitMap& exits, float ior)
+    : ray(line_of_sight(point)), share(point.transmission.share), mirrored(0), mirrored_share(0) {
+    if (point.is_volume) cross_volume(point, exits, ior, *this);
 }
 
 Seen look_through(const GlassPoint& point, const Passage& passage, const Backdrop& backdrop) {
@@ -153,7 +149,7 @@ Seen look_through(const GlassPoint& point, const Passage& passage, const Backdro
     const glm::vec3 iors = point.transmission.iors();
     if (!point.is_volume || iors.r == iors.b) return green;
     const auto look_with = [&](float ior) {
-        return backdrop.look_along(cross_volume(point, backdrop.exits, line_of_sight(point), ior).ray);
+        return backdrop.look_along(Passage(point, backdrop.exits, ior).ray);
     };
     const Seen red = look_with(iors.r);
     const Seen blue = look_with(iors.b);

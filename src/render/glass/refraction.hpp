@@ -23,15 +23,20 @@ struct GlassPoint {
 
 /// Where the line of sight through a point of glass goes.
 struct Passage {
+    /// For the colour of light that has this index of refraction.
+    Passage(const GlassPoint& point, const ExitMap& exits, float ior);
+
     LeavingRay ray;
     /// Of the light that comes along that ray, what reaches the eye.
     Vec3 share;
     /// The direction that the far side of a volume mirrors, and the share from there.
-    Vec3 mirrored{0}, mirrored_share{0};
+    Vec3 mirrored, mirrored_share;
 };
 
 /// For green light.
-Passage pass_through(const GlassPoint& point, const ExitMap& exits);
+inline Passage pass_through(const GlassPoint& point, const ExitMap& exits) {
+    return {point, exits, point.transmission.iors().g};
+}
 
 /// What the backdrop shows along it, and with dispersion along the ways of red and blue.
 Seen look_through(const GlassPoint& point, const Passage& passage, const Backdrop& backdrop);
