@@ -1,12 +1,23 @@
 """Undo, saving, and going from file to file: no edit is ever lost unasked."""
+
 import json
 import shutil
 from pathlib import Path
 
 import numpy as np
-
 from desktop import wait_for
-from window_case import HEIGHT, ON_GREEN, ON_RED, QUAD, SCENE, WIDTH, WindowCase, count_near, read_picture, render
+from window_case import (
+    HEIGHT,
+    ON_GREEN,
+    ON_RED,
+    QUAD,
+    SCENE,
+    WIDTH,
+    WindowCase,
+    count_near,
+    read_picture,
+    render,
+)
 from x11 import OtherProgram
 
 DIALOG = (37, 40, 46)
@@ -25,7 +36,7 @@ class FilesTest(WindowCase):
 
     def wait_for_dialog(self, is_open: bool = True) -> None:
         def shows(screen: np.ndarray) -> bool:
-            return bool((screen[HEIGHT // 2 - 40:HEIGHT // 2 + 40] == DIALOG).all(axis=2).sum() > 2000)
+            return bool((screen[HEIGHT // 2 - 40 : HEIGHT // 2 + 40] == DIALOG).all(axis=2).sum() > 2000)
 
         self.wait_for_screen("the dialog", lambda screen: shows(screen) == is_open)
 
@@ -45,8 +56,28 @@ class FilesTest(WindowCase):
         self.start_with_an_edit()
         viewer = self.viewer
         viewer.press("l")
-        viewer.do("mousemove", 300, 120, "mousedown", 1, "mousemove", 320, 100, "sleep", 0.1, "mousemove", 340, 80,
-                  "sleep", 0.1, "mousemove", 360, 60, "mouseup", 1)
+        viewer.do(
+            "mousemove",
+            300,
+            120,
+            "mousedown",
+            1,
+            "mousemove",
+            320,
+            100,
+            "sleep",
+            0.1,
+            "mousemove",
+            340,
+            80,
+            "sleep",
+            0.1,
+            "mousemove",
+            360,
+            60,
+            "mouseup",
+            1,
+        )
         viewer.press("l", "ctrl+z", "ctrl+z")
         viewer.wait_for_title("scene.json")
         self.wait_for_picture(first)
@@ -56,7 +87,9 @@ class FilesTest(WindowCase):
         viewer.press("ctrl+s")
         viewer.wait_for_title("scene.json")
         self.assertEqual(shown_objects("scene.json"), [False, True, True])
-        np.testing.assert_allclose(json.loads(Path("scene.json").read_text())["lights"][1]["position"], [1, 3, 0], atol=0.02)
+        np.testing.assert_allclose(
+            json.loads(Path("scene.json").read_text())["lights"][1]["position"], [1, 3, 0], atol=0.02
+        )
 
         # Saving keeps the steps, and a new edit ends those that were undone.
         viewer.press("ctrl+z")
@@ -84,7 +117,9 @@ class FilesTest(WindowCase):
                 act()
                 self.wait_for_dialog()
                 # Only the question has so little height.
-                self.wait_for_screen("the question", lambda screen: count_near(screen[150:170, 400:], DIALOG) < 3000)
+                self.wait_for_screen(
+                    "the question", lambda screen: count_near(screen[150:170, 400:], DIALOG) < 3000
+                )
                 viewer.press("Escape")
                 self.wait_for_dialog(False)
                 self.assertEqual(viewer.title(), "*scene.json - Tessera")
@@ -154,6 +189,8 @@ class FilesTest(WindowCase):
         viewer = self.start("scene.json")
         self.use_panel(*FILE_MENU)
         self.use_panel(*OPEN_RECENT)
-        wait_for("the list", lambda: tuple(viewer.screen(WIDTH, HEIGHT)[SECOND_RECENT_FILE[1] + 10, -20]) == DIALOG)
+        wait_for(
+            "the list", lambda: tuple(viewer.screen(WIDTH, HEIGHT)[SECOND_RECENT_FILE[1] + 10, -20]) == DIALOG
+        )
         viewer.click((WIDTH + SECOND_RECENT_FILE[0], SECOND_RECENT_FILE[1]))
         viewer.wait_for_title("quad.obj")

@@ -1,13 +1,24 @@
 """Adding and moving, measuring, the section plane, photos, and what a model brings."""
+
 import base64
 import json
 import struct
 from pathlib import Path
 
 import numpy as np
-
 from desktop import PANEL_WIDTH, wait_for
-from window_case import HEIGHT, ON_GREEN, ON_RED, ORANGE, SCENE, WIDTH, WindowCase, count_near, read_picture, render
+from window_case import (
+    HEIGHT,
+    ON_GREEN,
+    ON_RED,
+    ORANGE,
+    SCENE,
+    WIDTH,
+    WindowCase,
+    count_near,
+    read_picture,
+    render,
+)
 
 # From the panel's corner.
 SECTION_SLIDER, POINT_SIZE_SLIDER = (250, 225), (300, 370)
@@ -18,19 +29,34 @@ MORPH_SLIDER, HIDDEN_NODE_BOX = (300, 379), (48, 394)
 def write_gltf(name: str, nodes: list[dict], **more: object) -> None:
     """Its one mesh is a triangle, with a morph target that lifts the last corner."""
     data = struct.pack("18f", -1, 0, 0, 1, 0, 0, 0, 1, 0, *[0] * 7, 1, 0)
-    Path(name).write_text(json.dumps({
-        "asset": {"version": "2.0"},
-        "buffers": [{"byteLength": 72, "uri": "data:application/octet-stream;base64," + base64.b64encode(data).decode()}],
-        "bufferViews": [{"buffer": 0, "byteLength": 72}],
-        "accessors": [{"bufferView": 0, "byteOffset": offset, "componentType": 5126, "count": 3, "type": "VEC3"}
-                      for offset in (0, 36)],
-        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "targets": [{"POSITION": 1}]}],
-                    "extras": {"targetNames": ["Taller"]}},
-                   {"primitives": [{"attributes": {"POSITION": 0}}]}],
-        "nodes": nodes,
-        "scenes": [{"nodes": list(range(len(nodes)))}],
-        **more,
-    }))
+    Path(name).write_text(
+        json.dumps(
+            {
+                "asset": {"version": "2.0"},
+                "buffers": [
+                    {
+                        "byteLength": 72,
+                        "uri": "data:application/octet-stream;base64," + base64.b64encode(data).decode(),
+                    }
+                ],
+                "bufferViews": [{"buffer": 0, "byteLength": 72}],
+                "accessors": [
+                    {"bufferView": 0, "byteOffset": offset, "componentType": 5126, "count": 3, "type": "VEC3"}
+                    for offset in (0, 36)
+                ],
+                "meshes": [
+                    {
+                        "primitives": [{"attributes": {"POSITION": 0}, "targets": [{"POSITION": 1}]}],
+                        "extras": {"targetNames": ["Taller"]},
+                    },
+                    {"primitives": [{"attributes": {"POSITION": 0}}]},
+                ],
+                "nodes": nodes,
+                "scenes": [{"nodes": list(range(len(nodes)))}],
+                **more,
+            }
+        )
+    )
 
 
 class ToolsTest(WindowCase):
@@ -49,7 +75,7 @@ class ToolsTest(WindowCase):
         viewer.drag((360, 240), (420, 200))
         viewer.drag((360, 240), (330, 180))
         scene = self.check_that_the_saved_scene_renders_the_screenshot()
-        # The first drag follows the X arm alone. Off that axis, its nearest point to the ray is at x = 2 / (1 + (2/3 / 4)^2).
+        # The first drag starts at x = 1, and ends at the X axis's nearest point to the ray through (2, 2/3, 0).
         along_x = 2 / (1 + 1 / 36) - 1
         np.testing.assert_allclose(scene["objects"][3]["translate"], [along_x - 0.5, 1, 0], atol=0.02)
         viewer.press("ctrl+z")
@@ -65,7 +91,9 @@ class ToolsTest(WindowCase):
             viewer.click(first)
             self.wait_for_screen("one end", lambda screen: 0 < count_near(screen, ORANGE) < 80)
             viewer.click(second)
-            self.wait_for_screen("the ruler", lambda screen: count_near(screen[178:182, 120:480], ORANGE) > 300)
+            self.wait_for_screen(
+                "the ruler", lambda screen: count_near(screen[178:182, 120:480], ORANGE) > 300
+            )
             return viewer.screen(WIDTH, HEIGHT)[170:190, 280:320]
 
         viewer.press("m")
@@ -74,10 +102,14 @@ class ToolsTest(WindowCase):
 
         viewer.press("m", "g")
         # It shows in front of the wall's foot, and the wall hides it.
-        self.wait_for_screen("the grid", lambda screen: (screen[340:380] != plain[340:380]).any(axis=2).sum() > 600)
+        self.wait_for_screen(
+            "the grid", lambda screen: (screen[340:380] != plain[340:380]).any(axis=2).sum() > 600
+        )
         np.testing.assert_array_equal(viewer.screen(WIDTH, HEIGHT)[150:330, 110:490], plain[150:330, 110:490])
         viewer.press("b")
-        self.wait_for_screen("the dimensions", lambda screen: count_near(screen[:HEIGHT - 100], (140, 204, 90)) > 100)
+        self.wait_for_screen(
+            "the dimensions", lambda screen: count_near(screen[: HEIGHT - 100], (140, 204, 90)) > 100
+        )
         self.assertEqual(viewer.title(), "scene.json - Tessera")
         self.check_that_the_saved_scene_renders_the_screenshot()
 
@@ -107,8 +139,15 @@ class ToolsTest(WindowCase):
         self.assertGreater(pose["morph_weights"][0], 0.9)
 
     def test_a_node_that_the_model_hides_is_unticked_and_can_be_shown(self) -> None:
-        hidden = {"name": "spare", "mesh": 1, "translation": [0, 1, 0], "extensions": {"KHR_node_visibility": {"visible": False}}}
-        write_gltf("hidden.gltf", [{"name": "main", "mesh": 1}, hidden], extensionsUsed=["KHR_node_visibility"])
+        hidden = {
+            "name": "spare",
+            "mesh": 1,
+            "translation": [0, 1, 0],
+            "extensions": {"KHR_node_visibility": {"visible": False}},
+        }
+        write_gltf(
+            "hidden.gltf", [{"name": "main", "mesh": 1}, hidden], extensionsUsed=["KHR_node_visibility"]
+        )
         self.start("hidden.gltf")
         self.use_panel(*HIDDEN_NODE_BOX)
         [saved] = self.saved_scene()["objects"]
@@ -116,8 +155,11 @@ class ToolsTest(WindowCase):
         self.assertNotIn("hidden_nodes", saved)
 
     def test_a_models_camera_is_chosen_and_auto_rotate_orbits(self) -> None:
-        write_gltf("cameras.gltf", [{"mesh": 1}, {"camera": 0, "translation": [0, 0, 5]}, {"camera": 0, "translation": [0, 0.5, 3]}],
-                   cameras=[{"type": "perspective", "perspective": {"yfov": np.radians(50), "znear": 0.1}}])
+        write_gltf(
+            "cameras.gltf",
+            [{"mesh": 1}, {"camera": 0, "translation": [0, 0, 5]}, {"camera": 0, "translation": [0, 0.5, 3]}],
+            cameras=[{"type": "perspective", "perspective": {"yfov": np.radians(50), "znear": 0.1}}],
+        )
         viewer = self.start("cameras.gltf")
         self.use_panel(*CAMERA_LIST)
         self.use_panel(*SECOND_CAMERA)
@@ -139,11 +181,17 @@ class ToolsTest(WindowCase):
         self.wait_for_picture(photo)
 
         # This one would take many minutes.
-        Path("endless.json").write_text(json.dumps({**SCENE, "quality": "photo", "photo": {"max_samples": 16384, "noise": 0}}))
+        Path("endless.json").write_text(
+            json.dumps({**SCENE, "quality": "photo", "photo": {"max_samples": 16384, "noise": 0}})
+        )
         viewer.choose_file("ctrl+o", "endless.json")
         viewer.wait_for_title("endless.json")
-        self.wait_for_screen("a first step", lambda screen: not any(
-            np.array_equal(screen[150:330], other[150:330]) for other in (fast, photo)))
+        self.wait_for_screen(
+            "a first step",
+            lambda screen: (
+                not any(np.array_equal(screen[150:330], other[150:330]) for other in (fast, photo))
+            ),
+        )
         viewer.click(ON_GREEN)
         self.wait_for_screen("the outline", lambda screen: count_near(screen[170:310, 350:490], ORANGE) > 800)
         viewer.press("ctrl+q")
@@ -151,8 +199,10 @@ class ToolsTest(WindowCase):
 
     def test_at_a_doubled_scale_the_panel_and_the_handle_are_twice_the_size(self) -> None:
         viewer = self.start("scene.json", scale=2)
-        self.assertIn(f"Geometry: {WIDTH + 2 * PANEL_WIDTH}x{HEIGHT}", viewer.do("getwindowgeometry", viewer.window))
-        self.wait_for_picture(read_picture(render("scene.json"))[:HEIGHT - 100])
+        self.assertIn(
+            f"Geometry: {WIDTH + 2 * PANEL_WIDTH}x{HEIGHT}", viewer.do("getwindowgeometry", viewer.window)
+        )
+        self.wait_for_picture(read_picture(render("scene.json"))[: HEIGHT - 100])
         viewer.click(ON_RED)
         move_button = (WIDTH + 2 * 280, 2 * 133)
         viewer.click(move_button)

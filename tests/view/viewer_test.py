@@ -1,4 +1,5 @@
 """Uses the viewer through its window, and checks the screen and the files that it saves."""
+
 import json
 import math
 import os
@@ -9,11 +10,24 @@ import unittest
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
-
 from desktop import BIN, PANEL_WIDTH, wait_for
-from window_case import (ERROR_TEXT, FIXTURES, HEIGHT, ON_GREEN, ON_NOTHING, ON_RED, ORANGE, QUAD, SCENE, WIDTH, WindowCase,
-                         count_near, read_picture, render)
+from PIL import Image
+from window_case import (
+    ERROR_TEXT,
+    FIXTURES,
+    HEIGHT,
+    ON_GREEN,
+    ON_NOTHING,
+    ON_RED,
+    ORANGE,
+    QUAD,
+    SCENE,
+    WIDTH,
+    WindowCase,
+    count_near,
+    read_picture,
+    render,
+)
 
 # From the panel's corner.
 FILE_MENU, SCREENSHOT_AS = (25, 11), (60, 230)
@@ -32,12 +46,16 @@ class WindowTest(WindowCase):
         viewer.drag((300, 240), (360, 240))
         turn = math.radians(220 * 60 / HEIGHT)
         orbited = self.saved_scene()["camera"]
-        np.testing.assert_allclose(orbited["position"], [-4 * math.sin(turn), 0, 4 * math.cos(turn)], atol=1e-3)
+        np.testing.assert_allclose(
+            orbited["position"], [-4 * math.sin(turn), 0, 4 * math.cos(turn)], atol=1e-3
+        )
 
         viewer.press("r")
         viewer.click(ON_RED, button=4, times=2)
         near = 0.85**2
-        np.testing.assert_allclose(self.saved_scene()["camera"]["position"], [-2 * (1 - near), 0, 4 * near], atol=0.02)
+        np.testing.assert_allclose(
+            self.saved_scene()["camera"]["position"], [-2 * (1 - near), 0, 4 * near], atol=0.02
+        )
 
         viewer.drag((300, 240), (330, 270))
         viewer.do("windowsize", "--sync", viewer.window, 500 + PANEL_WIDTH, 420)
@@ -65,7 +83,9 @@ class WindowTest(WindowCase):
         np.testing.assert_allclose(camera["position"][1:], 0, atol=1e-3)
 
         viewer.press("r", "Escape", "c")
-        self.wait_for_screen("the first view", lambda screen: screen[240, 130, 0] > 2 * int(screen[240, 130, 1]))
+        self.wait_for_screen(
+            "the first view", lambda screen: screen[240, 130, 0] > 2 * int(screen[240, 130, 1])
+        )
         viewer.do("keydown", "s")
         self.wait_for_screen("a step back", lambda screen: screen[240, 130, 0] < 100)
         viewer.do("keyup", "s")
@@ -94,7 +114,9 @@ class WindowTest(WindowCase):
     def test_baked_occlusion_follows_what_is_hidden(self) -> None:
         # The wall's corners lie close behind the two quads.
         wall = {"model": "quad.obj", "scale": [2.5, 0.9, 1], "translate": [0, 0, -0.2]}
-        Path("scene.json").write_text(json.dumps({**SCENE, "baked_ao": True, "objects": [*SCENE["objects"][:2], wall]}))
+        Path("scene.json").write_text(
+            json.dumps({**SCENE, "baked_ao": True, "objects": [*SCENE["objects"][:2], wall]})
+        )
         viewer = self.start("scene.json")
         viewer.click(ON_RED)
         viewer.press("h", "F12")
@@ -197,6 +219,8 @@ class WindowTest(WindowCase):
 class NoDisplayTest(unittest.TestCase):
     def test_it_points_to_the_command_line(self) -> None:
         environment = {**os.environ, "DISPLAY": "", "SDL_VIDEODRIVER": "x11,offscreen"}
-        done = subprocess.run([BIN / "tessera-view"], env=environment, capture_output=True, text=True, timeout=60)
+        done = subprocess.run(
+            [BIN / "tessera-view"], env=environment, capture_output=True, text=True, timeout=60
+        )
         self.assertEqual(done.returncode, 2)
         self.assertIn("tessera render", done.stderr)

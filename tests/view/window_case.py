@@ -1,4 +1,5 @@
-"""What the tests of the viewer's window share: a small scene in a folder of their own, and ways to look at it."""
+"""What the tests of the window share: a small scene in a folder of their own, and ways to look at it."""
+
 import json
 import os
 import subprocess
@@ -8,9 +9,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
-
 from desktop import BIN, PANEL_WIDTH, Display, Viewer, wait_for
+from PIL import Image
 
 FIXTURES = Path(__file__).resolve().parents[1] / "scene_files/fixtures"
 WIDTH, HEIGHT = 600, 480
@@ -20,8 +20,10 @@ SCENE = {
     "size": [WIDTH, HEIGHT],
     "camera": {"position": [0, 0, 4], "target": [0, 0, 0], "fov_y": 90},
     "ambient": [0.3, 0.3, 0.3],
-    "lights": [{"type": "directional", "direction": [0.3, -0.3, -1], "shadow": {"size": 256}},
-               {"type": "point", "position": [0, 2, 0], "intensity": 0.2}],
+    "lights": [
+        {"type": "directional", "direction": [0.3, -0.3, -1], "shadow": {"size": 256}},
+        {"type": "point", "position": [0, 2, 0], "intensity": 0.2},
+    ],
     "objects": [
         {"name": "red", "model": "quad.obj", "translate": [-2, 0, 0], "material": {"albedo": [1, 0, 0]}},
         {"name": "green", "model": "quad.obj", "translate": [2, 0, 0], "material": {"albedo": [0, 1, 0]}},
@@ -80,7 +82,10 @@ class WindowCase(unittest.TestCase):
         self.viewer.do("mousemove", 0, 0)
         before = self.viewer.screen(WIDTH + PANEL_WIDTH, HEIGHT)[:, WIDTH:]
         self.viewer.click((WIDTH + x, y))
-        wait_for("the panel", lambda: not np.array_equal(self.viewer.screen(WIDTH + PANEL_WIDTH, HEIGHT)[:, WIDTH:], before))
+        wait_for(
+            "the panel",
+            lambda: not np.array_equal(self.viewer.screen(WIDTH + PANEL_WIDTH, HEIGHT)[:, WIDTH:], before),
+        )
 
     def wait_for_screen(self, what: str, holds: Callable[[np.ndarray], bool]) -> None:
         wait_for(what, lambda: holds(self.viewer.screen(WIDTH, HEIGHT)))

@@ -13,6 +13,8 @@ void begin_card(const char* name, const Session& session, glm::vec2 anchor, bool
     const float margin = 12 * session.ui_scale;
     ImGui::SetNextWindowPos(to_gui(margin + anchor * (glm::vec2(session.document.size) - 2 * margin)),
                             ImGuiCond_Always, to_gui(anchor));
+    ImGui::SetNextWindowSizeConstraints(
+        {0, 0}, to_gui(glm::max(glm::vec2(session.document.size) - 2 * margin, 1.0f)));
     ImGui::Begin(name, nullptr,
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove |
                      ImGuiWindowFlags_NoFocusOnAppearing | (takes_clicks ? 0 : ImGuiWindowFlags_NoInputs));
@@ -30,8 +32,10 @@ void selection_card(Session& session) {
     if (const std::optional<ClickedPoint>& clicked = document.clicked()) {
         fact(std::array{"Point", "Line", "Triangle"}.at(std::size_t(clicked->topology) - 1),
              std::to_string(clicked->primitive));
+        // Survey coordinates need their digits.
+        const glm::dvec3& at = clicked->position;
         fact("Position",
-             printed("%.9g, %.9g, %.9g", clicked->position.x, clicked->position.y, clicked->position.z));
+             printed(glm::length(at) < 1000 ? "%.4g, %.4g, %.4g" : "%.3f, %.3f, %.3f", at.x, at.y, at.z));
     }
     ImGui::End();
 }
