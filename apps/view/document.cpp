@@ -1,6 +1,7 @@
 #include "view/document.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include <tessera/render/pixel_picking.hpp>
@@ -216,7 +217,8 @@ void Document::toggle_section() {
         scene.section.reset();
     } else if (!selection_extent().empty()) {
         const glm::vec3 back = camera.camera().position.value() - camera.camera().target.value();
-        const int axis = std::ranges::max({0, 1, 2}, {}, [&](int each) { return std::abs(back[each]); });
+        const int axis =
+            std::ranges::max(std::array{0, 1, 2}, {}, [&](int each) { return std::abs(back[each]); });
         glm::vec3 normal(0);
         normal[axis] = back[axis] < 0 ? -1 : 1;
         scene.section = {normal, selection_extent().center()};

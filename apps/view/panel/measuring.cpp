@@ -1,6 +1,7 @@
 #include "view/panel/measuring.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace tessera::view {
 namespace {
@@ -56,7 +57,7 @@ void draw_dimensions(Session& session) {
     std::array<int, 3> labelled{};
     for (int axis = 0; axis < 3; ++axis) {
         // The figure goes on an outer edge, where it covers least, and rather on a low one.
-        labelled[axis] = std::ranges::max({0, 1, 2, 3, 4, 5, 6, 7}, {}, [&](int corner) {
+        labelled[axis] = std::ranges::max(std::array{0, 1, 2, 3, 4, 5, 6, 7}, {}, [&](int corner) {
             const glm::vec2 at = sketch.pixel_of(edge_middle(axis, corner)).value_or(glm::vec2(-1));
             const glm::vec2 margin(30 * session.ui_scale, 12 * session.ui_scale);
             const bool is_in_sight = at == glm::min(glm::max(at, margin), glm::vec2(document.size) - margin);
