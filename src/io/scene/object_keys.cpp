@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <set>
 
@@ -21,7 +23,7 @@ glm::dmat3 with_scale_or_rotation(const glm::dmat3& linear, const std::optional<
         // Any axis could be the mirrored one. The one that points most nearly backwards leaves the least
         // turn.
         const auto heading = [&](int axis) { return linear[axis][axis] / old_scale[axis]; };
-        old_scale[std::ranges::min({0, 1, 2}, {}, heading)] *= -1;
+        old_scale[std::ranges::min(std::array{0, 1, 2}, {}, heading)] *= -1;
     }
     if (degrees) return glm::dmat3(make_transform(glm::dvec3(0), *degrees, scale.value_or(old_scale)));
     glm::dmat3 scaled(1);
