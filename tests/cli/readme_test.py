@@ -64,7 +64,7 @@ class Recipes(ProgramTest):
         self.assertEqual([code for code in listings("sh") if re.search(r"\btessera ", code)], tested)
 
     def test_the_first_picture(self) -> None:
-        # The photo is shrunk in its scene file, since at full size it takes minutes under the sanitizers.
+        # The photo is shrunk in its scene file, since its full size is too slow for the sanitizers.
         scene = Path("assets/still-life.json")
         scene.write_text(scene.read_text().replace("[1280, 720]", "[32, 18]"))
         self.shell(self.recipe("still-life").removeprefix("scripts/build && "))
@@ -91,19 +91,21 @@ class Recipes(ProgramTest):
     def test_a_data_set(self) -> None:
         self.shell(self.recipe("--coco"))
         coco = read_json("set/coco.json")
-        self.assertEqual([pixels(f"set/{image['file_name']}").shape for image in coco["images"]], [(480, 640, 3)] * 4)
+        shapes = [pixels(f"set/{image['file_name']}").shape for image in coco["images"]]
+        self.assertEqual(shapes, [(480, 640, 3)] * 4)
         self.assertEqual({annotation["category_id"] for annotation in coco["annotations"]}, {1, 2, 3, 4, 5})
-        self.assertEqual([len(poses) for poses in read_json("set/train/000000/scene_gt.json").values()], [5] * 4)
+        frames = read_json("set/train/000000/scene_gt.json").values()
+        self.assertEqual([len(poses) for poses in frames], [5] * 4)
         self.assertEqual(len(read_json("set/models/models_info.json")), 5)
 
 
 class Manual(unittest.TestCase):
     def test_the_readmes_cpp_stands_in_an_example_that_is_built(self) -> None:
         built = set(re.findall(r"\w+", re.sub(r"#.*", "", (ROOT / "examples/CMakeLists.txt").read_text())))
-        examples = [unindented(file.read_text()) for file in ROOT.glob("examples/*.cpp") if file.stem in built]
+        examples = [file.read_text() for file in ROOT.glob("examples/*.cpp") if file.stem in built]
         self.assertTrue(listings("cpp"))
         for code in listings("cpp"):
-            self.assertTrue(any(unindented(code) in example for example in examples), code)
+            self.assertTrue(any(unindented(code) in unindented(example) for example in examples), code)
 
     def test_every_link_leads_somewhere(self) -> None:
         for page in PAGES:
@@ -118,8 +120,10 @@ class Manual(unittest.TestCase):
 
     def test_both_references_name_every_option(self) -> None:
         commands = [[BIN / "tessera", command] for command in ("render", "info", "compare", "test")]
-        commands += [[BIN / "tessera"], [BIN / "tessera-bench"], *([viewer] for viewer in BIN.glob("tessera-view"))]
-        offered = options("".join(subprocess.check_output([*command, "--help"], text=True) for command in commands))
+        commands += [[BIN / "tessera"], [BIN / "tessera-bench"]]
+        commands += [[viewer] for viewer in BIN.glob("tessera-view")]  # A build may leave it out.
+        helps = [subprocess.check_output([*command, "--help"], text=True) for command in commands]
+        offered = options("".join(helps))
         self.assertIn("--size", offered)
         for name in ("docs/command-line.md", "packaging/tessera.1.in"):
             self.assertEqual(offered - options((ROOT / name).read_text().replace("\\-", "-")), set(), name)
