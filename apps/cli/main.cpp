@@ -156,8 +156,8 @@ CLI::App* add_command(CLI::App& tool, RenderCommand& command, SceneOptions& opti
     const auto note = [&command](const std::vector<std::string>& files) {
         command.batch.inputs.assign(files.begin(), files.end());
     };
-    app->add_option_function<std::vector<std::string>>("INPUT", note,
-                                                       "OBJ, glTF, GLB, STL, PLY or scene files")
+    app->add_option_function<std::vector<std::string>>(
+           "INPUT", note, "Models, such as glTF, OBJ, STL or FBX; or scene files")
         ->required()
         ->type_name("");
     add_output_options(*app, command.batch);
