@@ -22,6 +22,9 @@ file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/python/members_by_count.inc 
 
 file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
 nanobind_add_module(tessera_python STABLE_ABI NB_SUPPRESS_WARNINGS NOMINSIZE ${sources})
+# nanobind's own sources are not ours to lint.
+get_target_property(nanobind_library tessera_python LINK_LIBRARIES)
+set_target_properties(${nanobind_library} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 tessera_configure_target(tessera_python)
 tessera_mark_cold(tessera_python)
 target_include_directories(tessera_python PRIVATE ${PROJECT_SOURCE_DIR}/src)
