@@ -21,6 +21,7 @@
 #include "io/off/off_reader.hpp"
 #include "io/ply/ply_reader.hpp"
 #include "io/stl/stl_reader.hpp"
+#include "io/text.hpp"
 #include "io/three_mf/three_mf_reader.hpp"
 #include "out_of_memory.hpp"
 

@@ -13,7 +13,7 @@
 
 #include "io/naming.hpp"
 #include "io/scene/json_text.hpp"
-#include "io/text.hpp"
+#include "io/text_file.hpp"
 
 namespace tessera::scene_format {
 namespace {
