@@ -12,9 +12,19 @@
 namespace tessera {
 namespace {
 
-SceneCounts count_model(const Object& object) {
+/// All that decides which of a model's meshes an object shows. Objects that agree in it share one count.
+auto shown_by(const Object& object) {
+    std::vector<std::tuple<std::string_view, bool, bool>> nodes;
+    for (const auto& [name, pose] : object.nodes) {
+        if (!pose.visible || pose.reveals) nodes.emplace_back(name, pose.visible, pose.reveals);
+    }
+    return std::tuple(object.model.get(), object.hidden_nodes, std::string_view(object.variant),
+                      std::move(nodes));
+}
+
+/// Counts the primitives and vertices of one copy, and adds the indices of the materials that it uses.
+SceneCounts count_model(const Object& object, std::set<std::size_t>& materials) {
     SceneCounts counts;
-    std::set<std::size_t> materials;
     NodePoses revealed = object.nodes;
     std::erase_if(revealed, [](const auto& named) { return !named.second.reveals; });
     Pose pose;
@@ -41,7 +51,6 @@ SceneCounts count_model(const Object& object) {
         previous = part.mesh;
         materials.insert(part.material);
     }
-    counts.materials = materials.size();
     return counts;
 }
 
@@ -54,16 +63,13 @@ std::vector<std::pair<std::string_view, std::uint64_t>> SceneCounts::by_name() c
 
 SceneCounts count_scene(const Scene& scene) try {
     SceneCounts total;
-    std::map<std::tuple<const Model*, std::vector<std::uint32_t>, std::string_view>, SceneCounts> by_model;
+    std::map<decltype(shown_by({})), SceneCounts> by_model;
+    std::map<const Model*, std::set<std::size_t>> materials;
     for (const Object& object : scene.objects) {
         if (!object.visible || !object.model) continue;
-        const auto [entry, is_new] =
-            by_model.try_emplace({object.model.get(), object.hidden_nodes, object.variant});
+        const auto [entry, is_new] = by_model.try_emplace(shown_by(object));
         SceneCounts& model = entry->second;
-        if (is_new) {
-            model = count_model(object);
-            total.materials += model.materials;
-        }
+        if (is_new) model = count_model(object, materials[object.model.get()]);
         const std::uint64_t copies =
             object.instances ? std::ranges::count(*object.instances, true, &ObjectInstance::visible) : 1;
         total.objects += 1;
@@ -73,6 +79,7 @@ SceneCounts count_scene(const Scene& scene) try {
         total.points += copies * model.points;
         total.vertices += copies * model.vertices;
     }
+    for (const auto& [model, used] : materials) total.materials += used.size();
     return total;
 } catch (const std::bad_alloc&) {
     throw out_of_memory();

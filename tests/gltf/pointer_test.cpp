@@ -94,6 +94,13 @@ TEST_CASE_METHOD(Animated, "a hidden node hides the meshes and lights below it, 
         CHECK(is_shown(with_lid(R"({"visible": true})")));
         CHECK(count_scene(with_lid(R"({"visible": true})")).triangles == 2);
     }
+    SECTION("for one of two objects that share the model") {
+        Scene scene = scene_at({});
+        scene.objects.push_back(scene.objects[0]);
+        scene.objects[GENERATE(0, 1)].nodes["lid"].reveals = true;
+        CHECK(count_scene(scene).triangles == 3);
+        CHECK(count_scene(scene).materials == 1);
+    }
 }
 
 TEST_CASE_METHOD(Animated, "a pointer moves a node") {

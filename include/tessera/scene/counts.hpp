@@ -19,7 +19,7 @@ struct SceneCounts {
     std::uint64_t lines = 0;
     std::uint64_t points = 0;
     std::uint64_t vertices = 0;
-    /// Those that the parts use, counting each model once.
+    /// The materials that are drawn, counting each once however many objects share its model.
     std::uint64_t materials = 0;
 
     /// Each member with its name, in order, for reports.
