@@ -47,8 +47,9 @@ TESSERA_INLINE void for_each_light(const Vec3& position, const Lighting& lightin
         visit(lighting.lights[nearby.take()]);
 }
 
-/// Finds the lights that reach a surface, a few at a time. Each waits for a root, then a division, then its
-/// shadow map, so taking all of them through one step before the next lets those waits overlap.
+/// Finds the lights that reach a surface, a few at a time. A light needs a square root, a division and a
+/// shadow lookup, each of which waits for the one before. Taking all of them through one step before the next
+/// lets those waits overlap.
 class Arrivals {
 public:
     struct Arrival {
@@ -70,7 +71,8 @@ public:
           nearby_(lighting.grid.near(surface.position, lighting.lights.size())) {}
 
     [[nodiscard]] bool done() const { return nearby_.empty(); }
-    /// In the order of the lights. It may be empty before all are done.
+    /// The next few lights that reach the surface, in order. It may return none even though done() is still
+    /// false.
     std::span<const Arrival> next();
 
 private:
@@ -158,7 +160,7 @@ TESSERA_INLINE Float ambient_visibility(const Surface& surface, const Lighting& 
                : baked;
 }
 
-/// See reflection.cpp.
+/// What a surface with Material::reflection mirrors of its surroundings.
 Vec3 mirror_image(const Surface& surface, const Surroundings& surroundings);
 
 /// What a surface shows without direct light: its own glow, ambient light on its albedo, and what it mirrors.

@@ -9,8 +9,8 @@
 namespace tessera::inline TESSERA_ISA {
 namespace {
 
-/// Averages over the mirrors that the eye can see, which are drawn as in Dupuy and Benyoub,
-/// "Sampling Visible GGX Normals with Spherical Caps" (2023). The normal is +Z.
+/// Averages over the microfacets that the eye can see, which are drawn as in Dupuy and Benyoub, "Sampling
+/// Visible GGX Normals with Spherical Caps" (2023). The normal is +Z.
 Vec2 integrate_lobe(Float n_dot_v, float roughness, const std::vector<glm::vec2>& turns) {
     const Float alpha = ggx_alpha(roughness);
     const auto smith_root = [&](Float cosine) { return sqrt(mix(square(cosine), 1, square(alpha))); };

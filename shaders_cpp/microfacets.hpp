@@ -14,7 +14,7 @@ TESSERA_INLINE Float schlick_weight(Float cosine) {
     return square(square(away)) * away;
 }
 
-/// GGX's width. It is never 0, since a perfect mirror would show a point light in no pixel at all.
+/// GGX's width, alpha. It is never 0, since a perfect mirror would show a point light in no pixel at all.
 TESSERA_INLINE Float ggx_alpha(Float roughness) { return square(clamp(roughness, 0.045f, 1)); }
 
 /// A mapped or interpolated normal can face away from the eye, and is then shaded as if just grazed.

@@ -109,7 +109,7 @@ struct PreparedLight {
         return {scale, strength};
     }
 
-    /// Before shadows.
+    /// The light at a point, before shadows.
     [[nodiscard]] TESSERA_INLINE LightSample arriving_at(const Vec3& point, const Vec3& normal) const {
         const Vec3 offset = offset_from(point);
         const Float distance = distance_of(offset);

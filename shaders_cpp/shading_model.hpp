@@ -119,8 +119,8 @@ template <class Model>
 class HeldModel;
 }
 
-/// The library holds a built-in's formula, so code without lanes can make one. A user's struct
-/// that derives from a built-in is not one.
+/// A built-in model's formula is compiled into the library, so code without lanes can make one. Each names
+/// itself as `BuiltIn`, which tells it from a user's struct that derives from it.
 template <class Model>
 concept BuiltInModel = std::is_same_v<typename Model::BuiltIn, Model>;
 

@@ -40,7 +40,7 @@ TESSERA_INLINE Dual<Vec2> transformed(const Dual<Vec2>& uv, const UvTransform& t
     return (uv * transform.scale).map(turn) + transform.offset;
 }
 
-/// Whether it has the default's very bits, which is quicker to tell than whether it is equal.
+/// Whether it is the identity. Comparing bits is quicker than comparing five floats.
 TESSERA_INLINE bool is_plain(const UvTransform& transform) {
     static constexpr UvTransform plain;
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): minus zero only takes the slower way.

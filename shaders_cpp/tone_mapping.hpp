@@ -1,6 +1,7 @@
 // Curves from scene light to the range of a display, in linear RGB.
 #pragma once
 
+#include <tessera/shaders/detail/max_component.hpp>
 #include <tessera/simd/lanes.hpp>
 
 #pragma GCC visibility push(default)
@@ -15,7 +16,7 @@ TESSERA_INLINE Vec3 tone_map_neutral(const Vec3& light) {
     const Float least = min(min(light.x, light.y), light.z);
     const Float toe = fma(square(least), -1 / (4 * reflected_head_on), least);
     const Vec3 color = light - select(least < 2 * reflected_head_on, toe, reflected_head_on);
-    const Float peak = max(max(color.x, color.y), color.z);
+    const Float peak = detail::max_component(color);
     const Mask compressed = peak > knee;
     if (none(compressed)) return color;
 

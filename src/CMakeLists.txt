@@ -7,7 +7,7 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/tessera)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/shaders_cpp ${PROJECT_BINARY_DIR}/include/tessera/shaders SYMBOLIC)
 set(TESSERA_INCLUDE_DIRS ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include)
 
-add_library(tessera cpu_quota.cpp error.cpp)
+add_library(tessera cpu_quota.cpp error.cpp fields.cpp)
 add_library(Tessera::tessera ALIAS tessera)
 tessera_configure_target(tessera)
 if(BUILD_SHARED_LIBS)
@@ -37,8 +37,8 @@ set_target_properties(tessera_for_shaders PROPERTIES EXPORT_NAME pipeline)
 target_link_libraries(tessera_for_shaders INTERFACE tessera tessera_lanes)
 target_compile_options(tessera_for_shaders INTERFACE ${least_flags})
 
-# A layer's vector code lives in its lanes/ folder, unless the whole layer is vector code.
-tessera_add_part(data FOLDERS simd image geometry pipeline/plain scene)
+# A layer's vector code lives in its lanes/ folder, unless nearly all of it is. Then the rest is in plain/.
+tessera_add_part(data FOLDERS simd image geometry pipeline/plain ../shaders_cpp/plain scene)
 tessera_add_part(render_facade COLD FOLDERS render/facade)
 tessera_add_part(lens FOLDERS render/lens render/annotations)
 tessera_add_part(data_lanes LANES FOLDERS simd/lanes image/lanes scene/lanes)

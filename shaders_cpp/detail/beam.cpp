@@ -1,19 +1,20 @@
 #include <array>
 
 #include <tessera/shaders/detail/beam.hpp>
+#include <tessera/shaders/detail/max_component.hpp>
 
 namespace tessera::inline TESSERA_ISA {
 namespace {
 
 /// Distances along a ray; empty unless enter < leave.
-struct Stretch {
+struct RayInterval {
     Float enter, leave;
 };
 
 /// Where the line `closest + t * direction` is inside the beam. `closest` is the line's nearest point to the
 /// light, measured from there in beam lengths, and `direction` has unit length.
-TESSERA_INLINE Stretch inside_beam(const Vec3& closest, const Vec3& direction, const Vec3& axis,
-                                   float cosine) {
+TESSERA_INLINE RayInterval inside_beam(const Vec3& closest, const Vec3& direction, const Vec3& axis,
+                                       float cosine) {
     // A point p is in the cone, or in its mirror image behind the light, if (p.axis)^2 >= cosine^2 * p.p.
     // That is a quadratic in t: a t^2 + 2 b t + c >= 0.
     const Float climb = dot(direction, axis);
@@ -42,7 +43,7 @@ TESSERA_INLINE Stretch inside_beam(const Vec3& closest, const Vec3& direction, c
     const Vec3 direction = ray.direction / pace;
     const Float passing = dot(light->position - ray.origin, direction);
     const Vec3 closest = fma(direction, passing, ray.origin - light->position);
-    const Stretch inside = inside_beam(closest / length, direction, -light->backwards, cosine);
+    const RayInterval inside = inside_beam(closest / length, direction, -light->backwards, cosine);
     if (none(inside.enter < inside.leave)) return Vec4(0);
 
     // Each quarter of the pixel ends at its own surface, which keeps silhouettes smooth.
@@ -77,10 +78,10 @@ TESSERA_INLINE Stretch inside_beam(const Vec3& closest, const Vec3& direction, c
         if (light->shadow) amount *= light->shadow.maps()[0].visibility_in_air(point);
         sum = fma(light->tint_on(point, Vec3(0)), amount, sum);
     }
-    // Blending multiplies by alpha. The least alpha that holds the colour also suits
-    // a transparent background.
+    // Blending multiplies by alpha. Using the least alpha that keeps the colour within 1 makes the beam right
+    // over a transparent background too.
     const Vec3 glow = sum * (light->radiance * (density / 4));
-    const Float alpha = saturate(max(max(glow.x, glow.y), glow.z));
+    const Float alpha = saturate(detail::max_component(glow));
     return select(crosses & (alpha > 0), Vec4(glow / alpha, alpha), Vec4(0));
 }
 

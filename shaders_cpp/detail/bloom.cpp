@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include <tessera/shaders/detail/bloom.hpp>
+#include <tessera/shaders/detail/max_component.hpp>
 
 namespace tessera::inline TESSERA_ISA {
 namespace {
@@ -11,7 +12,7 @@ constexpr float brightest_bloom = 65504;
 
 /// Four bilinear taps, each `spread` texels from the pixel's centre along both axes.
 Vec3 tent_filtered(const Texture& texture, const Pixel& pixel, float spread) {
-    const glm::vec2 step = spread / glm::vec2(texture.width(), texture.height());
+    const glm::vec2 step = spread / glm::vec2(texture.size());
     Vec3 sum(0);
     for (const glm::vec2 corner : {glm::vec2(-1, -1), glm::vec2(1, -1), glm::vec2(-1, 1), glm::vec2(1, 1)})
         sum +=
@@ -20,12 +21,10 @@ Vec3 tent_filtered(const Texture& texture, const Pixel& pixel, float spread) {
     return sum * 0.25f;
 }
 
-Float brightest_channel(const Vec3& color) { return max(color.x, max(color.y, color.z)); }
-
 /// The part of the light that is above the threshold, in the light's own hue.
 Vec3 excess_of(const Vec3& light, float threshold) {
     const Vec3 held = clamp(light, 0, brightest_bloom);
-    const Float peak = brightest_channel(held);
+    const Float peak = detail::max_component(held);
     return held * select(peak > threshold, (peak - threshold) / peak, 0);
 }
 
@@ -33,9 +32,7 @@ Vec3 excess_of(const Vec3& light, float threshold) {
 
 void BloomPyramid::resize(glm::ivec2 full_size, int level_count) {
     glm::ivec2 size = (full_size + 1) / 2;
-    if (std::ssize(levels_) == level_count &&
-        glm::ivec2(levels_[0].halved.width(), levels_[0].halved.height()) == size)
-        return;
+    if (std::ssize(levels_) == level_count && levels_[0].halved.size() == size) return;
     levels_.clear();
     for (int level = 0; level < level_count; ++level, size = (size + 1) / 2)
         levels_.push_back({{size.x, size.y, PixelFormat::rgba32f}, {size.x, size.y, PixelFormat::rgba32f}});
@@ -43,7 +40,7 @@ void BloomPyramid::resize(glm::ivec2 full_size, int level_count) {
 
 PassStats BloomPyramid::build(const Texture& light, float threshold, float radius, Pipeline& pipeline) {
     // Level n has texels of 2^(n + 1) pixels, and its blur reaches about twice as far.
-    resize({light.width(), light.height()}, std::max(std::ilogb(std::max(radius, 1.0f)) - 1, 1));
+    resize(light.size(), std::max(std::ilogb(std::max(radius, 1.0f)) - 1, 1));
     PassStats stats;
     const auto fill = [&](Texture& target, auto function) {
         pass_.reset({.targets = {Target{target.view()}}});
@@ -83,7 +80,7 @@ void BloomPyramid::draw(Pass& pass, const Texture& light, float strength, float 
         const Vec4 own = fetch(light, pixel.x(), pixel.y());
         const Vec3 glow =
             sample_level(blur, pixel.screen_uv().value, 0, Sampler::bilinear(Wrap::clamp)).rgb() * strength;
-        return Vec4(own.rgb() + glow, fma(1 - own.w, saturate(brightest_channel(glow) * gain), own.w));
+        return Vec4(own.rgb() + glow, fma(1 - own.w, saturate(detail::max_component(glow) * gain), own.w));
     });
 }
 

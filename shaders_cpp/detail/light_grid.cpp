@@ -2,7 +2,7 @@
 
 namespace tessera::inline TESSERA_ISA {
 
-// It never falls as the coordinate rises, which is all that culling needs in order to be safe.
+// The result never falls as the coordinate rises, which is all that culling needs in order to be safe.
 TESSERA_INLINE Int LightGrid::slab_of(Float coordinate, int axis) const {
     return round_to_int(clamp((coordinate - origin_[axis]) * slabs_per_unit_[axis], 0, slabs - 1));
 }

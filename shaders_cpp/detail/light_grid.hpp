@@ -54,7 +54,8 @@ public:
     /// lights, nothing is culled.
     void build(std::span<const PreparedLight> lights, const Bounds& scene);
 
-    /// All `light_count` lights, unless the grid was built for that many.
+    /// The lights that may reach any of the positions. If the grid was not built for `light_count` lights, it
+    /// gives them all.
     [[nodiscard]] TESSERA_INLINE Nearby near(const Vec3& position, std::size_t light_count) const {
         Nearby nearby;
         nearby.count_ = light_count;

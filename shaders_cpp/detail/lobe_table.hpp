@@ -1,4 +1,5 @@
-// Two integrals of a lobe, tabulated by viewing angle and roughness.
+// Two integrals of a lobe, tabulated by viewing angle and roughness: the DFG table of the split-sum
+// approximation. Both are 15-bit fractions in the halves of one word, so that they are interpolated together.
 #pragma once
 
 #include <array>

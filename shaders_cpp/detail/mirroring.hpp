@@ -4,7 +4,8 @@
 
 namespace tessera::inline TESSERA_ISA {
 
-/// How a surface with Material::reflection mirrors: by the product of the first two, and this blurred.
+/// How a surface with Material::reflection mirrors its surroundings: it reflects fresnel * strength of them,
+/// blurred by `roughness`.
 struct Mirroring {
     Vec3 fresnel;
     Float strength;

@@ -101,8 +101,9 @@ ScreenOcclusion::Pattern ScreenOcclusion::pattern_of_row(int y) {
     const Vec2 texel(Float::iota() + x, y);
     const Vec3 point = point_at(texel, distance);
 
-    // The normal follows from the neighbours: on each axis, from the side whose two texels lead straight
-    // here. Unlike a shading normal it is true to the depths, so a flat surface can never occlude itself.
+    // The normal follows from the neighbours: on each axis, from the side whose two nearest depths
+    // extrapolate best to this one, which keeps it off a silhouette. Unlike a shading normal it is true to
+    // the depths, so a flat surface can never occlude itself.
     Mask has_normal = distance < nothing;
     const auto slope = [&](const glm::vec2& axis, int step) {
         const auto at = [&](int steps) { return Float::load(&distances_[index + steps * step]); };

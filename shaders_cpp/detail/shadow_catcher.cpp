@@ -1,3 +1,4 @@
+#include <tessera/shaders/detail/max_component.hpp>
 #include <tessera/shaders/detail/shadow_catcher.hpp>
 #include <tessera/shaders/surroundings.hpp>
 
@@ -22,12 +23,13 @@ namespace tessera::inline TESSERA_ISA {
         if (light.shines_through_glass) arrives *= light.shadow.tint(point, up);
         blocked = fma(1 - arrives, amount, blocked);
     });
-    const Float most_blocked = max(blocked.x, max(blocked.y, blocked.z));
+    const Float most_blocked = detail::max_component(blocked);
     if (none(landing.hits & (most_blocked > 0))) return Vec4(0);
     // An environment casts no shadow, so it fills those of the lights.
     if (lighting->surroundings != nullptr)
         offered += dot(lighting->surroundings->irradiance(point, up), Vec3(luminance));
-    // One alpha darkens all colours alike, so those that got through are given back.
+    // One alpha has to darken every channel by as much as the most blocked one. The colour adds back what the
+    // other channels should have kept.
     const Vec3 given_back = (most_blocked - blocked) * (1 / max(most_blocked, 1e-30f));
     return {given_back * background, select(landing.hits, saturate(most_blocked / offered) * opacity, 0)};
 }

@@ -37,7 +37,7 @@ ShadowMap::ShadowMap(const Texture& texture, const View& view, const Rect& drawn
     to_texture_ = to_texture;
     plane_to_texture_ = glm::transpose(glm::inverse(to_texture));
 
-    const glm::vec2 size(texture.width(), texture.height());
+    const glm::vec2 size(texture.size());
     const glm::vec2 texel = 2.0f / (glm::vec2(view.view_to_clip[0][0], view.view_to_clip[1][1]) * size);
     texel_ = std::max(texel.x, texel.y);
     normal_offset_ = normal_offset_texels(settings) * texel_;

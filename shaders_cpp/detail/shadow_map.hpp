@@ -38,7 +38,8 @@ public:
     ShadowMap(const Texture& texture, const View& view, const Rect& drawn, const ShadowSettings& settings,
               const SoftFilter* soft = nullptr, float extra_offset = 0);
 
-    /// While this is not null, lookups are only noted there, and every point is lit. Not for a soft filter.
+    /// While `reads` is not null, lookups are only noted there, and every point is lit. Not for a soft
+    /// filter.
     void note_reads_in(ShadowReads* reads) { reads_ = reads; }
 
     void set_tint(const ShadowTint& tint) { tint_ = tint; }

@@ -49,7 +49,7 @@ SoftFilter::Block SoftFilter::survey(const Rect& block, const Rect& drawn) const
     const Rect area = drawn.intersect(
         {block.x - reach_, block.y - reach_, block.width + 2 * reach_, block.height + 2 * reach_});
     const auto at = [&](int x, int y) { return texels_ + std::ptrdiff_t{y} * pitch_ + x; };
-    // Any slope gives a true bound. That between the corners gives a tight one on a flat surface.
+    // Any slope gives a true bound. The slope between the corners gives a tight one on a flat surface.
     const float corner = *at(area.x, area.y);
     const float slope_x = (*at(area.right() - 1, area.y) - corner) / float(std::max(area.width - 1, 1));
     const float slope_y = (*at(area.x, area.bottom() - 1) - corner) / float(std::max(area.height - 1, 1));

@@ -36,8 +36,9 @@ public:
     [[nodiscard]] Float visibility(const Vec3& point, const Vec2& slope, Mask wanted) const;
 
 private:
-    /// Bounds on all that the points of one block can read. They settle most points without filtering.
-    /// The upper one slopes, or a lit floor would never pass it.
+    /// A lower and an upper bound on all the depths that the points of one block can read. They show most
+    /// points to be wholly lit or wholly dark, without filtering. The upper bound is a sloping plane, since a
+    /// level one would lie in front of much of a lit floor that slopes.
     struct Block {
         float farthest;
         /// No texel is closer than this plane, whose coordinates start at the block's corner.

@@ -15,9 +15,9 @@
 namespace tessera {
 namespace {
 
+using detail::max_component;
 using detail::PbrPoint;
 using detail::Reflectance;
-using detail::strongest;
 using detail::ThinFilm;
 
 /// Models often keep occlusion in the spare channel of the metallic-roughness map, which saves a lookup.
@@ -50,12 +50,12 @@ struct BaseLight {
 /// `lobe` reflects as much as a round one of `mean_roughness`.
 template <class Lobe>
 BaseLight base_layer(const PbrPoint& point, const PbrBase& base, const Lobe& lobe, Float mean_roughness,
-                     const detail::Glance& glance) {
+                     const detail::EnvironmentLookup& lookup) {
     const Surface& surface = point.surface;
     // Lookups come first, so that the wait for them overlaps the arithmetic below.
-    const LobeAlbedo once = lobe_albedo(point.n_dot_v, mean_roughness);
+    const LobeAlbedo single_scatter = lobe_albedo(point.n_dot_v, mean_roughness);
     const Surroundings* surroundings = point.lighting.surroundings;
-    const Vec3 mirrored = mirrored_light(point, glance);
+    const Vec3 mirrored = prefiltered_radiance(point, lookup);
     const Vec3 irradiance = surroundings != nullptr && any(point.metallic < 1)
                                 ? surroundings->irradiance(surface.position, surface.normal)
                                 : Vec3(0);
@@ -65,31 +65,33 @@ BaseLight base_layer(const PbrPoint& point, const PbrBase& base, const Lobe& lob
                             mix(dielectric.r90, 1, point.metallic)};
     const Vec3 matte = surface.albedo * ((1 - point.metallic) * base.opacity);
 
-    // The lobe loses the light that bounces between mirrors more than once. Under light from all around, that
-    // is given back, or rough metal would look dull (Kulla and Conty, 2017, in Filament's short form).
-    const Float lost = max(1 / (once.scale + once.bias) - 1, 0);
+    // The lobe loses the light that bounces between microfacets more than once. Under light from all around,
+    // that is given back, or rough metal would look dull (Kulla and Conty, 2017, in Filament's short form).
+    const Float lost = max(1 / (single_scatter.scale + single_scatter.bias) - 1, 0);
     const auto reflected = [&](Float r0, Float r90) {
-        return fma(r0, once.scale, r90 * once.bias) * fma(r0, lost, 1);
+        return fma(r0, single_scatter.scale, r90 * single_scatter.bias) * fma(r0, lost, 1);
     };
-    const Float strongest_r0 = strongest(dielectric.r0);
-    Float left_for_matte = 1 - reflected(strongest_r0, dielectric.r90);
+    const Float max_r0 = max_component(dielectric.r0);
+    Float left_for_matte = 1 - reflected(max_r0, dielectric.r90);
     Vec3 gloss(0);
-    Vec3 given_back(1);
+    Vec3 energy_compensation(1);
     if (surroundings != nullptr || base.is_traced) {
         gloss = per_component(reflected, dielectric.r0, Vec3(dielectric.r90));
         if (any(point.metallic > 0))
             gloss = mix(gloss, per_component(reflected, surface.albedo, Vec3(1)), point.metallic);
     }
     if (base.is_traced)
-        given_back = max(gloss / fma(blend.r0, once.scale, Vec3(fma(blend.r90, once.bias, 1e-9f))), Vec3(1));
+        energy_compensation =
+            max(gloss / fma(blend.r0, single_scatter.scale, Vec3(fma(blend.r90, single_scatter.bias, 1e-9f))),
+                Vec3(1));
     if (base.film != nullptr) {
         const ThinFilm::Change film =
-            base.film->over_lobe(dot(normalize(glance.direction), point.to_eye), once);
+            base.film->over_lobe(dot(normalize(lookup.direction), point.to_eye), single_scatter);
         const auto through_film = [&](const Reflectance& bare, const Vec3& change) {
             return saturate(per_component(reflected, bare.r0 + change, change + bare.r90));
         };
         gloss = through_film(dielectric, film.dielectric);
-        left_for_matte = 1 - strongest(gloss);
+        left_for_matte = 1 - max_component(gloss);
         gloss = mix(gloss, through_film({surface.albedo, 1}, film.metal), point.metallic);
     }
 
@@ -97,44 +99,45 @@ BaseLight base_layer(const PbrPoint& point, const PbrBase& base, const Lobe& lob
         const Vec3 halfway = light.direction + point.to_eye;
         const Float v_dot_h = 0.5f * length(halfway);
         Vec3 fresnel = blend.at(v_dot_h);
-        Float enters = mix(1 - strongest_r0, 1 - dielectric.r90, schlick_weight(v_dot_h));
+        Float enters = mix(1 - max_r0, 1 - dielectric.r90, schlick_weight(v_dot_h));
         if (base.film != nullptr) {
             const ThinFilm::Change film = base.film->at(v_dot_h);
             fresnel += mix(film.dielectric, film.metal, point.metallic);
-            enters = 1 - strongest(dielectric.at(v_dot_h) + film.dielectric);
+            enters = 1 - max_component(dielectric.at(v_dot_h) + film.dielectric);
         }
         // By Fresnel's term alone, as glTF has it, a surface seen edge-on would gain energy.
         enters = base.is_traced ? left_for_matte : min(enters, left_for_matte);
-        if (base.is_traced) fresnel *= given_back;
+        if (base.is_traced) fresnel *= energy_compensation;
         const Vec3 highlight = fresnel * (lobe(light.direction, light.n_dot_l, halfway) * light.n_dot_l);
         return Reflection{fma(matte, enters * light.n_dot_l, highlight), highlight};
     });
 
     const Vec3 ambient = ambient_light(surface, point.lighting) * surface.albedo;
-    Vec3 light = fma(ambient, mix(base.opacity, 1, point.metallic) * point.unoccluded, direct);
+    Vec3 light = fma(ambient, mix(base.opacity, 1, point.metallic) * point.ambient_visibility, direct);
     if (surroundings != nullptr)
-        light = fma(mirrored, gloss, fma(irradiance, matte * (left_for_matte * point.unoccluded), light));
+        light =
+            fma(mirrored, gloss, fma(irradiance, matte * (left_for_matte * point.ambient_visibility), light));
     return {light, left_for_matte, gloss};
 }
 
-BaseLight round_base_layer(const PbrPoint& point, const PbrBase& base) {
+BaseLight isotropic_base_layer(const PbrPoint& point, const PbrBase& base) {
     const Vec3& normal = point.surface.normal;
     return base_layer(
         point, base, GgxLobe(normal, point.n_dot_v, point.roughness), point.roughness,
-        detail::glance_off(normal, point.to_eye, point.n_dot_v, point.roughness, point.metallic));
+        detail::dominant_lookup(normal, point.to_eye, point.n_dot_v, point.roughness, point.metallic));
 }
 
-BaseLight brushed_base_layer(const PbrPoint& point, const PbrBase& base, const Pbr& layers) {
-    const detail::BrushedLobe brushed = brushed_lobe(point, layers);
+BaseLight anisotropic_base_layer(const PbrPoint& point, const PbrBase& base, const Pbr& layers) {
+    const detail::AnisotropicLobe brushed = anisotropic_lobe(point, layers);
     return base_layer(point, base, brushed.lobe, base.is_traced ? brushed.mean_roughness : point.roughness,
-                      brushed.glance);
+                      brushed.lookup);
 }
 
 /// The compiler leaves out of base_layer whatever this base does not use.
 PbrBase plain_base(const PbrPoint& point) { return {{Vec3(point.surface.material->fresnel_r0), 1}}; }
 
-[[gnu::noinline, gnu::flatten]] Vec3 plain_brushed_base_layer(const PbrPoint& point, const Pbr& layers) {
-    return brushed_base_layer(point, plain_base(point), layers).reflected;
+[[gnu::noinline, gnu::flatten]] Vec3 plain_anisotropic_base_layer(const PbrPoint& point, const Pbr& layers) {
+    return anisotropic_base_layer(point, plain_base(point), layers).reflected;
 }
 
 bool changes_base(const Pbr& layers) {
@@ -165,22 +168,23 @@ bool changes_base(const Pbr& layers) {
     }
     base.opacity = (1 - translucent) * (1 - glass);
 
-    const BaseLight light =
-        layers.anisotropy > 0 ? brushed_base_layer(point, base, layers) : round_base_layer(point, base);
+    const BaseLight light = layers.anisotropy > 0 ? anisotropic_base_layer(point, base, layers)
+                                                  : isotropic_base_layer(point, base);
     const Float enters = light.enters * (1 - point.metallic);
     if (surface.transmission != nullptr)
         *surface.transmission = detail::transmission_of(surface, layers, point.roughness, enters * glass);
     if (Scattering* scattering = point.lighting.scattering) {
-        scattering->matte = enters * base.opacity * strongest(surface.albedo);
+        scattering->matte = enters * base.opacity * max_component(surface.albedo);
         scattering->translucent = enters * translucent * (1 - glass);
-        scattering->gloss.share = strongest(light.gloss);
+        scattering->gloss.share = max_component(light.gloss);
         scattering->gloss.roughness = point.roughness;
         scattering->gloss.normal = surface.normal;
     }
     return fma(from_behind, enters, light.reflected);
 }
 
-/// Making the model stays out of line, away from the formula.
+/// The address of the Pbr that has default parameters. The code that first makes it is kept out of line, or
+/// it would be flattened into the formula.
 const void* default_pbr() {
     static const void* const object = []() __attribute__((noinline)) {
         return detail::built_in<Pbr>().object;
@@ -203,15 +207,15 @@ const void* default_pbr() {
                          .n_dot_v = view_cosine(surface.normal, to_eye),
                          .metallic = saturate(map.z * material.metallic),
                          .roughness = saturate(map.y * material.roughness),
-                         .unoccluded = occlusion * ambient_visibility(surface, lighting)};
+                         .ambient_visibility = occlusion * ambient_visibility(surface, lighting)};
 
-    // Materials without layers all share the default model, which is quicker to tell than that each layer is
-    // off.
+    // Materials without layers all share the default model, so one comparison of addresses replaces a test of
+    // each layer.
     const bool has_layers = this != default_pbr();
     const bool is_extended = (has_layers && changes_base(*this)) || lighting.is_traced;
     Vec3 light = is_extended      ? extended_base_layer(point, *this)
-                 : anisotropy > 0 ? plain_brushed_base_layer(point, *this)
-                                  : round_base_layer(point, plain_base(point)).reflected;
+                 : anisotropy > 0 ? plain_anisotropic_base_layer(point, *this)
+                                  : isotropic_base_layer(point, plain_base(point)).reflected;
     if (has_layers && sheen_color != glm::vec3(0)) light = under_sheen(point, *this, light);
     light += surface.emission();
     return clearcoat > 0 ? under_clearcoat(point, *this, light) : light;

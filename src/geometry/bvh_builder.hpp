@@ -14,6 +14,7 @@
 
 #include <tessera/geometry/bounds.hpp>
 
+#include "geometry/longest_axis.hpp"
 #include "loops.hpp"
 
 namespace tessera::detail {
@@ -131,8 +132,7 @@ private:
         const std::span<BvhItem> items = group.items;
         Bounds centers;
         for (const BvhItem& item : items) centers.add(item.bounds.center());
-        const glm::vec3 size = centers.size();
-        const int longest = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+        const int longest = longest_axis(centers.size());
         if (at_median || items.size() <= 8) return split_at_median(items, longest);
 
         Cut cut = best_cut(items, centers, longest);

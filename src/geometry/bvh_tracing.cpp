@@ -3,6 +3,8 @@
 
 #include <tessera/geometry/bvh.hpp>
 
+#include "geometry/longest_axis.hpp"
+
 namespace tessera {
 namespace {
 
@@ -11,8 +13,7 @@ namespace {
 class ShearedRay {
 public:
     explicit ShearedRay(const Ray& ray) : origin_(ray.origin) {
-        const glm::vec3 size = glm::abs(ray.direction);
-        z_ = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+        z_ = longest_axis(glm::abs(ray.direction));
         x_ = (z_ + 1) % 3;
         y_ = (z_ + 2) % 3;
         if (ray.direction[z_] < 0) std::swap(x_, y_);
@@ -55,7 +56,8 @@ std::optional<RayHit> Bvh::trace(const Ray& ray, RaySides sides, bool stop_at_fi
     const glm::vec3 inverse = 1.0f / ray.direction;
     const std::array<bool, 3> backwards{inverse.x < 0, inverse.y < 0, inverse.z < 0};
     std::optional<RayHit> closest;
-    // Finite, so that a child with an empty box is entered at no distance.
+    // It is kept finite, so that a child with an empty box, whose entry distance is infinite, is never
+    // entered.
     float limit = std::min(ray.max_distance, std::numeric_limits<float>::max() / 2);
     const auto reaches = [](float entry, float exit) {
         return entry <= exit + std::abs(exit) * box_test_slack;

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cmath>
-#include <cstring>
 
 #include <glm/geometric.hpp>
 
@@ -83,13 +82,7 @@ Mesh Mesh::with_vertices_of_each_corner() const {
     Mesh mesh(std::move(data), use_);
     mesh.first_primitive_ = first_primitive_;
     mesh.uncut_primitives_ = uncut_primitives_;
-    for (const auto& [type, values, size] : attributes_) {
-        const auto copies = std::make_shared<std::vector<std::byte>>(indices().size() * size);
-        for (std::size_t i = 0; i < indices().size(); ++i)
-            std::memcpy(&(*copies)[i * size],
-                        static_cast<const std::byte*>(values.get()) + indices()[i] * size, size);
-        mesh.attach(type, {copies, copies->data()}, size);
-    }
+    mesh.copy_attributes(*this, indices());
     return mesh;
 }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstring>
 #include <functional>
 #include <numeric>
 #include <string>
@@ -32,12 +33,13 @@ void check_vertex_array(std::size_t length, std::size_t vertex_count, const char
     }
 }
 
-/// `vertices` is below 2^31.
+/// Whether any index is `vertices` or more. `vertices` must be below 2^31.
 bool has_stray_index(std::span<const std::uint32_t> indices, std::uint32_t vertices) {
     const std::uint32_t bits = loops::parallel_reduce(
         tbb::blocked_range<std::size_t>(0, indices.size(), elements_per_task), 0U,
         [&](const tbb::blocked_range<std::size_t>& range, std::uint32_t found) {
-            // Only a stray index sets the top bit of either term. It is quicker than finding the highest.
+            // The top bit of `index` is set from 2^31 up, and that of the difference for any smaller index
+            // that is out of range. This is quicker than finding the highest index.
             for (const std::uint32_t index : indices.subspan(range.begin(), range.size()))
                 found |= index | (vertices - 1 - index);
             return found;
@@ -269,6 +271,16 @@ void Mesh::attach(std::type_index type, std::shared_ptr<const void> values, std:
     std::erase_if(attributes_, [&](const Attribute& attribute) { return attribute.type == type; });
     attributes_.push_back({type, std::move(values), bytes_per_vertex});
     forget_derived();
+}
+
+void Mesh::copy_attributes(const Mesh& source, std::span<const std::uint32_t> vertices) {
+    for (const auto& [type, values, size] : source.attributes_) {
+        const auto* bytes = static_cast<const std::byte*>(values.get());
+        const auto copies = std::make_shared<std::vector<std::byte>>(vertices.size() * size);
+        for (std::size_t i = 0; i < vertices.size(); ++i)
+            std::memcpy(&(*copies)[i * size], bytes + vertices[i] * size, size);
+        attach(type, {copies, copies->data()}, size);
+    }
 }
 
 const void* Mesh::find_attribute(std::type_index type) const {

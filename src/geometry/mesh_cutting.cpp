@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstring>
 
 #include <glm/geometric.hpp>
 
@@ -119,14 +118,11 @@ Mesh Mesh::cut(const glm::dvec4& plane) const try {
     }
 
     Mesh mesh(std::move(data), MeshUse::few_frames);
-    for (const auto& [type, values, size] : attributes_) {
-        const auto copies = std::make_shared<std::vector<std::byte>>(vertices.size() * size);
-        for (std::size_t i = 0; i < vertices.size(); ++i) {
-            const std::uint32_t nearer = vertices[i].share < 0.5f ? vertices[i].from : vertices[i].to;
-            std::memcpy(&(*copies)[i * size], static_cast<const std::byte*>(values.get()) + nearer * size,
-                        size);
-        }
-        mesh.attach(type, {copies, copies->data()}, size);
+    if (!attributes_.empty()) {
+        std::vector<std::uint32_t> nearer_ends;
+        nearer_ends.reserve(vertices.size());
+        for (const auto& [from, to, share] : vertices) nearer_ends.push_back(share < 0.5f ? from : to);
+        mesh.copy_attributes(*this, nearer_ends);
     }
     mesh.set_attribute(std::move(clipped.vertices));
     mesh.uncut_primitives_ = std::make_shared<const std::vector<std::int32_t>>(std::move(clipped.primitives));

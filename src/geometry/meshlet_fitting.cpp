@@ -20,7 +20,8 @@ void put(Meshlets::Coordinates& arrays, std::size_t index, const glm::vec3& valu
 }
 
 std::array<glm::vec3, 3> corners_of(std::int32_t packed, const MeshletPoints& points) {
-    return {points[packed & 255], points[packed >> 8 & 255], points[packed >> 16]};
+    const auto [a, b, c] = MeshletLayout::unpack(packed);
+    return {points[a], points[b], points[c]};
 }
 
 Bounds bounds_of_finite_primitives(std::span<const std::int32_t> primitives, const MeshletPoints& points) {
@@ -33,15 +34,14 @@ Bounds bounds_of_finite_primitives(std::span<const std::int32_t> primitives, con
     return bounds;
 }
 
-/// The axis, and the sine of the half-angle.
+/// The cone around the triangles' normals: its axis in xyz, and the sine of its half-angle in w.
 glm::vec4 normal_cone(std::span<const std::int32_t> primitives, const MeshletPoints& points) {
     // One array for each of x, y and z, so that the compiler normalises several at once.
     std::array<float, Meshlet::max_primitives> x, y, z;
     const std::size_t count = primitives.size();
     for (std::size_t i = 0; i < count; ++i) {
-        const std::int32_t packed = primitives[i];
-        const glm::vec3& apex = points[packed & 255];
-        const glm::vec3 area = glm::cross(points[packed >> 8 & 255] - apex, points[packed >> 16] - apex);
+        const auto [a, b, c] = MeshletLayout::unpack(primitives[i]);
+        const glm::vec3 area = glm::cross(points[b] - points[a], points[c] - points[a]);
         x[i] = area.x;
         y[i] = area.y;
         z[i] = area.z;
@@ -55,7 +55,8 @@ glm::vec4 normal_cone(std::span<const std::int32_t> primitives, const MeshletPoi
     glm::vec3 sum(0);
     for (std::size_t i = 0; i < count; ++i) sum += glm::vec3(x[i], y[i], z[i]);
     const glm::vec3 axis = glm::normalize(sum);
-    // A triangle without area may still be needed to close a crack once its corners are snapped.
+    // A triangle without area makes the axis NaN. It must not be culled, since it may still be needed to
+    // close a crack once its corners are snapped.
     if (!is_finite_point(axis)) return no_cone;
     float cosine = 1;
     for (std::size_t i = 0; i < count; ++i)

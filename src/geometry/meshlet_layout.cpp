@@ -32,8 +32,8 @@ struct MeshletRun {
 /// vertices for one meshlet overflows into the next.
 void pack_run(const PrimitiveReader& reader, MeshletLayout& layout, std::size_t begin, std::size_t end,
               MeshletRun& run) {
-    // For each hash of a vertex, where in run.vertices one with that hash was put last. Nothing is searched:
-    // a vertex that was crowded out is only listed twice.
+    // A direct-mapped cache from a vertex's hash to its latest place in run.vertices. A vertex that another
+    // has evicted is simply listed twice.
     constexpr int hash_bits = 12;
     std::array<std::uint16_t, 1 << hash_bits> latest;
     latest.fill(0);
@@ -88,12 +88,12 @@ void pack_points(const PrimitiveReader& reader, MeshletLayout& layout, std::size
         for (int i = 0; i < count; ++i) {
             run.vertices[first - begin + i] =
                 std::int32_t(reader.vertices(layout.primitive_at(first + i))[0]);
-            layout.corners[first + i] = i * 0x010101;
+            layout.corners[first + i] = i * 0x010101;  // The same vertex in all three bytes.
         }
     }
 }
 
-/// Spare lanes use the padding as indices, so nothing of a larger mesh may stay in it.
+/// Spare lanes use the padding as indices, so it is zeroed: reused memory may hold those of a larger mesh.
 void resize_with_padding(std::vector<std::int32_t>& values, std::size_t size) {
     resize_large(values, size + meshlet_padding);
     std::fill_n(&values[size], meshlet_padding, 0);

@@ -13,6 +13,7 @@
 
 #include <glm/geometric.hpp>
 
+#include "geometry/longest_axis.hpp"
 #include "loops.hpp"
 
 namespace tessera {
@@ -36,13 +37,9 @@ glm::vec3 normal_of(const PrimitiveReader& reader, std::size_t primitive) {
 template <class PointAt>
 Bounds sampled_bounds(std::size_t count, std::size_t samples, const PointAt& point_at) {
     Bounds bounds;
-    // An odd step does not fall in with the rows of a grid.
+    // The step is odd, so that on a regular grid it does not keep landing in one column.
     for (std::size_t i = 0; i < count; i += count / samples | 1) bounds.add(point_at(i));
     return bounds;
-}
-
-int longest_axis(const glm::vec3& size) {
-    return size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
 }
 
 /// Which of `count` equal steps `value` falls in; the first or last if it lies beyond them.
@@ -63,7 +60,8 @@ Bounds box_around(std::span<const SortedPrimitive> set) {
 /// Cuts one region into groups.
 class GroupSorter {
 public:
-    /// `only_halves` takes twice as long, and makes boxes a quarter smaller where the surface is irregular.
+    /// With `only_halves`, every cut is in two. That takes twice as long, and makes boxes a quarter smaller
+    /// where the surface is irregular.
     GroupSorter(const PrimitiveReader& reader, bool only_halves)
         : reader_(reader), group_size_(reader.group_size()), only_halves_(only_halves) {}
 
@@ -72,7 +70,7 @@ public:
               bool may_be_wall) const {
         const std::size_t groups = (set.size() + group_size_ - 1) / group_size_;
         if (groups <= 1) {
-            // In case the group has too many vertices for one meshlet.
+            // A group with too many vertices overflows into a second meshlet. Halving it keeps both compact.
             if (only_halves_ && set.size() > group_size_ / 2) {
                 const int axis = longest_axis(box_around(set).size());
                 std::ranges::nth_element(
@@ -135,7 +133,8 @@ private:
         return shares;
     }
 
-    /// No share is thinner than a group would be wide, whether the set fills a sheet or its whole box.
+    /// How many shares one cut makes: as many as leave none thinner than a group would be wide, whether the
+    /// set fills a sheet or its whole box.
     static std::size_t count_shares(glm::vec3 size, std::size_t groups, std::size_t most) {
         std::sort(&size.x, &size.x + 3, std::greater());
         const float sheet = float(groups) * (size[0] / size[1]);
@@ -238,7 +237,8 @@ std::vector<std::size_t> deal_into_regions(const PrimitiveReader& reader, std::s
     std::vector<std::uint32_t> starts{0};
     for (std::size_t cell = 0; cell < CellGrid::cell_count; ++cell) {
         std::uint32_t start = starts.back();
-        for (auto& counts : next) counts[cell] = std::exchange(start, start + counts[cell]);
+        // Each task's count of the cell becomes the place at which it starts to write.
+        for (auto& counts : next) start += std::exchange(counts[cell], start);
         starts.push_back(start);
     }
     each_primitive([&](auto& places, std::size_t i) { order[places[cells[i]]++] = std::int32_t(i); });

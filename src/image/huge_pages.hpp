@@ -7,8 +7,8 @@
 
 namespace tessera {
 
-/// Tiles and texture lookups jump between rows, and so miss the address cache unless pages are large.
-/// Call it before the memory is first touched.
+/// Tiles and texture lookups jump between rows, and so miss the TLB unless pages are large. Call it before
+/// the memory is first touched.
 inline void prefer_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t size) {
 #ifdef MADV_HUGEPAGE
     constexpr std::size_t huge_page = 2 << 20;

@@ -51,7 +51,7 @@ public:
 private:
     static constexpr int recent_rows = 3;
 
-    /// Rows start on one, so that no vector is stored across two.
+    /// Rows start on a cache line, so that no vector is stored across two.
     struct alignas(64) CacheLine {
         std::array<std::byte, 64> bytes;
     };

@@ -110,7 +110,7 @@ bool OnDemandTexels::is_see_through() {
     return is_see_through_.emplace(false);
 }
 
-/// The number of levels if nothing is missing.
+/// The finest level that has a wanted block which is not loaded; the number of levels if there is none.
 int OnDemandTexels::finest_missing_level() const {
     const LoadedTexels* loaded = latest();
     for (int level = 0; level < levels_; ++level) {

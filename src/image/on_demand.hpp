@@ -54,7 +54,7 @@ public:
     const Texture& with_level(int level);
 
     [[nodiscard]] bool is_see_through();
-    /// So far.
+    /// The memory that the texels loaded so far take.
     [[nodiscard]] std::size_t bytes_held() const { return bytes_held_; }
     [[nodiscard]] std::int64_t texel_count() const { return std::int64_t{source_.width} * source_.height; }
 

@@ -22,10 +22,4 @@ std::vector<std::uint8_t> PixelMask::pixels() const {
     return bytes;
 }
 
-Rect enclosing(const Rect& a, const Rect& b) {
-    if (a.empty() || b.empty()) return a.empty() ? b : a;
-    const int x = std::min(a.x, b.x), y = std::min(a.y, b.y);
-    return {x, y, std::max(a.right(), b.right()) - x, std::max(a.bottom(), b.bottom()) - y};
-}
-
 }  // namespace tessera

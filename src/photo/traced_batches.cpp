@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <tessera/render/detail/data_shader.hpp>
+#include <tessera/scene/detail/surface_shader.hpp>
 
 #include "image/on_demand.hpp"
 #include "loops.hpp"

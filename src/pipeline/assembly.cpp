@@ -7,7 +7,8 @@
 namespace tessera::detail::inline TESSERA_ISA {
 namespace {
 
-/// Joins the outcode of a vertex whose primitives are not plain triangles.
+/// An extra outcode bit, set on a vertex whose primitives must become polygons: it needs clipping, or they
+/// are lines or points.
 constexpr int needs_polygon = outcode::all + 1;
 
 /// Looks up a per-vertex value at one corner of 16 primitives. `packed_corners` has a vertex index in each

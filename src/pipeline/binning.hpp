@@ -27,7 +27,8 @@ struct BinnedMeshlet {
     bool mirrored;
 
     [[nodiscard]] Rect rect() const { return {left, top, right - left, bottom - top}; }
-    /// Whether most of the blocks under it lie outside it.
+    /// Whether it is so small that most pixels of the blocks under it lie outside it. Its occlusion test then
+    /// reads just its own pixels.
     [[nodiscard]] bool is_tiny() const { return (right - left) + (bottom - top) <= 4 * block_size; }
     [[nodiscard]] bool touches(const Rect& area) const {
         return std::max<int>(left, area.x) < std::min<int>(right, area.right()) &&
@@ -83,7 +84,8 @@ public:
     void collect(int bin, const Rect& area, Buffer<BinnedMeshlet>& out) const;
 
 private:
-    /// A bin is a list of these. Single entries would cost its reader a wait for memory at each.
+    /// A bin is a linked list of chunks. In a list of single entries, the reader would meet a cache miss at
+    /// each.
     struct alignas(64) Chunk {
         static constexpr std::uint32_t size = 9;
         std::array<BinnedMeshlet, size> entries;

@@ -9,8 +9,8 @@ namespace tessera::detail::inline TESSERA_ISA {
 struct TargetMerge {
     const OutputMerger::TargetRule& rule;
     const glm::vec4& constant;
-    /// Whether the target is limited to [0, 1]. As on a GPU, so are a general equation's inputs and result
-    /// then.
+    /// Whether the target is limited to [0, 1]. If so, a general equation's inputs and result are clamped
+    /// too, as on a GPU.
     bool clamps;
 
     TargetMerge(const Draw& draw, int target, const ColorTile& colors)

@@ -97,8 +97,8 @@ void Blender::blend_block(int block, std::span<const std::uint32_t> fragments) {
         blend_sample(colors_->sample_of(block, sample), sample, fragments);
 }
 
-// One order nearly always suits the whole block.
-// Only the pixels where surfaces cross are sorted on their own.
+// One order of the layers nearly always suits the whole block, so only the pixels where surfaces cross are
+// sorted on their own.
 void Blender::blend_sample(float* stored, int sample, std::span<const std::uint32_t> fragments) {
     layers_.resize(fragments.size());
     order_.clear();

@@ -47,8 +47,8 @@ template <int PixelBytes>
 void write_blocks(const void* blocks, std::size_t block_bytes, const ImageView& image,
                   const TileShape& shape) {
     const auto* from = static_cast<const std::byte*>(blocks);
-    // An image too large for the workers' caches goes around them,
-    // which saves fetching each line before it is overwritten.
+    // An image too large for the workers' caches is written with non-temporal stores, which saves fetching
+    // each line before it is overwritten.
     constexpr std::ptrdiff_t cached_bytes = 3 << 20;
     const bool streams = std::ptrdiff_t{image.width} * image.height * PixelBytes > cached_bytes &&
                          simd::can_stream_to(image.row<std::byte>(0)) &&

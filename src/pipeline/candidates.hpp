@@ -7,12 +7,6 @@
 
 namespace tessera::detail::inline TESSERA_ISA {
 
-/// A primitive's index in its mesh, from a word that also holds back_facing_bit.
-template <class Ints>
-TESSERA_INLINE Ints without_facing(Ints primitive) {
-    return primitive & ~back_facing_bit;
-}
-
 /// 0 for a front face and 1 for a back face.
 inline int side_of(std::int32_t primitive) { return (primitive & back_facing_bit) != 0 ? 1 : 0; }
 

@@ -6,7 +6,8 @@
 namespace tessera::detail::inline TESSERA_ISA {
 namespace {
 
-/// Adding in pairs is exact when the samples are equal, so it does not matter which cells hold them apart.
+/// Adding in pairs is exact when the samples are equal. So a pixel resolves to the same bits whether its cell
+/// stores one sample or all of them.
 template <int Count, class Sample>
 TESSERA_INLINE Vec4 sum_in_pairs(int first, Sample sample) {
     if constexpr (Count == 1) {

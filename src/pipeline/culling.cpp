@@ -62,8 +62,9 @@ InstanceCuller::Footprints InstanceCuller::project_boxes(const Vec3& center, con
     const Vec3 w_row(m[0].w, m[1].w, m[2].w);
     const Float w_extent = dot(abs(w_row), half_size) + slack_.w;
     const Vec3 projected = middle.xyz() * (1 / middle.w);
-    // Row k minus projected[k] times the w row is zero at the centre. Its extent over the box,
-    // divided by the least w, bounds how far the projection strays.
+    // A point of the box projects to (row k . p) / (w row . p). Its offset from the centre's projection is
+    // therefore ((row k - projected[k] * w row) . p) / w. That numerator is linear and zero at the centre, so
+    // its greatest value over the box, divided by the least w, bounds the offset.
     const Float magnification = 1.0001f / (middle.w - w_extent);
     const auto extent = [&](int k, Float at) {
         const Vec3 row = fma(w_row, -at, Vec3(m[0][k], m[1][k], m[2][k]));
@@ -103,7 +104,7 @@ void InstanceCuller::cull(std::size_t first, std::size_t end, Bins& bins) const 
         const Footprints boxes = project_boxes(center, half_size);
         const Mask kept =
             Mask::first(int(end - first)) & !(boxes.outside | faces_away(first, center, half_size));
-        // A large box lands in many more tiles than its vertices do.
+        // A large box lands in many more tiles than its vertices do, so those are projected instead.
         const Vec2 size = boxes.high - boxes.low;
         const Mask loose = boxes.unreliable | (size.x + size.y > max_tile_size);
         for (const int i : SetBits((kept & loose).bits())) add_by_vertices(first + i, bins);

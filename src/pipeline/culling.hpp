@@ -41,7 +41,8 @@ private:
     glm::mat4 mesh_to_screen_;
     /// How far a vertex can be from where the matrix puts it, through displacement and rounding.
     glm::vec4 slack_;
-    /// The homogeneous eye in the mesh's space, negated to cull front faces; zero if cones do not apply.
+    /// For culling by normal cones: the homogeneous eye in the mesh's space, negated to cull front faces;
+    /// zero if cones do not apply.
     glm::vec4 eye_{0};
 };
 

@@ -22,7 +22,8 @@ public:
     void copy_from(const DepthTile& other);
     /// Ids are only cleared on demand, since most depth-only passes need none.
     void need_ids();
-    /// Writes the target's samples, and each pixel's farthest to its image. That spoils the buffer.
+    /// Writes the target's samples, and each pixel's farthest to its image. It overwrites the buffer as it
+    /// goes, so call it last.
     void store(const Target& target);
 
     /// True if every sample in these blocks is closer than `nearest`.

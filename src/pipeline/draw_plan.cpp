@@ -76,7 +76,8 @@ DrawPath path_of(const Draw& draw, bool blends, BlendOrder order, int target_cou
 DepthTest early_test_of(const Draw& draw) {
     const DepthTest test = draw.state.depth_test;
     for (const Stencil& face : draw.merger->stencil) {
-        // Hidden samples then change the stencil too.
+        // With these operations, samples that fail the depth test change the stencil too, so none can be
+        // dropped early.
         if (face.fail != StencilOp::keep || face.depth_fail != StencilOp::keep) return DepthTest::always;
     }
     if (draw.program->depth_source == DepthSource::triangle) return unordered_test_of(draw);
@@ -140,7 +141,8 @@ void plan_draw(Draw& draw, const DrawState& state, const PassSetup& setup, int t
         draw.keeps_earlier_colors &= draw.writes_color;
     }
     draw.path = path_of(draw, blends, state.blend_order, target_count);
-    // Such a draw writes its colours without claiming the samples, so deferred shading would paint over them.
+    // Such a draw writes its colours at once, and leaves the ids in the visibility buffer alone. Earlier
+    // draws must be shaded before it, or they would paint over it.
     if (draw.path == DrawPath::in_order && draw.program->has_late_tests())
         draw.keeps_earlier_colors = draw.writes_color;
     draw.early_test = early_test_of(draw);

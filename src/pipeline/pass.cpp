@@ -38,10 +38,8 @@ void check_kept_samples(const Target& target, PixelFormat format, int samples, g
 }
 
 void check_depth_reads(const PassSetup& setup, int size) {
-    const bool has_others =
-        std::ranges::any_of(setup.targets, &Target::is_used) || setup.stencil.is_used() ||
-        setup.depth.samples != nullptr ||
-        std::ranges::any_of(setup.annotations, [](const ImageView& image) { return bool(image); });
+    const bool has_others = std::ranges::any_of(setup.targets, &Target::is_used) || setup.stencil.is_used() ||
+                            setup.depth.samples != nullptr || setup.has_annotations();
     if (has_others || !setup.depth.image || setup.samples != 1 || setup.depth.is_kept() ||
         setup.depth.clear.x != 0)
         throw Error("a pass with depth reads draws only a depth image, with one sample, cleared to 0");
@@ -137,35 +135,36 @@ void Pass::reset(const PassSetup& setup) {
     draws_.clear();
     kept_.clear();
     primitive_count_ = 0;
-    loops::parallel_for(std::size_t{0}, std::exchange(parts_used_, 0),
-                        [&](std::size_t part) { parts_[part].kept_.clear(); });
+    loops::parallel_for(std::size_t{0}, std::exchange(secondaries_used_, 0),
+                        [&](std::size_t i) { secondaries_[i].kept_.clear(); });
 }
 
 void Pass::record_in_parallel(std::size_t count, const std::function<void(Pass&, std::size_t)>& record) {
-    constexpr std::size_t per_part = 128;
-    const auto record_from = [&](std::size_t first, Pass& part) {
-        for (std::size_t index = first; index < std::min(first + per_part, count); ++index)
-            record(part, index);
+    constexpr std::size_t per_secondary = 128;
+    const auto record_from = [&](std::size_t first, Pass& secondary) {
+        for (std::size_t index = first; index < std::min(first + per_secondary, count); ++index)
+            record(secondary, index);
     };
-    if (count <= per_part) return record_from(0, *this);
+    if (count <= per_secondary) return record_from(0, *this);
 
-    const std::size_t part_count = (count + per_part - 1) / per_part;
-    parts_used_ += part_count;
-    parts_.resize(std::max(parts_.size(), parts_used_));
-    const std::span parts = std::span(parts_).subspan(parts_used_ - part_count, part_count);
-    loops::parallel_for(std::size_t{0}, part_count, [&](std::size_t part) {
-        parts[part].reset(setup_);
-        record_from(part * per_part, parts[part]);
+    const std::size_t secondary_count = (count + per_secondary - 1) / per_secondary;
+    secondaries_used_ += secondary_count;
+    secondaries_.resize(std::max(secondaries_.size(), secondaries_used_));
+    const std::span secondaries =
+        std::span(secondaries_).subspan(secondaries_used_ - secondary_count, secondary_count);
+    loops::parallel_for(std::size_t{0}, secondary_count, [&](std::size_t i) {
+        secondaries[i].reset(setup_);
+        record_from(i * per_secondary, secondaries[i]);
     });
-    for (const Pass& part : parts) {
-        for (const detail::Draw& draw : part.draws_) append(draw);
-        if (part.finish_.apply != nullptr) finish_ = part.finish_;
+    for (const Pass& secondary : secondaries) {
+        for (const detail::Draw& draw : secondary.draws_) append(draw);
+        if (secondary.finish_.apply != nullptr) finish_ = secondary.finish_;
     }
 }
 
 void Pass::add(detail::Draw& draw, const DrawState& state) {
-    // Plain draws are told by this address, and a program's own shader files have another copy of the
-    // variable.
+    // A plain draw is recognised by this address. It must be set here, since the default in Draw may point to
+    // the copy of the variable in a program's own shader files.
     draw.merger = &detail::plain_merger;
     if (!detail::has_plain_merger(state)) {
         const detail::OutputMerger merger = detail::merger_for(draw, state, setup_);

@@ -2,7 +2,6 @@
 // then the tile stage draws each tile from start to finish (tile_renderer.hpp).
 #include <atomic>
 #include <chrono>
-#include <ostream>
 #include <utility>
 
 #include <tbb/task_arena.h>
@@ -83,7 +82,11 @@ private:
             plan_tiles(pass);
         }
         const Clock::time_point binned = Clock::now();
-        kind == Run::rehearsal ? rehearse_tiles(pass) : draw_tiles(pass, kind);
+        if (kind == Run::rehearsal) {
+            rehearse_tiles(pass);
+        } else {
+            draw_tiles(pass, kind);
+        }
 
         PassStats stats;
         for (const auto& worker : active()) stats += worker->stats;
@@ -105,15 +108,15 @@ private:
         rehearsal_.pass = &pass;
     }
 
-    /// They are drawn again if textures that load on demand lacked texels, unless that would build on the
-    /// first try.
+    /// If textures that load on demand lacked texels, the tiles are drawn again once those are loaded. A pass
+    /// that keeps a target would draw over its own first try, so its lookups wait for their texels instead.
     void draw_tiles(const Pass& pass, Run kind) {
         const PassSetup& setup = pass.setup();
         const bool is_repeatable = std::ranges::none_of(setup.targets, &Target::is_kept) &&
                                    !setup.depth.is_kept() && !setup.stencil.is_kept();
         detail::draw_with_all_texels(is_repeatable, [&](detail::TextureMisses* misses) {
             for (const auto& worker : active()) worker->stats = {};
-            share_out(jobs_.size(), [&](Worker& worker, std::size_t job) {
+            distribute(jobs_.size(), [&](Worker& worker, std::size_t job) {
                 const detail::TextureMisses::Scope scope(misses);
                 draw_tile(pass, jobs_[job], worker,
                           {.rehearse_into = kind == Run::rehearsal ? &rehearsal_.tiles[job] : nullptr,
@@ -126,9 +129,7 @@ private:
         active_count_ = worker_count;
         while (workers_.size() < active_count_) workers_.push_back(std::make_unique<Worker>());
         grid_ = detail::BinGrid(pass, worker_count);
-        for (const auto& worker : active()) {
-            worker->bins.reset(grid_);
-        }
+        for (const auto& worker : active()) worker->bins.reset(grid_);
     }
 
     [[nodiscard]] std::span<const std::unique_ptr<Worker>> active() const {
@@ -138,7 +139,7 @@ private:
     /// Calls work(worker, job) for each job, starting them in order. Memory belongs to the task and not
     /// to the thread, so it is safe in any arena.
     template <class Work>
-    void share_out(std::size_t job_count, Work work) {
+    void distribute(std::size_t job_count, Work work) {
         std::atomic<std::size_t> next = 0;
         const auto serve = [&](std::size_t worker) {
             for (std::size_t job = 0; (job = next.fetch_add(1, std::memory_order_relaxed)) < job_count;)
@@ -162,7 +163,7 @@ private:
             piece_ends_.push_back(total);
         }
         const std::size_t per_job = total / (32 * active_count_) + 1;
-        share_out((total + per_job - 1) / per_job, [&](Worker& worker, std::size_t job) {
+        distribute((total + per_job - 1) / per_job, [&](Worker& worker, std::size_t job) {
             std::size_t piece = job * per_job;
             auto draw = std::uint32_t(std::ranges::upper_bound(piece_ends_, piece) - piece_ends_.begin());
             for (const std::size_t end = std::min(piece + per_job, total); piece < end; ++piece) {
@@ -264,24 +265,6 @@ std::vector<FragmentReport> Pipeline::inspect(const Pass& pass, int x, int y) {
     const Rect pixel{x, y, 1, 1};
     if (pass.area().intersect(pixel).empty()) throw Error("the pixel to inspect is outside the pass");
     return workers_->inspect(pass, pixel);
-}
-
-std::ostream& operator<<(std::ostream& out, const FragmentReport& report) {
-    out << "draw " << report.draw << ", instance " << report.instance << ", primitive " << report.primitive
-        << (report.front_facing ? " (front)" : " (back)") << '\n';
-    for (std::size_t i = 0; i < report.varyings.size(); ++i) {
-        out << "  varying " << i << ':';
-        for (const double value : report.varyings[i]) out << ' ' << value;
-        out << '\n';
-    }
-    for (std::size_t i = 0; i < report.outputs.size(); ++i) {
-        const glm::dvec4& value = report.outputs[i];
-        out << "  output " << i << ": " << value.x << ' ' << value.y << ' ' << value.z << ' ' << value.w
-            << '\n';
-    }
-    if (report.depth) out << "  depth: " << *report.depth << '\n';
-    if (report.discarded) out << "  discarded\n";
-    return out;
 }
 
 }  // namespace tessera::inline TESSERA_ISA

@@ -2,10 +2,11 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 
 #include <tessera/image/image.hpp>
 #include <tessera/pipeline/detail/draw.hpp>
+
+#include "pipeline/packed_words.hpp"
 
 namespace tessera::detail::inline TESSERA_ISA {
 
@@ -96,8 +97,8 @@ struct Encoder {
     [[gnu::noinline]] void pack_some(const Vec4& color, Mask wanted, std::int32_t* out) const {
         std::array<std::int32_t, std::size_t{lane_count} * words> packed;
         pack(color, packed.data());
-        for (std::uint32_t bits = wanted.bits(); bits != 0; bits &= bits - 1) {
-            const int first = std::countr_zero(bits) * words;
+        for (const int lane : SetBits(wanted.bits())) {
+            const int first = lane * words;
             std::copy_n(&packed[first], words, out + first);
         }
     }

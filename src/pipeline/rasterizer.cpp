@@ -54,7 +54,6 @@ struct RowSpans {
 /// `first_entry` is that of the box's first block. Returns the new end of the list.
 std::int32_t* list_rows(const TriangleSetup& setup, int triangle, std::int32_t first_entry,
                         std::int32_t* end) {
-    constexpr int max_columns = max_tile_size / block_size;
     const int rows = setup.box.rows[triangle];
     for (int first_row = 0; first_row < rows; first_row += block_pixels) {
         const BlockInt row = BlockInt::iota() + first_row;
@@ -64,7 +63,7 @@ std::int32_t* list_rows(const TriangleSetup& setup, int triangle, std::int32_t f
         for (int i = 0; i < std::min(block_pixels, rows - first_row); ++i) {
             // Writing the longest possible row and keeping what is needed is quicker than a loop of varying
             // length.
-            for (int column = 0; column < max_columns; column += block_pixels)
+            for (int column = 0; column < max_blocks_across; column += block_pixels)
                 (BlockInt::iota() + column + starts[i]).store(end + column);
             end += counts[i];
         }
@@ -75,23 +74,23 @@ std::int32_t* list_rows(const TriangleSetup& setup, int triangle, std::int32_t f
 /// The same, but it lists only the blocks whose bits are set in `read_rows`.
 std::int32_t* list_read_blocks(const TriangleSetup& setup, int triangle, const std::uint32_t* read_rows,
                                std::int32_t* end) {
-    constexpr int max_columns = max_tile_size / block_size;
     const BlockRect box = setup.box_of(triangle);
     for (int first_row = 0; first_row < box.rows; first_row += block_pixels) {
         const BlockInt row = BlockInt::iota() + first_row;
         const RowSpans spans(setup, triangle, row);
-        const BlockInt first_column = min(spans.first_column + box.column, max_columns - 1);
-        // Shifting the sign bit right fills all the bits above it.
-        const BlockInt beyond_span =
-            BlockInt(INT32_MIN) >> clamp(max_columns - 1 - spans.column_count, 0, max_columns - 1);
-        const BlockInt in_span = select(spans.column_count < max_columns, beyond_span ^ -1, -1);
+        const BlockInt first_column = min(spans.first_column + box.column, max_blocks_across - 1);
+        // An arithmetic shift of the sign bit sets the bits from `column_count` up. Their complement has a
+        // bit for each column of the span.
+        const BlockInt beyond_span = BlockInt(INT32_MIN) >> clamp(max_blocks_across - 1 - spans.column_count,
+                                                                  0, max_blocks_across - 1);
+        const BlockInt in_span = select(spans.column_count < max_blocks_across, beyond_span ^ -1, -1);
         const BlockInt read =
             BlockInt::load(reinterpret_cast<const std::int32_t*>(read_rows) + box.row + first_row);
         const BlockInt wanted = (read >> first_column) & in_span;
         const auto columns = wanted.lanes();
         const auto starts = pack_bytes<BlockInt>(first_column, row + box.row, triangle).lanes();
         for (const int i : SetBits(((row < box.rows) & (wanted != 0)).bits())) {
-            for (int done = 0; done < max_columns; done += block_pixels) {
+            for (int done = 0; done < max_blocks_across; done += block_pixels) {
                 const std::uint32_t lanes = std::uint32_t(columns[i]) >> done & whole_block;
                 simd::compress_store(BlockInt::iota() + (starts[i] + done), lanes, end);
                 end += std::popcount(lanes);
@@ -114,8 +113,8 @@ void Rasterizer::prepare_pixel_steps(const TriangleSetup& setup, std::uint32_t t
     }
 }
 
-int Rasterizer::list_blocks(const TriangleSetup& setup, std::uint32_t& triangles, Shortcuts shortcuts) {
-    const auto [occluder, reads] = shortcuts;
+int Rasterizer::list_blocks(const TriangleSetup& setup, std::uint32_t& triangles, BlockCulling culling) {
+    const auto [occluder, reads] = culling;
     const TriangleSetup::Box& box = setup.box;
     const BlockInt box_sizes = BlockInt::load(box.columns.data()) * BlockInt::load(box.rows.data());
     const auto block_counts = box_sizes.lanes();

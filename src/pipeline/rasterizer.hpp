@@ -15,7 +15,7 @@
 namespace tessera::detail::inline TESSERA_ISA {
 
 /// What lets the rasterizer skip blocks of large triangles. Either may be null.
-struct Shortcuts {
+struct BlockCulling {
     const DepthTile* occluder;
     const ReadTile* reads;
 };
@@ -58,10 +58,10 @@ public:
     /// Draws the triangles whose bits are set.
     template <int Samples, SampleSink Sink>
     TESSERA_INLINE void draw(const TriangleSetup& setup, std::uint32_t triangles, const TileShape& shape,
-                             const TileScissor& scissor, Shortcuts shortcuts, Sink& sink) {
+                             const TileScissor& scissor, BlockCulling culling, Sink& sink) {
         prepare_pixel_steps(setup, triangles);
         while (triangles != 0) {
-            const int listed = list_blocks(setup, triangles, shortcuts);
+            const int listed = list_blocks(setup, triangles, culling);
             const std::size_t kept = test_blocks(setup, listed, shape.row_shift);
             sink.reserve(kept);
             test_samples<Samples>(setup, kept, shape, ScissorEdges(scissor), sink);
@@ -84,7 +84,7 @@ private:
 
     void prepare_pixel_steps(const TriangleSetup& setup, std::uint32_t triangles);
     /// Fills `listed_` with as many of the triangles as fit, and clears their bits. Returns its length.
-    int list_blocks(const TriangleSetup& setup, std::uint32_t& triangles, Shortcuts shortcuts);
+    int list_blocks(const TriangleSetup& setup, std::uint32_t& triangles, BlockCulling culling);
     /// Fills `kept_`, `edges_at_block_` and `depth_at_block_` from the list. Returns their length.
     std::size_t test_blocks(const TriangleSetup& setup, int count, int row_shift);
 

@@ -43,7 +43,7 @@ void ReadTile::begin(const TileShape& shape, std::span<const DepthRead> reads, i
 
 bool ReadTile::hides(const DepthTile& depth, const BlockRect& blocks, float nearest) const {
     // Two rows of blocks share a word, which halves the loops whose ends cannot be predicted.
-    constexpr int columns = max_tile_size / block_size;
+    constexpr int columns = max_blocks_across;
     const std::uint32_t in_box = ~0U >> (columns - blocks.columns) << blocks.column;
     for (int row = blocks.row, end = row + blocks.rows; row < end; row += 2) {
         const std::uint64_t below = row + 1 < end ? block_rows_[row + 1] & in_box : 0;

@@ -29,7 +29,7 @@ public:
     /// `end` are pack_halves(column, row).
     [[nodiscard]] TESSERA_INLINE BlockMask meet_boxes(BlockInt first, BlockInt end,
                                                       BlockFloat nearest) const {
-        // Where reads lie this thick, nearly every triangle meets one.
+        // With more reads than this, nearly every triangle meets one, so testing is not worth its time.
         constexpr std::size_t most_to_try = 96;
         if (narrowed_.boxes.size() > most_to_try) return true;
         const BlockInt box = box_word(first, end);
@@ -69,7 +69,7 @@ private:
     TileShape shape_;
     Reads all_, narrowed_;
     /// With room to load a whole packet from any row.
-    std::array<std::uint32_t, max_tile_size / block_size + block_pixels> block_rows_{};
+    std::array<std::uint32_t, max_blocks_across + block_pixels> block_rows_{};
 };
 
 }  // namespace tessera::detail::inline TESSERA_ISA

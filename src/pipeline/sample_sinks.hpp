@@ -115,22 +115,22 @@ public:
         (without_facing(BlockInt::load(list.primitive.data())) + first_id).store(tile.packet_ids.data());
         float* const depths = tile.depth.depths();
         std::int32_t* const ids = tile.depth.ids();
-        std::uint64_t parts_won = 0;
+        std::uint64_t slots_won = 0;
         for (int i = 0, count = list.count; i < count; ++i) {
             const int at = low_half(list.places[i]);
-            const int part = high_half(list.places[i]);
-            const std::int32_t id = tile.packet_ids[SampleList::triangle_of(part)];
+            const int slot = high_half(list.places[i]);
+            const std::int32_t id = tile.packet_ids[SampleList::triangle_of(slot)];
             const auto depth = std::bit_cast<std::int32_t>(list.depths[i]);
             const auto depth_before = std::bit_cast<std::int32_t>(depths[at]);
             const bool wins = beats(depth, id, depth_before, ids[at]);
             depths[at] = std::bit_cast<float>(choose(wins, depth, depth_before));
             ids[at] = choose(wins, id, ids[at]);
-            parts_won |= std::uint64_t{wins} << part;
+            slots_won |= std::uint64_t{wins} << slot;
         }
-        WinLog::Win* next = tile.log.wins.room_for(std::popcount(parts_won));
-        tile.log.wins.keep(std::popcount(parts_won));
-        for (const int part : SetBits(parts_won))
-            *next++ = {list.primitive[SampleList::triangle_of(part)], list.block_of(part, tile.shape)};
+        WinLog::Win* next = tile.log.wins.room_for(std::popcount(slots_won));
+        tile.log.wins.keep(std::popcount(slots_won));
+        for (const int slot : SetBits(slots_won))
+            *next++ = {list.primitive[SampleList::triangle_of(slot)], list.block_of(slot, tile.shape)};
     }
 
 private:

@@ -30,7 +30,8 @@ inline constexpr int max_tile_size = 128;
 inline constexpr int block_size_bits = 2;
 inline constexpr int block_size = 1 << block_size_bits;
 inline constexpr int block_pixels = block_size * block_size;
-inline constexpr int max_tile_blocks = max_tile_size * max_tile_size / block_pixels;
+inline constexpr int max_blocks_across = max_tile_size / block_size;
+inline constexpr int max_tile_blocks = max_blocks_across * max_blocks_across;
 
 /// Packets of 16 lanes, on every instruction set. Set-up uses them too, with a triangle in each lane.
 using BlockFloat = simd::FloatN<block_pixels>;

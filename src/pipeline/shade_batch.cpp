@@ -31,7 +31,8 @@ void ShadeBatch::clear() {
 }
 
 void ShadeBatch::reserve(std::size_t count, std::size_t runs) {
-    // The odd block keeps the planes out of each other's cache sets, and can be read past the last pixel.
+    // One extra block keeps the planes out of each other's cache sets, and lets a whole block be loaded at
+    // the last pixel.
     const std::size_t needed = whole_packets(pixels_.size() + count) + runs * lane_count + block_pixels;
     plane_size_ = std::max(plane_size_, needed);
 }
@@ -61,7 +62,7 @@ void ShadeBatch::run(std::uint32_t draw_index, Function function) {
 void ShadeBatch::fill_columns(const Draw& draw, const Int& primitive, const Int& instance, int column) {
     as_float(primitive).store(&table_[row_primitive].columns[column]);
     as_float(instance).store(&table_[row_instance].columns[column]);
-    draw.program->triangles(draw, pass_->projection(), primitive & ~back_facing_bit, instance, table_.data(),
+    draw.program->triangles(draw, pass_->projection(), without_facing(primitive), instance, table_.data(),
                             column);
 }
 
@@ -111,7 +112,7 @@ void ShadeBatch::run_and_report(std::uint32_t draw_index, std::size_t first, std
         for (int p = 0; p < plane_count(program); ++p)
             outputs_[plane_size_ * p + i] = packet[std::size_t{lane_count} * p];
 
-        FragmentReport report{draw_index, std::size_t(instance), std::size_t(primitive & ~back_facing_bit),
+        FragmentReport report{draw_index, std::size_t(instance), std::size_t(without_facing(primitive)),
                               primitive >= 0, draw.program->varyings(draw, pass_->projection(), run)};
         for (int output = 0; output < draw.program->output_count; ++output) {
             const float* value = planes_of(output) + i;

@@ -7,6 +7,12 @@
 
 namespace tessera::detail::inline TESSERA_ISA {
 
+/// A primitive's index in its mesh, from a word that also holds back_facing_bit.
+template <class Ints>
+TESSERA_INLINE Ints without_facing(Ints primitive) {
+    return primitive & ~back_facing_bit;
+}
+
 /// Packs the pixels of many triangles into full packets, and runs a shader's functions on them.
 /// Add a draw's spans, triangle by triangle; run;
 /// then read the outputs by span, or add the next draw's.

@@ -62,7 +62,7 @@ TESSERA_INLINE BlockInt position_of_bit(BlockInt bit) {
 /// Each round takes one covered sample from every triangle that has any left.
 TESSERA_INLINE void list_samples(BlockInt covered, const BoundingBox& box,
                                  const DepthPlaneOf<BlockFloat>& plane, int row_shift, SampleList& out) {
-    const BlockInt first_part = BlockInt::iota() * SampleList::parts_per_triangle -
+    const BlockInt first_slot = BlockInt::iota() * SampleList::slots_per_triangle -
                                 box.columns.first_block() - (box.rows.first_block() << 1);
     int count = 0;
     for (std::uint32_t lanes = out.triangles; lanes != 0; lanes = (covered > 0).bits()) {
@@ -84,7 +84,7 @@ TESSERA_INLINE void list_samples(BlockInt covered, const BoundingBox& box,
 
         const BlockInt index =
             ((row << row_shift) + column) * block_pixels + y_in_block * block_size + x_in_block;
-        simd::compress_store(pack_halves(index, first_part + column + (row << 1)), lanes, &out.places[count]);
+        simd::compress_store(pack_halves(index, first_slot + column + (row << 1)), lanes, &out.places[count]);
         simd::compress_store(clamp(depth, plane.farthest, plane.nearest), lanes, &out.depths[count]);
         count += std::popcount(lanes);
     }

@@ -12,11 +12,11 @@ namespace tessera::detail::inline TESSERA_ISA {
 
 /// The samples that the small triangles of one packet cover.
 struct SampleList {
-    /// A small box lies within 2 x 2 blocks. Those of all 16 triangles are numbered from 0 to 63, as *parts*.
-    static constexpr int parts_per_triangle = 4;
+    /// A small box lies within 2 x 2 blocks. Those of all 16 triangles are numbered from 0 to 63, as *slots*.
+    static constexpr int slots_per_triangle = 4;
     static constexpr int capacity = setup_lanes * small_box_size * small_box_size;
 
-    /// Each entry is pack_halves(the sample's index in the tile's buffers, its part).
+    /// Each entry is pack_halves(the sample's index in the tile's buffers, its slot).
     std::array<std::int32_t, capacity> places;
     std::array<float, capacity> depths;
     int count;
@@ -25,9 +25,9 @@ struct SampleList {
     /// Each triangle's index in its mesh, with back_facing_bit, and the top-left one of its 2 x 2 blocks.
     PerTriangle<std::int32_t> primitive, first_block;
 
-    static int triangle_of(unsigned part) { return int(part / parts_per_triangle); }
-    [[nodiscard]] int block_of(unsigned part, const TileShape& shape) const {
-        return first_block[triangle_of(part)] + shape.block_at(int(part % 2), int(part / 2 % 2));
+    static int triangle_of(unsigned slot) { return int(slot / slots_per_triangle); }
+    [[nodiscard]] int block_of(unsigned slot, const TileShape& shape) const {
+        return first_block[triangle_of(slot)] + shape.block_at(int(slot % 2), int(slot / 2 % 2));
     }
 };
 

@@ -87,7 +87,8 @@ void TileRenderer::draw_groups(const TileOptions& options) {
         visibility_.depth().copy_from(options.rehearsed->depth);
         visibility_.log().copy_from(options.rehearsed->log);
     }
-    // An annotation describes its own draws, whatever is drawn over them.
+    // Annotated draws are shaded now, since the annotations must describe them even where later draws cover
+    // them.
     if (pass_->is_annotated(0)) shade_deferred();
 
     const auto draws = pass_->draws();

@@ -6,7 +6,8 @@ namespace tessera::detail::inline TESSERA_ISA {
 
 namespace {
 
-/// Whether whatever is closer than a draw's vertices hides it. A bias may bring it nearer than they are.
+/// Whether a draw is sure to be hidden by anything that is closer than its vertices. A depth bias rules that
+/// out, since it may bring the draw nearer than they are.
 bool keeps_to_its_depths(const Draw& draw) {
     return can_be_occluded(draw) && draw.state.depth_bias == DepthBias{};
 }
@@ -124,10 +125,10 @@ template <class Sink>
 
 template <int Samples, class Sink>
 [[gnu::noinline]] void Visibility::rasterize_packet(const SinkInput& input, const TileScissor& scissor) {
-    const Shortcuts shortcuts{can_be_occluded(input.draw) ? &tile_.depth : nullptr,
-                              has_reads() ? &reads_ : nullptr};
+    const BlockCulling culling{can_be_occluded(input.draw) ? &tile_.depth : nullptr,
+                               has_reads() ? &reads_ : nullptr};
     Sink sink(tile_, input);
-    rasterizer_.draw<Samples>(setup_, input.triangles, tile_.shape, scissor, shortcuts, sink);
+    rasterizer_.draw<Samples>(setup_, input.triangles, tile_.shape, scissor, culling, sink);
     sink.end_packet();
 }
 

@@ -54,7 +54,7 @@ PassStats ContactShadow::prepare(const Scene& scene, const Stage& stage, glm::iv
     const int up = int(resolve_up(scene)), across = (up + 2) % 3, along = (up + 1) % 3;
     const float height = ground_height(scene, stage);
     const float reach = contact_reach(stage, up, height);
-    const Bounds& casters = contact_casters(stage);
+    const Bounds& casters = stage.subject_bounds();
     const glm::vec2 covered = glm::vec2(casters.size()[across], casters.size()[along]) + 2 * reach;
     const int most_texels = std::clamp(std::max(picture_size.x, picture_size.y) / 4, 48, 224);
     const float texel = std::max(covered.x, covered.y) / float(most_texels);
@@ -95,8 +95,7 @@ void ContactShadow::draw(Pass& pass) const {
         const Float hidden = sample_level(*shadow, uv, 0, Sampler::bilinear(Wrap::border)).x;
         return {Vec3(0), select(landing.hits, hidden * patch.darkness, 0)};
     };
-    const Rect area =
-        pixels_around(corners_within(patch_->box, side_planes(view)), view, pass.size(), glm::vec2(1));
+    const Rect area = pixels_around(patch_->box, view, pass.size());
     // On the far plane, it sorts behind see-through objects and is hidden by solid ones.
     pass.fill(shade, {.blend = Blend::alpha, .scissor = area});
 }
@@ -118,7 +117,11 @@ PassStats ContactShadow::draw_height_field(const Stage& stage, const glm::vec3& 
                                             side > 0 ? -lowest : highest);
         depth_pass_.reset(
             {.depth = {{depths.data(), size.x, size.y, PixelFormat::r32f}}, .view = {to_view, lens}});
-        casters_ == Casters::glass ? draw_glass_depths(depth_pass_, stage) : draw_casters(depth_pass_, stage);
+        if (casters_ == Casters::glass) {
+            draw_glass_depths(depth_pass_, stage);
+        } else {
+            draw_casters(depth_pass_, stage);
+        }
         stats += pipeline.run(depth_pass_);
     };
     draw_from(1, tops_);

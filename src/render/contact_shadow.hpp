@@ -43,7 +43,8 @@ private:
         float bottom_scale, top_scale;
     };
 
-    /// Around `middle`, a point of the ground. The axes run along a row, from row to row, and up.
+    /// Fills `bottoms_` and `tops_` around `middle`, a point of the ground. The axes run along a row, from
+    /// row to row, and up.
     PassStats draw_height_field(const Stage& stage, const glm::vec3& middle, const glm::mat3& axes,
                                 float texel, Pipeline& pipeline);
     void choose_steps(float reach);
@@ -57,7 +58,7 @@ private:
     glm::ivec2 size_{0};
     int border_ = 0;
     std::vector<float> bottoms_, tops_, from_below_;
-    /// Direction by direction.
+    /// The steps of the first compass direction, then those of the second, and so on.
     std::vector<Step> steps_;
     /// In the layout of the height field.
     std::vector<float> occlusion_;

@@ -78,7 +78,8 @@ Rect beam_area(const Light& light, float length, const Pass& pass) {
 
 PassStats FrameLights::prepare(const Scene& scene, const Stage& stage, const View& view, const View& camera,
                                Pipeline& pipeline, Lighting& lighting, std::optional<std::int64_t> pixels) {
-    choose_lights(scene, stage, camera);
+    lights_on_stage(scene, stage, camera, lights_);
+    check_lights(lights_);
     shadow_maps_.start_frame(stage, pipeline);
     lighting_ = &lighting;
     scene_bounds_ = stage.bounds();
@@ -104,7 +105,8 @@ PassStats FrameLights::prepare(const Scene& scene, const Stage& stage, const Vie
             return batch.needs.interpolated == Interpolated::vertex_light;
         });
     }
-    // An overlay's shaders would run twice, which they do not expect.
+    // Without `pixels`, no shadow map is postponed. A rehearsal would run an overlay's shaders twice, which
+    // they do not expect, and a beam reads the map at too many points.
     if (!any_shadow || !scene.overlays.empty() || std::ranges::any_of(lights_, has_beam) ||
         !has_foreseeable_reads(stage))
         pixels.reset();
@@ -119,7 +121,7 @@ PassStats FrameLights::prepare(const Scene& scene, const Stage& stage, const Vie
 }
 
 void FrameLights::run(const Pass& pass, Pipeline& pipeline, FrameStats& stats) {
-    if (!shadow_maps_.has_put_off()) {
+    if (!shadow_maps_.has_postponed()) {
         stats.camera += pipeline.run(pass);
         return;
     }
@@ -130,14 +132,9 @@ void FrameLights::run(const Pass& pass, Pipeline& pipeline, FrameStats& stats) {
     stats.camera += pipeline.rehearse(pass);
     *lighting_ = std::move(whole);
 
-    shadow_maps_.draw_put_off();
+    shadow_maps_.draw_postponed();
     stats.shadows += shadow_maps_.take_stats();
     stats.camera += pipeline.run_rehearsed(pass);
-}
-
-void FrameLights::choose_lights(const Scene& scene, const Stage& stage, const View& view) {
-    lights_on_stage(scene, stage, view, lights_);
-    check_lights(lights_);
 }
 
 void FrameLights::place_ground(const Scene& scene, const Stage& stage) {
@@ -155,8 +152,7 @@ void FrameLights::place_ground(const Scene& scene, const Stage& stage) {
 void FrameLights::draw_ground(Pass& pass) const {
     if (ground_shadows_.empty()) return;
     const View& view = pass.setup().view;
-    const Rect area =
-        pixels_around(corners_within(ground_shadows_, side_planes(view)), view, pass.size(), glm::vec2(1));
+    const Rect area = pixels_around(ground_shadows_, view, pass.size());
     glm::vec3 up(0);
     up[ground_up_] = 1;
     pass.fill(ShadowCatcher{lighting_, PixelRays(view, pass.size()), ground_shadows_.min[ground_up_],

@@ -21,8 +21,8 @@ public:
                       Pipeline& pipeline, Lighting& lighting,
                       std::optional<std::int64_t> pixels = std::nullopt);
 
-    /// Runs a pass that is lit by that Lighting. If shadow maps were put off, it rehearses the pass first, to
-    /// draw only the texels that are read. Adds to `stats`.
+    /// Runs a pass that is lit by that Lighting. If shadow maps were postponed, it rehearses the pass first,
+    /// to draw only the texels that are read. Adds to `stats`.
     void run(const Pass& pass, Pipeline& pipeline, FrameStats& stats);
 
     /// Adds the ground's shadows to a pass of that view, after its opaque objects.
@@ -39,7 +39,6 @@ private:
         std::size_t index;
     };
 
-    void choose_lights(const Scene& scene, const Stage& stage, const View& view);
     void place_ground(const Scene& scene, const Stage& stage);
 
     std::vector<Light> lights_;

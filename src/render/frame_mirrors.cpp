@@ -1,5 +1,7 @@
 #include "render/frame_mirrors.hpp"
 
+#include <tessera/shaders/detail/max_component.hpp>
+
 #include "render/reused_texture.hpp"
 #include "render/visible_corners.hpp"
 
@@ -42,17 +44,13 @@ struct MirrorShader {
     }
 };
 
-Rect pixels_of(const Bounds& box, const View& view, glm::ivec2 size) {
-    return pixels_around(corners_within(box, side_planes(view)), view, size, glm::vec2(1));
-}
-
 /// Where both the mirror and something for it to show may be.
 Rect area_of(const MirrorPlane& plane, const Stage& stage, const View& view, glm::ivec2 size) {
-    if (plane.faces.empty()) return pixels_of(stage.bounds(), reflected_view(view, plane), size);
+    if (plane.faces.empty()) return pixels_around(stage.bounds(), reflected_view(view, plane), size);
     Bounds box;
     for (const MirrorPlane::Face& face : plane.faces)
         box.add(face.batch->mesh->bounds().transformed(face.placement->transform));
-    return pixels_of({box.min - plane.thickness, box.max + plane.thickness}, view, size);
+    return pixels_around(Bounds{box.min - plane.thickness, box.max + plane.thickness}, view, size);
 }
 
 }  // namespace
@@ -79,7 +77,7 @@ PassStats FrameMirrors::prepare(const Scene& scene, const Stage& stage, const Vi
 
         // The ground is invisible, so it shows objects alone, and lets the background through around them.
         const bool is_ground = mirror.plane.faces.empty();
-        const glm::vec4 background(glm::vec3(scene.background) * scene.background.a, scene.background.a);
+        const glm::vec4 background = premultiplied_background(scene);
         pass_.reset({.targets = {Target{sized(mirror.picture, size, PixelFormat::rgba32f).view(),
                                         is_ground ? glm::vec4(0) : background}},
                      .samples = scene.samples,
@@ -95,20 +93,20 @@ void FrameMirrors::draw(Pass& pass) const {
     for (const Mirror& mirror : mirrors_) {
         if (mirror.area.empty()) continue;
         const Texture& texture = mirror.picture.value();
-        const MirrorPicture picture{&texture,
-                                    pass.size() == glm::ivec2(texture.width(), texture.height()) ? 0 : 1};
+        const MirrorPicture picture{&texture, pass.size() == texture.size() ? 0 : 1};
         const Rect area = picture.pixels_reading(mirror.area);
         if (mirror.plane.faces.empty()) {
             // On the far plane, as the ground's shadows are, so that every object hides it.
             const auto shown = [picture, amount = ground_reflection_](const Pixel& pixel) {
                 const Vec4 image = picture.at(pixel) * amount;
                 // Tone mapping divides by alpha, and would turn the faint image of a bright lamp grey.
-                return Vec4(image.rgb(), max(image.w, saturate(max(image.x, max(image.y, image.z)))));
+                return Vec4(image.rgb(), max(image.w, saturate(max_component(image.rgb()))));
             };
             pass.fill(shown, {.blend = Blend::premultiplied, .scissor = area});
         }
         for (const auto& [batch, placement] : mirror.plane.faces) {
-            // Equal depths are those of the samples that the mesh itself has won, so its cut-outs stay open.
+            // Testing for equal depths picks just the samples that the mesh itself has won, so its cut-outs
+            // stay open.
             const bool wrote_depth = batch->material->alpha != AlphaMode::blend;
             pass.draw(
                 *batch->mesh, placement->transform,

@@ -12,8 +12,8 @@ public:
     /// What may have changed since the last frame.
     enum class Change : bool { anything, camera };
 
-    /// Thrown before anything is drawn, by a renderer that has staged a scene and finds that it is for
-    /// another set.
+    /// Thrown before anything is drawn, by a renderer that has staged a scene and finds that its shaders were
+    /// compiled for another instruction set.
     struct OtherSetNeeded : std::exception {
         explicit OtherSetNeeded(InstructionSet needed) : set(needed) {}
         InstructionSet set;

@@ -35,7 +35,7 @@ private:
 
     Surroundings surroundings_;
     std::optional<float> sky_blur_;
-    /// Made when first needed. It is the same for every scene.
+    /// The default environment, made when first needed. It is the same for every scene.
     std::optional<CubeMap> studio_;
     std::vector<std::shared_ptr<const CubeMap>> probe_maps_;
     std::unique_ptr<ProbeCamera> probe_camera_;

@@ -94,6 +94,11 @@ void draw_blended_batch(Pass& pass, const StagedBatch& batch, const Lighting& li
     draw_batch(pass, batch, lighting, state);
 }
 
+void draw_sky_of(Pass& pass, const ViewContents& contents) {
+    const Sky& sky = contents.sky;
+    if (sky.map != nullptr) draw_sky(pass, *sky.map, sky.blur, contents.lighting.tone_mapping_gain);
+}
+
 bool is_solid_batch(const StagedBatch& batch) {
     return !is_glass(batch) && !is_blended(batch) && alpha_test_of(batch) != AlphaTest::always_fails;
 }
@@ -115,6 +120,10 @@ glm::vec3 background_light(const Scene& scene) {
     return glm::mix(page, glm::vec3(scene.background), scene.background.a) * portable::exp2(-scene.exposure);
 }
 
+glm::vec4 premultiplied_background(const Scene& scene) {
+    return {glm::vec3(scene.background) * scene.background.a, scene.background.a};
+}
+
 bool has_unlit_surfaces(const Stage& stage) { return !std::ranges::all_of(stage.batches(), is_lit); }
 
 bool is_bare_point_cloud(const StagedBatch& batch) {
@@ -132,38 +141,40 @@ PassStats draw_view(Pass& pass, const ViewContents& contents, FrameGlass& glass,
 
 void draw_solids(Pass& pass, const ViewContents& contents, const Backdrop* backdrop) {
     const Lighting& lighting = contents.lighting;
-    record_batches(pass, contents.stage, [&](Pass& part, const StagedBatch& batch) {
+    record_batches(pass, contents.stage, [&](Pass& secondary, const StagedBatch& batch) {
         if (is_glass(batch)) {
-            if (backdrop != nullptr) draw_nearest_glass(part, batch, *backdrop);
+            if (backdrop != nullptr) draw_nearest_glass(secondary, batch, *backdrop);
         } else if (is_solid_batch(batch)) {
-            draw_solid_batch(part, batch, lighting);
+            draw_solid_batch(secondary, batch, lighting);
         }
     });
     annotate_identities(pass);
-    const Sky& sky = contents.sky;
-    if (sky.map != nullptr) draw_sky(pass, *sky.map, sky.blur, lighting.tone_mapping_gain);
+    draw_sky_of(pass, contents);
     if (contents.mirrors != nullptr) contents.mirrors->draw(pass);
     if (contents.draw_ground) contents.draw_ground(pass);
 }
 
 void draw_blended(Pass& pass, const ViewContents& contents, DepthTest test) {
-    record_batches(pass, contents.stage, [&](Pass& part, const StagedBatch& batch) {
-        if (is_blended(batch)) draw_blended_batch(part, batch, contents.lighting, test);
+    record_batches(pass, contents.stage, [&](Pass& secondary, const StagedBatch& batch) {
+        if (is_blended(batch)) draw_blended_batch(secondary, batch, contents.lighting, test);
     });
 }
 
 void draw_photo_view(Pass& pass, const ViewContents& contents, const Texture& photo) {
     const auto draw_untraced_solids = [&] {
-        record_batches(pass, contents.stage, [&](Pass& part, const StagedBatch& batch) {
+        record_batches(pass, contents.stage, [&](Pass& secondary, const StagedBatch& batch) {
             if (!is_solid_batch(batch)) return;
-            is_plain_surface(batch) ? draw_outline(part, batch)
-                                    : draw_solid_batch(part, batch, contents.lighting);
+            if (is_plain_surface(batch)) {
+                draw_outline(secondary, batch);
+            } else {
+                draw_solid_batch(secondary, batch, contents.lighting);
+            }
         });
     };
-    // They are drawn under the photo, where its soft edges let them through, and again where they are nearer.
+    // What rays cannot show is drawn twice: first under the photo, so that it shows through the photo's soft
+    // edges, and at the end over it, wherever it is nearer.
     draw_untraced_solids();
-    const Sky& sky = contents.sky;
-    if (sky.map != nullptr) draw_sky(pass, *sky.map, sky.blur, contents.lighting.tone_mapping_gain);
+    draw_sky_of(pass, contents);
     pass.fill([&photo](const Pixel& pixel) { return fetch(photo, pixel.x(), pixel.y()); },
               {.depth_test = DepthTest::always, .depth_write = false, .blend = Blend::premultiplied});
 
@@ -171,16 +182,17 @@ void draw_photo_view(Pass& pass, const ViewContents& contents, const Texture& ph
         return is_plain_surface(batch) && batch.material->outline_width == 0;
     };
     if (contents.scene.overlays.empty() && std::ranges::all_of(contents.stage.batches(), is_whole)) return;
-    record_batches(pass, contents.stage, [&](Pass& part, const StagedBatch& batch) {
-        DrawState state = state_for(part, batch);
+    record_batches(pass, contents.stage, [&](Pass& secondary, const StagedBatch& batch) {
+        DrawState state = state_for(secondary, batch);
         state.color_write = Channels::none;
         if (is_plain_surface(batch) && is_solid_batch(batch))
-            draw_alpha_tested(part, batch, PhotoOccluder{surface_shader<base_color_varyings>(batch)}, state);
+            draw_alpha_tested(secondary, batch, PhotoOccluder{surface_shader<base_color_varyings>(batch)},
+                              state);
     });
     draw_untraced_solids();
-    record_batches(pass, contents.stage, [&](Pass& part, const StagedBatch& batch) {
+    record_batches(pass, contents.stage, [&](Pass& secondary, const StagedBatch& batch) {
         if (is_blended(batch) && !is_plain_surface(batch))
-            draw_blended_batch(part, batch, contents.lighting, DrawState{}.depth_test);
+            draw_blended_batch(secondary, batch, contents.lighting, DrawState{}.depth_test);
     });
 }
 

@@ -37,7 +37,7 @@ PassStats draw_view(Pass& pass, const ViewContents& contents, FrameGlass& glass,
 /// A view's first steps, in order: the opaque batches, with glass if it has a backdrop to show; the sky
 /// wherever they leave room; the images in any mirrors; and the ground.
 void draw_solids(Pass& pass, const ViewContents& contents, const Backdrop* backdrop);
-/// Its last step.
+/// A view's last step: the see-through batches.
 void draw_blended(Pass& pass, const ViewContents& contents, DepthTest test = DrawState{}.depth_test);
 
 /// The same view from a Photographer's picture, with what rays cannot show drawn as usual: the sky, lines,
@@ -51,11 +51,13 @@ inline bool is_blended(const StagedBatch& batch) {
     return batch.material->alpha == AlphaMode::blend && !is_glass(batch);
 }
 
-/// The background is laid under the picture after exposure. This is the light that would look the same, for
-/// what must tint it. A transparent one counts as a grey page.
+/// The light that would look like the background after exposure. The background itself is laid under the
+/// picture later, so coloured glass tints this instead. A transparent background counts as a grey page.
 glm::vec3 background_light(const Scene& scene);
+/// The background colour times its alpha, as a target holds it.
+glm::vec4 premultiplied_background(const Scene& scene);
 
-/// As a sum of VaryingFlags.
+/// The varyings that the batch's shader must carry, as a sum of VaryingFlags.
 unsigned varyings_for(const StagedBatch& batch);
 
 /// Whether anything shows a colour of its own, whatever the lights.
@@ -75,7 +77,7 @@ void draw_batch_data(Pass& pass, const StagedBatch& batch);
 /// Depth, ids and triangles alone, to the annotations, with no material read but for cut-outs. No batch may
 /// have a shader of its own.
 void draw_identities(Pass& pass, const Stage& stage);
-/// Writes those three for the batches drawn so far, if the pass has annotations.
+/// Writes depth, ids and triangles for the batches drawn so far, if the pass has annotations.
 void annotate_identities(Pass& pass);
 
 bool has_own_shaders(const Stage& stage);
@@ -98,8 +100,9 @@ inline const LaneObjectShader* own_shader_of(const StagedBatch& batch) {
 /// Calls record(pass, batch) for each of the stage's batches.
 template <class Record>
 void record_batches(Pass& pass, const Stage& stage, Record record) {
-    pass.record_in_parallel(stage.batches().size(),
-                            [&](Pass& part, std::size_t index) { record(part, stage.batches()[index]); });
+    pass.record_in_parallel(stage.batches().size(), [&](Pass& secondary, std::size_t index) {
+        record(secondary, stage.batches()[index]);
+    });
 }
 
 /// Draws a batch where it is solid, with the alpha test if it needs one.

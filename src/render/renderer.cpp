@@ -62,7 +62,7 @@ struct DisplayTransform {
 
 glm::ivec2 size_of(const ImageView& image) { return {image.width, image.height}; }
 
-/// Annotations take no others, while a pass of its own converts depth to any colour format.
+/// Annotations can only write these formats. Any other needs a full data pass, which converts to it.
 bool have_usual_formats(const Outputs& outputs) {
     const auto is = [](const ImageView& image, PixelFormat format) {
         return !image || image.format == format;
@@ -73,9 +73,8 @@ bool have_usual_formats(const Outputs& outputs) {
 
 DisplayTransform display_transform_of(const Scene& scene, const Stage& stage) {
     if (!(std::abs(scene.exposure) <= 64)) throw Error("the exposure must be from -64 to 64 stops");
-    return {resolve_tone_mapping(scene, stage),
-            portable::exp2(scene.exposure),
-            {glm::vec3(scene.background) * scene.background.a, scene.background.a}};
+    return {resolve_tone_mapping(scene, stage), portable::exp2(scene.exposure),
+            detail::premultiplied_background(scene)};
 }
 
 }  // namespace
@@ -126,10 +125,14 @@ private:
         return *baked_scene_;
     }
 
-    /// Returns the camera's view of it.
+    /// Stages the scene, and returns the camera's view of it.
     View set_stage(const Scene& scene, int width, int height, Change change = Change::anything) {
         const bool is_staged = std::exchange(staged_, nullptr) == &scene && change == Change::camera;
-        is_staged ? stage_.follow_camera(scene) : stage_.set(scene);
+        if (is_staged) {
+            stage_.follow_camera(scene);
+        } else {
+            stage_.set(scene);
+        }
         if (const InstructionSet set = detail::set_to_draw(stage_); set != compiled_instruction_set)
             throw OtherSetNeeded(set);
         staged_ = &scene;
@@ -165,7 +168,7 @@ private:
             take_photo(scene, view, outputs);
         } else if (outputs.color) {
             prepare_lighting(scene, view, std::int64_t{any.width} * any.height);
-            prepare_shortcuts(scene, view, {any.width, any.height});
+            prepare_ambient_occlusion(scene, view, {any.width, any.height});
             draw_color(scene, view, outputs, shares_pass ? identities : Annotations{});
         }
         if (wants_data && !shares_pass) {
@@ -188,8 +191,8 @@ private:
         lighting_.screen_occlusion = nullptr;
     }
 
-    /// What stands in for the rays of a photo.
-    void prepare_shortcuts(const Scene& scene, const View& view, glm::ivec2 size) {
+    /// Contact shadows and SSAO. A photo needs neither, since it traces rays.
+    void prepare_ambient_occlusion(const Scene& scene, const View& view, glm::ivec2 size) {
         for (ContactShadow& shadow : contact_shadows_)
             stats_.shadows += shadow.prepare(scene, stage_, size, pipeline_);
         if (scene.ssao && !stage_.bounds().empty()) estimate_occlusion(*scene.ssao, view, size);
@@ -236,7 +239,8 @@ private:
         return !scene.post_processes.empty() || scene.bloom;
     }
 
-    /// It also sets Lighting::tone_mapping_gain.
+    /// Decides whether tone mapping applies to the whole picture, or to each lit surface as it is shaded,
+    /// through Lighting::tone_mapping_gain.
     DisplayTransform choose_display(const Scene& scene) {
         DisplayTransform display = display_transform_of(scene, stage_);
         // A curve over the whole picture would change unlit colours too, which the scene did not ask for.

@@ -11,8 +11,7 @@ namespace tessera::detail {
 /// Keeps the texture's memory if it has the size already.
 inline Texture& sized(std::optional<Texture>& texture, glm::ivec2 size, PixelFormat format,
                       Mipmaps mipmaps = Mipmaps::no) {
-    if (!texture || glm::ivec2(texture->width(), texture->height()) != size)
-        texture.emplace(size.x, size.y, format, mipmaps);
+    if (!texture || texture->size() != size) texture.emplace(size.x, size.y, format, mipmaps);
     return *texture;
 }
 

@@ -37,7 +37,7 @@ glm::mat4 looking_along(const glm::vec3& ahead, const glm::vec3& from) {
 }
 
 /// Nothing closer than this to a light casts or receives its shadow.
-float blind_distance(const Bounds& scene, const ShadowSubjects& subjects) {
+float least_near_distance(const Bounds& scene, const ShadowSubjects& subjects) {
     return 1e-5f * longest_side(subjects.empty() ? scene : subjects[subjects.size() - 1].box);
 }
 
@@ -47,7 +47,7 @@ View perspective_view(const Light& light, const glm::vec3& ahead, float half_ang
     const Bounds seen = casters.transformed(to_view);
     const float edge = portable::tan_degrees(half_angle) / usable_share(light);
     return {to_view,
-            frustum(-edge, edge, -edge, edge, std::max(-seen.max.z / 2, blind_distance(seen, subjects)),
+            frustum(-edge, edge, -edge, edge, std::max(-seen.max.z / 2, least_near_distance(seen, subjects)),
                     std::numeric_limits<float>::infinity())};
 }
 
@@ -57,7 +57,7 @@ glm::vec3 half_extent(const Bounds& seen) {
     return glm::max(seen.size() / 2.0f, size / 1024) + glm::vec3(0, 0, size / 64);
 }
 
-/// The casters fill `share` of its width.
+/// A directional light's view, in which the casters fill `share` of the width.
 View parallel_view(const Light& light, const Bounds& casters, float share) {
     const glm::mat4 to_view = looking_along(light.direction, casters.center());
     glm::vec3 half =
@@ -67,7 +67,7 @@ View parallel_view(const Light& light, const Bounds& casters, float share) {
     return {to_view, orthographic(-half.x, half.x, -half.y, half.y, -half.z, half.z)};
 }
 
-/// As wide as twice the subject, and as deep as the whole scene.
+/// A directional light's view that is twice as wide as the subject, and as deep as the whole scene.
 View subject_view(const Light& light, const Bounds& subject, const Bounds& casters) {
     const glm::mat4 to_view = looking_along(light.direction, subject.center());
     const glm::vec3 size = subject.transformed(to_view).size();
@@ -82,13 +82,13 @@ Corners corners_also_within(const Receivers& receivers, Planes planes) {
     return corners_within(receivers.box, planes);
 }
 
-/// Of the receivers that a view from the light shows.
+/// The corners of the part of the receivers that a view from the light shows.
 Corners receivers_in(const View& view, const Receivers& receivers) {
     if (view.is_orthographic()) return receivers.corners;
     // Leaving out the very apex keeps every corner in front of the light.
     Planes planes = side_planes(view);
     planes.push_back(-glm::dvec4(glm::transpose(view.world_to_view)[2]) -
-                     glm::dvec4(0, 0, 0, blind_distance(receivers.box, receivers.subjects)));
+                     glm::dvec4(0, 0, 0, least_near_distance(receivers.box, receivers.subjects)));
     return corners_also_within(receivers, planes);
 }
 
@@ -175,12 +175,12 @@ float view_height_at(const View& view, const glm::vec3& point) {
     return 2 * distance / std::abs(view.view_to_clip[1][1]);
 }
 
-/// Those that need a map of their own: the camera is close to them, and `finest` is much too wide.
+/// The subjects that need a map of their own: the camera is close to them, and `finest` is much too wide.
 ShadowSubjects subjects_lost_in(const View& finest, const Receivers& receivers) {
     const float map_width = 2 / std::min(finest.view_to_clip[0][0], finest.view_to_clip[1][1]);
     ShadowSubjects lost;
     for (const ShadowSubject& subject : receivers.subjects) {
-        if (4 * view_height_at(receivers.view, subject.box.center()) < subject.setting_size &&
+        if (4 * view_height_at(receivers.view, subject.box.center()) < subject.enclosing_size &&
             4 * longest_side(subject.box) < map_width)
             lost.push_back(subject);
     }
@@ -242,7 +242,7 @@ float rounding_offset(const Receivers& receivers) {
     if (receivers.subjects.empty()) return 0;
     // Under this ratio, the usual offset is ample.
     const ShadowSubject& innermost = receivers.subjects[receivers.subjects.size() - 1];
-    const float scene_size = receivers.subjects[0].setting_size;
+    const float scene_size = receivers.subjects[0].enclosing_size;
     constexpr float safe_ratio = 256;
     return scene_size > safe_ratio * longest_side(innermost.box) ? scene_size * 0x1p-22f : 0;
 }

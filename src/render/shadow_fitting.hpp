@@ -14,11 +14,11 @@ struct Receivers {
     /// The camera's.
     View view;
     Planes planes;
-    /// Of the box within the planes.
+    /// The corners of the part of `box` that lies within `planes`.
     Corners corners;
     /// Light that passes nowhere near this box reaches whatever it lands on.
     Bounds obstacles;
-    /// Whether some are lit at their vertices, which may lie far outside the planes.
+    /// Whether some receivers are lit at their vertices, which may lie far outside the planes.
     bool lit_at_vertices = false;
     ShadowSubjects subjects;
 };

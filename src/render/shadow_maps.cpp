@@ -20,7 +20,7 @@ void ShadowMaps::start_frame(const Stage& stage, Pipeline& pipeline) {
     glass_bounds_ = bounds_of(stage, is_glass);
     slots_used_ = 0;
     drawn_.clear();
-    put_off_.clear();
+    postponed_.clear();
     lights_used_ = 0;
     stats_ = {};
 }
@@ -35,20 +35,20 @@ Shadow ShadowMaps::draw_shadow(const Light& light, const Receivers& receivers,
     const ShadowFit fit = fit_shadow(light, stage_->bounds(), receivers);
     maps.reserve(fit.views.size());
     // The soft filter surveys whole blocks of texels, and a map that is kept must serve other cameras.
-    const bool can_put_off = pixels && !is_soft && !version_;
+    const bool can_postpone = pixels && !is_soft && !version_;
     for (const ShadowView& map : fit.views) {
         Slot& slot = next_slot(glm::ivec2(fit.map_size));
         const bool is_stale = aim(slot, map);
         maps.emplace_back(slot.depths, map.view, map.area, settings, is_soft ? &slot.filter : nullptr,
                           rounding_offset(receivers));
-        if (can_put_off && texels_in(map.area) >= *pixels * texels_per_read) {
-            put_off(slot, maps.back(), settings.pcf);
+        if (can_postpone && texels_in(map.area) >= *pixels * texels_per_read) {
+            postpone(slot, maps.back(), settings.pcf);
             drawn_.push_back({&slot.depths, Rect{}});
             continue;
         }
         if (is_stale) draw(slot);
         drawn_.push_back({&slot.depths, slot.area});
-        // It is small, and so is drawn anew even where the map is kept.
+        // The texture of what glass lets through is small, and so is drawn anew even where the map is kept.
         stats_ += slot.glass.draw({slot.depths, map.view, map.area, settings}, *stage_, glass_bounds_, pass_,
                                   *pipeline_);
         maps.back().set_tint(slot.glass.tint());
@@ -57,24 +57,24 @@ Shadow ShadowMaps::draw_shadow(const Light& light, const Receivers& receivers,
     return maps.empty() ? Shadow() : Shadow(maps, fit.layout);
 }
 
-void ShadowMaps::put_off(Slot& slot, ShadowMap& map, int box) {
-    if (reads_.size() == put_off_.size()) reads_.emplace_back();
-    ShadowReads& reads = reads_[put_off_.size()];
+void ShadowMaps::postpone(Slot& slot, ShadowMap& map, int box) {
+    if (reads_.size() == postponed_.size()) reads_.emplace_back();
+    ShadowReads& reads = reads_[postponed_.size()];
     // With more reads than this, as under many see-through layers, it is quicker to draw the whole area after
     // all.
     const std::size_t most = 4 * texels_in(slot.area) / texels_per_read;
     reads.start(slot.depths.width(), box, most);
     map.note_reads_in(&reads);
-    put_off_.push_back({&slot, &map, &reads});
+    postponed_.push_back({&slot, &map, &reads});
 }
 
-void ShadowMaps::draw_put_off() {
-    for (const PutOff& each : put_off_) {
+void ShadowMaps::draw_postponed() {
+    for (const Postponed& each : postponed_) {
         each.map->note_reads_in(nullptr);
         const std::optional<DepthReads> reads = each.reads->all();
         if (!reads || !reads->squares.empty()) draw(*each.slot, reads);
     }
-    put_off_.clear();
+    postponed_.clear();
 }
 
 const Texture& ShadowMaps::draw_depth(const View& view, const glm::ivec2& size, const Rect& area) {
@@ -86,8 +86,7 @@ const Texture& ShadowMaps::draw_depth(const View& view, const glm::ivec2& size, 
 ShadowMaps::Slot& ShadowMaps::next_slot(const glm::ivec2& size) {
     if (slots_used_ == slots_.size()) slots_.push_back({Texture(size.x, size.y, PixelFormat::r32f)});
     Slot& slot = slots_[slots_used_++];
-    if (glm::ivec2(slot.depths.width(), slot.depths.height()) != size)
-        slot = {Texture(size.x, size.y, PixelFormat::r32f)};
+    if (slot.depths.size() != size) slot = {Texture(size.x, size.y, PixelFormat::r32f)};
     return slot;
 }
 
@@ -97,7 +96,8 @@ bool ShadowMaps::aim(Slot& slot, const ShadowView& wanted) const {
     if (version_ && slot.version == version_ && slot.view.world_to_view == view.world_to_view &&
         slot.view.view_to_clip == view.view_to_clip && slot.least_caster == wanted.least_caster) {
         if (area.empty() || slot.area.intersect(area) == area) return false;
-        // Only the camera has moved, and it is likely to move on.
+        // Only the camera has moved. It is likely to move on, so the whole map is drawn, to serve it wherever
+        // it goes.
         area = {0, 0, slot.depths.width(), slot.depths.height()};
     }
     slot.version.reset();

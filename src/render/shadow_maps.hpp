@@ -18,14 +18,15 @@ class ShadowMaps {
 public:
     /// See Renderer::keep_shadow_maps.
     void keep(std::optional<std::uint64_t> version) { version_ = version; }
-    /// Ends the life of all that was drawn.
+    /// Invalidates the Shadows and textures that were handed out for the last frame.
     void start_frame(const Stage& stage, Pipeline& pipeline);
 
-    /// `pixels` is the size of the one pass that will read it, if that can be rehearsed. A map with far more
-    /// texels is then put off: it only notes its reads until `draw_put_off` is called.
+    /// Draws a light's maps. If only one pass will read them and it can be rehearsed, `pixels` is the number
+    /// of its pixels. A map with far more texels is then postponed: it only notes its reads until
+    /// `draw_postponed` is called.
     Shadow draw_shadow(const Light& light, const Receivers& receivers, std::optional<std::int64_t> pixels);
-    [[nodiscard]] bool has_put_off() const { return !put_off_.empty(); }
-    void draw_put_off();
+    [[nodiscard]] bool has_postponed() const { return !postponed_.empty(); }
+    void draw_postponed();
     /// The depth of what casts shadows, within `area`, from any view.
     const Texture& draw_depth(const View& view, const glm::ivec2& size, const Rect& area);
 
@@ -45,7 +46,7 @@ private:
         float least_caster = 0;
     };
 
-    struct PutOff {
+    struct Postponed {
         Slot* slot;
         ShadowMap* map;
         ShadowReads* reads;
@@ -55,7 +56,7 @@ private:
     /// Says what the slot is to hold. Returns whether it must be drawn for that.
     bool aim(Slot& slot, const ShadowView& wanted) const;
     void draw(Slot& slot, const std::optional<DepthReads>& reads = std::nullopt);
-    void put_off(Slot& slot, ShadowMap& map, int box);
+    void postpone(Slot& slot, ShadowMap& map, int box);
 
     std::optional<std::uint64_t> version_;
     std::vector<DrawnShadowMap> drawn_;
@@ -67,7 +68,7 @@ private:
     std::size_t slots_used_ = 0;
     std::vector<std::vector<ShadowMap>> maps_by_light_;
     std::size_t lights_used_ = 0;
-    std::vector<PutOff> put_off_;
+    std::vector<Postponed> postponed_;
     std::deque<ShadowReads> reads_;
     PassStats stats_;
 };

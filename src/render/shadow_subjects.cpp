@@ -34,9 +34,7 @@ void offer_triangles(const Mesh& mesh, const glm::mat4& transform, SmallThings& 
     const Meshlets& meshlets = mesh.meshlets();
     const MeshletLayout& layout = *meshlets.layout;
     for (std::size_t i = 0; i < layout.meshlets.size() && !small.are_scattered(); ++i) {
-        const glm::vec3 center = meshlets.centers.point(i);
-        const glm::vec3 half = meshlets.half_sizes.point(i);
-        if (small.offer(Bounds{center - half, center + half}.transformed(transform))) continue;
+        if (small.offer(meshlets.box_of(i).transformed(transform))) continue;
         const Meshlet& meshlet = layout.meshlets[i];
         for (int k = 0; k < meshlet.primitive_count; ++k) {
             const std::size_t triangle = layout.primitive_at(meshlet.first_primitive + k);
@@ -53,7 +51,7 @@ void offer_triangles(const Mesh& mesh, const glm::mat4& transform, SmallThings& 
 ShadowSubjects find_shadow_subjects(const Stage& stage) {
     ShadowSubjects subjects;
     for (Bounds setting = stage.bounds(); subjects.size() < max_shadow_subjects;) {
-        ShadowSubject subject{.setting_size = longest_side(setting)};
+        ShadowSubject subject{.enclosing_size = longest_side(setting)};
         SmallThings small{subject.size_limit()};
         offer_meshes(stage, small);
         if (small.box.empty() && subjects.empty()) {

@@ -17,10 +17,10 @@ inline float longest_side(const Bounds& box) {
 struct ShadowSubject {
     Bounds box;
     /// The longest side of the scene, or of the subject that this one is part of.
-    float setting_size = 0;
+    float enclosing_size = 0;
 
     /// Every mesh that is shorter than this is in the box, and the box is no longer.
-    [[nodiscard]] float size_limit() const { return setting_size / 32; }
+    [[nodiscard]] float size_limit() const { return enclosing_size / 32; }
 };
 
 /// Each lies within the one before, as a cup on a terrace on a plain. Most scenes have none.

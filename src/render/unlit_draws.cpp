@@ -63,8 +63,8 @@ void draw_batch_data(Pass& pass, const StagedBatch& batch) {
 
 void draw_casters(Pass& pass, const Stage& stage, float least_size) {
     if (least_size == 0) return record_batches(pass, stage, draw_caster);
-    record_batches(pass, stage, [&](Pass& part, const StagedBatch& batch) {
-        draw_large_casters(part, batch, least_size);
+    record_batches(pass, stage, [&](Pass& secondary, const StagedBatch& batch) {
+        draw_large_casters(secondary, batch, least_size);
     });
 }
 
@@ -76,8 +76,7 @@ void draw_identities(Pass& pass, const Stage& stage) {
 }
 
 void annotate_identities(Pass& pass) {
-    if (std::ranges::any_of(pass.setup().annotations, [](const ImageView& image) { return bool(image); }))
-        pass.annotate([](const Pixel& pixel) { return identify(pixel); });
+    if (pass.setup().has_annotations()) pass.annotate([](const Pixel& pixel) { return identify(pixel); });
 }
 
 bool has_own_shaders(const Stage& stage) {

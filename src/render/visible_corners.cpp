@@ -7,14 +7,21 @@
 #include <glm/matrix.hpp>
 
 namespace tessera::detail {
+namespace {
+
+glm::dmat4 world_to_clip_of(const View& view) {
+    return glm::dmat4(view.view_to_clip) * glm::dmat4(view.world_to_view);
+}
+
+}  // namespace
 
 Planes side_planes(const View& view) {
-    const glm::dmat4 rows = glm::transpose(glm::dmat4(view.view_to_clip) * glm::dmat4(view.world_to_view));
+    const glm::dmat4 rows = glm::transpose(world_to_clip_of(view));
     return {rows[3] - rows[0], rows[3] + rows[0], rows[3] - rows[1], rows[3] + rows[1]};
 }
 
 Planes frustum_planes(const View& view) {
-    const glm::dmat4 rows = glm::transpose(glm::dmat4(view.view_to_clip) * glm::dmat4(view.world_to_view));
+    const glm::dmat4 rows = glm::transpose(world_to_clip_of(view));
     Planes planes = side_planes(view);
     planes.append(std::array{rows[3] - rows[2], rows[2]});
     return planes;
@@ -53,7 +60,7 @@ Corners corners_within(const Bounds& box, Planes planes) {
 Rect pixels_around(const Corners& corners, const View& view, const glm::ivec2& size,
                    const glm::vec2& margin) {
     const Rect whole{0, 0, size.x, size.y};
-    const glm::dmat4 to_clip = glm::dmat4(view.view_to_clip) * glm::dmat4(view.world_to_view);
+    const glm::dmat4 to_clip = world_to_clip_of(view);
     Bounds pixels;
     for (const glm::dvec3& corner : corners) {
         const glm::dvec4 clip = to_clip * glm::dvec4(corner, 1);
@@ -66,6 +73,10 @@ Rect pixels_around(const Corners& corners, const View& view, const glm::ivec2& s
     const glm::ivec2 first = glm::ivec2(pixels.min) - room;
     const glm::ivec2 end = glm::ivec2(pixels.max) + room + 1;
     return whole.intersect({first.x, first.y, end.x - first.x, end.y - first.y});
+}
+
+Rect pixels_around(const Bounds& box, const View& view, const glm::ivec2& size) {
+    return pixels_around(corners_within(box, side_planes(view)), view, size, glm::vec2(1));
 }
 
 }  // namespace tessera::detail

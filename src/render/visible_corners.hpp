@@ -25,5 +25,7 @@ Corners corners_within(const Bounds& box, Planes planes);
 
 /// The pixels that the solid covers in a picture of this size, and `margin` more on each side.
 Rect pixels_around(const Corners& corners, const View& view, const glm::ivec2& size, const glm::vec2& margin);
+/// The same for the part of a box that is in view, with a margin of one pixel.
+Rect pixels_around(const Bounds& box, const View& view, const glm::ivec2& size);
 
 }  // namespace tessera::detail

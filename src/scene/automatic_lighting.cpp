@@ -19,7 +19,7 @@ Light camera_light(const glm::vec3& direction, const glm::vec3& color, float int
     return {.color = color, .intensity = intensity, .space = LightSpace::camera, .direction = direction};
 }
 
-/// In a photo it lights every model that takes light at all.
+/// In a photo, the environment lights every shading model that takes light at all.
 bool is_lit_by_environment(const Scene& scene, const StagedBatch& batch) {
     return batch.needs.environment || (batch.needs.lights && scene.quality == Quality::photo);
 }
@@ -29,7 +29,8 @@ bool uses_environment(const Scene& scene, const Stage& stage) {
                                [&](const StagedBatch& batch) { return is_lit_by_environment(scene, batch); });
 }
 
-/// Only some models are lit by an environment. It is asked only without a list of lights.
+/// Whether an environment leaves nothing in need of lights, since it lights only some shading models. The
+/// scene must have no list of lights.
 bool environment_lights_everything(const Scene& scene, const Stage& stage) {
     const auto needs_lights = [&](const StagedBatch& batch) {
         return batch.needs.lights && !is_lit_by_environment(scene, batch);
@@ -50,7 +51,8 @@ bool has_three_point_lights(const Scene& scene, const Stage& stage) {
     return has_automatic_lights(scene, stage) && !environment_lights_everything(scene, stage);
 }
 
-/// The studio leaves room for a key light: the automatic one, a model's sun, or its lamps once exposed.
+/// The studio is dimmed wherever a key light adds to it: the automatic key, a model's sun, or a model's lamps
+/// that model_light_gain has scaled.
 float automatic_studio_intensity(const Scene& scene, const Stage& stage) {
     const auto is_sun = [](const Light& light) {
         return light.type == LightType::directional && light.intensity >= weakest_key;

@@ -16,7 +16,8 @@ namespace {
 
 /// The samples' normals, added up in two ways.
 struct NormalSums {
-    /// Each from 0 for a closed surface to 1 long for a sheet: by area, and with every triangle alike.
+    /// The mean normal, weighted by area and with every triangle alike. Its length runs from 0 for a closed
+    /// surface to 1 for a flat sheet.
     glm::dvec3 by_area{0}, by_count{0};
     /// The normal of the largest triangle.
     glm::dvec3 largest{0};
@@ -129,8 +130,9 @@ AutomaticView::AutomaticView(const Camera& camera, const PictureEdges& edges, co
                                     : best_angles(first, level_);
     angles = {camera.azimuth.value_or(angles.azimuth), camera.elevation.value_or(angles.elevation)};
     axes_ = level_ * axes_at(angles);
-    // At a pole the up axis is the line of sight, and cannot say which way the picture is turned.
-    // An axis other than +Y is only tilted, since a camera file has no other way to say that it is up.
+    // At a pole the up axis is the line of sight, and cannot say which way the picture is turned. An up axis
+    // other than +Y is tilted slightly instead of being replaced, since a camera file can only tell from `up`
+    // which axis that was.
     if (std::abs(angles.elevation) > 89)
         camera_.up = camera.up == Camera{}.up ? axes_[1] + 0.0 : level_[1] + axes_[1] / 128.0;
 

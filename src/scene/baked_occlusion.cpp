@@ -156,7 +156,7 @@ void undo_baking(Object& object) {
 }
 
 /// Occlusion is kept at vertices, and each facet needs its own.
-void part_facets(Object& object) {
+void split_facets(Object& object) {
     const auto is_faceted = [](const Part& part) { return part.mesh.is_faceted(); };
     if (!object.model || std::ranges::none_of(object.model->parts, is_faceted)) return;
     const auto model = std::make_shared<Model>(*object.model);
@@ -179,7 +179,7 @@ void bake_occlusion(Scene& scene) try {
     }
     const BakedAo& settings = *scene.baked_ao;
     check_fields(settings, "baked ambient occlusion");
-    std::ranges::for_each(scene.objects, part_facets);
+    std::ranges::for_each(scene.objects, split_facets);
     // A section changes what is shown, and not what is baked.
     Scene whole_scene = scene;
     whole_scene.section.reset();

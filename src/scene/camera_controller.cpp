@@ -130,7 +130,8 @@ glm::dmat3 CameraController::axes() const { return level_ * axes_at({yaw_, pitch
 
 double CameraController::slope() const { return portable::tan_degrees(fov_y_ / 2); }
 
-/// Near enough that the scene cannot be lost, and far enough that zooming out soon gets somewhere.
+/// Limits a distance from the target: near enough that the scene cannot be lost, and far enough that zooming
+/// out soon gets somewhere.
 double CameraController::allowed(double distance) const {
     const double nearest = 1e-4 * std::max(scene_size_ / 10, glm::distance(target_, scene_center_));
     return std::max(std::min(distance, 1e3 * scene_size_), nearest);

@@ -37,6 +37,13 @@ glm::mat4 view_matrix(const Camera& camera, const glm::dvec3& origin) {
     return matrix;
 }
 
+bool is_rotation(const glm::dmat3& matrix) {
+    constexpr double tolerance = 0.01;  // Poses are often printed with three or four digits.
+    const glm::dmat3 error = glm::transpose(matrix) * matrix - glm::dmat3(1);
+    return glm::length(error[0]) + glm::length(error[1]) + glm::length(error[2]) < tolerance &&
+           glm::determinant(matrix) > 0;
+}
+
 glm::dmat3 level_axes(const glm::dvec3& up) {
     const glm::dvec3 front = std::abs(up.z) < 0.9 ? glm::dvec3(0, 0, 1) : glm::dvec3(0, -1, 0);
     const glm::dvec3 right = glm::normalize(glm::cross(up, front));

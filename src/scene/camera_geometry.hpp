@@ -26,7 +26,7 @@ PictureEdges framing_edges(const Camera& camera, int width, int height);
 /// The world_to_view matrix of a camera that has a position and a target, for points measured from `origin`.
 glm::mat4 view_matrix(const Camera& camera, const glm::dvec3& origin);
 
-/// Nearly, as a matrix that was printed with a few digits is.
+/// It allows for the error of a matrix that was printed with only a few digits.
 bool is_rotation(const glm::dmat3& matrix);
 
 /// The scene's right, up and front, for a unit vector that points up.

@@ -20,13 +20,6 @@ double axis_sign(CameraAxes axes) { return axes == CameraAxes::opengl ? 1 : -1; 
 
 }  // namespace
 
-bool is_rotation(const glm::dmat3& matrix) {
-    constexpr double tolerance = 0.01;  // Poses are often printed with three or four digits.
-    const glm::dmat3 error = glm::transpose(matrix) * matrix - glm::dmat3(1);
-    return glm::length(error[0]) + glm::length(error[1]) + glm::length(error[2]) < tolerance &&
-           glm::determinant(matrix) > 0;
-}
-
 void set_pose(Camera& camera, const glm::dmat4& camera_to_world, CameraAxes axes) {
     const glm::dvec3 position(camera_to_world[3]);
     if (!is_rotation(glm::dmat3(camera_to_world)) || !(glm::length(position) < 1e30)) {
@@ -37,7 +30,7 @@ void set_pose(Camera& camera, const glm::dmat4& camera_to_world, CameraAxes axes
     // A scene near the origin is drawn from floats, where a target much nearer than the origin would lose the
     // direction's low bits. For a camera that is farther away, view_matrix keeps them.
     const glm::dvec3 rounded = glm::vec3(position);
-    const bool is_far = largest_coordinate(position) > 0x1p15;
+    const bool is_far = largest_coordinate(position) > far_in_units;
     camera.target =
         is_far ? position + forward * 256.0 : rounded + forward * std::max(1.0, glm::length(position));
     camera.up = glm::vec3(camera_to_world[1] * axis_sign(axes));

@@ -40,8 +40,9 @@ std::pair<float, float> depth_range(const Camera& camera, const PictureEdges& ed
     const Bounds seen = box.transformed(to_view);
     const std::pair whole(-seen.max.z, -seen.min.z);
     if (!std::holds_alternative<Orthographic>(camera.lens)) return whole;
-    // Parallel depth is spread evenly, so a vast floor would leave none for the little that is in view.
-    // The view is a prism, which meets the box only where its axis meets the box grown by its width.
+    // Parallel depth is spread evenly, so a vast floor would leave none for the little that is in view. The
+    // view is a prism. It can meet the box only where its central ray meets the box grown by the prism's
+    // width, which the slab test below finds.
     const glm::mat4 from_view = glm::inverse(to_view);
     const glm::vec3 eye = from_view[3], ahead = -from_view[2];
     const glm::vec3 grown = glm::abs(from_view[0]) * edges.right + glm::abs(from_view[1]) * edges.top;
@@ -146,8 +147,7 @@ WorldBounds scene_bounds(const Scene& scene) {
 
 float subject_size(const Stage& stage) {
     if (stage.bounds().empty()) return 1;
-    return float(
-        2 * radius_of(stage.bounds_without_floor().empty() ? stage.bounds() : stage.bounds_without_floor()));
+    return float(2 * radius_of(stage.subject_bounds()));
 }
 
 float default_ssao_radius(const Stage& stage) { return subject_size(stage) / 8; }
@@ -172,8 +172,8 @@ Camera chosen_camera(const Scene& scene, const Stage& stage, int width, int heig
         "azimuth must be finite, and its elevation from -90 to 90");
     require_of_camera(camera.margin.value_or(0) >= 0 && camera.margin.value_or(0) < 0.5f,
                       "margin must be from 0 to below 0.5");
-    if (camera.aspect)
-        camera.lens = uncropped_lens(camera.lens, *std::exchange(camera.aspect, {}), width, height);
+    if (camera.aspect) camera.lens = uncropped_lens(camera.lens, *camera.aspect, width, height);
+    camera.aspect.reset();
     camera.overrides_lens = false;
     if (camera.position) return camera;
     require_of_camera(std::isnormal(glm::length(glm::dvec3(camera.up))), "up must be finite and not zero");

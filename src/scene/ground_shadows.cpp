@@ -6,12 +6,8 @@
 
 namespace tessera {
 
-const Bounds& contact_casters(const Stage& stage) {
-    return stage.bounds_without_floor().empty() ? stage.bounds() : stage.bounds_without_floor();
-}
-
 float contact_reach(const Stage& stage, int up, float height) {
-    const Bounds& casters = contact_casters(stage);
+    const Bounds& casters = stage.subject_bounds();
     const float width = std::max(casters.size()[(up + 1) % 3], casters.size()[(up + 2) % 3]);
     // A thing hides little of the sky from much farther away than it is high, or wide.
     return std::clamp(1.5f * (casters.max[up] - height), 0.0f, width / 2);

@@ -22,10 +22,8 @@ struct GroundShadow {
 /// The contact shadow, and those of directional lights. Without a ground there are none.
 std::vector<GroundShadow> ground_shadows(const Scene& scene, const Stage& stage);
 
-/// The box around what casts the contact shadow, in the stage's space.
-const Bounds& contact_casters(const Stage& stage);
-/// The distance from those at which the contact shadow has faded away. The ground lies at `height` on the
-/// axis `up`.
+/// The distance from Stage::subject_bounds at which the contact shadow has faded away. The ground lies at
+/// `height` on the axis `up`.
 float contact_reach(const Stage& stage, int up, float height);
 
 }  // namespace tessera

@@ -129,7 +129,7 @@ LensModel::LensModel(const Camera& camera, int width, int height)
 
 void LensModel::tabulate_radii() {
     constexpr int steps = 2048;
-    // A pinhole's radii end at 4095, which is 0.014 degrees short of a right angle.
+    // A pinhole's radii are tangents, and end at 4095, whose angle is 0.014 degrees short of a right angle.
     const auto radius_at = [&](double share) {
         return distortion_.fisheye ? share * std::numbers::pi : share / (1 + 1.0 / 4095 - share);
     };

@@ -13,7 +13,7 @@ namespace {
 // Levels of light, where 1 makes a white surface white.
 constexpr double brightest_modest_level = 4;
 constexpr double dimmest_modest_level = 0.02;
-/// It leaves room for the studio or the ambient light.
+/// The level that lights are scaled to. It is below 1, since the studio or the ambient light adds to it.
 constexpr double exposed_level = 0.65;
 /// About 300 candela. A weaker lamp in or by a model, like a lantern's, is meant to burn out what it touches.
 constexpr double strongest_bulb = 100;
@@ -32,7 +32,8 @@ double distance_to(const WorldBounds& box, const Light& light) {
     return glm::distance(light.position, glm::clamp(light.position, box.min, box.max));
 }
 
-/// On the nearest side of the subject, taking no lamp to be closer than `least_distance`.
+/// The level that a light gives on the nearest side of the subject, taking no lamp to be closer than
+/// `least_distance`.
 double level_on(const WorldBounds& subject, const Light& light, double least_distance) {
     if (light.type == LightType::directional) return peak_of(light);
     const double gap = distance_to(subject, light);
@@ -51,8 +52,7 @@ bool is_bulb_of(const WorldBounds& subject, const Light& light, double size) {
 double model_light_gain(const Scene& scene, const Stage& stage) {
     if (scene.lights || scene.exposure != 0 || !scene.model_lights || stage.bounds().empty()) return 1;
     if (!std::ranges::all_of(stage.lights(), has_physical_units)) return 1;
-    const WorldBounds subject =
-        stage.to_world(stage.bounds_without_floor().empty() ? stage.bounds() : stage.bounds_without_floor());
+    const WorldBounds subject = stage.to_world(stage.subject_bounds());
     const double size = glm::distance(subject.min, subject.max);
 
     double typical = 0;

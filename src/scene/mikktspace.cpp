@@ -54,7 +54,8 @@ std::vector<std::uint32_t> first_equal_vertices(const MeshData& mesh, std::span<
             first_equal[vertex] = std::uint32_t(
                 hash_of_vertex(mesh.positions[vertex], mesh.normals[vertex], uvs[vertex]) >> 32);
     });
-    // An entry is a vertex, below some bits of its hash, which spare most comparisons.
+    // An entry of the table has a vertex's index in its low bits, and some of its hash in the rest. Most
+    // vertices that differ are told apart by those bits, without reading them.
     const auto vertex_bits = std::bit_width(first_equal.size());
     const std::uint32_t vertex_mask = (1U << vertex_bits) - 1;
     // Vertices with a NaN equal none, so any number of them could queue for one slot.
@@ -90,7 +91,8 @@ struct CornersByVertex {
 
     CornersByVertex(const MeshData& mesh, std::span<const glm::vec2> uvs)
         : first_equal(first_equal_vertices(mesh, uvs)) {
-        // A counting sort. Each count is kept two places on, so that handing out places leaves the starts.
+        // A counting sort. Vertex v is counted in starts[v + 2], so the partial sums put its start in
+        // starts[v + 1]. Placing its corners advances that to its end, which is the start of v + 1.
         resize_large(starts, first_equal.size() + 2);
         for (const std::uint32_t vertex : mesh.indices) ++starts[first_equal[vertex] + 2];
         std::partial_sum(starts.begin(), starts.end(), starts.begin());
@@ -131,7 +133,11 @@ public:
             const std::uint32_t count = around_.starts[vertex + 1] - first;
             if (count == 0) continue;
             const std::size_t earlier_splits = splits_.size();
-            count <= most_corners_in_fans ? average_fans(first, count) : average_by_handedness(first, count);
+            if (count <= most_corners_in_fans) {
+                average_fans(first, count);
+            } else {
+                average_by_handedness(first, count);
+            }
             if (splits_.size() > earlier_splits + 1) share_copies(std::span(splits_).subspan(earlier_splits));
         }
     }
@@ -140,7 +146,8 @@ private:
     /// Finding fans takes time with the square of this. A vertex with more is the pole of a sphere or a cone.
     static constexpr std::uint32_t most_corners_in_fans = 64;
 
-    /// The row in the batch of the first of `count` places in CornersByVertex::corners.
+    /// Makes sure that the batch holds `count` entries of CornersByVertex::corners from `first` on, and
+    /// returns the row of the first.
     std::size_t rows_for(std::uint32_t first, std::uint32_t count) {
         if (first >= batch_first_ && first + count <= batch_first_ + batch_.count)
             return first - batch_first_;
@@ -236,7 +243,8 @@ private:
         }
     }
 
-    /// A vertex keeps the first tangent that it is given. False if that is another.
+    /// A vertex keeps the first tangent that it is given. If it has a different one already, the corner is
+    /// listed to be split off, and this returns false.
     bool give(std::size_t row, const glm::vec4& tangent) {
         const auto vertex = std::uint32_t(batch_.vertex[row]);
         glm::vec4& own = mesh_.tangents[vertex];

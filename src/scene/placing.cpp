@@ -59,7 +59,8 @@ Camera placed_camera(Camera camera, const glm::mat4& transform) { return place_c
 Camera placed_camera(Camera camera, const glm::dmat4& transform) { return place_camera(camera, transform); }
 
 Light light_in_world(Light light, const glm::mat4& world_to_camera) {
-    if (std::exchange(light.space, LightSpace::world) == LightSpace::world) return light;
+    if (light.space == LightSpace::world) return light;
+    light.space = LightSpace::world;
     return placed_light(light, glm::inverse(world_to_camera));
 }
 

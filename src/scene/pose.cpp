@@ -65,7 +65,7 @@ public:
     /// The node's visibility, light, camera and resting weights.
     [[nodiscard]] const AnimatedProperties& properties() const { return properties_; }
 
-    /// Whatever the nodes above it are.
+    /// The node's own visibility. Its ancestors are not considered.
     [[nodiscard]] bool is_visible(const Node& node, std::size_t index) const {
         if (properties_.is_visible(node, index)) return true;
         const NodePose* given = drivers_of(index).given;
@@ -100,7 +100,7 @@ public:
                node.matrix == glm::dmat4(1);
     }
 
-    /// Animated ones are kept in `memory`.
+    /// Weights that the clip animates are allocated from `memory`.
     [[nodiscard]] std::span<const float> morph_weights(const Node& node, std::size_t index,
                                                        std::pmr::polymorphic_allocator<float> memory) const {
         const NodeDrivers drivers = drivers_of(index);
@@ -179,7 +179,7 @@ void place_nodes(const Model& model, const Playhead& playhead, Matrices& model_f
         if (node.parent && *node.parent >= index) {
             throw Error("node " + std::to_string(index) + " of the model does not come after its parent");
         }
-        // As are the thousands of groups in some OBJ files.
+        // A shortcut for nodes that add no transform, such as the thousands of groups in some OBJ files.
         if (node.parent && playhead.is_at_its_parent(node)) {
             model_from_node.push_back(model_from_node[*node.parent]);
             continue;

@@ -38,7 +38,8 @@ void add_points_of(const Camera& camera, std::vector<glm::dvec3>& points) {
     if (camera.target) points.push_back(*camera.target);
 }
 
-/// The places that a scene gives in the world. A camera says most, so it alone is heard if there is one.
+/// The places that a scene gives in the world. A camera is the best evidence, so if there is one, only its
+/// points are returned.
 std::vector<glm::dvec3> given_points(const Scene& scene) {
     std::vector<glm::dvec3> points;
     if (scene.camera) add_points_of(*scene.camera, points);
@@ -57,7 +58,7 @@ std::vector<glm::dvec3> given_points(const Scene& scene) {
     return points;
 }
 
-/// A ground goes under the scene.
+/// A ground belongs just under the scene, so its height tells which reading was meant.
 bool ground_suits_recentred(const Scene& scene, const Readings& readings) {
     if (!scene.ground || !scene.ground->height) return false;
     const double gap = *scene.ground->height - scene_bounds(scene).min.y;

@@ -41,7 +41,8 @@ bool is_far_away(const Bounds& box) {
            is_too_far_for_floats(largest_coordinate(box.center()), largest_coordinate(box.size()));
 }
 
-/// Where a scene is too wide for any one origin, the part that matters is around a camera that looks closely.
+/// A scene may be too wide for floats around any one origin. If the camera is far from the present origin and
+/// looks at something close by, this returns a new origin near the camera.
 std::optional<glm::dvec3> close_far_camera(const Scene& scene, const Stage& stage) {
     if (!scene.camera || !scene.camera->position || !scene.camera->target) return std::nullopt;
     const glm::vec3 eye = stage.from_world(*scene.camera->position);
@@ -49,8 +50,9 @@ std::optional<glm::dvec3> close_far_camera(const Scene& scene, const Stage& stag
     const double sight = largest_coordinate(*scene.camera->target - *scene.camera->position);
     const double gap =
         largest_coordinate(eye - glm::min(glm::max(eye, stage.bounds().min), stage.bounds().max));
-    if (!(distance > 0x1p15 && distance > 0x1p10 * sight && distance > 0x1p10 * gap)) return std::nullopt;
-    // In steps, so that the origin stays put while the camera moves a little.
+    if (!(distance > far_in_units && distance > far_in_sizes * sight && distance > far_in_sizes * gap))
+        return std::nullopt;
+    // It is rounded, so that the origin stays put while the camera moves a little.
     return glm::round(*scene.camera->position / 256.0) * 256.0;
 }
 
@@ -135,7 +137,11 @@ void Stage::set(const Scene& scene, const std::optional<glm::dvec3>& origin) try
     has_mirrors_ = any_mirror;
     instruction_set_ = detail::only_set_among(own_sets);
     origin_ = origin.value_or(glm::dvec3(0));
-    origin ? place(scene) : choose_origin_and_place(scene);
+    if (origin) {
+        place(scene);
+    } else {
+        choose_origin_and_place(scene);
+    }
     for (const std::uint32_t index : objects_with_lights_)
         add_lights_and_camera(scene.objects[index], poses_[pose_of_object_[index]]);
     if (any_empty)
@@ -149,7 +155,7 @@ void Stage::set(const Scene& scene, const std::optional<glm::dvec3>& origin) try
 } catch (...) {
     batches_.clear();
     bounds_ = bounds_without_floor_ = {};
-    reporting_memory([] { throw; });
+    reporting_memory([] { throw; });  // Throws it on, with std::bad_alloc turned into an Error.
 }
 
 /// Objects that show one model at one moment share a pose, unless they pose nodes of their own.
@@ -209,8 +215,11 @@ void Stage::group_instances(const Object& object) {
         group_of_instance_.push_back(std::uint32_t(group - groups_.begin()));
     }
     std::size_t end = grouped_instances_.size();
-    for (InstanceGroup& group : groups_)
-        group.first = std::exchange(end, end + std::exchange(group.count, 0));
+    for (InstanceGroup& group : groups_) {
+        group.first = end;
+        end += group.count;
+        group.count = 0;  // It is counted again as the group is filled.
+    }
     grouped_instances_.resize(end);
     auto next_group = group_of_instance_.begin();
     for (std::uint32_t index = 0; index < object.instances->size(); ++index) {
@@ -312,20 +321,19 @@ void Stage::choose_origin_and_place(const Scene& scene) {
         origin_ = origin;
         place(scene);
     };
-    const auto subject = [&] { return bounds_without_floor_.empty() ? bounds_ : bounds_without_floor_; };
     place(scene);
     // Stray points can stretch a lone far model's box all the way to the world's origin.
     const bool is_lone_and_far = placement_count_ == 1 &&
-                                 largest_coordinate(placements_[0].transform[3]) > 0x1p15 &&
+                                 largest_coordinate(placements_[0].transform[3]) > far_in_units &&
                                  poses_[0].origin != glm::dvec3(0);
-    if (is_far_away(subject()) || is_lone_and_far) {
+    if (is_far_away(subject_bounds()) || is_lone_and_far) {
         // A model's own origin is best, since its vertices are then drawn just as they are stored.
         const BatchSource& first = sources_.front();
         const glm::dvec3 anchor =
             exact_transform(scene.objects[first.object], grouped_instances_[first.group.first],
                             poses_[pose_of_object_[first.object]], glm::dvec3(0))[3];
         if (anchor != glm::dvec3(0) && is_finite_point(anchor)) move_to(anchor);
-        if (is_far_away(subject())) move_to(to_world(subject().center()));
+        if (is_far_away(subject_bounds())) move_to(to_world(subject_bounds().center()));
     }
     if (const std::optional<glm::dvec3> eye = close_far_camera(scene, *this)) move_to(*eye);
 }

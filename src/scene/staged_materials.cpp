@@ -76,8 +76,7 @@ std::optional<InstructionSet> only_set_among(unsigned sets) {
     if (!std::has_single_bit(sets)) {
         throw Error(
             "the scene's own models, shaders and post-processes were compiled for different instruction "
-            "sets; "
-            "add all their files with tessera_add_shaders()");
+            "sets; add all their files with tessera_add_shaders()");
     }
     return InstructionSet(std::countr_zero(sets));
 }

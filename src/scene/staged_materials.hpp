@@ -5,7 +5,8 @@
 
 namespace tessera::detail {
 
-/// Maps that ask for hard texels keep them.
+/// Raises the anisotropy of the material's maps to at least this, except for maps that minify with
+/// Filter::nearest.
 void raise_anisotropy(Material& material, int anisotropy);
 
 /// Fills in the batch's model and needs, from its mesh and its material. `is_overridden` says whether an
@@ -21,7 +22,7 @@ void choose_tangents(StagedBatch& batch, const GeneratedTangents* generated, std
 /// compiled for.
 unsigned sets_of(const StagedBatch& batch);
 unsigned sets_of(const Scene& scene);
-/// Throws Error if there is more than one.
+/// The set whose bit is in `sets`, if any. Throws Error if there is more than one.
 std::optional<InstructionSet> only_set_among(unsigned sets);
 
 }  // namespace tessera::detail

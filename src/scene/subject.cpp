@@ -168,7 +168,7 @@ void Subject::take_samples() {
     }
 }
 
-/// Both are level sheets under everything else.
+/// A floor and a baked shadow card are both level sheets that lie under everything else.
 void Subject::leave_out_floors_and_shadow_cards() {
     if (batches_.size() < 2) return;
     std::vector<std::pair<const StagedBatch*, WorldBounds>> sheets;
@@ -219,7 +219,8 @@ void Subject::find_floor_triangles() {
         floor_width_ = floor_triangle_ratio * largest_coordinate(rest.size());
 }
 
-/// The fence goes around the bulk of the points and all else, with room for the points that were not sampled.
+/// Sets the box outside which a point is a stray. It goes around the bulk of the points and all other
+/// primitives, with room for the points that were not sampled.
 void Subject::fence_points() {
     std::array<std::vector<double>, 3> coordinates;
     for (const SampledPrimitive& sample : samples_) {

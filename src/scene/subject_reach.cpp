@@ -80,8 +80,8 @@ public:
         firsts_.push_back(0);
         for (const StagedBatch* batch : subject.batches())
             firsts_.push_back(firsts_.back() + batch->placements.size());
-        // Faces that lie along a direction, and rows of copies, all tie but for rounding or less than a
-        // pixel.
+        // The vertices of a face that is square to a direction, or a row of copies, all reach equally far but
+        // for rounding. A tolerance of less than a pixel saves looking into each of them.
         const double share = firsts_.back() > 10'000 ? 5e-4 : 1e-6;
         tolerance_ = float(share * largest_coordinate(subject.rough_bounds().size()));
     }
@@ -136,8 +136,8 @@ private:
             std::span(meshlets.layout->corners).subspan(meshlet.first_primitive, meshlet.primitive_count);
         const auto counts = [&](int vertex) {
             for (std::size_t i = 0; i < corners.size(); ++i) {
-                const bool uses_it = (corners[i] & 255) == vertex || (corners[i] >> 8 & 255) == vertex ||
-                                     corners[i] >> 16 == vertex;
+                const auto [a, b, c] = MeshletLayout::unpack(corners[i]);
+                const bool uses_it = a == vertex || b == vertex || c == vertex;
                 if (uses_it && subject_.primitive(batch, transform,
                                                   meshlets.layout->primitive_at(meshlet.first_primitive + i)))
                     return true;

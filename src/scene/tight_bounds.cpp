@@ -22,9 +22,7 @@ bool keeps_boxes(const glm::mat4& transform) {
 void add_vertices(Bounds& bounds, const Mesh& mesh, const glm::mat4& transform) {
     const Meshlets& meshlets = mesh.meshlets();
     for (std::size_t index = 0; index < meshlets.layout->meshlets.size(); ++index) {
-        const glm::vec3 center = meshlets.centers.point(index);
-        const glm::vec3 half_size = meshlets.half_sizes.point(index);
-        if (bounds.contains(Bounds{center - half_size, center + half_size}.transformed(transform))) continue;
+        if (bounds.contains(meshlets.box_of(index).transformed(transform))) continue;
         const Meshlet& meshlet = meshlets.layout->meshlets[index];
         for (int i = 0; i < meshlet.vertex_count; ++i) {
             add_point(bounds, transform,

@@ -4,7 +4,8 @@ endif()
 find_package(TBB REQUIRED)
 
 # The library without its renderer, which the fuzzers never call and which takes many minutes to instrument.
-add_library(fuzzed_readers STATIC ${PROJECT_SOURCE_DIR}/src/cpu_quota.cpp ${PROJECT_SOURCE_DIR}/src/error.cpp)
+add_library(fuzzed_readers STATIC ${PROJECT_SOURCE_DIR}/src/cpu_quota.cpp ${PROJECT_SOURCE_DIR}/src/error.cpp
+    ${PROJECT_SOURCE_DIR}/src/fields.cpp)
 tessera_configure_target(fuzzed_readers)
 target_include_directories(fuzzed_readers PUBLIC $<TARGET_PROPERTY:tessera,INCLUDE_DIRECTORIES>)
 list(GET TESSERA_INSTRUCTION_SETS 0 set)

@@ -104,7 +104,7 @@ public:
     [[nodiscard]] bool is_faceted() const { return faceted_; }
     [[nodiscard]] bool has_normals() const { return faceted_ || normals_.size() > 0; }
     [[nodiscard]] bool has_colors() const { return colors_.size() > 0 || srgb_colors_.size() > 0; }
-    /// Of the vertices that primitives use.
+    /// The box around the vertices that primitives use.
     [[nodiscard]] const Bounds& bounds() const { return bounds_; }
 
     [[nodiscard]] std::span<const std::uint32_t> indices() const { return indices_.span(); }
@@ -136,7 +136,7 @@ public:
     /// and its sections can be drawn apart. They too are made when first asked for, and share its vertices.
     [[nodiscard]] std::span<const Mesh> sections() const;
     [[nodiscard]] std::size_t section_count() const { return section_starts_.size(); }
-    /// For a section, the index that its first primitive has in the whole mesh; else 0.
+    /// For one of a mesh's sections, the index that its first primitive has in the whole mesh; else 0.
     [[nodiscard]] std::size_t first_primitive() const { return first_primitive_; }
 
     /// The part where dot(plane, {position, 1}) is at most 0. Primitives that cross the plane end exactly at
@@ -186,7 +186,8 @@ private:
         void set(const std::vector<T>& values);
         /// Room for new values, which no other mesh sees.
         std::span<T> overwrite(std::size_t size);
-        /// Either that, or the values of `other` and no room.
+        /// If `overwrites`, the same as overwrite(size). Otherwise it shares the values of `other`, and
+        /// returns an empty span.
         std::span<T> overwrite_or_share(bool overwrites, std::size_t size, const SharedArray& other);
 
         void keep_only(std::size_t first, std::size_t count) { span_ = span_.subspan(first, count); }
@@ -219,6 +220,8 @@ private:
     void check_length(std::size_t length, const char* what) const;
     void check_attribute_size(std::size_t bytes_per_vertex) const;
     void attach(std::type_index type, std::shared_ptr<const void> values, std::size_t bytes_per_vertex);
+    /// Vertex i gets the attributes that `source` has at vertices[i].
+    void copy_attributes(const Mesh& source, std::span<const std::uint32_t> vertices);
     [[nodiscard]] const void* find_attribute(std::type_index type) const;
 
     Topology topology_ = Topology::triangles;

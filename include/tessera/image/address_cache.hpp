@@ -14,7 +14,7 @@ namespace tessera::inline TESSERA_ISA {
 namespace texels {
 
 /// Where each lane's 2 x 2 texels lie in one level.
-struct Squares {
+struct BilinearTexels {
     /// The top-left texel. Where a square reaches over an edge, also the other three, row by row.
     std::array<simd::Indices<lane_count>, 4> corners;
     /// The top-left texel for the pixel four rows down. It is only a guess, and may lie outside the texture.
@@ -25,8 +25,8 @@ struct Squares {
 };
 
 /// Where all the texels of a trilinear lookup lie.
-struct TwoLevels {
-    Squares fine, coarse;
+struct TrilinearTexels {
+    BilinearTexels fine, coarse;
     Int next_weight;
     /// A bit for each lane that takes a share of the coarse level.
     std::uint32_t blending_lanes;
@@ -45,7 +45,7 @@ struct AddressCache {
     Sampler sampler;
 
     Float level_of_detail;
-    texels::TwoLevels levels;
+    texels::TrilinearTexels levels;
 };
 
 }  // namespace tessera::inline TESSERA_ISA

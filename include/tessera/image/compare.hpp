@@ -18,9 +18,9 @@ namespace tessera {
 struct Tolerance {
     /// Decibels.
     std::optional<double> min_psnr;
-    /// In any channel of any pixel.
+    /// The greatest difference in any channel of any pixel.
     std::optional<double> max_difference;
-    /// Of the pixels that differ at all, from 0 to 1.
+    /// The share of pixels that may differ at all, from 0 to 1.
     std::optional<double> max_share;
 
     friend bool operator==(const Tolerance&, const Tolerance&) = default;

@@ -31,7 +31,8 @@ public:
     /// Texels across a face.
     [[nodiscard]] int size(int level = 0) const { return sizes_[level]; }
 
-    /// Red, green, nothing and blue, as the upper 16 bits of floats: their whole range, within 0.4%.
+    /// Red, green, an unused channel and blue, each as a bfloat16: the upper 16 bits of a float, which keep
+    /// its whole range to within 0.4%.
     using Texel = std::array<std::uint16_t, 4>;
 
     /// For samplers. A level is six faces, one below the other. Each has a border, one texel wide, that

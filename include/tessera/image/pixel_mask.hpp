@@ -5,12 +5,13 @@
 #include <span>
 #include <vector>
 
-#include <tessera/pipeline/draw_state.hpp>
+#include <tessera/image/rect.hpp>
 
 #pragma GCC visibility push(default)
 namespace tessera {
 
-/// Some of a picture's pixels. It takes memory for its outline, and none for the picture.
+/// A set of a picture's pixels, run-length encoded, so that its memory grows with its outline and not with
+/// the picture.
 struct PixelMask {
     /// Neighbouring pixels of one row.
     struct Run {
@@ -21,10 +22,10 @@ struct PixelMask {
         friend bool operator==(const Run&, const Run&) = default;
     };
 
-    /// The picture's.
+    /// The size of the picture.
     int width = 0;
     int height = 0;
-    /// From the top, and from the left. No two touch.
+    /// In order from the top row down, and from left to right. No two touch.
     std::vector<Run> runs;
 
     /// Adds a pixel that comes after all the others.
@@ -36,16 +37,13 @@ struct PixelMask {
     }
 
     [[nodiscard]] std::size_t area() const;
-    /// The least that holds all its pixels; empty if it has none.
+    /// The smallest rectangle that holds all its pixels; empty if it has none.
     [[nodiscard]] Rect box() const;
     /// A byte for each of the picture's pixels, top row first: 1 in the mask, and else 0.
     [[nodiscard]] std::vector<std::uint8_t> pixels() const;
 
     friend bool operator==(const PixelMask&, const PixelMask&) = default;
 };
-
-/// The least rectangle that holds both. An empty one adds nothing.
-[[nodiscard]] Rect enclosing(const Rect& a, const Rect& b);
 
 }  // namespace tessera
 #pragma GCC visibility pop

@@ -6,6 +6,8 @@
 #include <functional>
 #include <memory>
 
+#include <glm/vec2.hpp>
+
 #include <tessera/error.hpp>
 #include <tessera/image/image.hpp>
 
@@ -48,13 +50,14 @@ public:
     Texture(int width, int height, PixelFormat format, Mipmaps mipmaps = Mipmaps::no);
     /// With mipmaps, from one reading of the source. The image is never held whole beside it.
     static Texture from_source(const TextureSource& source);
-    /// The same to a shader, but the source is read only when the texture is sampled, and only the parts of
-    /// mip levels that are needed are kept. It is read again, a few times at most, if later frames need more.
-    /// Threads may share it, as they may any texture.
+    /// A shader sees the same texture as from_source gives, but the source is read only when the texture is
+    /// sampled, and only the parts of mip levels that are needed are kept. It is read again, a few times at
+    /// most, if later frames need more. Threads may share it, as they may any texture.
     static Texture on_demand(TextureSource source);
 
     [[nodiscard]] int width() const { return width_; }
     [[nodiscard]] int height() const { return height_; }
+    [[nodiscard]] glm::ivec2 size() const { return {width_, height_}; }
     [[nodiscard]] int levels() const { return levels_; }
     /// Never srgb8.
     [[nodiscard]] PixelFormat format() const { return format_; }
@@ -88,7 +91,7 @@ private:
         void operator()(detail::OnDemandTexels* texels) const;
     };
 
-    /// Without texels.
+    /// Sets the size and format, and allocates no texels.
     Texture(int width, int height, PixelFormat format, int levels);
     /// Makes room for the levels from `first_level` on, and below them for rows of square blocks, whose first
     /// texel it returns.

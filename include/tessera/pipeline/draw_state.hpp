@@ -1,12 +1,12 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
 
 #include <glm/vec4.hpp>
 
+#include <tessera/image/rect.hpp>
 #include <tessera/pipeline/blend.hpp>
 #include <tessera/pipeline/stencil.hpp>
 
@@ -14,28 +14,6 @@
 namespace tessera {
 
 inline constexpr int max_targets = 8;
-
-/// A rectangle of pixels, counted from the top-left corner of the target.
-struct Rect {
-    int x = 0;
-    int y = 0;
-    int width = 0;
-    int height = 0;
-
-    [[nodiscard]] int right() const { return x + width; }
-    [[nodiscard]] int bottom() const { return y + height; }
-    [[nodiscard]] bool empty() const { return width <= 0 || height <= 0; }
-    [[nodiscard]] Rect intersect(const Rect& other) const {
-        // In 64 bits, so that a size of INT_MAX can mean "all the rest".
-        const auto overlap = [](std::int64_t a, int a_size, std::int64_t b, int b_size) {
-            return int(std::max<std::int64_t>(std::min(a + a_size, b + b_size) - std::max(a, b), 0));
-        };
-        return {std::max(x, other.x), std::max(y, other.y), overlap(x, width, other.x, other.width),
-                overlap(y, height, other.y, other.height)};
-    }
-
-    friend bool operator==(const Rect&, const Rect&) = default;
-};
 
 /// Which faces are dropped. A mirroring instance transform does not change which side is the front.
 enum class Cull : std::uint8_t { none, back, front };

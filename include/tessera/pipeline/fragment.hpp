@@ -91,7 +91,7 @@ public:
     }
 
 private:
-    /// Corner values are stored as the first corner's, then the other two's differences from it.
+    /// The table holds each value as the first corner's, then the other two's differences from it.
     template <class ReadRow>
     struct Interpolator {
         ReadRow read;

@@ -77,7 +77,7 @@ struct OutputTypes {
     static_assert((0 + ... + int{DiscardOutput<Outputs>}) <= 1 && (0 + ... + int{DepthOutput<Outputs>}) <= 1,
                   "A fragment function has at most one Discard and one depth among its outputs.");
 
-    /// Of those that go to targets.
+    /// How many outputs go to targets, which a Discard and a depth do not.
     static constexpr int count = (0 + ... + int{TargetOutput<Outputs>});
     static_assert(count <= max_targets, "A fragment function has at most 8 outputs.");
 

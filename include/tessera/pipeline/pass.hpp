@@ -74,11 +74,12 @@ public:
         draw(screen_quad(), FullScreen<Function>{std::move(function)}, state);
     }
 
-    /// For thousands of draws: calls `record(part, index)` for each index below `count`, on the threads of
-    /// the caller's TBB arena. What is drawn or filled in `part` joins this pass in the order of the indices.
-    /// If `record` throws, any of the draws may be missing.
+    /// For thousands of draws: calls `record(secondary, index)` for each index below `count`, on the threads
+    /// of the caller's TBB arena. Like Vulkan's secondary command buffers, what is drawn or filled in each
+    /// `secondary` joins this pass, in the order of the indices. If `record` throws, any of the draws may be
+    /// missing.
     void record_in_parallel(std::size_t count,
-                            const std::function<void(Pass& part, std::size_t index)>& record);
+                            const std::function<void(Pass& secondary, std::size_t index)>& record);
 
     /// Applies `Vec4 function(const Vec4&)` to each sample of the first target, after blending
     /// and before the samples are averaged: the place for tone mapping.
@@ -170,8 +171,8 @@ private:
     std::unique_ptr<std::pmr::memory_resource> pool_;
     std::vector<std::shared_ptr<const void>> kept_;
     /// They keep the shaders of draws that were recorded in parallel.
-    std::vector<Pass> parts_;
-    std::size_t parts_used_ = 0;
+    std::vector<Pass> secondaries_;
+    std::size_t secondaries_used_ = 0;
 };
 
 }  // namespace tessera::inline TESSERA_ISA

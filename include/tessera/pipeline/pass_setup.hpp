@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -75,6 +76,10 @@ struct PassSetup {
     /// these reads the right answers; the image's values mean nothing else. It must be the pass's only
     /// target, have one sample and be cleared to 0, and draws must keep the default depth test.
     std::optional<DepthReads> depth_reads;
+
+    [[nodiscard]] bool has_annotations() const {
+        return std::ranges::any_of(annotations, [](const ImageView& image) { return bool(image); });
+    }
 };
 
 }  // namespace tessera

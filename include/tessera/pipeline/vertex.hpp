@@ -78,7 +78,8 @@ private:
         if (values.empty()) return Vec4(fallback);
         const Int word = index_ * Element::length();
         if (purpose_ == Purpose::varyings) return detail::gather_floats(values.data(), word);
-        // Slower, but GCC drops unused gathers, where it keeps an unused call that returns so large a value.
+        // In the position stage most attributes go unused. These gathers are slower than gather_floats, but
+        // GCC drops them when they are unused, whereas it keeps a call that returns so large a value.
         const float* first = &values[0].x;
         return {simd::gather1(first, word), simd::gather1(first + 1, word), simd::gather1(first + 2, word),
                 simd::gather1(first + 3, word)};

@@ -29,7 +29,8 @@ public:
 
 namespace tessera::detail::inline TESSERA_ISA {
 
-/// The shape that a user's shader gives, with the data that the mesh and its material give.
+/// Draws the data outputs for an object that has a user's shader. That shader places the vertices, so the
+/// data line up with the colour, while the values come from the mesh and its material.
 template <class Own>
 struct DataInShapeOf {
     struct Varyings {
@@ -99,7 +100,7 @@ std::shared_ptr<const ObjectShader> object_shader(Make make) {
     return std::make_shared<detail::ObjectShaderFrom<Make>>(std::move(make));
 }
 
-/// For a shader that needs neither.
+/// The same, for a shader that needs neither the batch nor the lighting.
 template <Shader S>
 std::shared_ptr<const ObjectShader> object_shader(const S& shader) {
     return object_shader([shader](const StagedBatch&, const Lighting&) { return shader; });

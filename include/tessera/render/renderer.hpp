@@ -38,8 +38,8 @@ struct Outputs {
     /// from 0 to 1. To cancel the photo, throw: the exception comes out of the call that is drawing.
     std::function<void(float done)> on_progress;
     /// If this is set, a photo is refined in a few steps, each of which draws a whole picture into `color`
-    /// and then calls this. The last, with `done` at 1, is the picture that it gives without. It too may
-    /// throw.
+    /// and then calls this. The last, with `done` at 1, is the same picture as without steps. Like
+    /// `on_progress`, it may throw to cancel.
     std::function<void(float done)> on_step;
 };
 
@@ -47,7 +47,7 @@ struct FrameStats {
     /// Posing models, framing, and recording draws.
     double prepare_ms = 0;
     PassStats shadows;
-    /// With probes, ambient occlusion and post-processes.
+    /// The camera's pass, together with probes, mirrors, glass, ambient occlusion and post-processes.
     PassStats camera;
 };
 
@@ -87,7 +87,8 @@ public:
     /// visibility do too; a shadow map whose light has not moved is then kept. The picture is the same.
     void keep_shadow_maps(std::optional<std::uint64_t> version);
 
-    /// Of the last frame, and valid until the next. The stage also needs that frame's scene unchanged.
+    /// These three describe the last frame, and are valid until the next. The stage also needs that frame's
+    /// scene unchanged.
     [[nodiscard]] const FrameStats& stats() const;
     [[nodiscard]] const Stage& stage() const;
     [[nodiscard]] std::span<const DrawnShadowMap> shadow_maps() const;

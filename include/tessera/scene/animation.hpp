@@ -36,7 +36,8 @@ struct Keyframes {
     [[nodiscard]] std::size_t width() const;
 };
 
-/// Those of a light or a camera are in the units of Light and Camera, and do nothing to a node without one.
+/// What a Channel drives. The properties of a light or a camera are in the units of Light and Camera, and do
+/// nothing to a node without one.
 enum class NodeProperty : std::uint8_t {
     translation,
     rotation,

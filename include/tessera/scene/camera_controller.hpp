@@ -17,7 +17,8 @@ public:
     /// Intrinsics become the centred perspective that shows as much in a picture `height` pixels high.
     CameraController(const Camera& start, const WorldBounds& scene, int height);
 
-    /// `start`, until the first move. Moves drop its near and far planes, which then follow the scene.
+    /// It equals `start` until the first move. Moves drop its near and far planes, which then follow the
+    /// scene.
     [[nodiscard]] const Camera& camera() const { return camera_; }
     [[nodiscard]] bool is_orthographic() const { return std::holds_alternative<Orthographic>(camera_.lens); }
     [[nodiscard]] float fov_y() const { return fov_y_; }

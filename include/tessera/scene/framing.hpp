@@ -13,7 +13,7 @@ namespace tessera {
 /// The smallest box around all that the scene shows; empty if that is nothing.
 WorldBounds scene_bounds(const Scene& scene);
 
-/// The diagonal of the box around all but the floor, which effects take their default reach from.
+/// The diagonal of Stage::subject_bounds, which effects take their default reach from.
 float subject_size(const Stage& stage);
 /// What an Ssao without a radius uses.
 float default_ssao_radius(const Stage& stage);
@@ -30,7 +30,7 @@ Camera placed_camera(const Scene& scene, const Stage& stage, int width, int heig
 View view_of(const Camera& resolved, int width, int height);
 /// The same view for points in the stage's space, as its meshes are.
 View view_on_stage(View view, const Stage& stage);
-/// Both in one: the view in which the stage is drawn.
+/// resolve_camera, view_of and view_on_stage in one: the view in which the stage is drawn.
 View view_of(const Scene& scene, const Stage& stage, int width, int height);
 
 /// The axis that the ground is level to: see Scene::up.
@@ -47,7 +47,7 @@ glm::vec3 resolve_ambient(const Scene& scene, const Stage& stage);
 std::optional<Environment> resolve_environment(const Scene& scene, const Stage& stage);
 ToneMapping resolve_tone_mapping(const Scene& scene, const Stage& stage);
 std::optional<Ground> resolve_ground(const Scene& scene, const Stage& stage);
-/// Along the up axis, in the stage's space. The scene must have a ground.
+/// The height of the ground along the up axis, in the stage's space. The scene must have a ground.
 float ground_height(const Scene& scene, const Stage& stage);
 
 /// Writes the lighting that the scene is drawn with into it, so that its list of lights can be edited.

@@ -24,7 +24,7 @@ struct IdEntry {
 /// Throws Error for a node name that a model lacks.
 std::vector<IdEntry> id_table(const Scene& scene);
 
-/// Its own, or else its model's file name without the extension.
+/// The object's own name, or else its model's file name without the extension.
 inline std::string name_of(const Object& object) {
     return object.name.empty() && object.model ? object.model->source.stem().string() : object.name;
 }
@@ -42,13 +42,13 @@ inline std::uint32_t instance_id(const Object& object, std::size_t instance, std
 /// The id given to a node or to the nearest of its ancestors that has one.
 std::optional<std::uint32_t> node_id(const Object& object, std::size_t node);
 
-/// Apart, if the object hides any node or gives one an id.
+/// A mesh's sections must be posed apart if the object hides a node, poses one or gives one an id.
 inline Sections sections_for(const Object& object) {
     return Sections{!object.hidden_nodes.empty() || !object.node_ids.empty() || !object.nodes.empty()};
 }
 
-/// For each node of the model, whether it or an ancestor is in Object::hidden_nodes; empty if that list is.
-/// Throws Error for a node that the model lacks.
+/// For each node of the model, whether Object::hidden_nodes or Object::nodes hides it or an ancestor. It is
+/// empty if they hide nothing. Throws Error for a node that the model lacks.
 std::vector<bool> hidden_flags(const Object& object);
 
 }  // namespace tessera

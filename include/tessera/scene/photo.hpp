@@ -20,7 +20,7 @@ struct Photo {
     /// A pixel gets more samples until its error is about this share of the display's range.
     /// At 0, every pixel gets `max_samples`.
     float noise = 0.006f;
-    /// Rounded up to a multiple of 4.
+    /// The most samples that a pixel gets. It is rounded up to a multiple of 4.
     int max_samples = 64;
     /// How often light may scatter on its way. At 0 there is only direct light. Glass does not count.
     int bounces = 6;

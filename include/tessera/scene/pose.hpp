@@ -65,7 +65,8 @@ void pose_model_recentred(const Model& model, std::optional<std::size_t> clip, f
                           const NodePoses& nodes = {}, Sections sections = Sections::together,
                           std::string_view variant = {});
 
-/// Moved by a transform. Its scale changes no lens or range, and a light in camera space stays as it is.
+/// A light or a camera, moved by a transform. The transform's scale changes no lens or range, and a light in
+/// camera space stays as it is.
 Light placed_light(Light light, const glm::mat4& transform);
 Light placed_light(Light light, const glm::dmat4& transform);
 Camera placed_camera(Camera camera, const glm::mat4& transform);

@@ -44,7 +44,7 @@ struct Object {
     MaterialOverride material;
     /// By material name: further changes to those materials of the model alone.
     std::map<std::string, MaterialOverride> materials;
-    /// For shadows too. By default, what each material says.
+    /// Which faces are dropped, in shadow maps too. By default, what each material says.
     std::optional<Cull> cull;
     /// What the id output shows. By default, instances count from 1 through all objects in order.
     std::optional<std::uint32_t> id;
@@ -76,8 +76,8 @@ struct Scene {
     /// Uses the first camera that a model brings. A `camera` with a position or target replaces it,
     /// and one with neither gives it another lens.
     bool model_camera = false;
-    /// Without a list: the lights that models bring, else automatic ones. With one:
-    /// those and the models' own.
+    /// If this is set, the scene is lit by these lights and by those that its models bring. Otherwise it is
+    /// lit by the models' lights, or by automatic ones if they have none.
     std::optional<std::vector<Light>> lights;
     /// By default none under a list of lights or where an environment lights everything, else a soft fill.
     std::optional<glm::vec3> ambient;

@@ -31,7 +31,7 @@ struct StagedBatch {
     const Material* material = nullptr;
     /// With the material's parameters applied.
     const ShadingModel* model = nullptr;
-    /// The model's, unless the material has a shader of its own or the mesh lacks_normals.
+    /// What the shading model needs, unless the material has a shader of its own or `lacks_normals` is set.
     ModelNeeds needs;
     /// Lines or points without the normals that the model needs.
     bool lacks_normals = false;
@@ -54,7 +54,7 @@ class Stage {
 public:
     Stage() = default;
     explicit Stage(const Scene& scene) { set(scene); }
-    /// For picking the groups of an OBJ file: apart, each is a placement of its own node.
+    /// With Sections::apart, each group of an OBJ file is a placement of its own node, and so can be picked.
     explicit Stage(Sections sections) : sections_(sections) {}
     Stage(const Stage&) = delete;
     Stage& operator=(const Stage&) = delete;
@@ -65,7 +65,7 @@ public:
     /// As set(scene), for the same scene after a change to its camera alone. It usually has nothing to do.
     void follow_camera(const Scene& scene);
     static constexpr std::size_t max_placements = 50'000'000;
-    /// In the meshes that a section crosses, each of which is copied.
+    /// The most primitives in all the meshes that a section plane crosses, each of which is copied.
     static constexpr std::size_t max_cut_primitives = 50'000'000;
 
     /// Zero, unless the scene lies so far away that floats would coarsen it; then a point in the scene.
@@ -81,7 +81,7 @@ public:
 
     /// In the order of the scene's objects.
     [[nodiscard]] std::span<const StagedBatch> batches() const { return batches_; }
-    /// Those that the models bring, in the world.
+    /// The lights and the first camera that the models bring, in the world.
     [[nodiscard]] std::span<const Light> lights() const { return lights_; }
     [[nodiscard]] const std::optional<Camera>& camera() const { return camera_; }
 
@@ -91,12 +91,17 @@ public:
     /// Whether any material has a `mirror`.
     [[nodiscard]] bool has_mirrors() const { return has_mirrors_; }
 
-    /// Around the meshes' own boxes, which is loose where they are rotated.
+    /// The box around the meshes' own boxes, which is loose where they are rotated.
     [[nodiscard]] const Bounds& bounds() const { return bounds_; }
     /// The same without the largest flat mesh, such as a floor. A plane cannot shadow itself, so every shadow
     /// in the scene has its caster or its receiver in this box.
     [[nodiscard]] const Bounds& bounds_without_floor() const { return bounds_without_floor_; }
-    /// Around the vertices themselves. It takes longer.
+    /// The box without the floor, or the whole box if there is nothing else. Effects take their scale from
+    /// it.
+    [[nodiscard]] const Bounds& subject_bounds() const {
+        return bounds_without_floor_.empty() ? bounds_ : bounds_without_floor_;
+    }
+    /// The box around the vertices themselves, which takes longer to find.
     [[nodiscard]] Bounds tight_bounds() const;
 
 private:
@@ -153,7 +158,7 @@ private:
     std::vector<PoseKey> pose_keys_;
     std::vector<Pose> poses_;
     std::vector<std::size_t> pose_of_object_;
-    /// Or with cameras.
+    /// The objects whose models bring lights or cameras.
     std::vector<std::uint32_t> objects_with_lights_;
     std::vector<InstanceGroup> groups_;
     std::vector<std::uint32_t> group_of_instance_;
@@ -162,7 +167,7 @@ private:
     std::vector<Material> materials_;
     /// For each source, room for a model whose parameters had to be changed.
     std::vector<ShadingModel> models_;
-    /// And for a mesh that has to do without its generated tangents.
+    /// For each source, room for a copy of its mesh without the generated tangents.
     std::vector<std::unique_ptr<Mesh>> meshes_;
     std::vector<std::unique_ptr<Mesh>> cut_meshes_;
     std::size_t material_count_ = 0;

@@ -65,7 +65,7 @@ TESSERA_BY_COMPONENT_1(round)   TESSERA_BY_COMPONENT_1(round_even)
     TESSERA_INLINE auto mix(const glm::vec<N, float>& a, const glm::vec<N, float>& b, const Weight& weight) {
     return mix(widened<N>(a), widened<N>(b), weight);
 }
-/// It would claim this one too.
+/// With a uniform vector as the weight, which glm's own mix would claim too.
 template <Operands T, glm::length_t N>
 TESSERA_INLINE auto mix(const T& a, const T& b, const glm::vec<N, float>& weight) {
     return mix(a, b, Vec<N>(weight));

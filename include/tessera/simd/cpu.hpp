@@ -17,7 +17,7 @@ bool can_use(InstructionSet set) noexcept;
 
 /// The best set that can be used. Throws Error, with the reason, if there is none.
 InstructionSet best_instruction_set();
-/// Its name.
+/// The name of best_instruction_set().
 std::string_view instruction_set();
 /// Throws as best_instruction_set does. So does every call into lane code, so this is only for failing early.
 void require_supported_cpu();

@@ -7,7 +7,7 @@
 #pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA::simd {
 
-/// All but two vectors of one size without derivatives.
+/// Any pair of operands except two vectors of one size without derivatives, which vec.hpp handles.
 template <class A, class B>
 concept BeyondVectors = Operands<A, B> &&
     (DualOperands<A, B> || component_count<A> != component_count<B> || !AnyVector<A, B>);

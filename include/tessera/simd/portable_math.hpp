@@ -25,7 +25,7 @@ float pow(float base, float exponent);
 
 /// The golden angle, in turns: its steps spread any number of samples evenly.
 inline constexpr float golden_turn = 0.381966f;
-/// The unit vector after so many of them.
+/// The unit vector at `steps` times the golden angle.
 glm::vec2 golden_direction(std::size_t steps);
 
 }  // namespace tessera::portable

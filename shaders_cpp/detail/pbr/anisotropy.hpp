@@ -5,14 +5,14 @@
 
 namespace tessera::detail::inline TESSERA_ISA {
 
-struct BrushedLobe {
+struct AnisotropicLobe {
     AnisotropicGgxLobe lobe;
-    Glance glance;
-    /// That of a round lobe which reflects about as much.
+    EnvironmentLookup lookup;
+    /// The roughness of an isotropic lobe which reflects about as much.
     Float mean_roughness;
 };
 
-TESSERA_INLINE BrushedLobe brushed_lobe(const PbrPoint& point, const Pbr& layers) {
+TESSERA_INLINE AnisotropicLobe anisotropic_lobe(const PbrPoint& point, const Pbr& layers) {
     const Surface& surface = point.surface;
     const Material& material = *surface.material;
     const Vec3 map = layers.anisotropy_map ? surface.read(layers.anisotropy_map).xyz() : Vec3(1, 0.5f, 1);
@@ -45,7 +45,7 @@ TESSERA_INLINE BrushedLobe brushed_lobe(const PbrPoint& point, const Pbr& layers
                              fma(bitangent, dot(bitangent, point.to_eye) * (narrow - 1),
                                  n * mix(point.n_dot_v, 1, mix(narrow, wide, 0.2f))));
     const Float roughness = sqrt(sqrt(wide * ggx_alpha(point.roughness)));
-    return {lobe, {leaning, roughness_aslant(roughness, point.n_dot_v)}, sqrt(0.5f * (narrow + wide))};
+    return {lobe, {leaning, oblique_roughness(roughness, point.n_dot_v)}, sqrt(0.5f * (narrow + wide))};
 }
 
 }  // namespace tessera::detail::inline TESSERA_ISA

@@ -12,12 +12,13 @@ namespace tessera::detail::inline TESSERA_ISA {
     const Float roughness =
         saturate(surface.read(layers.clearcoat_roughness_map).y * layers.clearcoat_roughness);
 
-    const Vec3 mirrored = mirrored_light(point, glance_off(normal, point.to_eye, n_dot_v, roughness, 0));
+    const Vec3 mirrored =
+        prefiltered_radiance(point, dominant_lookup(normal, point.to_eye, n_dot_v, roughness, 0));
     const GgxLobe lobe(normal, n_dot_v, roughness);
     // A light can face the coat where it does not face the base.
     std::optional<Surface> varnish;
     const Vec3 apart = normal - surface.normal;
-    if (any(strongest(abs(apart)) > 0)) varnish.emplace(surface).normal = normal;
+    if (any(max_component(abs(apart)) > 0)) varnish.emplace(surface).normal = normal;
     Vec3 coat = sum_over_lights(varnish ? *varnish : surface, point.lighting, [&](const LightSample& light) {
         const Vec3 halfway = light.direction + point.to_eye;
         const Vec3 highlight(lobe(light.direction, light.n_dot_l, halfway) * light.n_dot_l);
@@ -26,8 +27,8 @@ namespace tessera::detail::inline TESSERA_ISA {
     if (point.lighting.is_traced) [[unlikely]] {
         // The lights are then samples of the surroundings, so the coat must lose none between its
         // microfacets.
-        const LobeAlbedo once = lobe_albedo(n_dot_v, roughness);
-        coat /= once.scale + once.bias;
+        const LobeAlbedo single_scatter = lobe_albedo(n_dot_v, roughness);
+        coat /= single_scatter.scale + single_scatter.bias;
     }
 
     const Float amount = saturate(surface.read(layers.clearcoat_map).x * layers.clearcoat);

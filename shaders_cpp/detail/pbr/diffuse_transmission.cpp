@@ -16,7 +16,7 @@ Float diffuse_transmission_share(const Surface& surface, const Pbr& layers) {
         sum_over_lights(back, point.lighting, [](const LightSample& light) { return light.n_dot_l; });
     const Vec3 color =
         point.surface.read(layers.diffuse_transmission_color_map, layers.diffuse_transmission_color);
-    return (direct + light_from_around(point, back.normal)) * color;
+    return (direct + indirect_diffuse(point, back.normal)) * color;
 }
 
 }  // namespace tessera::detail::inline TESSERA_ISA

@@ -15,7 +15,7 @@ public:
     };
     /// `cosine` is that of the angle at which light meets a microfacet.
     [[nodiscard]] Change at(const Float& cosine) const;
-    /// The same over a whole lobe, whose middle is at `v_dot_l` to the eye.
+    /// The same over a whole lobe. `v_dot_l` is the cosine between the lobe's middle and the eye.
     [[nodiscard]] Change over_lobe(const Float& v_dot_l, const LobeAlbedo& albedo) const;
 
 private:

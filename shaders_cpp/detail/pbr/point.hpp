@@ -2,6 +2,7 @@
 // them.
 #pragma once
 
+#include <tessera/shaders/detail/max_component.hpp>
 #include <tessera/shaders/lighting.hpp>
 #include <tessera/shaders/microfacets.hpp>
 #include <tessera/shaders/models/pbr.hpp>
@@ -18,29 +19,29 @@ struct PbrPoint {
     Vec3 to_eye;
     Float n_dot_v, metallic, roughness;
     /// The share of ambient light that arrives.
-    Float unoccluded;
+    Float ambient_visibility;
 };
 
-TESSERA_INLINE Float strongest(const Vec3& color) { return max(max(color.x, color.y), color.z); }
-
-/// Where in the blurred surroundings a specular lobe looks, and at which blur.
-struct Glance {
+/// The one lookup in the prefiltered environment that stands for a specular lobe: the lobe's dominant
+/// direction, and the roughness that chooses the blur.
+struct EnvironmentLookup {
     Vec3 direction;
     Float roughness;
 };
 
-/// The surroundings are blurred for a lobe seen head-on. Seen aslant, a lobe is narrower.
-/// The constants here and in glance_off are fitted to the lobe's exact integral over four panoramas.
-TESSERA_INLINE Float roughness_aslant(Float roughness, Float n_dot_v) {
+/// The environment is prefiltered for a lobe seen head-on. Seen obliquely a lobe is narrower, and so reads it
+/// at a lower roughness. The constants here and in dominant_lookup are fitted to the lobe's exact integral
+/// over four panoramas.
+TESSERA_INLINE Float oblique_roughness(Float roughness, Float n_dot_v) {
     return fma(roughness * (1 - roughness), fma(n_dot_v, 0.5f, -0.5f), roughness);
 }
 
 /// The rougher a surface, the more its lobe leans from the mirror direction to the normal. A non-metal's
 /// leans less, since Fresnel's term favours the light that comes in low.
-TESSERA_INLINE Glance glance_off(const Vec3& normal, const Vec3& to_eye, Float n_dot_v, Float roughness,
-                                 Float metallic) {
+TESSERA_INLINE EnvironmentLookup dominant_lookup(const Vec3& normal, const Vec3& to_eye, Float n_dot_v,
+                                                 Float roughness, Float metallic) {
     const Float lean = square(roughness) * fma(fma(metallic, -0.6f, 0.6f), n_dot_v - 1, 1);
-    return {mix(reflect(-to_eye, normal), normal, lean), roughness_aslant(roughness, n_dot_v)};
+    return {mix(reflect(-to_eye, normal), normal, lean), oblique_roughness(roughness, n_dot_v)};
 }
 
 /// The share of ambient light that reaches a lobe, where `rise` is the sine of its angle above the surface.
@@ -52,15 +53,15 @@ TESSERA_INLINE Float specular_occlusion(Float average, Float rise, Float roughne
 }
 
 /// What a specular lobe sees of the surroundings, if there are any.
-TESSERA_INLINE Vec3 mirrored_light(const PbrPoint& point, const Glance& glance) {
+TESSERA_INLINE Vec3 prefiltered_radiance(const PbrPoint& point, const EnvironmentLookup& lookup) {
     const Surroundings* surroundings = point.lighting.surroundings;
     if (surroundings == nullptr) return Vec3(0);
     const Surface& surface = point.surface;
-    const Float rise = dot(glance.direction, surface.vertex_normal);
-    Vec3 share(specular_occlusion(point.unoccluded, rise, glance.roughness));
+    const Float rise = dot(lookup.direction, surface.vertex_normal);
+    Vec3 share(specular_occlusion(point.ambient_visibility, rise, lookup.roughness));
     // A normal map can turn the reflection into the surface itself, whose colour it then takes.
     if (any(rise < 0)) share *= fma(surface.albedo - 1, 1 - square(saturate(1 + rise)), Vec3(1));
-    return surroundings->reflection(surface.position, glance.direction, glance.roughness) * share;
+    return surroundings->reflection(surface.position, lookup.direction, lookup.roughness) * share;
 }
 
 /// For a layer that lets only a share of the light through to those below it.
@@ -74,13 +75,13 @@ TESSERA_INLINE void dim_lower_layers(const PbrPoint& point, Float share) {
 }
 
 /// What a white matte surface that faces `normal` sends back of the surroundings and the ambient light.
-TESSERA_INLINE Vec3 light_from_around(const PbrPoint& point, const Vec3& normal) {
+TESSERA_INLINE Vec3 indirect_diffuse(const PbrPoint& point, const Vec3& normal) {
     const Lighting& lighting = point.lighting;
     Vec3 light =
         lighting.ambient_slope ? *lighting.ambient_slope * normal + lighting.ambient : Vec3(lighting.ambient);
     if (lighting.surroundings != nullptr)
         light += lighting.surroundings->irradiance(point.surface.position, normal);
-    return light * point.unoccluded;
+    return light * point.ambient_visibility;
 }
 
 }  // namespace tessera::detail::inline TESSERA_ISA

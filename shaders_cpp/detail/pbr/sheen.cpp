@@ -100,8 +100,8 @@ Vec2 integrate_sheen(Float n_dot_v, float roughness) {
     const Vec3 along = fma(surface.normal, -dot(surface.normal, point.to_eye), point.to_eye);
     const Vec3 leaning =
         fma(along, integral.y / max(length(along), 1e-3f), surface.normal * sqrt(1 - square(integral.y)));
-    const Vec3 sheen = fma(light_from_around(point, leaning), albedo, direct / excess);
-    const Float passes = 1 - strongest(color) * albedo;
+    const Vec3 sheen = fma(indirect_diffuse(point, leaning), albedo, direct / excess);
+    const Float passes = 1 - max_component(color) * albedo;
     dim_lower_layers(point, passes);
     if (Scattering* scattering = point.lighting.scattering) [[unlikely]]
         scattering->matte += 1 - passes;

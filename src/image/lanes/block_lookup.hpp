@@ -74,7 +74,8 @@ const LoadedTexels* find_in_blocks(const Texture& texture, const Find& find) {
     return nullptr;
 }
 
-/// See-through, so that whatever a cut-out may reveal asks for its own texels in the same trial.
+/// The placeholder for a texel that is not loaded yet. Its alpha is 0, so that whatever a cut-out may reveal
+/// asks for its own texels in the same trial.
 TESSERA_INLINE Vec4 missing_texel() { return {0.5f, 0.5f, 1, 0}; }
 
 }  // namespace tessera::inline TESSERA_ISA::texels

@@ -9,7 +9,8 @@
 namespace tessera::detail::inline TESSERA_ISA {
 namespace {
 
-/// How hard light pulls a patch's direction towards itself. Darkness pulls a little, so that it has one too.
+/// How hard light pulls a patch's direction towards itself. Solid angle counts a little, so that a black
+/// patch has a direction too.
 template <class Color, class Number>
 Number patch_pull(const Color& power, Number solid_angle) {
     return power.x + power.y + power.z + solid_angle * 1e-6f;

@@ -19,7 +19,7 @@ TESSERA_INLINE bool stays_cached(const Texture& texture) {
 /// Pixels are shaded in rows of 4 x 4 blocks, so the texels 4 pixels down will be wanted soon.
 /// Asking for those on each block's diagonal now saves a wait for main memory in nearly every packet.
 template <class Source>
-TESSERA_INLINE void prefetch_below(const Source& source, const texels::TwoLevels& levels) {
+TESSERA_INLINE void prefetch_below(const Source& source, const texels::TrilinearTexels& levels) {
     const auto on_diagonals = [&](const simd::Indices<lane_count>& indices, int step)
         __attribute__((always_inline)) {
 #pragma GCC unroll 2

@@ -35,7 +35,7 @@ struct Tap {
         weight = position & (whole_weight - 1);
     }
 
-    /// Negative unless both texels are inside.
+    /// Negative if either texel lies outside the level. Only its sign means anything.
     [[nodiscard]] TESSERA_INLINE Int room() const { return texel | (size - 2 - texel); }
     /// Where the first (0) or second (1) texel really is.
     [[nodiscard]] TESSERA_INLINE Int wrapped_texel(int which, Wrap wrap) const {
@@ -53,7 +53,7 @@ struct Tap {
 
 /// What a lookup reads, whatever the format: one level, and a share of the next.
 struct Lookup {
-    /// Of level 0.
+    /// The size of level 0.
     glm::ivec2 size;
     Vec2 uv;
     Int level, next_weight;
@@ -94,10 +94,10 @@ private:
     const Texture& texture_;
 };
 
-/// `layout` is a LevelLookup or a BlockLookup. Squares::below is left out unless `next_row` is given: the
-/// change in coordinates from one row of pixels to the next.
+/// `layout` is a LevelLookup or a BlockLookup. BilinearTexels::below is left out unless `next_row` is given:
+/// the change in coordinates from one row of pixels to the next.
 template <class Layout>
-TESSERA_INLINE void find_squares(Squares& squares, Layout& layout, const Lookup& at, Int level,
+TESSERA_INLINE void find_squares(BilinearTexels& squares, Layout& layout, const Lookup& at, Int level,
                                  const Sampler& sampler, const Vec2* next_row) {
     const Tap x(at.uv.x, at.size.x, level, at.nearest_lanes());
     const Tap y(at.uv.y, at.size.y, level, at.nearest_lanes());
@@ -123,8 +123,8 @@ TESSERA_INLINE void find_squares(Squares& squares, Layout& layout, const Lookup&
 }
 
 template <class Layout>
-TESSERA_INLINE void find_levels(TwoLevels& levels, Layout& layout, const Lookup& at, const Sampler& sampler,
-                                const Vec2* next_row) {
+TESSERA_INLINE void find_levels(TrilinearTexels& levels, Layout& layout, const Lookup& at,
+                                const Sampler& sampler, const Vec2* next_row) {
     const Mask blends = at.next_weight > 0;
     levels.next_weight = at.next_weight;
     levels.blending_lanes = blends.bits();
@@ -135,7 +135,8 @@ TESSERA_INLINE void find_levels(TwoLevels& levels, Layout& layout, const Lookup&
 
 /// Gives the same result as Source::blend_square, with each texel loaded on its own.
 template <class Source>
-[[gnu::noinline]] typename Source::Texel bilinear_at_edge(Source source, const Squares& squares, int part) {
+[[gnu::noinline]] typename Source::Texel bilinear_at_edge(Source source, const BilinearTexels& squares,
+                                                          int part) {
     std::array<typename Source::Texel, 4> texels;
 #pragma GCC unroll 1
     for (int i = 0; i < 4; ++i) texels[i] = source.load(squares.corners[i].part(part));
@@ -145,7 +146,8 @@ template <class Source>
 }
 
 template <class Source>
-TESSERA_INLINE typename Source::Texel bilinear(const Source& source, const Squares& squares, int part) {
+TESSERA_INLINE typename Source::Texel bilinear(const Source& source, const BilinearTexels& squares,
+                                               int part) {
     if (simd::count_in_part(squares.at_edge, part) > 0) [[unlikely]]
         return bilinear_at_edge(source, squares, part);
     return source.blend_square(squares.corners[0].part(part), part_of(squares.across, part),
@@ -154,7 +156,7 @@ TESSERA_INLINE typename Source::Texel bilinear(const Source& source, const Squar
 
 /// All addresses are found first, so that no load has to wait for its own.
 template <class Source>
-[[gnu::noinline, gnu::flatten]] Vec4 blend_levels(Source source, const TwoLevels& levels) {
+[[gnu::noinline, gnu::flatten]] Vec4 blend_levels(Source source, const TrilinearTexels& levels) {
     Vec4 color;
 #pragma GCC unroll 1
     for (int part = 0; part < simd::part_count; ++part) {

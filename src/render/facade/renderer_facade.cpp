@@ -36,7 +36,10 @@ public:
         // The renderer has not staged what the layer drew.
         if (uses_layer_) change = Change::anything;
         uses_layer_ = detail::CameraLayer::is_needed(scene, outputs);
-        if (!uses_layer_) return void(draw(scene, outputs, change));
+        if (!uses_layer_) {
+            draw(scene, outputs, change);
+            return;
+        }
         if (!layer_) {
             layer_ = reporting_memory([&] {
                 return std::make_unique<detail::CameraLayer>(threads_, std::bind_front(&Backend::draw, this));

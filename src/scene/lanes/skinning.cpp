@@ -25,7 +25,7 @@ public:
           ends_range_(first + Float::size >= end),
           lane_(min(Int::iota(), count_ - 1)) {}
 
-    /// Four words of each vertex's element. Past a vec3, the last is junk.
+    /// Four words of each vertex's element. For a vec3, the fourth is junk.
     template <class T>
     [[nodiscard]] TESSERA_INLINE Vec4 load(const T* array, int first_word = 0) const {
         if constexpr (words_in<T> < 4) {

@@ -25,7 +25,7 @@ struct Meshlet {
 /// This many values can be read past the end of each array below, so that a packet can be loaded anywhere.
 inline constexpr std::size_t meshlet_padding = 32;
 
-/// The part that stays when vertices move.
+/// Which primitives and vertices each meshlet has. It stays the same when vertices move.
 struct MeshletLayout {
     std::vector<Meshlet> meshlets;
     /// Each meshlet's vertices, as indices into the mesh.
@@ -38,6 +38,11 @@ struct MeshletLayout {
     /// Whether Meshlets::positions are filled in.
     bool copies_positions = true;
 
+    /// The three indices in one element of `corners`.
+    static constexpr std::array<int, 3> unpack(std::int32_t packed) {
+        return {packed & 0xff, packed >> 8 & 0xff, packed >> 16};
+    }
+    /// The index in the mesh of the primitive at this place in `corners`.
     [[nodiscard]] std::size_t primitive_at(std::size_t place) const {
         return primitives.empty() ? place : std::size_t(primitives[place]);
     }
@@ -68,6 +73,11 @@ struct Meshlets {
     Bounds bounds;
     /// Holds the arrays above end to end, so that a small mesh fills few cache lines.
     std::vector<float> storage;
+
+    [[nodiscard]] Bounds box_of(std::size_t meshlet) const {
+        return {centers.point(meshlet) - half_sizes.point(meshlet),
+                centers.point(meshlet) + half_sizes.point(meshlet)};
+    }
 };
 
 }  // namespace tessera

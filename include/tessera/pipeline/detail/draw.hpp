@@ -89,7 +89,8 @@ struct PixelRun {
     const TableRow* table;
     /// The triangle in the table's first column.
     int first_triangle;
-    /// x | y << 16, and each one's triangle: never falling, and rising by at most 1.
+    /// Each pixel's position as x | y << 16, and the index of its triangle. From one pixel to the next, that
+    /// index stays the same or rises by 1.
     const std::int32_t* pixels;
     const std::int32_t* triangles;
     int count;
@@ -99,7 +100,8 @@ struct PixelRun {
     std::size_t plane_size;
 };
 
-/// After those come a plane that is 0 where a fragment was discarded and 1 elsewhere, and one for its depth.
+/// After the targets' planes come a plane that is 0 where a fragment was discarded and 1 elsewhere, and one
+/// for its depth.
 constexpr int kept_plane(int output_count) { return 4 * output_count; }
 constexpr int depth_plane(int output_count) { return 4 * output_count + 1; }
 
@@ -122,7 +124,7 @@ struct Program {
     std::vector<std::vector<double>> (*varyings)(const Draw&, const Projection&, const PixelRun&);
 
     int table_rows;
-    /// Of those that go to targets.
+    /// How many outputs go to targets, which a Discard and a depth do not.
     int output_count;
     /// Bit i is set if output i is an Int.
     unsigned integer_outputs;

@@ -1,18 +1,12 @@
 // The shader behind the renderer's depth, normal, UV, albedo, id and triangle outputs.
 #pragma once
 
+#include <tessera/scene/detail/surface_shader.hpp>
 #include <tessera/scene/stage.hpp>
 #include <tessera/shaders/material_shader.hpp>
 
 #pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA {
-
-/// The vertex function and surface description that suit a batch.
-template <unsigned Flags>
-SurfaceShader<Flags> surface_shader(const StagedBatch& batch) {
-    return {batch.material, batch.tints.empty() ? nullptr : batch.tints.data(),
-            !batch.mesh->tangents().empty()};
-}
 
 struct DataOutputs {
     static constexpr bool optional_outputs = true;
@@ -29,7 +23,7 @@ struct SurfaceIdentity {
 };
 
 TESSERA_INLINE SurfaceIdentity identify(const Pixel& in) {
-    // In perspective, w is the distance, without the rounding of depth.
+    // In perspective, w is already the distance, and is more exact than one worked back from the depth.
     const Float distance = in.view().is_orthographic() ? in.view().distance_at(in.depth()) : in.clip_w();
     // The triangles of a section or of a cut mesh keep the numbers that they have in the whole mesh.
     const std::vector<std::int32_t>* uncut = in.mesh().uncut_primitives();

@@ -109,8 +109,9 @@ inline constexpr auto places_of_bits = [] {
     return table;
 }();
 
-/// Highway's own is slower either way. Its instruction zeroes the rest, which on Zen 4 waits for the last
-/// result; and without one, version 1.0 copies its table to the stack at every call under GCC.
+/// Moves the lanes whose bits are set to the front. Highway's Compress is slower on every set. With AVX-512
+/// it zeroes the other lanes, a form that on Zen 4 waits for the register's previous value. Elsewhere,
+/// version 1.0 copies its table to the stack at every call under GCC.
 template <class T>
 TESSERA_INLINE Register<T> compress(Register<T> values, std::uint32_t bits) {
 #if HWY_TARGET <= HWY_AVX3

@@ -12,7 +12,7 @@
 #pragma GCC visibility push(default)
 namespace tessera::inline TESSERA_ISA::simd {
 
-/// One register's worth of a packet.
+/// A packet spans several vector registers, and each is one *part* of it.
 using PartInt = IntN<register_lanes>;
 using PartFloat = FloatN<register_lanes>;
 inline constexpr int part_count = lane_count / register_lanes;
@@ -88,7 +88,8 @@ public:
 
     /// Quad q of each row's register holds the four words at indices[4 q].
     [[nodiscard]] TESSERA_INLINE std::array<PartInt, Rows> load(const std::uint32_t* indices) const {
-        // Reading them again is quicker than keeping them for another reader.
+        // The empty asm stops the compiler from keeping the indices in registers for another reader, which is
+        // slower than loading them again.
         if constexpr (Rows > 1) asm volatile("" : "+r"(indices));
         return for_each_row([&](int row) __attribute__((always_inline)) {
             return PartInt(FromParts(), load_quads(rows_[row], indices));

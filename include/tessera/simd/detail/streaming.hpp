@@ -1,4 +1,4 @@
-// Stores that go around the caches.
+// Non-temporal stores, which bypass the caches.
 #pragma once
 
 #include <cstddef>

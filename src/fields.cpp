@@ -2,7 +2,6 @@
 #include <charconv>
 
 #include <tessera/fields.hpp>
-#include <tessera/shaders/shading_model.hpp>
 
 namespace tessera {
 namespace {
@@ -15,13 +14,6 @@ std::string number_in_words(double number) {
 }
 
 }  // namespace
-
-Parameter::Parameter(const FieldInfo& field, const ParameterValue& its_value) : FieldInfo(field) {
-    value = its_value;
-}
-Parameter::Parameter(const Parameter&) = default;
-Parameter& Parameter::operator=(const Parameter&) = default;
-Parameter::~Parameter() = default;
 
 std::string Rule::range_in_words() const {
     const bool has_low = low > Rule{}.low;
