@@ -26,14 +26,16 @@ void animate_at_rate(Sequence& sequence, TimeRange times, double rate) {
     sequence.times = {times.start, times.start + frames / rate};
 }
 
-/// Each camera of a list replaces the scene's whole.
-void warn_of_replaced_camera(const SceneOptions& options) {
-    for (const SceneSetting& setting : options.settings) {
-        if (!setting.key.starts_with("camera") && setting.key != "model_camera") continue;
-        const std::string warning =
-            setting.origin + " has no effect on the camera, since --cameras replaces it";
-        if (options.load.strict) throw Error(warning);
-        print_warning(warning);
+/// Each camera of a list replaces the scene's whole, and a sphere chooses where each view looks from.
+void warn_of_replaced_camera(const RenderCommand& command, const SceneOptions& options) {
+    for (const auto& [origin, key, value] : options.settings) {
+        const bool sets_camera = key.starts_with("camera") || key == "model_camera";
+        const bool sets_direction =
+            key == "camera.view" || key == "camera.azimuth" || key == "camera.elevation";
+        if (sets_camera && !command.cameras_file.empty())
+            options.warn(origin + " has no effect on the camera, since --cameras replaces it");
+        if (sets_direction && command.batch.sequence.sphere.count > 0)
+            options.warn(origin + " does not steer the views of --sphere; use --elevations LOW:HIGH");
     }
 }
 
@@ -61,7 +63,7 @@ int RenderCommand::run(const SceneOptions& options) {
         if (name == "-" && ::isatty(STDOUT_FILENO) != 0)
             throw Error("standard output is a terminal; redirect it");
     }
-    if (!cameras_file.empty()) warn_of_replaced_camera(options);
+    warn_of_replaced_camera(*this, options);
     AssetCache cache;
     SceneOptions noting = options;
     noting.load.cache = &cache;

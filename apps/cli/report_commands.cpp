@@ -69,10 +69,6 @@ void print_facts(const Json& facts) {
     }
 }
 
-std::string size_of(const Image& image) {
-    return std::to_string(image.width()) + "x" + std::to_string(image.height());
-}
-
 }  // namespace
 
 int InfoCommand::run(const SceneOptions& options) const {
@@ -85,11 +81,7 @@ int InfoCommand::run(const SceneOptions& options) const {
     };
     const Scene scene = noting.load_scene(input);
     const Json facts = facts_of(scene, files);
-    if (facts["bounds"].is_null()) {
-        const std::string message = input + ": there is nothing to draw";
-        if (options.load.strict) throw Error(message);
-        print_warning(message);
-    }
+    if (facts["bounds"].is_null()) options.warn(input + ": there is nothing to draw");
     if (json) {
         print_line(json_line(facts));
     } else {
@@ -118,9 +110,7 @@ int CompareCommand::run() const {
         }
         print_line(json_line(facts));
     } else {
-        const std::string sizes =
-            comparison.same_size ? "" : ": " + size_of(first) + " and " + size_of(second);
-        print_line(expected + " and " + actual + ": " + comparison.describe() + sizes);
+        print_line(expected + " and " + actual + ": " + comparison.describe());
     }
     return match ? exit_done : exit_images_differ;
 }

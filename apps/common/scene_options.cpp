@@ -121,4 +121,9 @@ Scene SceneOptions::load_scene(const std::filesystem::path& file) const {
     return scene;
 }
 
+void SceneOptions::warn(const std::string& warning) const {
+    if (load.strict) throw Error(warning);
+    print_warning(warning);
+}
+
 }  // namespace tessera::app

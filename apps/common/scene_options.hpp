@@ -31,6 +31,8 @@ struct SceneOptions {
     void apply_to(Scene& scene) const;
     /// Loads the file and applies the options.
     [[nodiscard]] Scene load_scene(const std::filesystem::path& file) const;
+    /// Prints the warning, or throws it as an Error under --strict.
+    void warn(const std::string& warning) const;
 };
 
 }  // namespace tessera::app

@@ -118,7 +118,10 @@ std::pair<nb::dict, nb::list> annotate_scene(const PyScene& given) {
         copy(frame[Output::ids].pixels<std::uint32_t>(), ids);
         annotations = std::move(frame.annotations);
     };
-    run([&](Call&) { render_frames(scene, 1, {}, keep, {.pool = &renderer_pool(), .annotate = true}); });
+    run([&](Call& call) {
+        const auto check = [&](std::size_t, float) { call.check(); };
+        render_frames(scene, 1, {}, keep, {.pool = &renderer_pool(), .annotate = true, .on_progress = check});
+    });
 
     const auto height = std::size_t(scene.height), width = std::size_t(scene.width);
     std::pair<nb::dict, nb::list> result;
@@ -176,6 +179,7 @@ std::tuple<std::size_t, std::size_t, bool> write_data_set(
         if (list_file) batch.sequence.frames = load_frame_list(*list_file, batch.load);
         if (!list.empty()) batch.sequence.frames = parse_frame_list(list, {}, batch.load);
         batch.on_progress = [&](std::size_t, std::size_t) { call.check(); };
+        batch.on_photo_progress = [&](double, std::size_t) { call.check(); };
         result = run_batch(batch);
         if (!result.errors.empty()) throw Error(result.error_kinds[0], result.errors[0]);
     });

@@ -93,7 +93,7 @@ def write(
     scene: Scene,
     frames: Path | Iterable[Mapping[str, Any]] | None = None,
     *,
-    cameras: Iterable[Camera | View] | None = None,
+    cameras: Path | Iterable[Camera | View] | None = None,
     color: Path | None = None,
     depth: Path | None = None,
     normals: Path | None = None,
@@ -112,7 +112,7 @@ def write(
 
     Args:
         frames: The changes that each frame makes to the scene, as keys of a scene file; or a file of them.
-        cameras: One for each frame.
+        cameras: One for each frame, or a file of them as for `load_cameras`.
         color: A name with {frame} or {frame:06} in it, like `depth`, `normals`, `ids` and `camera_out`.
         coco: A JSON file of boxes and masks, for the pictures of `color` or `bop`.
         bop: The folder of a BOP scene. `bop_models` is that for the models which its poses refer to.
@@ -126,6 +126,8 @@ def write(
         raise TypeError("frames must be a list with a mapping for each frame, not one mapping")
     if frames is not None and not isinstance(frames, str | os.PathLike):
         frames = list(frames)
+    if isinstance(cameras, str | os.PathLike):
+        cameras = load_cameras(cameras)
     views = [] if cameras is None else [_view_of(camera) for camera in cameras]
     if cameras is not None and not views:
         raise InvalidValueError("the list of cameras is empty")

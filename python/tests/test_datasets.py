@@ -237,6 +237,8 @@ def test_the_bytes_are_the_command_lines(assets: Path, cli: Path, tmp_path: Path
     views = datasets.load_cameras(paths["nerf"])
     assert [view.size for view in views] == [(400, 300)] * 4
     np.testing.assert_allclose(views[2].camera.position, cameras[2].position)
+    again = tmp_path / "again/{frame}.png"
+    assert datasets.write(scene, cameras=paths["nerf"], color=again).written == 4
 
 
 def test_frames_take_arrays_cameras_and_lights(table: tessera.Scene, tmp_path: Path) -> None:

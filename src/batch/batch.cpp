@@ -195,8 +195,8 @@ private:
         if (!has_content) {
             const bool has_parts = std::ranges::any_of(
                 scene.objects, [](const Object& object) { return !object.model->parts.empty(); });
-            // A clip may bring them into view. The frames that stay empty are reported one by one.
-            if (has_parts && batch_.sequence.animation > 0) return true;
+            // A clip or a list of frames may bring them into view. Frames that stay empty are reported later.
+            if (has_parts && (batch_.sequence.animation > 0 || batch_.sequence.frames.count > 0)) return true;
             warnings.push_back(std::string("there is nothing to draw") +
                                (has_parts ? ": every mesh is hidden, empty or not placed" : ""));
             if (!is_scene_file(file) && !batch_.scene) throw Error(ErrorKind::bad_file, warnings[0]);

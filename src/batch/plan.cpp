@@ -183,6 +183,9 @@ private:
             if (!batch_.on_standard_output) throw Error("nothing receives the output named \"-\"");
             return;
         }
+        if (!name.has_filename())
+            throw file_error(ErrorKind::output, name,
+                             "this names a folder; add a file's name, such as {name}.png");
         check_output(name, kind);
         any_output_exists_ = any_output_exists_ || identity_of(name);
     }

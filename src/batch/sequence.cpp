@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
@@ -7,6 +8,7 @@
 #include <tessera/error.hpp>
 #include <tessera/scene/framing.hpp>
 
+#include "batch/motion.hpp"
 #include "batch/placed_camera.hpp"
 #include "io/parallel.hpp"
 #include "out_of_memory.hpp"
@@ -15,10 +17,6 @@
 
 namespace tessera {
 namespace {
-
-float time_at(const TimeRange& times, std::size_t frame, std::size_t frames) {
-    return float(times.start + (times.end - times.start) * double(frame) / double(frames));
-}
 
 TimeRange whole_animation(const Scene& scene) {
     float longest = 0;
@@ -50,46 +48,11 @@ struct Orbit {
     }
 };
 
-/// What a sequence does to a scene, frame by frame.
-struct Motion {
-    std::size_t frames = 1;
-    bool orbits = false;
-    std::optional<TimeRange> times;
-    /// May be empty.
-    FrameList::Change change;
-
-    [[nodiscard]] bool moves_objects() const { return times || change; }
-    [[nodiscard]] float degrees_at(std::size_t frame) const {
-        return orbits ? float(360.0 * double(frame) / double(frames)) : 0;
-    }
-
-    /// Calls visit(frame, subject) for up to `most` frames, from the first to the last. A still scene has
-    /// one.
-    template <class Visit>
-    void sample(const Scene& scene, const glm::vec3& up, std::size_t most, Visit visit) const {
-        const std::size_t moments = moves_objects() ? std::min(frames, most) : 1;
-        Scene posed;
-        Stage stage;
-        for (std::size_t i = 0; i < moments; ++i) {
-            const std::size_t frame = i * (frames - 1) / std::max<std::size_t>(moments - 1, 1);
-            posed = scene;
-            if (times) set_time(posed, time_at(*times, frame, frames));
-            if (change) change(frame, posed);
-            stage.set(posed);
-            visit(frame, Subject(stage, up));
-        }
-    }
-};
-
 /// Places a camera that has no position where it keeps the whole motion in the picture.
 Orbit framed_orbit(const Scene& scene, const Camera& camera, const Motion& motion) {
-    WorldBounds bounds;
-    motion.sample(scene, camera.up, 8,
-                  [&](std::size_t, const Subject& subject) { bounds.add(bounds_of(subject)); });
-    const glm::dvec3 pivot = camera.target.value_or(bounds.empty() ? glm::dvec3(0) : bounds.center());
-
+    const glm::dvec3 pivot = motion.target_for(scene, camera);
     std::optional<AutomaticView> view;
-    motion.sample(scene, camera.up, 128, [&](std::size_t frame, const Subject& subject) {
+    motion.sample(scene, camera.up, Motion::frames_to_fit, [&](std::size_t frame, const Subject& subject) {
         if (!view) view.emplace(camera, framing_edges(camera, scene.width, scene.height), subject, pivot);
         const std::vector<GroundShadow> shadows = ground_shadows(scene, subject.stage());
         if (motion.moves_objects()) return view->include(subject, shadows, motion.degrees_at(frame));
@@ -109,10 +72,19 @@ std::optional<Orbit> orbit_for(const Scene& scene, const Motion& motion) {
     return Orbit{camera, camera.target.value(), glm::dmat3(1)[int(resolve_up(scene))]};
 }
 
-/// A frame for each camera. The automatic lights stand still, where the first camera would have them.
-FrameSetup play_cameras(const Sequence& sequence, const Scene& scene) {
+/// Whether the cameras' `up` vectors, taken together, lean more towards this axis than towards +Y. One that
+/// comes from a pose matrix tilts with its camera, and so does not tell alone which way is up in the world.
+bool stand_on_axis(const std::vector<Camera>& cameras, UpAxis axis) {
+    glm::dvec3 sum(0);
+    for (const Camera& camera : cameras) sum += glm::normalize(glm::dvec3(camera.up));
+    return sum[int(axis)] > std::abs(sum.y);
+}
+
+/// A frame for each camera. The automatic lights stand still, where the first camera would have them, and all
+/// frames agree on which way is up for the ground and the environment.
+FrameSetup play_cameras(const Sequence& sequence, const Scene& scene, const Motion& motion) {
     std::vector<Camera> cameras =
-        sequence.cameras.empty() ? cameras_on_sphere(scene, sequence.sphere) : sequence.cameras;
+        sequence.cameras.empty() ? cameras_on_sphere(scene, sequence.sphere, motion) : sequence.cameras;
     if (!sequence.sizes.empty() && sequence.sizes.size() != cameras.size())
         throw Error("a sequence needs one size for each camera, or none");
     migrate_recentred_cameras(scene, cameras);
@@ -122,10 +94,12 @@ FrameSetup play_cameras(const Sequence& sequence, const Scene& scene) {
         posed.width = sizes[frame]->x;
         posed.height = sizes[frame]->y;
     };
-    if (cameras.size() == 1 || scene.lights || scene.lighting_camera) return look_through;
+    if (cameras.size() == 1 || scene.lighting_camera) return look_through;
     Scene first = scene;
     look_through(0, first);
-    return [look_through, lit_for = placed_camera(first)](std::size_t frame, Scene& posed) {
+    Camera lit_for = placed_camera(first);
+    if (stand_on_axis(cameras, scene.up)) lit_for.up = glm::mat3(1)[int(scene.up)];
+    return [look_through, lit_for](std::size_t frame, Scene& posed) {
         look_through(frame, posed);
         posed.lighting_camera = lit_for;
     };
@@ -163,10 +137,10 @@ FrameSetup play(const Sequence& sequence, const Scene& scene) try {
     const bool has_cameras = !sequence.cameras.empty() || sequence.sphere.count > 0;
     if (!motion.orbits && !motion.moves_objects() && !has_cameras) return {};
 
-    const FrameSetup cameras = has_cameras ? play_cameras(sequence, scene) : FrameSetup();
+    const FrameSetup cameras = has_cameras ? play_cameras(sequence, scene, motion) : FrameSetup();
     const std::optional<Orbit> orbit = cameras ? std::nullopt : orbit_for(scene, motion);
     const auto set_up = [=](const FrameList::Change& change, std::size_t frame, Scene& posed) {
-        if (motion.times) set_time(posed, time_at(*motion.times, frame, motion.frames));
+        motion.set_time_of(frame, posed);
         if (cameras) cameras(frame, posed);
         if (orbit) posed.camera = orbit->after(motion.degrees_at(frame));
         if (motion.change) change(frame, posed);

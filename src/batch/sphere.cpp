@@ -8,6 +8,7 @@
 #include <tessera/error.hpp>
 #include <tessera/simd/portable_math.hpp>
 
+#include "batch/motion.hpp"
 #include "batch/placed_camera.hpp"
 #include "out_of_memory.hpp"
 #include "scene/automatic_view.hpp"
@@ -35,9 +36,9 @@ std::vector<ViewAngles> spiral_of(const SphereViews& views) {
     return spiral;
 }
 
-/// Of a sphere about `center` that holds the subject.
+/// The radius of a sphere about `center` that holds the subject.
 double reach_from(const glm::dvec3& center, const Subject& subject) {
-    if (subject.samples().empty()) return 1;
+    if (subject.samples().empty()) return 0;
     const std::vector<ViewAngles> spiral = spiral_of({.count = 16 * reach_directions});
     double reach = 0;
     for (std::size_t first = 0; first < spiral.size(); first += reach_directions) {
@@ -46,8 +47,8 @@ double reach_from(const glm::dvec3& center, const Subject& subject) {
         for (const glm::dvec3& vertex : outermost_vertices(subject, directions))
             reach = std::max(reach, glm::distance(vertex, center));
     }
-    // The farthest vertex of all is within 10 degrees of one of those directions.
-    return reach > 0 ? reach * 1.016 : 1;
+    // The farthest vertex of all is within 10 degrees of one of those directions, and 1 / cos(10) is 1.016.
+    return reach * 1.016;
 }
 
 double distance_to_fit(double radius, const Camera& camera, const Scene& scene) {
@@ -61,7 +62,7 @@ double distance_to_fit(double radius, const Camera& camera, const Scene& scene) 
 
 }  // namespace
 
-std::vector<Camera> cameras_on_sphere(const Scene& scene, const SphereViews& views) try {
+std::vector<Camera> cameras_on_sphere(const Scene& scene, const SphereViews& views, const Motion& motion) {
     if (!(-90 <= views.lowest && views.lowest <= views.highest && views.highest <= 90))
         throw Error("a sphere's elevations must rise, and be from -90 to 90");
     if (views.count == 0) return {};
@@ -73,10 +74,13 @@ std::vector<Camera> cameras_on_sphere(const Scene& scene, const SphereViews& vie
         camera.up = glm::mat3(1)[int(resolve_up(scene))];
         distance = glm::distance(camera.position.value(), camera.target.value());
     } else {
-        const Subject subject(stage, camera.up);
-        const WorldBounds bounds = bounds_of(subject);
-        camera.target = camera.target.value_or(bounds.empty() ? glm::dvec3(0) : bounds.center());
-        distance = distance_to_fit(reach_from(*camera.target, subject), camera, scene);
+        const glm::dvec3 target = motion.target_for(scene, camera);
+        double radius = 0;
+        motion.sample(scene, camera.up, Motion::frames_to_fit, [&](std::size_t, const Subject& subject) {
+            radius = std::max(radius, reach_from(target, subject));
+        });
+        camera.target = target;
+        distance = distance_to_fit(radius > 0 ? radius : 1, camera, scene);
     }
     camera.view.reset();
     camera.azimuth = camera.elevation = camera.margin = std::nullopt;
@@ -86,8 +90,10 @@ std::vector<Camera> cameras_on_sphere(const Scene& scene, const SphereViews& vie
     for (const ViewAngles& angles : spiral_of(views))
         cameras.emplace_back(camera).position = *camera.target + level * axes_at(angles)[2] * distance;
     return cameras;
-} catch (const std::bad_alloc&) {
-    throw out_of_memory();
+}
+
+std::vector<Camera> cameras_on_sphere(const Scene& scene, const SphereViews& views) {
+    return reporting_memory([&] { return cameras_on_sphere(scene, views, Motion{}); });
 }
 
 }  // namespace tessera

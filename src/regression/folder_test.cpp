@@ -2,8 +2,6 @@
 #include <chrono>
 #include <mutex>
 
-#include <tbb/task_arena.h>
-
 #include <tessera/error.hpp>
 #include <tessera/regression/folder_test.hpp>
 
@@ -41,7 +39,7 @@ FolderResults run_folder_test(const FolderTest& test) {
 
     FolderResults results{std::vector<TestResult>(tests.size()), listing.orphans, listing.not_run};
     std::mutex mutex;
-    run_side_by_side(tests.size(), tbb::this_task_arena::max_concurrency(), [&](std::size_t index, int) {
+    run_side_by_side(tests.size(), thread_count(), [&](std::size_t index, int) {
         TestResult& result = results.tests[index];
         const auto start = std::chrono::steady_clock::now();
         result = outcome_of(test, boundary, tests[index]);

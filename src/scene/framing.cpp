@@ -236,8 +236,10 @@ View view_of(const Scene& scene, const Stage& stage, int width, int height) {
 UpAxis resolve_up(const Scene& scene) {
     if (scene.up > UpAxis::z) throw Error(Scene::up_rule);
     if (!scene.camera || !scene.camera->position) return scene.model_camera ? UpAxis::y : scene.up;
-    const bool agrees = glm::normalize(scene.camera->up)[int(scene.up)] > 0.9999f;
-    return agrees ? scene.up : UpAxis::y;
+    const auto agrees = [&](const std::optional<Camera>& camera) {
+        return camera && glm::normalize(camera->up)[int(scene.up)] > 0.9999f;
+    };
+    return agrees(scene.camera) || agrees(scene.lighting_camera) ? scene.up : UpAxis::y;
 }
 
 void lights_on_stage(const Scene& scene, const Stage& stage, const View& view, std::vector<Light>& lights) {

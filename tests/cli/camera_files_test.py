@@ -24,6 +24,8 @@ LENSES = {
         [50, 50, 32, 24, 1, 2, 0.03, 0.04, 5, 6, 0.07, 0.08],
         {"fisheye": {"k1": 1, "k2": 2, "p1": 0.03, "p2": 0.04, "k3": 5, "k4": 6, "s1": 0.07, "s3": 0.08}},
     ),
+    (14, "SIMPLE_FISHEYE"): ([50, 32, 24], {"fisheye": [0, 0, 0, 0]}),
+    (15, "FISHEYE"): ([50, 50, 32, 24], {"fisheye": [0, 0, 0, 0]}),
 }
 
 
@@ -119,12 +121,54 @@ class CameraFilesTest(ProgramTest):
         self.assertEqual((second["intrinsics"]["fx"], second["camera"]["fisheye"]), (60, [0.1, 0, 0, 0]))
         for change, saying in (
             ({"camera_model": "EQUIRECTANGULAR"}, "camera_model: expected one of"),
+            ({"latlong": True}, "latlong: this kind of lens is not supported"),
+            ({"ftheta_p0": 0}, "ftheta_p0: this kind of lens is not supported"),
+            ({"frames": [{"transform_matrix": np.diag([-1, 1, 1, 1]).tolist()}]}, "not scale or mirror"),
             ({"k4": 0.1}, "k4 must be 0"),
             ({"w": None}, 'there is no "w" and "h"'),
             ({"fl_x": None, "fl_y": None}, 'no "camera_angle_x"'),
             ({"frames": [{}]}, 'frames[0]: the key "transform_matrix" is missing'),
         ):
             self.refuses(write("transforms.json", {**lens, "frames": frames, **change}), saying)
+
+    def test_nerf_frames_with_lenses_and_scales_of_their_own(self) -> None:
+        frames = [
+            {"transform_matrix": (np.array(FROM_FRONT) * [3, 3, 3, 1]).tolist()},
+            {"transform_matrix": FROM_FRONT, "camera_angle_x": np.pi / 2},
+            {"transform_matrix": FROM_FRONT, "x_fov": 90, "w": 32},
+        ]
+        # It records a turn that the poses and the point cloud have had already.
+        turn = [[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0]]
+        file = {"fl_x": 50, "w": 64, "h": 48, "applied_transform": turn, "latlong": False, "frames": frames}
+        cameras = self.cameras_in(write("transforms.json", file))
+        np.testing.assert_allclose([used["intrinsics"]["fx"] for used in cameras], [50, 32, 16], rtol=1e-6)
+        np.testing.assert_allclose([used["opengl_camera_to_world"] for used in cameras], [FROM_FRONT] * 3, atol=1e-6)
+
+    def test_tilted_cameras_keep_the_ground_level_to_the_scenes_axis(self) -> None:
+        light = {"type": "directional", "direction": [0.3, 0.4, -1], "shadow": {}}
+        objects = [{"model": "quad.obj", "rotate": [60, 0, 0]}]
+        write("z.json", {"up": "z", "ground": True, "background": "white", "lights": [light], "objects": objects})
+        sphere = ("--sphere", 3, "--elevations", "20:60")
+        self.tessera("render", "z.json", *SMALL, *sphere, "-o", "first/{frame}.png", "--nerf", "transforms.json")
+        self.tessera("render", "z.json", "--cameras", "transforms.json", "-o", "again/{frame}.png")
+        for frame in range(3):
+            self.tessera("compare", f"first/{frame}.png", f"again/{frame}.png", "--min-psnr", 45)
+
+    def test_a_photo_through_a_lens(self) -> None:
+        view = ("render", "quad.obj", *SMALL, "--ground", "--background", "white", "--camera-position", "2,2,4")
+        photo = (*view, "--quality", "photo")
+        self.tessera(*photo, "-o", "pinhole.png")
+        self.tessera(*photo, "--distortion", "0,0,0,0", "-o", "lens.png")
+        self.tessera(*view, "--distortion", "0,0,0,0", "-o", "fast.png")
+        self.tessera("compare", "pinhole.png", "lens.png", "--min-psnr", 33)
+        self.tessera("compare", "pinhole.png", "fast.png", "--min-psnr", 33, status=1)
+
+        fisheye = ("--fisheye", "true", "--fov-y", 200)  # It is drawn on five faces.
+        self.tessera(*photo, *fisheye, "-o", "one/a.png", "--depth", "one/a.npy", "--threads", 1)
+        self.tessera(*photo, *fisheye, "-o", "three/a.png", "--depth", "three/a.npy", "--threads", 3)
+        self.tessera(*view, *fisheye, "--depth", "fast.npy")
+        self.assertEqual(contents("one"), contents("three"))
+        np.testing.assert_array_equal(np.load("one/a.npy"), np.load("fast.npy"))
 
     def test_transforms_json_reads_back_to_the_same_cameras(self) -> None:
         lens = ("--fisheye", "0.1,0,0,0", "--fov-y", 200)

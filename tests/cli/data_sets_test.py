@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from harness import TESSERA, ProgramTest, contents, pixels, read_json, write
-from PIL import Image
+from PIL import Image, ImageOps
 
 # Two squares, 200 and 400 mm wide, in front of a wall. At a distance of 1, a pixel is 10 mm.
 SCENE = {
@@ -63,6 +63,40 @@ class DataSetTest(ProgramTest):
         self.assertEqual(cameras, cameras[:1] * 3)
         self.assertEqual([info[0]["visib_fract"] for info in read_json("set/scene_gt_info.json").values()], [1, 1, 1])
 
+    def test_views_on_a_sphere_see_every_frame(self) -> None:
+        write("frames.json", [{"objects": {"quad": {"translate": [x, 0, 0]}}} for x in (-4, 0, 6)])
+        sphere = ("--sphere", 3, "--elevations", "10:30", "--size", "64x48")
+        self.tessera("render", "quad.obj", *JOB[2:], *sphere, "--bop", "set")
+        self.assertEqual([info[0]["visib_fract"] for info in read_json("set/scene_gt_info.json").values()], [1, 1, 1])
+        self.refused("render", "quad.obj", *sphere, "--elevation", 5, "--strict", "--bop", "set", saying="use --elevations")
+
+    def test_frames_may_show_what_the_scene_hides(self) -> None:
+        write("scene.json", {**SCENE, "objects": [{**each, "visible": False} for each in SCENE["objects"]]})
+        write("frames.json", [{"objects": {name: {"visible": True}}} for name in ("small", "large")])
+        self.tessera(*JOB, "--bop", "set", "--strict")
+        self.assertEqual([frame[0]["obj_id"] for frame in read_json("set/scene_gt.json").values()], [5, 2])
+
+    def test_a_photograph_is_turned_upright_and_a_texture_is_not(self) -> None:
+        stored = Image.fromarray(np.random.default_rng(1).integers(0, 256, (20, 37, 3), np.uint8))
+        frames = []
+        for orientation in range(10):
+            exif = Image.Exif()
+            exif.endian = "<>"[orientation % 2]
+            exif.update({0x010F: "A phone", 0x0112: orientation})
+            stored.save(f"{orientation}.jpg", exif=exif)
+            with Image.open(f"{orientation}.jpg") as photograph:
+                upright = ImageOps.exif_transpose(photograph)
+            upright.save(f"{orientation}.png")
+            frames.append({"background_image": f"{orientation}.jpg", "size": upright.size})
+        self.tessera("render", write("plate.json", {"objects": []}), "--frames", write("frames.json", frames), "-o", "out/{frame}.png")
+        for orientation in range(10):
+            self.tessera("compare", f"{orientation}.png", f"out/{orientation}.png", "--max-difference", 2)
+
+        for name in ("1", "6"):
+            self.tessera("render", "scene.json", "--background-image", "6.jpg", "-o", f"mapped-{name}.png",
+                         "--set", f"objects.0.material.albedo_map={name}.jpg")
+        self.tessera("compare", "mapped-1.png", "mapped-6.png")
+
     def test_a_bad_frame_is_refused_before_any_is_drawn(self) -> None:
         for frame, saying in (
             ({"objects": {"smal": {}}}, 'frames.json: [4].objects.smal: this is no index, and nothing has this name; did you mean "small"'),
@@ -114,6 +148,11 @@ class DataSetTest(ProgramTest):
         write("frames.json", [{}, {"objects": {"small": {"scale": 0.2}}}])
         self.refused(*JOB, "--bop", "set", saying="frame 1: object 0 is sheared, or has another scale")
         self.assertFalse(Path("set/scene_gt.json").exists())
+
+    def test_bop_pictures_keep_bops_names(self) -> None:
+        self.refused(*JOB, "--bop", "set", "-o", "set/rgb/{frame}.jpg", saying="must be named {frame:06}")
+        self.tessera(*JOB, "--bop", "set/", "-o", "set/rgb/{frame:06}.jpg")
+        self.assertEqual(sorted(contents("set/rgb")), [f"00000{i}.jpg" for i in range(4)])
 
     def test_coco(self) -> None:
         self.tessera(*JOB, "-o", "set/images/{frame}.jpg", "--coco", "set/coco.json")

@@ -23,6 +23,12 @@ def psnr(a: np.ndarray, b: np.ndarray) -> float:
     return 10 * np.log10(255**2 / max(((on_white(a) - on_white(b)) ** 2).mean(), 1e-9))
 
 
+def likeness(name: str, frame: np.ndarray, png: np.ndarray) -> float:
+    """A GIF dithers what is partly see-through, so those pixels are judged together, in a test of their own."""
+    is_dithered = name.endswith(".gif") & (png[..., 3] > 0) & (png[..., 3] < 255)
+    return psnr(frame[~is_dithered], png[~is_dithered])
+
+
 def frames_of(name: str) -> list[tuple[np.ndarray, int]]:
     """Each frame with its milliseconds."""
     with Image.open(name) as image:
@@ -43,7 +49,7 @@ class Stills(ProgramTest):
                     self.tessera("render", "quad.obj", *SMALL, "--background", background, "-o", name)
                     with Image.open(name) as image:
                         self.assertEqual(image.format, kind)
-                    self.assertGreater(psnr(still(name), still("a.png")), 34)
+                    self.assertGreater(likeness(name, still(name), still("a.png")), 34)
                     is_clear = background == "transparent" and kind != "JPEG"
                     self.assertEqual(still(name)[0, 0, 3], 0 if is_clear else 255)
 
@@ -62,7 +68,18 @@ class Stills(ProgramTest):
         self.tessera("render", "quad.obj", *SMALL, "--background", "#123457", "-o", "a.gif")
         self.assertEqual(list(still("a.gif")[0, 0]), [0x12, 0x34, 0x57, 255])
 
+    def test_a_shadow_in_a_transparent_gif_darkens_a_page_of_any_colour(self) -> None:
+        for name in ("a.png", "a.gif"):
+            self.tessera("render", "quad.obj", *SMALL, "--ground", "--background", "transparent", "-o", name)
+        self.assertGreater((abs(still("a.png")[..., 3] - 128) < 100).sum(), 100)
+        for page in (0, 60, 255):
+            shown = [page + (image[..., :3] - page) * image[..., 3:] / 255 for image in (still("a.png"), still("a.gif"))]
+            errors = (shown[0] - shown[1]).reshape(6, 8, 8, 8, 3).mean(axis=(1, 3))
+            self.assertLess(abs(errors).max(), 12, page)
+
     def test_refusals(self) -> None:
+        self.refused("render", "quad.obj", "-o", "out/", saying="this names a folder")
+        self.assertFalse(Path("out").exists())
         self.refused("render", "quad.obj", "--size", "16384x1", "-o", "a.webp", saying="at most 16383 pixels")
         self.refused("render", "quad.obj", "--turntable", 2, "-o", "a.mp4", saying="into ffmpeg")
         self.refused("render", "quad.obj", "--turntable", 2, "-o", "a.jpg", saying="put {frame} in it")
@@ -80,7 +97,7 @@ class Animations(ProgramTest):
                 self.assertEqual(len(frames), 7)
                 self.assertEqual(sum(duration for _, duration in frames), 1000)
                 for number, (frame, _) in enumerate(frames):
-                    self.assertGreater(psnr(frame, still(f"{number}.png")), 34)
+                    self.assertGreater(likeness(name, frame, still(f"{number}.png")), 34)
                 with Image.open(name) as image:
                     self.assertEqual(image.info["loop"], 0)
                 self.tessera(*spin, "-o", "one-" + name, "--fps", 7, "--threads", 1)

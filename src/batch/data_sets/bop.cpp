@@ -174,6 +174,19 @@ private:
     std::vector<std::string> texts_{3};
 };
 
+/// Whether the batch's own pictures go into the scene's rgb folder, as they do to be JPEG files. Throws Error
+/// if BOP's readers would not find them there.
+bool writes_bop_pictures(const Batch& batch) {
+    const auto picture = batch.images.find(Output::color);
+    if (picture == batch.images.end()) return false;
+    const std::string in_scene = path_from_index(batch.data_set.bop + "/index", picture->second);
+    if (!in_scene.starts_with("rgb/")) return false;
+    const std::filesystem::path first = NamePattern(in_scene).name_for("input", 0);
+    if (first != "rgb/000000.png" && first != "rgb/000000.jpg")
+        throw Error(picture->second + ": BOP's pictures must be named {frame:06}.png or {frame:06}.jpg");
+    return true;
+}
+
 }  // namespace
 
 void add_bop_files(const Batch& batch, OutputFiles& outputs) {
@@ -182,11 +195,7 @@ void add_bop_files(const Batch& batch, OutputFiles& outputs) {
     outputs.needs_annotations = true;
     const std::string& folder = options.bop;
 
-    // A picture that goes there already may be a JPEG file, as those of BOP's own training sets are.
-    const auto picture = batch.images.find(Output::color);
-    if (picture == batch.images.end() ||
-        !path_from_index(folder + "/index", picture->second).starts_with("rgb/"))
-        outputs.add_image(Output::color, folder + "/rgb/{frame:06}.png", batch);
+    if (!writes_bop_pictures(batch)) outputs.add_image(Output::color, folder + "/rgb/{frame:06}.png", batch);
     outputs.formats[Output::depth] = PixelFormat::r32f;
     outputs.files.push_back({NamePattern(folder + "/depth/{frame:06}.png"),
                              OutputKind::png,

@@ -20,14 +20,14 @@ namespace {
 
 struct ColmapLensModel {
     std::string_view name;
-    /// 1 or 2 come first, then the principal point, and then the coefficients.
+    /// The parameters are one or two focal lengths, then the principal point, and then the coefficients.
     std::size_t focal_lengths;
     std::vector<double Distortion::*> coefficients;
 
     [[nodiscard]] std::size_t parameter_count() const { return focal_lengths + 2 + coefficients.size(); }
 };
 
-/// By their numbers in a binary file. Number 7, FOV, is no polynomial.
+/// By their numbers in a binary file. Those that are missing cannot be put in OpenCV's terms.
 const std::map<std::int32_t, ColmapLensModel>& colmap_lens_models() {
     using D = Distortion;
     static const std::map<std::int32_t, ColmapLensModel> models = {
@@ -41,6 +41,8 @@ const std::map<std::int32_t, ColmapLensModel>& colmap_lens_models() {
         {8, {"SIMPLE_RADIAL_FISHEYE", 1, {&D::k1}}},
         {9, {"RADIAL_FISHEYE", 1, {&D::k1, &D::k2}}},
         {10, {"THIN_PRISM_FISHEYE", 2, {&D::k1, &D::k2, &D::p1, &D::p2, &D::k3, &D::k4, &D::s1, &D::s3}}},
+        {14, {"SIMPLE_FISHEYE", 1, {}}},
+        {15, {"FISHEYE", 2, {}}},
     };
     return models;
 }
@@ -109,7 +111,8 @@ public:
         piece_.remove_prefix(std::min<std::uint64_t>(count * bytes_each, piece_.size()));
     }
 
-    /// The start of the text before the next `end`, which it passes.
+    /// Reads up to the next `end`, and past it. Only the start of a long text, such as a line of points, is
+    /// kept.
     std::string text_before(char end) {
         constexpr std::size_t longest_kept = 4096;
         std::string text;
@@ -216,8 +219,10 @@ void read_text_images(const PieceReader& in, ColmapModel& out) {
     // Each image's line is followed by one of its points. Files that scripts write often leave that out.
     bool follows_image = false;
     for_each_colmap_line(in, [&](std::string_view line) {
-        if ((std::exchange(follows_image, false) && is_line_of_points(line)) || line.empty()) return;
-        take_colmap_integer(line);
+        const bool holds_points = follows_image && is_line_of_points(line);
+        follows_image = false;
+        if (holds_points || line.empty()) return;
+        take_colmap_integer(line);  // Its id.
         ColmapImage image;
         for (double& value : image.pose) value = take_colmap_number(line);
         image.camera = take_colmap_integer(line);

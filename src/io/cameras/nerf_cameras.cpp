@@ -4,6 +4,8 @@
 #include <array>
 #include <numbers>
 
+#include <glm/geometric.hpp>
+
 #include <tessera/simd/portable_math.hpp>
 
 #include "io/cameras/calibrated_cameras.hpp"
@@ -62,11 +64,37 @@ glm::ivec2 calibrated_size(const NerfKeys& keys, const std::filesystem::path& fo
     return glm::ivec2(side_of_original_pictures);
 }
 
-std::optional<double> focal_length_along(const NerfKeys& keys, const std::string& axis, int pixels) {
+/// In pixels. Instant NGP also takes `x_fov` in degrees, where `camera_angle_x` is in radians.
+std::optional<double> focal_length_in(const NerfKeys& keys, const std::string& axis, int pixels) {
     if (const auto given = keys.number("fl_" + axis, rule::positive)) return given;
-    const auto angle = keys.number("camera_angle_" + axis, {.low = 0, .high = 3.14, .excludes_low = true});
-    if (!angle) return std::nullopt;
-    return pixels / 2.0 / double(portable::tan_degrees(float(*angle * 90 / std::numbers::pi)));
+    std::optional<double> degrees =
+        keys.number(axis + "_fov", {.low = 0, .high = 179.9, .excludes_low = true});
+    if (const auto radians =
+            keys.number("camera_angle_" + axis, {.low = 0, .high = 3.14, .excludes_low = true}))
+        degrees = *radians * 180 / std::numbers::pi;
+    if (!degrees) return std::nullopt;
+    return pixels / 2.0 / double(portable::tan_degrees(float(*degrees / 2)));
+}
+
+/// A frame's own angle beats the file's focal length, although each has another key.
+std::optional<double> focal_length_along(const NerfKeys& keys, const std::string& axis, int pixels) {
+    const std::optional<double> own = focal_length_in({keys.frame, keys.frame}, axis, pixels);
+    return own ? own : focal_length_in(keys, axis, pixels);
+}
+
+/// Instant NGP marks these lenses by keys of their own, and not by `camera_model`.
+void refuse_other_projections(const NerfKeys& keys) {
+    for (const std::string_view key : {"latlong", "equirectangular", "orthographic", "ftheta_p0"}) {
+        const auto value = keys.find(key);
+        if (value && (!value->is_true_or_false() || value->boolean()))
+            value->fail("this kind of lens is not supported");
+    }
+}
+
+/// Blender's exporters write a camera's whole transform. Its scale changes no ray, so NeRF tools ignore it.
+glm::dmat4 without_scale(glm::dmat4 pose) {
+    for (int axis = 0; axis < 3; ++axis) pose[axis] = glm::normalize(pose[axis]);
+    return pose;
 }
 
 Distortion nerf_distortion(const NerfKeys& keys) {
@@ -118,8 +146,10 @@ CameraList read_nerf_cameras(const JsonValue& root, const std::filesystem::path&
         const NerfKeys keys{frame, root};
         glm::dmat4 pose(1);
         read(frame.require("transform_matrix"), pose);
+        refuse_other_projections(keys);
         const Calibration lens = nerf_calibration(keys, calibrated_size(keys, folder, size));
-        frame.blame([&] { add_calibrated_camera(list, lens, pose, CameraAxes::opengl, size); });
+        frame.blame(
+            [&] { add_calibrated_camera(list, lens, without_scale(pose), CameraAxes::opengl, size); });
     }
     return list;
 }

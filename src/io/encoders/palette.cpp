@@ -8,13 +8,18 @@
 #include <span>
 
 #include <glm/geometric.hpp>
-
-#include "io/encoders/encoders.hpp"
+#include <glm/vec3.hpp>
 
 namespace tessera::encoders {
 namespace {
 
-constexpr int least_shown_alpha = 8;
+/// A GIF's pixel is either clear or solid. Bayer's pattern makes a share of them solid that matches the
+/// alpha, so a soft shadow darkens a page of any colour.
+bool is_solid_at(Rgba8 pixel, int x, int y) {
+    constexpr std::array<std::array<int, 4>, 4> ranks{
+        {{0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}}};
+    return pixel.a >= ranks[y % 4][x % 4] * 16 + 8;
+}
 
 /// Colours are counted in cubic cells of this many levels a side.
 constexpr int cell_levels = 4;
@@ -59,9 +64,10 @@ std::vector<ColorCount> count_colors(ConstImageView image, Rgba8 left_out) {
     std::vector<ColorCount> cells;
     std::vector<int> places(cell_count, -1);
     for (int y = 0; y < image.height; ++y) {
-        for (const Rgba8 pixel : std::span(image.row<Rgba8>(y), std::size_t(image.width))) {
-            if (pixel == left_out || pixel.a < least_shown_alpha) continue;
-            const glm::ivec3 color = over_white(pixel);
+        for (int x = 0; x < image.width; ++x) {
+            const Rgba8 pixel = image.row<Rgba8>(y)[x];
+            if (pixel == left_out || !is_solid_at(pixel, x, y)) continue;
+            const glm::ivec3 color(pixel);
             int& place = places[cell_of(color)];
             if (place < 0) {
                 place = int(cells.size());
@@ -89,7 +95,7 @@ std::vector<Rgba8> choose_palette(ConstImageView image, Rgba8 background) {
         worst = ColorGroup({whole.begin(), upper});
         groups.emplace_back(std::span(upper, whole.end()));
     }
-    std::vector<Rgba8> palette{{over_white(background), 255}};
+    std::vector<Rgba8> palette{{glm::ivec3(background), 255}};
     for (const ColorGroup& group : groups) palette.emplace_back(group.mean + 0.5, 255);
     return palette;
 }
@@ -117,9 +123,9 @@ PalettedImage quantize(ConstImageView image) {
     result.indices.reserve(std::size_t(image.width) * image.height);
     std::vector<std::optional<std::uint8_t>> nearest(cell_count);
     const auto index_of = [&](Rgba8 pixel, int x, int y) -> std::uint8_t {
-        if (pixel.a < least_shown_alpha) return PalettedImage::clear_index;
+        if (!is_solid_at(pixel, x, y)) return PalettedImage::clear_index;
         if (pixel == background) return 0;
-        const glm::ivec3 color = glm::clamp(over_white(pixel) + dither_at(x, y), 0, 255);
+        const glm::ivec3 color = glm::clamp(glm::ivec3(pixel) + dither_at(x, y), 0, 255);
         std::optional<std::uint8_t>& known = nearest[cell_of(color)];
         if (!known) known = nearest_in(result.palette, color / cell_levels * cell_levels + cell_levels / 2);
         return *known;

@@ -17,9 +17,8 @@ struct PalettedImage {
     std::vector<std::uint8_t> indices;
 };
 
-/// Reduces an image to the colours that suit it best. Pixels that are nearly clear become clear, and the rest
-/// are laid over white. The corner's colour stays exact, so that a plain background is the same in each
-/// frame.
+/// Reduces an image to the colours that suit it best, and dithers its alpha to clear and solid pixels.
+/// The corner's colour stays exact, so that a plain background is the same in each frame.
 PalettedImage quantize(ConstImageView image);
 
 }  // namespace tessera::encoders

@@ -11,6 +11,7 @@
 #include "io/load_context.hpp"
 #include "io/naming.hpp"
 #include "io/parallel.hpp"
+#include "io/scene/upright_photograph.hpp"
 
 namespace tessera::scene_format {
 
@@ -30,8 +31,16 @@ std::shared_ptr<const Model> SceneAssets::model(const JsonValue& path, std::opti
 }
 
 void SceneAssets::set_texture(const JsonValue& path, TextureMap& map) {
+    set_image(path, path.rule().texture_format, map);
+}
+
+void SceneAssets::set_photograph(const JsonValue& path, TextureMap& map) {
+    set_image(path, Photograph::upright, map);
+}
+
+void SceneAssets::set_image(const JsonValue& path, Reading reading, TextureMap& map) {
     if (images_ != nullptr && images_->find(path.text(), path.rule().texture_format, map)) return;
-    const Asset& asset = request(path, path.rule().texture_format);
+    const Asset& asset = request(path, reading);
     map.texture = asset.content.texture;
     map.source = std::filesystem::absolute(asset.file);
 }
@@ -78,9 +87,13 @@ void SceneAssets::load_asset(Asset& asset, const LoadOptions& options) try {
             loading.up = *up;
             return {.model = load_model(asset.file, loading)};
         }
-        const LazyImage image(FilePiece(open_input(asset.file, loading)), asset.file.string());
+        const FilePiece file(open_input(asset.file, loading));
+        const LazyImage image(file, asset.file.string());
         image.check(loading);
-        const TextureSource source = image.texture_source(std::get<PixelFormat>(asset.reading));
+        const auto* format = std::get_if<PixelFormat>(&asset.reading);
+        const TextureSource source = format != nullptr
+                                         ? image.texture_source(*format)
+                                         : upright_photograph(image.texture_source(PixelFormat::srgb8), file);
         return {.texture = std::make_shared<const Texture>(texture_from(source, loading))};
     });
 } catch (const Error& error) {

@@ -33,6 +33,8 @@ public:
     std::shared_ptr<const Model> model(const JsonValue& path, std::optional<UpAxis> up);
     /// Sets the map's texture and source.
     void set_texture(const JsonValue& path, TextureMap& map);
+    /// The same for a photograph, which is turned upright if its file says how.
+    void set_photograph(const JsonValue& path, TextureMap& map);
 
     /// The map of a panorama or of six faces, from textures that set_texture gave.
     std::shared_ptr<const CubeMap> cube_map(const detail::SharedAsset::Faces& faces);
@@ -51,8 +53,9 @@ public:
     [[nodiscard]] std::span<const Parameter> parameters() const { return parameters_; }
 
 private:
+    enum class Photograph { upright };
     /// How a model or an image is to be read.
-    using Reading = std::variant<UpAxis, PixelFormat>;
+    using Reading = std::variant<UpAxis, PixelFormat, Photograph>;
 
     struct Asset {
         std::filesystem::path file;
@@ -63,6 +66,7 @@ private:
         std::optional<Error> error;
     };
 
+    void set_image(const JsonValue& path, Reading reading, TextureMap& map);
     const Asset& request(const JsonValue& path, Reading reading);
     [[nodiscard]] std::string cache_key(const std::filesystem::path& identity, Reading reading) const;
     static void load_asset(Asset& asset, const LoadOptions& options);

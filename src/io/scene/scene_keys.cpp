@@ -1,5 +1,7 @@
 #include "io/scene/scene_keys.hpp"
 
+#include "io/scene/scene_assets.hpp"
+
 namespace tessera::scene_format {
 namespace {
 
@@ -38,10 +40,12 @@ Key<Scene> background_key() {
 /// A path alone, since a map's other settings mean nothing here.
 Key<Scene> background_image_key() {
     Key<Scene> line = key("background_image", &Scene::background_image);
-    line.read = [read_map = line.read](const JsonValue& object, Scene& scene) {
+    line.read = [](const JsonValue& object, Scene& scene) {
         const auto value = object.find("background_image");
-        if (value && value->is_object()) value->fail_expecting("a file's path");
-        read_map(object, scene);
+        if (!value) return;
+        if (value->is_object()) value->fail_expecting("a file's path");
+        scene.background_image = {};
+        if (!value->is_null()) value->assets().set_photograph(*value, scene.background_image);
     };
     return line;
 }

@@ -67,6 +67,7 @@ std::optional<glm::ivec2> pixel_showing(const SurfaceHit& hit, const glm::vec3& 
         const glm::ivec2 pixel = square + glm::ivec2(i % 2, i / 2);
         const float drawn_depth = images.depth.row<float>(pixel.y)[pixel.x];
         if (drawn_depth == 0 || images.ids.row<std::uint32_t>(pixel.y)[pixel.x] != hit.id) continue;
+        // In the order of their weight: another triangle, another depth, and the distance from the ray.
         const std::tuple faults(images.triangles.row<std::uint32_t>(pixel.y)[pixel.x] != hit.triangle,
                                 std::abs(drawn_depth - depth) > 0.02f * depth,
                                 glm::distance(glm::vec2(pixel) + 0.5f, place));
@@ -104,8 +105,11 @@ void CameraLayer::render(const Scene& scene, const Outputs& outputs) {
         plain_ = scene;
         plain_.background_image = {};
         if (scene.background_image) plain_.background = glm::vec4(0);
-        scene.camera&& scene.camera->distortion ? draw_through_lens(scene, outputs)
-                                                : draw_over_image(scene, outputs);
+        if (scene.camera && scene.camera->distortion) {
+            draw_through_lens(scene, outputs);
+        } else {
+            draw_over_image(scene, outputs);
+        }
     });
     plain_.objects.clear();  // They would keep their models alive.
     stats_.prepare_ms = std::chrono::duration<double, std::milli>(Clock::now() - began).count() -
@@ -162,7 +166,7 @@ void CameraLayer::draw_through_lens(const Scene& scene, const Outputs& outputs) 
     if (outputs.color) resample_color(scene, faces, outputs.color);
     if (outputs.depth || outputs.ids || outputs.triangles || wants_material_data(outputs))
         find_surfaces(view, faces, outputs);
-    // The time goes on the faces' pixels, which are not the picture's.
+    // Cost is measured on the faces' pixels, which are not the picture's, so none is reported.
     for (int y = 0; outputs.cost && y < size.y; ++y)
         std::memset(outputs.cost.row<std::byte>(y), 0, outputs.cost.row_bytes());
     // There is no whole picture until the last face is done.
@@ -254,7 +258,8 @@ void CameraLayer::find_surfaces(const RayView& view, const PinholeFaces& faces, 
                      if (std::ranges::any_of(hits, [](const SurfaceHit& hit) { return bool(hit); }))
                          ++tiles_with_surfaces;
                  });
-    // Each holds at least one primitive, and callers take a count of 0 for an empty frame.
+    // Rays rasterize nothing, but callers take a count of 0 for an empty frame. So each tile with a hit
+    // counts as one.
     stats_.camera.primitives_rasterized += tiles_with_surfaces;
 }
 
