@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "render/line_width.hpp"
 #include "render/material_draws.hpp"
 #include "render/shadow_subjects.hpp"
 
@@ -33,7 +34,7 @@ AlphaTest alpha_test_of(const StagedBatch& batch) {
 }
 
 DrawState state_for(const Pass& pass, const StagedBatch& batch) {
-    const float scale = std::max(1.0f, float(std::min(pass.size().x, pass.size().y)) / 720);
+    const float scale = line_width_for(pass.size());
     return {.cull = batch.cull,
             .thickness = batch.mesh->topology() == Topology::points ? batch.point_size * scale : scale};
 }

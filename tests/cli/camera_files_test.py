@@ -3,7 +3,7 @@ import struct
 from pathlib import Path
 
 import numpy as np
-from harness import SMALL, ProgramTest, contents, read_json, write
+from harness import SMALL, ProgramTest, contents, pixels, read_json, write
 from PIL import Image
 
 # It stands on +Z and looks at the origin, turned a little about its axis.
@@ -169,6 +169,15 @@ class CameraFilesTest(ProgramTest):
         self.tessera(*view, *fisheye, "--depth", "fast.npy")
         self.assertEqual(contents("one"), contents("three"))
         np.testing.assert_array_equal(np.load("one/a.npy"), np.load("fast.npy"))
+
+    def test_points_keep_their_size_through_a_lens(self) -> None:
+        properties = "".join(f"property float {axis}\n" for axis in "xyz")
+        write("cloud.ply", f"ply\nformat ascii 1.0\nelement vertex 3\n{properties}end_header\n0 0 0\n0 1 0\n1 1 0\n")
+        view = ("render", "cloud.ply", "--camera-position", "0,0,6", "--point-size", 8, "--background", "transparent")
+        for size, width in (("128x96", 8), ("900x900", 10)):
+            self.tessera(*view, "--size", size, "--distortion", "0,0,0,0", "-o", "a.png", "--ids", "a.npy")
+            areas = [pixels("a.png")[..., 3].sum() / 255, np.count_nonzero(np.load("a.npy"))]
+            np.testing.assert_allclose(areas, 3 * width**2, rtol=0.1)
 
     def test_transforms_json_reads_back_to_the_same_cameras(self) -> None:
         lens = ("--fisheye", "0.1,0,0,0", "--fov-y", 200)

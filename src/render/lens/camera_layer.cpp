@@ -177,6 +177,10 @@ void CameraLayer::draw_faces(const PinholeFaces& faces, const Outputs& outputs) 
     const auto count = float(std::ranges::count_if(faces, &PinholeFace::is_used));
     float drawn_so_far = 0;
     auto change = FrameRenderer::Change::anything;
+    const float point_size = plain_.point_size;
+    const bool has_points = std::ranges::any_of(stage_.batches(), [](const StagedBatch& batch) {
+        return batch.mesh->topology() == Topology::points;
+    });
     for (std::size_t i = 0; i < faces.size(); ++i) {
         if (!faces[i].is_used()) continue;
         const glm::ivec2 size = faces[i].size;
@@ -204,6 +208,12 @@ void CameraLayer::draw_faces(const PinholeFaces& faces, const Outputs& outputs) 
             drawn.on_progress = [&](float done) { outputs.on_progress((drawn_so_far + done) / count); };
 
         plain_.camera = faces[i].camera;
+        if (has_points) {
+            constexpr Rule valid = Scene::point_size_rule;
+            plain_.point_size =
+                std::clamp(point_size * faces[i].point_scale, float(valid.low), float(valid.high));
+            change = FrameRenderer::Change::anything;
+        }
         draw(drawn, std::exchange(change, FrameRenderer::Change::camera));
         ++drawn_so_far;
         if (needs_premultiplying)

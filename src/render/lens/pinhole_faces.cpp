@@ -8,6 +8,7 @@
 #include <tessera/scene/camera_pose.hpp>
 
 #include "loops.hpp"
+#include "render/line_width.hpp"
 
 namespace tessera::detail {
 namespace {
@@ -41,6 +42,8 @@ void crop_face(PinholeFace& face, const Bounds& slopes, const RayGrid& grid) {
     face.size = glm::ivec2(glm::ceil(glm::vec2(slopes.max) * density) - corner) + face_margin;
     face.camera.lens = Intrinsics{density, density, -corner.x - 0.5f, -corner.y - 0.5f};
     face.from_ray = glm::mat3({density, 0, 0}, {0, density, 0}, {-corner, 1}) * face.from_ray;
+    const float oversampling = density / std::max(grid.intrinsics().fx, grid.intrinsics().fy);
+    face.point_scale = oversampling * line_width_for(grid.size()) / line_width_for(face.size);
 }
 
 }  // namespace

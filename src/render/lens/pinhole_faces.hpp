@@ -12,6 +12,8 @@ struct PinholeFace {
     glm::ivec2 size{0};
     /// Takes a ray to (x, y, 1) times its share along the face's axis. The face's top-left corner is (0, 0).
     glm::mat3 from_ray{1};
+    /// What Scene::point_size is multiplied by in this face, since its pixels are smaller than the picture's.
+    float point_scale = 1;
 
     [[nodiscard]] bool is_used() const { return size.x > 0; }
     [[nodiscard]] glm::vec2 place_of(const glm::vec3& ray) const {

@@ -45,7 +45,9 @@ void SurfaceFinder::find(std::span<const StagedBatch> batches, const RayView& vi
         if (!faces[i].is_used()) continue;
         const glm::ivec2 size = faces[i].size;
         drawn_[i].resize(size);
-        passes.draw_identities(others, view_of({.camera = faces[i].camera}, view.stage, size.x, size.y),
+        std::vector<StagedBatch> in_face = others;
+        for (StagedBatch& batch : in_face) batch.point_size *= faces[i].point_scale;
+        passes.draw_identities(in_face, view_of({.camera = faces[i].camera}, view.stage, size.x, size.y),
                                {0, 0, size.x, size.y}, drawn_[i]);
     }
 
