@@ -89,7 +89,9 @@ TEST_CASE("saved scenes and cameras keep survey coordinates") {
 
     Sequence sequence;
     const auto cameras = folder.write("camera.json", describe_camera(resolve_camera(scene, 64, 48), 64, 48));
-    sequence.cameras = load_cameras(cameras, sequence.sizes);
+    const CameraList list = load_camera_list(cameras);
+    sequence.cameras = list.cameras;
+    sequence.sizes = list.sizes;
     Scene bare = load_scene(folder / "site.obj");
     play(sequence, bare)(0, bare);
     CHECK(render(bare) == picture);

@@ -40,10 +40,11 @@ TEST_CASE("a model's camera keeps whatever a setting does not change") {
 TEST_CASE("a camera file may give sizes, and a pose as three rows") {
     test::ScratchFolder folder;
     Sequence sequence;
-    sequence.cameras = load_cameras(folder.write("cameras.json", R"([
+    const CameraList list = load_camera_list(folder.write("cameras.json", R"([
         {"size": [30, 20], "camera": {"opengl_camera_to_world": [[1, 0, 0, 1], [0, 1, 0, 2], [0, 0, 1, 3]]}},
-        {"position": [0, 0, 9]}])"),
-                                    sequence.sizes);
+        {"position": [0, 0, 9]}])"));
+    sequence.cameras = list.cameras;
+    sequence.sizes = list.sizes;
     CHECK(sequence.cameras[0].position == glm::dvec3(1, 2, 3));
     const Scene scene = small_scene({object_of(make_box())});
     for (const std::size_t frame : {0, 1}) {

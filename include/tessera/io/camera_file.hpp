@@ -22,22 +22,16 @@ struct CameraList {
 
 /// Reads any of these, and throws Error naming the file, the place in it and the cause:
 ///
-/// - A JSON list of cameras, or a single one. Each is as under "camera" in a scene file, or as
-/// describe_camera
-///   gives it.
+/// - A JSON list of cameras, or a single one. Each is as in a scene file, or as describe_camera gives it.
 /// - NeRF's transforms.json.
-/// - A COLMAP model, in text or binary: its folder, or its cameras or images file. They come in the order of
-/// their
-///   images' names.
+/// - A COLMAP model, in text or binary: its folder, or its cameras or images file. The cameras come in the
+///   order of their images' names.
 ///
 /// A `size` replaces each camera's own. NeRF's and COLMAP's lenses are scaled to it.
 CameraList load_camera_list(const std::filesystem::path& file, std::optional<glm::ivec2> size = {});
 
 /// The cameras of that list.
 std::vector<Camera> load_cameras(const std::filesystem::path& file);
-/// The same, with the picture size of each camera that has one.
-std::vector<Camera> load_cameras(const std::filesystem::path& file,
-                                 std::vector<std::optional<glm::ivec2>>& sizes);
 
 /// JSON with the picture's size, the camera as a scene file has it, its intrinsics, and its pose matrix in
 /// each convention. The camera needs a position and a target: see resolve_camera.

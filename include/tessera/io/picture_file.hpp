@@ -16,7 +16,7 @@ enum class PictureFormat : std::uint8_t {
     png,
     jpeg,  ///< It has no alpha, so what is see-through is laid over white.
     webp,  ///< At most 16,383 pixels a side.
-    gif,   ///< 256 colours. What is partly see-through is laid over white.
+    gif,   ///< 256 colours. What is partly see-through is dithered.
 };
 
 /// For JPEG and WebP, from 1 to 100. A WebP file of quality 100 is lossless.

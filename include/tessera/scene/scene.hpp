@@ -117,7 +117,7 @@ struct Scene {
     UpAxis up = UpAxis::y;
     static constexpr const char* up_rule = "a scene's up must be x, y or z; an object's may be negative";
     /// Automatic lights stand where they would for this camera, and no longer follow the scene's own.
-    /// It needs a position and a target.
+    /// It needs a position and a target. If its `up` is the scene's axis, that axis holds for any camera.
     std::optional<Camera> lighting_camera;
     /// False leaves out the lights that models bring. Without a list of lights or an exposure, those that
     /// would burn the picture out or leave it black are scaled to suit it.

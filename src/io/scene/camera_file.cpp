@@ -45,13 +45,6 @@ CameraList load_camera_list(const std::filesystem::path& file, std::optional<glm
 
 std::vector<Camera> load_cameras(const std::filesystem::path& file) { return load_camera_list(file).cameras; }
 
-std::vector<Camera> load_cameras(const std::filesystem::path& file,
-                                 std::vector<std::optional<glm::ivec2>>& sizes) {
-    CameraList list = load_camera_list(file);
-    sizes = std::move(list.sizes);
-    return std::move(list.cameras);
-}
-
 std::string describe_camera(const Camera& camera, int width, int height) try {
     using scene_format::json_member;
     const scene_format::Destination nowhere;
