@@ -52,19 +52,19 @@ std::vector<mujoco::HeightFieldSource> height_field_sources(nb::handle model) {
     return fields;
 }
 
-std::vector<mujoco::PictureSource> picture_sources(nb::handle module, nb::handle model) {
-    using SourceKind = mujoco::PictureSource::Kind;
+std::vector<mujoco::ModelTextureSource> texture_sources(nb::handle module, nb::handle model) {
+    using SourceKind = mujoco::ModelTextureSource::Kind;
     const MujocoArray<int> types(model, "tex_type"), widths(model, "tex_width"), heights(model, "tex_height"),
         channels(model, "tex_nchannel");
     const MujocoArray<std::uint8_t> bytes(model, "tex_data");
     const int flat = mujoco_constant(module, "mjtTexture", "mjTEXTURE_2D");
     const int sky = mujoco_constant(module, "mjtTexture", "mjTEXTURE_SKYBOX");
     const int srgb = mujoco_constant(module, "mjtColorSpace", "mjCOLORSPACE_SRGB");
-    std::vector<mujoco::PictureSource> pictures(types.size());
-    for (int i = 0; i < std::ssize(pictures); ++i) {
+    std::vector<mujoco::ModelTextureSource> textures(types.size());
+    for (int i = 0; i < std::ssize(textures); ++i) {
         // The type of this array differs between versions.
         const auto first = nb::cast<std::int64_t>(model.attr("tex_adr").attr("item")(i));
-        pictures[i] = {.kind = types[i] == flat  ? SourceKind::flat
+        textures[i] = {.kind = types[i] == flat  ? SourceKind::flat
                                : types[i] == sky ? SourceKind::sky
                                                  : SourceKind::cube,
                        .width = widths[i],
@@ -74,13 +74,13 @@ std::vector<mujoco::PictureSource> picture_sources(nb::handle module, nb::handle
                        .bytes = bytes.range(
                            first, std::int64_t{widths[i]} * heights[i] * std::clamp(channels[i], 1, 4))};
     }
-    return pictures;
+    return textures;
 }
 
 }  // namespace
 
 mujoco::ModelSource mujoco_model_source(nb::handle module, nb::handle model) {
-    return {mesh_sources(model), height_field_sources(model), picture_sources(module, model)};
+    return {mesh_sources(model), height_field_sources(model), texture_sources(module, model)};
 }
 
 }  // namespace tessera::python

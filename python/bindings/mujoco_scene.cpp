@@ -9,20 +9,20 @@
 namespace tessera::python {
 namespace {
 
-using mujoco::Effects;
+using mujoco::RenderFlags;
 
-constexpr std::array<std::pair<const char*, bool Effects::*>, 11> effect_names{{
-    {"mjRND_SHADOW", &Effects::shadows},
-    {"mjRND_WIREFRAME", &Effects::wireframe},
-    {"mjRND_REFLECTION", &Effects::reflection},
-    {"mjRND_ADDITIVE", &Effects::additive},
-    {"mjRND_SKYBOX", &Effects::sky},
-    {"mjRND_FOG", &Effects::fog},
-    {"mjRND_HAZE", &Effects::haze},
-    {"mjRND_DEPTH", &Effects::depth_colors},
-    {"mjRND_SEGMENT", &Effects::segment_colors},
-    {"mjRND_IDCOLOR", &Effects::id_colors},
-    {"mjRND_CULL_FACE", &Effects::cull},
+constexpr std::array<std::pair<const char*, bool RenderFlags::*>, 11> flag_names{{
+    {"mjRND_SHADOW", &RenderFlags::shadows},
+    {"mjRND_WIREFRAME", &RenderFlags::wireframe},
+    {"mjRND_REFLECTION", &RenderFlags::reflection},
+    {"mjRND_ADDITIVE", &RenderFlags::additive},
+    {"mjRND_SKYBOX", &RenderFlags::sky},
+    {"mjRND_FOG", &RenderFlags::fog},
+    {"mjRND_HAZE", &RenderFlags::haze},
+    {"mjRND_DEPTH", &RenderFlags::depth_colors},
+    {"mjRND_SEGMENT", &RenderFlags::segment_colors},
+    {"mjRND_IDCOLOR", &RenderFlags::id_colors},
+    {"mjRND_CULL_FACE", &RenderFlags::cull},
 }};
 
 float float_of(nb::handle owner, const char* name) { return float(nb::cast<double>(owner.attr(name))); }
@@ -93,9 +93,9 @@ SceneReader::SceneReader(nb::handle module, nb::handle model, nb::handle scene, 
       wraps_textures_(is_at_least(module, first_version_that_wraps_textures)),
       flags_(scene, "flags") {
     if (cameras_.position.size() != 2) refuse_mujoco_array("camera");
-    for (const auto& [name, effect] : effect_names) {
+    for (const auto& [name, member] : flag_names) {
         if (const int flag = mujoco_constant(module, "mjtRndFlag", name); flag >= 0)
-            effects_.emplace_back(flag, effect);
+            flag_members_.emplace_back(flag, member);
     }
 }
 
@@ -105,10 +105,10 @@ mujoco::World SceneReader::read(int width, int height, LeftOut& left_out) const 
     if (!can_see(world.eye)) {
         if (!world.geoms.empty()) throw Error("the scene's camera has no valid place or frustum");
         // As before the first update, when MuJoCo draws nothing at all.
-        return {.eye = {.far = world.visual.far}, .effects = {.sky = false}};
+        return {.eye = {.far = world.visual.far}, .flags = {.sky = false}};
     }
-    world.lamps = lamps(world.eye, left_out);
-    for (const auto& [flag, effect] : effects_) world.effects.*effect = flags_[flag] != 0;
+    world.lights = lights(world.eye, left_out);
+    for (const auto& [flag, member] : flag_members_) world.flags.*member = flags_[flag] != 0;
     if (int_of(scene_, "stereo") != 0) left_out.insert("stereo pairs");
     return world;
 }
@@ -134,27 +134,27 @@ mujoco::Eye SceneReader::eye(float aspect) const {
     return eye;
 }
 
-std::vector<mujoco::Lamp> SceneReader::lamps(const mujoco::Eye& eye, LeftOut& left_out) const {
+std::vector<mujoco::GlLight> SceneReader::lights(const mujoco::Eye& eye, LeftOut& left_out) const {
     const int count = std::clamp(int_of(scene_, "nlight"), 0, lights_.type.size());
-    if (count > mujoco::max_lamps) left_out.insert("lights after the first 8, as in MuJoCo");
-    std::vector<mujoco::Lamp> lamps(count);
+    if (count > mujoco::max_gl_lights) left_out.insert("lights after the first 8, as in MuJoCo");
+    std::vector<mujoco::GlLight> lights(count);
     for (int i = 0; i < count; ++i) {
         const int type = lights_.type[i];
         const bool is_known = type == spot_ || type == directional_;
         if (!is_known)
             left_out.insert("point and image lights, which shine from the camera instead, as in MuJoCo");
-        lamps[i] = {.is_spot = type == spot_,
-                    .casts_shadow = is_known && lights_.casts_shadow[i] != 0,
-                    .position = lights_.position[i],
-                    .direction = is_known ? lights_.direction[i] : eye.forward,
-                    .ambient = lights_.ambient[i],
-                    .diffuse = lights_.diffuse[i],
-                    .specular = lights_.specular[i],
-                    .attenuation = lights_.attenuation[i],
-                    .cutoff = lights_.cutoff[i],
-                    .exponent = lights_.exponent[i]};
+        lights[i] = {.is_spot = type == spot_,
+                     .casts_shadow = is_known && lights_.casts_shadow[i] != 0,
+                     .position = lights_.position[i],
+                     .direction = is_known ? lights_.direction[i] : eye.forward,
+                     .ambient = lights_.ambient[i],
+                     .diffuse = lights_.diffuse[i],
+                     .specular = lights_.specular[i],
+                     .attenuation = lights_.attenuation[i],
+                     .cutoff = lights_.cutoff[i],
+                     .exponent = lights_.exponent[i]};
     }
-    return lamps;
+    return lights;
 }
 
 mujoco::Visual SceneReader::visual() const {

@@ -16,7 +16,7 @@ public:
 
 private:
     [[nodiscard]] mujoco::Eye eye(float aspect) const;
-    [[nodiscard]] std::vector<mujoco::Lamp> lamps(const mujoco::Eye& eye, LeftOut& left_out) const;
+    [[nodiscard]] std::vector<mujoco::GlLight> lights(const mujoco::Eye& eye, LeftOut& left_out) const;
     [[nodiscard]] mujoco::Visual visual() const;
 
     /// These two keep alive the memory that the rest points to.
@@ -41,7 +41,7 @@ private:
     bool wraps_textures_;
     MujocoArray<std::uint8_t> flags_;
     /// Where each effect's flag is.
-    std::vector<std::pair<int, bool mujoco::Effects::*>> effects_;
+    std::vector<std::pair<int, bool mujoco::RenderFlags::*>> flag_members_;
 };
 
 }  // namespace tessera::python

@@ -110,11 +110,11 @@ MeshData height_field_data(const HeightFieldSource& source) {
     return mesh;
 }
 
-Picture make_picture(const PictureSource& source) {
-    Picture picture{.is_cube = source.kind != PictureSource::Kind::flat};
-    const int face_count = picture.is_cube && source.height == 6 * source.width ? 6 : 1;
+ModelTexture make_model_texture(const ModelTextureSource& source) {
+    ModelTexture texture{.is_cube = source.kind != ModelTextureSource::Kind::flat};
+    const int face_count = texture.is_cube && source.height == 6 * source.width ? 6 : 1;
     // MuJoCo decodes only flat textures, and does not encode the result again.
-    const PixelFormat format = source.is_srgb && !picture.is_cube ? PixelFormat::srgb8 : PixelFormat::rgba8;
+    const PixelFormat format = source.is_srgb && !texture.is_cube ? PixelFormat::srgb8 : PixelFormat::rgba8;
     Image image(source.width, source.height / face_count, format);
     const std::uint8_t* texel = source.bytes.data();
     for (int face = 0; face < face_count; ++face) {
@@ -123,9 +123,9 @@ Picture make_picture(const PictureSource& source) {
             pixel.a = source.channels == 4 ? texel[3] : 255;
             texel += source.channels;
         }
-        picture.faces.emplace_back(image);
+        texture.faces.emplace_back(image);
     }
-    return picture;
+    return texture;
 }
 
 template <class T, class Make>
@@ -140,24 +140,27 @@ Assets::Assets(ModelSource source)
     : source_(std::move(source)),
       meshes_(2 * source_.meshes.size()),
       height_fields_(source_.height_fields.size()),
-      pictures_(source_.pictures.size()) {
-    const auto sky = std::ranges::find(source_.pictures, PictureSource::Kind::sky, &PictureSource::kind);
-    if (sky != source_.pictures.end()) sky_ = int(sky - source_.pictures.begin());
+      textures_(source_.textures.size()) {
+    const auto sky =
+        std::ranges::find(source_.textures, ModelTextureSource::Kind::sky, &ModelTextureSource::kind);
+    if (sky != source_.textures.end()) sky_ = int(sky - source_.textures.begin());
 }
 
-void Assets::prepare(const World& world, bool with_pictures) {
-    const auto prepare_picture = [&](int index) {
-        if (with_pictures)
-            make_once(pictures_, index, "texture", [&] { return make_picture(source_.pictures[index]); });
+void Assets::prepare(const World& world, bool with_textures) {
+    const auto prepare_texture = [&](int index) {
+        if (with_textures)
+            make_once(textures_, index, "texture",
+                      [&] { return make_model_texture(source_.textures[index]); });
     };
-    if (sky_ && world.effects.sky) prepare_picture(*sky_);
+    if (sky_ && world.flags.sky) prepare_texture(*sky_);
     for (const Geom& geom : world.geoms) {
-        if (geom.texture >= 0) prepare_picture(geom.texture);
+        if (geom.texture >= 0) prepare_texture(geom.texture);
         if (geom.shape == Shape::mesh) {
             check_index(geom.data / 2, source_.meshes.size(), "mesh");
             const MeshSource& source = source_.meshes[geom.data / 2];
+            const bool is_hull = geom.data % 2 == 1;
             make_once(meshes_, geom.data, "mesh",
-                      [&] { return geom.data % 2 == 0 ? mesh_data(source) : hull_data(source); });
+                      [&] { return is_hull ? hull_data(source) : mesh_data(source); });
         } else if (geom.shape == Shape::height_field) {
             make_once(height_fields_, geom.data, "height field",
                       [&] { return height_field_data(source_.height_fields[geom.data]); });

@@ -26,7 +26,7 @@ struct HeightFieldSource {
     std::span<const float> elevations;
 };
 
-struct PictureSource {
+struct ModelTextureSource {
     enum class Kind : std::uint8_t { flat, cube, sky };
 
     Kind kind = Kind::flat;
@@ -40,10 +40,10 @@ struct PictureSource {
 struct ModelSource {
     std::vector<MeshSource> meshes;
     std::vector<HeightFieldSource> height_fields;
-    std::vector<PictureSource> pictures;
+    std::vector<ModelTextureSource> textures;
 };
 
-struct Picture {
+struct ModelTexture {
     bool is_cube = false;
     /// One, or for a cube up to six: +X, -X, +Y, -Y, +Z and -Z.
     std::vector<Texture> faces;
@@ -54,19 +54,19 @@ public:
     explicit Assets(ModelSource source);
 
     /// Makes what the world shows. Throws Error if that is not in the model, or is damaged.
-    void prepare(const World& world, bool with_pictures);
+    void prepare(const World& world, bool with_textures);
 
     /// These are for what was prepared. Any number of threads may call them at once.
     [[nodiscard]] const Mesh& mesh(int data) const { return meshes_[data].value(); }
     [[nodiscard]] const Mesh& height_field(int index) const { return height_fields_[index].value(); }
-    [[nodiscard]] const Picture& picture(int index) const { return pictures_[index].value(); }
+    [[nodiscard]] const ModelTexture& texture(int index) const { return textures_[index].value(); }
     /// Null if the model has none.
-    [[nodiscard]] const Picture* sky() const { return sky_ ? &picture(*sky_) : nullptr; }
+    [[nodiscard]] const ModelTexture* sky() const { return sky_ ? &texture(*sky_) : nullptr; }
 
 private:
     ModelSource source_;
     std::vector<std::optional<Mesh>> meshes_, height_fields_;
-    std::vector<std::optional<Picture>> pictures_;
+    std::vector<std::optional<ModelTexture>> textures_;
     std::optional<int> sky_;
 };
 

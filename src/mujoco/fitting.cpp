@@ -38,25 +38,29 @@ struct Footprint {
 
 glm::mat4 world_to_clip(const View& view) { return view.view_to_clip * view.world_to_view; }
 
-/// Never too small, and within the view.
+/// A rectangle that holds what the view shows of the box. It may be larger than that, but never smaller.
 Footprint footprint_of(const GeomBox& box, const glm::mat4& to_clip) {
     const Geom& geom = *box.geom;
     const glm::vec4 middle = to_clip * glm::vec4(geom.position + geom.axes * box.center, 1);
     std::array<glm::vec4, 3> edges;
     for (int axis = 0; axis < 3; ++axis)
         edges[axis] = to_clip * glm::vec4(geom.axes[axis] * box.half_size[axis], 0);
-    // How far x, y and z, each plus its `weight` times w, stray from their values in the middle of the box.
+    // A frustum's plane is linear in clip space, such as x + w or x - w. This is the most by which x, y and
+    // z,
+    // each plus its `weight` times w, differ between the middle of the box and a corner.
     const auto spread = [&](const glm::vec3& weight) {
         glm::vec3 sum(0);
         for (const glm::vec4& edge : edges) sum += glm::abs(glm::vec3(edge) + weight * edge.w);
         return sum;
     };
+    // The middle's distances inside the right, top and near planes, and then inside the left and bottom ones.
     const glm::vec3 below_high = middle.w - glm::vec3(middle), high_spread = spread(glm::vec3(-1));
     const glm::vec2 above_low = middle.w + glm::vec2(middle), low_spread = spread(glm::vec3(1));
     if (glm::any(glm::lessThan(below_high, -high_spread)) || glm::any(glm::lessThan(above_low, -low_spread)))
         return {};
     if (!(below_high.z > high_spread.z)) return {glm::vec2(-1), glm::vec2(1), true};
 
+    // A corner projects to center + (x - center * w) / w, and the smallest w makes that offset largest.
     const glm::vec3 center = glm::vec3(middle) / middle.w;
     const float least_w = middle.w - std::abs(edges[0].w) - std::abs(edges[1].w) - std::abs(edges[2].w);
     const glm::vec2 reach = spread(-center) / least_w;
@@ -72,10 +76,11 @@ glm::vec3 nearest_point(const GeomBox& box, const glm::vec3& point) {
            geom.axes * glm::clamp(local, box.center - box.half_size, box.center + box.half_size);
 }
 
-/// Of a plane without end, the least deep point in a perspective view. It lies in a corner of the picture.
+/// The point of an endless plane that has the least depth in a perspective view, or nothing if the view
+/// misses the plane. It lies on the ray through the picture's corner that descends most steeply.
 std::optional<glm::vec3> nearest_in_view(const Geom& plane, const Eye& eye) {
-    const glm::vec3 forward = glm::normalize(eye.forward),
-                    right = glm::normalize(glm::cross(forward, eye.up));
+    const glm::vec3 forward = glm::normalize(eye.forward);
+    const glm::vec3 right = glm::normalize(glm::cross(forward, eye.up));
     const glm::vec3 up = glm::cross(right, forward);
     const glm::vec3 down = -plane.axes[2];
     const glm::vec3 steepest = forward * eye.near +
@@ -86,9 +91,10 @@ std::optional<glm::vec3> nearest_in_view(const Geom& plane, const Eye& eye) {
     return eye.position + steepest * (height_above(plane, eye.position) / descent);
 }
 
-/// How many texels across a lamp's map must be, for one to be no larger than a pixel where the receiver is
+/// How many texels across a light's map must be, for one to be no larger than a pixel where the receiver is
 /// nearest to the eye.
-float texels_needed(const GeomBox& receiver, const Lamp& lamp, float half_width, const Eye& eye, int height) {
+float texels_needed(const GeomBox& receiver, const GlLight& light, float half_width, const Eye& eye,
+                    int height) {
     glm::vec3 nearest = nearest_point(receiver, eye.position);
     float depth = std::max(glm::distance(nearest, eye.position), eye.near);
     if (receiver.geom->shape == Shape::plane && !eye.is_orthographic) {
@@ -97,17 +103,17 @@ float texels_needed(const GeomBox& receiver, const Lamp& lamp, float half_width,
         depth = std::max(depth, glm::dot(*seen - eye.position, glm::normalize(eye.forward)));
         nearest = nearest_point(receiver, *seen);
     }
-    const float map_width = 2 * half_width * (lamp.is_spot ? glm::distance(nearest, lamp.position) : 1);
+    const float map_width = 2 * half_width * (light.is_spot ? glm::distance(nearest, light.position) : 1);
     return map_width / (pixel_size(eye, height) * (eye.is_orthographic ? 1 : depth));
 }
 
-/// The sides of a perspective lens are given at a distance of 1.
-glm::mat4 lens(bool is_orthographic, glm::vec2 low, glm::vec2 high, const Eye& eye) {
+/// The sides of a perspective view are given at a distance of 1.
+glm::mat4 projection(bool is_orthographic, glm::vec2 low, glm::vec2 high, const Eye& eye) {
     return (is_orthographic ? orthographic : frustum)(low.x, high.x, low.y, high.y, eye.near, eye.far);
 }
 
 /// A directional light's map is a square, so its turn around the light decides which shadows it holds.
-glm::vec3 up_of_lamp(const glm::vec3& direction) {
+glm::vec3 shadow_map_up(const glm::vec3& direction) {
     return glm::cross(direction, glm::length(glm::cross(direction, glm::vec3(-1, 0, 0))) > 0.1f
                                      ? glm::vec3(-1, 0, 0)
                                      : glm::vec3(0, 1, 0));
@@ -119,13 +125,13 @@ View camera_view(const Eye& eye) {
     const float distance = eye.is_orthographic ? 1 : eye.near;
     glm::mat4 to_view = look_at(glm::vec3(0), eye.forward, eye.up);
     to_view[3] = to_view * glm::vec4(-eye.position, 1);
-    return {to_view, lens(eye.is_orthographic, glm::vec2(eye.left, eye.top) / distance,
-                          glm::vec2(eye.right, eye.bottom) / distance, eye)};
+    return {to_view, projection(eye.is_orthographic, glm::vec2(eye.left, eye.top) / distance,
+                                glm::vec2(eye.right, eye.bottom) / distance, eye)};
 }
 
 std::optional<MirrorFit> fit_mirror(const World& world, const Layout& layout, glm::ivec2 size) {
     const GeomBox* mirror = layout.mirror();
-    if (mirror == nullptr || !world.effects.reflection) return std::nullopt;
+    if (mirror == nullptr || !world.flags.reflection) return std::nullopt;
     const Geom& geom = *mirror->geom;
     // A box reflects in its top face.
     const float top = mirror->half_size.z;
@@ -149,9 +155,9 @@ std::optional<MirrorFit> fit_mirror(const World& world, const Layout& layout, gl
                      world.eye.position - normal * (2 * eye_height)};
 }
 
-bool plane_casts_shadow(const Geom& plane, const Lamp& lamp, const World& world, const Layout& layout) {
+bool plane_casts_shadow(const Geom& plane, const GlLight& light, const World& world, const Layout& layout) {
     const float lit_side =
-        lamp.is_spot ? height_above(plane, lamp.position) : -glm::dot(lamp.direction, plane.axes[2]);
+        light.is_spot ? height_above(plane, light.position) : -glm::dot(light.direction, plane.axes[2]);
     if (height_above(plane, world.eye.position) * lit_side < 0) return true;
     // An infinite plane hides its other side.
     if (!(plane.size.x > 0 || plane.size.y > 0)) return false;
@@ -165,7 +171,8 @@ bool plane_casts_shadow(const Geom& plane, const Lamp& lamp, const World& world,
     });
 }
 
-std::optional<MapFit> fit_shadow_map(const Lamp& lamp, const World& world, const Layout& layout, int height) {
+std::optional<MapFit> fit_shadow_map(const GlLight& light, const World& world, const Layout& layout,
+                                     int height) {
     constexpr float widest_half_angle = 80;
     // For the filter, and the edge that lookups keep clear of.
     constexpr int margin_texels = 3;
@@ -173,12 +180,12 @@ std::optional<MapFit> fit_shadow_map(const Lamp& lamp, const World& world, const
     const Eye& eye = world.eye;
     const Visual& visual = world.visual;
     const float half_width =
-        lamp.is_spot ? portable::tan_degrees(std::min(lamp.cutoff * visual.shadow_scale, widest_half_angle))
-                     : visual.shadow_clip;
+        light.is_spot ? portable::tan_degrees(std::min(light.cutoff * visual.shadow_scale, widest_half_angle))
+                      : visual.shadow_clip;
     if (!(half_width > 0)) return std::nullopt;
-    View view{look_at(glm::vec3(0), lamp.direction, up_of_lamp(lamp.direction)),
-              lens(!lamp.is_spot, glm::vec2(-half_width), glm::vec2(half_width), eye)};
-    view.world_to_view[3] = view.world_to_view * glm::vec4(-lamp.position, 1);
+    View view{look_at(glm::vec3(0), light.direction, shadow_map_up(light.direction)),
+              projection(!light.is_spot, glm::vec2(-half_width), glm::vec2(half_width), eye)};
+    view.world_to_view[3] = view.world_to_view * glm::vec4(-light.position, 1);
 
     const glm::mat4 to_light = world_to_clip(view), to_camera = world_to_clip(camera_view(eye));
     Footprint casters, receivers;
@@ -188,11 +195,11 @@ std::optional<MapFit> fit_shadow_map(const Lamp& lamp, const World& world, const
         if (lit.empty()) continue;
         const Geom& geom = *box.geom;
         if (geom.casts_shadow &&
-            (geom.shape != Shape::plane || plane_casts_shadow(geom, lamp, world, layout)))
+            (geom.shape != Shape::plane || plane_casts_shadow(geom, light, world, layout)))
             casters.add(lit);
         if (!box.is_opaque || footprint_of(box, to_camera).empty()) continue;
         receivers.add(lit);
-        texels_wanted = std::max(texels_wanted, texels_needed(box, lamp, half_width, eye, height));
+        texels_wanted = std::max(texels_wanted, texels_needed(box, light, half_width, eye, height));
     }
     casters.intersect(receivers);
     if (casters.empty()) return std::nullopt;
@@ -208,7 +215,7 @@ std::optional<MapFit> fit_shadow_map(const Lamp& lamp, const World& world, const
     const glm::vec2 top_left(float(area.x) * texel - half_width, half_width - float(area.y) * texel);
     const float side = float(size) * texel;
     view.view_to_clip =
-        lens(!lamp.is_spot, top_left - glm::vec2(0, side), top_left + glm::vec2(side, 0), eye);
+        projection(!light.is_spot, top_left - glm::vec2(0, side), top_left + glm::vec2(side, 0), eye);
     return MapFit{view, size, {0, 0, area.width, area.height}, !casters.crosses_near_plane};
 }
 

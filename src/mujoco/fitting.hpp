@@ -36,9 +36,10 @@ struct MapFit {
 };
 
 /// Nothing if the light can cast no shadow that shows.
-std::optional<MapFit> fit_shadow_map(const Lamp& lamp, const World& world, const Layout& layout, int height);
+std::optional<MapFit> fit_shadow_map(const GlLight& light, const World& world, const Layout& layout,
+                                     int height);
 
 /// A floor that has nothing on its dark side is left out of shadow maps, which then shrink to the objects.
-bool plane_casts_shadow(const Geom& plane, const Lamp& lamp, const World& world, const Layout& layout);
+bool plane_casts_shadow(const Geom& plane, const GlLight& light, const World& world, const Layout& layout);
 
 }  // namespace tessera::mujoco

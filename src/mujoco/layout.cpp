@@ -25,6 +25,11 @@ std::int64_t distance_rank(const Geom& geom, const glm::vec3& eye) {
     return distance < 0 ? -std::int64_t{magnitude} : magnitude;
 }
 
+/// Sorting by this brings together the instances that one draw can take.
+std::int64_t batch_rank(std::size_t mesh_number, int texture, bool casts_shadow) {
+    return std::int64_t(mesh_number) << 32 | std::int64_t{texture + 1} << 1 | std::int64_t{casts_shadow};
+}
+
 }  // namespace
 
 float height_above(const Geom& geom, const glm::vec3& point) {
@@ -63,9 +68,9 @@ void Layout::arrange(const World& world, const Assets& assets) {
     }
 
     batches_.clear();
-    parts_.clear();
+    instances_.clear();
     // Batches point into it.
-    parts_.reserve(opaque_ranks_.size() + 2 * see_through_ranks_.size());
+    instances_.reserve(opaque_ranks_.size() + 2 * see_through_ranks_.size());
     std::ranges::sort(opaque_ranks_);
     add_batches(opaque_ranks_);
     opaque_count_ = batches_.size();
@@ -80,11 +85,11 @@ void Layout::add_batches(std::span<const Rank> ranks) {
     const std::size_t first_batch = batches_.size();
     for (const auto& [rank, index] : ranks) {
         const Item& item = items_[index];
-        const Part& part = parts_.emplace_back(item.part);
-        if (batches_.size() == first_batch || batches_.back().look != item.look)
-            batches_.push_back({item.look, {&part, 0}});
-        std::span<const Part>& parts = batches_.back().parts;
-        parts = {parts.data(), parts.size() + 1};
+        const GeomInstance& instance = instances_.emplace_back(item.instance);
+        if (batches_.size() == first_batch || batches_.back().key != item.key)
+            batches_.push_back({item.key, {&instance, 0}});
+        std::span<const GeomInstance>& instances = batches_.back().instances;
+        instances = {instances.data(), instances.size() + 1};
     }
 }
 
@@ -94,28 +99,30 @@ void Layout::add_geom(const Geom& geom) {
     geom_is_opaque_ = !pixel_size_ || (geom.color.a >= least_opaque_alpha && !is_behind);
     const bool is_mirror = pixel_size_ && !mirror_ && geom_is_opaque_ && geom.reflectance > 0 &&
                            (is_plane || geom.shape == Shape::box);
-    const Picture* picture = pixel_size_ && geom.texture >= 0 ? &assets_->picture(geom.texture) : nullptr;
+    const ModelTexture* texture =
+        pixel_size_ && geom.texture >= 0 ? &assets_->texture(geom.texture) : nullptr;
     // MuJoCo shows no cube texture on a mesh that has UVs.
-    if (picture != nullptr && picture->is_cube && geom.has_uvs) picture = nullptr;
+    if (texture != nullptr && texture->is_cube && geom.has_uvs) texture = nullptr;
     const TextureMapping mapping =
-        picture != nullptr ? texture_mapping(geom, picture->is_cube, world_->visual) : TextureMapping{};
+        texture != nullptr ? texture_mapping(geom, texture->is_cube, world_->visual) : TextureMapping{};
 
     geom_item_ = {
-        .part = {.color = geom.color * glm::vec4(1, 1, 1, is_behind ? alpha_of_plane_from_behind : 1),
-                 .finish = {geom.emission, geom.specular, std::clamp(geom.shininess, 0.0f, 1.0f) * 128, 0},
-                 .texture_terms = mapping.terms,
-                 .geom = std::int32_t(&geom - world_->geoms.data())},
-        .look = {.picture = picture,
-                 .has_uvs = mapping.follows_uvs,
-                 .casts_shadow = geom.casts_shadow,
-                 .is_mirror = is_mirror,
-                 .is_solid = geom.shape == Shape::ellipsoid || geom.shape == Shape::capsule ||
-                             geom.shape == Shape::cylinder || geom.shape == Shape::box,
-                 .cull = geom.shape == Shape::triangle ? Cull::none
-                         : is_behind                   ? Cull::front
-                                                       : Cull::back,
-                 .is_plane = is_plane,
-                 .line_width = world_->visual.line_width}};
+        .instance = {.color = geom.color * glm::vec4(1, 1, 1, is_behind ? alpha_of_plane_from_behind : 1),
+                     .material = {geom.emission, geom.specular, std::clamp(geom.shininess, 0.0f, 1.0f) * 128,
+                                  0},
+                     .texture_terms = mapping.terms,
+                     .geom = std::int32_t(&geom - world_->geoms.data())},
+        .key = {.texture = texture,
+                .has_uvs = mapping.follows_uvs,
+                .casts_shadow = geom.casts_shadow,
+                .is_mirror = is_mirror,
+                .is_solid = geom.shape == Shape::ellipsoid || geom.shape == Shape::capsule ||
+                            geom.shape == Shape::cylinder || geom.shape == Shape::box,
+                .cull = geom.shape == Shape::triangle ? Cull::none
+                        : is_behind                   ? Cull::front
+                                                      : Cull::back,
+                .is_plane = is_plane,
+                .line_width = world_->visual.line_width}};
     geom_bounds_ = {};
     add_meshes(geom);
     if (geom_bounds_.empty()) return;
@@ -138,11 +145,12 @@ void Layout::add_meshes(const Geom& geom) {
     const glm::vec3 size = geom.size;
     const auto add = [&, detail = detail_of(geom)](Primitive primitive, const glm::vec3& scale,
                                                    float lift = 0) {
-        add_part(primitives_.mesh(primitive, detail), Primitives::index_of(primitive, detail) + 1, scale,
-                 lift);
+        add_instance(primitives_.mesh(primitive, detail), Primitives::index_of(primitive, detail) + 1, scale,
+                     lift);
     };
     // Planes come first, so that what lies flat on one shows.
     constexpr std::size_t plane_number = 0;
+    // After the primitives' numbers, each value of `data` has three: a mesh, a height field and a deformable.
     const std::size_t data_number = Primitives::count + 1 + 3 * std::size_t(geom.data);
     // An arrow is half as long as its size, and its head is a sixth.
     const glm::vec3 sixth(size.x, size.y, size.z / 6);
@@ -155,12 +163,13 @@ void Layout::add_meshes(const Geom& geom) {
             float angle = pixel_size_.value_or(std::numeric_limits<float>::infinity());
             // An orthographic eye sees distant cells as well as near ones.
             if (pixel_size_ && world_->eye.is_orthographic) angle /= world_->eye.far;
-            return add_part(planes_[planes_used_++].mesh(geom, world_->visual, eye, angle), plane_number);
+            return add_instance(planes_[planes_used_++].mesh(geom, world_->visual, eye, angle), plane_number);
         }
-        case Shape::mesh: return add_part(assets_->mesh(geom.data), data_number);
-        case Shape::height_field: return add_part(assets_->height_field(geom.data), data_number + 1);
+        case Shape::mesh: return add_instance(assets_->mesh(geom.data), data_number);
+        case Shape::height_field: return add_instance(assets_->height_field(geom.data), data_number + 1);
         case Shape::deformable:
-            return add_part(deformables_[geom.data].follow(world_->deformables[geom.data]), data_number + 2);
+            return add_instance(deformables_[geom.data].follow(world_->deformables[geom.data]),
+                                data_number + 2);
         case Shape::ellipsoid: return add(Primitive::sphere, size);
         case Shape::capsule: {
             const float radius = (size.x + size.y) / 2;
@@ -179,30 +188,29 @@ void Layout::add_meshes(const Geom& geom) {
             add(Primitive::tube, sixth * glm::vec3(1, 1, 2));
             add(Primitive::cone, wide_head * glm::vec3(1, -1, -1), -2 * sixth.z);
             return add(Primitive::cone, wide_head, 2 * sixth.z);
-        case Shape::line: geom_item_.look.line_width *= size.x; return add(Primitive::line, {1, 1, size.z});
-        case Shape::line_box: geom_item_.look.line_width *= 1.5f; return add(Primitive::line_box, size);
+        case Shape::line: geom_item_.key.line_width *= size.x; return add(Primitive::line, {1, 1, size.z});
+        case Shape::line_box: geom_item_.key.line_width *= 1.5f; return add(Primitive::line_box, size);
         case Shape::triangle: return add(Primitive::triangle, {size.x, size.y, 1});
     }
 }
 
-void Layout::add_part(const Mesh& mesh, std::size_t mesh_number, const glm::vec3& scale, float lift) {
+void Layout::add_instance(const Mesh& mesh, std::size_t mesh_number, const glm::vec3& scale, float lift) {
     if (mesh.bounds().empty()) return;
     for (const glm::vec3& corner : {mesh.bounds().min, mesh.bounds().max})
         geom_bounds_.add(corner * scale + glm::vec3(0, 0, lift));
 
-    const Geom& geom = world_->geoms[geom_item_.part.geom];
+    const Geom& geom = world_->geoms[geom_item_.instance.geom];
     const auto index = std::uint32_t(items_.size());
     Item& item = items_.emplace_back(geom_item_);
-    item.part.transform = {glm::vec4(geom.axes[0] * scale.x, 0), glm::vec4(geom.axes[1] * scale.y, 0),
-                           glm::vec4(geom.axes[2] * scale.z, 0),
-                           glm::vec4(geom.position + geom.axes[2] * lift, 1)};
+    item.instance.transform = {glm::vec4(geom.axes[0] * scale.x, 0), glm::vec4(geom.axes[1] * scale.y, 0),
+                               glm::vec4(geom.axes[2] * scale.z, 0),
+                               glm::vec4(geom.position + geom.axes[2] * lift, 1)};
     const bool is_wireframe =
-        pixel_size_ && world_->effects.wireframe && mesh.topology() == Topology::triangles;
-    item.look.mesh = is_wireframe ? &wireframe_of(mesh) : &mesh;
+        pixel_size_ && world_->flags.wireframe && mesh.topology() == Topology::triangles;
+    item.key.mesh = is_wireframe ? &wireframe_of(mesh) : &mesh;
     if (geom_is_opaque_) {
-        const std::int64_t texture = item.look.picture != nullptr ? geom.texture + 1 : 0;
-        opaque_ranks_.emplace_back(std::int64_t(mesh_number) << 32 | texture << 1 | int{geom.casts_shadow},
-                                   index);
+        const int texture = item.key.texture != nullptr ? geom.texture : -1;
+        opaque_ranks_.emplace_back(batch_rank(mesh_number, texture, item.key.casts_shadow), index);
     } else {
         see_through_ranks_.emplace_back(distance_rank(geom, world_->eye.position), index);
     }

@@ -15,37 +15,38 @@
 namespace tessera::mujoco {
 
 /// One instance of a mesh. A capsule has three.
-struct Part {
+struct GeomInstance {
     glm::mat4 transform;
     glm::vec4 color;
-    /// Emission, specular, the specular exponent, and nothing.
-    glm::vec4 finish;
+    /// Emission, specular and the specular exponent. The fourth is unused.
+    glm::vec4 material;
     /// As TextureMapping::terms.
     glm::vec4 texture_terms;
+    /// An index into World::geoms.
     std::int32_t geom;
 };
 
-/// What the parts of one draw have in common.
-struct Look {
+/// What the instances of one draw have in common.
+struct BatchKey {
     const Mesh* mesh = nullptr;
-    const Picture* picture = nullptr;
-    /// Whether the picture follows the mesh's UVs, and is not projected.
+    const ModelTexture* texture = nullptr;
+    /// Whether the texture follows the mesh's UVs, and is not projected.
     bool has_uvs = false;
     bool casts_shadow = true;
     bool is_mirror = false;
     /// Whether it is a primitive with no holes, so that from outside its back faces are all hidden.
     bool is_solid = false;
-    /// Under Effects::cull.
+    /// Under RenderFlags::cull.
     Cull cull = Cull::back;
     bool is_plane = false;
     float line_width = 1;
 
-    friend bool operator==(const Look&, const Look&) = default;
+    friend bool operator==(const BatchKey&, const BatchKey&) = default;
 };
 
 struct Batch {
-    Look look;
-    std::span<const Part> parts;
+    BatchKey key;
+    std::span<const GeomInstance> instances;
 };
 
 /// A box around a geom, in its own space.
@@ -60,7 +61,7 @@ public:
     /// For a colour picture of this height: levels of detail follow the eye, and see-through geoms are
     /// sorted.
     void arrange_for_color(const World& world, const Assets& assets, int height);
-    /// For depth and segmentation: all that has a segment is opaque, and has its exact outline.
+    /// For depth and segmentation: every geom that has a segment is opaque, and has MuJoCo's own outline.
     void arrange_for_shapes(const World& world, const Assets& assets);
 
     [[nodiscard]] std::span<const Batch> opaque() const { return std::span(batches_).first(opaque_count_); }
@@ -78,18 +79,18 @@ public:
 
 private:
     struct Item {
-        Part part;
-        Look look;
+        GeomInstance instance;
+        BatchKey key;
     };
-    /// Items are drawn in the order of their ranks, and then of their indices.
+    /// A sort key, and the item's index, which keeps equal keys in the scene's order.
     using Rank = std::pair<std::int64_t, std::uint32_t>;
 
     void arrange(const World& world, const Assets& assets);
     void add_geom(const Geom& geom);
     void add_meshes(const Geom& geom);
     /// The mesh is scaled, and then moved along the geom's Z. Equal meshes have equal numbers.
-    void add_part(const Mesh& mesh, std::size_t mesh_number, const glm::vec3& scale = glm::vec3(1),
-                  float lift = 0);
+    void add_instance(const Mesh& mesh, std::size_t mesh_number, const glm::vec3& scale = glm::vec3(1),
+                      float lift = 0);
     [[nodiscard]] Detail detail_of(const Geom& geom) const;
     [[nodiscard]] const Mesh& wireframe_of(const Mesh& mesh);
     void add_batches(std::span<const Rank> ranks);
@@ -112,7 +113,7 @@ private:
 
     std::vector<Item> items_;
     std::vector<Rank> opaque_ranks_, see_through_ranks_;
-    std::vector<Part> parts_;
+    std::vector<GeomInstance> instances_;
     std::vector<Batch> batches_;
     std::size_t opaque_count_ = 0, see_through_count_ = 0;
     std::vector<GeomBox> boxes_;

@@ -50,7 +50,8 @@ void add_lines(std::vector<float>& lines, const GridAxis& axis, int first, int c
 const Mesh& PlaneGrid::mesh(const Geom& plane, const Visual& visual, const glm::vec3& eye,
                             float pixel_angle) {
     constexpr float cell_pixels = 16;
-    // Two stretches of this many cells hold any grid.
+    // Halving starts from two stretches of this many cells, which hold any grid. They begin at a multiple of
+    // it, so that the cuts fall on the same lines wherever the eye is.
     constexpr int stretch = 256;
     const std::array axes{grid_axis(plane, 0, visual, eye.x), grid_axis(plane, 1, visual, eye.y)};
     const glm::vec3 low(axes[0].low, axes[1].low, 0), high(axes[0].high, axes[1].high, 0);
@@ -65,7 +66,7 @@ const Mesh& PlaneGrid::mesh(const Geom& plane, const Visual& visual, const glm::
             return !(to - from > cell_pixels * pixel_angle * distance * slant);
         };
         wanted_[axis].assign(1, low[axis]);
-        const int first = (axes[axis].center - stretch / 2) & -stretch;
+        const int first = stretch * int(std::floor(float(axes[axis].center - stretch / 2) / stretch));
         add_lines(wanted_[axis], axes[axis], first, 2 * stretch, is_fine);
         wanted_[axis].push_back(high[axis]);
     }

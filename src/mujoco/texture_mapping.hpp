@@ -6,7 +6,7 @@
 namespace tessera::mujoco {
 
 struct TextureMapping {
-    /// Whether it starts from the mesh's UVs, and not from its positions.
+    /// Whether the coordinates start from the mesh's UVs, and not from its positions.
     bool follows_uvs = false;
     /// For a flat texture, a scale in xy and then a shift in zw. For a cube, a scale in xyz.
     glm::vec4 terms{1, 1, 0, 0};

@@ -36,7 +36,7 @@ struct Geom {
     int data = -1;
     /// The object's id and type, as segmentation reports them.
     glm::ivec2 object{-1};
-    /// Its colour under Effects::segment_colors. If negative, it is left out of depth and segmentation.
+    /// Its colour under RenderFlags::segment_colors. If negative, it is left out of depth and segmentation.
     int segment = 0;
     bool casts_shadow = true;
 
@@ -57,7 +57,7 @@ struct Geom {
 };
 
 /// A light of OpenGL's fixed-function pipeline.
-struct Lamp {
+struct GlLight {
     bool is_spot = false;
     bool casts_shadow = false;
     glm::vec3 position{0}, direction{0, 0, -1};
@@ -70,7 +70,7 @@ struct Lamp {
 };
 
 /// OpenGL has this many lights, and so MuJoCo shows no more.
-inline constexpr int max_lamps = 8;
+inline constexpr int max_gl_lights = 8;
 
 struct Eye {
     glm::vec3 position{0}, forward{0, 0, -1}, up{0, 1, 0};
@@ -83,7 +83,7 @@ struct Eye {
 };
 
 /// The scene's rendering flags.
-struct Effects {
+struct RenderFlags {
     bool shadows = true, reflection = true, sky = true, haze = true, fog = false;
     bool additive = false, cull = true, wireframe = false;
     /// These show depth or segments in the colour picture.
@@ -125,9 +125,9 @@ struct World {
     std::vector<Geom> geoms;
     /// In the world's space.
     std::vector<MeshData> deformables;
-    std::vector<Lamp> lamps;
+    std::vector<GlLight> lights;
     Eye eye;
-    Effects effects;
+    RenderFlags flags;
     Visual visual;
 };
 

@@ -19,11 +19,12 @@ void WorldRenderer::render(std::span<const World> worlds, Output output, std::sp
     for (const World& world : worlds) assets_.prepare(world, output == Output::color);
 
     const int workers = int(std::min<std::size_t>(worlds.size(), tbb::this_task_arena::max_concurrency()));
-    while (std::ssize(painters_) < workers) painters_.push_back(make_painter(width_, height_));
+    while (std::ssize(view_renderers_) < workers)
+        view_renderers_.push_back(make_view_renderer(width_, height_));
     std::atomic<std::size_t> next = 0;
     const auto serve = [&](int worker) {
         for (std::size_t i = 0; (i = next.fetch_add(1)) < worlds.size();)
-            painters_[worker]->paint(worlds[i], assets_, output, &pixels[i * picture_bytes]);
+            view_renderers_[worker]->render(worlds[i], assets_, output, &pixels[i * picture_bytes]);
     };
     if (workers == 1) return serve(0);
     // A thread that waits within one picture must not start on another worker's whole share.

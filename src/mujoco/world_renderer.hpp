@@ -1,8 +1,7 @@
-// Draws MuJoCo scenes to look as MuJoCo's own OpenGL renderer draws them. Python's tessera.mujoco stands on
-// it.
+// Draws MuJoCo's scenes as its own OpenGL renderer does, for Python's tessera.mujoco.
 #pragma once
 
-#include "mujoco/painter.hpp"
+#include "mujoco/view_renderer.hpp"
 
 namespace tessera::mujoco {
 
@@ -21,7 +20,7 @@ public:
 private:
     Assets assets_;
     int width_, height_;
-    std::vector<std::unique_ptr<Painter>> painters_;
+    std::vector<std::unique_ptr<ViewRenderer>> view_renderers_;
 };
 
 }  // namespace tessera::mujoco

@@ -4,8 +4,8 @@
 #include <deque>
 
 #include "mujoco/fitting.hpp"
-#include "mujoco/lanes/backdrop.hpp"
 #include "mujoco/lanes/draws.hpp"
+#include "mujoco/lanes/skybox.hpp"
 
 namespace tessera::mujoco::inline TESSERA_ISA {
 
@@ -21,20 +21,20 @@ private:
         Pipeline pipeline;
     };
     struct ShadowSlot {
-        const Lamp* lamp = nullptr;
+        const GlLight* light = nullptr;
         MapFit fit{};
-        /// By the logarithm of their size, which changes as things move.
+        /// One for each power of two, since the size that a map needs changes as things move.
         std::array<std::optional<Texture>, Texture::max_levels> textures;
         Texture* depths = nullptr;
         std::optional<ShadowMap> map;
         /// Whether it waits for a rehearsal of the camera's pass, and is then drawn only where that read it.
-        bool is_put_off = false;
+        bool is_deferred = false;
         ShadowReads reads;
         SidePass side;
     };
 
-    void prepare_lamps(glm::ivec2 size);
-    const ShadowMap* prepare_shadow(const Lamp& lamp, glm::ivec2 size);
+    void prepare_lights(glm::ivec2 size);
+    const ShadowMap* prepare_shadow(const GlLight& light, glm::ivec2 size);
     void draw_shadow(ShadowSlot& slot);
     void draw_reflection(const MirrorFit& fit);
     void record(const Assets& assets, const ImageView& target);
@@ -42,13 +42,13 @@ private:
     const World* world_ = nullptr;
     const Layout* layout_ = nullptr;
     /// For opaque geoms, which take shadows; for see-through ones; and for the mirror's picture.
-    LampSet shadowed_, unshadowed_, mirrored_;
-    LampSet shadowed_lines_, unshadowed_lines_{.ambient = 1};
+    LightSet opaque_lights_, blended_lights_, reflected_lights_;
+    LightSet opaque_line_lights_, blended_line_lights_{.ambient = 1};
     std::deque<ShadowSlot> shadows_;
     int shadow_count_ = 0;
     std::optional<Texture> reflection_;
     std::optional<MirrorImage> mirror_;
-    Backdrop backdrop_;
+    Skybox skybox_;
     SidePass camera_, reflecting_;
 };
 

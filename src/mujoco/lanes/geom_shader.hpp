@@ -1,7 +1,7 @@
 // The shader of every geom in a colour picture.
 #pragma once
 
-#include "mujoco/lanes/pictures.hpp"
+#include "mujoco/lanes/cube_texture.hpp"
 #include "mujoco/lanes/vertex_lighting.hpp"
 #include "mujoco/layout.hpp"
 
@@ -23,65 +23,66 @@ struct Fog {
 
 /// What a mirror adds to its own colour.
 struct MirrorImage {
-    const Texture* picture;
+    const Texture* texture;
     Rect area;
     glm::vec3 normal;
 };
 
-/// What the draws of one group share.
-struct Ambience {
-    const LampSet* lamps;
+/// What all opaque draws of a pass share, or all see-through ones.
+struct GeomUniforms {
+    const LightSet* lights;
     /// For lines, which keep their own colour.
-    const LampSet* unlit;
+    const LightSet* unlit;
     Fog fog;
     const MirrorImage* mirror = nullptr;
 };
 
-/// It has room for `Separate` of the lamps that are kept apart.
-template <int Separate, bool IsTextured>
+/// Gouraud shading. Each of up to `MaxShadowed` lights with a shadow map takes a varying of its own.
+template <int MaxShadowed, bool IsTextured>
 struct GeomShader {
     struct Varyings {
         Vec3 position, normal;
-        Int part;
+        Int instance;
         Vec4 color;
-        std::conditional_t<(Separate > 0), std::array<Vec3, Separate>, NoVaryings> separate;
+        std::conditional_t<(MaxShadowed > 0), std::array<Vec3, MaxShadowed>, NoVaryings> shadowed;
         std::conditional_t<IsTextured, Dual<Vec3>, NoVaryings> texture;
     };
     static constexpr float max_displacement = 0;
 
-    Ambience ambience;
+    GeomUniforms uniforms;
     const Batch* batch;
 
     TESSERA_INLINE Vec3 vertex(const Vertex& in, Varyings& out) const {
         out.position = in.world_position();
         out.normal = in.world_normal();
-        out.part = in.instance_index();
-        if constexpr (IsTextured) out.texture = batch->look.has_uvs ? Vec3(in.uv(), 0) : in.position();
+        out.instance = in.instance_index();
+        if constexpr (IsTextured) out.texture = batch->key.has_uvs ? Vec3(in.uv(), 0) : in.position();
         return out.position;
     }
 
     /// Vertices are lit here, so that the material is fetched once a triangle.
     TESSERA_INLINE void per_triangle(std::array<Varyings, 3>& corners) const {
-        const LampSet& lamps = *ambience.lamps;
-        const Vec4 color = of_part(&Part::color, corners[0].part);
-        const Vec4 finish = of_part(&Part::finish, corners[0].part);
-        LitPoint point{.color = color.rgb() * lamps.tint, .specular = finish.y, .exponent = finish.z};
+        const LightSet& lights = *uniforms.lights;
+        const Vec4 color = of_instance(&GeomInstance::color, corners[0].instance);
+        const Vec4 material = of_instance(&GeomInstance::material, corners[0].instance);
+        const Float emission = material.x;
+        LitPoint point{.color = color.rgb() * lights.tint, .specular = material.y, .exponent = material.z};
 #pragma GCC unroll 1
         for (Varyings& corner : corners) {
             point.position = corner.position;
             point.normal = corner.normal;
-            point.to_eye = normalize(lamps.eye - corner.position);
-            Vec3 light = point.color * (finish.x + lamps.ambient);
-            for (const PreparedLamp& lamp : lamps.joint) light += lamp.light_at(point);
-            corner.color = saturate(Vec4(light, color.w));
-            if constexpr (Separate > 0) {
-                for (std::size_t i = 0; i < lamps.separate.size(); ++i)
-                    corner.separate[i] = saturate(lamps.separate[i].lamp.light_at(point));
+            point.to_eye = normalize(lights.eye - corner.position);
+            Vec3 lit = point.color * (emission + lights.ambient);
+            for (const PreparedGlLight& light : lights.plain) lit += light.shade(point);
+            corner.color = saturate(Vec4(lit, color.w));
+            if constexpr (MaxShadowed > 0) {
+                for (std::size_t i = 0; i < lights.shadowed.size(); ++i)
+                    corner.shadowed[i] = saturate(lights.shadowed[i].light.shade(point));
             }
         }
         if constexpr (IsTextured) {
-            const Vec4 terms = of_part(&Part::texture_terms, corners[0].part);
-            const Vec3 shift = batch->look.picture->is_cube ? Vec3(0) : Vec3(terms.z, terms.w, 0);
+            const Vec4 terms = of_instance(&GeomInstance::texture_terms, corners[0].instance);
+            const Vec3 shift = batch->key.texture->is_cube ? Vec3(0) : Vec3(terms.z, terms.w, 0);
             for (Varyings& corner : corners) corner.texture = fma(corner.texture.value, terms.xyz(), shift);
         }
     }
@@ -89,35 +90,37 @@ struct GeomShader {
     [[nodiscard]] TESSERA_INLINE Vec4 fragment(const Fragment<Varyings>& in) const {
         Vec4 texel(1);
         if constexpr (IsTextured) {
-            const Picture& picture = *batch->look.picture;
-            texel = picture.is_cube ? sample_cube(picture, Dual<Vec3>(in->texture))
-                                    : sample(picture.faces[0], in->texture.xy());
+            const ModelTexture& texture = *batch->key.texture;
+            texel = texture.is_cube ? sample_cube(texture, Dual<Vec3>(in->texture))
+                                    : sample(texture.faces[0], in->texture.xy());
         }
-        Vec3 light = in->color.rgb();
-        if constexpr (Separate > 0) {
+        Vec3 lit = in->color.rgb();
+        if constexpr (MaxShadowed > 0) {
 #pragma GCC unroll 2
-            for (std::size_t i = 0; i < Separate; ++i) {
-                if (i < ambience.lamps->separate.size())
-                    light += shadowed(ambience.lamps->separate[i], in->separate[i], in->position);
+            for (std::size_t i = 0; i < MaxShadowed; ++i) {
+                if (i < uniforms.lights->shadowed.size())
+                    lit += attenuate_by_shadow(uniforms.lights->shadowed[i], in->shadowed[i], in->position);
             }
         }
-        Vec3 color = ambience.fog.over(light * texel.rgb(), in);
-        if (ambience.mirror != nullptr && batch->look.is_mirror) color += reflection(*ambience.mirror, in);
+        Vec3 color = uniforms.fog.over(lit * texel.rgb(), in);
+        if (uniforms.mirror != nullptr && batch->key.is_mirror) color += reflection(*uniforms.mirror, in);
         return saturate(Vec4(color, in->color.w * texel.w));
     }
 
 private:
-    [[nodiscard]] TESSERA_INLINE Vec4 of_part(glm::vec4 Part::*member, Int part) const {
-        if (const int first = part[0]; all(part == first)) return batch->parts[first].*member;
-        return detail::gather_member(batch->parts.data(), member, part);
+    [[nodiscard]] TESSERA_INLINE Vec4 of_instance(glm::vec4 GeomInstance::*member, Int instance) const {
+        // Mostly all lanes show one instance, and then one load serves them.
+        if (const int first = instance[0]; all(instance == first)) return batch->instances[first].*member;
+        return detail::gather_member(batch->instances.data(), member, instance);
     }
 
-    [[nodiscard]] TESSERA_INLINE static Vec3 shadowed(const SeparateLamp& lamp, const Vec3& light,
-                                                      const Vec3& position) {
-        const Mask is_lit = light.x + light.y + light.z > 0;
-        if (lamp.map == nullptr || none(is_lit)) return select(is_lit, light, Vec3(0));
-        const Float visibility = lamp.map->plain_visibility(position, Vec3(lamp.lamp.backwards()), 0, is_lit);
-        return select(is_lit, light * visibility, Vec3(0));
+    [[nodiscard]] TESSERA_INLINE static Vec3 attenuate_by_shadow(const ShadowedLight& light, const Vec3& lit,
+                                                                 const Vec3& position) {
+        const Mask is_lit = lit.x + lit.y + lit.z > 0;
+        if (light.map == nullptr || none(is_lit)) return select(is_lit, lit, Vec3(0));
+        const Float visibility =
+            light.map->plain_visibility(position, Vec3(light.light.backwards()), 0, is_lit);
+        return select(is_lit, lit * visibility, Vec3(0));
     }
 
     [[nodiscard]] TESSERA_INLINE static Vec3 reflection(const MirrorImage& mirror,
@@ -127,7 +130,7 @@ private:
             (in.x() >= area.x) & (in.x() < area.right()) & (in.y() >= area.y) & (in.y() < area.bottom());
         if (none(inside)) return Vec3(0);
         const Mask is_top_face = dot(in->normal, Vec3(mirror.normal)) > 0.5f;
-        return select(inside & is_top_face, fetch(*mirror.picture, in.x(), in.y()).rgb(), Vec3(0));
+        return select(inside & is_top_face, fetch(*mirror.texture, in.x(), in.y()).rgb(), Vec3(0));
     }
 };
 

@@ -14,35 +14,36 @@ struct LitPoint {
     Float specular, exponent;
 };
 
-class PreparedLamp {
+class PreparedGlLight {
 public:
-    explicit PreparedLamp(const Lamp& lamp);
+    explicit PreparedGlLight(const GlLight& light);
 
-    [[nodiscard]] Vec3 light_at(const LitPoint& point) const;
+    [[nodiscard]] Vec3 shade(const LitPoint& point) const;
     /// Against the way that the light shines.
     [[nodiscard]] const glm::vec3& backwards() const { return backwards_; }
 
 private:
-    Lamp lamp_;
+    GlLight light_;
     glm::vec3 backwards_;
     float least_cosine_;
 };
 
 /// MuJoCo draws the scene again for each light that has a shadow map, and adds the pictures. So the light of
 /// each is kept apart until its shadow is known, and even its ambient part is shadowed.
-struct SeparateLamp {
-    PreparedLamp lamp;
+struct ShadowedLight {
+    PreparedGlLight light;
     /// Null if nothing is in its way.
     const ShadowMap* map;
 };
 
-struct LampSet {
+struct LightSet {
     glm::vec3 eye{0};
     float ambient = 0;
     /// What the geoms' colours are multiplied by: a mirror's reflectance.
     float tint = 1;
-    std::vector<PreparedLamp> joint;
-    std::vector<SeparateLamp> separate;
+    /// Those with no shadow map, whose light is summed at the vertices.
+    std::vector<PreparedGlLight> plain;
+    std::vector<ShadowedLight> shadowed;
 };
 
 }  // namespace tessera::mujoco::inline TESSERA_ISA

@@ -9,7 +9,7 @@
 namespace tessera::mujoco::inline TESSERA_ISA {
 
 /// MuJoCo's sky is a cylinder around the eye, short of the far plane, which hides whatever lies beyond it.
-class Backdrop {
+class Skybox {
 public:
     /// After the opaque geoms.
     void draw(Pass& pass, const World& world, const Assets& assets);

@@ -8,8 +8,8 @@
 namespace tessera::mujoco::inline TESSERA_ISA {
 
 /// Trilinear, over the pixel's footprint.
-Vec4 sample_cube(const Picture& cube, const Dual<Vec3>& direction);
+Vec4 sample_cube(const ModelTexture& cube, const Dual<Vec3>& direction);
 /// Bilinear, in one mip level.
-Vec4 sample_cube(const Picture& cube, const Vec3& direction, int level);
+Vec4 sample_cube(const ModelTexture& cube, const Vec3& direction, int level);
 
 }  // namespace tessera::mujoco::inline TESSERA_ISA

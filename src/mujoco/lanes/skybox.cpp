@@ -1,4 +1,4 @@
-#include "mujoco/lanes/backdrop.hpp"
+#include "mujoco/lanes/skybox.hpp"
 
 #include <algorithm>
 
@@ -15,7 +15,7 @@ struct SkyShader {
     };
     static constexpr float max_displacement = 0;
 
-    const Picture* cube;
+    const ModelTexture* cube;
     int level;
     Fog fog;
 
@@ -48,7 +48,7 @@ struct HazeShader {
 };
 
 /// The sky is about as far in every direction, so one mip level serves all of it.
-int sky_level(const Picture& sky, const Eye& eye, int height, float distance) {
+int sky_level(const ModelTexture& sky, const Eye& eye, int height, float distance) {
     const float pixel_angle = pixel_size(eye, height) / (eye.is_orthographic ? distance : 1);
     const float texels_per_pixel = pixel_angle * float(sky.faces[0].width()) / 2;
     return texels_per_pixel > 1
@@ -58,19 +58,19 @@ int sky_level(const Picture& sky, const Eye& eye, int height, float distance) {
 
 }  // namespace
 
-void Backdrop::draw(Pass& pass, const World& world, const Assets& assets) {
-    if (!world.effects.sky || assets.sky() == nullptr) return;
+void Skybox::draw(Pass& pass, const World& world, const Assets& assets) {
+    if (!world.flags.sky || assets.sky() == nullptr) return;
     const float distance = 0.7f * world.eye.far;
     glm::mat4 transform(distance);
     transform[3] = {world.eye.position, 1};
     primitives_.set_tessellation(world.visual.tessellation);
-    const Picture& sky = *assets.sky();
+    const ModelTexture& sky = *assets.sky();
     pass.draw(primitives_.mesh(Primitive::cylinder, {.straight = 0}), transform,
               SkyShader{&sky, sky_level(sky, world.eye, pass.size().y, distance), fog_of(world)});
-    if (world.effects.haze) draw_haze(pass, world, distance);
+    if (world.flags.haze) draw_haze(pass, world, distance);
 }
 
-void Backdrop::draw_haze(Pass& pass, const World& world, float distance) {
+void Skybox::draw_haze(Pass& pass, const World& world, float distance) {
     const auto floor = std::ranges::find_if(world.geoms, [](const Geom& geom) {
         return geom.shape == Shape::plane && geom.size.x == 0 && geom.size.y == 0;
     });

@@ -18,14 +18,14 @@ constexpr std::size_t bytes_per_pixel(Output output) {
 }
 
 /// Draws one world at a time, on the threads of the caller's TBB arena, and keeps its memory for the next.
-class Painter {
+class ViewRenderer {
 public:
-    virtual ~Painter() = default;
+    virtual ~ViewRenderer() = default;
     /// The assets must be prepared for the world. `pixels` gets packed rows, top first.
-    virtual void paint(const World& world, const Assets& assets, Output output, void* pixels) = 0;
+    virtual void render(const World& world, const Assets& assets, Output output, void* pixels) = 0;
 };
 
 /// In the best instruction set that the CPU has.
-std::unique_ptr<Painter> make_painter(int width, int height);
+std::unique_ptr<ViewRenderer> make_view_renderer(int width, int height);
 
 }  // namespace tessera::mujoco

@@ -1,4 +1,4 @@
-#include "mujoco/lanes/pictures.hpp"
+#include "mujoco/lanes/cube_texture.hpp"
 
 #include <bit>
 
@@ -10,7 +10,8 @@ namespace {
 /// Calls `sample_face(texture, to_face)` for each face that a lane looks at, which is mostly one. `to_face`
 /// turns a direction into right, down and forward.
 template <class SampleFace>
-TESSERA_INLINE Vec4 sample_each_face(const Picture& cube, const Vec3& direction, SampleFace sample_face) {
+TESSERA_INLINE Vec4 sample_each_face(const ModelTexture& cube, const Vec3& direction,
+                                     SampleFace sample_face) {
     const Vec3 size = abs(direction);
     const Mask on_x = size.x >= max(size.y, size.z);
     const Mask on_y = size.y >= size.z;
@@ -32,14 +33,14 @@ TESSERA_INLINE Vec4 sample_each_face(const Picture& cube, const Vec3& direction,
 
 }  // namespace
 
-[[gnu::noinline]] Vec4 sample_cube(const Picture& cube, const Dual<Vec3>& direction) {
+[[gnu::noinline]] Vec4 sample_cube(const ModelTexture& cube, const Dual<Vec3>& direction) {
     return sample_each_face(cube, direction.value, [&](const Texture& face, auto to_face) {
         const Dual<Vec3> turned = direction.map(to_face);
         return sample(face, turned.xy() / turned.z() * 0.5f + 0.5f, Sampler::trilinear(Wrap::clamp));
     });
 }
 
-[[gnu::noinline]] Vec4 sample_cube(const Picture& cube, const Vec3& direction, int level) {
+[[gnu::noinline]] Vec4 sample_cube(const ModelTexture& cube, const Vec3& direction, int level) {
     return sample_each_face(cube, direction, [&](const Texture& face, auto to_face) {
         const Vec3 turned = to_face(direction);
         return sample_level(face, turned.xy() * (0.5f / turned.z) + 0.5f, float(level),

@@ -1,4 +1,4 @@
-#include "mujoco/painter.hpp"
+#include "mujoco/view_renderer.hpp"
 
 #include <algorithm>
 
@@ -16,10 +16,15 @@ Rgb8 to_bytes(const glm::vec3& color) { return glm::clamp(color, 0.0f, 1.0f) * 2
 /// An element of the Halton sequence: the digits of `index`, mirrored about the point.
 float halton(int index, int base) {
     float sum = 0;
-    for (float weight = 1; index > 0; index /= base) sum += (weight /= float(base)) * float(index % base);
+    float weight = 1;
+    for (; index > 0; index /= base) {
+        weight /= float(base);
+        sum += weight * float(index % base);
+    }
     return sum;
 }
 
+/// MuJoCo's colours: the bytes of the segment's number, or a colour that tells it from its neighbours.
 Rgb8 segment_color(int segment, bool is_id) {
     const int id = segment + 1;
     if (is_id) return {id, id >> 8, id >> 16};
@@ -39,18 +44,20 @@ void copy_upright(ConstImageView image, To* pixels, Convert convert) {
         }
     };
     const int bands = (image.height - 1) / band_rows + 1;
-    bands == 1 ? copy_band(0) : for_each_in_parallel(0, bands, copy_band);
+    if (bands == 1) return copy_band(0);
+    for_each_in_parallel(0, bands, copy_band);
 }
 
-class LanePainter final : public Painter {
+class LaneViewRenderer final : public ViewRenderer {
 public:
-    LanePainter(int width, int height) : image_(width, height, PixelFormat::rgba8) {}
+    LaneViewRenderer(int width, int height) : image_(width, height, PixelFormat::rgba8) {}
 
-    void paint(const World& world, const Assets& assets, Output output, void* pixels) override {
-        if (output == Output::color) return paint_color(world, assets, static_cast<Rgb8*>(pixels));
+    void render(const World& world, const Assets& assets, Output output, void* pixels) override {
+        if (output == Output::color) return render_color(world, assets, static_cast<Rgb8*>(pixels));
         if (output == Output::segmentation) {
             const auto object_of = [](const Geom& geom) { return geom.object; };
-            return paint_segments(world, assets, static_cast<glm::ivec2*>(pixels), glm::ivec2(-1), object_of);
+            return render_segments(world, assets, static_cast<glm::ivec2*>(pixels), glm::ivec2(-1),
+                                   object_of);
         }
         draw_shapes_as(PixelFormat::r32f, world, assets);
         const auto distance_at = [view = pass_.setup().view, far = world.eye.far, scale = world.eye.scale](
@@ -59,33 +66,33 @@ public:
     }
 
 private:
-    void paint_color(const World& world, const Assets& assets, Rgb8* pixels) {
-        const Effects& effects = world.effects;
-        if (effects.depth_colors) {
+    void render_color(const World& world, const Assets& assets, Rgb8* pixels) {
+        const RenderFlags& flags = world.flags;
+        if (flags.depth_colors) {
             draw_shapes_as(PixelFormat::r32f, world, assets);
             copy_upright<float>(image_, pixels, [](float depth) { return to_bytes(glm::vec3(depth)); });
-        } else if (effects.segment_colors) {
-            paint_segments(world, assets, pixels, Rgb8(0),
-                           [&](const Geom& geom) { return segment_color(geom.segment, effects.id_colors); });
+        } else if (flags.segment_colors) {
+            render_segments(world, assets, pixels, Rgb8(0),
+                            [&](const Geom& geom) { return segment_color(geom.segment, flags.id_colors); });
         } else {
             image_.reinterpret(PixelFormat::rgba8);
             layout_.arrange_for_color(world, assets, image_.height());
             color_.draw(world, assets, layout_, image_.view());
             copy_upright<Rgba8>(image_, pixels, [](const Rgba8& pixel) { return Rgb8(pixel); });
         }
-        if (world.visual.frame_width > 0) paint_frame(world.visual, pixels);
+        if (world.visual.frame_width > 0) draw_border(world.visual, pixels);
     }
 
     template <class Value, class ValueOf>
-    void paint_segments(const World& world, const Assets& assets, Value* pixels, Value background,
-                        ValueOf value_of) {
+    void render_segments(const World& world, const Assets& assets, Value* pixels, Value background,
+                         ValueOf value_of) {
         draw_shapes_as(PixelFormat::r32u, world, assets);
         std::vector<Value> values{background};
         std::ranges::transform(world.geoms, std::back_inserter(values), value_of);
         copy_upright<std::uint32_t>(image_, pixels, [&](std::uint32_t id) { return values[id]; });
     }
 
-    void paint_frame(const Visual& visual, Rgb8* pixels) const {
+    void draw_border(const Visual& visual, Rgb8* pixels) const {
         const int width = image_.width(), height = image_.height();
         for (int y = 0; y < height; ++y) {
             for (int x = 0; x < width; ++x, ++pixels) {
@@ -95,7 +102,7 @@ private:
         }
     }
 
-    /// Leaves a pass's depth in the image if the format is r32f, and else what draw_shapes writes.
+    /// Fills the image with the pass's depths if the format is r32f, or with geoms' ids if it is r32u.
     void draw_shapes_as(PixelFormat format, const World& world, const Assets& assets) {
         image_.reinterpret(format);
         layout_.arrange_for_shapes(world, assets);
@@ -116,6 +123,6 @@ private:
 }  // namespace
 }  // namespace tessera::mujoco::inline TESSERA_ISA
 
-std::unique_ptr<tessera::mujoco::Painter> tessera::mujoco::make_painter(int width, int height) {
-    return std::make_unique<LanePainter>(width, height);
+std::unique_ptr<tessera::mujoco::ViewRenderer> tessera::mujoco::make_view_renderer(int width, int height) {
+    return std::make_unique<LaneViewRenderer>(width, height);
 }
