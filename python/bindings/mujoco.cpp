@@ -1,12 +1,18 @@
 // The native half of tessera.mujoco.Renderer.
+#include <algorithm>
 #include <mutex>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
 
 #include <nanobind/stl/optional.h>
+#include <nanobind/stl/set.h>
+#include <nanobind/stl/string.h>
 
 #include <tessera/threads.hpp>
 
 #include "calls.hpp"
-#include "errors.hpp"
 #include "mujoco/world_renderer.hpp"
 #include "mujoco_model.hpp"
 #include "mujoco_scene.hpp"
@@ -25,7 +31,7 @@ public:
           width_(width),
           height_(height) {}
 
-    void render(mujoco::Output output, const Pictures& out, const std::optional<nb::callable>& update) {
+    LeftOut render(mujoco::Output output, const Pictures& out, const std::optional<nb::callable>& update) {
         const std::size_t picture_bytes = mujoco::bytes_per_pixel(output) * width_ * height_;
         const std::size_t count = out.nbytes() / picture_bytes;
         // Enough to keep every thread busy, yet soon over, since Ctrl+C is only seen between rounds.
@@ -35,15 +41,12 @@ public:
                 ? std::clamp<std::size_t>(bytes_per_round / picture_bytes, 2, 32) * default_thread_count()
                 : 1;
         std::vector<mujoco::World> worlds;
+        LeftOut left_out;
         for (std::size_t first = 0; first < count; first += per_round) {
             worlds.clear();
-            LeftOut left_out;
             for (std::size_t i = first; i < std::min(first + per_round, count); ++i) {
                 if (update) (*update)(i);
                 worlds.push_back(reader_.read(width_, height_, left_out));
-            }
-            for (const std::string& what : left_out) {
-                if (warned_.insert(what).second) warn("tessera.mujoco does not draw " + what);
             }
             const std::span pixels(static_cast<std::byte*>(out.data()) + first * picture_bytes,
                                    worlds.size() * picture_bytes);
@@ -52,13 +55,15 @@ public:
                 renderer_.render(worlds, output, pixels);
             });
         }
+        return left_out;
     }
 
-    void reload_assets(nb::handle module, nb::handle model) {
+    void reload_assets(nb::handle module, nb::handle model, std::optional<int> texture,
+                       std::optional<int> mesh, std::optional<int> height_field) {
         mujoco::ModelSource source = mujoco_model_source(module, model);
         run([&](Call& /*call*/) {
             const std::scoped_lock lock(mutex_);
-            renderer_.set_model(std::move(source));
+            renderer_.reload_assets(std::move(source), {texture, mesh, height_field});
         });
     }
 
@@ -67,7 +72,6 @@ private:
     std::mutex mutex_;
     mujoco::WorldRenderer renderer_;
     int width_, height_;
-    LeftOut warned_;
 };
 
 }  // namespace
@@ -81,10 +85,12 @@ void bind_mujoco(nb::module_& module) {
         .def(nb::init<nb::handle, nb::handle, nb::handle, const nb::dict&, const nb::dict&, const nb::dict&,
                       int, int>(),
              "mujoco"_a, "model"_a, "scene"_a, "geoms"_a, "lights"_a, "cameras"_a, "width"_a, "height"_a)
-        .def("reload_assets", &MujocoRenderer::reload_assets, "mujoco"_a, "model"_a,
-             "Reads the same model's meshes, height fields and textures again.")
+        .def("reload_assets", &MujocoRenderer::reload_assets, "mujoco"_a, "model"_a, "texture"_a.none(),
+             "mesh"_a.none(), "height_field"_a.none(),
+             "Reads the assets with these ids again from the same model, or all of them if none is given.")
         .def("render", &MujocoRenderer::render, "output"_a, "out"_a.noconvert(), "update"_a = nb::none(),
-             "Fills `out` with pictures of the scene, calling `update(index)` before it reads each.");
+             "Fills `out` with pictures of the scene, calling `update(index)` before it reads each. "
+             "Returns descriptions of what it left out.");
 }
 
 }  // namespace tessera::python

@@ -83,6 +83,8 @@ GeomReader::GeomReader(nb::handle module, nb::handle model, nb::handle scene, co
       decor_(mujoco_constant(module, "mjtCatBit", "mjCAT_DECOR")),
       color_role_(mujoco_constant(module, "mjtTextureRole", "mjTEXROLE_RGB")),
       role_count_(mujoco_constant(module, "mjtTextureRole", "mjNTEXROLE")) {
+    if (fields.contains("texid"))
+        own_textures_ = TextureFields{{fields, "texid"}, {fields, "texuniform"}, {fields, "texrepeat"}};
     for (const auto& [name, shape] : shape_names)
         shapes_.emplace_back(mujoco_constant(module, "mjtGeom", name), shape);
 }
@@ -97,6 +99,7 @@ void GeomReader::read(mujoco::World& world, LeftOut& left_out) const {
         const auto known = std::ranges::find(shapes_, type, &std::pair<int, Shape>::first);
         if (known != shapes_.end()) {
             geom.shape = known->second;
+            if (geom.shape == Shape::line) geom.casts_shadow = false;
             const bool needs_data = geom.shape == Shape::mesh || geom.shape == Shape::height_field;
             if (!needs_data || geom.data >= 0) add_if_finite(geom, world);
         } else if (type == skin_) {
@@ -124,7 +127,13 @@ mujoco::Geom GeomReader::geom_at(int index) const {
                       .shininess = shininess_[index],
                       .reflectance = reflectance_[index],
                       .has_uvs = has_uvs_[index] != 0};
-    if (const std::int64_t material = material_[index]; material >= 0) {
+    const std::int64_t material = material_[index];
+    if (material < 0) return geom;
+    if (own_textures_ && own_textures_->texture[index] >= 0) {
+        geom.texture = own_textures_->texture[index];
+        geom.repeat = own_textures_->repeat[index];
+        geom.is_uniform = own_textures_->is_uniform[index] != 0;
+    } else {
         geom.texture = material_textures_[material * role_count_ + color_role_];
         geom.repeat = material_repeats_[material];
         geom.is_uniform = material_is_uniform_[material] != 0;

@@ -1,7 +1,9 @@
 // Reads the geoms of an MjvScene, with the skins and flexes that they stand for.
 #pragma once
 
+#include <optional>
 #include <set>
+#include <string>
 #include <vector>
 
 #include "mujoco/world.hpp"
@@ -31,6 +33,12 @@ private:
     MujocoField<glm::vec4> color_;
     MujocoField<float> emission_, specular_, shininess_, reflectance_, radius_;
     MujocoField<std::uint8_t> label_start_;
+    struct TextureFields {
+        MujocoField<int> texture, is_uniform;
+        MujocoField<glm::vec2> repeat;
+    };
+    /// In newer versions of MuJoCo a geom has these, and they come before its material's.
+    std::optional<TextureFields> own_textures_;
 
     MujocoArray<int> material_textures_;
     MujocoArray<glm::vec2> material_repeats_;

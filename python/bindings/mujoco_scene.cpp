@@ -29,6 +29,7 @@ float float_of(nb::handle owner, const char* name) { return float(nb::cast<doubl
 int int_of(nb::handle owner, const char* name) { return nb::cast<int>(owner.attr(name)); }
 
 constexpr std::array first_version_that_wraps_textures{3, 12};
+constexpr std::array first_version_that_skips_point_lights{3, 12};
 
 bool is_at_least(nb::handle module, const std::array<int, 2>& version) {
     const nb::object numbers = module.attr("mj_versionString")().attr("split")(".");
@@ -91,6 +92,7 @@ SceneReader::SceneReader(nb::handle module, nb::handle model, nb::handle scene, 
                {cameras, "frustum_far"},
                {cameras, "orthographic"}},
       wraps_textures_(is_at_least(module, first_version_that_wraps_textures)),
+      skips_point_lights_(is_at_least(module, first_version_that_skips_point_lights)),
       flags_(scene, "flags") {
     if (cameras_.position.size() != 2) refuse_mujoco_array("camera");
     for (const auto& [name, member] : flag_names) {
@@ -103,9 +105,12 @@ mujoco::World SceneReader::read(int width, int height, LeftOut& left_out) const 
     mujoco::World world{.eye = eye(float(width) / float(height)), .visual = visual()};
     geoms_.read(world, left_out);
     if (!can_see(world.eye)) {
-        if (!world.geoms.empty()) throw Error("the scene's camera has no valid place or frustum");
-        // As before the first update, when MuJoCo draws nothing at all.
-        return {.eye = {.far = world.visual.far}, .flags = {.sky = false}};
+        // MuJoCo raises no error here, and one world that has blown up must not end a whole batch.
+        // Before the first update there is neither a camera nor a geom, and nothing to warn of.
+        if (!world.geoms.empty())
+            left_out.insert(
+                "a scene whose camera has no valid pose or frustum, as before the first mj_forward");
+        return {.eye = {.near = world.visual.far / 2, .far = world.visual.far}, .flags = {.sky = false}};
     }
     world.lights = lights(world.eye, left_out);
     for (const auto& [flag, member] : flag_members_) world.flags.*member = flags_[flag] != 0;
@@ -136,24 +141,29 @@ mujoco::Eye SceneReader::eye(float aspect) const {
 
 std::vector<mujoco::GlLight> SceneReader::lights(const mujoco::Eye& eye, LeftOut& left_out) const {
     const int count = std::clamp(int_of(scene_, "nlight"), 0, lights_.type.size());
-    if (count > mujoco::max_gl_lights) left_out.insert("lights after the first 8, as in MuJoCo");
-    std::vector<mujoco::GlLight> lights(count);
+    std::vector<mujoco::GlLight> lights;
+    lights.reserve(count);
     for (int i = 0; i < count; ++i) {
         const int type = lights_.type[i];
         const bool is_known = type == spot_ || type == directional_;
+        if (!is_known && skips_point_lights_) {
+            left_out.insert("point and image lights, as in MuJoCo");
+            continue;
+        }
         if (!is_known)
             left_out.insert("point and image lights, which shine from the camera instead, as in MuJoCo");
-        lights[i] = {.is_spot = type == spot_,
-                     .casts_shadow = is_known && lights_.casts_shadow[i] != 0,
-                     .position = lights_.position[i],
-                     .direction = is_known ? lights_.direction[i] : eye.forward,
-                     .ambient = lights_.ambient[i],
-                     .diffuse = lights_.diffuse[i],
-                     .specular = lights_.specular[i],
-                     .attenuation = lights_.attenuation[i],
-                     .cutoff = lights_.cutoff[i],
-                     .exponent = lights_.exponent[i]};
+        lights.push_back({.is_spot = type == spot_,
+                          .casts_shadow = is_known && lights_.casts_shadow[i] != 0,
+                          .position = lights_.position[i],
+                          .direction = is_known ? lights_.direction[i] : eye.forward,
+                          .ambient = lights_.ambient[i],
+                          .diffuse = lights_.diffuse[i],
+                          .specular = lights_.specular[i],
+                          .attenuation = lights_.attenuation[i],
+                          .cutoff = lights_.cutoff[i],
+                          .exponent = lights_.exponent[i]});
     }
+    if (std::ssize(lights) > mujoco::max_gl_lights) left_out.insert("lights after the first 8, as in MuJoCo");
     return lights;
 }
 

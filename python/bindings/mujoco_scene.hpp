@@ -38,9 +38,9 @@ private:
         MujocoField<int> is_orthographic;
     } cameras_;
 
-    bool wraps_textures_;
+    bool wraps_textures_, skips_point_lights_;
     MujocoArray<std::uint8_t> flags_;
-    /// Where each effect's flag is.
+    /// Each member of RenderFlags, with its index in the scene's `flags`.
     std::vector<std::pair<int, bool mujoco::RenderFlags::*>> flag_members_;
 };
 

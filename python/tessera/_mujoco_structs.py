@@ -26,6 +26,12 @@ _MARKS: dict[str, dict[str, Any]] = {
         **dict.fromkeys(("emission", "specular", "shininess", "reflectance", "modelrbound"), _FLOAT),
         **dict.fromkeys(("size", "pos", "mat", "rgba"), _ARRAY),
         "label": _TEXT,
+        # Newer versions copy these from the material to the geom.
+        **(
+            {"texid": _INT, "texuniform": _INT, "texrepeat": _ARRAY}
+            if hasattr(mujoco.MjvGeom, "texid")
+            else {}
+        ),
     },
     "lights": {
         # Before it had types, a light had a flag, with the same meaning of 0 and 1.
@@ -97,12 +103,13 @@ def _layouts() -> dict[str, tuple[int, dict[str, _Field]]]:
 
 
 def columns(scene: mujoco.MjvScene, array: str) -> Columns:
-    """Fields of `scene.geoms`, `.lights` or `.camera`, a row for each struct. They point into the scene."""
+    """Fields of `scene.geoms`, `.lights` or `.camera`, a row for each struct. They keep the scene alive."""
     stride, fields = _layouts()[array]
     structs = getattr(scene, array)
     views: Columns = {}
     for name, (offset, dtype, length) in fields.items():
         size = (len(structs) - 1) * stride + length * dtype.itemsize
         memory = (ctypes.c_char * size).from_address(_address(structs[0]) + offset)
+        memory.owner = scene  # type: ignore[attr-defined]
         views[name] = np.ndarray((len(structs), length), dtype, memory, strides=(stride, dtype.itemsize))
     return views

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import operator
+import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -9,7 +11,7 @@ import mujoco
 import numpy as np
 from numpy.typing import NDArray
 
-from tessera._core import MujocoOutput, MujocoRenderer
+from tessera._core import MujocoOutput, MujocoRenderer, SceneWarning
 from tessera._mujoco_structs import columns
 
 __all__ = ["Renderer"]
@@ -22,6 +24,16 @@ _PIXELS: dict[MujocoOutput, tuple[tuple[int, ...], type[np.generic]]] = {
     MujocoOutput.depth: ((), np.float32),
     MujocoOutput.segmentation: ((2,), np.int32),
 }
+# The model's counts of the things whose state mjv_updateScene reads from an MjData.
+_COUNTS = ("nbody", "njnt", "ngeom", "nsite", "ncam", "nlight", "nflexvert", "ntendon", "nwrap", "nu", "neq")
+
+
+def _check_fits(data: mujoco.MjData, model: mujoco.MjModel) -> None:
+    """MuJoCo would read past the arrays of a smaller model's data."""
+    for count in _COUNTS:
+        has, needs = getattr(data.model, count), getattr(model, count)
+        if has < needs:
+            raise ValueError(f"the data is of another model: its {count} is {has}, not {needs}")
 
 
 class Renderer:
@@ -42,15 +54,16 @@ class Renderer:
         if max_geom < 1:
             raise ValueError(f"max_geom must be at least 1, not {max_geom}")
         self._model = model
-        self._height = height
-        self._width = width
+        self._height = operator.index(height)
+        self._width = operator.index(width)
         self._scene = mujoco.MjvScene(model, max_geom)
         self._scene_option = mujoco.MjvOption()
         self._output = MujocoOutput.color
+        self._warned: set[str] = set()
         geoms, lights, cameras = (columns(self._scene, array) for array in ("geoms", "lights", "camera"))
         # MuJoCo leaves this memory unset, and mjv_initGeom does not fill all of it.
         for name, column in geoms.items():
-            column[:] = -1 if name in ("objid", "dataid", "matid") else 0
+            column[:] = -1 if name in ("objid", "dataid", "matid", "texid") else 0
         self._eye_positions = cameras["pos"]
         self._native: MujocoRenderer | None = MujocoRenderer(
             mujoco, model, self._scene, geoms, lights, cameras, width, height
@@ -96,6 +109,8 @@ class Renderer:
         scene_option: mujoco.MjvOption | None = None,
     ) -> None:
         """Fills `scene` from `data`. `camera` may be the name or id of one, or -1 for the free one."""
+        if data.model is not self._model:
+            _check_fits(data, self._model)
         chosen = self._camera(camera)
         if chosen.type != _USER_CAMERA:
             # MuJoCo would move infinite planes to the last camera, and so make each picture depend on that.
@@ -140,10 +155,15 @@ class Renderer:
             raise ValueError(f"there are {len(camera)} cameras for {len(data)} states")
         return self._draw((len(data),), out, lambda i: self.update_scene(data[i], cameras[i], scene_option))
 
-    def reload_assets(self) -> None:
-        """Call this after changing the model's texture pixels, mesh vertices or height field elevations."""
+    def reload_assets(
+        self, *, texture: int | None = None, mesh: int | None = None, hfield: int | None = None
+    ) -> None:
+        """Call this after changing the model's texture pixels, mesh vertices or height field elevations.
+
+        Given ids, it reloads only those assets, as `mjr_uploadTexture` does. Otherwise it reloads all.
+        """
         if self._native is not None:
-            self._native.reload_assets(mujoco, self._model)
+            self._native.reload_assets(mujoco, self._model, texture, mesh, hfield)
 
     def close(self) -> None:
         """Frees the renderer's memory. It cannot draw afterwards."""
@@ -167,7 +187,7 @@ class Renderer:
             if index < 0:
                 raise ValueError(f'the camera "{camera}" does not exist')
         elif -1 <= camera < self._model.ncam:
-            index = camera
+            index = operator.index(camera)
         else:
             raise ValueError(f"camera {camera} is out of range: ids run from -1 to {self._model.ncam - 1}")
         chosen = mujoco.MjvCamera()
@@ -190,8 +210,11 @@ class Renderer:
             out = np.empty(shape, dtype)
         elif out.shape != shape:
             raise ValueError(f"`out` must have the shape {shape}, not {out.shape}")
-        elif out.dtype != dtype or not out.flags.carray:
-            out[...] = self._draw(batch, None, update)
-            return out
-        native.render(output, out, update)
+        pixels = out if out.dtype == dtype and out.flags.carray else np.empty(shape, dtype)
+        left_out = native.render(output, pixels, update)
+        if pixels is not out:
+            out[...] = pixels
+        for what in sorted(left_out - self._warned):
+            self._warned.add(what)
+            warnings.warn(f"tessera.mujoco does not draw {what}", SceneWarning, stacklevel=3)
         return out

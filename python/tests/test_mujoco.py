@@ -1,6 +1,7 @@
 """tessera.mujoco against truth: MuJoCo's ray caster, OpenGL's lighting formula and plane geometry."""
 
 import ctypes.util
+import multiprocessing
 import os
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from typing import Any
 import numpy as np
 import pytest
 from numpy.typing import NDArray
+from PIL import Image
 
 import tessera
 
@@ -137,6 +139,39 @@ def test_a_close_up_has_sharp_shadows_from_a_wide_scene() -> None:
     assert (draw(renderer)[40, 28:41, 0] > 90).tolist() == [False] * 4 + [True] * 5 + [False] * 4
 
 
+def test_a_shadow_that_fills_its_map_ends_with_it() -> None:
+    roof = '<geom type="box" pos="0 0 11" size="9 9 0.01"/>'
+    sun = '<light directional="true" pos="0 0 12" diffuse="1 1 1" specular="0 0 0"/>'
+    renderer = from_above(FLOOR + sun + roof)
+    # The map reaches 1 to each side of the light.
+    renderer.model.vis.map.shadowclip = 0.25
+    expected = np.full((64, 64), True)
+    expected[16:48, 16:48] = False
+    assert np.array_equal(draw(renderer)[..., 0] > 127, expected)
+
+
+def test_a_light_with_shadows_misses_see_through_texels(tmp_path: Path) -> None:
+    texels = np.full((16, 16, 4), 255, np.uint8)
+    texels[:8, :, 3] = 128
+    Image.fromarray(texels).save(tmp_path / "half.png")
+    assets = f"""<texture name="t" type="2d" file="{tmp_path / "half.png"}" nchannel="4"/>
+                 <material name="m" texture="t" emission="0.2"/>"""
+    renderer = from_above('<geom type="box" size="1 1 0.1" material="m"/>' + SUN, assets)
+    picture = draw(renderer)
+    assert (at(picture, 0, 0.5), at(picture, 0, -0.5)) == ([51] * 3, [231] * 3)
+    renderer.scene.flags[FLAG.mjRND_SHADOW] = False
+    assert at(renderer.render(), 0, 0.5) == [231] * 3
+
+
+def test_point_lights_shine_as_in_the_installed_version() -> None:
+    renderer = from_above(FLOOR + '<light type="point" pos="1 0 1" diffuse="0.8 0 0" specular="0 0 0"/>')
+    with pytest.warns(tessera.SceneWarning, match="point and image lights"):
+        picture = draw(renderer)
+    # With no light left, MuJoCo adds an ambient light of 0.3.
+    is_skipped = tuple(map(int, mujoco.mj_versionString().split(".")[:2])) >= (3, 12)
+    assert at(picture, 0, 0) == pytest.approx([76.5] * 3 if is_skipped else [204, 0, 0], abs=0.5)
+
+
 def test_an_infinite_plane_follows_the_camera() -> None:
     renderer = from_above('<geom type="plane" size="0 0 1"/>')
     renderer.model.cam_pos[0, :2] = (5000, -700)
@@ -183,6 +218,39 @@ def test_changed_assets_show_after_a_reload() -> None:
     assert at(draw(renderer), 0, 0) == [0, 0, 255]
 
 
+def test_one_asset_can_be_reloaded_alone() -> None:
+    assets = """<texture name="a" type="2d" builtin="flat" rgb1="1 0 0" rgb2="1 0 0" width="4" height="4"/>
+                <texture name="b" type="2d" builtin="flat" rgb1="1 0 0" rgb2="1 0 0" width="4" height="4"/>
+                <material name="a" texture="a" emission="1"/><material name="b" texture="b" emission="1"/>
+                <mesh name="cube" scale="0.5 0.5 0.5"
+                      vertex="1 1 1  1 1 -1  1 -1 1  1 -1 -1  -1 1 1  -1 1 -1  -1 -1 1  -1 -1 -1"/>
+                <hfield name="flat" nrow="2" ncol="2" size="0.5 0.5 1 0.1"/>"""
+    geoms = """<geom type="mesh" mesh="cube" pos="-1 0 0" material="a"/>
+               <geom type="hfield" hfield="flat" pos="1 0 0" material="b"/>"""
+    renderer = from_above(geoms, assets)
+    model = renderer.model
+
+    def both() -> list[Any]:
+        return [at(draw(renderer), x, 0) for x in (-1, 1)]
+
+    assert both() == [[255, 0, 0], [255, 0, 0]]
+    model.tex_data.reshape(-1, 3)[:] = (0, 0, 255)
+    model.mesh_vert[:] *= 0.5
+    model.hfield_data[:] = 1
+    renderer.reload_assets(texture=1)
+    assert both() == [[255, 0, 0], [0, 0, 255]]
+    renderer.enable_depth_rendering()
+    assert both() == pytest.approx([9.5, 10], abs=1e-3)
+    renderer.reload_assets(mesh=0)
+    assert both() == pytest.approx([9.75, 10], abs=1e-3)
+    renderer.reload_assets(hfield=0)
+    assert both() == pytest.approx([9.75, 9], abs=1e-3)
+    for kind in ("texture", "mesh", "hfield"):
+        for index in (-1, 2):
+            with pytest.raises(ValueError, match=f"the model has no .* {index}"):
+                renderer.reload_assets(**{kind: index})
+
+
 def add_geom(scene: Any, kind: Any) -> Any:
     geom = scene.geoms[scene.ngeom]
     mujoco.mjv_initGeom(geom, kind, np.full(3, 0.3), np.ones(3), np.eye(3).ravel(), np.float32([0, 0, 1, 1]))
@@ -197,6 +265,16 @@ def test_added_geoms_are_drawn() -> None:
     assert at(renderer.render(), 1, 1) == [0, 0, 180]
     renderer.enable_segmentation_rendering()
     assert at(renderer.render(), 1, 1) == [-1, 0]
+
+
+def test_an_added_line_casts_no_shadow() -> None:
+    renderer = from_above(FLOOR + SUN)
+    bare = draw(renderer)
+    line = add_geom(renderer.scene, mujoco.mjtGeom.mjGEOM_LINE)
+    mujoco.mjv_connector(line, mujoco.mjtGeom.mjGEOM_LINE, 3, np.array([-1, -1, 1.0]), np.array([-1, 1, 1.0]))
+    # The line is in column 16, and its shadow would be in column 32.
+    changed_columns = np.nonzero(renderer.render() != bare)[1]
+    assert set(changed_columns) == {14, 15, 16, 17}
 
 
 def test_wireframe_leaves_faces_open() -> None:
@@ -217,6 +295,7 @@ def test_what_is_not_drawn_is_named_once() -> None:
         "geoms of type 77",
         "text labels",
     ]
+    assert {each.filename for each in caught} == {__file__}
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         renderer.reload_assets()
@@ -321,6 +400,41 @@ def test_a_state_that_blew_up_still_draws(bad: float) -> None:
             array[:] = good
         renderer.update_scene(data)
         assert np.array_equal(renderer.render(), expected)
+
+
+def test_a_camera_with_no_pose_gives_an_empty_picture() -> None:
+    model, good = load("shapes")
+    unposed = mujoco.MjData(model)
+    renderer = Renderer(model, 24, 32, max_geom=100)
+    with pytest.warns(tessera.SceneWarning, match="mj_forward"):
+        pictures = renderer.render_batch([unposed, good], "close")
+    assert not pictures[0].any()
+    assert np.array_equal(pictures[1], draw(renderer, "close"))
+    renderer.enable_depth_rendering()
+    model.stat.extent, model.vis.map.zfar = 1, 1
+    assert renderer.render_batch([unposed], "close") == pytest.approx(1)
+
+
+def test_data_may_be_of_a_copy_of_the_model_but_not_of_a_smaller_one() -> None:
+    renderer = Renderer(load("shapes")[0], 24, 32, max_geom=100)
+    assert np.array_equal(renderer.render_batch([load("shapes")[1]])[0], draw(renderer, -1))
+    with pytest.raises(ValueError, match="another model: its ngeom is 0, not 9"):
+        renderer.update_scene(mujoco.MjData(mujoco.MjModel.from_xml_string("<mujoco/>")))
+
+
+def test_it_draws_after_a_fork() -> None:
+    model, data = load("terrain")
+    renderer = Renderer(model, 24, 32, max_geom=100)
+    expected = renderer.render_batch([data] * 4)
+    child = multiprocessing.get_context("fork").Process(
+        target=lambda: np.testing.assert_array_equal(renderer.render_batch([data] * 4), expected)
+    )
+    with warnings.catch_warnings():
+        # Python warns of a fork in any process that has threads.
+        warnings.simplefilter("ignore", DeprecationWarning)
+        child.start()
+    child.join()
+    assert child.exitcode == 0
 
 
 def test_threads_may_each_have_a_renderer() -> None:

@@ -43,6 +43,13 @@ def add_decor(scene: Any) -> None:
         scene.ngeom += 1
 
 
+def change_a_texture(scene: Any) -> None:
+    """Newer versions of MuJoCo let a geom have a texture other than its material's."""
+    floor = scene.geoms[0]
+    if hasattr(floor, "texid"):
+        floor.texrepeat, floor.texuniform = (3, 1), 0
+
+
 def place_in_a_room(scene: Any) -> None:
     scene.enabletransform, scene.scale = 1, 0.7
     scene.translate, scene.rotate = (0.2, 0, -0.1), (0.98, 0, 0, 0.199)
@@ -71,9 +78,11 @@ CASES = {
     "segment colours": Case("shapes", flipped_flags=("SEGMENT",)),
     "room": Case("shapes", edit=place_in_a_room),
     "terrain": Case("terrain"),
+    "own texture": Case("terrain", edit=change_a_texture),
     "hulls": Case("terrain", shown=("CONVEXHULL",), hidden=("TEXTURE",)),
     "soft": Case("soft"),
     "flex edges": Case("soft", shown=("FLEXVERT", "FLEXFACE"), hidden=("FLEXSKIN",)),
+    "skins": Case("skins"),
     "arm": Case("arm"),
     "options": Case("arm", shown=("JOINT", "CONTACTPOINT", "CONTACTFORCE", "COM", "LIGHT", "TRANSPARENT")),
     "decor": Case("arm", edit=add_decor),

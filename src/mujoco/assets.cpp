@@ -146,6 +146,30 @@ Assets::Assets(ModelSource source)
     if (sky != source_.textures.end()) sky_ = int(sky - source_.textures.begin());
 }
 
+void Assets::reload(ModelSource source, const ChangedAssets& changed) {
+    const bool has_same_counts = source.textures.size() == source_.textures.size() &&
+                                 source.meshes.size() == source_.meshes.size() &&
+                                 source.height_fields.size() == source_.height_fields.size();
+    if (!has_same_counts || !(changed.texture || changed.mesh || changed.height_field)) {
+        *this = Assets(std::move(source));
+        return;
+    }
+    source_ = std::move(source);
+    if (changed.texture) {
+        check_index(*changed.texture, source_.textures.size(), "texture");
+        textures_[*changed.texture].reset();
+    }
+    if (changed.mesh) {
+        check_index(*changed.mesh, source_.meshes.size(), "mesh");
+        meshes_[2 * *changed.mesh].reset();
+        meshes_[2 * *changed.mesh + 1].reset();
+    }
+    if (changed.height_field) {
+        check_index(*changed.height_field, source_.height_fields.size(), "height field");
+        height_fields_[*changed.height_field].reset();
+    }
+}
+
 void Assets::prepare(const World& world, bool with_textures) {
     const auto prepare_texture = [&](int index) {
         if (with_textures)

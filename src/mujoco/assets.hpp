@@ -49,9 +49,18 @@ struct ModelTexture {
     std::vector<Texture> faces;
 };
 
+/// Which assets have changed, by their ids in the model. If it names none, all have.
+struct ChangedAssets {
+    std::optional<int> texture, mesh, height_field;
+};
+
 class Assets {
 public:
     explicit Assets(ModelSource source);
+
+    /// Takes new views of the same model, and makes the changed assets again when they are next shown.
+    /// Throws Error for an id that the model lacks.
+    void reload(ModelSource source, const ChangedAssets& changed);
 
     /// Makes what the world shows. Throws Error if that is not in the model, or is damaged.
     void prepare(const World& world, bool with_textures);
@@ -65,7 +74,9 @@ public:
 
 private:
     ModelSource source_;
-    std::vector<std::optional<Mesh>> meshes_, height_fields_;
+    /// Each mesh is followed by its convex hull.
+    std::vector<std::optional<Mesh>> meshes_;
+    std::vector<std::optional<Mesh>> height_fields_;
     std::vector<std::optional<ModelTexture>> textures_;
     std::optional<int> sky_;
 };

@@ -207,16 +207,18 @@ std::optional<MapFit> fit_shadow_map(const GlLight& light, const World& world, c
     // Halving keeps the texels still while things move, so that shadows' edges do not crawl.
     int resolution = visual.shadow_size;
     while (float(resolution) >= 2 * texels_wanted) resolution /= 2;
-    // Shadows end with MuJoCo's map. At an area's right and bottom, lookups stop this much short.
-    const int end = std::min(resolution + 2, max_image_size);
+    // Shadows end where MuJoCo's map does. Lookups stop two texels short of the right and bottom of a drawn
+    // area, unless that is the texture's own border, so those two texels never call for a larger texture.
+    const int end = resolution + 2;
     const Rect area = casters.pixels(glm::ivec2(resolution), margin_texels).intersect({0, 0, end, end});
-    const int size = int(std::bit_ceil(unsigned(std::max(area.width, area.height))));
+    const int size = int(std::bit_ceil(unsigned(std::min(std::max(area.width, area.height), resolution))));
     const float texel = 2 * half_width / float(resolution);
     const glm::vec2 top_left(float(area.x) * texel - half_width, half_width - float(area.y) * texel);
     const float side = float(size) * texel;
     view.view_to_clip =
         projection(!light.is_spot, top_left - glm::vec2(0, side), top_left + glm::vec2(side, 0), eye);
-    return MapFit{view, size, {0, 0, area.width, area.height}, !casters.crosses_near_plane};
+    const Rect drawn{0, 0, std::min(area.width, size), std::min(area.height, size)};
+    return MapFit{view, size, drawn, !casters.crosses_near_plane};
 }
 
 }  // namespace tessera::mujoco

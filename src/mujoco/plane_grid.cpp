@@ -66,7 +66,8 @@ const Mesh& PlaneGrid::mesh(const Geom& plane, const Visual& visual, const glm::
             return !(to - from > cell_pixels * pixel_angle * distance * slant);
         };
         wanted_[axis].assign(1, low[axis]);
-        const int first = stretch * int(std::floor(float(axes[axis].center - stretch / 2) / stretch));
+        const int lowest_line = axes[axis].center - stretch / 2;
+        const int first = stretch * int(std::floor(float(lowest_line) / stretch));
         add_lines(wanted_[axis], axes[axis], first, 2 * stretch, is_fine);
         wanted_[axis].push_back(high[axis]);
     }

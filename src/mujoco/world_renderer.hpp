@@ -11,8 +11,10 @@ public:
     /// Throws Error unless both sizes are from 1 to max_image_size.
     WorldRenderer(ModelSource model, int width, int height);
 
-    /// Forgets the meshes and textures that were made from the model, and makes them from this one.
-    void set_model(ModelSource model) { assets_ = Assets(std::move(model)); }
+    /// As Assets::reload.
+    void reload_assets(ModelSource model, const ChangedAssets& changed) {
+        assets_.reload(std::move(model), changed);
+    }
 
     /// `pixels` gets a picture of each world, one after the other. Throws Error if it is of another size.
     void render(std::span<const World> worlds, Output output, std::span<std::byte> pixels);

@@ -96,10 +96,14 @@ struct GeomShader {
         }
         Vec3 lit = in->color.rgb();
         if constexpr (MaxShadowed > 0) {
+            // MuJoCo's passes for shadowed lights have an alpha test, which a texture's alpha can fail.
+            constexpr float least_lit_alpha = 0.99f;
+            const Mask takes_light = IsTextured ? texel.w >= least_lit_alpha : Mask(true);
 #pragma GCC unroll 2
             for (std::size_t i = 0; i < MaxShadowed; ++i) {
                 if (i < uniforms.lights->shadowed.size())
-                    lit += attenuate_by_shadow(uniforms.lights->shadowed[i], in->shadowed[i], in->position);
+                    lit += attenuate_by_shadow(uniforms.lights->shadowed[i], in->shadowed[i], in->position,
+                                               takes_light);
             }
         }
         Vec3 color = uniforms.fog.over(lit * texel.rgb(), in);
@@ -115,8 +119,8 @@ private:
     }
 
     [[nodiscard]] TESSERA_INLINE static Vec3 attenuate_by_shadow(const ShadowedLight& light, const Vec3& lit,
-                                                                 const Vec3& position) {
-        const Mask is_lit = lit.x + lit.y + lit.z > 0;
+                                                                 const Vec3& position, Mask takes_light) {
+        const Mask is_lit = takes_light & (lit.x + lit.y + lit.z > 0);
         if (light.map == nullptr || none(is_lit)) return select(is_lit, lit, Vec3(0));
         const Float visibility =
             light.map->plain_visibility(position, Vec3(light.light.backwards()), 0, is_lit);
