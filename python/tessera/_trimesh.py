@@ -7,20 +7,24 @@ import numpy as np
 from tessera._core import Material, Model, Texture
 
 WHITE = (255, 255, 255, 255)
+# What trimesh makes up where a file gives no colour, and where it gives UVs but no image.
+DEFAULT_DIFFUSE = (102, 102, 102, 255)
+PLACEHOLDER_TEXEL = (100, 100, 100, 255)
 
 
 def is_trimesh(value: object) -> bool:
     return any(base.__module__.startswith("trimesh.") for base in type(value).__mro__)
 
 
-def from_trimesh(geometry: Any, *, normals: str = "creased") -> Model:
+def from_trimesh(geometry: Any, *, normals: str | None = None) -> Model:
     """Copies a trimesh.Trimesh, PointCloud, Path3D or Scene, with its colours, textures and materials.
 
     A scene's nodes keep their names, for Object.pose_node.
 
     Args:
         geometry: What to copy.
-        normals: "creased", "smooth" or "flat" as for Model, or "own" for the mesh's vertex_normals.
+        normals: "creased", "smooth" or "flat" as for Model, or "own" for the mesh's vertex_normals. By
+            default "own" for a mesh that came with a material and normals, and "creased" for any other.
     """
     if not is_trimesh(geometry) or not (hasattr(geometry, "graph") or hasattr(geometry, "vertices")):
         raise TypeError(
@@ -31,7 +35,7 @@ def from_trimesh(geometry: Any, *, normals: str = "creased") -> Model:
 
 
 class _Converter:
-    def __init__(self, normals: str) -> None:
+    def __init__(self, normals: str | None) -> None:
         self.normals = normals
         self.textures: dict[int, Texture] = {}
 
@@ -60,24 +64,23 @@ class _Converter:
 
     def mesh(self, mesh: Any) -> Model:
         vertices, faces, visual = mesh.vertices, np.reshape(mesh.faces, (-1, 3)), mesh.visual
-        normals = mesh.vertex_normals if self.normals == "own" else self.normals
+        smoothing = self.normals or ("own" if _came_with_normals(mesh) else "creased")
+        normals = mesh.vertex_normals if smoothing == "own" else smoothing
         if visual.kind == "face":
             # Each face needs vertices of its own, which leaves nothing to smooth over.
             corners = faces.ravel()
-            normals = "flat" if self.normals in ("creased", "flat") else mesh.vertex_normals[corners]
+            normals = "flat" if smoothing in ("creased", "flat") else mesh.vertex_normals[corners]
             colors = np.repeat(visual.face_colors, 3, axis=0)
             own_faces = np.arange(len(corners)).reshape(-1, 3)
-            return Model(
-                vertices[corners], own_faces, normals=normals, colors=colors, material=_tinted(colors)
-            )
+            return Model(vertices[corners], own_faces, normals=normals, colors=colors)
         if visual.kind == "vertex":
-            colors = visual.vertex_colors
-            return Model(vertices, faces, normals=normals, colors=colors, material=_tinted(colors))
+            return Model(vertices, faces, normals=normals, colors=visual.vertex_colors)
         if visual.kind != "texture":
             return Model(vertices, faces, normals=normals)
         # trimesh has v pointing up.
         uvs = None if visual.uv is None else np.asarray(visual.uv)[:, :2] * (1, -1) + (0, 1)
-        return Model(vertices, faces, normals=normals, uvs=uvs, material=self.material(visual.material))
+        material = self.material(visual.material)
+        return Model(vertices, faces, normals=normals, uvs=uvs, colors=_gltf_colors(mesh), material=material)
 
     def texture(self, image: Any) -> Texture | None:
         if image is None:
@@ -91,14 +94,14 @@ class _Converter:
         if hasattr(source, "baseColorFactor"):
             return self.pbr_material(source)
         image = getattr(source, "image", None)
-        # trimesh makes up a dark grey for a material that has only an image.
-        diffuse = np.asarray(getattr(source, "diffuse", WHITE) if image is None else WHITE) / 255
-        return Material(
-            albedo=diffuse[:3],
-            albedo_map=self.texture(image),
-            opacity=diffuse[3],
-            alpha="blend" if diffuse[3] < 1 else None,
-        )
+        if _is_placeholder(image):
+            return Material()
+        diffuse = tuple(getattr(source, "diffuse", WHITE))
+        # As in an MTL file, a black that would hide the image was never filled in.
+        if image is not None and (diffuse == DEFAULT_DIFFUSE or not any(diffuse[:3])):
+            diffuse = WHITE
+        factors = np.asarray(diffuse) / 255
+        return Material(albedo=factors[:3], albedo_map=self.texture(image), opacity=factors[3])
 
     def pbr_material(self, source: Any) -> Material:
         base = np.asarray(WHITE if source.baseColorFactor is None else source.baseColorFactor) / 255
@@ -120,8 +123,24 @@ class _Converter:
         )
 
 
-def _tinted(colors: Any) -> Material:
-    return Material(alpha="blend" if (np.asarray(colors)[:, 3] < 255).any() else None)
+def _came_with_normals(mesh: Any) -> bool:
+    """A mesh with a material is split along its UV seams, and only its file's normals are smooth across them.
+
+    trimesh keeps those in its cache, which is also where its own exporters look.
+    """
+    return mesh.visual.kind == "texture" and "vertex_normals" in getattr(mesh, "_cache", ())
+
+
+def _is_placeholder(image: Any) -> bool:
+    return getattr(image, "size", None) == (2, 2) and np.array_equal(image, [[PLACEHOLDER_TEXEL] * 2] * 2)
+
+
+def _gltf_colors(mesh: Any) -> Any:
+    """Beside a material, trimesh keeps vertex colours as glTF stores them: linear, even as integers."""
+    colors = np.asarray(mesh.visual.vertex_attributes.get("color", ()))
+    if colors.ndim != 2 or len(colors) != len(mesh.vertices):
+        return None
+    return colors if colors.dtype.kind == "f" else colors / (65535 if colors.dtype == np.uint16 else 255)
 
 
 def _lines(path: Any) -> Model:

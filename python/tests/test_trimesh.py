@@ -1,3 +1,6 @@
+import io
+from typing import Any
+
 import numpy as np
 import trimesh
 from PIL import Image
@@ -30,6 +33,33 @@ def test_textures_are_upright() -> None:
     materials = trimesh.visual.material
     for material in (materials.SimpleMaterial(image), materials.PBRMaterial(baseColorTexture=image)):
         np.testing.assert_array_equal(tessera.render(head_on(textured_square(material))).rgb, CHECKER)
+
+
+def through_a_file(mesh: trimesh.Trimesh) -> tuple[tessera.Model, Any]:
+    """What Tessera and trimesh each read from the mesh's GLB file."""
+    glb = mesh.export(file_type="glb", include_normals=True)
+    return tessera.load_model(glb), trimesh.load(io.BytesIO(glb), "glb")
+
+
+def test_a_file_keeps_its_normals_and_vertex_colours() -> None:
+    mesh = textured_square(trimesh.visual.material.PBRMaterial())
+    mesh.vertex_normals = [[0.6, 0, 0.8]] * 4
+    mesh.visual.vertex_attributes["color"] = np.full((4, 4), (51, 102, 0, 255), np.uint8)
+    for model in through_a_file(mesh):
+        frame = tessera.render(head_on(model), outputs=("normals", "albedo"))
+        np.testing.assert_allclose(frame.normals[8, 8], (0.6, 0, 0.8), atol=1e-3)
+        np.testing.assert_allclose(frame.albedo[8, 8], (0.2, 0.4, 0), atol=1e-3)
+
+
+def test_a_colour_tints_its_image_and_what_trimesh_makes_up_is_ignored() -> None:
+    def albedo(model: object) -> Any:
+        return tessera.render(head_on(model), outputs="albedo").albedo[8, 8]
+
+    white = Image.new("RGB", (4, 4), "white")
+    for diffuse, expected in (((255, 51, 0, 255), (1, 0.2, 0)), ((0, 0, 0, 255), 1), (None, 1)):
+        material = trimesh.visual.material.SimpleMaterial(white, diffuse)
+        np.testing.assert_allclose(albedo(textured_square(material)), expected, atol=1e-3)
+    np.testing.assert_array_equal(albedo(textured_square(None)), albedo(tessera.Model(SQUARE, SQUARE_FACES)))
 
 
 def test_face_and_vertex_colours() -> None:
