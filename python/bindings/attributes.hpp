@@ -37,9 +37,9 @@ void bind_attributes(nb::class_<Class>& type, const std::vector<Attribute>& attr
     type.def(
         "update", [](Class& self, const nb::kwargs& keys) { Access::update(self, keys); },
         nb::sig(signature_with_keys("def update(self", attributes).c_str()),
-        "Changes several keys at once. A mapping changes only the keys that it has, while assigning one to "
-        "an\n"
-        "attribute replaces them all. If any value is refused, nothing changes.");
+        R"(Changes several keys at once. If any value is refused, nothing changes.
+
+A mapping changes only the keys that it has, while assigning one to an attribute replaces them all.)");
 
     for (const Attribute& attribute : attributes) {
         if (nb::hasattr(type, attribute.key.c_str())) continue;

@@ -1,4 +1,7 @@
 // tessera.Camera and tessera.Light.
+#include <optional>
+#include <utility>
+
 #include "arrays.hpp"
 #include "attributes.hpp"
 #include "pickling.hpp"
@@ -10,10 +13,41 @@ template <class T>
 struct TableAccess {
     static nb::object get(const T& self, const char* key) { return value_of_key(self, key); }
     static bool reset(T& self, const char* key) { return reset_key(self, key); }
-    static void update(T& self, const nb::dict& keys) { self = with_keys(self, keys); }
+    static void update(T& self, const nb::dict& given) {
+        nb::dict keys = copy_of_mapping(given);
+        T changed = self;
+        for (const std::string& key : take_keys_set_to_none<T>(keys)) {
+            if (!reset_key(changed, key.c_str())) changed = without_key(changed, key);
+        }
+        self = with_keys(std::move(changed), keys);
+    }
+
+    /// Makes the value anew, for keys such as "ortho_height" that share a member with others.
+    static T without_key(const T& value, const std::string& key) {
+        nb::dict kept = keys_in(value);
+        return take_key(kept, key.c_str()) ? with_keys(T(), kept) : value;
+    }
 };
 
+/// A camera that is moved one key at a time may pass through its old target, or its near plane through its
+/// far one. So those two conflicts are left for the render to find.
+void check_moving_camera(Camera camera) {
+    camera.target.reset();
+    const std::optional<float> far = std::exchange(camera.far, std::nullopt);
+    scene_format::check_camera(camera);
+    camera.near.reset();
+    camera.far = far;
+    scene_format::check_camera(camera);
+}
+
 struct CameraAccess : TableAccess<Camera> {
+    static void update(Camera& self, const nb::dict& keys) {
+        Camera changed = self;
+        TableAccess::update(changed, keys);
+        check_moving_camera(changed);
+        self = changed;
+    }
+
     static nb::object get(const Camera& camera, const char* key) {
         const auto* perspective = std::get_if<Perspective>(&camera.lens);
         // A file leaves the default angle out.
@@ -40,7 +74,8 @@ What is left out is chosen so that the whole scene shows. For an OpenCV camera, 
 `intrinsics`, its pose as `opencv_world_to_camera` or `opencv_camera_to_world`, and any `distortion`.)");
     const std::vector<Attribute> attributes = attributes_of<Camera>();
     const auto init = [](Camera* self, const nb::kwargs& keys) {
-        const Camera camera = with_keys(Camera(), keys);
+        Camera camera;
+        CameraAccess::update(camera, keys);
         scene_format::check_camera(camera);
         new (self) Camera(camera);
     };
@@ -58,7 +93,9 @@ At an intensity of 1, a white matte surface that faces it is white.)");
     const std::vector<Attribute> attributes = attributes_of<Light>();
     const auto init = [](Light* self, const nb::str& kind, const nb::kwargs& keys) {
         keys["type"] = kind;
-        new (self) Light(with_keys(Light(), keys));
+        Light light;
+        TableAccess<Light>::update(light, keys);
+        new (self) Light(std::move(light));
     };
     type.def("__init__", init, "type"_a, "keys"_a,
              nb::sig(signature_with_keys("def __init__(self, type: str", attributes).c_str()))

@@ -1,9 +1,12 @@
 #include "keys.hpp"
 
+#include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
 
 #include "arrays.hpp"
 #include "calls.hpp"
@@ -23,6 +26,9 @@ std::string text_of(nb::handle text_or_path) {
     return {bytes.c_str(), bytes.size()};
 }
 
+/// 0 for what is no array.
+int axes_of(nb::handle value) { return nb::cast<int>(nb::getattr(value, "ndim", nb::int_(0))); }
+
 class JsonMaker {
 public:
     explicit JsonMaker(NamedImages* images) : images_(images) {}
@@ -39,12 +45,12 @@ public:
         if (nb::isinstance<Camera>(value)) return written(nb::cast<const Camera&>(value));
         if (nb::isinstance<Light>(value)) return written(nb::cast<const Light&>(value));
         if (nb::isinstance<MaterialOverride>(value)) return written(nb::cast<const MaterialOverride&>(value));
-        if (images_ != nullptr && nb::isinstance<PyTexture>(value))
-            return images_->add(nb::cast<PyTexture>(value));
-        if (images_ != nullptr && nb::cast<bool>(array_helper("is_image")(value)))
-            return images_->add(PyTexture({.pixels = image_of(value)}));
-        if (nb::hasattr(value, "tolist")) return make(value.attr("tolist")(), depth + 1);
         if (nb::hasattr(value, "__fspath__")) return text_of(value);
+        if (images_ != nullptr && takes_image(key_)) return image(value, depth);
+        // OpenCV gives a vector as a matrix of one row or one column.
+        if (axes_of(value) == 2 && nb::hasattr(value, "squeeze"))
+            return make(value.attr("squeeze")().attr("tolist")(), depth + 1);
+        if (nb::hasattr(value, "tolist")) return make(value.attr("tolist")(), depth + 1);
         if (nb::hasattr(value, "__array__")) return make(value.attr("__array__")(), depth + 1);
         const std::string message = place() + "no key takes a value of type " + nb::inst_name(value).c_str();
         throw nb::type_error(message.c_str());
@@ -57,7 +63,13 @@ private:
         if (std::int64_t whole = 0; PyLong_Check(value.ptr()) && nb::try_cast(value, whole)) return whole;
         const auto real = double(nb::float_(value));
         if (std::isnan(real)) throw Error(place() + "expected a number, found NaN");
+        if (std::isinf(real)) throw Error(place() + "expected a finite number, found infinity");
         return real;
+    }
+
+    Json image(nb::handle value, int depth) {
+        const bool is_six_faces = axes_of(value) == 4 && nb::len(value) == 6;
+        return is_six_faces ? list(value, depth) : Json(images_->add(texture_of(value)));
     }
 
     Json list(nb::handle values, int depth) {
@@ -68,10 +80,8 @@ private:
 
     Json object(nb::handle mapping, int depth) {
         Json all = Json::object();
-        const nb::dict own_copy =
-            nb::cast<nb::dict>(nb::handle(reinterpret_cast<PyObject*>(&PyDict_Type))(mapping));
-        for (const auto [name, value] : own_copy) {
-            const std::string key = key_ = nb::str(name).c_str();
+        for (const auto [name, value] : copy_of_mapping(mapping)) {
+            const std::string key = key_ = text_of(nb::str(name));
             all[key] = make(value, depth + 1);
         }
         return all;
@@ -79,34 +89,61 @@ private:
 
     template <class T>
     Json written(const T& value) {
-        if (images_ == nullptr) return Json::parse(scene_format::write(value, {.folder = "."}));
-        return Json::parse(scene_format::write(value, {.images = images_}));
+        const auto write = [&](const scene_format::Destination& in_memory) {
+            const scene_format::Destination by_path{.folder = "."};
+            return scene_format::write(value, images_ != nullptr ? in_memory : by_path);
+        };
+        return make(written_keys(write, Frozen::no));
     }
 
     NamedImages* images_;
-    /// The last that was met, for messages.
+    /// The key whose value is being made.
     std::string key_;
 };
 
-/// A value from json.loads, with tuples for its lists and textures for the names of images.
-nb::object settled(nb::handle value, const NamedImages& images, Frozen frozen) {
+/// A key's value from json.loads, with tuples for its lists and textures for the names of images.
+nb::object python_value(nb::handle key, nb::handle value, const NamedImages& images, Frozen frozen) {
     if (nb::isinstance<nb::str>(value)) {
         if (const PyTexture* image = images.find(nb::cast<std::string>(value)))
             return nb::cast(*image, nb::rv_policy::copy);
     } else if (nb::isinstance<nb::list>(value)) {
+        // JSON writes 20.0 as 20. If a colour came back as integers, assigning it would take it for sRGB
+        // bytes.
+        const auto name = nb::cast<std::string_view>(key);
+        const bool holds_integers = name == "size" || name == "hidden_nodes";
         nb::list elements;
-        for (const nb::handle element : value) elements.append(settled(element, images, frozen));
+        for (const nb::handle element : value) {
+            const bool is_whole_float = !holds_integers && PyLong_CheckExact(element.ptr());
+            elements.append(is_whole_float ? nb::float_(element)
+                                           : python_value(key, element, images, frozen));
+        }
         return nb::tuple(elements);
     } else if (nb::isinstance<nb::dict>(value)) {
         nb::dict members;
-        for (const auto [key, member] : nb::borrow<nb::dict>(value))
-            members[key] = settled(member, images, frozen);
+        for (const auto [name, member] : nb::borrow<nb::dict>(value))
+            members[name] = python_value(name, member, images, frozen);
         return frozen == Frozen::yes ? nb::steal(PyDictProxy_New(members.ptr())) : std::move(members);
     }
     return nb::borrow(value);
 }
 
 }  // namespace
+
+nb::dict copy_of_mapping(nb::handle mapping) {
+    return nb::cast<nb::dict>(nb::handle(reinterpret_cast<PyObject*>(&PyDict_Type))(mapping));
+}
+
+nb::object call_with_keys(nb::handle function, nb::handle mapping) {
+    PyObject* result = PyObject_Call(function.ptr(), nb::tuple().ptr(), copy_of_mapping(mapping).ptr());
+    if (result == nullptr) throw nb::python_error();
+    return nb::steal(result);
+}
+
+bool takes_image(std::string_view key) {
+    constexpr std::array<std::string_view, 6> others{"background_image", "environment", "file", "image",
+                                                     "projector",        "toon_ramp"};
+    return key.ends_with("_map") || std::ranges::count(others, key) > 0;
+}
 
 std::string NamedImages::add(PyTexture image) {
     images_.push_back(std::move(image));
@@ -150,7 +187,7 @@ nb::dict written_keys(const std::function<std::string(const scene_format::Destin
     const std::string text = write({.images = &images, .with_defaults = with_defaults});
     nb::dict keys;
     for (const auto [key, value] : nb::cast<nb::dict>(nb::module_::import_("json").attr("loads")(text)))
-        keys[key] = settled(value, images, frozen);
+        keys[key] = python_value(key, value, images, frozen);
     return keys;
 }
 

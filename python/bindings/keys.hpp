@@ -2,10 +2,13 @@
 // tables as a file, so it has the same spelling, rules and messages.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include <nanobind/stl/string.h>
 #include <nlohmann/json.hpp>
 
 #include "bindings.hpp"
@@ -31,6 +34,13 @@ private:
     std::vector<PyTexture> images_;
 };
 
+nb::dict copy_of_mapping(nb::handle mapping);
+/// Python's function(**mapping). nanobind's own ** crashes on a mapping that is not a dict.
+nb::object call_with_keys(nb::handle function, nb::handle mapping);
+
+/// Whether an array that is given to this key is a picture, and not a vector or a matrix.
+bool takes_image(std::string_view key);
+
 /// From None, numbers, text, paths, arrays, sequences, mappings, cameras, lights and materials; and with
 /// `images`, from textures and pictures. Raises TypeError for anything else.
 nlohmann::json json_of(nb::handle value, NamedImages* images = nullptr);
@@ -54,11 +64,26 @@ T with_keys(T value, const nb::dict& keys) {
     return changed;
 }
 
+/// Null if T has no such key.
 template <class T>
-const scene_format::Key<T>& line_of(std::string_view key) {
-    const scene_format::Table<T>& table = scene_format::keys_of(scene_format::Tag<T>());
-    return *std::ranges::find_if(table,
-                                 [&](const auto& line) { return std::ranges::count(line.names, key) > 0; });
+const scene_format::Key<T>* line_of(std::string_view key) {
+    for (const scene_format::Key<T>& line : scene_format::keys_of(scene_format::Tag<T>())) {
+        if (std::ranges::count(line.names, key) > 0) return &line;
+    }
+    return nullptr;
+}
+
+/// Removes those of T's keys whose value is None, and returns their names.
+template <class T>
+std::vector<std::string> take_keys_set_to_none(nb::dict& keys) {
+    std::vector<std::string> names;
+    for (const auto [key, value] : keys) {
+        if (!value.is_none()) continue;
+        const auto name = nb::cast<std::string>(key);
+        if (line_of<T>(name) != nullptr) names.push_back(name);
+    }
+    for (const std::string& name : names) nb::del(keys[name.c_str()]);
+    return names;
 }
 
 /// The value of a key in T's table, or None.
@@ -66,7 +91,7 @@ template <class T>
 nb::object value_of_key(const T& value, const char* key) {
     const auto write = [&](const scene_format::Destination& destination) {
         scene_format::Members members;
-        line_of<T>(key).write(value, destination, members);
+        line_of<T>(key)->write(value, destination, members);
         return scene_format::json_object(members);
     };
     return written_keys(write, Frozen::yes, /*with_defaults=*/true).attr("get")(key);
@@ -75,7 +100,7 @@ nb::object value_of_key(const T& value, const char* key) {
 /// Gives the key its default, where it has one of its own.
 template <class T>
 bool reset_key(T& value, const char* key) {
-    const auto& reset = line_of<T>(key).reset;
+    const auto& reset = line_of<T>(key)->reset;
     if (reset) reset(value);
     return bool(reset);
 }

@@ -20,10 +20,18 @@ std::vector<Attribute> material_attributes() {
     return all;
 }
 
+/// The keys that are set. A file's null, which takes a map away, is False here, since None means "not set".
+nb::dict material_keys(const MaterialOverride& material, Frozen frozen) {
+    const auto write = [&](const auto& destination) { return scene_format::write(material, destination); };
+    nb::dict keys;
+    for (const auto [key, value] : written_keys(write, frozen))
+        keys[key] = value.is_none() ? nb::bool_(false) : nb::borrow(value);
+    return keys;
+}
+
 struct MaterialAccess {
     static nb::object get(const MaterialOverride& self, const char* key) {
-        const auto write = [&](const auto& destination) { return scene_format::write(self, destination); };
-        return written_keys(write, Frozen::yes).attr("get")(key);
+        return material_keys(self, Frozen::yes).attr("get")(key);
     }
     static bool reset(MaterialOverride& self, std::string_view key) {
         if (key == "shading") self.unset(&Material::model);
@@ -33,18 +41,16 @@ struct MaterialAccess {
         self.unset(key);
         return true;
     }
-    /// None unsets a key. A file's null, which takes a map away, is False here.
     static void update(MaterialOverride& self, const nb::dict& keys) {
         static const std::vector<Attribute> attributes = material_attributes();
         MaterialOverride changed = self;
         nb::dict given;
         for (const auto [key, value] : keys) {
-            const std::string name = nb::str(key).c_str();
+            const auto name = nb::cast<std::string>(key);
             if (value.is_none() && std::ranges::count(attributes, name, &Attribute::key) > 0) {
                 reset(changed, name);
             } else {
-                given[key] =
-                    value.is(nb::bool_(false)) && name.ends_with("_map") ? nb::none() : nb::borrow(value);
+                given[key] = value.is(nb::bool_(false)) && takes_image(name) ? nb::none() : nb::borrow(value);
             }
         }
         self = with_keys(changed, given);
@@ -65,8 +71,9 @@ A map is a Texture, an array or a path; False leaves the model's own map out.)")
         new (self) MaterialOverride(std::move(material));
     };
     type.def("__init__", init, nb::sig(signature_with_keys("def __init__(self", attributes).c_str()))
-        .def("__repr__",
-             [](const MaterialOverride& self) { return repr_with_keys("Material", keys_in(self)); });
+        .def("__repr__", [](const MaterialOverride& self) {
+            return repr_with_keys("Material", material_keys(self, Frozen::no));
+        });
     bind_attributes<MaterialAccess>(type, attributes);
     bind_pickling(type);
 }

@@ -1,4 +1,5 @@
 // tessera.Model, from arrays and from other models.
+#include <algorithm>
 #include <map>
 
 #include <nanobind/stl/optional.h>
@@ -10,6 +11,7 @@
 
 #include "arrays.hpp"
 #include "calls.hpp"
+#include "hierarchy.hpp"
 #include "io/polygons/normals.hpp"
 #include "io/polygons/placement.hpp"
 #include "io/scene/json_text.hpp"
@@ -62,8 +64,16 @@ PlacedVertices place_vertices(nb::handle vertices) {
     return {std::move(polygons.positions), origin};
 }
 
+/// As in PLY files, an alpha that is 0 at every vertex was never filled in.
+template <class Color>
+bool are_see_through(const std::vector<Color>& colors, typename Color::value_type opaque) {
+    return std::ranges::any_of(colors, [&](const Color& color) { return color.a < opaque; }) &&
+           std::ranges::any_of(colors, [](const Color& color) { return color.a > 0; });
+}
+
 /// What is not given follows from what is.
-Material material_of(nb::handle keys, bool has_colors) {
+Material material_of(nb::handle keys, const MeshData& mesh) {
+    const bool has_colors = !mesh.colors.empty() || !mesh.srgb_colors.empty();
     const auto changes = keys.is_none()
                              ? MaterialOverride()
                              : nb::cast<MaterialOverride>(as_instance<MaterialOverride>(keys, "material"));
@@ -73,8 +83,9 @@ Material material_of(nb::handle keys, bool has_colors) {
     if (has(&Material::metallic, &Material::roughness, &Material::metallic_roughness_map))
         material.model = Shading::pbr;
     changes.apply_to(material);
-    if (!has(&Material::alpha) && (material.opacity < 1 || material.opacity_map))
-        material.alpha = AlphaMode::blend;
+    const bool is_see_through = material.opacity < 1 || material.opacity_map ||
+                                are_see_through(mesh.colors, 1) || are_see_through(mesh.srgb_colors, 255);
+    if (is_see_through && !has(&Material::alpha)) material.alpha = AlphaMode::blend;
     return material;
 }
 
@@ -121,7 +132,7 @@ void model_from_arrays(nb::pointer_and_handle<PyModel> self, nb::handle vertices
     PlacedVertices placed = place_vertices(vertices);
     MeshData data =
         mesh_data_of(std::move(placed.positions), faces, has_normals ? normals : nb::none(), uvs, colors);
-    Material material = material_of(material_keys, !colors.is_none());
+    Material material = material_of(material_keys, data);
 
     std::shared_ptr<Model> model;
     run([&](Call&) {
@@ -138,6 +149,8 @@ void model_from_arrays(nb::pointer_and_handle<PyModel> self, nb::handle vertices
 nb::object with_vertices(const PyModel& self, nb::handle vertices, nb::handle given_normals) {
     if (self.pointer->parts.size() != 1) throw Error("with_vertices is for a model of one mesh");
     const auto model = std::make_shared<Model>(*self.pointer);
+    // A scene file that named the source would show the old shape.
+    model->source.clear();
     Mesh& mesh = model->parts[0].mesh;
     PlacedVertices placed = place_vertices(vertices);
     std::vector<glm::vec3>& positions = placed.positions;
@@ -155,42 +168,26 @@ nb::object with_vertices(const PyModel& self, nb::handle vertices, nb::handle gi
             mesh = Mesh(std::move(data));
         }
         if (!given_normals.is_none()) mesh.set_normals(std::move(normals));
+        // Tangents belong to the old shape. Without them, shaders take their frame from the UVs.
+        if (!mesh.tangents().empty()) mesh.remove_tangents();
+        model->parts[0].generated_tangents.reset();
         mesh.set_positions(std::move(positions));
     });
     return wrap_asset(model);
 }
 
-using NodeEntry = std::tuple<std::string, std::optional<std::size_t>, nb::object, const PyModel*>;
+using NodeEntry = std::tuple<std::string, std::optional<std::size_t>, nb::object, nb::object>;
 
 nb::object model_from_nodes(const std::vector<NodeEntry>& entries) {
-    const auto model = std::make_shared<Model>();
-    std::map<const Model*, std::size_t> part_of;
-    // A mesh that is far from its origin hangs from a further node, which puts it back.
-    std::vector<Node> far_away;
-    for (const auto& [name, parent, matrix, mesh] : entries) {
-        if (parent && *parent >= model->nodes.size()) throw Error("a node's parent must come before it");
-        Node& node =
-            model->nodes.emplace_back(Node{name, parent, matrices_of(matrix, "a node's matrix", 0)[0]});
+    std::vector<Link> links;
+    for (const auto& [name, parent, matrix, model] : entries) {
+        Node node{name, parent, matrices_of(matrix, "a node's matrix", 0)[0]};
         // A pose replaces a node's translation, rotation and scale, and not its matrix.
         if (const std::optional<NodePose> pose = node_pose_of(node.matrix))
             node = {name, parent, glm::dmat4(1), *pose->translation, *pose->rotation, *pose->scale};
-        if (mesh == nullptr) continue;
-        const Model& source = *mesh->pointer;
-        if (source.parts.size() != 1 || source.nodes.size() != 1)
-            throw Error("a node takes a model of one mesh");
-        const auto [part, is_new] = part_of.try_emplace(&source, model->parts.size());
-        if (source.origin == glm::dvec3(0)) {
-            node.parts = {part->second};
-        } else {
-            far_away.push_back(
-                {.parent = model->nodes.size() - 1, .translation = source.origin, .parts = {part->second}});
-        }
-        if (!is_new) continue;
-        model->parts.push_back({source.parts[0].mesh, model->materials.size()});
-        model->materials.push_back(source.materials[source.parts[0].material]);
+        links.push_back({std::move(node), model.is_none() ? nullptr : model_of(model)});
     }
-    model->nodes.insert(model->nodes.end(), far_away.begin(), far_away.end());
-    return wrap_asset(model);
+    return wrap_asset(std::make_shared<const Model>(join_links(links)));
 }
 
 nb::list meshes_of(const PyModel& self) {
@@ -229,10 +226,10 @@ nb::str describe_model(const PyModel& self) {
 
 }  // namespace
 
-std::shared_ptr<const Model> model_of(nb::handle value) {
+std::shared_ptr<const Model> model_of(nb::handle value, nb::handle up) {
     nb::object model = nb::borrow(value);
-    if (!nb::isinstance<PyModel>(value))
-        model = nb::module_::import_("tessera._loading").attr("as_model")(value);
+    if (!nb::isinstance<PyModel>(value) || !up.is_none())
+        model = nb::module_::import_("tessera._loading").attr("as_model")(value, up);
     return nb::cast<const PyModel&>(model).pointer;
 }
 
@@ -261,7 +258,7 @@ Args:
     uvs: Of shape (N, 2). (0, 0) is the top-left corner of a texture.
     colors: Of shape (N, 3) or (N, 4). Bytes are sRGB, and floats are linear.
     material: It is copied; to change one later, use Object.material. Unless it says otherwise, it is "pbr" if
-        it has a metallic or a roughness, and blended if it has an opacity.)");
+        it has a metallic or a roughness, and blended if it has an opacity or the colours have an alpha.)");
     type.def(
         "with_vertices", with_vertices, "vertices"_a, "normals"_a = nb::none(),
         nb::sig("def with_vertices(self, vertices: numpy.typing.ArrayLike, "
@@ -269,11 +266,11 @@ Args:
         "A model of one mesh with its vertices moved. It shares all else, so it is quicker than a new one.");
     type.def_static("from_nodes", model_from_nodes, "nodes"_a,
                     nb::sig("def from_nodes(nodes: collections.abc.Sequence[tuple[str, int | None, "
-                            "numpy.typing.ArrayLike, Model | None]]) -> Model"),
+                            "numpy.typing.ArrayLike, object]]) -> Model"),
                     R"(A hierarchy, such as a robot's links, for Object.pose_node.
 
-Each node is (name, the index of an earlier node or None, a 4 x 4 matrix in that node's space, a model of one
-mesh or None).)");
+Each node is (name, the index of an earlier node or None, a 4 x 4 matrix in that node's space, a model or None).
+A model may be a path or a trimesh object, as for Object. It is shown at rest, and its own nodes lose their names.)");
     type.def("meshes", meshes_of,
              nb::sig("def meshes(self) -> list[tuple[numpy.typing.NDArray[numpy.float64], "
                      "numpy.typing.NDArray[numpy.uint32]]]"),

@@ -1,4 +1,7 @@
 // tessera.Object.
+#include <algorithm>
+#include <array>
+
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
@@ -14,8 +17,14 @@ namespace {
 nb::object tuple_of(const glm::dvec3& vector) { return nb::make_tuple(vector.x, vector.y, vector.z); }
 
 glm::dvec3 scale_in(const glm::dmat3& linear) {
-    const double handedness = glm::determinant(linear) < 0 ? -1 : 1;
-    return {handedness * glm::length(linear[0]), glm::length(linear[1]), glm::length(linear[2])};
+    glm::dvec3 scale(glm::length(linear[0]), glm::length(linear[1]), glm::length(linear[2]));
+    if (glm::determinant(linear) < 0) {
+        // Any axis could be the mirrored one. As in scene files, it is the one that points most nearly
+        // backwards.
+        const auto heading = [&](int axis) { return linear[axis][axis] / scale[axis]; };
+        scale[std::ranges::min(std::array{0, 1, 2}, {}, heading)] *= -1;
+    }
+    return scale;
 }
 
 glm::dmat3 rotation_in(const glm::dmat3& linear) {
@@ -49,12 +58,9 @@ glm::dvec3 vector_of_key(nb::handle value) {
                            : glm::dvec3(json.get<double>());
 }
 
-/// The instances that remain keep their ids and materials.
 void set_instance_matrices(Object& object, nb::handle value) {
-    const std::vector<glm::dmat4> matrices = matrices_of(value, "the instances' matrices", 1);
-    if (!object.instances) object.instances.emplace();
-    object.instances->resize(matrices.size());
-    for (std::size_t i = 0; i < matrices.size(); ++i) (*object.instances)[i].transform = matrices[i];
+    if (value.is_none()) return object.instances.reset();
+    place_instances(object, matrices_of(value, "the instances' matrices", 1));
 }
 
 nb::object instance_matrices(const SceneObject& object) {
@@ -84,19 +90,24 @@ struct ObjectAccess {
     static bool reset(SceneObject& self, const char* key) { return reset_key(self.data, key); }
 
     static void update(SceneObject& self, const nb::dict& given) {
-        auto keys = nb::cast<nb::dict>(given.attr("copy")());
+        nb::dict keys = copy_of_mapping(given);
         SceneObject changed = self;
-        if (keys.contains("up")) throw Error("up: a model is turned as it loads, so give this to load_model");
-        if (const nb::object model = take_key(keys, "model")) changed.data.model = model_of(model);
+        const nb::object up = keys.attr("pop")("up", nb::none());
+        if (const nb::object model = take_key(keys, "model")) {
+            changed.data.model = model_of(model, up);
+        } else if (!up.is_none()) {
+            throw Error("up: a model is turned as it loads, so give this along with its path");
+        }
         if (const nb::object material = take_key(keys, "material"))
             changed.material = changed_material(self.material, material);
+        for (const std::string& key : take_keys_set_to_none<Object>(keys)) clear(changed, key);
         if (keys.contains("instances") && are_matrices(keys["instances"]))
             set_instance_matrices(changed.data, take_key(keys, "instances"));
 
         const bool turns_or_scales = keys.contains("rotate") || keys.contains("scale");
         if (turns_or_scales) {
-            keys.attr("setdefault")("scale", tuple_of(scale_of(self)));
-            keys.attr("setdefault")("rotate", tuple_of(degrees_of(self)));
+            keys.attr("setdefault")("scale", tuple_of(scale_of(changed)));
+            keys.attr("setdefault")("rotate", tuple_of(degrees_of(changed)));
         }
         changed.data = with_keys(std::move(changed.data), keys);
         if (turns_or_scales) {
@@ -108,12 +119,28 @@ struct ObjectAccess {
         self = std::move(changed);
     }
 
+    /// Gives a key its default. The tables have none for the first five.
+    static void clear(SceneObject& self, const std::string& key) {
+        if (key == "clip") {
+            self.data.clip.reset();
+        } else if (key == "matrix") {
+            self.data.transform = glm::dmat4(1);
+            self.scale = self.rotate = std::nullopt;
+        } else if (key == "scale" || key == "rotate" || key == "translate") {
+            nb::dict keys;
+            keys[key.c_str()] = tuple_of(glm::dvec3(key == "scale" ? 1 : 0));
+            update(self, keys);
+        } else {
+            reset_key(self.data, key.c_str());
+        }
+    }
+
     /// A mapping changes a copy, since other objects may share the material.
     static nb::object changed_material(const nb::object& material, nb::handle value) {
         if (value.is_none()) return nb::cast(MaterialOverride());
         if (!nb::hasattr(value, "items")) return as_instance<MaterialOverride>(value, "material");
         nb::object copy = nb::cast(nb::cast<MaterialOverride>(material));
-        copy.attr("update")(**value);
+        call_with_keys(copy.attr("update"), value);
         return copy;
     }
 };
@@ -121,6 +148,10 @@ struct ObjectAccess {
 void pose_node(SceneObject& self, const std::string& name, const nb::kwargs& given) {
     nb::dict pose_keys = given;
     const nb::object matrix = take_key(pose_keys, "matrix");
+    for (const char* part : {"translate", "rotate", "quaternion", "scale"}) {
+        if (matrix && pose_keys.contains(part))
+            throw Error(std::string(R"(give "matrix" or ")") + part + R"(", not both)");
+    }
     nb::dict nodes;
     nb::dict keys;
     nodes[name.c_str()] = pose_keys;
@@ -155,6 +186,12 @@ void restore_object(SceneObject* self,
 
 }  // namespace
 
+void place_instances(Object& object, std::span<const glm::dmat4> matrices) {
+    if (!object.instances) object.instances.emplace();
+    object.instances->resize(matrices.size());
+    for (std::size_t i = 0; i < matrices.size(); ++i) (*object.instances)[i].transform = matrices[i];
+}
+
 std::optional<NodePose> node_pose_of(const glm::dmat4& matrix) {
     const glm::dmat3 rotation = rotation_in(matrix);
     for (int axis = 0; axis < 3; ++axis) {
@@ -183,10 +220,10 @@ void bind_object(nb::module_& module) {
 It is placed by a 4 x 4 `matrix`, or by `scale`, `rotate` (degrees about X, then Y, then Z) and `translate`.
 `instances` is an array of shape (N, 4, 4), or a list of mappings as in a scene file.)");
     std::vector<Attribute> attributes = attributes_of<Object>();
-    std::erase_if(attributes, [](const Attribute& attribute) { return attribute.key == "up"; });
 
     const auto init = [](SceneObject* self, nb::handle model, const nb::kwargs& keys) {
-        SceneObject object{{.model = model_of(model)}, nb::cast(MaterialOverride())};
+        SceneObject object{{}, nb::cast(MaterialOverride())};
+        keys["model"] = model;
         ObjectAccess::update(object, keys);
         new (self) SceneObject(std::move(object));
     };
@@ -207,6 +244,7 @@ It is placed by a 4 x 4 `matrix`, or by `scale`, `rotate` (degrees about X, then
     type.def_prop_rw(
         "instance_matrices", instance_matrices,
         [](SceneObject& self, nb::handle value) { set_instance_matrices(self.data, value); },
+        nb::for_setter(nb::arg("value").none()),
         nb::for_getter(nb::sig("def instance_matrices(self, /) -> typing.Any")),
         nb::for_getter("Of shape (N, 4, 4), or None. Setting them keeps each instance's id and material."));
     std::vector<Attribute> pose_attributes = attributes_of<NodePose>();
@@ -218,6 +256,8 @@ It is placed by a 4 x 4 `matrix`, or by `scale`, `rotate` (degrees about X, then
     type.def("__repr__", describe_object)
         .def("__getstate__", object_state)
         .def("__setstate__", restore_object);
+    // A model is turned as it loads, so there is nothing to read back or to assign.
+    std::erase_if(attributes, [](const Attribute& attribute) { return attribute.key == "up"; });
     bind_attributes<ObjectAccess>(type, attributes);
 }
 

@@ -1,4 +1,8 @@
 // Rendering into NumPy arrays. tessera/_rendering.py makes the arrays.
+#include <memory>
+#include <span>
+#include <utility>
+
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/tuple.h>
@@ -8,6 +12,8 @@
 
 #include "arrays.hpp"
 #include "calls.hpp"
+#include "errors.hpp"
+#include "render_warnings.hpp"
 #include "scene.hpp"
 
 namespace tessera::python {
@@ -50,12 +56,13 @@ struct Track {
 
     void apply(std::size_t world, Scene& scene) const {
         Object& posed = scene.objects.at(object);
-        if (!node.empty()) return set_node_pose(posed.nodes[node], matrices.at(world));
-        if (!instances) return void(posed.transform = matrices.at(world));
-        if (!posed.instances) posed.instances.emplace();
-        posed.instances->resize(*instances);
-        for (std::size_t i = 0; i < *instances; ++i)
-            (*posed.instances)[i].transform = matrices.at(world * *instances + i);
+        if (!node.empty()) {
+            set_node_pose(posed.nodes[node], matrices.at(world));
+        } else if (instances) {
+            place_instances(posed, std::span(matrices).subspan(world * *instances, *instances));
+        } else {
+            posed.transform = matrices.at(world);
+        }
     }
 };
 
@@ -71,7 +78,7 @@ Track track_of(const GivenTrack& given) {
 }
 
 /// There is one scene, or one for each world. Paired cameras go one to a world; others all see every world.
-void render_worlds(const std::vector<const PyScene*>& given_scenes, std::size_t worlds, int width, int height,
+void render_worlds(const std::vector<PyScene*>& given_scenes, std::size_t worlds, int width, int height,
                    const nb::dict& arrays, const std::vector<Camera>& cameras, bool paired,
                    const std::vector<GivenTrack>& given_tracks) {
     std::vector<Scene> scenes;
@@ -86,6 +93,11 @@ void render_worlds(const std::vector<const PyScene*>& given_scenes, std::size_t 
     std::vector<WritableArray> held;
     const ViewArrays spans = view_arrays_of(arrays, held);
 
+    PyScene& first = *given_scenes.at(0);
+    const bool checks_settings = !spans.color.empty() && std::exchange(first.has_new_settings, false);
+    const std::shared_ptr<ChecksLeft> checks_left = first.checks_left;
+
+    std::vector<std::string> warnings;
     run([&](Call& call) {
         const auto pose = [&](std::size_t world, Scene& scene) {
             if (scenes.size() > 1) scene = scenes.at(world);
@@ -97,12 +109,18 @@ void render_worlds(const std::vector<const PyScene*>& given_scenes, std::size_t 
                           .pose = pose,
                           .on_progress = [&](std::size_t, float) { call.check(); }};
         render_views(scenes.at(0), views, spans, &renderer_pool());
+
+        if (checks_settings) warnings = warnings_of_settings(scenes[0], views, *checks_left);
+        if (auto warning = warning_of_empty_view(scenes[0], views, spans, *checks_left))
+            warnings.push_back(std::move(*warning));
     });
+    for (const std::string& warning : warnings) warn(warning);
 }
 
 }  // namespace
 
 void bind_render(nb::module_& module) {
+    module.attr("LARGEST_SIDE") = max_image_size;
     module.def("_render", render_worlds, "scenes"_a, "worlds"_a, "width"_a, "height"_a, "arrays"_a,
                "cameras"_a, "paired"_a, "tracks"_a);
 }

@@ -69,13 +69,13 @@ struct SceneAccess {
 };
 
 nb::object add_to_scene(PyScene& scene, nb::handle thing, const nb::kwargs& keys) {
-    if (nb::isinstance<Light>(thing) || nb::isinstance<SceneObject>(thing) || nb::isinstance<Camera>(thing)) {
-        thing.attr("update")(**keys);
-    } else {
+    if (!nb::isinstance<Light>(thing) && !nb::isinstance<SceneObject>(thing) &&
+        !nb::isinstance<Camera>(thing)) {
         nb::object object = nb::type<SceneObject>()(thing, **keys);
         scene.objects.append(object);
         return object;
     }
+    thing.attr("update")(**keys);
     if (nb::isinstance<Camera>(thing)) scene.camera = nb::borrow(thing);
     if (nb::isinstance<SceneObject>(thing)) scene.objects.append(thing);
     if (nb::isinstance<Light>(thing)) (scene.lights ? *scene.lights : scene.lights.emplace()).append(thing);
@@ -157,6 +157,20 @@ nb::str describe_scene(const PyScene& self) {
                 self.camera.is_none() ? nb::str("automatic camera") : nb::repr(self.camera));
 }
 
+/// It has lists of its own, of the same objects and lights.
+PyScene shallow_copy(const PyScene& self) {
+    PyScene copy = self;
+    copy.objects = nb::cast<nb::list>(self.objects.attr("copy")());
+    if (self.lights) copy.lights = nb::cast<nb::list>(self.lights->attr("copy")());
+    return copy;
+}
+
+/// None makes a notebook show the repr instead.
+nb::object picture_for_notebook(nb::pointer_and_handle<PyScene> self) {
+    if (self.p->objects.size() == 0) return nb::none();
+    return nb::module_::import_("tessera").attr("render")(self.h).attr("_repr_png_")();
+}
+
 nb::tuple scene_state(const PyScene& self) {
     return nb::make_tuple(state_of(self.settings), self.objects, self.lights, self.camera);
 }
@@ -215,11 +229,11 @@ void bind_scene_queries(nb::class_<PyScene>& type) {
 nb::object as_instance_of(nb::handle type, nb::handle value, const char* name) {
     if (value.type().is(type) && nb::inst_ready(value)) return nb::borrow(value);
     if (!nb::hasattr(value, "items")) refuse_type(name, type, value);
-    return type(**value);
+    return call_with_keys(type, value);
 }
 
 void update_scene(PyScene& scene, const nb::dict& given) {
-    auto keys = nb::cast<nb::dict>(given.attr("copy")());
+    nb::dict keys = copy_of_mapping(given);
     PyScene changed = scene;
     if (const nb::object objects = take_key(keys, "objects")) set_objects(changed, objects);
     if (const nb::object lights = take_key(keys, "lights")) set_lights(changed, lights);
@@ -231,11 +245,13 @@ void update_scene(PyScene& scene, const nb::dict& given) {
     if (!std::exchange(changed.settings.camera, std::nullopt)) changed.camera = nb::none();
 
     if (camera && nb::hasattr(camera, "items") && !changed.camera.is_none()) {
-        changed.camera = nb::cast(
-            with_keys(nb::cast<Camera>(changed.camera), nb::cast<nb::dict>(nb::dict().type()(camera))));
+        // A mapping changes a copy, since other scenes may share the camera.
+        changed.camera = nb::cast(nb::cast<Camera>(changed.camera));
+        call_with_keys(changed.camera.attr("update"), camera);
     } else if (camera) {
         set_camera(changed, camera);
     }
+    changed.has_new_settings = true;
     scene = std::move(changed);
 }
 
@@ -294,9 +310,7 @@ its meshes and textures, and copy.deepcopy shares those and so is cheap.)");
     type.def(
         "save", save_scene_file, "path"_a,
         "Writes a scene file. Every model and texture must have come from a file; otherwise use pickle.");
-    type.def("_repr_png_", [](nb::handle self) {
-        return nb::module_::import_("tessera").attr("render")(self).attr("_repr_png_")();
-    });
+    type.def("_repr_png_", picture_for_notebook).def("__copy__", shallow_copy);
     type.def("__repr__", describe_scene).def("__getstate__", scene_state).def("__setstate__", restore_scene);
     bind_attributes<SceneAccess>(type, attributes);
 }

@@ -2,11 +2,14 @@
 // changing one changes the scene. Each render takes a snapshot, which no other thread can change under it.
 #pragma once
 
+#include <memory>
 #include <optional>
+#include <span>
 
 #include <tessera/scene/scene.hpp>
 
 #include "bindings.hpp"
+#include "render_warnings.hpp"
 
 namespace tessera::python {
 
@@ -29,6 +32,11 @@ struct PyScene {
     std::optional<nb::list> lights;
     /// A tessera.Camera, or None.
     nb::object camera = nb::none();
+
+    /// Whether a key has been given since a render last looked for settings without effect.
+    bool has_new_settings = true;
+    /// Shallow copies share it, since render() makes one for its keywords.
+    std::shared_ptr<ChecksLeft> checks_left = std::make_shared<ChecksLeft>();
 };
 
 /// Raises TypeError if one of the lists holds something else than it should.
@@ -46,8 +54,11 @@ nb::object as_instance(nb::handle value, const char* name) {
     return as_instance_of(nb::type<T>(), value, name);
 }
 
-/// From a tessera.Model, a path or a trimesh object.
-std::shared_ptr<const Model> model_of(nb::handle value);
+/// From a tessera.Model, a path or a trimesh object. `up` is as for tessera.load_model.
+std::shared_ptr<const Model> model_of(nb::handle value, nb::handle up = nb::none());
+
+/// Gives the object an instance for each matrix. Those that it already had keep their ids and materials.
+void place_instances(Object& object, std::span<const glm::dmat4> matrices);
 
 /// The translation, rotation and scale that make up a matrix, unless it shears.
 std::optional<NodePose> node_pose_of(const glm::dmat4& matrix);

@@ -25,10 +25,11 @@ std::shared_ptr<const Texture> texture_in(ImageForms& forms, PixelFormat format)
     return texture;
 }
 
-ImageForms forms_of(nb::handle image) {
+ImageForms forms_of(nb::handle given) {
+    const nb::object image = nb::hasattr(given, "read") ? given.attr("read")() : nb::borrow(given);
     ImageForms forms;
-    if (nb::isinstance<nb::bytes>(image)) {
-        const auto bytes = nb::borrow<nb::bytes>(image);
+    if (nb::isinstance<nb::bytes>(image) || nb::isinstance<nb::bytearray>(image)) {
+        const nb::bytes bytes(image);
         const std::span file(static_cast<const std::byte*>(bytes.data()), bytes.size());
         run([&](Call&) { forms.pixels = decode_image(file); });
     } else if (std::filesystem::path file; nb::try_cast(image, file)) {
@@ -42,6 +43,10 @@ ImageForms forms_of(nb::handle image) {
 }
 
 }  // namespace
+
+PyTexture texture_of(nb::handle image) {
+    return nb::isinstance<PyTexture>(image) ? nb::cast<PyTexture>(image) : PyTexture(forms_of(image));
+}
 
 void PyTexture::give_to(TextureMap& map, PixelFormat format) const {
     const std::scoped_lock lock(shared_->mutex);
@@ -84,12 +89,12 @@ void bind_texture(nb::module_& module) {
 Any key that takes an image also takes an array or a path. A Texture is prepared only once, however many
 keys it is given to.)")
         .def(
-            "__init__", [](PyTexture* self, nb::handle image) { new (self) PyTexture(forms_of(image)); },
+            "__init__", [](PyTexture* self, nb::handle image) { new (self) PyTexture(texture_of(image)); },
             "image"_a,
-            R"(From an array, a Pillow image, a path, or the bytes of a file.
+            R"(From an array, a Pillow image, a path, an open file or the bytes of one.
 
-An array has the shape (height, width) or (height, width, 1 to 4), top row first. Bytes are sRGB where they
-give a colour, and floats are linear.)")
+An array has the shape (height, width) or (height, width, 1 to 4), top row first. uint8 and uint16 are sRGB
+where they give a colour, and floats are linear.)")
         .def_prop_ro(
             "size", [](const PyTexture& self) { return std::pair(self.size().x, self.size().y); },
             "(width, height)")

@@ -8,6 +8,8 @@
 #include <tessera/scene/effects.hpp>
 #include <tessera/shaders/texture_map.hpp>
 
+#include "bindings.hpp"
+
 namespace tessera::python {
 
 /// The key that an image is given to decides what it must become. Each form is made when first needed.
@@ -41,5 +43,8 @@ private:
     };
     std::shared_ptr<Guarded> shared_;
 };
+
+/// From a tessera.Texture, or from anything that makes one.
+PyTexture texture_of(nb::handle image);
 
 }  // namespace tessera::python

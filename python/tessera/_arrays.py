@@ -37,13 +37,15 @@ def _with_four_channels(array: NDArray[Any]) -> NDArray[Any]:
 
 
 def _color_values(array: NDArray[Any], name: str) -> NDArray[Any]:
-    """Integers are bytes of sRGB, and floats are linear."""
+    """Integers are sRGB, of 16 bits in a uint16 and else of 8; floats are linear."""
     if array.dtype.kind == "b":
         return array.astype(np.uint8) * np.uint8(255)
     if array.dtype.kind == "f":
         if not (array.min(initial=0) >= 0 and float(array.max(initial=0)) <= float(np.finfo(np.float32).max)):
             raise InvalidValueError(f"{name} must be finite, and not negative")
         return array
+    if array.dtype.kind == "u" and array.itemsize == 2:
+        return np.rint(array / np.float32(257)).astype(np.uint8)
     if array.dtype != np.uint8 and (array.min(initial=0) < 0 or array.max(initial=0) > 255):
         raise InvalidValueError(f"{name} must be integers from 0 to 255, or floats")
     return array.astype(np.uint8, copy=False)
@@ -94,17 +96,10 @@ def matrices(value: ArrayLike, name: str, leading: int) -> NDArray[np.float64]:
     return full
 
 
-def is_image(value: Any) -> bool:
-    """Whether a key's value is a picture, and not a vector or a matrix."""
-    if isinstance(value, np.ndarray):
-        could_be_numbers = value.shape in ((3, 3), (3, 4), (4, 4)) or 1 in value.shape
-        return value.ndim == 3 or (value.ndim == 2 and (value.dtype == np.uint8 or not could_be_numbers))
-    return hasattr(value, "getbands")
-
-
 def rgba(value: Any) -> NDArray[Any]:
     if hasattr(value, "getbands") and value.mode != "F":  # Pillow, which may hold a palette.
-        value = np.asarray(value) >> 8 if value.mode.startswith("I") else value.convert("RGBA")
+        is_16_bit = value.mode.startswith("I")
+        value = np.asarray(value).clip(0, 65535).astype(np.uint16) if is_16_bit else value.convert("RGBA")
     array = _numbers(value, "an image", "bfiu")
     if array.ndim not in (2, 3) or (array.ndim == 3 and not 1 <= array.shape[2] <= 4):
         raise _wrong_shape("an image", "(height, width) or (height, width, 1 to 4 channels)", array)

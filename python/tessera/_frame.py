@@ -47,9 +47,15 @@ class Frame:
 
     def __getitem__(self, output: str) -> NDArray[Any]:
         """An output by its name."""
+        if output not in self._arrays:
+            raise KeyError(f"{output!r} is not among this frame's outputs, {self.outputs}")
         array = self._arrays[output]
         layout = LAYOUTS[output]
         return array if layout.shown == layout.stored else array[..., : layout.shown[0]]
+
+    def __contains__(self, output: object) -> bool:
+        """Whether the output of that name was rendered."""
+        return output in self._arrays
 
     def __iter__(self) -> Iterator[NDArray[Any]]:
         """The outputs in the order asked for, as in `color, depth = render(...)`."""

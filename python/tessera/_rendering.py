@@ -9,19 +9,18 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tessera import _core
-from tessera._core import Camera, InvalidValueError, Object, Scene
+from tessera._core import LARGEST_SIDE, Camera, InvalidValueError, Object, Scene
 from tessera._frame import LAYOUTS, Frame
 
 Output = Literal["color", "depth", "normals", "uvs", "albedo", "ids", "triangles"]
 Arrays = dict[str, NDArray[Any]]
 Destination = Frame | Mapping[str, NDArray[Any]]
 Track = tuple[int, str, NDArray[Any]]
-LARGEST_SIDE = 16384
 
 
 def render(
     scene: Scene,
-    size: tuple[int, int] | None = None,
+    size: tuple[int, int] | int | None = None,
     outputs: Output | Iterable[Output] | None = None,
     *,
     out: Destination | None = None,
@@ -31,7 +30,7 @@ def render(
 
     Args:
         scene: It is not changed, and any number of threads may render it at once.
-        size: (width, height). By default, the scene's.
+        size: (width, height), or the side of a square. By default, the scene's.
         outputs: By default those of `out`, or else the colour alone.
         out: An earlier frame, or arrays by the names of their outputs, to draw into.
         **keys: Keys of the scene, for this picture alone, such as `camera`, `samples`, `time` or `quality`.
@@ -49,7 +48,7 @@ def render(
 
 def render_batch(
     scenes: Scene | Sequence[Scene],
-    size: tuple[int, int] | None = None,
+    size: tuple[int, int] | int | None = None,
     outputs: Output | Iterable[Output] | None = None,
     *,
     cameras: Iterable[Camera | Mapping[str, Any]] | None = None,
@@ -128,6 +127,8 @@ def _size_of(scene: Scene, size: Any, out: Destination | None, batch_axes: int =
         size = np.shape(next(iter(out.values())))[batch_axes : batch_axes + 2][::-1]
     elif size is None:
         return scene.size
+    elif isinstance(size, int):
+        size = (size, size)
     try:
         width, height = map(operator.index, size)
     except (TypeError, ValueError) as error:
@@ -149,16 +150,13 @@ def _prepare(shape: tuple[int, ...], outputs: Any, out: Destination | None) -> t
     given = {} if out is None else out._arrays if isinstance(out, Frame) else out
     if not isinstance(given, Mapping):
         raise TypeError('out must be a Frame, or a mapping such as {"color": array}')
-    names = (
-        (tuple(given) or ("color",))
-        if outputs is None
-        else (outputs,)
-        if isinstance(outputs, str)
-        else outputs
-    )
+    if outputs is None:
+        outputs = tuple(given) or ("color",)
+    elif isinstance(outputs, str):
+        outputs = (outputs,)
     returned: Arrays = {}
     drawn: Arrays = {}
-    for name in names:
+    for name in outputs:
         if name not in LAYOUTS:
             raise InvalidValueError(f"there is no output {name!r}; choose from {', '.join(LAYOUTS)}")
         layout = LAYOUTS[name]

@@ -98,8 +98,8 @@ def test_the_helper_program_reads_further_formats(cli: Path, tmp_path: Path) -> 
 
 
 def test_a_model_is_turned_upright() -> None:
-    scene = tessera.Scene([tessera.load_model(TRIANGLE_STL, up="z")])
-    np.testing.assert_allclose(scene.bounds(), [[0, 0, 0], [1, 2, 0]], atol=1e-6)
+    for part in (tessera.load_model(TRIANGLE_STL, up="z"), {"model": TRIANGLE_STL, "up": "z"}):
+        np.testing.assert_allclose(tessera.Scene([part]).bounds(), [[0, 0, 0], [1, 2, 0]], atol=1e-6)
 
 
 def test_bad_files_raise(tmp_path: Path) -> None:
@@ -118,6 +118,21 @@ def test_bad_files_raise(tmp_path: Path) -> None:
 
 def test_a_changed_scene_can_be_saved(demo: tessera.Scene, assets: Path, tmp_path: Path) -> None:
     demo.objects[3].update(rotate=(0, 40, 0), material={"albedo_map": assets / "textures/wood.jpg"})
-    demo.environment = tessera.Texture(assets / "textures/dusk.hdr")
+    demo.update(environment=tessera.Texture(assets / "textures/dusk.hdr"), shading="pbr")
+    demo.background = None
     demo.save(tmp_path / "saved.json")
     assert_same(tessera.render(tessera.load(tmp_path / "saved.json")), tessera.render(demo))
+
+
+def test_a_deformed_model_is_not_saved_as_its_file(fixtures: Path, tmp_path: Path) -> None:
+    model = tessera.load_model(fixtures / "quad.obj")
+    with pytest.raises(tessera.FileError, match="did not come from a file"):
+        tessera.Scene([model.with_vertices(model.meshes()[0][0] * 2)]).save(tmp_path / "saved.json")
+
+
+def test_an_open_file_goes_by_its_name(tmp_path: Path) -> None:
+    (tmp_path / "part.json").write_text('{"objects": [{"model": "a.stl"}], "samples": 8}')
+    with (tmp_path / "part.json").open("rb") as file:
+        with pytest.raises(ValueError, match=r"part\.json is a scene file"):
+            tessera.load_model(file)
+        assert tessera.load(file, files={"a.stl": TRIANGLE_STL}).samples == 8

@@ -7,6 +7,7 @@ from typing import Any
 import pytest
 
 
+@pytest.mark.filterwarnings("error::tessera.SceneWarning")
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/from-pyrender.md"])
 def test_the_examples_run(page: str, assets: Path, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     (tmp_path / "assets").symlink_to(assets)

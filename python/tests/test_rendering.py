@@ -70,8 +70,10 @@ def test_bad_arguments_raise(options: dict[str, Any], error: type[Exception], wo
 
 
 def test_an_output_that_was_not_asked_for_says_so() -> None:
+    frame = tessera.render(head_on(cube()), 8)
+    assert (frame.shape, "color" in frame, "depth" in frame) == ((8, 8), True, False)
     with pytest.raises(AttributeError, match=r"outputs=\('color', 'depth'\)"):
-        _ = tessera.render(head_on()).depth
+        _ = frame.depth
 
 
 def assert_view(
@@ -130,11 +132,13 @@ def test_poses_move_objects_instances_and_nodes() -> None:
             tessera.render_batch(scene, poses=bad)
 
 
+@pytest.mark.filterwarnings("ignore:nothing was drawn")
 def test_a_notebook_shows_frames_batches_and_scenes(demo: tessera.Scene) -> None:
     def shown(value: Any) -> Any:
         return np.asarray(Image.open(io.BytesIO(value._repr_png_())).convert("RGBA"))
 
     np.testing.assert_array_equal(shown(demo), tessera.render(demo))
+    assert tessera.Scene()._repr_png_() is None
     batch = tessera.render_batch(demo, cameras=CAMERAS)
     np.testing.assert_array_equal(shown(batch)[64:, :96], batch.color[2])
     for output in ALL_OUTPUTS:

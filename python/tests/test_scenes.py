@@ -1,10 +1,12 @@
 """Building and changing scenes."""
 
 import ast
+import io
 import json
 import re
 from collections.abc import Callable
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -16,6 +18,7 @@ import tessera
 
 CHECKER = np.array([[[255, 0, 0], [0, 255, 0]], [[0, 0, 255], [128, 128, 128]]], np.uint8)
 NEAREST = {"magnify": "nearest"}
+PLAIN_PBR = {"shading": "pbr", "tone_mapping": "none"}
 
 
 def test_keywords_build_the_scene_that_a_file_does(assets: Path, monkeypatch: pytest.MonkeyPatch) -> None:
@@ -101,7 +104,7 @@ def test_vertex_colours_are_srgb_bytes_or_linear_floats() -> None:
 
 
 def test_an_array_lights_the_scene_as_an_environment() -> None:
-    scene = tessera.Scene([cube()], environment=np.full((8, 16, 3), (0.503, 0, 0)), size=(16, 16))
+    scene = tessera.Scene([cube()], environment=np.full((8, 16, 3), (0.503, 0, 0)), size=16, **PLAIN_PBR)
     np.testing.assert_allclose(tessera.render(scene).color[0, 0], (188, 0, 0, 255), atol=1)
     scene.environment = [np.full((4, 4, 3), (0, 255, 0), np.uint8)] * 6
     assert tuple(tessera.render(scene).color[0, 0]) == (0, 255, 0, 255)
@@ -151,7 +154,8 @@ def test_points_lines_and_nothing() -> None:
     ).counts()
     assert (counts["points"], counts["lines"], counts["triangles"]) == (8, 1, 0)
     assert tessera.Scene().bounds() is None
-    assert not tessera.render(tessera.Scene([tessera.Model(np.zeros((0, 3)))]), (4, 4), "ids").ids.any()
+    with pytest.warns(tessera.SceneWarning, match="hidden or empty"):
+        assert not tessera.render(tessera.Scene([tessera.Model(np.zeros((0, 3)))]), (4, 4), "ids").ids.any()
 
 
 def test_changes_reach_the_scene() -> None:
@@ -167,7 +171,8 @@ def test_changes_reach_the_scene() -> None:
     assert tuple(frame.rgb[2, 13]) == (188, 0, 0)
     assert (frame.depth[2, 13], frame.depth[9, 6]) == (8, 0)
     scene.objects.remove(tile)
-    assert not tessera.render(scene).rgb.any()
+    with pytest.warns(tessera.SceneWarning, match="nothing was drawn"):
+        assert not tessera.render(scene).rgb.any()
 
 
 def test_a_pose_does_not_depend_on_those_before_it() -> None:
@@ -211,6 +216,124 @@ def test_a_node_carries_those_below_it() -> None:
     np.testing.assert_allclose(scene.bounds().mean(axis=0), (3, 0, 9))
 
 
+def test_a_node_shows_a_whole_model_as_it_stands(assets: Path, fixtures: Path) -> None:
+    turned = tessera.load_model(assets / "meshes/vase.ply", up="z")
+    two_colours = tessera.Model.from_nodes(
+        [("link", None, moved(x=-2), cube(material={"albedo": "red"})), ("top", 0, moved(y=3), cube())]
+    )
+    for model in (turned, two_colours, fixtures / "flag.gltf"):
+        robot = tessera.Object(
+            tessera.Model.from_nodes([("base", None, np.eye(4), square()), ("link", 0, np.eye(4), model)])
+        )
+        robot.pose_node("link", translate=(2, 0, 1))
+        apart = head_on(square(), tessera.Object(model, translate=(2, 0, 1)), height=10, size=48)
+        outputs = ("color", "triangles")
+        assert_same(
+            tessera.render(apart, outputs=outputs, objects=[robot]), tessera.render(apart, outputs=outputs)
+        )
+
+
+def test_a_skin_follows_the_node_that_shows_it() -> None:
+    # One triangle, all of whose corners follow a joint that stands 2 above the origin.
+    data = SQUARE[:3].astype("<f4").tobytes() + bytes(12) + np.tile([1, 0, 0, 0], 3).astype("<f4").tobytes()
+    arrays = [(0, 36, 5126, "VEC3"), (36, 12, 5121, "VEC4"), (48, 48, 5126, "VEC4")]
+    gltf = {
+        "asset": {"version": "2.0"},
+        "buffers": [{"uri": "a.bin", "byteLength": len(data)}],
+        "bufferViews": [{"buffer": 0, "byteOffset": at, "byteLength": size} for at, size, *_ in arrays],
+        "accessors": [
+            {"bufferView": view, "componentType": number, "type": kind, "count": 3}
+            for view, (*_, number, kind) in enumerate(arrays)
+        ],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 2}}]}],
+        "nodes": [{"mesh": 0, "skin": 0}, {"translation": [0, 2, 0]}],
+        "skins": [{"joints": [1]}],
+        "scenes": [{"nodes": [0, 1]}],
+    }
+    model = tessera.load_model(json.dumps(gltf).encode(), files={"a.bin": data})
+    pair = tessera.Model.from_nodes([("a", None, moved(x=-5), model), ("b", None, moved(x=7), model)])
+    np.testing.assert_allclose(tessera.Scene([pair]).bounds(), [[-6, 1, 0], [8, 3, 0]])
+
+
+def test_a_bright_colour_is_not_read_again_as_bytes() -> None:
+    light = tessera.Light("point", color=(20.0, 20.0, 20.0))
+    light.color = light.color
+    assert light.color == (20, 20, 20)
+    tiles = tessera.Object(square(), instances=[{"material": tessera.Material(albedo=(2.0, 2.0, 2.0))}])
+    tiles.instances = tiles.instances
+    assert tiles.instances[0]["material"]["albedo"] == (2, 2, 2)
+    assert tessera.Material(albedo=(255, 0, 0)).albedo == (1, 0, 0)
+
+
+def test_any_mapping_gives_keys() -> None:
+    box = tessera.Object(cube(), material=MappingProxyType({"roughness": 0.5}))
+    scene = tessera.Scene(
+        [MappingProxyType({"model": cube()})],
+        lights=[MappingProxyType({"type": "spot"})],
+        camera=MappingProxyType({"fov_y": 30}),
+    )
+    scene.update(camera=MappingProxyType({"near": 2}))
+    assert (box.material.roughness, scene.lights[0].type) == (0.5, "spot")
+    assert (scene.camera.fov_y, scene.camera.near) == (30, 2)
+
+
+def test_none_gives_a_key_its_default(fixtures: Path) -> None:
+    camera = tessera.Camera(fov_y=None, ortho_height=3, intrinsics=None, opencv_world_to_camera=None, far=9)
+    assert repr(camera) == "Camera(ortho_height=3, far=9)"
+    camera.ortho_height = None
+    assert (camera.fov_y, camera.far) == (40, 9)
+    light = tessera.Light("point", intensity=None, inverse_square={})
+    light.inverse_square = None
+    assert repr(light) == repr(tessera.Light("point"))
+
+    flag = tessera.Object(fixtures / "flag.gltf", matrix=None, translate=(1, 2, 3), rotate=(9, 9, 9), clip=1)
+    flag.instance_matrices = [np.eye(4)]
+    flag.rotate = flag.clip = flag.instance_matrices = None
+    np.testing.assert_array_equal(flag.matrix, moved(1, 2, 3))
+    assert (flag.clip, flag.instances) == (None, None)
+
+
+def test_a_map_that_is_taken_away_reads_back_as_false() -> None:
+    material = tessera.Material(albedo_map=False, toon_ramp=False)
+    assert material.albedo_map is False
+    assert material.normal_map is None
+    assert repr(material) == "Material(albedo_map=False, toon_ramp=False)"
+
+
+def test_a_camera_may_pass_through_its_old_target() -> None:
+    camera = tessera.Camera(position=(0, 0, 0), target=(0, 0, 1), near=1, far=2)
+    camera.position = np.array([[0], [0], [1]])
+    camera.target = (0, 0, 2)
+    camera.near = 3
+    camera.far = 4
+    assert (camera.position, camera.near) == ((0, 0, 1), 3)
+
+
+def test_turning_a_mirrored_object_keeps_its_mirror() -> None:
+    mirrored = tessera.Object(cube(), matrix=np.diag([1, -2, 1, 1]))
+    mirrored.rotate = (0, 30, 0)
+    expected = tessera.Object(cube(), scale=(1, -2, 1), rotate=(0, 30, 0))
+    np.testing.assert_array_equal(mirrored.matrix, expected.matrix)
+
+
+def test_a_map_may_be_any_kind_of_image() -> None:
+    png = io.BytesIO()
+    Image.new("L", (4, 4), 188).save(png, "png")
+    deep = np.full((3, 3), 188 * 257, np.uint16)
+    arrays = np.full((4, 4), 0.503), np.full((1, 8), 0.503), deep, Image.fromarray(deep)
+    for image in (*arrays, png.getvalue(), bytearray(png.getvalue()), io.BytesIO(png.getvalue())):
+        assert tuple(tessera.render(head_on(square(material={"albedo_map": image}))).rgb[8, 8]) == (188,) * 3
+    sky = tessera.Scene(
+        [cube()], environment=np.full((6, 4, 4, 3), (0, 255, 0), np.uint8), size=16, **PLAIN_PBR
+    )
+    assert tuple(tessera.render(sky).rgb[0, 0]) == (0, 255, 0)
+
+
+def test_the_alpha_of_vertex_colours_blends_unless_it_is_all_zero() -> None:
+    for color, red in (((255, 0, 0, 128), 188), ((1, 0, 0, 0.503), 188), ((255, 0, 0, 0), 255)):
+        assert tuple(tessera.render(head_on(square(colors=[color] * 4))).rgb[8, 8]) == (red, 0, 0)
+
+
 def test_assignment_replaces_and_update_merges() -> None:
     light = tessera.Light("spot", shadow={"size": 512})
     light.update(shadow={"pcf": 5})
@@ -236,7 +359,9 @@ def test_values_that_are_read_back_cannot_be_changed_in_vain() -> None:
 
 
 def test_reprs_are_readable(demo: tessera.Scene) -> None:
-    assert repr(tessera.Light("hemisphere", sky=(0, 1.5, 0))) == "Light(type='hemisphere', sky=(0, 1.5, 0))"
+    assert (
+        repr(tessera.Light("hemisphere", sky=(0, 1.5, 0))) == "Light(type='hemisphere', sky=(0.0, 1.5, 0.0))"
+    )
     assert repr(tessera.Material(roughness=0.3)) == "Material(roughness=0.3)"
     assert repr(tessera.Scene([cube()])) == (
         "<tessera.Scene 1280x720: 1 object, 12 triangles, automatic lights, automatic camera>"
@@ -284,6 +409,14 @@ def endless_list() -> list[Any]:
         (lambda: tessera.Camera(position=(1, 2)), ValueError, "position"),
         (lambda: tessera.Camera(position=(1, 2, 3), target=(1, 2, 3)), ValueError, "differ"),
         (lambda: tessera.Camera(intrinsics=np.ones((3, 3))), ValueError, "camera matrix"),
+        (lambda: tessera.Camera(far=np.inf), ValueError, "far: .* infinity"),
+        (lambda: tessera.Camera(fov=None), ValueError, 'did you mean "fov_y"'),
+        (lambda: setattr(tessera.Camera(), "near", -1), ValueError, "above 0"),
+        (lambda: setattr(tessera.Camera(), "far", -1), ValueError, "above 0"),
+        (lambda: setattr(tessera.Camera(), "fov_y", 200), ValueError, "179"),
+        (lambda: tessera.Scene(camera={1: 2}), TypeError, "strings"),
+        (lambda: tessera.Object(cube(), up="z"), ValueError, "rotate"),
+        (lambda: tessera.Object(cube()).pose_node("", matrix=np.eye(4), scale=2), ValueError, "not both"),
         (lambda: tessera.Object(42), TypeError, "Model"),
         (lambda: tessera.Object(cube(), matrix=moved(x=1).T), ValueError, "transposed"),
         (lambda: tessera.Object(cube(), instances=np.full((2, 4, 4), np.inf)), ValueError, "finite"),
