@@ -4,8 +4,11 @@
 #include <array>
 #include <utility>
 
+#include <tessera/error.hpp>
 #include <tessera/render/pixel_picking.hpp>
+#include <tessera/scene/camera_pose.hpp>
 #include <tessera/scene/framing.hpp>
+#include <tessera/scene/pose.hpp>
 
 #include "common/program.hpp"
 #include "view/text.hpp"
@@ -24,6 +27,28 @@ bool is_gltf(const Object& object) {
     return type == ".gltf" || type == ".glb";
 }
 
+/// An edit can take a scene past a limit. The picture reports that, and the user can still undo or save.
+void stage_or_clear(Stage& stage, const Scene& scene, const std::optional<glm::dvec3>& origin = {}) try {
+    stage.set(scene, origin);
+} catch (const Error&) {
+    stage.set(Scene());
+}
+
+/// Writes the automatic lights into the scene, where they stand now.
+void list_lights(Scene& scene, const Stage& stage) {
+    if (scene.lights) return;
+    // The automatic tone mapping of a photo depends on whether the scene lists its lights.
+    const ToneMapping shown = resolve_tone_mapping(scene, stage);
+    fix_lighting(scene, stage);
+    if (resolve_tone_mapping(scene, stage) != shown) scene.tone_mapping = shown;
+    if (!scene.lighting_camera || !scene.lighting_camera->position || !scene.lighting_camera->target) return;
+    const glm::dmat4 pose = camera_to_world(*scene.lighting_camera, CameraAxes::opengl);
+    for (Light& light : scene.lights.value()) {
+        if (std::exchange(light.space, LightSpace::world) == LightSpace::camera)
+            light = placed_light(light, pose);
+    }
+}
+
 }  // namespace
 
 void Document::replace(Scene loaded) {
@@ -32,6 +57,24 @@ void Document::replace(Scene loaded) {
     history.start(scene);
     changed(Edit::content);
     baked_version = content_version_;
+}
+
+void Document::reload(Scene loaded, bool is_same_file) {
+    // The earlier steps get the new models too, so that none of them keeps an old one in memory.
+    NewerAssets assets(loaded);
+    history.use_newer(assets, scene);
+    scene = std::move(loaded);
+    history.add_reload(scene, is_same_file);
+    changed(Edit::content);
+    baked_version = content_version_;
+}
+
+void Document::take_assets(Scene& loaded) {
+    NewerAssets assets(loaded);
+    restore_with([&] {
+        history.use_newer(assets, scene);
+        return true;
+    });
 }
 
 void Document::edited(Edit edit) {
@@ -53,43 +96,66 @@ void Document::changed(Edit edit) {
     is_in_metres_.reset();
 }
 
-void Document::undo() { go_through_history(&History::undo); }
-void Document::redo() { go_through_history(&History::redo); }
+void Document::undo() {
+    restore_with([this] { return history.undo(scene); });
+}
 
-void Document::go_through_history(bool (History::*move)(Scene&)) {
+void Document::redo() {
+    restore_with([this] { return history.redo(scene); });
+}
+
+void Document::restore_with(const std::function<bool()>& restore) {
     const std::optional<float> time = scene.time;
     const std::size_t object_count = scene.objects.size();
-    if (!(history.*move)(scene)) return;
+    const UpAxis up = scene.up;
+    if (!restore()) return;
     if (time && time != scene.time) set_time(*time);
     changed(Edit::content);
     select(scene.objects.size() == object_count ? selection_ : std::nullopt);
+    if (scene.up == up || first_view.calibrated) return;
+    // A camera that kept its own up axis would show the model lying down.
+    first_view = first_view_of({.up = scene.up}, stage(), saved_size());
+    camera = first_view.camera;
 }
 
-Scene Document::as_seen() const {
-    Scene seen = scene;
-    seen.camera = camera.camera();
-    seen.width = size.x;
-    seen.height = size.y;
-    return seen;
+bool Document::has_calibrated_lens() const {
+    return first_view.calibrated && camera.camera().lens == first_view.camera.camera().lens;
+}
+
+Camera Document::saved_camera() const {
+    Camera saved = camera.camera();
+    if (first_view.calibrated && has_calibrated_lens()) {
+        saved.lens = first_view.calibrated->lens;
+        saved.distortion = first_view.calibrated->distortion;
+    }
+    return saved;
+}
+
+glm::ivec2 Document::saved_size() const {
+    if (first_view.calibrated && has_calibrated_lens()) return first_view.calibrated->size;
+    return has_fixed_size ? glm::ivec2(scene.width, scene.height) : size;
+}
+
+Scene Document::as_saved() const {
+    Scene saved = scene;
+    saved.camera = saved_camera();
+    saved.width = saved_size().x;
+    saved.height = saved_size().y;
+    return saved;
 }
 
 const Stage& Document::stage() {
     if (is_staged_) return stage_;
     const std::optional<SectionPlane> section = std::exchange(scene.section, std::nullopt);
-    stage_.set(scene);
+    stage_or_clear(stage_, scene);
     scene.section = section;
     is_staged_ = true;
     return stage_;
 }
 
 const Stage& Document::groups() {
-    if (std::exchange(groups_version_, surfaces_version_) == surfaces_version_) return groups_;
-    try {
-        groups_.set(scene, stage().origin());
-    } catch (const Error&) {
-        // A section can be past its limit. The picture reports that, and there is nothing to select.
-        groups_.set(Scene());
-    }
+    if (std::exchange(groups_version_, surfaces_version_) != surfaces_version_)
+        stage_or_clear(groups_, scene, stage().origin());
     return groups_;
 }
 
@@ -116,7 +182,7 @@ std::string Document::length_text(double length) {
 
 UpAxis Document::up_axis() const {
     // The first camera, since one that looks straight down has to tip its up direction.
-    return resolve_up({.camera = first_camera.camera(), .up = scene.up});
+    return resolve_up({.camera = first_view.camera.camera(), .up = scene.up});
 }
 
 const SceneCounts& Document::counts() {
@@ -163,14 +229,16 @@ void Document::hide_selection() {
 }
 
 void Document::show_all() {
+    bool any_was_hidden = false;
+    const auto show = [&](bool& visible) { any_was_hidden |= !std::exchange(visible, true); };
     for (Object& object : scene.objects) {
-        object.visible = true;
-        object.hidden_nodes.clear();
-        for (auto& [name, node] : object.nodes) node.visible = true;
+        show(object.visible);
+        any_was_hidden |= !std::exchange(object.hidden_nodes, {}).empty();
+        for (auto& [name, node] : object.nodes) show(node.visible);
         if (!object.instances) continue;
-        for (ObjectInstance& instance : *object.instances) instance.visible = true;
+        for (ObjectInstance& instance : *object.instances) show(instance.visible);
     }
-    edited(Edit::content);
+    if (any_was_hidden) edited(Edit::content);
 }
 
 glm::dmat4& Document::selection_transform() {
@@ -237,28 +305,27 @@ void Document::frame_selection() {
                 box.add(batch.mesh->bounds().transformed(placement.transform));
         }
     }
-    if (box.is_finite()) camera.frame(stage().to_world(box), float(size.x) / float(size.y));
+    if (box.is_finite()) camera.frame(stage().to_world(box), framing_aspect());
 }
 
-void Document::frame_all() {
-    camera.frame(stage().to_world(stage().tight_bounds()), float(size.x) / float(size.y));
+void Document::frame_all() { camera.frame(stage().to_world(stage().tight_bounds()), framing_aspect()); }
+
+float Document::framing_aspect() const {
+    const glm::vec2 shown = size, saved = saved_size();
+    return std::min(shown.x / shown.y, saved.x / saved.y);
 }
 
 std::vector<Light>& Document::own_lights() {
-    fix_lighting(scene, stage());
+    list_lights(scene, stage());
     edited(Edit::look);
     return *scene.lights;
 }
 
 std::vector<Light> Document::editable_lights() {
     if (scene.lights) return *scene.lights;
-    // It copies only what lighting depends on, since a scene may have millions of instances.
-    Scene lit{.ground = scene.ground,
-              .environment = scene.environment,
-              .exposure = scene.exposure,
-              .model_lights = scene.model_lights};
-    fix_lighting(lit, stage());
-    return *lit.lights;
+    Scene lit = settings_of(scene);
+    list_lights(lit, stage());
+    return lit.lights.value();
 }
 
 }  // namespace tessera::view

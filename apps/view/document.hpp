@@ -1,13 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
+#include <string>
 #include <vector>
 
-#include <tessera/scene/camera_controller.hpp>
 #include <tessera/scene/counts.hpp>
 #include <tessera/scene/picking.hpp>
 
+#include "view/first_view.hpp"
 #include "view/history.hpp"
 #include "view/selection.hpp"
 
@@ -31,14 +33,15 @@ struct ClickedPoint {
 /// The open scene as the user has changed it, with its camera and selection.
 class Document {
 public:
-    /// Call edited() after each change. Its own camera and size are not used.
+    /// Call edited() after each change. Its own camera is not used.
     Scene scene;
-    CameraController camera{{glm::vec3(0, 0, 1), glm::vec3(0)}, {}, 1};
-    /// As the file had it.
-    CameraController first_camera = camera;
+    FirstView first_view;
+    CameraController camera = first_view.camera;
     History history;
-    /// The picture's, in pixels.
+    /// Of the picture in the window, in pixels.
     glm::ivec2 size{1};
+    /// Whether saved scenes and screenshots have the scene's own size, and not that one.
+    bool has_fixed_size = false;
     /// An index into the scene's lights.
     std::optional<std::size_t> selected_light;
 
@@ -49,6 +52,10 @@ public:
 
     /// Takes a scene that was just loaded, and starts a new history.
     void replace(Scene loaded);
+    /// Takes a newer version of the scene file, and keeps the history: see History::add_reload.
+    void reload(Scene loaded, bool is_same_file);
+    /// Takes only the models and images of `loaded`, and so keeps every edit.
+    void take_assets(Scene& loaded);
     /// For a change by the user, which can be undone and is unsaved.
     void edited(Edit edit);
     /// For any other change.
@@ -60,8 +67,12 @@ public:
     [[nodiscard]] std::uint64_t surfaces_version() const { return surfaces_version_; }
     [[nodiscard]] std::uint64_t content_version() const { return content_version_; }
 
-    /// With the camera and size of the moment.
-    [[nodiscard]] Scene as_seen() const;
+    /// Whether the file's calibrated lens is in use: it is, unless the user has chosen another lens.
+    [[nodiscard]] bool has_calibrated_lens() const;
+    /// Those of a saved scene, and of a screenshot.
+    [[nodiscard]] Camera saved_camera() const;
+    [[nodiscard]] glm::ivec2 saved_size() const;
+    [[nodiscard]] Scene as_saved() const;
     /// The whole scene, whatever a section cuts away.
     [[nodiscard]] const Stage& stage();
     [[nodiscard]] const SceneCounts& counts();
@@ -100,13 +111,17 @@ public:
     void frame_selection();
     void frame_all();
 
-    /// Turns automatic lights into the scene's own, so that they can be edited. The picture stays the same.
+    /// Turns automatic lights into the scene's own, so that they can be edited. The picture stays the same,
+    /// except in a photo, which gives only automatic lights soft shadows unasked.
     std::vector<Light>& own_lights();
     /// The scene's own lights, or the automatic ones; not those that models bring.
     [[nodiscard]] std::vector<Light> editable_lights();
 
 private:
-    void go_through_history(bool (History::*move)(Scene&));
+    /// For a call that sets the scene from the history, and returns whether it did.
+    void restore_with(const std::function<bool()>& restore);
+    /// The narrower of the window's picture and the saved one, so that what is framed shows in both.
+    [[nodiscard]] float framing_aspect() const;
     const Stage& groups();
 
     std::optional<Selection> selection_;

@@ -12,31 +12,17 @@
 namespace tessera::view {
 namespace {
 
-/// Gives an object a newer version of its model, and keeps the edits to whatever is still in it.
-void update_model(Object& object, const std::shared_ptr<const Model>& model) {
-    const std::shared_ptr<const Model> old = std::exchange(object.model, model);
-    if (!std::ranges::equal(old->nodes, model->nodes, {}, &Node::name, &Node::name)) {
-        for (const std::uint32_t hidden : std::exchange(object.hidden_nodes, {})) {
-            const auto same = std::ranges::find(model->nodes, old->nodes[hidden].name, &Node::name);
-            if (same != model->nodes.end() && !same->name.empty())
-                object.hidden_nodes.push_back(std::uint32_t(same - model->nodes.begin()));
-        }
-    }
-    const auto lacks_node = [&](const auto& named) {
-        return std::ranges::count(model->nodes, named.first, &Node::name) == 0;
-    };
-    std::erase_if(object.nodes, lacks_node);
-    std::erase_if(object.node_ids, lacks_node);
-    std::erase_if(object.materials, [&](const auto& named) {
-        return std::ranges::count(model->materials, named.first, &Material::name) == 0;
-    });
-    if (object.clip >= model->clips.size()) object.clip.reset();
-    if (std::ranges::count(model->variants, object.variant, &Variant::name) == 0) object.variant.clear();
-}
-
 /// Turns a scene's up axis to +Y.
 glm::dmat4 standing_up(UpAxis up) {
     return make_transform(glm::dvec3(0), {up == UpAxis::z ? -90 : 0, 0, up == UpAxis::x ? 90 : 0});
+}
+
+void turn_object(Object& object, const glm::dmat4& turn) {
+    if (!object.instances) {
+        object.transform = turn * object.transform;
+        return;
+    }
+    for (ObjectInstance& instance : *object.instances) instance.transform = turn * instance.transform;
 }
 
 }  // namespace
@@ -99,7 +85,7 @@ void Files::add(const std::filesystem::path& file) {
         const auto first = std::uint32_t(document_.scene.objects.size());
         const WorldBounds earlier = document_.extent();
         for (Object& object : loaded.scene->objects) {
-            if (!object.instances) object.transform = turn * object.transform;
+            turn_object(object, turn);
             document_.scene.objects.push_back(std::move(object));
         }
         document_.edited(Edit::content);
@@ -110,21 +96,35 @@ void Files::add(const std::filesystem::path& file) {
     });
 }
 
-void Files::reload() { reload_asking("Reload " + file_.filename().string() + ", and lose your changes?"); }
+void Files::reload() {
+    is_scene_file(file_) ? revert("Reload " + file_.filename().string() + ", in place of your changes?")
+                         : reload_assets();
+}
 
-void Files::reload_asking(const std::string& question) {
-    if (file_.empty()) return;
-    // It may be the file that has changed.
-    options_.panorama.reset();
-    if (!is_scene_file(file_)) {
-        // An undo may have turned the model back. One that stands by Scene::up was not turned at all.
-        if (const std::optional<UpAxis> up = up_axis(); up && (options_.load.up || up != UpAxis::y))
-            options_.load.up = document_.scene.up == UpAxis::y ? up : std::nullopt;
-        return load(file_, options_, Keep::edits_and_view);
-    }
-    const auto reload_now = [this] { load(file_, options_, Keep::view); };
+void Files::follow_disk() {
+    if (!is_scene_file(file_) || !was_changed_elsewhere()) return reload_assets();
+    revert(file_.filename().string() + " has changed on disk. Reload it, in place of your changes?");
+}
+
+void Files::revert(const std::string& question) {
+    const auto reload_now = [this] { load(file_, options_to_reload(), Keep::view); };
     if (!document_.history.is_modified()) return reload_now();
     prompt_ = {Dialog::discard_changes, question, reload_now};
+}
+
+void Files::reload_assets() {
+    if (!file_.empty()) load(file_, options_to_reload(), Keep::edits_and_view);
+}
+
+app::SceneOptions Files::options_to_reload() const {
+    app::SceneOptions options = options_;
+    // The panorama has to be read again, since it may be what has changed.
+    options.panorama.reset();
+    // The axis that counts is the one on show, which an undo may have changed. An STL file that stands on Z
+    // by Scene::up was loaded with no axis at all.
+    if (const std::optional<UpAxis> up = up_axis(); up && (options.load.up || up != UpAxis::y))
+        options.load.up = document_.scene.up == UpAxis::y ? up : std::nullopt;
+    return options;
 }
 
 std::optional<UpAxis> Files::up_axis() const {
@@ -140,23 +140,31 @@ void Files::set_up_axis(UpAxis up) {
 }
 
 void Files::load(const std::filesystem::path& file, const app::SceneOptions& options, Keep keep) {
+    const bool has_size_option = std::ranges::count(options.settings, "size", &SceneSetting::key) > 0;
+    const bool has_fixed_size = keep == Keep::nothing
+                                    ? is_scene_file(file) && file != demo_file_ && !has_size_option
+                                    : document_.has_fixed_size;
     const std::uint64_t changes = document_.history.change_count();
-    loader_.load(file, options, document_.size, [this, options, keep, changes](Loaded& loaded) {
-        const bool drops_edits = keep == Keep::nothing || keep == Keep::view;
+    const auto done = [this, options, keep, changes, has_fixed_size](Loaded& loaded) {
         if (!loaded.scene) {
             for (const std::string& warning : loaded.warnings) notices_.add(Notice::Kind::warning, warning);
             notices_.add(Notice::Kind::error, loaded.error);
             // Mending the file brings it back.
             if (keep != Keep::nothing) watch_.merge(loaded.files);
-        } else if (drops_edits && document_.history.is_modified() &&
-                   changes != document_.history.change_count()) {
-            // The user has not been asked about what was edited during the load.
-            keep == Keep::nothing ? open_current(playlist_) : reload();
-        } else {
-            options_ = options;
-            adopt(loaded, keep);
+            return;
         }
-    });
+        // The user has not been asked about what happened during the load.
+        const bool was_edited =
+            document_.history.is_modified() && changes != document_.history.change_count();
+        const bool was_rewritten = is_scene_file(file_) && loaded.stamp != stamp_;
+        if (keep == Keep::nothing && was_edited) return open_current(playlist_);
+        if ((keep == Keep::view && was_edited) || (keep == Keep::edits_and_view && was_rewritten))
+            return follow_disk();
+        options_ = options;
+        if (keep == Keep::nothing) document_.has_fixed_size = has_fixed_size;
+        adopt(loaded, keep);
+    };
+    loader_.load(file, options, has_fixed_size ? std::nullopt : std::optional(document_.size), done);
 }
 
 void Files::adopt(Loaded& loaded, Keep keep) {
@@ -164,42 +172,41 @@ void Files::adopt(Loaded& loaded, Keep keep) {
     warnings_.clear();
     warn(loaded.warnings);
     file_ = loaded.file;
-    stamp_ = loaded.stamp;
+    const bool is_same_file = std::exchange(stamp_, loaded.stamp) == loaded.stamp;
     watch_ = std::move(loaded.files);
 
     Scene& fresh = loaded.scene.value();
     const bool camera_is_new = std::exchange(camera_in_file_, fresh.camera) != fresh.camera;
-    if (keep == Keep::nothing || keep == Keep::view) {
+    if (keep == Keep::nothing) {
         bare_source_ = is_scene_file(file_) ? "" : fresh.objects.at(0).model->source;
         document_.replace(std::move(fresh));
+    } else if (keep == Keep::edits) {
+        stand_as(fresh);
+    } else if (keep == Keep::view || (is_scene_file(file_) && !document_.history.is_modified())) {
+        document_.reload(std::move(fresh), is_same_file);
     } else {
-        replace_bare_model(fresh, keep == Keep::edits);
+        document_.take_assets(fresh);
     }
     document_.select(keep == Keep::nothing ? std::nullopt : document_.selection());
 
     const bool is_reload = keep == Keep::view || keep == Keep::edits_and_view;
-    document_.first_camera = CameraController(loaded.camera, loaded.bounds, document_.scene.height);
-    if (!is_reload || camera_is_new) document_.camera = document_.first_camera;
+    const bool had_calibrated_lens = document_.has_calibrated_lens();
+    document_.first_view = loaded.view;
+    if (!is_reload || camera_is_new || (had_calibrated_lens && !document_.has_calibrated_lens()))
+        document_.camera = loaded.view.camera;
     if (is_reload) notices_.add(Notice::Kind::news, "Reloaded " + file_.filename().string());
     if (keep == Keep::nothing && file_ != demo_file_) recent.add(file_);
     on_loaded(keep == Keep::nothing);
 }
 
-/// Standing a model on another axis is an edit. A reload is not, and earlier steps get the new model too.
-void Files::replace_bare_model(const Scene& fresh, bool is_edit) {
-    const std::shared_ptr<const Model>& model = fresh.objects.at(0).model;
-    const auto update = [&](Object& object) {
-        if (object.model->source == bare_source_ && (is_edit || object.model->source_up == model->source_up))
-            update_model(object, model);
-    };
-    std::ranges::for_each(document_.scene.objects, update);
-    if (is_edit) {
-        document_.scene.up = fresh.up;
-        document_.edited(Edit::content);
-    } else {
-        document_.history.change_objects(update);
-        document_.changed(Edit::content);
+void Files::stand_as(const Scene& turned) {
+    for (Object& object : document_.scene.objects) {
+        if (object.model->source != bare_source_) continue;
+        replace_model(object, turned.objects.at(0).model);
+        drop_edits_of_missing_parts(object);
     }
+    document_.scene.up = turned.up;
+    document_.edited(Edit::content);
 }
 
 bool Files::has_scene_file() const { return is_scene_file(file_) && file_ != demo_file_; }
@@ -219,22 +226,22 @@ void Files::save() {
 }
 
 void Files::save_as(const std::filesystem::path& file) {
-    const Scene seen = document_.as_seen();
-    save_scene(seen, file);
+    save_scene(document_.as_saved(), file);
     document_.history.mark_saved(document_.scene);
     notices_.add(Notice::Kind::news, "Saved " + file.string());
-    // A reload that is under way would bring back what the file held before.
-    if (loading() != nullptr && loading()->file == file_) cancel_loading();
+    const bool was_reloading = loading() != nullptr && loading()->file == file_;
 
     // The scene file is the open file from now on, and already holds what the options changed.
     if (is_scene_file(file_)) watch_.remove(file_);
     file_ = file;
     bare_source_.clear();
     options_ = options_without_settings();
-    camera_in_file_ = seen.camera;
+    camera_in_file_ = document_.saved_camera();
     stamp_ = FileWatch::stamp_of(file_);
     watch_.set_main_file(file_, stamp_);
     recent.add(file_);
+    // That reload would bring back what the file held before, so it starts again.
+    if (was_reloading) reload_assets();
     proceed();
 }
 
@@ -248,15 +255,12 @@ void Files::after_asking(std::function<void()> action) {
                std::move(action)};
 }
 
-Time Files::advance(bool may_reload) {
-    loader_.receive();
+Time Files::advance(bool may_change_scene) {
+    if (may_change_scene) loader_.receive();
     warn(loader_.take_late_warnings());
     if (const Time now = Clock::now(); now >= next_poll_) {
         next_poll_ = now + std::chrono::milliseconds(300);
-        if (may_reload && loading() == nullptr && watch_.poll()) {
-            reload_asking(file_.filename().string() +
-                          ", or a file that it uses, has changed on disk. Reload it, and lose your changes?");
-        }
+        if (may_change_scene && loading() == nullptr && watch_.poll()) follow_disk();
     }
     return loading() != nullptr ? Clock::now() + std::chrono::milliseconds(50) : next_poll_;
 }

@@ -35,7 +35,7 @@ public:
     void open_environment(const std::filesystem::path& file);
     /// Adds a model, or the objects of a scene file, and selects it.
     void add(const std::filesystem::path& file);
-    /// Keeps the view. A bare model also keeps its edits, whereas a scene file has the last word.
+    /// Keeps the view and the history. A bare model also keeps its edits, whereas a scene file replaces them.
     void reload();
 
     /// For a bare model: a scene file says it for each object.
@@ -52,8 +52,9 @@ public:
     /// Runs `action` now, or once the user has saved or given up the edits.
     void after_asking(std::function<void()> action);
 
-    /// Takes in finished loads and notices changes on disk. Returns when to call again, if nothing happens.
-    Time advance(bool may_reload);
+    /// Takes in finished loads and notices changes on disk, both of which wait until it `may_change_scene`.
+    /// Returns when to call again, if nothing happens.
+    Time advance(bool may_change_scene);
     void cancel_loading() { loader_.cancel(); }
     [[nodiscard]] const Loader::Progress* loading() const { return loader_.progress(); }
 
@@ -72,10 +73,15 @@ private:
     enum class Keep : std::uint8_t { nothing, view, edits, edits_and_view };
 
     void open_current(const Playlist& playlist);
-    void reload_asking(const std::string& question);
+    /// After a change on disk: only a change to the scene file itself replaces edits.
+    void follow_disk();
+    void revert(const std::string& question);
+    void reload_assets();
+    [[nodiscard]] app::SceneOptions options_to_reload() const;
     void load(const std::filesystem::path& file, const app::SceneOptions& options, Keep keep);
     void adopt(Loaded& loaded, Keep keep);
-    void replace_bare_model(const Scene& fresh, bool is_edit);
+    /// Takes the bare model as it was loaded on another axis. That is an edit.
+    void stand_as(const Scene& turned);
     void warn(const std::vector<std::string>& warnings);
     [[nodiscard]] app::SceneOptions options_without_settings() const;
 

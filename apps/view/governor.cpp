@@ -9,7 +9,7 @@ namespace {
 /// What is left of a thirtieth of a second, once the window has had its share.
 constexpr double frame_ms = 28;
 
-/// Roughly, against one sample.
+/// How many times as long as with one sample a pixel takes, roughly.
 double cost_of_samples(int samples) { return samples == 1 ? 1 : samples == 4 ? 1.7 : 2.4; }
 
 }  // namespace
@@ -25,7 +25,7 @@ void Governor::record(const Picture& picture) {
                             stats.camera.raster_ms / (1 + area);
     const double pixels =
         std::max(picture.total_ms - geometry, 0.0) / (area * cost_of_samples(picture.samples));
-    // Quick to believe good news, and slower for bad, which is often one interrupted frame.
+    // Estimates fall quickly and rise slowly, since one slow frame was often just interrupted.
     const auto learn = [](double& estimate, double seen) {
         estimate = std::lerp(estimate, seen, estimate == 0 ? 1 : seen < estimate ? 0.6 : 0.3);
     };

@@ -7,11 +7,35 @@
 
 namespace tessera::view {
 
+Scene settings_of(Scene& scene) {
+    // The objects step aside while the rest is copied. Moving their list leaves each at its address.
+    std::vector<Object> objects = std::exchange(scene.objects, {});
+    Scene settings = scene;
+    scene.objects = std::move(objects);
+    return settings;
+}
+
 void History::start(Scene& scene) {
     states_.assign(1, capture(scene, {}));
     present_ = 0;
     is_in_step_ = false;
+    states_[0].was_loaded = true;
     saved_number_ = states_[0].number;
+}
+
+void History::add_reload(Scene& scene, bool is_same_file) {
+    const bool replaces_work = is_modified() || (!is_same_file && !states_[present_].was_loaded);
+    note_edit();
+    if (replaces_work) {
+        end_step(scene);
+        states_[present_].was_loaded = true;
+    } else {
+        is_in_step_ = false;
+        State reloaded = capture(scene, states_[present_]);
+        reloaded.was_loaded = states_[present_].was_loaded;
+        states_[present_] = std::move(reloaded);
+    }
+    saved_number_ = states_[present_].number;
 }
 
 void History::note_edit() {
@@ -50,22 +74,20 @@ void History::mark_saved(Scene& scene) {
     saved_number_ = states_[present_].number;
 }
 
-void History::change_objects(const std::function<void(Object&)>& change) {
-    std::set<const Object*> changed;
-    for (const State& state : states_) {
+void History::use_newer(NewerAssets& assets, Scene& scene) {
+    end_step(scene);
+    std::set<const Object*> updated;
+    for (State& state : states_) {
+        assets.update_settings(state.settings);
         for (const std::shared_ptr<Object>& object : state.objects) {
-            if (changed.insert(object.get()).second) change(*object);
+            if (updated.insert(object.get()).second) assets.update(*object);
         }
     }
+    restore(scene);
 }
 
 History::State History::capture(Scene& scene, const State& before) {
-    // The objects step aside while the rest is copied. Moving their list leaves each at its address.
-    std::vector<Object> objects = std::move(scene.objects);
-    scene.objects.clear();
-    State state{.settings = scene, .bytes = sizeof(State), .number = change_count_};
-    scene.objects = std::move(objects);
-
+    State state{.settings = settings_of(scene), .bytes = sizeof(State), .number = change_count_};
     for (std::size_t i = 0; i < scene.objects.size(); ++i) {
         const Object& object = scene.objects[i];
         const bool is_same = i < before.objects.size() && *before.objects[i] == object;
@@ -79,8 +101,13 @@ History::State History::capture(Scene& scene, const State& before) {
 void History::go_to(std::size_t index, Scene& scene) {
     present_ = index;
     ++change_count_;
-    scene = states_[index].settings;
-    for (const std::shared_ptr<Object>& object : states_[index].objects) scene.objects.push_back(*object);
+    restore(scene);
+}
+
+void History::restore(Scene& scene) const {
+    scene = states_[present_].settings;
+    for (const std::shared_ptr<Object>& object : states_[present_].objects)
+        drop_edits_of_missing_parts(scene.objects.emplace_back(*object));
 }
 
 }  // namespace tessera::view

@@ -2,13 +2,17 @@
 
 #include <cstdint>
 #include <deque>
-#include <functional>
 #include <memory>
 #include <vector>
 
 #include <tessera/scene/scene.hpp>
 
+#include "view/newer_assets.hpp"
+
 namespace tessera::view {
+
+/// A copy without the objects, which may have millions of instances. The scene ends up as it was.
+[[nodiscard]] Scene settings_of(Scene& scene);
 
 /// The states that a scene has been in, for undo and redo, and which of them is the saved one.
 /// A step is all the edits between two calls of end_step, so that a whole drag can be one.
@@ -18,6 +22,9 @@ public:
 
     /// Forgets every step, and counts the scene as saved.
     void start(Scene& scene);
+    /// Counts a scene that was just reloaded as saved, and keeps the steps before it. It is a step of its own
+    /// if the user has work in the scene that it replaces. `is_same_file` if only models or images changed.
+    void add_reload(Scene& scene, bool is_same_file);
     void note_edit();
     /// Does nothing unless there was an edit.
     void end_step(Scene& scene);
@@ -35,8 +42,8 @@ public:
     /// Rises with each edit, undo and redo.
     [[nodiscard]] std::uint64_t change_count() const { return change_count_; }
 
-    /// Changes the objects of every state, as when their model is reloaded.
-    void change_objects(const std::function<void(Object&)>& change);
+    /// Brings every state up to date with its files, and `scene` too.
+    void use_newer(NewerAssets& assets, Scene& scene);
 
 private:
     struct State {
@@ -44,13 +51,16 @@ private:
         Scene settings;
         /// Those that did not change are shared with the state before.
         std::vector<std::shared_ptr<Object>> objects;
-        /// Roughly, of what it does not share.
+        /// The memory that it does not share, roughly.
         std::size_t bytes = 0;
         std::uint64_t number = 0;
+        /// Whether it came from a file, and not from an edit.
+        bool was_loaded = false;
     };
 
     [[nodiscard]] State capture(Scene& scene, const State& before);
     void go_to(std::size_t index, Scene& scene);
+    void restore(Scene& scene) const;
 
     std::deque<State> states_;
     std::size_t present_ = 0;

@@ -97,7 +97,7 @@ constexpr auto shortcut_table = std::to_array<Shortcut>({
     {"Double click", "Orbit about that point"},
     {"F", "Frame the selection", [](Session& s, int) { s.document.frame_selection(); }, SDLK_f},
     {"Home", "Frame everything", [](Session& s, int) { s.document.frame_all(); }, SDLK_HOME},
-    {"R", "Back to the first view", [](Session& s, int) { s.document.camera = s.document.first_camera; },
+    {"R", "Back to the first view", [](Session& s, int) { s.document.camera = s.document.first_view.camera; },
      SDLK_r},
     {"X, Y, Z", "From the right, top, front", [](Session& s, int i) { view_along(s, i, false); }, SDLK_x,
      KMOD_NONE, 3},
@@ -164,7 +164,7 @@ bool walk_with_keys(Session& session, float elapsed_seconds) {
                                                             axis(SDL_SCANCODE_E, SDL_SCANCODE_Q),
                                                             axis(SDL_SCANCODE_W, SDL_SCANCODE_S))
                                                 : glm::vec3(0);
-    // The first step follows a sleep of any length.
+    // The event loop may have slept for long before the first step.
     const float step =
         std::min(elapsed_seconds, 0.04f) * ((SDL_GetModState() & KMOD_SHIFT) != 0 ? 3.0f : 1.0f);
     CameraController& camera = session.document.camera;

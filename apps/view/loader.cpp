@@ -1,18 +1,17 @@
 #include "view/loader.hpp"
 
-#include <algorithm>
 #include <iomanip>
 #include <sstream>
 #include <utility>
 
 #include <tessera/error.hpp>
 #include <tessera/io/scene_file.hpp>
-#include <tessera/scene/framing.hpp>
 
 namespace tessera::view {
 namespace {
 
-Loaded load_now(Loader::Progress& progress, app::SceneOptions options, glm::ivec2 picture_size) {
+Loaded load_now(Loader::Progress& progress, app::SceneOptions options,
+                std::optional<glm::ivec2> picture_size) {
     Loaded loaded{progress.file, FileWatch::stamp_of(progress.file)};
     options.load.on_file = [&](const std::filesystem::path& file) { loaded.files.add(file); };
     options.load.on_warning = [&](const std::string& warning) { loaded.warnings.push_back(warning); };
@@ -26,10 +25,7 @@ Loaded load_now(Loader::Progress& progress, app::SceneOptions options, glm::ivec
         loaded.files.set_main_file(progress.file, loaded.stamp);
         Scene scene = options.load_scene(progress.file);
         subject = progress.file.string() + ": ";
-        const Stage stage(scene);
-        // Planes that were chosen for one moment would cut into an animation.
-        loaded.camera = placed_camera(scene, stage, picture_size.x, picture_size.y);
-        loaded.bounds = stage.to_world(stage.bounds());
+        loaded.view = first_view_of(scene, Stage(scene), picture_size);
         loaded.scene = std::move(scene);
     } catch (const std::exception& error) {
         loaded.error = subject + error.what();
@@ -53,47 +49,8 @@ Loaded load_environment_now(Loader::Progress& progress) {
 
 }  // namespace
 
-FileWatch::Stamp FileWatch::stamp_of(const std::filesystem::path& file) {
-    std::error_code missing;  // Which has a stamp of its own.
-    return {std::filesystem::last_write_time(file, missing), std::filesystem::file_size(file, missing)};
-}
-
-void FileWatch::add(const std::filesystem::path& file) { stamps_.try_emplace(file, stamp_of(file)); }
-
-void FileWatch::set_main_file(const std::filesystem::path& file, const Stamp& stamp) {
-    always_polled_.insert(file);
-    stamps_[file] = stamp;
-}
-
-void FileWatch::remove(const std::filesystem::path& file) {
-    always_polled_.erase(file);
-    stamps_.erase(file);
-}
-
-void FileWatch::merge(const FileWatch& newer) {
-    for (const auto& [file, stamp] : newer.stamps_) stamps_[file] = stamp;
-}
-
-bool FileWatch::poll() {
-    bool changed = false;
-    const auto look_at_file = [&](const std::string& file) {
-        const Stamp now = stamp_of(file);
-        if (std::exchange(stamps_.at(file), now) == now) return;
-        changed = true;
-        always_polled_.insert(file);
-    };
-    std::ranges::for_each(always_polled_, look_at_file);
-    constexpr std::size_t most_in_turn = 500;
-    for (std::size_t turn = 0; turn < std::min(stamps_.size(), most_in_turn); ++turn) {
-        const auto next = stamps_.upper_bound(last_polled_);
-        last_polled_ = (next != stamps_.end() ? next : stamps_.begin())->first;
-        look_at_file(last_polled_);
-    }
-    return std::exchange(changing_, changed) && !changed;
-}
-
-void Loader::load(const std::filesystem::path& file, app::SceneOptions options, glm::ivec2 picture_size,
-                  std::function<void(Loaded&)> done) {
+void Loader::load(const std::filesystem::path& file, app::SceneOptions options,
+                  std::optional<glm::ivec2> picture_size, std::function<void(Loaded&)> done) {
     options.load.on_late_warning = [late = late_warnings_](const std::string& warning) {
         const std::scoped_lock lock(late->mutex);
         late->texts.push_back(warning);

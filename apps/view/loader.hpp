@@ -2,38 +2,14 @@
 
 #include <atomic>
 #include <filesystem>
-#include <map>
 #include <memory>
-#include <set>
 
 #include "common/scene_options.hpp"
+#include "view/file_watch.hpp"
+#include "view/first_view.hpp"
 #include "view/worker.hpp"
 
 namespace tessera::view {
-
-/// Notices when files change on disk. It polls, which also works where a file is replaced by renaming.
-class FileWatch {
-public:
-    using Stamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
-    static Stamp stamp_of(const std::filesystem::path& file);
-
-    /// Call it before reading the file, so that no change can slip in between.
-    void add(const std::filesystem::path& file);
-    /// One that every poll looks at. `stamp` is that of the contents which the viewer has.
-    void set_main_file(const std::filesystem::path& file, const Stamp& stamp);
-    void remove(const std::filesystem::path& file);
-    void merge(const FileWatch& newer);
-    /// True once for each change, at the first poll that finds the files no longer being written.
-    /// It looks at the main file, at those that have changed,
-    /// and at a few hundred others in turn.
-    bool poll();
-
-private:
-    std::map<std::string, Stamp> stamps_;
-    std::set<std::string> always_polled_;
-    std::string last_polled_;
-    bool changing_ = false;
-};
 
 struct Loaded {
     std::filesystem::path file;
@@ -43,9 +19,7 @@ struct Loaded {
     std::optional<Scene> scene;
     std::string error;
     std::vector<std::string> warnings;
-    /// Where the view starts.
-    Camera camera;
-    WorldBounds bounds;
+    FirstView view;
     FileWatch files;
 };
 
@@ -55,8 +29,9 @@ public:
     ~Loader() { cancel(); }
 
     /// Cancels any earlier load. `done` runs within a later call of receive().
-    void load(const std::filesystem::path& file, app::SceneOptions options, glm::ivec2 picture_size,
-              std::function<void(Loaded&)> done);
+    /// `picture_size` is as for first_view_of.
+    void load(const std::filesystem::path& file, app::SceneOptions options,
+              std::optional<glm::ivec2> picture_size, std::function<void(Loaded&)> done);
     /// The same for a panorama, which arrives as the environment of an empty scene.
     void load_environment(const std::filesystem::path& file, std::function<void(Loaded&)> done);
     void cancel();

@@ -10,7 +10,6 @@
 
 #include "view/clock.hpp"
 #include "view/lanes/debug_views.hpp"
-#include "view/lanes/silhouette.hpp"
 #include "view/text.hpp"
 
 namespace tessera::view {
@@ -27,9 +26,7 @@ float scaled_point_size(float point_size, glm::ivec2 full_size, float scale) {
 
 }  // namespace
 
-PictureRenderer::PictureRenderer(int threads)
-    : renderer_(threads), silhouette_(std::make_unique<Silhouette>(threads)), grid_(threads) {}
-PictureRenderer::~PictureRenderer() = default;
+PictureRenderer::PictureRenderer(int threads) : renderer_(threads), silhouette_(threads), grid_(threads) {}
 
 Picture PictureRenderer::draw_for_window(Scene& scene, const PictureRequest& request,
                                          const Fidelity& fidelity) {
@@ -77,8 +74,8 @@ Image PictureRenderer::draw_for_file(Scene scene, PictureRequest request) {
     request.grid.reset();
     scene.quality = request.quality;
     Picture picture = prepare(scene, request, {});
-    // Loading the saved scene would bake both anew:
-    // for this pose, and under lights that move with the camera.
+    // Loading the saved scene would bake occlusion for this pose, and probes under lights
+    // that move with the camera.
     if (scene.baked_ao) bake_occlusion(scene);
     renderer_.bake_probes(scene);
     staged_.reset();
@@ -225,7 +222,7 @@ void PictureRenderer::outline(const Scene& scene, const PictureRequest& request,
     if (is_group) groups_.set(scene, renderer_.stage().origin());
     const Stage& stage = is_group ? groups_ : renderer_.stage();
     const int width = picture.image.width(), height = picture.image.height();
-    silhouette_->outline(
+    silhouette_.outline(
         stage,
         [&](const StagedBatch& batch, const Placement& placement) {
             return selection.contains(scene, batch, placement);

@@ -7,6 +7,7 @@
 #include <tessera/render/renderer.hpp>
 
 #include "view/lanes/grid.hpp"
+#include "view/lanes/silhouette.hpp"
 #include "view/stand_in.hpp"
 
 namespace tessera::view {
@@ -27,7 +28,7 @@ inline constexpr std::array view_mode_names{"Shaded", "Wireframe",  "Normals",  
 
 /// All that a picture depends on.
 struct PictureRequest {
-    /// Stands for the scene, which is copied only when this changes.
+    /// Document::look_version. The scene is copied for the render thread only when this changes.
     std::uint64_t scene_version = 0;
     /// Changes with anything that can change what casts shadows.
     std::uint64_t casters_version = 0;
@@ -80,12 +81,9 @@ struct Picture {
     float crowd_share = 0;
 };
 
-class Silhouette;
-
 class PictureRenderer {
 public:
     explicit PictureRenderer(int threads);
-    ~PictureRenderer();
 
     /// Of fast quality, opaque, and with the grid and the outline. The scene takes the request's settings and
     /// keeps its baked probes, so pass the same one for as long as the request has the same version.
@@ -127,7 +125,7 @@ private:
     Stage groups_{Sections::apart};
     /// The scene version whose probes were last baked for the window.
     std::optional<std::uint64_t> probed_version_;
-    std::unique_ptr<Silhouette> silhouette_;
+    Silhouette silhouette_;
     GridPainter grid_;
     Image depth_;
 

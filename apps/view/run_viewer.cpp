@@ -41,7 +41,12 @@ int run_viewer(int argc, char** argv, const std::vector<ShadingModel>& models) {
             view::Files& files = viewer.session().files;
             files.recent = view::RecentFiles::of_user();
             inputs.empty() ? files.open_demo(demo_scene()) : files.open({inputs.begin(), inputs.end()});
-            while (!viewer.session().has_quit()) viewer.step();
+            try {
+                while (!viewer.session().has_quit()) viewer.step();
+            } catch (...) {
+                viewer.session().rescue_edits();
+                throw;
+            }
             return app::exit_done;
         });
     });

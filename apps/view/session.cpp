@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include <tessera/scene/framing.hpp>
+#include <tessera/io/scene_file.hpp>
+
+#include "common/program.hpp"
 
 namespace tessera::view {
 
@@ -24,9 +26,26 @@ void Session::quit() {
     files.after_asking([this] { has_quit_ = true; });
 }
 
+void Session::rescue_edits() const {
+    if (!document.history.is_modified()) return;
+    try {
+        const std::filesystem::path file = unused_name(".json");
+        save_scene(document.as_saved(), file);
+        app::print_warning("your unsaved edits are in " + file.string());
+    } catch (const std::exception& error) {
+        app::print_error(error.what());
+    }
+}
+
 void Session::save_screenshot(const std::filesystem::path& file) {
     screenshots_.insert(file);
-    pictures.save_screenshot(document.scene, request(), file);
+    PictureRequest shot = request();
+    // The other views explain what is in the window, and so keep its lens.
+    if (mode == ViewMode::shaded) {
+        shot.camera = document.saved_camera();
+        shot.size = document.saved_size();
+    }
+    pictures.save_screenshot(document.scene, shot, file);
 }
 
 std::filesystem::path Session::unused_name(const std::string& extension) const {
@@ -40,7 +59,9 @@ std::filesystem::path Session::unused_name(const std::string& extension) const {
 
 void Session::advance(float elapsed_seconds, bool is_in_gesture) {
     pictures.receive();
-    files_deadline_ = files.advance(!is_in_gesture && prompt.dialog == Dialog::none);
+    // Another scene must not slip under a drag, or under a dialog that is about to save this one.
+    const bool is_asking = prompt.dialog != Dialog::none && prompt.dialog != Dialog::keys;
+    files_deadline_ = files.advance(!is_in_gesture && !is_asking);
     rebaker_.advance();
     if (version_to_preload_ && pictures.picture() &&
         pictures.picture()->scene_version >= *version_to_preload_) {
@@ -49,7 +70,7 @@ void Session::advance(float elapsed_seconds, bool is_in_gesture) {
     }
     pictures.drafts = preloader_.drafts();
     if (auto_rotates && !is_in_gesture) {
-        // The first step follows a sleep of any length.
+        // The event loop may have slept for long before the first step.
         constexpr float degrees_a_second = 20, longest_step = 0.1f;
         document.camera.orbit({degrees_a_second * std::min(elapsed_seconds, longest_step), 0});
     }

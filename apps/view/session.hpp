@@ -44,13 +44,15 @@ public:
     /// Asks first, if there are unsaved edits.
     void quit();
     [[nodiscard]] bool has_quit() const { return has_quit_; }
+    /// For when the viewer cannot go on: saves any unsaved edits under an unused name, and prints that.
+    void rescue_edits() const;
 
     /// It replaces the file: the caller asks first.
     void save_screenshot(const std::filesystem::path& file);
     /// A name in the current folder that no file has, such as teapot-2.png.
     [[nodiscard]] std::filesystem::path unused_name(const std::string& extension) const;
 
-    /// Takes in finished pictures, loads and bakes, and plays the animation. A reload waits while the user
+    /// Takes in finished pictures, loads and bakes, and plays the animation. A load waits while the user
     /// `is_in_gesture`, such as a drag.
     void advance(float elapsed_seconds, bool is_in_gesture);
     /// Whether the picture changes by itself.

@@ -7,6 +7,8 @@
 #include <tessera/scene/framing.hpp>
 #include <tessera/scene/ids.hpp>
 
+#include "view/override_maps.hpp"
+
 namespace tessera::view {
 namespace {
 
@@ -86,21 +88,25 @@ private:
     std::vector<bool> stays_;
 };
 
-/// Adds the changes that swap the maps of a material for their drafts.
-void add_drafts(const Material& material, const DraftTextures& drafts, MaterialOverride& changes) {
-    const auto swap_for_draft = [&](TextureMap& map) {
-        const auto draft = drafts.find(map.texture);
-        if (draft != drafts.end()) map.texture = draft->second;
-        return draft != drafts.end();
-    };
+/// Returns whether the map has a draft.
+bool swap_for_draft(TextureMap& map, const DraftTextures& drafts) {
+    const auto draft = drafts.find(map.texture);
+    if (draft != drafts.end()) map.texture = draft->second;
+    return draft != drafts.end();
+}
+
+/// The changes that swap the maps of a material for their drafts.
+MaterialOverride draft_changes(const Material& material, const DraftTextures& drafts) {
+    MaterialOverride changes;
     for_each_map_member([&](TextureMap Material::*member) {
-        if (TextureMap map = material.*member; swap_for_draft(map)) changes.set(member, map);
+        if (TextureMap map = material.*member; swap_for_draft(map, drafts)) changes.set(member, map);
     });
-    if (material.model.maps().empty() && material.parameters.empty()) return;
+    if (material.model.maps().empty() && material.parameters.empty()) return changes;
     for (Parameter& parameter : material.model.with(material.parameters).parameters()) {
-        if (auto* map = std::get_if<TextureMap>(&parameter.value); map != nullptr && swap_for_draft(*map))
-            changes.set(parameter);
+        auto* map = std::get_if<TextureMap>(&parameter.value);
+        if (map != nullptr && swap_for_draft(*map, drafts)) changes.set(parameter);
     }
+    return changes;
 }
 
 }  // namespace
@@ -129,20 +135,12 @@ void StandIn::make(const Scene& original, int thinning, const std::optional<Sele
 }
 
 void StandIn::use_drafts(const DraftTextures& drafts) {
-    const auto draft_override = [&](MaterialOverride& changes) {
-        if (changes.empty()) return;
-        Material changed;
-        changes.apply_to(changed);
-        add_drafts(changed, drafts, changes);
-    };
     std::map<std::shared_ptr<const Model>, std::shared_ptr<Model>> copies;
     for (Object& object : scene.objects) {
-        draft_override(object.material);
-        for (auto& [name, changes] : object.materials) draft_override(changes);
+        change_maps(object, [&](TextureMap& map) { return swap_for_draft(map, drafts); });
         const auto [copy, is_new] = copies.try_emplace(object.model);
         for (std::size_t i = 0; is_new && i < object.model->materials.size(); ++i) {
-            MaterialOverride changes;
-            add_drafts(object.model->materials[i], drafts, changes);
+            const MaterialOverride changes = draft_changes(object.model->materials[i], drafts);
             if (changes.empty()) continue;
             if (!copy->second) copy->second = std::make_shared<Model>(*object.model);
             changes.apply_to(copy->second->materials[i]);

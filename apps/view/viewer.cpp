@@ -12,7 +12,8 @@ int panel_width(float ui_scale) { return int(320 * ui_scale); }
 
 bool is_input(const SDL_Event& event) { return event.type >= SDL_KEYDOWN && event.type <= SDL_MOUSEWHEEL; }
 
-/// Shows a failure of something that the user did, and carries on.
+/// Shows a failure of something that the user did, and carries on. It is not for widgets, since Dear ImGui
+/// cannot carry on from a frame that was left half done.
 void attempt(Notices& notices, const std::function<void()>& action) {
     try {
         action();
@@ -78,7 +79,7 @@ Time Viewer::take_events() {
             oldest = std::min(
                 oldest, Clock::now() - std::chrono::milliseconds(SDL_GetTicks() - event.common.timestamp));
         }
-        attempt(session_.notices, [&] { handle(event); });
+        handle(event);
     }
     return oldest;
 }
@@ -98,14 +99,15 @@ void Viewer::handle(const SDL_Event& event) {
     }
     if (event.type == SDL_DROPCOMPLETE && !dropped_.empty()) {
         const bool adds = std::exchange(session_.prompt, {}).dialog == Dialog::add_model;
-        adds ? session_.files.add(dropped_.front()) : session_.files.open(dropped_);
-        dropped_.clear();
+        const std::vector<std::filesystem::path> paths = std::exchange(dropped_, {});
+        adds ? session_.files.add(paths.front()) : session_.files.open(paths);
     }
     if (!is_input(event)) return;
 
     // Each press and release gets a frame of widgets to itself, so that none is lost however fast they come.
     if (pointer_moved_) run_widgets();
-    if (event.type == SDL_KEYDOWN && !ImGui::GetIO().WantTextInput) press_key(event.key, session_, window_);
+    if (event.type == SDL_KEYDOWN && !ImGui::GetIO().WantTextInput)
+        attempt(session_.notices, [&] { press_key(event.key, session_, window_); });
     gui_.feed(event, window_.pixels_per_point());
     run_widgets();
     run_widgets();

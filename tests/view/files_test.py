@@ -108,7 +108,7 @@ class FilesTest(WindowCase):
             "next": lambda: viewer.press("Next"),
             "previous": lambda: viewer.press("Prior"),
             "reload": lambda: viewer.press("F5"),
-            "a change on disk": lambda: Path("quad.obj").write_text(QUAD + "# Exported again\n"),
+            "a change on disk": lambda: Path("scene.json").write_text(json.dumps(SCENE, indent=1)),
             "quit": lambda: viewer.press("ctrl+q"),
             "close": self.close_window,
         }
@@ -129,6 +129,9 @@ class FilesTest(WindowCase):
         self.wait_for_dialog()
         viewer.press("ctrl+d")
         viewer.wait_for_title("scene.json")
+        viewer.press("ctrl+z")
+        viewer.wait_for_title("*scene.json")
+        viewer.press("ctrl+y")
         viewer.click(ON_GREEN)
         viewer.press("h", "ctrl+q")
         self.wait_for_dialog()

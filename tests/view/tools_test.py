@@ -12,6 +12,7 @@ from window_case import (
     ON_GREEN,
     ON_RED,
     ORANGE,
+    QUAD,
     SCENE,
     WIDTH,
     WindowCase,
@@ -24,6 +25,8 @@ from window_case import (
 SECTION_SLIDER, POINT_SIZE_SLIDER = (250, 225), (300, 370)
 CAMERA_LIST, SECOND_CAMERA = (200, 163), (200, 211)
 MORPH_SLIDER, HIDDEN_NODE_BOX = (300, 379), (48, 394)
+MATERIAL_TAB, CLEARCOAT_SLIDER, NEXT_SLIDER = (100, 167), (280, 361), (280, 390)
+WARNING_TEXT = (245, 205, 110)
 
 
 def write_gltf(name: str, nodes: list[dict], **more: object) -> None:
@@ -153,6 +156,32 @@ class ToolsTest(WindowCase):
         [saved] = self.saved_scene()["objects"]
         self.assertEqual(saved["nodes"], {"spare": {"visible": True}})
         self.assertNotIn("hidden_nodes", saved)
+
+    def test_a_layers_settings_show_once_the_layer_is_on(self) -> None:
+        self.start("quad.obj", "--shading", "pbr")
+        self.use_panel(*MATERIAL_TAB)
+        self.use_panel(*NEXT_SLIDER)
+        self.assertEqual(set(self.saved_scene()["objects"][0]["material"]), {"ior"})
+        self.use_panel(*CLEARCOAT_SLIDER)
+        self.use_panel(*NEXT_SLIDER)
+        self.assertEqual(
+            set(self.saved_scene()["objects"][0]["material"]), {"ior", "clearcoat", "clearcoat_roughness"}
+        )
+
+    def test_a_warning_stays_listed_until_the_model_is_mended(self) -> None:
+        Path("lost.obj").write_text("mtllib lost.mtl\nusemtl paint\n" + QUAD)
+        viewer = self.start("lost.obj")
+
+        def is_listed() -> bool:
+            return count_near(viewer.screen(WIDTH + PANEL_WIDTH, HEIGHT)[:, WIDTH:], WARNING_TEXT) > 20
+
+        wait_for("the list", is_listed)
+        viewer.press("Escape")
+        self.wait_for_screen("the notice to go", lambda screen: count_near(screen[-60:], WARNING_TEXT) == 0)
+        self.assertTrue(is_listed())
+        Path("lost.mtl").write_text("newmtl paint\n")
+        viewer.press("F5")
+        wait_for("the list to go", lambda: not is_listed())
 
     def test_a_models_camera_is_chosen_and_auto_rotate_orbits(self) -> None:
         write_gltf(

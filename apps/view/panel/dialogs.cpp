@@ -190,7 +190,8 @@ void Dialogs::run_chooser(Session& session) {
     ImGui::PopTextWrapPos();
 
     if (shared_button("Cancel", 0, 2) || ImGui::IsKeyPressed(ImGuiKey_Escape)) session.prompt = {};
-    // Enter alone never replaces a file, so that pressing it twice cannot.
+    // Neither a second Enter nor a double click on Save may replace a file.
+    if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) asks_to_replace_ = false;
     const bool clicked = shared_button(asks_to_replace_ ? "Replace" : kind.saves ? "Save" : "Open", 1, 2);
     if (!accepted && !clicked) return;
     try {

@@ -23,7 +23,7 @@ private:
     void enter(const std::filesystem::path& folder);
     void type(const std::string& name);
     void run_chooser(Session& session);
-    /// Returns whether an entry was chosen for good.
+    /// Returns whether a file was double-clicked.
     bool run_entries();
     void accept(Session& session, bool may_replace);
 

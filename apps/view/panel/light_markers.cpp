@@ -67,25 +67,23 @@ private:
     glm::dvec3 origin_;
 };
 
-/// Each shape is clipped to its own box, which makes it a draw command that is cheap to paint.
 void draw_marker(glm::vec2 at, glm::vec2 toward, float radius, const Light& light, bool hollow,
                  bool selected) {
-    ImDrawList& list = *ImGui::GetWindowDrawList();
-    list.PushClipRect(to_gui(glm::min(at, toward) - 2 * radius), to_gui(glm::max(at, toward) + 2 * radius),
-                      true);
     const glm::vec3 tint =
         glm::sqrt(light.color / std::max({light.color.r, light.color.g, light.color.b, 1e-6f}));
     const ImU32 fill = ImColor(tint.r, tint.g, tint.b),
                 rim = selected ? highlight_color : IM_COL32(0, 0, 0, 170);
-    if (toward != at) {
-        list.AddLine(to_gui(at), to_gui(toward), rim, radius / 2);
-        list.AddLine(to_gui(at), to_gui(toward), fill, radius / 5);
-    }
-    if (selected && light.type == LightType::spot) list.AddCircleFilled(to_gui(toward), radius * 0.7f, rim);
-    list.AddCircleFilled(to_gui(at), radius * 1.3f, rim);
-    list.AddCircleFilled(to_gui(at), radius, fill);
-    if (hollow) list.AddCircleFilled(to_gui(at), radius * 0.65f, IM_COL32(40, 42, 48, 255));
-    list.PopClipRect();
+    draw_within(at, toward, 2 * radius, [&](ImDrawList& list) {
+        if (toward != at) {
+            list.AddLine(to_gui(at), to_gui(toward), rim, radius / 2);
+            list.AddLine(to_gui(at), to_gui(toward), fill, radius / 5);
+        }
+        if (selected && light.type == LightType::spot)
+            list.AddCircleFilled(to_gui(toward), radius * 0.7f, rim);
+        list.AddCircleFilled(to_gui(at), radius * 1.3f, rim);
+        list.AddCircleFilled(to_gui(at), radius, fill);
+        if (hollow) list.AddCircleFilled(to_gui(at), radius * 0.65f, IM_COL32(40, 42, 48, 255));
+    });
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include <glm/matrix.hpp>
 
@@ -12,6 +13,8 @@
 
 namespace tessera::view {
 namespace {
+
+constexpr std::array light_type_names{"Directional", "Point", "Spot", "Hemisphere"};
 
 /// In sight, up and to the left of what the camera looks at, and as bright there at any scale.
 Light new_light(Document& document, LightType type) {

@@ -91,7 +91,8 @@ public:
         if (std::exchange(is_first_, false)) heading("Maps");
         ImGui::PushID(field.key.data(), field.key.data() + field.key.size());
         if (field.key.ends_with("_map")) field.key.remove_suffix(4);
-        // One that a scene file put there could not be brought back.
+        // A map that this override itself names cannot be switched off, since nothing would remember its
+        // file.
         ImGui::BeginDisabled(map != own);
         const bool changed = edit_field(field, used);
         ImGui::EndDisabled();
@@ -144,7 +145,7 @@ struct Layer {
     MaterialOverride* changes;
 };
 
-/// The last layer stands in where the selection has none of the preferred scope.
+/// Lets the user choose which override to edit. Where none has the preferred scope, it is the narrowest.
 const Layer& choose_layer(const std::vector<Layer>& layers, MaterialSection::Scope& preferred) {
     int index = std::min(int(std::ranges::find(layers, preferred, &Layer::scope) - layers.begin()),
                          int(layers.size()) - 1);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "view/panel/sections.hpp"
 #include "view/panel/sketch.hpp"
@@ -44,10 +45,15 @@ void hint_card(Session& session) {
     const std::shared_ptr<Picture>& picture = session.pictures.picture();
     const bool has_legend = picture && !picture->legend.empty();
     const std::optional<Grid> grid = session.grid();
-    if (!has_legend && !grid && !session.first_person) return;
+    const glm::ivec2 saved = session.document.saved_size();
+    const bool has_lens = session.document.has_calibrated_lens();
+    const bool saves_otherwise = session.shows_panel && (has_lens || saved != session.document.size);
+    if (!has_legend && !grid && !saves_otherwise && !session.first_person) return;
     begin_card("hint", session, {1, 0});
+    if (saves_otherwise)
+        ImGui::TextDisabled("Saves at %d × %d%s", saved.x, saved.y, has_lens ? ", through its own lens" : "");
     if (has_legend) ImGui::TextUnformatted(picture->legend.c_str());
-    if (grid) ImGui::Text("Grid: %s a square", session.document.length_text(grid->spacing).c_str());
+    if (grid) ImGui::Text("Grid spacing: %s", session.document.length_text(grid->spacing).c_str());
     if (session.first_person)
         ImGui::TextUnformatted("First person: W A S D walk, Q E sink and rise, drag to look");
     ImGui::End();

@@ -1,6 +1,7 @@
 #include "view/panel/panel.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "view/panel/fields.hpp"
 #include "view/panel/sections.hpp"

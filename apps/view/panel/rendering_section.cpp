@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include <tessera/scene/framing.hpp>
 
@@ -41,13 +42,36 @@ bool picture_values(Scene& scene) {
     return changed;
 }
 
+/// Only the size is an edit: the rest goes with the camera.
+bool lens_values(Document& document) {
+    if (document.has_calibrated_lens()) {
+        note("The scene's calibrated lens sets the field of view and the size.");
+        return false;
+    }
+    CameraController& camera = document.camera;
+    if (float fov_y = camera.fov_y(); !camera.is_orthographic() && slider("Field of view", fov_y, 5, 120))
+        camera.set_fov_y(fov_y);
+    check("Fixed size", document.has_fixed_size);
+    tooltip("For saved scenes and screenshots. Without it they have the size of the window's picture");
+    std::array size{document.scene.width, document.scene.height};
+    if (!document.has_fixed_size || !ImGui::DragInt2(row("Pixels").c_str(), size.data(), 2, 1, max_image_size,
+                                                     "%d", ImGuiSliderFlags_AlwaysClamp))
+        return false;
+    document.scene.width = size[0];
+    document.scene.height = size[1];
+    return true;
+}
+
 bool surroundings_values(Session& session) {
     Scene& scene = session.document.scene;
     glm::vec3 background = scene.background, ambient = resolve_ambient(scene, session.document.stage());
     bool transparent = scene.background.a < 1;
     bool changed = color("Background", background);
-    changed |= check("Transparent", transparent);
-    if (changed) scene.background = {background, transparent ? 0 : 1};
+    if (changed) scene.background = {background, scene.background.a};
+    if (check("Transparent", transparent)) {
+        scene.background.a = transparent ? 0 : 1;
+        changed = true;
+    }
     if (color("Ambient", ambient)) {
         scene.ambient = ambient;
         changed = true;
@@ -109,10 +133,7 @@ void rendering_section(Session& session) {
     if (choose_model(document.scene.shading, session.shading_models, "Each model's own"))
         document.edited(Edit::surfaces);
     bool changed = picture_values(document.scene);
-    if (float fov_y = document.camera.fov_y();
-        !document.camera.is_orthographic() && slider("Field of view", fov_y, 5, 120)) {
-        document.camera.set_fov_y(fov_y);
-    }
+    changed |= lens_values(document);
     // It filters cut-outs too, and so their shadows.
     if (slider("Anisotropy", document.scene.anisotropic_filtering, 1, 16)) document.edited(Edit::surfaces);
     tooltip("Keeps textures sharp at a slant");

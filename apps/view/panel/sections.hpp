@@ -1,13 +1,9 @@
 // The parts of the panel that keep no state of their own.
 #pragma once
 
-#include <array>
-
 #include "view/session.hpp"
 
 namespace tessera::view {
-
-inline constexpr std::array light_type_names{"Directional", "Point", "Spot", "Hemisphere"};
 
 void menu_bar(Session& session);
 /// The grid, the dimensions, the ruler, the section plane and moving.

@@ -1,15 +1,12 @@
 #include "view/panel/sketch.hpp"
 
 #include <algorithm>
-#include <functional>
 
 #include "view/lanes/grid.hpp"
 #include "view/panel/widgets.hpp"
 
 namespace tessera::view {
-namespace {
 
-/// A shape that is clipped to its own box becomes a draw command that is cheap to paint.
 void draw_within(glm::vec2 corner, glm::vec2 other_corner, float margin,
                  const std::function<void(ImDrawList&)>& draw) {
     ImDrawList& list = *ImGui::GetWindowDrawList();
@@ -18,8 +15,6 @@ void draw_within(glm::vec2 corner, glm::vec2 other_corner, float margin,
     draw(list);
     list.PopClipRect();
 }
-
-}  // namespace
 
 ImU32 axis_color(int axis) {
     const Rgba8& color = axis_colors.at(axis);

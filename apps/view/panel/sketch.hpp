@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -17,6 +18,11 @@ struct Mouse {
 
 inline constexpr ImU32 highlight_color = IM_COL32(255, 160, 40, 255);
 [[nodiscard]] ImU32 axis_color(int axis);
+
+/// Draws a shape into the current window, clipped to a box. That makes it a draw command of its own, and
+/// GuiPainter's time goes by the area of each command.
+void draw_within(glm::vec2 corner, glm::vec2 other_corner, float margin,
+                 const std::function<void(ImDrawList&)>& draw);
 
 /// Where a point of clip space lies in a picture. None for one behind the eye.
 [[nodiscard]] std::optional<glm::vec2> pixel_at(const glm::vec4& clip, glm::vec2 size);

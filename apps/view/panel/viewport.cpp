@@ -24,6 +24,18 @@ void drag_camera(Session& session, glm::vec2 pixels) {
                          : camera.orbit(heights * orbit_degrees_a_height);
 }
 
+/// A saved picture shows as much from top to bottom as the window does. These lines mark its sides.
+void draw_saved_picture_sides(const Document& document, float ui_scale) {
+    const glm::vec2 shown = document.size, saved = document.saved_size();
+    const float margin = std::round((shown.x - shown.y * saved.x / saved.y) / 2);
+    if (margin < 1) return;
+    for (const float x : {margin, shown.x - margin}) {
+        draw_within({x, 0}, {x, shown.y}, ui_scale + 1, [&](ImDrawList& list) {
+            list.AddLine({x, 0}, {x, shown.y}, IM_COL32(150, 155, 165, 200), ui_scale);
+        });
+    }
+}
+
 }  // namespace
 
 void Viewport::run(Session& session, bool shows_lights) {
@@ -52,6 +64,7 @@ void Viewport::run(Session& session, bool shows_lights) {
     Mouse mouse{pointer, pressed && !is_drag_, held || released, drags};
     bool on_handle = false;
     if (session.mode != ViewMode::shadow_map) {
+        if (session.shows_panel) draw_saved_picture_sides(document, session.ui_scale);
         if (session.shows_dimensions) draw_dimensions(session);
         if (session.measures) draw_ruler(session);
         on_handle = document.moves_selection && handle_.run(document, session.ui_scale, mouse);
