@@ -7,6 +7,7 @@
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
+#include "io/text.hpp"
 #include "io/text_file.hpp"
 
 namespace tessera {
@@ -21,6 +22,11 @@ struct ChunkSlot {
 };
 
 }  // namespace
+
+double require_number(std::string_view word) {
+    if (const std::optional<double> number = parse_number(word)) return *number;
+    throw LineError(word.data(), in_quotes(word) + " is not a number");
+}
 
 /// Beyond a few dozen threads, the steps that run in order set the pace.
 std::size_t ChunkReader::slot_count() {

@@ -16,14 +16,16 @@
 
 namespace tessera {
 
-/// For a ChunkReader's `parse` to throw about a place in its text. The reader puts the line's number before
-/// it.
+/// Thrown by a ChunkReader's `parse` about a place in its text. The reader adds that line's number.
 class LineError : public Error {
 public:
     LineError(const char* at, const std::string& cause) : Error(cause), place(at) {}
 
     const char* place;
 };
+
+/// As parse_number, for a word of a chunk. Throws LineError if it is not a number.
+double require_number(std::string_view word);
 
 /// Cuts a file into chunks, parses them side by side, and joins the results in the file's order.
 /// The cuts depend only on the file, and a broken file gives its first error whatever the threads do.

@@ -14,8 +14,8 @@
 #include <tessera/io/messages.hpp>
 #include <tessera/io/write_file.hpp>
 
+#include "io/file_descriptor.hpp"
 #include "io/input_file.hpp"
-#include "io/limits.hpp"
 #include "io/naming.hpp"
 #include "out_of_memory.hpp"
 
@@ -24,47 +24,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void throw_errno() { throw std::system_error(errno, std::generic_category()); }
-
-/// Owns what open() returned. Failures throw std::system_error.
-class OpenFile {
-public:
-    explicit OpenFile(int descriptor) : descriptor_(descriptor) {
-        if (descriptor < 0) throw_errno();
+void write_and_close(FileDescriptor file, std::span<const std::byte> bytes) {
+    while (!bytes.empty()) {
+        const ssize_t count = ::write(file.get(), bytes.data(), bytes.size());
+        if (count < 0 && errno != EINTR) throw_errno();
+        if (count > 0) bytes = bytes.subspan(std::size_t(count));
     }
-    OpenFile(const OpenFile&) = delete;
-    OpenFile& operator=(const OpenFile&) = delete;
-    ~OpenFile() {
-        if (descriptor_ >= 0) ::close(descriptor_);
-    }
-
-    [[nodiscard]] int descriptor() const { return descriptor_; }
-
-    /// Returns how many bytes there were.
-    [[nodiscard]] std::size_t read(std::span<std::byte> bytes) const {
-        std::size_t done = 0;
-        while (done < bytes.size()) {
-            const ssize_t count = ::read(descriptor_, bytes.data() + done, bytes.size() - done);
-            if (count == 0) break;
-            if (count < 0 && errno != EINTR) throw_errno();
-            if (count > 0) done += std::size_t(count);
-        }
-        return done;
-    }
-
-    void write_and_close(std::span<const std::byte> bytes) {
-        while (!bytes.empty()) {
-            const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
-            if (count < 0 && errno != EINTR) throw_errno();
-            if (count > 0) bytes = bytes.subspan(std::size_t(count));
-        }
-        // Network file systems report a full disk only here.
-        if (::close(std::exchange(descriptor_, -1)) != 0) throw_errno();
-    }
-
-private:
-    int descriptor_;
-};
+    file.close();
+}
 
 /// Names like /proc/self/fd/1, where /dev/stdout leads, stand for a stream and not for a file to replace.
 bool names_a_stream(const fs::path& file) {
@@ -100,11 +67,11 @@ void replace_file(const fs::path& file, const fs::file_status& earlier, std::spa
         descriptor = ::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         if (descriptor < 0 && errno != EEXIST) throw_errno();
     }
-    OpenFile out(descriptor);
+    FileDescriptor out(descriptor);
     std::error_code ignored;  // Some file systems have no permissions to set.
     try {
         if (fs::exists(earlier)) fs::permissions(temporary, earlier.permissions() & fs::perms::all, ignored);
-        out.write_and_close(bytes);
+        write_and_close(std::move(out), bytes);
         fs::rename(temporary, file);
     } catch (...) {
         fs::remove(temporary, ignored);
@@ -122,7 +89,8 @@ void write_file(const fs::path& file, std::span<const std::byte> bytes) try {
     const fs::path target = follow_links(file);
     const fs::file_status earlier = fs::status(target);
     if (is_written_directly(target, earlier)) {
-        OpenFile(::open(target.c_str(), O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC)).write_and_close(bytes);
+        write_and_close(FileDescriptor(::open(target.c_str(), O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC)),
+                        bytes);
     } else {
         replace_file(target, earlier, bytes);
     }
@@ -145,13 +113,13 @@ void check_writable(const fs::path& file) try {
     throw file_error(ErrorKind::output, file, "cannot write: " + failure.code().message());
 }
 
-std::vector<std::byte> read_file_start(const fs::path& file, std::size_t count) try {
-    const OpenFile in(::open(file.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
-    std::vector<std::byte> bytes(std::min<std::uintmax_t>(count, fs::file_size(file)));
-    bytes.resize(in.read(bytes));
-    return bytes;
-} catch (const std::system_error& failure) {
-    throw file_error(ErrorKind::bad_file, file, "cannot read: " + failure.code().message());
+std::vector<std::byte> read_file_start(const fs::path& file, std::size_t count) {
+    return reading(file.string(), [&] {
+        const InputFile input(file);
+        std::vector<std::byte> bytes(std::min<std::uint64_t>(count, input.size()));
+        input.read_from_disk(0, bytes);
+        return bytes;
+    });
 }
 
 bool would_be_replaced(const fs::path& file) {

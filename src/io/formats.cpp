@@ -18,7 +18,7 @@ namespace {
 using namespace std::string_view_literals;
 
 struct NamedFormat {
-    std::string_view sign;
+    std::string_view signature;
     std::string_view name;
 };
 
@@ -104,8 +104,7 @@ constexpr NamedFormat companion_extensions[] = {
 
 /// The first bytes in lower case, without a byte-order mark or blank lines.
 std::string opening_of(std::string_view content) {
-    if (content.starts_with(utf8_mark)) content.remove_prefix(utf8_mark.size());
-    content = content.substr(0, 1024);
+    content = without_utf8_mark(content).substr(0, 1024);
     content.remove_prefix(std::min(content.size(), content.find_first_not_of(" \t\r\n")));
     return lowercase(content);
 }
@@ -131,7 +130,7 @@ bool is_3ds(std::string_view start) {
            (start.substr(6, 6) == "\2\0\n\0\0\0"sv || start.substr(6, 2) == "==");
 }
 
-/// The extension of the format of assimp's that the first bytes leave no doubt of; else nothing.
+/// If the first bytes can only be one of assimp's formats, that format's extension; else empty.
 std::string_view assimp_extension_by_content(std::string_view start) {
     const std::string opening = opening_of(start);
     const auto has = [&](std::string_view word) { return opening.find(word) != std::string::npos; };
@@ -145,16 +144,18 @@ std::string_view assimp_extension_by_content(std::string_view start) {
     return is_3ds(start) ? ".3ds" : "";
 }
 
-/// Whether a file of assimp's may begin as `foreign_format` takes for something else.
+/// Some of assimp's formats are XML or STEP, which `foreign_format` would refuse by their first bytes.
 bool is_markup_or_step(std::string_view opening) {
     return opening.starts_with("<?xml") || opening.starts_with("iso-10303-21") ||
            (opening.starts_with("<!--") && opening.find("<html") == std::string_view::npos);
 }
 
+bool is_ply(std::string_view opening) { return opening.starts_with("ply\n") || opening.starts_with("ply\r"); }
+
 bool is_tar(std::string_view start) {
-    constexpr std::size_t sign_offset = 257;
-    return start.size() > sign_offset && start.substr(sign_offset).starts_with("ustar") &&
-           start[sign_offset - 1] == '\0';
+    constexpr std::size_t signature_offset = 257;
+    return start.size() > signature_offset && start.substr(signature_offset).starts_with("ustar") &&
+           start[signature_offset - 1] == '\0';
 }
 
 bool has_obj_statement(std::string_view text) {
@@ -169,20 +170,19 @@ bool has_obj_statement(std::string_view text) {
 /// For a file whose name says nothing. JSON is never taken for a scene file, which may read any path.
 std::optional<ModelFormat> likely_format(std::string_view start, std::uint64_t size) {
     if (is_binary_stl(start, size) && holds_whole_facets(size)) return ModelFormat::stl;
-    std::string text = lowercase(start.substr(start.starts_with(utf8_mark) ? utf8_mark.size() : 0));
+    std::string text = lowercase(without_utf8_mark(start));
     // Keywords are ASCII, so UTF-16 only puts zeros between their letters.
     if (is_utf16(start)) std::erase(text.erase(0, 2), '\0');
     const std::string opening = opening_of(text);
     if (opening.starts_with("solid")) return ModelFormat::stl;
-    if (opening.starts_with("ply\n") || opening.starts_with("ply\r")) return ModelFormat::ply;
+    if (is_ply(opening)) return ModelFormat::ply;
     if (opening.starts_with('{')) {
         const auto has = [&](std::string_view key) { return text.find(key) != std::string::npos; };
         if (has("\"objects\"") && !has("\"asset\""))
             throw Error("looks like a scene file, and those are read only from a name that ends in .json");
         return ModelFormat::gltf;
     }
-    if (is_off_text(start.substr(start.starts_with(utf8_mark) ? utf8_mark.size() : 0)))
-        return ModelFormat::off;
+    if (is_off_text(without_utf8_mark(start))) return ModelFormat::off;
     if (has_obj_statement(text)) return ModelFormat::obj;
     return std::nullopt;
 }
@@ -192,7 +192,7 @@ std::optional<ModelFormat> likely_format(std::string_view start, std::uint64_t s
 std::string_view foreign_format(std::string_view content) {
     const std::string opening = opening_of(content);
     for (const NamedFormat& format : foreign_starts) {
-        if (opening.starts_with(format.sign)) return format.name;
+        if (opening.starts_with(format.signature)) return format.name;
     }
     return {};
 }
@@ -242,7 +242,7 @@ const AssimpFormat* find_assimp_format(const std::filesystem::path& file, const 
 std::string_view unread_model_format(const std::filesystem::path& file) {
     const std::string extension = model_extension(file);
     for (const NamedFormat& format : foreign_extensions) {
-        if (extension == format.sign) return format.name;
+        if (extension == format.signature) return format.name;
     }
     return {};
 }
@@ -253,17 +253,17 @@ ModelFormat identify_model(const std::filesystem::path& file, const InputFile& i
     if (content.empty()) throw Error("the file is empty");
     const std::string extension = model_extension(file);
     const std::string opening = opening_of(content);
-    if (opening.starts_with("ply\n") || opening.starts_with("ply\r")) return ModelFormat::ply;
+    if (is_ply(opening)) return ModelFormat::ply;
     // A binary STL begins with 80 bytes of anything.
     if (content.starts_with("glTF") && extension != ".stl") return ModelFormat::gltf;
     if (const std::string_view name = unread_model_format(file); !name.empty()) refuse_format(name);
-    if (content.starts_with(gzip_sign)) return ModelFormat::gzip;
+    if (content.starts_with(gzip_signature)) return ModelFormat::gzip;
     if (content.starts_with("PK\5\6")) throw Error("is an empty ZIP archive");
     if (content.starts_with("PK\3\4")) return extension == ".3mf" ? ModelFormat::three_mf : ModelFormat::zip;
     if (is_tar(content)) refuse_format("a tar archive (unpack it first)");
     if (find_assimp_format(file, input) != nullptr) return ModelFormat::assimp;
     for (const NamedFormat& format : companion_extensions) {
-        if (extension == format.sign) refuse_format(format.name);
+        if (extension == format.signature) refuse_format(format.name);
     }
     if (const std::string_view name = foreign_format(content); !name.empty()) refuse_format(name);
 

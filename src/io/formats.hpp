@@ -13,7 +13,7 @@ namespace tessera {
 /// Where an archive holds one model in several formats, the earliest of these is read.
 enum class ModelFormat : std::uint8_t { gltf, obj, assimp, three_mf, ply, off, stl, gzip, zip };
 
-inline constexpr std::string_view gzip_sign = "\x1f\x8b\x08";
+inline constexpr std::string_view gzip_signature = "\x1f\x8b\x08";
 
 /// A format that assimp reads for Tessera.
 struct AssimpFormat {

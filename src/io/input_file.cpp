@@ -19,13 +19,19 @@ namespace {
     throw Error(ErrorKind::bad_file, "cannot read: " + std::generic_category().message(errno));
 }
 
+FileDescriptor open_to_read(const std::filesystem::path& file, int flags) {
+    const int number = ::open(file.c_str(), O_RDONLY | O_NOCTTY | O_CLOEXEC | flags);
+    if (number < 0) throw_read_failure();
+    return FileDescriptor(number);
+}
+
 }  // namespace
 
 InputFile::InputFile(const std::filesystem::path& file)
     // Without O_NONBLOCK, opening a pipe would wait for a writer.
-    : descriptor_(new int(::open(file.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC))) {
+    : descriptor_(open_to_read(file, O_NONBLOCK)) {
     struct stat status {};
-    if (*descriptor_ < 0 || ::fstat(*descriptor_, &status) != 0) throw_read_failure();
+    if (::fstat(descriptor_.get(), &status) != 0) throw_read_failure();
     if (S_ISDIR(status.st_mode)) throw Error(ErrorKind::bad_file, "is a folder, not a file");
     if (!S_ISREG(status.st_mode)) throw Error(ErrorKind::bad_file, "is not a regular file");
     std::error_code no_current_folder;
@@ -58,18 +64,13 @@ std::vector<std::byte> InputFile::read_all() && {
 
 void InputFile::read_from_disk(std::uint64_t offset, std::span<std::byte> bytes) const {
     while (!bytes.empty()) {
-        const ssize_t count = ::pread(*descriptor_, bytes.data(), bytes.size(), off_t(offset));
+        const ssize_t count = ::pread(descriptor_.get(), bytes.data(), bytes.size(), off_t(offset));
         if (count == 0) throw Error(ErrorKind::bad_file, "was truncated while it was being read");
         if (count < 0 && errno != EINTR) throw_read_failure();
         if (count < 0) continue;
         bytes = bytes.subspan(std::size_t(count));
         offset += std::uint64_t(count);
     }
-}
-
-void InputFile::Close::operator()(const int* descriptor) const {
-    if (*descriptor >= 0) ::close(*descriptor);
-    delete descriptor;
 }
 
 }  // namespace tessera

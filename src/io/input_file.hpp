@@ -3,11 +3,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "io/file_descriptor.hpp"
 
 namespace tessera {
 
@@ -33,12 +34,8 @@ public:
     void read_from_disk(std::uint64_t offset, std::span<std::byte> bytes) const;
 
 private:
-    struct Close {
-        void operator()(const int* descriptor) const;
-    };
-
     std::filesystem::path path_;
-    std::unique_ptr<const int, Close> descriptor_;
+    FileDescriptor descriptor_;
     std::vector<std::byte> owned_;
     std::span<const std::byte> memory_;
     std::uint64_t size_ = 0;

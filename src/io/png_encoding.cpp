@@ -13,6 +13,7 @@
 #include <tessera/io/image_file.hpp>
 #include <tessera/io/write_file.hpp>
 
+#include "io/bytes.hpp"
 #include "io/formats.hpp"
 #include "io/naming.hpp"
 #include "io/parallel.hpp"
@@ -37,9 +38,7 @@ constexpr PngLayout png_rgba{8, 6, 4, Z_RLE};
 
 /// A caller's pixels need not be aligned.
 std::uint32_t word_at(const ConstImageView& image, int x, int y) {
-    std::uint32_t word = 0;
-    std::memcpy(&word, image.row<std::byte>(y) + x * sizeof word, sizeof word);
-    return word;
+    return load_unaligned<std::uint32_t>(image.row<std::byte>(y) + x * sizeof(std::uint32_t));
 }
 
 PngLayout choose_layout(ConstImageView image) {

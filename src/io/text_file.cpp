@@ -35,8 +35,7 @@ std::vector<std::byte> utf16_to_utf8(std::span<std::byte> bytes) {
 
 std::string_view decode_text(std::vector<std::byte>& bytes) {
     if (is_utf16(as_text(bytes))) bytes = utf16_to_utf8(bytes);
-    const std::string_view text = as_text(bytes);
-    return text.substr(text.starts_with(utf8_mark) ? utf8_mark.size() : 0);
+    return without_utf8_mark(as_text(bytes));
 }
 
 InputFile as_utf8(InputFile file) {

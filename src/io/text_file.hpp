@@ -12,7 +12,12 @@
 
 namespace tessera {
 
+/// The byte-order mark.
 inline constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
+
+constexpr std::string_view without_utf8_mark(std::string_view text) {
+    return text.substr(text.starts_with(utf8_mark) ? utf8_mark.size() : 0);
+}
 
 /// By its byte-order mark.
 constexpr bool is_utf16(std::string_view file) {
@@ -29,6 +34,11 @@ std::size_t text_start(const InputFile& file);
 
 /// A number as programs write them: "+.5", "1E+003", "0,5", and the many spellings of NaN and infinity.
 std::optional<double> parse_number(std::string_view word);
+
+/// Whether a number that was read can be a count or an index.
+constexpr bool is_count(double number) {
+    return number >= 0 && number < 0x1p53 && number == double(std::int64_t(number));
+}
 
 /// Counted from 1.
 std::size_t line_at(std::string_view text, const char* place);

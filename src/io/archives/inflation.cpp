@@ -1,7 +1,6 @@
 #include "io/archives/inflation.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <memory>
 #include <span>
 #include <string>
@@ -9,6 +8,7 @@
 #include <isa-l/igzip_lib.h>
 
 #include "geometry/large_arrays.hpp"
+#include "io/bytes.hpp"
 #include "io/formats.hpp"
 #include "io/limits.hpp"
 
@@ -55,17 +55,16 @@ std::uint64_t inflate_stream(const InputFile& file, std::uint64_t offset, std::u
 template <class Take>
 void inflate_gzip_members(const InputFile& file, const Take& take) {
     std::string buffer;
-    for (std::uint64_t offset = 0; file.read(offset, gzip_sign.size(), buffer) == gzip_sign;)
+    for (std::uint64_t offset = 0; file.read(offset, gzip_signature.size(), buffer) == gzip_signature;)
         offset = inflate_stream(file, offset, file.size(), ISAL_GZIP, take);
 }
 
 /// Only a guess: it is that of the last member, modulo 2^32, and is anything at all in a truncated file.
 std::uint64_t size_in_gzip_trailer(const InputFile& file) {
-    std::uint32_t size = 0;
+    constexpr std::size_t field_bytes = sizeof(std::uint32_t);
+    if (file.size() < field_bytes) return 0;
     std::string buffer;
-    if (file.size() >= sizeof size)
-        std::memcpy(&size, file.read(file.size() - sizeof size, sizeof size, buffer).data(), sizeof size);
-    return size;
+    return load_unaligned<std::uint32_t>(file.read(file.size() - field_bytes, field_bytes, buffer).data());
 }
 
 }  // namespace

@@ -3,12 +3,12 @@
 #include "io/archives/zip_file.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <string_view>
 #include <utility>
 
 #include <isa-l/crc.h>
 
+#include "io/bytes.hpp"
 #include "io/limits.hpp"
 
 namespace tessera {
@@ -34,19 +34,17 @@ std::string name_of_zip_method(std::uint16_t method) {
 
 template <class Number>
 Number zip_field(std::string_view record, std::size_t offset) {
-    Number number = 0;
-    if (offset + sizeof number > record.size()) refuse_zip_directory();
-    std::memcpy(&number, record.data() + offset, sizeof number);
-    return number;
+    if (offset + sizeof(Number) > record.size()) refuse_zip_directory();
+    return load_unaligned<Number>(&record[offset]);
 }
 
-/// Empty unless all of it is there, and it begins with `sign`.
+/// Empty unless all of it is there, and it begins with `signature`.
 std::string zip_record(const InputFile& file, std::uint64_t offset, std::size_t length,
-                       std::string_view sign = {}) {
+                       std::string_view signature = {}) {
     if (offset > file.size() || length > file.size() - offset) return {};
     std::string buffer;
     const std::string_view record = file.read(offset, length, buffer);
-    return std::string(record.starts_with(sign) ? record : "");
+    return std::string(record.starts_with(signature) ? record : "");
 }
 
 struct ZipDirectory {

@@ -2,6 +2,7 @@
 #include <span>
 
 #include "io/assimp/conversion.hpp"
+#include "io/unorm.hpp"
 
 namespace tessera {
 namespace {
@@ -21,10 +22,7 @@ std::vector<glm::vec3> vectors_of(const aiVector3D* values, std::size_t count) {
 }
 
 glm::u8vec4 opaque_bytes_of(const aiColor4D& color) {
-    const auto byte = [](float value) {
-        return std::uint8_t(value > 0 ? std::min(value, 1.0f) * 255 + 0.5f : 0);
-    };
-    return {byte(color.r), byte(color.g), byte(color.b), 255};
+    return {to_unorm8(color.r), to_unorm8(color.g), to_unorm8(color.b), 255};
 }
 
 ImportedMorph convert_morph(const aiAnimMesh& target, const aiMesh& source, const ImportedMesh& mesh) {

@@ -1,7 +1,6 @@
 // OpenEXR images, through the format's own library. data/exr.cpp writes them.
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <exception>
 #include <memory>
 #include <new>
@@ -19,6 +18,7 @@
 
 #include <tessera/error.hpp>
 
+#include "io/bytes.hpp"
 #include "io/codecs/codec.hpp"
 #include "io/files.hpp"
 #include "io/limits.hpp"
@@ -68,7 +68,7 @@ void check_exr_attributes(std::string_view file) {
         std::uint32_t length = 0;
         // A name and a type, each ending in a zero byte, then the length.
         for (int i = 0; i < 2; ++i) at = std::min(file.find('\0', at), file.size()) + 1;
-        if (at + sizeof length <= file.size()) std::memcpy(&length, &file[at], sizeof length);
+        if (at + sizeof length <= file.size()) length = load_unaligned<std::uint32_t>(&file[at]);
         at += sizeof length + length;
     }
     if (at >= file.size()) throw Error("the EXR image is damaged or truncated: its header does not end");
@@ -76,8 +76,7 @@ void check_exr_attributes(std::string_view file) {
 
 Imf::Header read_exr_attributes(FileBytes file) {
     check_exr_attributes(as_text(file));
-    int version = 0;
-    std::memcpy(&version, &file[4], sizeof version);
+    int version = load_unaligned<int>(&file[4]);
     if (Imf::isMultiPart(version) || Imf::isNonImage(version))
         throw Error("the EXR image is deep or has several parts; Tessera reads a single flat image");
     return calling_openexr([&] {

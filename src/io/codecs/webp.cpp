@@ -1,12 +1,12 @@
 // WebP through libwebp.
 #include <cerrno>
-#include <cstring>
 #include <new>
 
 #include <webp/decode.h>
 
 #include <tessera/error.hpp>
 
+#include "io/bytes.hpp"
 #include "io/codecs/codec.hpp"
 
 namespace tessera::codecs {
@@ -43,8 +43,7 @@ void decode_webp(FileBytes file, const ImageHeader& header, const RowSink& take)
 }
 
 bool has_its_whole_length(FileBytes file) {
-    std::uint32_t length = 0;  // Of all that follows it.
-    std::memcpy(&length, &file[4], sizeof length);
+    const auto length = load_unaligned<std::uint32_t>(&file[4]);  // Of all that follows it.
     return length <= file.size() - 8;
 }
 

@@ -7,6 +7,7 @@
 #include <tessera/error.hpp>
 #include <tessera/io/data_file.hpp>
 
+#include "io/bytes.hpp"
 #include "io/png_chunks.hpp"
 #include "out_of_memory.hpp"
 
@@ -51,11 +52,7 @@ private:
     }
 
     /// Huffman codes go highest bit first, unlike all else.
-    void put_code(unsigned code, int length) {
-        unsigned reversed = 0;
-        for (int bit = 0; bit < length; ++bit) reversed |= (code >> bit & 1) << (length - 1 - bit);
-        put_bits(reversed, length);
-    }
+    void put_code(unsigned code, int length) { put_bits(reversed_bits(code, length), length); }
 
     void put_symbol(unsigned symbol) {
         if (symbol < 144) return put_code(0x30 + symbol, 8);

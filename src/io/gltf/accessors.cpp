@@ -7,6 +7,8 @@
 #include <string>
 #include <type_traits>
 
+#include "io/bytes.hpp"
+
 namespace tessera::gltf {
 namespace {
 
@@ -45,9 +47,7 @@ void unpack_as(const Elements& elements, Selection selection, Out* out, std::siz
         const std::byte* element = elements.data + (selection.empty() ? i : selection[i]) * elements.stride;
         for (std::size_t c = 0; c < components; ++c) {
             // Files do not always align their data as they should.
-            Stored value;
-            std::memcpy(&value, element + c * sizeof value, sizeof value);
-            out[c] = convert(value);
+            out[c] = convert(load_unaligned<Stored>(element + c * sizeof(Stored)));
         }
     }
 }

@@ -1,16 +1,14 @@
 #include "io/gltf/container.hpp"
 
-#include <bit>
 #include <cstdint>
-#include <cstring>
 #include <string>
 
 #include <tessera/error.hpp>
 
+#include "io/bytes.hpp"
+
 namespace tessera::gltf {
 namespace {
-
-static_assert(std::endian::native == std::endian::little, "glTF's numbers are read in place");
 
 /// The file begins with a signature, a version and its length; a chunk with its length and its type.
 constexpr std::uint64_t file_header_size = 12;
@@ -20,12 +18,6 @@ void check_room(std::uint64_t count, std::uint64_t left, const char* what) {
     if (count <= left) return;
     throw Error("the GLB file is truncated: " + std::string(what) + " has a length of " +
                 std::to_string(count) + " bytes, and " + std::to_string(left) + " are left");
-}
-
-std::uint32_t uint32_at(std::string_view bytes, std::size_t at) {
-    std::uint32_t value = 0;
-    std::memcpy(&value, &bytes[at], sizeof value);
-    return value;
 }
 
 }  // namespace
@@ -38,10 +30,10 @@ Container open_container(const InputFile& file) {
     if (!header.starts_with("glTF")) return {whole, {}};
 
     check_room(file_header_size, header.size(), "the header");
-    if (const std::uint32_t version = uint32_at(header, 4); version != 2) {
+    if (const std::uint32_t version = load_unaligned<std::uint32_t>(&header[4]); version != 2) {
         throw Error("is GLB version " + std::to_string(version) + "; Tessera reads version 2");
     }
-    const std::uint64_t end = uint32_at(header, 8);
+    const std::uint64_t end = load_unaligned<std::uint32_t>(&header[8]);
     check_room(end, file.size(), "the whole file");
     check_room(file_header_size + chunk_header_size, end, "the header");
 
@@ -51,7 +43,7 @@ Container open_container(const InputFile& file) {
     std::uint64_t at = file_header_size;
     for (int i = 0; i < most_chunks && at + chunk_header_size <= end; ++i) {
         const std::string_view chunk = file.read(at, chunk_header_size, buffer);
-        const std::uint64_t length = uint32_at(chunk, 0);
+        const std::uint64_t length = load_unaligned<std::uint32_t>(&chunk[0]);
         at += chunk_header_size;
         check_room(length, end - at, "a chunk");
         if (!json && !chunk.ends_with("JSON")) break;

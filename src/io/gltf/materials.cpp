@@ -9,6 +9,7 @@
 #include <glm/trigonometric.hpp>
 
 #include "io/text.hpp"
+#include "io/unorm.hpp"
 
 namespace tessera::gltf {
 namespace {
@@ -55,8 +56,6 @@ AlphaMode alpha_mode_of(std::string_view name) {
     if (name == "BLEND") return AlphaMode::blend;
     throw Error("alpha mode " + in_quotes(name) + " is not OPAQUE, MASK or BLEND");
 }
-
-float unit_factor(float value) { return std::clamp(value, 0.0f, 1.0f); }
 
 float nearest_allowed(float value, const tessera::Rule& rule) {
     const float low = float(rule.low) + (rule.excludes_low ? std::numeric_limits<float>::min() : 0);
@@ -111,11 +110,11 @@ private:
     void read_specular_glossiness(Value source) {
         Material& material = plan_.material;
         const glm::vec4 diffuse = source["diffuseFactor"].vector_or(glm::vec4(1));
-        material.opacity = unit_factor(diffuse.a);
+        material.opacity = clamp_to_unit(diffuse.a);
         const SpecularGlossiness factors{
             glm::clamp(glm::vec3(diffuse), 0.0f, 1.0f),
             glm::clamp(source["specularFactor"].vector_or(glm::vec3(1)), 0.0f, 1.0f),
-            unit_factor(source["glossinessFactor"].number_or(1))};
+            clamp_to_unit(source["glossinessFactor"].number_or(1))};
         const bool varies =
             want(&Material::metallic_roughness_map, source["specularGlossinessTexture"], ImageUse::pixels);
         const bool has_diffuse_map = want(&Material::albedo_map, source["diffuseTexture"],

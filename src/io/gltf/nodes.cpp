@@ -7,6 +7,7 @@
 
 #include <glm/gtc/type_ptr.hpp>
 
+#include "io/checks.hpp"
 #include "io/text.hpp"
 
 namespace tessera::gltf {
@@ -142,11 +143,7 @@ private:
         const std::uint64_t copies = instances.value_or(1);
         if (copies == 0) return;
         check_limit(copies, limits::instances, "instances");
-        check_limit(drawn_parts_ += copies * parts.size(), limits::instances, "instances of meshes");
-        check_limit(drawn_primitives_ += copies * needs.primitives, limits::drawn_primitives,
-                    "triangles in all instances");
-        check_limit(deformed_vertices_ += needs.deformed_vertices, limits::deformed_vertices,
-                    "skinned and morphed vertices");
+        drawn_.add(copies * parts.size(), copies * needs.primitives, needs.deformed_vertices);
 
         node.parts = parts;
         if (instances) node.instances = read_instances(arrays, *instances);
@@ -206,9 +203,7 @@ private:
     Accessors& accessors_;
     LoadContext& context_;
     std::vector<MeshNeeds> needs_;
-    std::uint64_t drawn_parts_ = 0;
-    std::uint64_t drawn_primitives_ = 0;
-    std::uint64_t deformed_vertices_ = 0;
+    DrawnTotals drawn_;
 };
 
 }  // namespace

@@ -9,22 +9,16 @@
 
 #include <glm/geometric.hpp>
 
+#include <tessera/geometry/bounds.hpp>
+
 #include "io/gltf/draco.hpp"
+#include "io/unorm.hpp"
 #include "scene/mikktspace.hpp"
 
 namespace tessera::gltf {
 namespace {
 
-bool is_finite_position(const glm::vec3& point) {
-    return std::isfinite(point.x) && std::isfinite(point.y) && std::isfinite(point.z);
-}
 bool is_direction(const glm::vec3& vector) { return std::isnormal(glm::dot(vector, vector)); }
-
-/// glTF holds each channel to the range from 0 to 1. One that is not a number becomes 0.
-glm::vec4 clamped_color(glm::vec4 color) {
-    for (int i = 0; i < 4; ++i) color[i] = color[i] > 0 ? std::min(color[i], 1.0f) : 0;
-    return color;
-}
 
 /// Gives each vertex whose normal is zero or not finite the mean normal of the triangles around it.
 void mend_normals(MeshData& mesh) {
@@ -123,8 +117,8 @@ public:
         data.uvs = values<glm::vec2>(attributes_, "TEXCOORD_" + std::to_string(uv_sets[0]));
         data.second_uvs = values<glm::vec2>(attributes_, "TEXCOORD_" + std::to_string(uv_sets[1]));
         data.colors = values<glm::vec4>(attributes_, "COLOR_0", glm::vec4(1));
-        for (glm::vec4& color : data.colors) color = clamped_color(color);
-        if (!std::all_of(data.positions.begin(), data.positions.end(), is_finite_position)) {
+        for (glm::vec4& color : data.colors) color = clamp_to_unit(color);
+        if (!std::all_of(data.positions.begin(), data.positions.end(), is_finite_point)) {
             context.warn("some positions are infinite or not numbers, and whatever uses them is left out");
         }
         mend_normals(data);

@@ -9,6 +9,7 @@
 
 #include "io/model_image.hpp"
 #include "io/parallel.hpp"
+#include "io/unorm.hpp"
 
 namespace tessera::gltf {
 namespace {
@@ -41,8 +42,6 @@ MetalBlend solve_metal_blend(const glm::vec3& diffuse, const glm::vec3& specular
     const glm::vec3 from_specular = (specular - r0 * (1 - m)) / std::max(m, tiny);
     return {glm::clamp(glm::mix(from_diffuse, from_specular, m * m), 0.0f, 1.0f), m};
 }
-
-std::uint8_t to_unorm8(float value) { return std::uint8_t(std::lround(value * 255)); }
 
 /// The pixel of `image` under the centre of pixel (x, y) of `grid`.
 Rgba8 pixel_under(const Image& image, const Image& grid, int x, int y) {

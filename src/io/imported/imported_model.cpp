@@ -4,10 +4,10 @@
 #include <memory>
 #include <utility>
 
+#include "io/checks.hpp"
 #include "io/imported/imported_materials.hpp"
 #include "io/imported/imported_parts.hpp"
 #include "io/imported/scene_checks.hpp"
-#include "io/limits.hpp"
 #include "io/parallel.hpp"
 
 namespace tessera {
@@ -28,29 +28,23 @@ Node node_without_parts(ImportedNode& source) {
 }
 
 void add_imported_nodes(ImportedScene& scene, const ImportedParts& built, Model& model) {
-    std::uint64_t instances = 0;
-    std::uint64_t primitives = 0;
-    std::uint64_t deformed_vertices = 0;
+    DrawnTotals drawn;
     for (ImportedNode& source : scene.nodes) {
         Node& node = model.nodes.emplace_back(node_without_parts(source));
         for (const std::uint32_t mesh : source.meshes) {
             for (const std::size_t index : built.parts_of_mesh[mesh]) {
                 const Part& part = built.parts[index];
-                check_limit(++instances, limits::instances, "instances of meshes");
-                check_limit(primitives += part.mesh.primitive_count(), limits::drawn_primitives,
-                            "triangles in all instances");
-                if (!part.joint_weights.empty() || !part.morph_targets.empty()) {
-                    // A target counts too, since each node has a weight for it.
-                    check_limit(deformed_vertices += part.mesh.vertex_count() + part.morph_targets.size(),
-                                limits::deformed_vertices, "skinned and morphed vertices");
-                }
+                const bool deforms = !part.joint_weights.empty() || !part.morph_targets.empty();
+                // A morph target counts as a vertex, since each node has a weight for it.
+                drawn.add(1, part.mesh.primitive_count(),
+                          deforms ? part.mesh.vertex_count() + part.morph_targets.size() : 0);
                 node.parts.push_back(index);
                 if (!part.joint_weights.empty()) node.skin = 0;
                 node.morph_weights.resize(std::max(node.morph_weights.size(), part.morph_targets.size()));
             }
         }
     }
-    if (instances == 0) throw Error("holds nothing to draw: it is empty of meshes");
+    if (drawn.empty()) throw Error("holds nothing to draw: it is empty of meshes");
 }
 
 void add_imported_clips(ImportedScene& scene, Model& model) {

@@ -9,6 +9,7 @@
 #include <glm/geometric.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "io/checks.hpp"
 #include "io/limits.hpp"
 #include "io/text.hpp"
 
@@ -17,13 +18,6 @@ namespace {
 
 void require_sound(bool is_sound, const char* fault) {
     if (!is_sound) throw Error(std::string("is damaged: ") + fault);
-}
-
-void check_imported_index(std::size_t index, std::size_t count, const char* what) {
-    if (index >= count) {
-        throw Error(std::string(what) + " index " + std::to_string(index) + " is out of range: there are " +
-                    std::to_string(count));
-    }
 }
 
 template <class Number>
@@ -49,7 +43,7 @@ void check_imported_mesh(const ImportedMesh& mesh, const ImportedScene& scene) {
     };
     check_lengths(mesh.normals, mesh.uvs, mesh.second_uvs, mesh.colors);
     for (const ImportedMorph& morph : mesh.morphs) check_lengths(morph.positions, morph.normals);
-    check_imported_index(mesh.material, scene.materials.size(), "material");
+    check_index_range(mesh.material, scene.materials.size(), "material");
 
     std::uint64_t corners = 0;
     for (const std::uint32_t size : mesh.face_sizes) {
@@ -57,13 +51,12 @@ void check_imported_mesh(const ImportedMesh& mesh, const ImportedScene& scene) {
         corners += size;
     }
     require_sound(corners == mesh.corners.size(), "a mesh's faces do not match its corners");
-    if (corners > 0) check_imported_index(std::ranges::max(mesh.corners), vertices, "vertex");
+    if (corners > 0) check_index_range(std::ranges::max(mesh.corners), vertices, "vertex");
 
     for (const ImportedBone& bone : mesh.bones) {
-        check_imported_index(bone.node, scene.nodes.size(), "node");
+        check_index_range(bone.node, scene.nodes.size(), "node");
         require_sound(fits_floats(bone.inverse_bind), "a bone's matrix is NaN or infinite");
-        for (const ImportedBone::Pull& pull : bone.pulls)
-            check_imported_index(pull.vertex, vertices, "vertex");
+        for (const ImportedBone::Pull& pull : bone.pulls) check_index_range(pull.vertex, vertices, "vertex");
     }
 }
 
@@ -84,8 +77,8 @@ void check_imported_nodes(const ImportedScene& scene) {
     check_limit(scene.nodes.size(), limits::nodes, "nodes");
     for (std::size_t index = 0; index < scene.nodes.size(); ++index) {
         const ImportedNode& node = scene.nodes[index];
-        if (node.parent != imported_none) check_imported_index(node.parent, index, "parent node");
-        for (const std::uint32_t mesh : node.meshes) check_imported_index(mesh, scene.meshes.size(), "mesh");
+        if (node.parent != imported_none) check_index_range(node.parent, index, "parent node");
+        for (const std::uint32_t mesh : node.meshes) check_index_range(mesh, scene.meshes.size(), "mesh");
         if (!fits_floats(node.matrix) || !fits_floats(node.translation) || !fits_floats(node.scale) ||
             !is_rotation(node.rotation))
             throw Error("the transform of the node " + in_quotes(node.name) + " is NaN or infinite");
@@ -93,7 +86,7 @@ void check_imported_nodes(const ImportedScene& scene) {
 }
 
 void check_imported_channel(const ImportedChannel& channel, const ImportedScene& scene) {
-    check_imported_index(channel.node, scene.nodes.size(), "node");
+    check_index_range(channel.node, scene.nodes.size(), "node");
     const std::size_t keys = channel.times.size();
     require_sound(keys > 0 && channel.property <= ImportedProperty::morph_weights,
                   "an animation has an empty channel");

@@ -7,6 +7,7 @@
 #include <tessera/shaders/models/pbr.hpp>
 
 #include "io/obj/mtl_textures.hpp"
+#include "io/unorm.hpp"
 #include "scene/tangent_direction.hpp"
 
 namespace tessera {
@@ -71,12 +72,10 @@ glm::vec3 color_factor(const std::optional<glm::vec3>& color, const MadeTexture&
     return color.value_or(fallback);
 }
 
-float unit_clamped(float value) { return std::clamp(value, 0.0f, 1.0f); }
-
 void set_opacity(Material& material, const MtlEntry& entry, AlphaMode map_alpha) {
     // Tr is 1 - d, but some exporters write d under that name, so Tr 1 on its own is opaque.
     const float transparency = entry.transparency.value_or(0);
-    material.opacity = unit_clamped(entry.dissolve.value_or(transparency >= 1 ? 1 : 1 - transparency));
+    material.opacity = clamp_to_unit(entry.dissolve.value_or(transparency >= 1 ? 1 : 1 - transparency));
     if (material.opacity == 0 && map_alpha != AlphaMode::opaque) material.opacity = 1;
     material.alpha = material.opacity < 1 ? AlphaMode::blend : map_alpha;
 }
@@ -97,11 +96,11 @@ void set_gloss(Material& material, const MtlEntry& entry, const MadeTexture& met
         material.shininess = blender_full_shininess;
     // As in Blender's exports, a map replaces its scalar.
     material.roughness =
-        metallic_roughness.has_first ? 1 : unit_clamped(entry.roughness.value_or(material.roughness));
-    material.metallic = metallic_roughness.has_second ? 1 : unit_clamped(entry.metallic.value_or(0));
+        metallic_roughness.has_first ? 1 : clamp_to_unit(entry.roughness.value_or(material.roughness));
+    material.metallic = metallic_roughness.has_second ? 1 : clamp_to_unit(entry.metallic.value_or(0));
     const auto add = [&](float Pbr::*member, std::optional<float> value, float scale = 1) {
         if (value.value_or(0) != 0)
-            material.parameters.emplace_back(field_of(member), scale * unit_clamped(*value));
+            material.parameters.emplace_back(field_of(member), scale * clamp_to_unit(*value));
     };
     add(&Pbr::clearcoat, entry.clearcoat);
     add(&Pbr::clearcoat_roughness, entry.clearcoat_roughness);

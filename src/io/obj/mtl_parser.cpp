@@ -130,9 +130,7 @@ bool apply_statement(MtlEntry& entry, std::string_view keyword, std::string_view
 std::string take_statement(std::string_view& text) {
     std::string statement;
     while (true) {
-        std::string_view line = take_line(text);
-        if (line.starts_with(utf8_mark)) line.remove_prefix(utf8_mark.size());
-        line = trimmed(line);
+        const std::string_view line = trimmed(without_utf8_mark(take_line(text)));
         statement += line;
         // Exporters write a bare folder, backslash and all, for a map that has no image.
         const bool names_a_folder =

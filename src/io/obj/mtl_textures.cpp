@@ -10,6 +10,7 @@
 #include "io/model_image.hpp"
 #include "io/obj/mtl_images.hpp"
 #include "io/parallel.hpp"
+#include "io/unorm.hpp"
 
 namespace tessera {
 namespace {
@@ -42,11 +43,9 @@ RecipeFiles open_files(const Recipe& recipe, LoadContext& context) {
 Image as_bytes(Image image) {
     if (image.format() != PixelFormat::rgba32f) return image;
     Image bytes(image.width(), image.height());
-    std::transform(
-        image.pixels<float>().begin(), image.pixels<float>().end(), bytes.pixels<std::uint8_t>().begin(),
-        [](float value) {
-            return std::uint8_t(std::lround(linear_to_srgb(value > 0 ? std::min(value, 1.0f) : 0) * 255));
-        });
+    std::transform(image.pixels<float>().begin(), image.pixels<float>().end(),
+                   bytes.pixels<std::uint8_t>().begin(),
+                   [](float value) { return to_unorm8(linear_to_srgb(clamp_to_unit(value))); });
     return bytes;
 }
 

@@ -52,7 +52,7 @@ public:
         if (!std::exchange(at_start_, false)) take_line(rest_);
         for (; !rest_.empty(); take_line(rest_)) {
             // Files that were joined end to end have a mark at each seam.
-            if (rest_.starts_with(utf8_mark)) rest_.remove_prefix(utf8_mark.size());
+            rest_ = without_utf8_mark(rest_);
             if (has_word()) return word();
         }
         return {};
@@ -85,8 +85,7 @@ public:
             rest_ = start.substr(hash);
         }
         if (written.size() > 1 && written.ends_with(',')) written.remove_suffix(1);
-        if (const std::optional<double> value = parse_number(written)) return *value;
-        throw LineError(start.data(), in_quotes(written) + " is not a number");
+        return require_number(written);
     }
 
     /// position, position/uv, position//normal or position/uv/normal. What is left out is 0.
@@ -181,11 +180,9 @@ private:
     void position() {
         // A fourth number alone is a weight for curves.
         if (numbers(3) >= 6) {
-            const auto channel = [&](int i) {
-                return numbers_[i] > 0 ? float(std::min(numbers_[i], 255.0)) : 0;
-            };
             polygons_.colors.resize(polygons_.precise_positions.size(), glm::vec4(-1));
-            polygons_.colors.emplace_back(channel(3), channel(4), channel(5), 1);
+            polygons_.colors.emplace_back(written_channel(numbers_[3]), written_channel(numbers_[4]),
+                                          written_channel(numbers_[5]), 1);
         }
         polygons_.precise_positions.emplace_back(numbers_[0], numbers_[1], numbers_[2]);
     }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "geometry/large_arrays.hpp"
+#include "io/checks.hpp"
 #include "io/chunk_reader.hpp"
 #include "io/limits.hpp"
 #include "io/obj/material_library.hpp"
@@ -129,10 +130,9 @@ public:
     void check(std::size_t count, const char* what, const InputFile& file) const {
         for (const ObjIndex& index : doubtful_) {
             if (index.written > 0 && std::size_t(index.written) <= count) continue;
+            const std::size_t available = index.written < 0 ? index.values_before : count;
             throw Error(at_line(file, index.offset,
-                                std::string(what) + " index " + std::to_string(index.written) +
-                                    " is out of range: there are " +
-                                    std::to_string(index.written < 0 ? index.values_before : count)));
+                                index_out_of_range(what, std::to_string(index.written), available)));
         }
     }
 
@@ -155,8 +155,7 @@ void settle_values(std::vector<T>& values, std::vector<std::uint32_t>& indices, 
 void scale_colors(std::vector<glm::vec4>& colors) {
     float brightest = 0;
     for (const glm::vec4& color : colors) brightest = std::max({brightest, color.r, color.g, color.b});
-    // Scanners overshoot 1 a little; only well past it do the numbers mean bytes.
-    const float white = brightest > 2 ? 255 : 1;
+    const float white = white_level(brightest);
     for (glm::vec4& color : colors)
         color = color.a < 0 ? glm::vec4(1) : glm::vec4(glm::vec3(color) / white, 1);
 }
@@ -203,8 +202,7 @@ Model read_obj(InputFile file, LoadContext& context) {
     ObjState state;
     Polygons polygons = parse_obj(as_utf8(std::move(file)), state, context);
     if (polygons.runs.empty()) state.material_names.emplace_back();
-    Material plain;
-    if (polygons.has_colors()) plain.albedo = glm::vec3(1);
+    const Material plain = plain_material(polygons);
     const std::vector<MtlEntry> entries = find_materials(state.libraries, state.material_names, context);
     PolygonModel source{std::move(polygons), [&] { return make_materials(entries, plain, context); },
                         std::move(state.nodes)};

@@ -59,8 +59,6 @@ std::optional<OffKeyword> take_off_keyword(std::string_view& text) {
     return keyword;
 }
 
-bool is_count(double number) { return number >= 0 && number < 0x1p62 && number == std::floor(number); }
-
 OffHeader read_off_header(const InputFile& file) {
     constexpr std::size_t longest_header = 1 << 16;
     std::string buffer;
@@ -116,9 +114,7 @@ void parse_off_chunk(std::string_view bytes, OffChunk& chunk) {
             line = line.substr(0, line.find('#'));
             const std::string_view word = take_word(line);
             if (word.empty()) break;
-            const std::optional<double> number = parse_number(word);
-            if (!number) throw LineError(word.data(), in_quotes(word) + " is not a number");
-            chunk.numbers.push_back(*number);
+            chunk.numbers.push_back(require_number(word));
         }
         if (chunk.numbers.size() > before) chunk.lines.push_back({chunk.numbers.size(), start});
     }
@@ -131,16 +127,16 @@ public:
     void set(std::size_t index, std::span<const double> numbers) {
         if (numbers.size() < 3) return;
         colors_.resize(index, glm::vec3(-1));
-        const auto channel = [](double value) { return value > 0 ? float(std::min(value, 255.0)) : 0; };
-        colors_.emplace_back(channel(numbers[0]), channel(numbers[1]), channel(numbers[2]));
+
+        colors_.emplace_back(written_channel(numbers[0]), written_channel(numbers[1]),
+                             written_channel(numbers[2]));
     }
 
     [[nodiscard]] std::vector<Rgba8> as_bytes(std::size_t count) const {
         if (colors_.empty()) return {};
-        const auto is_bright = [](const glm::vec3& color) {
-            return std::max({color.r, color.g, color.b}) > 2;
-        };
-        const float scale = std::ranges::any_of(colors_, is_bright) ? 1 : 255;
+        float brightest = 0;
+        for (const glm::vec3& color : colors_) brightest = std::max({brightest, color.r, color.g, color.b});
+        const float scale = 255 / white_level(brightest);
         std::vector<Rgba8> bytes(count, uncolored_face);
         for (std::size_t i = 0; i < colors_.size(); ++i) {
             if (colors_[i].r >= 0) bytes[i] = Rgba8(glm::min(colors_[i] * scale + 0.5f, 255.0f), 255);
@@ -250,8 +246,7 @@ Model read_off(InputFile file, LoadContext& context) {
             }
         });
     Polygons polygons = std::move(geometry).finish();
-    Material plain;
-    if (polygons.has_colors()) plain.albedo = glm::vec3(1);
+    const Material plain = plain_material(polygons);
     return build_model({std::move(polygons), [&] { return std::vector{plain}; }}, context);
 }
 

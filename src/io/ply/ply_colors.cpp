@@ -4,13 +4,16 @@
 #include <limits>
 
 #include "geometry/large_arrays.hpp"
+#include "io/polygons/polygons.hpp"
+#include "io/unorm.hpp"
 
 namespace tessera {
 namespace {
 
 /// Floats and wide integers often hold bytes, so the values help to decide the range.
 float full_scale(float largest, bool is_float) {
-    return largest > 256 ? 65535 : is_float && largest <= 2 ? 1 : 255;
+    if (largest > 256) return 65535;
+    return is_float ? white_level(largest) : 255;
 }
 
 /// An alpha of 0 throughout was never filled in, and one that never passes 1 ends there.
@@ -70,9 +73,9 @@ bool PlyColors::finish(std::vector<glm::vec4>& floats, std::vector<Rgba8>& bytes
     }
     if (!as_bytes && !are_declared_bytes_ && !is_splat()) return is_see_through;
     reserve_large(bytes, floats.size());
-    const auto to_byte = [](float value) { return value > 0 ? std::min(value, 1.0f) * 255 + 0.5f : 0; };
+
     for (const glm::vec4& color : floats)
-        bytes.emplace_back(to_byte(color.r), to_byte(color.g), to_byte(color.b), to_byte(color.a));
+        bytes.emplace_back(to_unorm8(color.r), to_unorm8(color.g), to_unorm8(color.b), to_unorm8(color.a));
     release(floats);
     return is_see_through;
 }

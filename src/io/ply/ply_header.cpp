@@ -45,7 +45,7 @@ void declare(PlyHeader& header, std::string_view keyword, std::string_view words
         header.encoding = ply_encoding_named(first);
     } else if (keyword == "element") {
         const double count = parse_number(take_word(words)).value_or(-1);
-        if (!is_ply_count(count))
+        if (!is_count(count))
             throw Error("the PLY header has no valid count for the element " + in_quotes(first));
         check_limit(std::uint64_t(count), limits::elements, "rows of " + in_quotes(first));
         check_limit(elements.size() + 1, limits::ply_declarations, "PLY elements");
@@ -65,7 +65,7 @@ void declare(PlyHeader& header, std::string_view keyword, std::string_view words
 
 /// Nothing if `start` does not hold all of it.
 std::optional<PlyHeader> parse_ply_header(std::string_view start, bool is_whole_file) {
-    std::string_view rest = start.substr(start.starts_with(utf8_mark) ? utf8_mark.size() : 0);
+    std::string_view rest = without_utf8_mark(start);
     if (!is_keyword(take_word(rest), "ply")) throw Error("is not a PLY file: it does not begin with \"ply\"");
     // Binary rows may begin with a line feed, which only the first line can tell from half of a CRLF.
     const bool ends_lines_with_cr = rest.starts_with('\r') && !rest.starts_with("\r\n");
@@ -105,10 +105,6 @@ void check_ply_length(const PlyHeader& header, std::uint64_t present) {
 }
 
 }  // namespace
-
-bool is_ply_count(double value) {
-    return value >= 0 && value < 0x1p53 && value == double(std::int64_t(value));
-}
 
 std::optional<std::size_t> PlyElement::find(std::initializer_list<std::string_view> names, bool list) const {
     for (std::size_t i = 0; i < properties.size(); ++i) {

@@ -52,9 +52,6 @@ inline std::size_t size_of(PlyType type) {
     return with_ply_type(type, [](auto value) { return sizeof value; });
 }
 
-/// Whether the number can be the length of a list or a table.
-bool is_ply_count(double value);
-
 struct PlyProperty {
     /// In lower case.
     std::string name;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "geometry/large_arrays.hpp"
+#include "io/checks.hpp"
 #include "io/limits.hpp"
 #include "io/model_image.hpp"
 #include "io/ply/ply_colors.hpp"
@@ -126,8 +127,7 @@ private:
         const bool are_floats =
             position.are_all(PlyType::float32, element) && header_.encoding != PlyEncoding::text;
 
-        // With room for the vertices that creases and seams will add.
-        const std::size_t room = element.count + element.count / 8;
+        const std::size_t room = with_room_for_splits(element.count);
         are_floats ? reserve_large(polygons.positions, room)
                    : reserve_large(polygons.precise_positions, room);
         if (normal) reserve_large(polygons.normals, room);
@@ -270,7 +270,7 @@ private:
     [[noreturn]] void refuse_index(double index) const {
         const std::string shown =
             std::abs(index) < 0x1p62 ? std::to_string(std::int64_t(index)) : std::to_string(index);
-        throw Error("vertex index " + shown + " is out of range: there are " + std::to_string(vertex_count_));
+        throw Error(index_out_of_range("vertex", shown, vertex_count_));
     }
 
     void fall_back_on_vertex_uvs() {
@@ -308,8 +308,7 @@ private:
 /// One for each texture, and at least one.
 std::vector<Material> ply_materials(const PlyHeader& header, const PlyGeometry& geometry,
                                     LoadContext& context) {
-    Material plain;
-    if (geometry.polygons.has_colors()) plain.albedo = glm::vec3(1);
+    Material plain = plain_material(geometry.polygons);
     if (geometry.is_see_through) plain.alpha = AlphaMode::blend;
     std::vector<Material> materials(std::max<std::size_t>(header.texture_files.size(), 1), plain);
     if (geometry.polygons.uvs.empty()) return materials;

@@ -15,7 +15,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little);
 
 std::size_t checked_list_length(double length) {
-    if (!is_ply_count(length)) throw Error("a list has an invalid length");
+    if (!is_count(length)) throw Error("a list has an invalid length");
     check_limit(std::uint64_t(length), limits::corners, "items in a list");
     return std::size_t(length);
 }
@@ -23,9 +23,8 @@ std::size_t checked_list_length(double length) {
 double take_ply_number(std::string_view& line) {
     if (double number = 0; take_plain_number(line, number)) return number;
     const std::string_view word = take_word(line);
-    if (const std::optional<double> number = parse_number(word)) return *number;
-    throw Error(word.empty() ? "the line is short of the values that the header declares"
-                             : in_quotes(word) + " is not a number");
+    if (word.empty()) throw Error("the line is short of the values that the header declares");
+    return require_number(word);
 }
 
 /// Removes the next line that is not blank, and returns it trimmed; empty if there is none.

@@ -285,6 +285,12 @@ void add_parts(Polygons polygons, Faceted faceted, std::span<const std::optional
 
 }  // namespace
 
+Material plain_material(const Polygons& polygons) {
+    Material plain;
+    if (polygons.has_colors()) plain.albedo = glm::vec3(1);
+    return plain;
+}
+
 Model build_model(PolygonModel source, LoadContext& context) {
     Model model;
     model.nodes = std::move(source.nodes);

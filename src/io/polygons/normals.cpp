@@ -308,8 +308,7 @@ MadeNormals make_missing_normals(const Polygons& polygons) {
     MadeNormals made;
     if (!blocks.empty()) {
         const std::size_t count = polygons.position_count();
-        // With room for the vertices that creases and seams will add.
-        reserve_large(made.by_position, count + count / 8);
+        reserve_large(made.by_position, with_room_for_splits(count));
         made.by_position.resize(count);
         const std::size_t step = positions_per_task(blocks, count);
         const std::size_t tasks = (count + step - 1) / step;

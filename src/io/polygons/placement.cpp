@@ -78,7 +78,7 @@ PlacedPositions place_positions(Polygons& polygons) {
     placed.origin = choose_origin(low, high);
     if (polygons.precise_positions.empty() && placed.origin == glm::dvec3(0)) return placed;
 
-    if (polygons.positions.empty()) reserve_large(polygons.positions, count + count / 8);
+    if (polygons.positions.empty()) reserve_large(polygons.positions, with_room_for_splits(count));
     polygons.positions.resize(count);
     run_ranges(count, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {

@@ -2,6 +2,7 @@
 // mesh of triangles is already laid out as a Mesh wants it.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -44,6 +45,15 @@ inline glm::vec2 flipped_uv(double u, double v) {
     const glm::vec2 uv(u, 1 - v);
     return std::isfinite(uv.x + uv.y) ? uv : glm::vec2(0);
 }
+
+/// A colour channel as a text file writes it, from 0 to 1 or from 0 to 255. NaN becomes 0.
+inline float written_channel(double value) { return value > 0 ? float(std::min(value, 255.0)) : 0; }
+
+/// Whether white is 1 or 255, by a file's brightest channel. Scanners overshoot 1 a little.
+constexpr float white_level(float brightest) { return brightest > 2 ? 255 : 1; }
+
+/// How many vertices to reserve for that many positions, since creases and seams split some.
+constexpr std::size_t with_room_for_splits(std::size_t positions) { return positions + positions / 8; }
 
 /// The sRGB bytes of the default albedo, for the faces that a partly coloured file leaves out.
 inline constexpr Rgba8 uncolored_face(230, 230, 230, 255);

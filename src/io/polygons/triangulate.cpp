@@ -157,7 +157,7 @@ void triangulate(std::span<const std::uint32_t> polygon, std::span<const glm::ve
         }
         return;
     }
-    check_limit(polygon.size(), limits::polygon_corners, "corners in one face");
+    check_limit(polygon.size(), limits::polygon_corners, "corners of one face");
     triangles.clear();
     EarClipper(flatten(polygon, positions), triangles).run();
 }

@@ -9,6 +9,7 @@
 #include "io/limits.hpp"
 #include "io/parallel.hpp"
 #include "io/polygons/normals.hpp"
+#include "io/unorm.hpp"
 
 namespace tessera {
 namespace {
@@ -23,12 +24,12 @@ public:
                    std::vector<std::uint32_t>& corners, const std::optional<T>& unset = {})
         : vertices_(vertices), values_(vertices.*attribute), corners_(corners) {
         const std::size_t count = vertices.positions.size();
-        reserve_large(next_copy_, count + count / 8);
+        reserve_large(next_copy_, with_room_for_splits(count));
         next_copy_.resize(count, values_.empty() ? no_value : no_copy);
         for (std::size_t i = 0; unset && i < values_.size(); ++i) {
             if (values_[i] == *unset) next_copy_[i] = no_value;
         }
-        if (values_.empty()) reserve_large(values_, count + count / 8);
+        if (values_.empty()) reserve_large(values_, with_room_for_splits(count));
         values_.resize(count, T(0));
     }
 
@@ -137,7 +138,7 @@ void join_face_colors(Polygons& polygons, MeshData& vertices, std::vector<T> Mes
 void make_linear(std::vector<glm::vec4>& colors) {
     run_ranges(colors.size(), [&](std::size_t begin, std::size_t end) {
         for (glm::vec4& color : std::span(colors).subspan(begin, end - begin)) {
-            for (int i = 0; i < 4; ++i) color[i] = color[i] > 0 ? std::min(color[i], 1.0f) : 0;
+            color = clamp_to_unit(color);
             for (int i = 0; i < 3; ++i) color[i] = srgb_to_linear(color[i]);
         }
     });

@@ -9,7 +9,6 @@
 #include <tessera/io/write_file.hpp>
 
 #include "io/files.hpp"
-#include "io/json_release.hpp"
 #include "io/limits.hpp"
 #include "io/load_context.hpp"
 #include "io/naming.hpp"
@@ -26,6 +25,15 @@ using Json = nlohmann::json;
 /// Parsed JSON takes about ten times the room of its text.
 constexpr std::uint64_t max_json_bytes = std::uint64_t{1} << 28;
 constexpr std::size_t max_json_depth = 32;
+
+/// Empties a value from its leaves up. Json's own destructor allocates a list of the children, and so ends
+/// the process if it runs when memory has run out. max_json_depth bounds the recursion.
+// NOLINTNEXTLINE(bugprone-exception-escape): only iterating over a value that is not structured throws
+void release_json(Json& json) noexcept {
+    if (!json.is_structured()) return;
+    for (Json& child : json) release_json(child);
+    json.clear();
+}
 
 /// Builds a document from the parser's events. The library's own builder lets the last of two equal keys win
 /// in silence; given a callback that could notice, it takes time quadratic in the length of a list.

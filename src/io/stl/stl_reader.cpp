@@ -1,12 +1,11 @@
 #include "io/stl/stl_reader.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cstring>
 #include <optional>
 #include <utility>
 
 #include "geometry/large_arrays.hpp"
+#include "io/bytes.hpp"
 #include "io/chunk_reader.hpp"
 #include "io/limits.hpp"
 #include "io/numbers.hpp"
@@ -18,8 +17,6 @@
 namespace tessera {
 namespace {
 
-static_assert(std::endian::native == std::endian::little);
-
 // A title and a count; then for each facet a normal, three corners and two spare bytes.
 constexpr std::size_t stl_title_bytes = 80;
 constexpr std::size_t stl_header_bytes = 84;
@@ -27,15 +24,8 @@ constexpr std::size_t stl_facet_bytes = 50;
 /// Vertices are shared only within a chunk, so chunks are large.
 constexpr std::size_t stl_chunk_bytes = 2 << 20;
 
-template <class T>
-T stl_value(std::string_view bytes, std::size_t offset) {
-    T value;
-    std::memcpy(&value, bytes.data() + offset, sizeof value);
-    return value;
-}
-
 std::uint64_t stated_facets(std::string_view header) {
-    return stl_value<std::uint32_t>(header, stl_title_bytes);
+    return load_unaligned<std::uint32_t>(&header[stl_title_bytes]);
 }
 
 /// Facets whose corners index the chunk's own positions.
@@ -68,7 +58,7 @@ std::vector<Rgba8> facet_colors(std::string_view header, std::span<const std::ui
     const bool is_meshlab = header.starts_with("COLOR=\x7f\x7f\x7f MATERIAL=");
     const bool is_materialise = tag != std::string_view::npos && !is_meshlab;
     const Rgba8 plain =
-        is_materialise ? Rgba8(glm::u8vec3(stl_value<Rgba8>(header, tag + 6)), 255) : uncolored_face;
+        is_materialise ? Rgba8(glm::u8vec3(load_unaligned<Rgba8>(&header[tag + 6])), 255) : uncolored_face;
     std::vector<Rgba8> colors(is_materialise ? count : 0, plain);
     for (std::size_t facet = 0; facet < spares.size(); ++facet) {
         const int bits = spares[facet];
@@ -111,10 +101,11 @@ void parse_binary_facets(std::string_view bytes, StlChunk& chunk) {
     for (std::size_t facet = 0; facet < count; ++facet) {
         for (std::size_t i = 0; i < 3; ++i) {
             const auto point =
-                stl_value<glm::vec3>(bytes, facet * stl_facet_bytes + (i + 1) * sizeof(glm::vec3));
+                load_unaligned<glm::vec3>(&bytes[facet * stl_facet_bytes + (i + 1) * sizeof(glm::vec3)]);
             chunk.polygons.corners[3 * facet + i] = chunk.welder.add(point, chunk.welded.data(), vertices);
         }
-        any_spare |= chunk.spares[facet] = stl_value<std::uint16_t>(bytes, (facet + 1) * stl_facet_bytes - 2);
+        chunk.spares[facet] = load_unaligned<std::uint16_t>(&bytes[(facet + 1) * stl_facet_bytes - 2]);
+        any_spare |= chunk.spares[facet];
     }
     chunk.polygons.positions.assign(chunk.welded.data(), chunk.welded.data() + vertices);
     chunk.has_spares = any_spare != 0;
@@ -176,8 +167,7 @@ void parse_text_facets(std::string_view text, StlChunk& chunk) {
         if (double number = 0; take_plain_number(rest, number)) return number;
         const std::string_view word = take_word(rest);
         if (word.empty()) throw Error("is truncated: it ends inside a facet");
-        if (const std::optional<double> number = parse_number(word)) return *number;
-        throw LineError(word.data(), in_quotes(word) + " is not a number");
+        return require_number(word);
     };
     for (std::string_view word; !(word = take_word(rest)).empty();) {
         if (is_keyword(word, "vertex")) {
@@ -238,8 +228,7 @@ Model read_stl(InputFile file, LoadContext& context) {
     Polygons polygons = is_binary_stl(start, file.size()) ? parse_binary_stl(file, start, context)
                                                           : parse_text_stl(as_utf8(std::move(file)), context);
     if (polygons.corners.empty()) throw Error("holds nothing to draw: it has no STL facets");
-    Material material;
-    if (polygons.has_colors()) material.albedo = glm::vec3(1);
+    const Material material = plain_material(polygons);
     polygons.runs.push_back({.end = polygons.face_count(), .has_face_colors = polygons.has_colors()});
     return build_model({.polygons = std::move(polygons),
                         .load_materials = [&] { return std::vector{material}; },

@@ -7,6 +7,7 @@
 
 #include <tessera/image/image.hpp>
 
+#include "io/checks.hpp"
 #include "io/limits.hpp"
 #include "io/numbers.hpp"
 #include "io/text_file.hpp"
@@ -216,17 +217,14 @@ private:
 
     template <class T>
     static const T& entry_of(const std::vector<T>& values, std::uint32_t index, const char* what) {
-        if (index >= values.size()) {
-            throw Error(std::string(what) + " index " + std::to_string(index) +
-                        " is out of range: there are " + std::to_string(values.size()));
-        }
+        check_index_range(index, values.size(), what);
         return values[index];
     }
 
     void add_triangle(const XmlElement& element) {
         check_limit(++triangles_, limits::elements, "faces");
         const std::array corners{index_of(element, "v1"), index_of(element, "v2"), index_of(element, "v3")};
-        for (const std::uint32_t corner : corners) entry_of(vertices_, corner, "vertex");
+        for (const std::uint32_t corner : corners) check_index_range(corner, vertices_.size(), "vertex");
         const PropertyGroup* group =
             groups_.empty() ? nullptr : group_of(index_of(element, "pid", object_group_));
         std::array<std::uint32_t, 3> entries{};

@@ -1,24 +1,14 @@
 // Texture files are little-endian, and their bit fields start at the lowest bit.
 #pragma once
 
-#include <bit>
 #include <cstdint>
-#include <cstring>
 
 #include <tessera/error.hpp>
 
+#include "io/bytes.hpp"
 #include "io/codecs/codec.hpp"
 
 namespace tessera::codecs {
-
-static_assert(std::endian::native == std::endian::little);
-
-template <class Number>
-Number number_at(const std::byte* bytes) {
-    Number number;
-    std::memcpy(&number, bytes, sizeof number);
-    return number;
-}
 
 /// Throws Error unless all of it is there.
 inline FileBytes bytes_within(FileBytes file, std::uint64_t offset, std::uint64_t size) {
@@ -29,7 +19,7 @@ inline FileBytes bytes_within(FileBytes file, std::uint64_t offset, std::uint64_
 /// Throws Error unless it is there.
 template <class Number = std::uint32_t>
 Number field_at(FileBytes file, std::uint64_t offset) {
-    return number_at<Number>(bytes_within(file, offset, sizeof(Number)).data());
+    return load_unaligned<Number>(bytes_within(file, offset, sizeof(Number)).data());
 }
 
 constexpr std::uint64_t low_bits(std::uint64_t value, int count) {
@@ -47,7 +37,7 @@ constexpr int replicate_bits(int value, int from, int to) {
 class BlockBits {
 public:
     explicit BlockBits(const std::byte* block)
-        : low_(number_at<std::uint64_t>(block)), high_(number_at<std::uint64_t>(block + 8)) {}
+        : low_(load_unaligned<std::uint64_t>(block)), high_(load_unaligned<std::uint64_t>(block + 8)) {}
 
     /// From 0 to 31 bits.
     [[nodiscard]] int peek(int count) const { return int(low_bits(low_, count)); }

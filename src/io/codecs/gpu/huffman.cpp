@@ -17,12 +17,6 @@ constexpr std::array<LengthRun, 4> length_runs{{{false, 3, 3}, {false, 7, 11}, {
 constexpr std::array<std::uint8_t, 21> length_symbol_order{17, 18, 19, 20, 0,  8, 7,  9, 6,  10, 5,
                                                            11, 4,  12, 3,  13, 2, 14, 1, 15, 16};
 
-std::uint32_t reversed_bits(std::uint32_t code, int length) {
-    std::uint32_t reversed = 0;
-    for (int bit = 0; bit < length; ++bit) reversed = 2 * reversed + (code >> bit & 1);
-    return reversed;
-}
-
 }  // namespace
 
 void refuse_basis_data() { throw Error("the KTX2 image is damaged: its BasisLZ data is not valid"); }

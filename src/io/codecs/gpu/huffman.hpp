@@ -22,7 +22,7 @@ public:
         const FileBytes rest = bytes_.subspan(position_ / 8);
         std::uint64_t word = 0;
         if (rest.size() >= sizeof word) {
-            word = number_at<std::uint64_t>(rest.data());
+            word = load_unaligned<std::uint64_t>(rest.data());
         } else {
             std::ranges::copy(rest, reinterpret_cast<std::byte*>(&word));
         }
