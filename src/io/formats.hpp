@@ -43,8 +43,8 @@ std::string_view unread_model_format(const std::filesystem::path& file);
 /// It reads only the file's start. Throws Error, saying what else it is.
 ModelFormat identify_model(const std::filesystem::path& file, const InputFile& input);
 
-/// What the first bytes show a file to be, such as "a PDF document", if it is no text of a model and no PNG
-/// or JPEG.
+/// What the first bytes show a file to be, such as "a PDF document". Empty for the text of a model, for a PNG
+/// or JPEG image, and for anything unknown.
 std::string_view foreign_format(std::string_view content);
 
 }  // namespace tessera

@@ -11,7 +11,7 @@
 namespace tessera {
 namespace {
 
-struct KindSigns {
+struct KindSignature {
     const char* name;
     /// If given, it is proof enough, so that a damaged picture can be drawn again.
     std::string_view extension;
@@ -19,7 +19,7 @@ struct KindSigns {
     std::string_view start, soon_after, never;
 };
 
-KindSigns signs_of(OutputKind kind) {
+KindSignature signature_of(OutputKind kind) {
     switch (kind) {
         case OutputKind::png: return {"a PNG image", ".png", "\x89PNG"};
         case OutputKind::jpeg: return {"a JPEG image", ".jpg", "\xFF\xD8"};
@@ -45,17 +45,17 @@ KindSigns signs_of(OutputKind kind) {
 }
 
 bool holds_kind(const std::filesystem::path& file, OutputKind kind) {
-    const KindSigns signs = signs_of(kind);
+    const KindSignature signature = signature_of(kind);
     std::error_code unreadable;
-    if (!signs.extension.empty() && format_extension(canonical(file, unreadable)) == signs.extension)
+    if (!signature.extension.empty() && format_extension(canonical(file, unreadable)) == signature.extension)
         return true;
 
     constexpr std::size_t bytes_searched = 1 << 16;
     std::string text(as_text(read_file_start(file, bytes_searched)));
     std::erase_if(text, is_blank);
     if (text.empty() || (kind == OutputKind::id_table && text == "[]")) return true;
-    return text.starts_with(signs.start) && text.find(signs.soon_after) != std::string::npos &&
-           (signs.never.empty() || text.find(signs.never) == std::string::npos);
+    return text.starts_with(signature.start) && text.find(signature.soon_after) != std::string::npos &&
+           (signature.never.empty() || text.find(signature.never) == std::string::npos);
 }
 
 }  // namespace
@@ -71,7 +71,7 @@ void check_output(const std::filesystem::path& file, OutputKind kind) {
     check_writable(file);
     if (!would_be_replaced(file) || holds_kind(file, kind)) return;
     throw file_error(ErrorKind::output, file,
-                     std::string("cannot write: it exists, and is not ") + signs_of(kind).name +
+                     std::string("cannot write: it exists, and is not ") + signature_of(kind).name +
                          "; choose another name, or remove it first");
 }
 

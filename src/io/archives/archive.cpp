@@ -23,7 +23,7 @@ fs::path inside_archive(const fs::path& path) {
 std::string member_key(const fs::path& path) { return lowercase(inside_archive(path).string()); }
 
 /// What macOS and version control leave beside the real files.
-bool is_archive_litter(const fs::path& path) {
+bool is_metadata_file(const fs::path& path) {
     return path.filename().string().starts_with("._") || std::ranges::any_of(path, [](const fs::path& step) {
                return step == "__MACOSX" || step == ".git";
            });
@@ -74,7 +74,7 @@ void Archive::add_members(InputFile file, const fs::path& folder) {
         std::string name = entry.name;
         std::ranges::replace(name, '\\', '/');
         const fs::path path = folder / inside_archive(name);
-        if (!path.has_filename() || is_archive_litter(path)) continue;
+        if (!path.has_filename() || is_metadata_file(path)) continue;
         const auto [member, is_new] = members_.try_emplace(member_key(path), Member{path, &zip, &entry});
         if (is_new) by_name_.emplace(loose_file_name(path), &member->second);
     }

@@ -11,8 +11,7 @@
 namespace tessera {
 namespace {
 
-/// assimp keeps either a whole file, or texels. Those become a TGA file, which is a header and then just
-/// them.
+/// assimp keeps either a whole image file, or raw texels. A TGA header in front makes those a file too.
 std::vector<std::byte> file_of(const aiTexture& texture) {
     const auto* data = reinterpret_cast<const std::byte*>(texture.pcData);
     if (texture.mHeight == 0) return {data, data + texture.mWidth};

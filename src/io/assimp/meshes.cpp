@@ -54,10 +54,11 @@ ImportedMesh convert_mesh(const aiMesh& source, const NodesByName& nodes) {
     for (const aiBone* bone : std::span(source.mBones, source.mNumBones)) {
         const auto node = nodes.find(text_of(bone->mName));
         if (node == nodes.end() || bone->mNumWeights == 0) continue;
-        mesh.bones.push_back({node->second, to_glm(bone->mOffsetMatrix),
-                              converted(bone->mWeights, bone->mNumWeights, [](const aiVertexWeight& pull) {
-                                  return ImportedBone::Pull{pull.mVertexId, pull.mWeight};
-                              })});
+        mesh.bones.push_back(
+            {node->second, to_glm(bone->mOffsetMatrix),
+             converted(bone->mWeights, bone->mNumWeights, [](const aiVertexWeight& influence) {
+                 return ImportedBone::Influence{influence.mVertexId, influence.mWeight};
+             })});
     }
     for (const aiAnimMesh* target : std::span(source.mAnimMeshes, source.mNumAnimMeshes))
         mesh.morphs.push_back(convert_morph(*target, source, mesh));

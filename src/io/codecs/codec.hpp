@@ -27,8 +27,7 @@ struct ImageHeader {
     friend bool operator==(const ImageHeader&, const ImageHeader&) = default;
 };
 
-/// The functions throw Error for a fault in the file, and std::bad_alloc, and nothing else, for a lack of
-/// memory.
+/// The functions throw Error for a fault in the file, and only std::bad_alloc for a lack of memory.
 struct Codec {
     /// By the first bytes.
     bool (*recognizes)(std::string_view file);
@@ -37,8 +36,7 @@ struct Codec {
     ImageHeader (*read_header)(FileBytes file);
     /// Gives `take` every row, top first. `header` is within the limits.
     void (*decode)(FileBytes file, const ImageHeader& header, const RowSink& take);
-    /// The best that the format can compress. It exposes a short file before the memory it claims is
-    /// allocated.
+    /// The format's best compression. A file that claims more is refused before any memory is allocated.
     std::int64_t most_pixels_per_byte = std::int64_t{max_image_size} * max_image_size;
     /// Whether a check far quicker than decoding finds no damage. Null if the format allows no such check.
     bool (*looks_whole)(FileBytes file) = nullptr;

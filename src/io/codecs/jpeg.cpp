@@ -53,8 +53,8 @@ public:
     }
 
     void decode(const RowSink& take) {
-        const bool is_print = state_.jpeg_color_space == JCS_CMYK || state_.jpeg_color_space == JCS_YCCK;
-        state_.out_color_space = is_print ? JCS_CMYK : JCS_EXT_RGBA;
+        const bool is_cmyk = state_.jpeg_color_space == JCS_CMYK || state_.jpeg_color_space == JCS_YCCK;
+        state_.out_color_space = is_cmyk ? JCS_CMYK : JCS_EXT_RGBA;
         state_.dct_method = JDCT_ISLOW;  // The one transform that gives the same bytes on every CPU.
         call([&] { jpeg_start_decompress(&state_); });
 
@@ -66,14 +66,14 @@ public:
             call([&] {
                 for (int y = 0; y < count;) y += int(jpeg_read_scanlines(&state_, &rows[y], count - y));
             });
-            if (is_print) std::ranges::transform(strip.pixels(), strip.pixels().begin(), color_of_inks);
+            if (is_cmyk) std::ranges::transform(strip.pixels(), strip.pixels().begin(), rgb_of_cmyk);
             take(ConstImageView(strip).rows(0, count));
         }
     }
 
 private:
     /// Inks are stored inverted, as Photoshop writes them.
-    static Rgba8 color_of_inks(Rgba8 inks) { return {(glm::ivec3(inks) * int(inks.a) + 127) / 255, 255}; }
+    static Rgba8 rgb_of_cmyk(Rgba8 inks) { return {(glm::ivec3(inks) * int(inks.a) + 127) / 255, 255}; }
 
     /// libjpeg leaves by a long jump when it fails, so `job` must hold nothing that has a destructor.
     template <class Job>

@@ -47,7 +47,7 @@ private:
         state_.in_color_space = JCS_RGB;
         jpeg_set_defaults(&state_);
         jpeg_set_quality(&state_, quality, TRUE);
-        // Colour at half the resolution would fray the sharp, saturated edges that renderings have.
+        // Chroma subsampling would fray the sharp, saturated edges that renderings have.
         if (quality >= 80) state_.comp_info[0].h_samp_factor = state_.comp_info[0].v_samp_factor = 1;
 
         jpeg_start_compress(&state_, TRUE);

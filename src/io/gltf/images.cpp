@@ -22,9 +22,9 @@ Images::Images(const Document& document) : document_(document), slots_(document[
     }
 }
 
-void Images::request(int image, ImageUse use, bool is_spare) {
+void Images::request(int image, ImageUse use, bool is_variant_only) {
     Slot& slot = slots_[original_[image]];
-    if (!is_spare || use == ImageUse::pixels) slot.is_spare = false;
+    if (!is_variant_only || use == ImageUse::pixels) slot.is_variant_only = false;
     (use == ImageUse::color    ? slot.wants_color
      : use == ImageUse::pixels ? slot.wants_pixels
                                : slot.wants_data) = true;
@@ -44,9 +44,9 @@ void Images::load(Buffers& buffers, LoadContext& context) {
     run_jobs(slots_.size(), [&](std::size_t index) {
         Slot& slot = slots_[index];
         // A strict load is asked to find every fault.
-        const bool is_put_off = slot.is_spare && !context.options().strict;
-        const auto make_texture = is_put_off ? make_on_demand_texture : make_model_texture;
-        if (!is_put_off) check_model_image(slot.image, context);
+        const bool is_deferred = slot.is_variant_only && !context.options().strict;
+        const auto make_texture = is_deferred ? make_on_demand_texture : make_model_texture;
+        if (!is_deferred) check_model_image(slot.image, context);
         if (!slot.image) return;
         if (slot.wants_color)
             slot.color = make_texture(slot.image->texture_source(PixelFormat::srgb8), context);

@@ -23,8 +23,8 @@ class Images {
 public:
     explicit Images(const Document& document);
 
-    /// An image that is only ever asked for as a spare is not decoded until a frame shows it.
-    void request(int image, ImageUse use, bool is_spare);
+    /// An image that only variants use is not decoded until a frame shows it.
+    void request(int image, ImageUse use, bool is_variant_only);
     /// Makes what was requested, in parallel. An image that is missing or damaged is a warning.
     void load(Buffers& buffers, LoadContext& context);
 
@@ -37,7 +37,7 @@ private:
         bool wants_color = false;
         bool wants_data = false;
         bool wants_pixels = false;
-        bool is_spare = true;
+        bool is_variant_only = true;
         Rgba8 data_stand_in{255};
         std::shared_ptr<const Texture> color;
         std::shared_ptr<const Texture> data;

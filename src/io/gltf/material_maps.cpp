@@ -43,7 +43,7 @@ std::vector<Material> finish_materials(std::vector<MaterialPlan> plans, const Do
     Images images(document);
     for (const MaterialPlan& plan : plans) {
         for (const MaterialPlan::WantedMap& wanted : plan.wanted)
-            images.request(wanted.image, wanted.use, plan.is_spare);
+            images.request(wanted.image, wanted.use, plan.is_variant_only);
     }
     images.load(buffers, context);
 

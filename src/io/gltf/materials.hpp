@@ -31,7 +31,7 @@ struct MaterialPlan {
     /// If set, the images wanted for albedo_map and metallic_roughness_map are in these terms.
     std::optional<SpecularGlossiness> to_convert;
     /// Whether only variants use it.
-    bool is_spare = false;
+    bool is_variant_only = false;
 
     template <class T>
     T& at(T Material::*member) {

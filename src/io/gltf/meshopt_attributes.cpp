@@ -31,7 +31,7 @@ const std::uint8_t* unpack_group(const std::uint8_t* packed, std::uint8_t* delta
     for (unsigned i = 0; i < deltas_per_group; ++i) {
         const unsigned shift = Bits == 1 ? i % 8 : 8 - Bits - i * Bits % 8;
         const unsigned value = (packed[i * Bits / 8] >> shift) & sentinel;
-        // Without a branch, since sentinels cannot be foreseen.
+        // Without a branch, since the processor could not predict where sentinels are.
         const unsigned is_sentinel = (value + 1) >> Bits;
         deltas[i] = std::uint8_t(value ^ ((value ^ *whole) & (0U - is_sentinel)));
         whole += is_sentinel;

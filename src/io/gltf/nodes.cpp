@@ -83,9 +83,9 @@ MeshNeeds needs_of(const std::vector<std::size_t>& parts, const Model& model) {
             needs.deformed_vertices += part.mesh.vertex_count();
         needs.morph_targets = std::max(needs.morph_targets, part.morph_targets.size());
         for (const std::vector<JointWeights>& set : part.joint_weights) {
-            for (const JointWeights& pull : set) {
+            for (const JointWeights& influences : set) {
                 needs.joints = std::max<std::size_t>(
-                    needs.joints, *std::max_element(pull.joints.begin(), pull.joints.end()) + 1);
+                    needs.joints, *std::max_element(influences.joints.begin(), influences.joints.end()) + 1);
             }
         }
     }

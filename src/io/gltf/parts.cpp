@@ -102,10 +102,10 @@ public:
     std::vector<PlannedPart> parts;
 
 private:
-    std::size_t add_material(int source, bool is_spare) {
+    std::size_t add_material(int source, bool is_variant_only) {
         const auto [place, is_new] = material_places.try_emplace(source, materials.size());
         if (is_new) materials.push_back(plan_material(document_, source, context_));
-        if (is_new || !is_spare) materials[place->second].is_spare = is_spare;
+        if (is_new || !is_variant_only) materials[place->second].is_variant_only = is_variant_only;
         return place->second;
     }
 

@@ -59,11 +59,11 @@ void normalize_weights(std::vector<std::vector<JointWeights>>& sets) {
         }
         if (sum == 0) sum = sets.front()[vertex].weights.x = 1;
         for (std::vector<JointWeights>& set : sets) {
-            JointWeights& pull = set[vertex];
-            pull.weights /= sum;
+            JointWeights& influences = set[vertex];
+            influences.weights /= sum;
             // Exporters leave anything in the slots that they do not use.
             for (int i = 0; i < 4; ++i)
-                pull.joints[i] = pull.weights[i] > 0 ? pull.joints[i] : std::uint16_t{0};
+                influences.joints[i] = influences.weights[i] > 0 ? influences.joints[i] : std::uint16_t{0};
         }
     }
 }
@@ -129,7 +129,7 @@ public:
             targets.push_back(read_target(target, data, uv_sets));
         std::vector<std::vector<JointWeights>> joint_weights = read_joint_weights();
         std::optional<GeneratedTangents> generated;
-        // Tangents would not follow a morph, as the frame that shaders derive does.
+        // Generated tangents would not follow a morph. Without any, shaders derive a frame that does.
         if (needs.tangents && targets.empty() && context.options().images != ImageDecoding::never)
             generated = add_tangents(*needs.tangents, data, joint_weights);
         return Part{.mesh = Mesh(std::move(data), context.options().mesh_use),

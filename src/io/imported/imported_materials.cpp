@@ -1,4 +1,4 @@
-// These formats describe a surface much as MTL does, and share its quirks, so they take the same way.
+// These formats describe a surface much as MTL does, and share its quirks, so they are read as MTL entries.
 #include "io/imported/imported_materials.hpp"
 
 #include <algorithm>
@@ -79,8 +79,8 @@ void mend_inverted_opacity(std::span<MtlEntry> entries) {
     }
 }
 
-/// What MTL has no words for.
-void set_lookup(TextureMap& map, const ImportedMap& source) {
+/// The wrap modes and the set of UVs, which an MtlMap cannot hold.
+void set_sampling(TextureMap& map, const ImportedMap& source) {
     const auto wrap_of = [](ImportedWrap wrap) {
         return wrap == ImportedWrap::clamp    ? Wrap::clamp
                : wrap == ImportedWrap::mirror ? Wrap::mirror
@@ -98,16 +98,16 @@ void finish_material(Material& material, const ImportedMaterial& source) {
     // Without the map that says where it glows, all of it would.
     if (!material.emission_map && !source.emission_map.file.empty()) material.emission = glm::vec3(0);
     if (source.is_unlit && material.albedo_map) material.model = Shading::unlit;
-    set_lookup(material.albedo_map,
-               source.diffuse_map.file.empty() ? source.opacity_map : source.diffuse_map);
-    set_lookup(material.opacity_map, source.opacity_map);
-    set_lookup(material.specular_map, source.specular_map);
-    set_lookup(material.emission_map, source.emission_map);
-    set_lookup(material.normal_map, source.normal_map);
-    set_lookup(material.shininess_map, source.shininess_map);
-    set_lookup(material.metallic_roughness_map,
-               source.roughness_map.file.empty() ? source.metallic_map : source.roughness_map);
-    set_lookup(material.occlusion_map, source.occlusion_map);
+    set_sampling(material.albedo_map,
+                 source.diffuse_map.file.empty() ? source.opacity_map : source.diffuse_map);
+    set_sampling(material.opacity_map, source.opacity_map);
+    set_sampling(material.specular_map, source.specular_map);
+    set_sampling(material.emission_map, source.emission_map);
+    set_sampling(material.normal_map, source.normal_map);
+    set_sampling(material.shininess_map, source.shininess_map);
+    set_sampling(material.metallic_roughness_map,
+                 source.roughness_map.file.empty() ? source.metallic_map : source.roughness_map);
+    set_sampling(material.occlusion_map, source.occlusion_map);
 }
 
 }  // namespace

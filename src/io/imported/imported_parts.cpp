@@ -32,15 +32,15 @@ struct SourceMesh : ImportedMesh {
     /// Whether two vertices at one position and with one normal could be one.
     [[nodiscard]] bool are_alike(std::uint32_t a, std::uint32_t b) const {
         const auto agree = [&](const auto& values) { return values.empty() || values[a] == values[b]; };
-        const auto pull_alike = [&](const std::vector<JointWeights>& set) {
+        const auto weights_alike = [&](const std::vector<JointWeights>& set) {
             return set[a].joints == set[b].joints && set[a].weights == set[b].weights;
         };
         const auto morph_alike = [&](const ImportedMorph& morph) {
             return agree(morph.positions) && agree(morph.normals);
         };
-        return a == b ||
-               (agree(uvs) && agree(second_uvs) && agree(colors) &&
-                std::ranges::all_of(joint_weights, pull_alike) && std::ranges::all_of(morphs, morph_alike));
+        return a == b || (agree(uvs) && agree(second_uvs) && agree(colors) &&
+                          std::ranges::all_of(joint_weights, weights_alike) &&
+                          std::ranges::all_of(morphs, morph_alike));
     }
 };
 
@@ -97,7 +97,7 @@ Polygons polygons_of_shape(Shape& shape, LoadContext& context) {
         reserve_large(point_of, mesh.positions.size());
         for (const glm::vec3& position : mesh.positions)
             point_of.push_back(is_finite_point(position) ? points.add(position) : Polygons::absent);
-        const auto is_unplaced = [&](std::uint32_t vertex) { return point_of[vertex] == Polygons::absent; };
+        const auto is_not_finite = [&](std::uint32_t vertex) { return point_of[vertex] == Polygons::absent; };
 
         const auto first_normal = std::uint32_t(polygons.normals.size());
         for (glm::vec3& normal : mesh.normals) normal = direction_of(normal);
@@ -106,7 +106,7 @@ Polygons polygons_of_shape(Shape& shape, LoadContext& context) {
         for (const std::uint32_t size : mesh.face_sizes) {
             const std::span face = rest.first(size);
             rest = rest.subspan(size);
-            if (std::ranges::any_of(face, is_unplaced)) {
+            if (std::ranges::any_of(face, is_not_finite)) {
                 dropped_any = true;
             } else if (size > 0) {
                 for (const std::uint32_t vertex : face) {
@@ -232,7 +232,7 @@ private:
         for (const std::uint32_t corner : triangles_) indices.push_back(vertex_at(mesh, face.begin + corner));
     }
 
-    /// Tangents would not follow a morph, as the frame that shaders derive does.
+    /// Generated tangents would not follow a morph. Without any, shaders derive a frame that does.
     std::optional<GeneratedTangents> add_tangents(const SourceMesh& source, MeshData& data) {
         if (!source.tangents || !source.morphs.empty()) return std::nullopt;
         const std::optional<CopiedVertices> copied = generate_tangents(data, *source.tangents);

@@ -21,16 +21,16 @@ namespace tessera {
 inline constexpr std::uint32_t imported_none = UINT32_MAX;
 
 struct ImportedBone {
-    struct Pull {
+    struct Influence {
         std::uint32_t vertex;
         float weight;
     };
 
     std::uint32_t node = 0;
     glm::mat4 inverse_bind{1};
-    std::vector<Pull> pulls;
+    std::vector<Influence> influences;
 
-    auto members() { return std::tie(node, inverse_bind, pulls); }
+    auto members() { return std::tie(node, inverse_bind, influences); }
 };
 
 /// What a weight of 1 adds to each vertex.

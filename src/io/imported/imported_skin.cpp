@@ -9,17 +9,17 @@
 namespace tessera {
 namespace {
 
-/// The strongest pulls on one vertex, strongest first.
-struct VertexPulls {
-    struct Pull {
+/// The strongest influences on one vertex, strongest first.
+struct VertexInfluences {
+    struct Influence {
         float weight = 0;
         std::uint16_t joint = 0;
     };
-    std::array<Pull, limits::joints_of_a_vertex> pulls;
+    std::array<Influence, limits::joints_of_a_vertex> influences;
 
-    void add(Pull pull) {
-        for (Pull& known : pulls) {
-            if (pull.weight > known.weight) std::swap(pull, known);
+    void add(Influence influence) {
+        for (Influence& known : influences) {
+            if (influence.weight > known.weight) std::swap(influence, known);
         }
     }
 };
@@ -39,25 +39,25 @@ std::uint16_t SkinBuilder::joint_for(std::uint32_t node, const glm::mat4& invers
 std::vector<std::vector<JointWeights>> SkinBuilder::add(const ImportedMesh& mesh, std::uint32_t own_node) {
     if (mesh.bones.empty()) return {};
     check_limit(mesh.positions.size(), 4 * limits::deformed_vertices, "corners of skinned faces");
-    std::vector<VertexPulls> vertices(mesh.positions.size());
+    std::vector<VertexInfluences> vertices(mesh.positions.size());
     for (const ImportedBone& bone : mesh.bones) {
         const std::uint16_t joint = joint_for(bone.node, bone.inverse_bind);
-        for (const ImportedBone::Pull& pull : bone.pulls) {
-            if (std::isnormal(pull.weight)) vertices[pull.vertex].add({pull.weight, joint});
+        for (const ImportedBone::Influence& influence : bone.influences) {
+            if (std::isnormal(influence.weight)) vertices[influence.vertex].add({influence.weight, joint});
         }
     }
     constexpr std::size_t set_size = 4;
     std::vector<std::vector<JointWeights>> sets;
     for (std::size_t vertex = 0; vertex < vertices.size(); ++vertex) {
-        auto& pulls = vertices[vertex].pulls;
-        if (pulls[0].weight == 0) pulls[0] = {1, joint_for(own_node, glm::mat4(1))};
+        auto& influences = vertices[vertex].influences;
+        if (influences[0].weight == 0) influences[0] = {1, joint_for(own_node, glm::mat4(1))};
         double sum = 0;
-        for (const VertexPulls::Pull& pull : pulls) sum += pull.weight;
-        for (std::size_t i = 0; i < pulls.size() && pulls[i].weight > 0; ++i) {
+        for (const VertexInfluences::Influence& influence : influences) sum += influence.weight;
+        for (std::size_t i = 0; i < influences.size() && influences[i].weight > 0; ++i) {
             if (i / set_size == sets.size()) sets.emplace_back(vertices.size());
             JointWeights& out = sets[i / set_size][vertex];
-            out.joints[i % set_size] = pulls[i].joint;
-            out.weights[int(i % set_size)] = float(pulls[i].weight / sum);
+            out.joints[i % set_size] = influences[i].joint;
+            out.weights[int(i % set_size)] = float(influences[i].weight / sum);
         }
     }
     return sets;

@@ -14,7 +14,7 @@ namespace tessera {
 /// Gathers the bones of all of a model's meshes into one skin.
 class SkinBuilder {
 public:
-    /// As Part::joint_weights, for the mesh's vertices; none if it has no bones. A vertex that no bone pulls
+    /// As Part::joint_weights, for the mesh's vertices; none if it has no bones. A vertex that no bone moves
     /// follows `own_node`, which holds the mesh. Throws LimitError.
     std::vector<std::vector<JointWeights>> add(const ImportedMesh& mesh, std::uint32_t own_node);
 

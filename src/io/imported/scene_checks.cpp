@@ -56,7 +56,8 @@ void check_imported_mesh(const ImportedMesh& mesh, const ImportedScene& scene) {
     for (const ImportedBone& bone : mesh.bones) {
         check_index_range(bone.node, scene.nodes.size(), "node");
         require_sound(fits_floats(bone.inverse_bind), "a bone's matrix is NaN or infinite");
-        for (const ImportedBone::Pull& pull : bone.pulls) check_index_range(pull.vertex, vertices, "vertex");
+        for (const ImportedBone::Influence& influence : bone.influences)
+            check_index_range(influence.vertex, vertices, "vertex");
     }
 }
 

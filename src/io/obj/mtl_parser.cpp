@@ -79,7 +79,7 @@ bool take_map_option(std::string_view& text, MtlMap& map) {
 
 MtlMap parse_map(std::string_view text) {
     MtlMap map;
-    // Before the extension, a hash is part of the name.
+    // A hash starts a comment only after the file's extension. Before that, it is part of the name.
     if (const std::string_view bare = without_comment(text); bare.find('.') != std::string_view::npos)
         text = bare;
     const char* name_begin = nullptr;

@@ -67,7 +67,9 @@ void declare(PlyHeader& header, std::string_view keyword, std::string_view words
 std::optional<PlyHeader> parse_ply_header(std::string_view start, bool is_whole_file) {
     std::string_view rest = without_utf8_mark(start);
     if (!is_keyword(take_word(rest), "ply")) throw Error("is not a PLY file: it does not begin with \"ply\"");
-    // Binary rows may begin with a line feed, which only the first line can tell from half of a CRLF.
+    // If lines end in CR alone, a line feed after end_header is the first byte of the binary rows, and not
+    // half
+    // of a CRLF. The first line shows which kind of ending the file has.
     const bool ends_lines_with_cr = rest.starts_with('\r') && !rest.starts_with("\r\n");
     PlyHeader header;
     bool has_format = false;

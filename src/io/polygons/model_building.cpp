@@ -31,7 +31,7 @@ struct PartDraft {
     std::vector<std::size_t> section_nodes;
     std::optional<GeneratedTangents> generated_tangents;
     std::size_t short_faces = 0;
-    std::size_t unplaced_faces = 0;
+    std::size_t non_finite_faces = 0;
 };
 
 /// In order of first use.
@@ -101,15 +101,15 @@ private:
     }
 
     void add_face(std::span<const std::uint32_t> face, Topology topology) {
-        const auto is_placed = [&](std::uint32_t vertex) { return is_finite_point(positions_[vertex]); };
+        const auto is_finite = [&](std::uint32_t vertex) { return is_finite_point(positions_[vertex]); };
         if (face.size() < size_) {
             ++part_.short_faces;
         } else if (topology == Topology::points) {
             const std::size_t before = indices_.size();
-            std::ranges::copy_if(face, std::back_inserter(indices_), is_placed);
-            part_.unplaced_faces += face.size() - (indices_.size() - before);
-        } else if (!are_all_finite_ && !std::ranges::all_of(face, is_placed)) {
-            ++part_.unplaced_faces;
+            std::ranges::copy_if(face, std::back_inserter(indices_), is_finite);
+            part_.non_finite_faces += face.size() - (indices_.size() - before);
+        } else if (!are_all_finite_ && !std::ranges::all_of(face, is_finite)) {
+            ++part_.non_finite_faces;
         } else if (face.size() == size_) {
             add(face);
         } else if (topology == Topology::lines) {
@@ -212,7 +212,7 @@ void report_dropped_faces(std::span<const PartDraft> parts, LoadContext& context
         dropped += "; " + text;
     };
     note(&PartDraft::short_faces, "with too few corners");
-    note(&PartDraft::unplaced_faces, "with a coordinate that is NaN or infinite");
+    note(&PartDraft::non_finite_faces, "with a coordinate that is NaN or infinite");
     if (std::ranges::all_of(parts, [](const PartDraft& part) { return part.mesh.positions.empty(); }))
         throw Error("holds nothing to draw" + dropped);
 }

@@ -86,7 +86,7 @@ void blend_each_group(std::span<Wedge> wedges, CornerNormals& normals) {
 std::optional<std::uint32_t> smoothing_of(const Polygons& polygons, Face face, const FaceRun& block) {
     if (polygons.normals.empty()) return block.smoothing;
     if (has_own_normals(polygons, face)) return std::nullopt;
-    // A file that gives a face normals, only to make them zero, says nothing for smoothing it.
+    // A face that names normals which are all unusable is flat, unless it is in a smoothing group.
     const bool names_normals =
         polygons.corner_normals.empty() ||
         std::all_of(&polygons.corner_normals[face.begin], polygons.corner_normals.data() + face.end,

@@ -67,8 +67,8 @@ void reverse_normals(Polygons& polygons, Face face) {
     }
 }
 
-/// Copies that look alike may both be drawn. A heavy mesh of one material is a scan, and is spared the
-/// search.
+/// Whether to search for doubled faces. If a face and its copy look alike, it does no harm to draw both. A
+/// heavy mesh of one material is taken for a scan, which has no such copies.
 bool copies_could_differ(const Polygons& polygons) {
     constexpr std::size_t most_faces_of_one_material = 1 << 20;
     const auto has_other_material = [&](const FaceRun& run) {

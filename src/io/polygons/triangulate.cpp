@@ -13,7 +13,7 @@ namespace tessera {
 namespace {
 
 /// Positive where a, b, c turn left.
-double turn(const glm::dvec2& a, const glm::dvec2& b, const glm::dvec2& c) {
+double orient2d(const glm::dvec2& a, const glm::dvec2& b, const glm::dvec2& c) {
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
@@ -26,15 +26,16 @@ public:
         for (std::uint32_t i = 0; i < left_; ++i)
             ring_.push_back({points[i], (i + left_ - 1) % left_, (i + 1) % left_});
         for (std::uint32_t i = 0; i < left_; ++i) {
-            if (turn(points[ring_[i].previous], points[i], points[ring_[i].next]) <= 0) dents_.push_back(i);
+            if (orient2d(points[ring_[i].previous], points[i], points[ring_[i].next]) <= 0)
+                reflex_.push_back(i);
         }
-        std::sort(dents_.begin(), dents_.end(), [&](std::uint32_t a, std::uint32_t b) {
+        std::sort(reflex_.begin(), reflex_.end(), [&](std::uint32_t a, std::uint32_t b) {
             return std::tie(points[a].x, a) < std::tie(points[b].x, b);
         });
     }
 
     void run() {
-        for (bool progressed = !dents_.empty(); progressed && left_ > 3;) progressed = clip_all_ears();
+        for (bool progressed = !reflex_.empty(); progressed && left_ > 3;) progressed = clip_all_ears();
         // What is left is convex, or crosses itself and so has no right answer.
         for (std::uint32_t i = ring_[first_].next; ring_[i].next != first_; i = ring_[i].next) {
             triangles_.insert(triangles_.end(), {first_, i, ring_[i].next});
@@ -79,7 +80,7 @@ private:
         const glm::dvec2 c = ring_[link.next].point;
         // A repeated point or the tip of a spike goes without a triangle.
         if (a != b && b != c && a != c) {
-            if (turn(a, b, c) <= 0 || holds_a_dent(a, b, c)) return false;
+            if (orient2d(a, b, c) <= 0 || holds_a_reflex_corner(a, b, c)) return false;
             triangles_.insert(triangles_.end(), {link.previous, corner, link.next});
         }
         ring_[link.previous].next = link.next;
@@ -90,17 +91,17 @@ private:
         return true;
     }
 
-    bool holds_a_dent(const glm::dvec2& a, const glm::dvec2& b, const glm::dvec2& c) {
+    bool holds_a_reflex_corner(const glm::dvec2& a, const glm::dvec2& b, const glm::dvec2& c) {
         const double low = std::min({a.x, b.x, c.x});
         const double high = std::max({a.x, b.x, c.x});
-        auto dent = std::partition_point(dents_.begin(), dents_.end(),
-                                         [&](std::uint32_t i) { return ring_[i].point.x < low; });
-        for (; dent != dents_.end() && ring_[*dent].point.x <= high; ++dent) {
+        auto reflex = std::partition_point(reflex_.begin(), reflex_.end(),
+                                           [&](std::uint32_t i) { return ring_[i].point.x < low; });
+        for (; reflex != reflex_.end() && ring_[*reflex].point.x <= high; ++reflex) {
             spend_step();
-            const glm::dvec2 p = ring_[*dent].point;
+            const glm::dvec2 p = ring_[*reflex].point;
             // The ends of a doubled edge appear twice, and do not block themselves.
-            if (ring_[*dent].clipped || p == a || p == b || p == c) continue;
-            if (turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && turn(c, a, p) >= 0) return true;
+            if (ring_[*reflex].clipped || p == a || p == b || p == c) continue;
+            if (orient2d(a, b, p) >= 0 && orient2d(b, c, p) >= 0 && orient2d(c, a, p) >= 0) return true;
         }
         return false;
     }
@@ -114,7 +115,7 @@ private:
     std::vector<std::uint32_t>& triangles_;
     std::vector<Link> ring_;
     /// The corners that are not convex, by x. If any corner lies in a triangle, one of these does.
-    std::vector<std::uint32_t> dents_;
+    std::vector<std::uint32_t> reflex_;
     std::uint32_t first_ = 0;
     std::uint32_t left_;
     std::int64_t steps_left_;

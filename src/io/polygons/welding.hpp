@@ -29,7 +29,7 @@ public:
     /// There must be room for one more.
     template <class Point>
     std::uint32_t add(const Point& point, Point* points, std::uint32_t& count) {
-        // Written without a branch, since whether a point is new cannot be foreseen.
+        // Without a branch, since the processor could not predict whether a point is new.
         std::uint32_t& latest = latest_[hash_of_point(point) % slots];
         points[count] = point;
         const Point& known = points[latest];

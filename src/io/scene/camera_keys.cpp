@@ -44,7 +44,7 @@ Key<Camera> camera_pose_keys() {
         .excluding({"position", "target", "up"});
 }
 
-/// As an option, a side to look from has to beat the place that the file gave.
+/// A direction to look from, as --view gives it, replaces any position that the scene file gave.
 Key<Camera> replacing_position(Key<Camera> line) {
     line.read = [name = line.names[0], read_value = line.read](const JsonValue& object, Camera& camera) {
         read_value(object, camera);
@@ -52,7 +52,7 @@ Key<Camera> replacing_position(Key<Camera> line) {
         if (!value || value->is_null() || !camera.position) return;
         camera.position = camera.target = std::nullopt;
         camera.near = camera.far = std::nullopt;
-        // The `up` of a pose tips with it.
+        // An `up` that lies along no axis came from a pose matrix, and would tilt the new view.
         if (int(camera.up.x != 0) + int(camera.up.y != 0) + int(camera.up.z != 0) > 1)
             camera.up = Camera{}.up;
     };

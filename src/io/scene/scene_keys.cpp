@@ -50,7 +50,7 @@ Key<Scene> background_image_key() {
     return line;
 }
 
-/// As an option, it has to beat the camera that the file gave.
+/// Given as --model-camera, it replaces any camera that the scene file placed.
 Key<Scene> model_camera_key() {
     Key<Scene> line = key("model_camera", &Scene::model_camera);
     line.read = [read_switch = line.read](const JsonValue& object, Scene& scene) {

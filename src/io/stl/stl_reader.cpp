@@ -17,7 +17,7 @@
 namespace tessera {
 namespace {
 
-// A title and a count; then for each facet a normal, three corners and two spare bytes.
+// A title and a count; then for each facet a normal, three corners and two attribute bytes.
 constexpr std::size_t stl_title_bytes = 80;
 constexpr std::size_t stl_header_bytes = 84;
 constexpr std::size_t stl_facet_bytes = 50;
@@ -33,9 +33,9 @@ struct StlChunk {
     Polygons polygons;
     Welder welder;
     std::vector<glm::vec3> welded;
-    /// Binary: each facet's spare bytes, and whether any is set.
-    std::vector<std::uint16_t> spares;
-    bool has_spares = false;
+    /// Binary: each facet's attribute bytes, and whether any is set.
+    std::vector<std::uint16_t> attributes;
+    bool has_attributes = false;
     /// Text: whether the last `solid` or `endsolid` was the former.
     std::optional<bool> ends_in_solid;
 
@@ -46,13 +46,13 @@ struct StlChunk {
     }
 };
 
-/// The spare bytes may hold five bits a channel, in one of three conventions:
+/// The attribute bytes may hold five bits a channel, in one of three conventions:
 ///
 ///     program      title                   lowest bits   top bit of a coloured facet
 ///     VisCAM       anything                blue          set
 ///     Materialise  COLOR= and a default    red           clear
 ///     MeshLab      COLOR= and a dummy      red           set
-std::vector<Rgba8> facet_colors(std::string_view header, std::span<const std::uint16_t> spares,
+std::vector<Rgba8> facet_colors(std::string_view header, std::span<const std::uint16_t> attributes,
                                 std::size_t count) {
     const std::size_t tag = header.substr(0, stl_title_bytes - 4).find("COLOR=");
     const bool is_meshlab = header.starts_with("COLOR=\x7f\x7f\x7f MATERIAL=");
@@ -60,8 +60,8 @@ std::vector<Rgba8> facet_colors(std::string_view header, std::span<const std::ui
     const Rgba8 plain =
         is_materialise ? Rgba8(glm::u8vec3(load_unaligned<Rgba8>(&header[tag + 6])), 255) : uncolored_face;
     std::vector<Rgba8> colors(is_materialise ? count : 0, plain);
-    for (std::size_t facet = 0; facet < spares.size(); ++facet) {
-        const int bits = spares[facet];
+    for (std::size_t facet = 0; facet < attributes.size(); ++facet) {
+        const int bits = attributes[facet];
         if ((bits >= 0x8000) == is_materialise) continue;
         const glm::ivec3 color = (glm::ivec3(bits & 31, bits >> 5 & 31, bits >> 10 & 31) * 255 + 15) / 31;
         colors.resize(count, plain);
@@ -94,21 +94,21 @@ void parse_binary_facets(std::string_view bytes, StlChunk& chunk) {
     // Left at its largest between chunks, since growing it again would fill it with zeros.
     chunk.welded.resize(std::max(chunk.welded.size(), 3 * count));
     chunk.polygons.corners.resize(3 * count);
-    chunk.spares.resize(count);
+    chunk.attributes.resize(count);
     chunk.welder.reset();
     std::uint32_t vertices = 0;
-    int any_spare = 0;
+    int any_attribute = 0;
     for (std::size_t facet = 0; facet < count; ++facet) {
         for (std::size_t i = 0; i < 3; ++i) {
             const auto point =
                 load_unaligned<glm::vec3>(&bytes[facet * stl_facet_bytes + (i + 1) * sizeof(glm::vec3)]);
             chunk.polygons.corners[3 * facet + i] = chunk.welder.add(point, chunk.welded.data(), vertices);
         }
-        chunk.spares[facet] = load_unaligned<std::uint16_t>(&bytes[(facet + 1) * stl_facet_bytes - 2]);
-        any_spare |= chunk.spares[facet];
+        chunk.attributes[facet] = load_unaligned<std::uint16_t>(&bytes[(facet + 1) * stl_facet_bytes - 2]);
+        any_attribute |= chunk.attributes[facet];
     }
     chunk.polygons.positions.assign(chunk.welded.data(), chunk.welded.data() + vertices);
-    chunk.has_spares = any_spare != 0;
+    chunk.has_attributes = any_attribute != 0;
 }
 
 Polygons parse_binary_stl(const InputFile& file, std::string_view header, LoadContext& context) {
@@ -118,7 +118,7 @@ Polygons parse_binary_stl(const InputFile& file, std::string_view header, LoadCo
     reserve_large(polygons.corners, 3 * count);
     // A closed surface has half as many vertices as triangles.
     reserve_large(polygons.positions, count * 3 / 4);
-    std::vector<std::uint16_t> spares;
+    std::vector<std::uint16_t> attributes;
     std::size_t facets_left = count;
     ChunkReader(file, stl_header_bytes, stl_chunk_bytes, context)
         .read<StlChunk>(
@@ -130,13 +130,13 @@ Polygons parse_binary_stl(const InputFile& file, std::string_view header, LoadCo
             },
             parse_binary_facets,
             [&](StlChunk& chunk) {
-                if (chunk.has_spares) {
-                    spares.resize(count);
-                    std::ranges::copy(chunk.spares, &spares[polygons.face_count()]);
+                if (chunk.has_attributes) {
+                    attributes.resize(count);
+                    std::ranges::copy(chunk.attributes, &attributes[polygons.face_count()]);
                 }
                 chunk.move_to_end_of(polygons);
             });
-    polygons.face_colors = facet_colors(header, spares, count);
+    polygons.face_colors = facet_colors(header, attributes, count);
     return polygons;
 }
 

@@ -24,7 +24,7 @@ std::uint32_t field_of(const std::byte* texel, const PlainFormat::Field& field) 
     return std::uint32_t(low_bits(word >> field.offset % 8, field.bits));
 }
 
-std::uint8_t byte_of_fraction(std::uint32_t value, int bits) {
+std::uint8_t byte_of_unorm(std::uint32_t value, int bits) {
     if (bits == 8) return std::uint8_t(value);
     const std::uint64_t largest = low_bits(~std::uint64_t{0}, bits);
     return std::uint8_t((std::uint64_t{value} * 255 + largest / 2) / largest);
@@ -47,8 +47,8 @@ void decode_rows(const PlainFormat& format, const std::byte* bytes, const ImageV
             for (int channel = 0; channel < 4; ++channel) {
                 const PlainFormat::Field& field = format.fields[channel];
                 if (field.bits == 0) continue;  // The swizzle fills it in.
-                if (format.numbers == Numbers::fractions) {
-                    rows.row<Rgba8>(y)[x][channel] = byte_of_fraction(field_of(bytes, field), field.bits);
+                if (format.numbers == Numbers::unorm) {
+                    rows.row<Rgba8>(y)[x][channel] = byte_of_unorm(field_of(bytes, field), field.bits);
                 } else {
                     rows.row<glm::vec4>(y)[x][channel] = float_in(bytes, field, format.numbers);
                 }
@@ -69,7 +69,7 @@ void decode_rows(const BlockFormat& format, const std::byte* bytes, const ImageV
 bool holds_floats(const TexelFormat& format) {
     const auto* blocks = std::get_if<BlockFormat>(&format);
     return blocks != nullptr ? std::holds_alternative<HdrBlock (*)(const std::byte*)>(blocks->decode)
-                             : std::get<PlainFormat>(format).numbers != Numbers::fractions;
+                             : std::get<PlainFormat>(format).numbers != Numbers::unorm;
 }
 
 /// `one` is 255 for bytes and 1 for floats.

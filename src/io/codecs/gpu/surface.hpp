@@ -26,8 +26,8 @@ struct BlockFormat {
 /// Texels that are stored one by one.
 struct PlainFormat {
     enum class Numbers : std::uint8_t {
-        fractions,  ///< From 0 to 1.
-        floats,     ///< Of 32 or 16 bits, or of 11 or 10 with no sign.
+        unorm,   ///< From 0 to 1.
+        floats,  ///< Of 32 or 16 bits, or of 11 or 10 with no sign.
         shared_exponent,
     };
     struct Field {
@@ -39,10 +39,10 @@ struct PlainFormat {
     int bytes = 0;
     /// Red, green, blue and alpha.
     std::array<Field, 4> fields{};
-    Numbers numbers = Numbers::fractions;
+    Numbers numbers = Numbers::unorm;
 
     /// From the fields, lowest bits first, as in "b5g6r5". An x is unused bits.
-    static PlainFormat of(std::string_view fields, Numbers numbers = Numbers::fractions);
+    static PlainFormat of(std::string_view fields, Numbers numbers = Numbers::unorm);
 };
 
 using TexelFormat = std::variant<BlockFormat, PlainFormat>;

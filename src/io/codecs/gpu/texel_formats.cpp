@@ -16,7 +16,7 @@ struct NumberedFormat {
     /// Either blocks, or the fields of a PlainFormat.
     const BlockFormat* blocks;
     std::string_view fields{};
-    PlainFormat::Numbers numbers = PlainFormat::Numbers::fractions;
+    PlainFormat::Numbers numbers = PlainFormat::Numbers::unorm;
 };
 
 constexpr auto floats = PlainFormat::Numbers::floats;
