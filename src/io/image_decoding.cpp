@@ -34,7 +34,10 @@ std::string size_in_words(const codecs::ImageHeader& header) {
 }
 
 LazyImage open_image(const std::filesystem::path& file) {
-    return {reading(file.string(), [&] { return FilePiece(InputFile(file)); }), file.string()};
+    const auto open = [&] {
+        return FilePiece(names_a_descriptor(file) ? read_descriptor(file) : InputFile(file));
+    };
+    return {reading(file.string(), open), file.string()};
 }
 
 }  // namespace

@@ -19,6 +19,11 @@ namespace {
     throw Error(ErrorKind::bad_file, "cannot read: " + std::generic_category().message(errno));
 }
 
+void check_file_size(std::uint64_t size) {
+    if (size > limits::file_bytes)
+        throw LimitError("is over the limit of " + std::to_string(limits::file_bytes) + " bytes");
+}
+
 FileDescriptor open_to_read(const std::filesystem::path& file, int flags) {
     const int number = ::open(file.c_str(), O_RDONLY | O_NOCTTY | O_CLOEXEC | flags);
     if (number < 0) throw_read_failure();
@@ -38,8 +43,7 @@ InputFile::InputFile(const std::filesystem::path& file)
     path_ = std::filesystem::absolute(file, no_current_folder);
     if (no_current_folder) path_ = file;
     size_ = std::uint64_t(status.st_size);
-    if (size_ > limits::file_bytes)
-        throw LimitError("is over the limit of " + std::to_string(limits::file_bytes) + " bytes");
+    check_file_size(size_);
 }
 
 InputFile::InputFile(std::vector<std::byte> bytes)
@@ -71,6 +75,24 @@ void InputFile::read_from_disk(std::uint64_t offset, std::span<std::byte> bytes)
         bytes = bytes.subspan(std::size_t(count));
         offset += std::uint64_t(count);
     }
+}
+
+bool names_a_descriptor(const std::filesystem::path& file) {
+    return file == "/dev/stdin" || file.parent_path() == "/dev/fd" || file.parent_path() == "/proc/self/fd";
+}
+
+InputFile read_descriptor(const std::filesystem::path& file) {
+    const FileDescriptor stream = open_to_read(file, 0);
+    if (::isatty(stream.get()) != 0) throw Error(ErrorKind::bad_file, "is a terminal; pipe a file into it");
+    std::vector<std::byte> bytes;
+    std::vector<std::byte> piece(1 << 16);
+    while (const ssize_t count = ::read(stream.get(), piece.data(), piece.size())) {
+        if (count < 0 && errno != EINTR) throw_read_failure();
+        if (count < 0) continue;
+        check_file_size(bytes.size() + std::size_t(count));
+        bytes.insert(bytes.end(), piece.begin(), piece.begin() + count);
+    }
+    return InputFile(std::move(bytes));
 }
 
 }  // namespace tessera

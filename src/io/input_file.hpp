@@ -41,4 +41,11 @@ private:
     std::uint64_t size_ = 0;
 };
 
+/// Whether the name, as it is written, stands for a descriptor that the process was started with: /dev/stdin,
+/// or the /dev/fd/63 that a shell puts for <(command).
+bool names_a_descriptor(const std::filesystem::path& file);
+
+/// Reads such a file to its end, so a pipe can be read only once. Throws Error with the cause.
+InputFile read_descriptor(const std::filesystem::path& file);
+
 }  // namespace tessera

@@ -110,8 +110,7 @@ void turn_upright(Model& model, UpAxis up) {
     model.origin = glm::dmat3(turn) * model.origin;
 }
 
-}  // namespace
-
+/// Reads a model as if it lay at `file`, which need not exist. It has no Model::source.
 LoadedModel load_input(InputFile input, const std::filesystem::path& file, const LoadOptions& options) {
     LoadContext context(file, options);
     auto model = std::make_shared<Model>();
@@ -129,16 +128,29 @@ LoadedModel load_input(InputFile input, const std::filesystem::path& file, const
     return {model, reader.format() == ModelFormat::stl && !options.up ? UpAxis::z : UpAxis::y};
 }
 
+}  // namespace
+
 LoadedModel load_file(const std::filesystem::path& file, const LoadOptions& options) {
     LoadedModel loaded = load_input(open_input(file, options), file, options);
     loaded.model->source = file;
     return loaded;
 }
 
+LoadedModel load_file_or_stream(const std::filesystem::path& file, const LoadOptions& options) {
+    const bool is_standard_input = file == "-" || file == "/dev/stdin";
+    if (is_standard_input && options.standard_input)
+        return load_input(InputFile(options.standard_input()), "standard input", options);
+    if (options.read_file || !names_a_descriptor(file)) return load_file(file, options);
+    // Under a name with no folder, the model's references lead into the current folder, and not into /dev.
+    const std::string name =
+        is_standard_input ? "standard input" : "file descriptor " + file.filename().string();
+    return load_input(reading(name, [&] { return read_descriptor(file); }), name, options);
+}
+
 bool is_model_file(const std::filesystem::path& file) { return format_by_extension(file).has_value(); }
 
 std::shared_ptr<Model> load_model(const std::filesystem::path& file, const LoadOptions& options) try {
-    return load_file(file, options).model;
+    return load_file_or_stream(file, options).model;
 } catch (const std::bad_alloc&) {
     throw out_of_memory();
 }

@@ -5,8 +5,6 @@
 
 #include <tessera/io/load_options.hpp>
 
-#include "io/input_file.hpp"
-
 namespace tessera {
 
 struct LoadedModel {
@@ -15,9 +13,11 @@ struct LoadedModel {
     UpAxis up = UpAxis::y;
 };
 
-/// Reads a model as if it lay at `file`, which need not exist. It has no Model::source.
-LoadedModel load_input(InputFile input, const std::filesystem::path& file, const LoadOptions& options);
-/// Reads the file, which becomes its source.
+/// Reads a regular file, which becomes the model's source.
 LoadedModel load_file(const std::filesystem::path& file, const LoadOptions& options);
+
+/// For a name that the user gave, which may also be "-" or a descriptor such as /dev/stdin. Names from inside
+/// files never come here, since a pipe could keep the load waiting for ever.
+LoadedModel load_file_or_stream(const std::filesystem::path& file, const LoadOptions& options);
 
 }  // namespace tessera

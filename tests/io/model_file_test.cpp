@@ -1,8 +1,13 @@
 #include <algorithm>
+#include <array>
 
 #include <sys/stat.h>
+#include <unistd.h>
+
+#include <tessera/io/scene_file.hpp>
 
 #include "io/loading.hpp"
+#include "support/file_content.hpp"
 
 namespace tessera::test {
 namespace {
@@ -21,6 +26,41 @@ TEST_CASE_METHOD(Loading, "A file that is not a model is named for what it is") 
     CHECK_THROWS_WITH(load_model(path() / "gone.obj"),
                       ContainsSubstring("gone.obj: cannot read: No such file"));
     CHECK_THROWS_WITH(load_model(path()), ContainsSubstring("folder"));
+}
+
+/// What a shell makes of <(command). The content must fit the pipe's buffer.
+class FilledPipe {
+public:
+    explicit FilledPipe(std::string_view content) {
+        REQUIRE(::pipe(ends_.data()) == 0);
+        CHECK(::write(ends_[1], content.data(), content.size()) == std::ssize(content));
+        ::close(ends_[1]);
+    }
+    FilledPipe(const FilledPipe&) = delete;
+    FilledPipe& operator=(const FilledPipe&) = delete;
+    ~FilledPipe() { ::close(ends_[0]); }
+
+    [[nodiscard]] std::string name() const { return "/dev/fd/" + std::to_string(ends_[0]); }
+
+private:
+    std::array<int, 2> ends_{};
+};
+
+TEST_CASE_METHOD(Loading, "A pipe is read if the user names it, and never if a file does") {
+    const std::string triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+    CHECK(corner_values(*load_model(FilledPipe(triangle).name())) == corner_values(load(triangle)));
+    CHECK(load_scene(FilledPipe(triangle).name()).objects.at(0).model->source.empty());
+    CHECK_THROWS_WITH(load_model(FilledPipe("").name()), ContainsSubstring("the file is empty"));
+
+    plain_image("t.png", {1, 2, 3, 255});
+    CHECK(load_image(FilledPipe(content_of(path() / "t.png")).name()).at(1, 1) == Rgba8(1, 2, 3, 255));
+
+    options.standard_input = [&] { return std::as_bytes(std::span(triangle)); };
+    CHECK(load_scene("/dev/stdin", options).objects.at(0).model->parts.size() == 1);
+
+    const FilledPipe named_by_a_scene(triangle);
+    CHECK_THROWS_WITH(parse_scene(R"({"objects": [{"model": ")" + named_by_a_scene.name() + R"("}]})"),
+                      ContainsSubstring("not a regular file"));
 }
 
 TEST_CASE_METHOD(Loading, "The up axis is turned to +Y without mirroring") {

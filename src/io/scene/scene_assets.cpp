@@ -5,13 +5,14 @@
 
 #include <tessera/error.hpp>
 #include <tessera/io/image_file.hpp>
-#include <tessera/io/model_file.hpp>
 
 #include "io/lazy_image.hpp"
 #include "io/load_context.hpp"
+#include "io/model_input.hpp"
 #include "io/naming.hpp"
 #include "io/parallel.hpp"
 #include "io/scene/upright_photograph.hpp"
+#include "out_of_memory.hpp"
 
 namespace tessera::scene_format {
 
@@ -85,7 +86,7 @@ void SceneAssets::load_asset(Asset& asset, const LoadOptions& options) try {
     asset.content = asset.shared->get(options, [&](LoadOptions loading) -> detail::SharedAsset::Content {
         if (const auto* up = std::get_if<UpAxis>(&asset.reading)) {
             loading.up = *up;
-            return {.model = load_model(asset.file, loading)};
+            return {.model = reporting_memory([&] { return load_file(asset.file, loading).model; })};
         }
         const FilePiece file(open_input(asset.file, loading));
         const LazyImage image(file, asset.file.string());

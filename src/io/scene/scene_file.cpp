@@ -75,9 +75,7 @@ bool is_scene_file(const std::filesystem::path& file) {
 }
 
 Scene load_scene(const std::filesystem::path& file, const LoadOptions& options) try {
-    if (file == "-" && options.standard_input)
-        return bare_scene(load_input(InputFile(options.standard_input()), "standard input", options));
-    if (!is_scene_file(file)) return bare_scene(load_file(file, options));
+    if (!is_scene_file(file)) return bare_scene(load_file_or_stream(file, options));
     const std::vector<std::byte> bytes = scene_format::read_json_bytes(file, options);
     return naming(file.string(), [&] { return parse_scene(as_text(bytes), file.parent_path(), options); });
 } catch (const std::bad_alloc&) {
