@@ -110,7 +110,8 @@ void turn_upright(Model& model, UpAxis up) {
     model.origin = glm::dmat3(turn) * model.origin;
 }
 
-/// Reads a model as if it lay at `file`, which need not exist. It has no Model::source.
+}  // namespace
+
 LoadedModel load_input(InputFile input, const std::filesystem::path& file, const LoadOptions& options) {
     LoadContext context(file, options);
     auto model = std::make_shared<Model>();
@@ -127,8 +128,6 @@ LoadedModel load_input(InputFile input, const std::filesystem::path& file, const
     // STL comes from CAD and goes to printers, where Z is up.
     return {model, reader.format() == ModelFormat::stl && !options.up ? UpAxis::z : UpAxis::y};
 }
-
-}  // namespace
 
 LoadedModel load_file(const std::filesystem::path& file, const LoadOptions& options) {
     LoadedModel loaded = load_input(open_input(file, options), file, options);

@@ -5,6 +5,8 @@
 
 #include <tessera/io/load_options.hpp>
 
+#include "io/input_file.hpp"
+
 namespace tessera {
 
 struct LoadedModel {
@@ -12,6 +14,9 @@ struct LoadedModel {
     /// Which way is up in it: +Y, unless it was left unturned and its format has another custom.
     UpAxis up = UpAxis::y;
 };
+
+/// Reads a model as if it lay at `file`, which need not exist. It has no Model::source.
+LoadedModel load_input(InputFile input, const std::filesystem::path& file, const LoadOptions& options);
 
 /// Reads a regular file, which becomes the model's source.
 LoadedModel load_file(const std::filesystem::path& file, const LoadOptions& options);

@@ -140,6 +140,18 @@ TEST_CASE_METHOD(Loading, "Callbacks hear of every file and of progress, and can
     CHECK_THROWS_WITH(material("map_Kd t.png"), "stopped");
 }
 
+TEST_CASE_METHOD(Loading, "Maps that grow when they are combined count towards the limit on texels") {
+    plain_image("model/t.png");
+    std::string library;
+    std::string obj = "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\n";
+    for (int repeats = 5000; repeats < 5200; ++repeats) {
+        library += replaced("newmtl m@\nmap_Pr -s @ @ t.png\nmap_Pm t.png\n", "@", std::to_string(repeats));
+        obj += replaced("usemtl m@\nf 1 2 3\n", "@", std::to_string(repeats));
+    }
+    write("model/a.mtl", library);
+    CHECK_THROWS_WITH(load(obj), ContainsSubstring("the images together are over the limit"));
+}
+
 TEST_CASE_METHOD(Loading, "A texture past the size limit stops the load") {
     write("model/huge.png", std::string("\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0\xEA\x60\0\0\xEA\x60", 24));
     CHECK_THROWS_WITH(material("map_Kd huge.png"),

@@ -24,6 +24,30 @@ TEST_CASE("A ZIP file in memory brings its own materials") {
     CHECK(parse_text(zip, options)->materials.at(0).albedo == glm::vec3(1, 0, 0));
 }
 
+TEST_CASE("Members of a ZIP file that differ only in letter case are told apart") {
+    const auto albedo_from = [](const std::string& library) {
+        const std::string obj = "mtllib " + library + "\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl m\nf 1 2 3\n";
+        const std::string zip = stored_zip(
+            {{"a.obj", obj}, {"b.mtl", "newmtl m\nKd 1 0 0\n"}, {"B.mtl", "newmtl m\nKd 0 1 0\n"}});
+        return parse_text(zip)->materials.at(0).albedo;
+    };
+    CHECK(albedo_from("b.mtl") == glm::vec3(1, 0, 0));
+    CHECK(albedo_from("B.mtl") == glm::vec3(0, 1, 0));
+    CHECK(albedo_from("B.MTL") == glm::vec3(1, 0, 0));
+}
+
+TEST_CASE("The slices in a 3MF file are no part of its meshes") {
+    const std::string_view model = R"(<model><resources>
+        <s:slicestack id="2"><s:slice ztop="1"><s:vertices><s:vertex x="5" y="5"/></s:vertices></s:slice></s:slicestack>
+        <object id="1"><mesh><vertices>
+        <vertex x="0" y="0" z="0"/><vertex x="1" y="0" z="0"/><vertex x="0" y="1" z="0"/>
+        </vertices><triangles><triangle v1="0" v2="1" v3="2"/></triangles></mesh></object>
+        </resources><build><item objectid="1"/></build></model>)";
+    const auto loaded =
+        parse_text(stored_zip({{"_rels/.rels", "<Relationships/>"}, {"3D/3dmodel.model", model}}));
+    CHECK(triangle_area(loaded->parts.at(0).mesh, 0) == glm::vec3(0, 0, 0.5f));
+}
+
 #ifdef TESSERA_HAS_ASSIMP
 
 constexpr std::string_view directx_square =

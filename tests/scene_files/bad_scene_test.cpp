@@ -109,3 +109,18 @@ TEST_CASE("A damaged scene file loads or throws Error, and nothing else") {
     CHECK(refused > 250);
     CHECK(refused < 500);
 }
+
+TEST_CASE("A name in capitals is suggested like any other") {
+    test::ScratchFolder folder;
+    folder.write("arm.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\no Hip\nf 1 2 3\no ELBOW\nf 1 2 3\n");
+    CHECK_THROWS_WITH(
+        parse_scene(R"({"objects": [{"model": "arm.obj", "node_ids": {"ELBOW1": 1}}]})", folder.path()),
+        ContainsSubstring(R"(did you mean "ELBOW"?)"));
+}
+
+TEST_CASE("An object that has no model yet can be changed") {
+    Scene scene;
+    scene.objects.emplace_back();
+    set_scene_key(scene, "objects.0.visible", "false");
+    CHECK_FALSE(scene.objects[0].visible);
+}

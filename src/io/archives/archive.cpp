@@ -15,6 +15,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Bounds the time that an archive of very many alike names can take.
+constexpr int longest_member_search = 64;
+
 /// With no root, and no `..` that climbs above the archive.
 fs::path inside_archive(const fs::path& path) {
     return ("/" / path.relative_path()).lexically_normal().relative_path();
@@ -75,8 +78,9 @@ void Archive::add_members(InputFile file, const fs::path& folder) {
         std::ranges::replace(name, '\\', '/');
         const fs::path path = folder / inside_archive(name);
         if (!path.has_filename() || is_metadata_file(path)) continue;
-        const auto [member, is_new] = members_.try_emplace(member_key(path), Member{path, &zip, &entry});
-        if (is_new) by_name_.emplace(loose_file_name(path), &member->second);
+        if (const Member* known = member_at(path); known != nullptr && known->path == path) continue;
+        const auto member = members_.emplace(member_key(path), Member{path, &zip, &entry});
+        by_name_.emplace(loose_file_name(path), &member->second);
     }
 }
 
@@ -137,9 +141,22 @@ void Archive::refuse_contents() const {
                               : "is a ZIP archive with no model in it, only " + some_of(paths));
 }
 
+const Archive::Member* Archive::member_at(const fs::path& path) const {
+    const std::string key = member_key(path);
+    const fs::path spelling = inside_archive(path);
+    const Member* first = nullptr;
+    auto member = members_.lower_bound(key);
+    for (int tried = 0; tried < longest_member_search && member != members_.end() && member->first == key;
+         ++member, ++tried) {
+        if (member->second.path == spelling) return &member->second;
+        if (first == nullptr) first = &member->second;
+    }
+    return first;
+}
+
 std::optional<fs::path> Archive::find(const fs::path& path) const {
-    const auto member = members_.find(member_key(path));
-    return member != members_.end() ? std::optional(member->second.path) : std::nullopt;
+    const Member* member = member_at(path);
+    return member != nullptr ? std::optional(member->path) : std::nullopt;
 }
 
 std::optional<fs::path> Archive::resolve(const fs::path& written, const fs::path& from) const {
@@ -151,10 +168,10 @@ std::optional<fs::path> Archive::resolve(const fs::path& written, const fs::path
         return std::pair(shared_steps(steps.rbegin(), steps.rend(), wanted.rbegin(), wanted.rend()),
                          shared_steps(path.begin(), path.end(), from.begin(), from.end()));
     };
-    constexpr int longest_search = 64;
+
     const fs::path* best = nullptr;
     auto [candidate, end] = by_name_.equal_range(loose_file_name(written));
-    for (int tried = 0; candidate != end && tried < longest_search; ++candidate, ++tried) {
+    for (int tried = 0; candidate != end && tried < longest_member_search; ++candidate, ++tried) {
         const fs::path& path = candidate->second->path;
         if (best == nullptr || likeness(path) > likeness(*best)) best = &path;
     }
@@ -162,7 +179,7 @@ std::optional<fs::path> Archive::resolve(const fs::path& written, const fs::path
 }
 
 std::vector<std::byte> Archive::read(const fs::path& member) const {
-    const Member& found = members_.at(member_key(member));
+    const Member& found = *member_at(member);
     return found.zip->unpack(*found.entry, budget_);
 }
 

@@ -46,13 +46,15 @@ private:
 
     void add_members(InputFile file, const std::filesystem::path& folder);
     void open_inner_archives();
+    /// Of the members at that path in any letter case, the one that is spelled so, else the first; or null.
+    [[nodiscard]] const Member* member_at(const std::filesystem::path& path) const;
     [[nodiscard]] std::vector<std::filesystem::path> models() const;
     [[noreturn]] void refuse_contents() const;
 
     UnpackingBudget& budget_;
     std::deque<ZipFile> zips_;
-    /// By their paths in lower case.
-    std::map<std::string, Member> members_;
+    /// By their paths in lower case. An archive from Linux may hold several that differ only in case.
+    std::multimap<std::string, Member> members_;
     /// By their file names in lower case, without the extensions of images.
     std::multimap<std::string, const Member*> by_name_;
 };

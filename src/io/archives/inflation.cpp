@@ -29,10 +29,13 @@ std::uint64_t inflate_stream(const InputFile& file, std::uint64_t offset, std::u
     std::string buffer;
     // NOLINTNEXTLINE(*-avoid-c-arrays): a vector would fill it with zeros first
     const auto unpacked = std::make_unique_for_overwrite<std::uint8_t[]>(inflation_step);
+    // Reads start small and double, since a gzip file may be very many short streams in a row.
+    std::size_t read_bytes = 1 << 10;
     while (state->block_state != ISAL_BLOCK_FINISH) {
         if (state->avail_in == 0) {
             const std::string_view packed =
-                file.read(offset, std::min<std::uint64_t>(inflation_step, end - offset), buffer);
+                file.read(offset, std::min<std::uint64_t>(read_bytes, end - offset), buffer);
+            read_bytes = std::min(2 * read_bytes, inflation_step);
             state->next_in = reinterpret_cast<std::uint8_t*>(const_cast<char*>(packed.data()));
             state->avail_in = std::uint32_t(packed.size());
             offset += packed.size();

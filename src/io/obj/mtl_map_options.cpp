@@ -7,13 +7,18 @@
 namespace tessera {
 namespace {
 
+/// An image grows to keep its detail when it has to hold several of its own repeats.
+int placed_size(int size, int axis, const MtlPlacement& own, const MtlPlacement& wanted) {
+    constexpr double largest_grown_size = 4096;
+    const double repeats = std::ceil(std::abs(double(own.scale[axis]) / wanted.scale[axis]));
+    return int(std::max<double>(size, std::min(size * repeats, largest_grown_size)));
+}
+
 /// Along one axis, the texel of the old image that each texel of the new one shows.
 /// Axis 1 runs down the image, where the file's V runs up.
 std::vector<int> source_texels(int size, int axis, const MtlPlacement& own, const MtlPlacement& wanted) {
-    constexpr double largest_grown_size = 4096;
     const double repeats = double(own.scale[axis]) / wanted.scale[axis];
-    const double grown = std::min(size * std::ceil(std::abs(repeats)), largest_grown_size);
-    std::vector<int> texels(std::size_t(std::max<double>(size, grown)));
+    std::vector<int> texels(std::size_t(placed_size(size, axis, own, wanted)));
     const auto upright = [&](double at) { return axis == 1 ? 1 - at : at; };
     for (std::size_t i = 0; i < texels.size(); ++i) {
         const double center = upright((double(i) + 0.5) / double(texels.size()));
@@ -35,6 +40,13 @@ MtlPlacement shared_placement(const MtlPlacement& first, const MtlPlacement& sec
         if (coarse > 0 && fine / coarse == std::round(fine / coarse)) shared.scale[axis] = coarse;
     }
     return shared;
+}
+
+std::uint64_t texels_added_by_placement(int width, int height, const MtlPlacement& own,
+                                        const MtlPlacement& wanted) {
+    if (own == wanted) return 0;
+    return std::uint64_t(placed_size(width, 0, own, wanted)) * placed_size(height, 1, own, wanted) -
+           std::uint64_t(width) * height;
 }
 
 Image with_placement(Image image, const MtlPlacement& own, const MtlPlacement& wanted) {

@@ -1,6 +1,8 @@
 // The options of MTL maps that a TextureMap cannot hold, applied to the pixels instead.
 #pragma once
 
+#include <cstdint>
+
 #include <tessera/image/image.hpp>
 
 #include "io/obj/mtl_parser.hpp"
@@ -12,6 +14,10 @@ namespace tessera {
 
 /// The 8-bit image that, placed as `wanted`, looks as `image` does when placed as `own`.
 [[nodiscard]] Image with_placement(Image image, const MtlPlacement& own, const MtlPlacement& wanted);
+
+/// By how many texels with_placement makes an image of that size grow.
+[[nodiscard]] std::uint64_t texels_added_by_placement(int width, int height, const MtlPlacement& own,
+                                                      const MtlPlacement& wanted);
 
 /// Applies -mm to the red, green and blue of an 8-bit image.
 void apply_value_range(Image& image, const MtlMap& map);

@@ -34,7 +34,12 @@ bool is_plain_color(const Recipe& recipe) {
 RecipeFiles open_files(const Recipe& recipe, LoadContext& context) {
     const auto open = [&](const MtlMap& map) -> std::optional<LazyImage> {
         if (map.file.empty() || map.file.ends_with('\\') || map.file == ".") return {};
-        return open_model_image(map.file, recipe.folder, context);
+        std::optional<LazyImage> image = open_model_image(map.file, recipe.folder, context);
+        if (image) {
+            context.count_texels(texels_added_by_placement(
+                int(image->header().width), int(image->header().height), map.placement, recipe.placement()));
+        }
+        return image;
     };
     return {open(recipe.first), keeps_own_alpha(recipe) ? std::nullopt : open(recipe.second)};
 }

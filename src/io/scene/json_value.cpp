@@ -13,6 +13,7 @@
 
 #include "io/naming.hpp"
 #include "io/scene/json_text.hpp"
+#include "io/text.hpp"
 #include "io/text_file.hpp"
 
 namespace tessera::scene_format {
@@ -25,7 +26,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
         std::size_t diagonal = row[0]++;
         for (std::size_t i = 0; i < b.size(); ++i) {
             // A change of letter counts as two edits, so that "fov" is nearer to "fov_y" than to "far".
-            const bool same = std::tolower(static_cast<unsigned char>(letter)) == b[i];
+            const bool same = to_lower(letter) == to_lower(b[i]);
             const std::size_t cost = std::min({diagonal + (same ? 0 : 2), row[i] + 1, row[i + 1] + 1});
             diagonal = std::exchange(row[i + 1], cost);
         }

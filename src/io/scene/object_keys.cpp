@@ -181,7 +181,9 @@ Key<Object> key_by_name(std::string_view name, Map Object::*values, std::vector<
         if (unknown.empty()) return;
 
         KeyNames names;
-        for (const Item& item : (*object.model).*items) names.push_back(item.name);
+        for (const Item& item : (*object.model).*items) {
+            if (!item.name.empty()) names.push_back(item.name);
+        }
         const std::string_view word = *unknown.begin();
         const std::string hint =
             names.empty() ? "" : "; did you mean " + json_string(nearest_name(word, names)) + "?";

@@ -24,6 +24,7 @@ void check_instance_count(const Scene& scene) {
     std::map<const Model*, std::uint64_t> parts_of;
     std::uint64_t count = 0;
     for (const Object& object : scene.objects) {
+        if (!object.model) continue;
         const auto [parts, is_new] = parts_of.try_emplace(object.model.get());
         if (is_new) {
             for (const Node& node : object.model->nodes) {

@@ -107,6 +107,7 @@ public:
         const std::string_view name = element.name;
         if (name == "triangle") return add_triangle(element);
         if (name == "vertex") {
+            if (!is_in_object_) return;  // A slice stack has vertices too, in two dimensions.
             check_limit(vertices_.size() + 1, limits::elements, "vertices");
             vertices_.emplace_back(number_of(element, "x"), number_of(element, "y"), number_of(element, "z"));
         } else if (name == "model") {
@@ -125,6 +126,7 @@ public:
 
     void end(std::string_view name) {
         if (name != "object") return;
+        is_in_object_ = false;
         if (!shared_.corners.empty()) {
             shared_.positions = std::move(vertices_);
             add_mesh(std::move(shared_));
@@ -203,6 +205,7 @@ private:
     }
 
     void start_object(const XmlElement& element) {
+        is_in_object_ = true;
         object_id_ = index_of(element, "id");
         object_.name = element["name"];
         object_group_ = index_of(element, "pid", imported_none);
@@ -276,6 +279,7 @@ private:
     std::size_t triangles_ = 0;
 
     // The object that is being read.
+    bool is_in_object_ = false;
     Object object_;
     std::uint32_t object_id_ = 0;
     std::uint32_t object_group_ = imported_none;
