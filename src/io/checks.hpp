@@ -9,6 +9,7 @@
 #include <tessera/error.hpp>
 
 #include "io/limits.hpp"
+#include "io/text.hpp"
 
 namespace tessera {
 
@@ -19,6 +20,13 @@ inline std::string index_out_of_range(std::string_view what, const std::string& 
 
 inline void check_index_range(std::size_t index, std::size_t count, std::string_view what) {
     if (index >= count) throw Error(index_out_of_range(what, std::to_string(index), count));
+}
+
+/// For a name that is copied to each user of a mesh or an object. At any length, a small file could fill the
+/// memory.
+inline std::string bounded_name(std::string_view name) {
+    constexpr std::size_t longest = 256;
+    return std::string(start_of(name, longest));
 }
 
 /// Sums what a model's nodes draw, since a small file can ask for any number of copies of a large mesh.

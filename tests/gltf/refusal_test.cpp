@@ -123,6 +123,15 @@ TEST_CASE("a GLB file cut anywhere is refused") {
     }
 }
 
+TEST_CASE("a morph target's name, which each primitive copies, is cut short") {
+    GltfFile file;
+    const std::string mesh =
+        file.add("meshes", "'extras':{'targetNames':['" + std::string(1000, 'x') +
+                               "']},'primitives':[{'targets':[{}],'attributes':{" + file.triangle() + "}}]");
+    file.add("nodes", "'mesh':" + mesh);
+    CHECK(file.load()->parts.at(0).morph_targets.at(0).name == std::string(256, 'x'));
+}
+
 TEST_CASE("a file with any digit changed gives an Error or a model that can be posed") {
     GltfFile file;
     const std::string ones = file.accessor(std::vector<std::uint8_t>(12, 1), unsigned_byte, "VEC4");

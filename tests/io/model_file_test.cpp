@@ -140,6 +140,16 @@ TEST_CASE_METHOD(Loading, "Callbacks hear of every file and of progress, and can
     CHECK_THROWS_WITH(material("map_Kd t.png"), "stopped");
 }
 
+TEST_CASE_METHOD(Loading, "All spellings of a material's name share one material") {
+    write("model/a.mtl", "newmtl red\nKd 1 0 0\nnewmtl blue\nKd 0 0 1");
+    const Model model = load(replaced(
+        "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl red@usemtl RED@usemtl red # rim@usemtl blue@", "@",
+        "\nf 1 2 3\n"));
+    REQUIRE(model.materials.size() == 2);
+    CHECK(model.parts.at(0).mesh.primitive_count() == 3);
+    CHECK(model.materials.at(model.parts.at(1).material).albedo == glm::vec3(0, 0, 1));
+}
+
 TEST_CASE_METHOD(Loading, "Maps that grow when they are combined count towards the limit on texels") {
     plain_image("model/t.png");
     std::string library;

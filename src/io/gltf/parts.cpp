@@ -7,6 +7,7 @@
 #include <tuple>
 #include <utility>
 
+#include "io/checks.hpp"
 #include "io/gltf/materials.hpp"
 #include "io/gltf/primitives.hpp"
 #include "io/gltf/variants.hpp"
@@ -38,7 +39,7 @@ GeometryKey key_of(const GeometryJob& job) {
 /// glTF has no place for the names, so exporters agree on this one.
 void name_morph_targets(Value mesh, Part& part) {
     for (std::size_t i = 0; i < part.morph_targets.size(); ++i)
-        part.morph_targets[i].name = mesh["extras"]["targetNames"][i].text_or("");
+        part.morph_targets[i].name = bounded_name(mesh["extras"]["targetNames"][i].text_or(""));
 }
 
 struct PlannedPart {

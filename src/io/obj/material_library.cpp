@@ -111,8 +111,8 @@ bool means_no_material(std::string_view name) {
 
 }  // namespace
 
-std::vector<MtlEntry> find_materials(std::span<const std::string> libraries,
-                                     std::span<const std::string> names, LoadContext& context) {
+FoundMaterials find_materials(std::span<const std::string> libraries, std::span<const std::string> names,
+                              LoadContext& context) {
     MaterialLibrary library(context);
     std::set<std::string> tried;
     bool lacks_a_file = false;
@@ -134,17 +134,23 @@ std::vector<MtlEntry> find_materials(std::span<const std::string> libraries,
     if ((lacks_a_file && has_no_usemtl) || ((lacks_a_file || tried.empty()) && lacks_a_material)) {
         library.add_file(context.model().stem().string() + ".mtl");
     }
-    if (has_no_usemtl && library.only_entry() != nullptr) return {*library.only_entry()};
+    if (has_no_usemtl && library.only_entry() != nullptr) return {{*library.only_entry()}, {0}};
 
-    std::vector<MtlEntry> entries;
+    FoundMaterials found;
+    std::map<const MtlEntry*, std::size_t> index_of_entry;
     for (const std::string_view name : names) {
-        const MtlEntry* entry = library.find(name);
-        entries.push_back(entry != nullptr ? *entry : MtlEntry{MaterialLibrary::bare_name(name)});
-        if (entry == nullptr && !lacks_a_file && !means_no_material(entries.back().name)) {
-            context.warn("material " + in_quotes(name) + " is not defined in any material library");
+        if (const MtlEntry* entry = library.find(name)) {
+            const auto [known, is_new] = index_of_entry.try_emplace(entry, found.entries.size());
+            if (is_new) found.entries.push_back(*entry);
+            found.entry_of_name.push_back(known->second);
+            continue;
         }
+        found.entry_of_name.push_back(found.entries.size());
+        found.entries.push_back({MaterialLibrary::bare_name(name)});
+        if (!lacks_a_file && !means_no_material(found.entries.back().name))
+            context.warn("material " + in_quotes(name) + " is not defined in any material library");
     }
-    return entries;
+    return found;
 }
 
 }  // namespace tessera

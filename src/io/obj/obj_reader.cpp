@@ -203,11 +203,12 @@ Model read_obj(InputFile file, LoadContext& context) {
     Polygons polygons = parse_obj(as_utf8(std::move(file)), state, context);
     if (polygons.runs.empty()) state.material_names.emplace_back();
     const Material plain = plain_material(polygons);
-    const std::vector<MtlEntry> entries = find_materials(state.libraries, state.material_names, context);
-    PolygonModel source{std::move(polygons), [&] { return make_materials(entries, plain, context); },
+    const FoundMaterials found = find_materials(state.libraries, state.material_names, context);
+    for (FaceRun& run : polygons.runs) run.material = found.entry_of_name[run.material];
+    PolygonModel source{std::move(polygons), [&] { return make_materials(found.entries, plain, context); },
                         std::move(state.nodes)};
     if (context.options().images != ImageDecoding::never)
-        std::ranges::transform(entries, std::back_inserter(source.tangents), wanted_tangents);
+        std::ranges::transform(found.entries, std::back_inserter(source.tangents), wanted_tangents);
     return build_model(std::move(source), context);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "io/checks.hpp"
 #include "io/gltf/uri.hpp"
 #include "io/limits.hpp"
 #include "io/naming.hpp"
@@ -68,13 +69,11 @@ private:
         check_limit(placements_ += 1 + object.meshes.size(), 2 * limits::placements_in_3mf,
                     "placed objects and meshes");
 
-        constexpr std::size_t longest_name = 256;
         const auto node = std::uint32_t(scene_.nodes.size());
-        scene_.nodes.push_back(
-            {.name = object.name.empty() ? "object " + id : std::string(start_of(object.name, longest_name)),
-             .parent = parent,
-             .matrix = placement.transform,
-             .meshes = object.meshes});
+        scene_.nodes.push_back({.name = object.name.empty() ? "object " + id : bounded_name(object.name),
+                                .parent = parent,
+                                .matrix = placement.transform,
+                                .meshes = object.meshes});
         ancestors_.push_back(&object);
         for (const three_mf::Placement& component : object.components) place(component, part, node);
         ancestors_.pop_back();
