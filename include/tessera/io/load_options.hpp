@@ -48,7 +48,7 @@ struct LoadOptions {
     /// If set, it stands in for the disk: it returns the bytes of a file, or nothing if there is no such
     /// file.
     std::function<std::optional<std::vector<std::byte>>(const std::filesystem::path& file)> read_file;
-    /// If set, load_scene takes the name "-" for the model that it returns. The bytes must outlive the load.
+    /// If set, it gives the bytes of a model that is named "-" or /dev/stdin. They must outlive the load.
     std::function<std::span<const std::byte>()> standard_input;
     /// MeshUse::few_frames gives the first picture of a heavy model soonest, and in the least memory.
     MeshUse mesh_use = MeshUse::many_frames;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstring>
 
 #include "io/limits.hpp"
 #include "io/numbers.hpp"

@@ -1,5 +1,6 @@
 #include "io/codecs/gpu/surface.hpp"
 
+#include <bit>
 #include <charconv>
 #include <cmath>
 

@@ -1,4 +1,6 @@
 // UASTC, Basis Universal's codec for high quality: 19 of ASTC's modes in a simpler layout.
+#include <bit>
+#include <cstring>
 #include <span>
 #include <string_view>
 #include <utility>
