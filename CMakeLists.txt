@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Tessera VERSION 0.1.0 DESCRIPTION "A fast, deterministic CPU rasterizer" LANGUAGES C CXX)
+project(Tessera VERSION 0.2.0 DESCRIPTION "A fast, deterministic CPU rasterizer" LANGUAGES C CXX)
 
 include(CMakeDependentOption)
 option(TESSERA_BUILD_IO "Build the readers, the writers and batches; without them only glm, Highway and TBB are needed" ON)

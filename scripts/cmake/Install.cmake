@@ -6,10 +6,10 @@ set(packaging ${PROJECT_SOURCE_DIR}/packaging)
 set(generated ${PROJECT_BINARY_DIR}/packaging)
 set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Tessera)
 
-# Before 1.0, each minor version may break the one before.
+# Before 1.0, each minor version has a new ABI. A project that asks for an earlier one still finds it, and recompiles.
 set_target_properties(tessera PROPERTIES
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-write_basic_package_version_file(${generated}/TesseraConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(${generated}/TesseraConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 
 install(TARGETS tessera tessera_lanes tessera_for_shaders EXPORT TesseraTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 if(TARGET tessera_importer)

@@ -7,6 +7,7 @@ if(TESSERA_GIT_URL)
     FetchContent_Declare(Tessera GIT_REPOSITORY ${TESSERA_GIT_URL} GIT_TAG ${TESSERA_GIT_TAG})
     FetchContent_MakeAvailable(Tessera)
 else()
+    # As the manual of 0.1 shows it, which must go on working.
     find_package(Tessera 0.1 REQUIRED)
 endif()
 
