@@ -77,7 +77,9 @@ int InfoCommand::run(const SceneOptions& options) const {
     noting.load.images = ImageDecoding::never;
     noting.load.mesh_use = MeshUse::few_frames;
     noting.load.on_file = [&](const std::filesystem::path& file) {
-        files.insert(std::filesystem::proximate(file));
+        std::error_code has_no_path;  // As a pipe from the shell has none.
+        const std::filesystem::path shorter = std::filesystem::proximate(file, has_no_path);
+        files.insert(has_no_path ? file : shorter);
     };
     const Scene scene = noting.load_scene(input);
     const Json facts = facts_of(scene, files);

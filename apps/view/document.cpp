@@ -34,21 +34,6 @@ void stage_or_clear(Stage& stage, const Scene& scene, const std::optional<glm::d
     stage.set(Scene());
 }
 
-/// Writes the automatic lights into the scene, where they stand now.
-void list_lights(Scene& scene, const Stage& stage) {
-    if (scene.lights) return;
-    // The automatic tone mapping of a photo depends on whether the scene lists its lights.
-    const ToneMapping shown = resolve_tone_mapping(scene, stage);
-    fix_lighting(scene, stage);
-    if (resolve_tone_mapping(scene, stage) != shown) scene.tone_mapping = shown;
-    if (!scene.lighting_camera || !scene.lighting_camera->position || !scene.lighting_camera->target) return;
-    const glm::dmat4 pose = camera_to_world(*scene.lighting_camera, CameraAxes::opengl);
-    for (Light& light : scene.lights.value()) {
-        if (std::exchange(light.space, LightSpace::world) == LightSpace::camera)
-            light = placed_light(light, pose);
-    }
-}
-
 }  // namespace
 
 void Document::replace(Scene loaded) {
@@ -316,7 +301,7 @@ float Document::framing_aspect() const {
 }
 
 std::vector<Light>& Document::own_lights() {
-    list_lights(scene, stage());
+    fix_lighting(scene, stage());
     edited(Edit::look);
     return *scene.lights;
 }
@@ -324,7 +309,7 @@ std::vector<Light>& Document::own_lights() {
 std::vector<Light> Document::editable_lights() {
     if (scene.lights) return *scene.lights;
     Scene lit = settings_of(scene);
-    list_lights(lit, stage());
+    fix_lighting(lit, stage());
     return lit.lights.value();
 }
 

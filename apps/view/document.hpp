@@ -129,7 +129,7 @@ private:
     std::uint64_t look_version_ = 0, surfaces_version_ = 0, content_version_ = 0;
     Stage stage_;
     /// What is drawn, with each group of an OBJ file apart. Only selecting needs it.
-    Stage groups_{Sections::apart};
+    Stage groups_{Submeshes::apart};
     bool is_staged_ = false;
     std::optional<std::uint64_t> groups_version_;
     std::optional<SceneCounts> counts_;

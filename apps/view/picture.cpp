@@ -217,7 +217,7 @@ void PictureRenderer::outline(const Scene& scene, const PictureRequest& request,
                               Picture& picture) {
     const std::vector<Part>& parts = scene.objects[selection.object].model->parts;
     const bool is_group = selection.node && std::ranges::any_of(parts, [](const Part& part) {
-                              return !part.section_nodes.empty();
+                              return !part.submesh_nodes.empty();
                           });
     if (is_group) groups_.set(scene, renderer_.stage().origin());
     const Stage& stage = is_group ? groups_ : renderer_.stage();

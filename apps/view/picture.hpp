@@ -122,7 +122,7 @@ private:
 
     Renderer renderer_;
     /// For outlining one group of an OBJ file, which the renderer draws with the others.
-    Stage groups_{Sections::apart};
+    Stage groups_{Submeshes::apart};
     /// The scene version whose probes were last baked for the window.
     std::optional<std::uint64_t> probed_version_;
     Silhouette silhouette_;

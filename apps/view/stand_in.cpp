@@ -59,7 +59,7 @@ public:
         const std::vector<Node>& nodes = object.model->nodes;
         are_nodes_ = instance_count(object) == 1 && nodes.size() > 16 &&
                      std::ranges::all_of(object.model->parts,
-                                         [](const Part& part) { return part.section_nodes.empty(); });
+                                         [](const Part& part) { return part.submesh_nodes.empty(); });
         stays_.resize(are_nodes_ ? nodes.size() : instance_count(object));
         if (!are_nodes_) return;
         // Hiding a node would hide those below it too.

@@ -310,9 +310,9 @@ MeshData data_of(const Mesh& mesh) {
                   .srgb_colors = vector_of(mesh.srgb_colors()),
                   .faceted = mesh.is_faceted()};
     if (!mesh.normals_are_generated()) data.normals = vector_of(mesh.stored_normals());
-    if (mesh.section_count() == 0) return data;
-    for (const Mesh& section : mesh.sections())
-        data.section_starts.push_back(std::uint32_t(section.first_primitive()));
+    if (mesh.submesh_count() == 0) return data;
+    for (const Mesh& submesh : mesh.submeshes())
+        data.submesh_starts.push_back(std::uint32_t(submesh.first_primitive()));
     return data;
 }
 

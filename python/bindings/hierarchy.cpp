@@ -14,8 +14,8 @@ std::size_t append_parts(const Model& source, Model& model) {
     for (const Part& part : source.parts) {
         Part& copy = model.parts.emplace_back(part);
         copy.material += model.materials.size();
-        // Sections only serve to pose a part's groups by name.
-        copy.section_nodes.clear();
+        // Submeshes only serve to pose a part's groups by name.
+        copy.submesh_nodes.clear();
     }
     model.materials.insert(model.materials.end(), source.materials.begin(), source.materials.end());
     return first_part;

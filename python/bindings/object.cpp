@@ -1,10 +1,11 @@
 // tessera.Object.
 #include <algorithm>
-#include <array>
 
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
+
+#include <tessera/geometry/transform.hpp>
 
 #include "arrays.hpp"
 #include "attributes.hpp"
@@ -15,26 +16,6 @@ namespace tessera::python {
 namespace {
 
 nb::object tuple_of(const glm::dvec3& vector) { return nb::make_tuple(vector.x, vector.y, vector.z); }
-
-glm::dvec3 scale_in(const glm::dmat3& linear) {
-    glm::dvec3 scale(glm::length(linear[0]), glm::length(linear[1]), glm::length(linear[2]));
-    if (glm::determinant(linear) < 0) {
-        // Any axis could be the mirrored one. As in scene files, it is the one that points most nearly
-        // backwards.
-        const auto heading = [&](int axis) { return linear[axis][axis] / scale[axis]; };
-        scale[std::ranges::min(std::array{0, 1, 2}, {}, heading)] *= -1;
-    }
-    return scale;
-}
-
-glm::dmat3 rotation_in(const glm::dmat3& linear) {
-    const glm::dvec3 scale = scale_in(linear);
-    glm::dmat3 rotation(1);
-    for (int axis = 0; axis < 3; ++axis) {
-        if (scale[axis] != 0) rotation[axis] = linear[axis] / scale[axis];
-    }
-    return rotation;
-}
 
 glm::dvec3 scale_of(const SceneObject& object) {
     return object.scale.value_or(scale_in(object.data.transform));

@@ -71,7 +71,7 @@ Mesh Mesh::with_vertices_of_each_corner() const {
                   .tangents = at_each_corner(tangents(), indices()),
                   .colors = at_each_corner(stored_colors(), indices()),
                   .srgb_colors = at_each_corner(srgb_colors(), indices()),
-                  .section_starts = {section_starts_.span().begin(), section_starts_.span().end()}};
+                  .submesh_starts = {submesh_starts_.span().begin(), submesh_starts_.span().end()}};
     reserve_large(data.normals, data.positions.size());
     for (std::size_t i = 0; i < data.positions.size(); i += 3) {
         const glm::dvec3 apex = data.positions[i];
@@ -86,23 +86,23 @@ Mesh Mesh::with_vertices_of_each_corner() const {
     return mesh;
 }
 
-std::span<const Mesh> Mesh::sections() const {
-    if (section_count() == 0) return {};
-    return derived_->sections.get([&] {
-        const std::span<const std::uint32_t> starts = section_starts_.span();
+std::span<const Mesh> Mesh::submeshes() const {
+    if (submesh_count() == 0) return {};
+    return derived_->submeshes.get([&] {
+        const std::span<const std::uint32_t> starts = submesh_starts_.span();
         const auto corners = std::size_t(topology_);
-        std::vector<Mesh> sections(starts.size(), *this);
+        std::vector<Mesh> submeshes(starts.size(), *this);
         loops::parallel_for(std::size_t{0}, starts.size(), [&](std::size_t i) {
             const std::size_t end = i + 1 < starts.size() ? starts[i + 1] : primitive_count();
-            Mesh& section = sections[i];
-            section.section_starts_ = {};
-            section.forget_derived();
+            Mesh& submesh = submeshes[i];
+            submesh.submesh_starts_ = {};
+            submesh.forget_derived();
             if (starts.size() == 1) return;
-            section.first_primitive_ = starts[i];
-            section.indices_.keep_only(starts[i] * corners, (end - starts[i]) * corners);
-            section.build_meshlets();
+            submesh.first_primitive_ = starts[i];
+            submesh.indices_.keep_only(starts[i] * corners, (end - starts[i]) * corners);
+            submesh.build_meshlets();
         });
-        return sections;
+        return submeshes;
     });
 }
 

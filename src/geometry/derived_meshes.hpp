@@ -34,7 +34,7 @@ struct Mesh::Derived {
     MadeOnce<std::vector<glm::vec3>> averaged_normals;
     MadeOnce<std::vector<glm::vec4>> linear_colors;
     MadeOnce<Mesh> unfaceted;
-    MadeOnce<std::vector<Mesh>> sections;
+    MadeOnce<std::vector<Mesh>> submeshes;
 };
 
 }  // namespace tessera

@@ -77,10 +77,10 @@ void check_mesh_data(const MeshData& data) {
         throw Error("a mesh was given two kinds of colours");
     if (data.faceted && (!data.normals.empty() || data.topology != Topology::triangles))
         throw Error("a faceted mesh must be of triangles, and have no normals");
-    const std::vector<std::uint32_t>& starts = data.section_starts;
+    const std::vector<std::uint32_t>& starts = data.submesh_starts;
     if (!starts.empty() && (starts[0] != 0 || starts.back() >= indices / corners ||
                             std::ranges::adjacent_find(starts, std::greater_equal()) != starts.end())) {
-        throw Error("a mesh's sections must start at 0, and each hold at least one primitive");
+        throw Error("a mesh's submeshes must start at 0, and each hold at least one primitive");
     }
 }
 
@@ -155,7 +155,7 @@ void Mesh::build(Data&& data, MeshUse use) {
     tangents_.set(given(&MeshData::tangents));
     colors_.set(given(&MeshData::colors));
     srgb_colors_.set(given(&MeshData::srgb_colors));
-    section_starts_.set(given(&MeshData::section_starts));
+    submesh_starts_.set(given(&MeshData::submesh_starts));
     attributes_.clear();
     forget_derived();
     build_meshlets();
@@ -172,7 +172,7 @@ void Mesh::build_meshlets() {
 }
 
 void Mesh::forget_derived() {
-    const bool derives = faceted_ || srgb_colors_.size() > 0 || section_starts_.size() > 0;
+    const bool derives = faceted_ || srgb_colors_.size() > 0 || submesh_starts_.size() > 0;
     derived_ = derives ? std::make_shared<Derived>() : nullptr;
 }
 
@@ -185,7 +185,7 @@ VertexArrays Mesh::copy_all_but(const Mesh& rest, const VertexChoice& chosen) {
     faceted_ = rest.faceted_ && !chosen.normals;
     first_primitive_ = rest.first_primitive_;
     uncut_primitives_ = rest.uncut_primitives_;
-    section_starts_ = rest.section_starts_;
+    submesh_starts_ = rest.submesh_starts_;
     srgb_colors_ = chosen.colors ? SharedArray<glm::u8vec4>() : rest.srgb_colors_;
     forget_derived();
     meshlet_count_ = rest.meshlet_count_;

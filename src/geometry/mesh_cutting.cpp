@@ -17,7 +17,7 @@ class PrimitiveClipper {
 public:
     PrimitiveClipper(const Mesh& mesh, const glm::dvec4& plane) : corners_(std::size_t(mesh.topology())) {
         if (mesh.indices().empty()) return;
-        // A mesh's sections all share its vertices, so only the stretch that is in use is measured.
+        // A mesh's submeshes all share its vertices, so only the stretch that is in use is measured.
         const auto [lowest, highest] = std::ranges::minmax(mesh.indices());
         first_vertex_ = lowest;
         heights_.reserve(highest + 1 - lowest);

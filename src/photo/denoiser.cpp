@@ -234,7 +234,7 @@ void Denoiser::write(const Film& film, const Rect& tile, const World& world, con
         const Float glare = member_along(pixels, &FilmPixel::glare) * share *
                             (1 - whole_power(member_along(pixels, &FilmPixel::glaring) * share, 8));
         const Float kept =
-            world.keeps_glare ? Float(1) : saturate(1 - glare / max(peak_of(exact.rgb()), 1e-20f));
+            world.keeps_glare ? Float(1) : saturate(1 - glare / max(max_component(exact.rgb()), 1e-20f));
 
         const Float color_strength = color_.strength.at(x, y), clear_strength = clear_.strength.at(x, y);
         const auto filtered = [&](int i) {

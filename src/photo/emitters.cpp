@@ -92,7 +92,7 @@ SampledLight Emitters::sample(const Vec3& from, const Vec2& numbers) const {
     const Vec3 direction = offset * (1 / distance);
     const Float cosine = abs(dot(normalize(rescaled(cross(first, second))), direction));
     // The shadow ray stops short of the emitter by more than its rounding error.
-    const Float margin = fma(distance, 1e-3f, 1e-5f * peak_of(abs(from)) / cosine);
+    const Float margin = fma(distance, 1e-3f, 1e-5f * max_component(abs(from)) / cosine);
     return {direction, emission_at(triangle, weights, 1.0f / 16),
             select(cosine > 1e-4f, member(&Triangle::area_density) * square(distance) / cosine, 0),
             distance - margin};

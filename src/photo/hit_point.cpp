@@ -67,7 +67,7 @@ TESSERA_INLINE Vec2 kept_inside(const Vec2& weights) {
     face_normal = select(approach < 0, normal, -normal);
 
     const Vec3 extent = max(abs(a.position.value), max(abs(b.position.value), abs(c.position.value)));
-    margin = fma(dot(abs(normal), extent), 3e-6f, 1e-7f * peak_of(extent));
+    margin = fma(dot(abs(normal), extent), 3e-6f, 1e-7f * max_component(extent));
     width = max(fma(paths.spread, distance, paths.width), margin);
 
     // Seen aslant, the footprint is long. Samples are spread along it, so each filters only a part.

@@ -1,6 +1,7 @@
 // What the three kinds of light in a photo have in common.
 #pragma once
 
+#include <tessera/shaders/detail/max_component.hpp>
 #include <tessera/simd/lanes.hpp>
 
 namespace tessera::detail::inline TESSERA_ISA {
@@ -8,7 +9,6 @@ namespace tessera::detail::inline TESSERA_ISA {
 inline constexpr glm::vec3 luminance_weights(0.2126f, 0.7152f, 0.0722f);
 
 TESSERA_INLINE Float luminance_of(const Vec3& color) { return dot(color, Vec3(luminance_weights)); }
-TESSERA_INLINE Float peak_of(const Vec3& color) { return max(color.x, max(color.y, color.z)); }
 
 /// A direction that was chosen because light may come from it.
 struct SampledLight {

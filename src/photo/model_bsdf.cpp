@@ -11,12 +11,12 @@ namespace {
 /// For a model that does not say where it sends light.
 Scattering guess_scattering(const Surface& surface, const ShadingModel& model) {
     const Material& material = *surface.material;
-    Scattering guess{.matte = max(peak_of(surface.albedo), 0.1f),
+    Scattering guess{.matte = max(max_component(surface.albedo), 0.1f),
                      .gloss = {mix(Float(0.04f), 1, material.metallic), material.roughness, surface.normal}};
     if (std::ranges::count(model.material_keys(), std::string_view("shininess")) > 0) {
         // A Blinn-Phong highlight is about as wide as a GGX lobe with alpha^2 = 2 / (shininess + 2).
         const Float alpha_squared = 2 / (surface.shininess() + 2);
-        guess.gloss.share = peak_of(material.specular) * min(4 * alpha_squared, 1);
+        guess.gloss.share = max_component(material.specular) * min(4 * alpha_squared, 1);
         guess.gloss.roughness = sqrt(sqrt(alpha_squared));
     }
     return guess;

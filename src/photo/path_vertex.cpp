@@ -46,7 +46,7 @@ void PathVertex::pass_shadow_ray() {
     out.clear *= luminance_of(share);
     out.reach -= hit_.distance;
     if (is_solid_) out.sky = select(is_inside_, Vec3(0), surface_.vertex_normal);
-    wave_.go_on(out, lanes_ & (peak_of(share) > 1e-6f) & (in_.surfaces < max_gaps));
+    wave_.go_on(out, lanes_ & (max_component(share) > 1e-6f) & (in_.surfaces < max_gaps));
 }
 
 void PathVertex::shade() {
@@ -112,7 +112,8 @@ void PathVertex::split_light(const ModelBsdf& bsdf) {
 }
 
 void PathVertex::note_surface(const ModelBsdf& bsdf) {
-    const Float share = peak_of(in_.throughput) * model_share_ * (1 - peak_of(bsdf.transmission().share));
+    const Float share =
+        max_component(in_.throughput) * model_share_ * (1 - max_component(bsdf.transmission().share));
     wave_.samples().add(Layer::normal, in_.sample, {surface_.vertex_normal * share, 0}, lanes_);
     const Float slope = hit_.width / max(-dot(hit_.face_normal, in_.direction), 0.05f);
     const auto depths = by_lane({hit_.distance, slope, 0, 0});
@@ -128,10 +129,10 @@ void PathVertex::add_glow(const ModelBsdf& bsdf) {
         glow += rim_light(surface_, world_.lamps.lighting());
     const Vec3 share = in_.throughput * model_share_;
     if (is_seen_ && !batch_.staged->needs.lights && world_.keeps_unlit_apart) {
-        wave_.add_light(Layer::unlit, in_.sample, 0, glow * share, peak_of(share), lanes_);
+        wave_.add_light(Layer::unlit, in_.sample, 0, glow * share, max_component(share), lanes_);
         return;
     }
-    const Mask glows = lanes_ & (peak_of(glow) > 0);
+    const Mask glows = lanes_ & (max_component(glow) > 0);
     if (none(glows)) return;
     // The surface before this one may have aimed a shadow ray at the same point.
     const Float aimed = world_.emitters.area_density(batch_, in_.placement, in_.triangle) *
@@ -142,8 +143,8 @@ void PathVertex::add_glow(const ModelBsdf& bsdf) {
 }
 
 void PathVertex::choose_ways(Float scattered) {
-    const std::array<Float, way_count> shares{1 - coverage_, peak_of(glass_share_), peak_of(mirror_share_),
-                                              scattered};
+    const std::array<Float, way_count> shares{1 - coverage_, max_component(glass_share_),
+                                              max_component(mirror_share_), scattered};
     const Float total = shares[0] + shares[1] + shares[2] + shares[3];
     const bool has_choice = !is_seen_ && any(shares[0] + shares[1] + shares[2] > 0);
     const Float target = has_choice ? min(point_.pair(Use::event).x, 0.999999f) * total : Float(0);
@@ -188,7 +189,7 @@ Paths PathVertex::onwards(Way way, const Vec3& direction) const {
 }
 
 void PathVertex::send(Paths& out, Float chance, Mask lanes) {
-    lanes &= peak_of(out.throughput) > 0;
+    lanes &= max_component(out.throughput) > 0;
     if (any(lanes & !(chance >= 1))) {
         lanes &= SamplePoint{out.reversed_index, out.seed}.pair(Use::roulette).x < chance;
         out.throughput *= 1 / min(chance, 1);
@@ -200,7 +201,7 @@ void PathVertex::pass_gap() {
     if (none(takes_[through_gap])) return;
     Paths out = onwards(through_gap, in_.direction);
     out.throughput *= (1 - coverage_) * boosts_[through_gap];
-    send(out, peak_of(out.throughput) * 1000, takes_[through_gap]);
+    send(out, max_component(out.throughput) * 1000, takes_[through_gap]);
 }
 
 void shade_paths(Wavefront& wave, const TracedBatch& batch, PathKind kind, Paths& paths, Mask lanes) {

@@ -24,7 +24,7 @@ void PathVertex::scatter(ModelBsdf& bsdf, Mask lanes) {
     const Mask is_mirror =
         Mask(is_seen_ && !batch_.has_glass) & (lobes.gloss.roughness <= sharp_roughness) &
         (lobes.matte + lobes.translucent + lobes.coat.share + lobes.gloss.anisotropy < 0.01f) &
-        (peak_of(share) * lobes.gloss.share > faint_throughput) & (in_.surfaces < max_surfaces);
+        (max_component(share) * lobes.gloss.share > faint_throughput) & (in_.surfaces < max_surfaces);
     least_light_ = faint_light / world_.gain;
     shadow_roulette_ = point_.pair(Use::roulette).y;
     if (is_seen_) add_guide(bsdf, share, lanes, is_mirror);
@@ -66,9 +66,10 @@ void PathVertex::scatter(ModelBsdf& bsdf, Mask lanes) {
         state | int(PathKind::scattered) | flag_where(density < wide_lobe_density, ignores_refraction));
     // A dark surface shows only what it reflects, however faint, but glass also shows what lies behind
     // it.
-    const Float importance =
-        select(peak_of(glass_share_) > 0.25f, peak_of(out.throughput), peak_of(in_.throughput));
-    const Float chance = select(in_.bounces > 0, min(peak_of(weight), 0.9f), importance / faint_throughput);
+    const Float importance = select(max_component(glass_share_) > 0.25f, max_component(out.throughput),
+                                    max_component(in_.throughput));
+    const Float chance =
+        select(in_.bounces > 0, min(max_component(weight), 0.9f), importance / faint_throughput);
     send(out, select(is_mirror, 1, chance), lanes & takes_[by_model]);
 }
 
@@ -77,16 +78,16 @@ void PathVertex::add_guide(ModelBsdf& bsdf, const Vec3& share, Mask lanes, Mask 
     if (!batch_.staged->needs.environment && world_.sky.surroundings() != nullptr)
         guess = fma(world_.sky.surroundings()->irradiance(surface_.position, surface_.normal),
                     surface_.albedo, guess);
-    const Vec3 tint = surface_.albedo * (1 - peak_of(bsdf.transmission().share)) + 0.04f;
+    const Vec3 tint = surface_.albedo * (1 - max_component(bsdf.transmission().share)) + 0.04f;
     guess = select(is_mirror, Vec3(0.01f * least_guide_light()), fma(tint, least_guide_light(), guess));
     wave_.add_light(Layer::guide, in_.sample, 0, guess * share, 0, lanes);
-    least_light_ = max(least_light_, peak_of(guess * share) * faint_share);
+    least_light_ = max(least_light_, max_component(guess * share) * faint_share);
 }
 
 void PathVertex::gather_lamps(ModelBsdf& bsdf, const Vec3& share, Int state, Mask lanes) {
     const Lamps& lamps = world_.lamps;
     const auto gather = [&](const LampLight& lamp, const Vec2& numbers, Int flags) {
-        const Mask shines = lanes & (peak_of(lamp.color + lamp.highlight_color) > 0);
+        const Mask shines = lanes & (max_component(lamp.color + lamp.highlight_color) > 0);
         if (none(shines)) return;
         cast(shadow_direction(lamp, numbers), lamp.reach, bsdf.reflected_from(lamp) * share,
              state | flags | int(ignores_refraction | ends_at_lamp), bsdf, shines);
@@ -115,7 +116,7 @@ Mask PathVertex::is_turned(const Vec3& direction, const ModelBsdf& bsdf) const {
 void PathVertex::cast(const Vec3& direction, Float reach, const Vec3& light, Int state, const ModelBsdf& bsdf,
                       Mask lanes) {
     const Float side = side_of(direction, bsdf);
-    const Float chance = select(has_flag(state, is_exact), 1, min(peak_of(light) / least_light_, 1));
+    const Float chance = select(has_flag(state, is_exact), 1, min(max_component(light) / least_light_, 1));
     wave_.cast({origin_on_side(side), on_side(direction, side), reach, light * (1 / chance), 0, state,
                 in_.sample, point_.after(way_count)},
                lanes & (shadow_roulette_ < chance));

@@ -4,7 +4,7 @@
 namespace tessera::detail::inline TESSERA_ISA {
 
 Mask PathVertex::leaves_glass(const ModelBsdf& bsdf) const {
-    return is_inside_ & (peak_of(bsdf.transmission().share) > 0);
+    return is_inside_ & (max_component(bsdf.transmission().share) > 0);
 }
 
 Float PathVertex::left_by_lens(const Transmission& glass) const {
@@ -20,7 +20,7 @@ Vec3 PathVertex::absorption_of(const Transmission& glass) {
 Vec3 PathVertex::left_after_absorption(const ModelBsdf& bsdf) const {
     const Vec3 absorption =
         is_solid_ ? select(is_inside_, absorption_of(bsdf.transmission()), in_.absorption) : in_.absorption;
-    if (none(peak_of(absorption) > 0)) return Vec3(1);
+    if (none(max_component(absorption) > 0)) return Vec3(1);
     const Vec3 halvings = absorption * hit_.distance;
     return per_component([](Float x) { return select(x < 40, exp2(-x), 0); }, halvings);
 }
@@ -76,7 +76,7 @@ void PathVertex::follow_sharply(Way way, Paths out, const Vec3& share, Float rou
         world_.sky.radiance(out.direction, select(is_behind, max(blur, world_.sky_blur.value_or(0)), blur));
     out.clear = select(is_behind, background_share(out.direction), 0);
 
-    const Float strength = peak_of(out.throughput);
+    const Float strength = max_component(out.throughput);
     const Mask stays_seen = Mask(is_seen_) & (out.blur <= sharp_roughness) & (strength >= faint_throughput);
     out.state = (in_.state & ~int(path_kind_bits | looks_behind)) | flag_where(is_behind, looks_behind) |
                 select(stays_seen, int(PathKind::seen), int(PathKind::scattered));

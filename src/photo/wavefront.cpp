@@ -14,7 +14,7 @@ TESSERA_INLINE Mask may_meet(const Bounds& box, const Vec3& origin, const Vec3& 
     const Vec3 inverse = Vec3(1) / direction;
     const Vec3 low = (Vec3(box.min - margin) - origin) * inverse,
                high = (Vec3(box.max + margin) - origin) * inverse;
-    return !(max(peak_of(min(low, high)), 0) > -peak_of(-max(low, high)));
+    return !(max(max_component(min(low, high)), 0) > -max_component(-max(low, high)));
 }
 
 float least_of(const glm::vec3& color) { return std::min({color.x, color.y, color.z}); }
@@ -81,13 +81,13 @@ void Wavefront::shade_hits() {
 }
 
 void Wavefront::add_light(Layer layer, Int sample, Int state, const Vec3& light, Float clear, Mask lanes) {
-    const Float limit = brightest_indirect_light / peak_of(light);
+    const Float limit = brightest_indirect_light / max_component(light);
     const Float gain = select(has_flag(state, is_limited), min(limit, world_.gain), world_.gain);
     samples_.add(layer, sample, {light * gain, clear}, lanes);
 }
 
 void Wavefront::cast(const ShadowRays& rays, Mask lanes) {
-    lanes &= (peak_of(rays.light) > 0) | (rays.clear > 0);
+    lanes &= (max_component(rays.light) > 0) | (rays.clear > 0);
     if (none(lanes)) return;
     const auto origins = by_lane({rays.origin, rays.reach}), directions = by_lane({rays.direction, 0});
     std::array<std::uint32_t, 3> found{};

@@ -40,6 +40,7 @@ void ProbeCamera::aim(const Probe& probe, const Scene& scene, const Stage& stage
     scene_.ambient = resolve_ambient(scene, stage);
     scene_.lights = lights_in_world_;
     scene_.model_lights = false;
+    scene_.section = stage.section();  // Hiding an object must not move the cut.
     for (const std::string& name : probe.hide) {
         if (std::ranges::find(scene.objects, name, &Object::name) == scene.objects.end())
             throw Error("a probe hides \"" + name + "\", but no object has that name");

@@ -1,7 +1,9 @@
 // The light in a scene that lists none. A display's encoding flattens differences between bright tones, so
 // a pale model shows its form only if one light is far stronger than all the rest.
 #include <algorithm>
+#include <utility>
 
+#include <tessera/scene/camera_pose.hpp>
 #include <tessera/scene/framing.hpp>
 
 #include "out_of_memory.hpp"
@@ -130,6 +132,14 @@ float ground_height(const Scene& scene, const Stage& stage) {
     return given ? float(*given - stage.origin()[up]) : stage.tight_bounds().min[up];
 }
 
+void hold_lights_still(std::span<Light> lights, const Camera& camera) {
+    const glm::dmat4 pose = camera_to_world(camera, CameraAxes::opengl);
+    for (Light& light : lights) {
+        if (std::exchange(light.space, LightSpace::world) == LightSpace::camera)
+            light = placed_light(light, pose);
+    }
+}
+
 void fix_lighting(Scene& scene, const Stage& stage) try {
     if (scene.lights) return;
     std::vector<Light> lights;
@@ -137,6 +147,8 @@ void fix_lighting(Scene& scene, const Stage& stage) try {
     const bool keeps_model_lights =
         !has_automatic_lights(scene, stage) && detail::model_light_gain(scene, stage) == 1;
     if (!keeps_model_lights) resolve_lights(scene, stage, lights);
+    if (scene.lighting_camera) hold_lights_still(lights, *scene.lighting_camera);
+    const ToneMapping tone_mapping = resolve_tone_mapping(scene, stage);
     const glm::vec3 ambient = resolve_ambient(scene, stage);
     scene.ground = resolve_ground(scene, stage);
     if (const auto environment = resolve_environment(scene, stage); environment && !environment->map)
@@ -144,6 +156,8 @@ void fix_lighting(Scene& scene, const Stage& stage) try {
     scene.ambient = ambient;
     if (!keeps_model_lights && !stage.lights().empty()) scene.model_lights = false;
     scene.lights = std::move(lights);
+    // The automatic tone mapping of a photo depends on whether the scene lists its lights.
+    if (resolve_tone_mapping(scene, stage) != tone_mapping) scene.tone_mapping = tone_mapping;
 } catch (const std::bad_alloc&) {
     throw out_of_memory();
 }

@@ -67,7 +67,7 @@ Mesh all_occluders(const Stage& stage) {
         if (!occludes(batch)) continue;
         for (const Placement& placement : batch.placements) {
             const auto first = std::uint32_t(all.positions.size());
-            // A section shares the vertices of its whole mesh, so only the stretch that it uses is copied.
+            // A submesh shares the vertices of its whole mesh, so only the stretch that it uses is copied.
             const auto [lowest, highest] = std::ranges::minmax(batch.mesh->indices());
             for (const std::uint32_t index : batch.mesh->indices())
                 all.indices.push_back(first + index - lowest);
@@ -86,7 +86,7 @@ struct PartUse {
     std::size_t count = 0;
 };
 
-/// By object, and by the address of a mesh's indices, which a posed mesh or a section shares with its part.
+/// By object, and by the address of a mesh's indices, which a posed mesh or a submesh shares with its part.
 using PartUses = std::map<std::pair<std::size_t, const void*>, PartUse>;
 
 PartUses uses_of_parts(const Stage& stage) {

@@ -28,7 +28,7 @@ SceneCounts count_model(const Object& object, std::set<std::size_t>& materials) 
     NodePoses revealed = object.nodes;
     std::erase_if(revealed, [](const auto& named) { return !named.second.reveals; });
     Pose pose;
-    pose_model_recentred(*object.model, {}, 0, pose, revealed, sections_for(object), object.variant);
+    pose_model_recentred(*object.model, {}, 0, pose, revealed, submeshes_for(object), object.variant);
     const std::vector<bool> hidden = hidden_flags(object);
     const Mesh* previous = nullptr;
     for (const PosedPart& part : pose.parts) {
@@ -38,7 +38,7 @@ SceneCounts count_model(const Object& object, std::set<std::size_t>& materials) 
                                     : topology == Topology::lines   ? counts.lines
                                                                     : counts.points;
         primitives += part.mesh->primitive_count();
-        // The sections of a mesh share its vertices.
+        // The submeshes of a mesh share its vertices.
         const bool is_counted = part.mesh->first_primitive() > 0 && previous != nullptr &&
                                 previous->positions().data() == part.mesh->positions().data();
         if (part.mesh->is_faceted()) {

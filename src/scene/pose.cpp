@@ -163,7 +163,7 @@ private:
 /// What an object chooses for its model, besides the moment.
 struct PoseChoices {
     const NodePoses* nodes;
-    Sections sections;
+    Submeshes submeshes;
     /// Null for the model's own materials.
     const Variant* variant;
 };
@@ -269,11 +269,11 @@ public:
             if (node.skin && !part.joint_weights.empty()) {
                 palette = add_skinned(part, material, index, *node.skin);
             } else if (node.instances.empty() && falls_apart(part, transform)) {
-                const std::span<const Mesh> sections = part.mesh.sections();
-                for (std::size_t i = 0; i < sections.size(); ++i) {
-                    const std::size_t own = part.section_nodes[i];
+                const std::span<const Mesh> submeshes = part.mesh.submeshes();
+                for (std::size_t i = 0; i < submeshes.size(); ++i) {
+                    const std::size_t own = part.submesh_nodes[i];
                     if (!hidden_.contains(own))
-                        pose_.parts.push_back({&sections[i], pose_.nodes[own], material, own});
+                        pose_.parts.push_back({&submeshes[i], pose_.nodes[own], material, own});
                 }
             } else if (node.instances.empty()) {
                 pose_.parts.push_back({&part.mesh, transform, material, index});
@@ -323,12 +323,12 @@ private:
     }
 
     [[nodiscard]] bool falls_apart(const Part& part, const glm::mat4& transform) const {
-        if (part.section_nodes.empty() || part.section_nodes.size() != part.mesh.section_count() ||
+        if (part.submesh_nodes.empty() || part.submesh_nodes.size() != part.mesh.submesh_count() ||
             !part.morph_targets.empty()) {
             return false;
         }
-        bool apart = choices_.sections == Sections::apart;
-        for (const std::size_t node : part.section_nodes) {
+        bool apart = choices_.submeshes == Submeshes::apart;
+        for (const std::size_t node : part.submesh_nodes) {
             check_model_index(node, model_.nodes.size(), "node");
             apart = apart || pose_.nodes[node] != transform || hidden_.contains(node);
         }
@@ -422,12 +422,12 @@ Pose pose_model(const Model& model, std::optional<std::size_t> clip, float time,
 
 void pose_model(const Model& model, std::optional<std::size_t> clip, float time, Pose& pose,
                 const NodePoses& nodes, std::string_view variant) {
-    fill_pose(model, clip, time, {&nodes, Sections::together, variant_named(model, variant)}, false, pose);
+    fill_pose(model, clip, time, {&nodes, Submeshes::together, variant_named(model, variant)}, false, pose);
 }
 
 void pose_model_recentred(const Model& model, std::optional<std::size_t> clip, float time, Pose& pose,
-                          const NodePoses& nodes, Sections sections, std::string_view variant) {
-    fill_pose(model, clip, time, {&nodes, sections, variant_named(model, variant)}, true, pose);
+                          const NodePoses& nodes, Submeshes submeshes, std::string_view variant) {
+    fill_pose(model, clip, time, {&nodes, submeshes, variant_named(model, variant)}, true, pose);
 }
 
 }  // namespace tessera

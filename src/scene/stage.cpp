@@ -146,8 +146,10 @@ void Stage::set(const Scene& scene, const std::optional<glm::dvec3>& origin) try
         add_lights_and_camera(scene.objects[index], poses_[pose_of_object_[index]]);
     if (any_empty)
         std::erase_if(batches_, [](const StagedBatch& batch) { return batch.mesh->bounds().empty(); });
-    if (scene.section) {
-        cut_batches(*scene.section);
+    section_ = scene.section;
+    if (section_) {
+        if (!section_->point && !batches_.empty()) section_->point = to_world(tight_bounds().center());
+        cut_batches(*section_);
         fit_bounds_to_batches();
     }
     // A shader of the user's own may move vertices anywhere, so no mesh is sure to be flat.
@@ -170,12 +172,12 @@ void Stage::pose_models(const Scene& scene) {
         const NodePoses* nodes = object.nodes.empty() ? nullptr : &object.nodes;
         if (object.visible)
             pose_keys_.push_back({object.model.get(), clip, clip ? time.value_or(0) : 0, nodes,
-                                  std::max(sections_, sections_for(object)), object.variant, index});
+                                  std::max(submeshes_, submeshes_for(object)), object.variant, index});
     }
     const auto moment = [](const PoseKey& key) {
         return std::tuple(reinterpret_cast<std::uintptr_t>(key.model), key.clip,
                           std::bit_cast<std::uint32_t>(key.time), reinterpret_cast<std::uintptr_t>(key.nodes),
-                          key.sections, key.variant);
+                          key.submeshes, key.variant);
     };
     loops::parallel_sort(pose_keys_,
                          [&](const PoseKey& a, const PoseKey& b) { return moment(a) < moment(b); });
@@ -189,7 +191,7 @@ void Stage::pose_models(const Scene& scene) {
     loops::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
         const PoseKey& key = pose_keys_[i];
         pose_model_recentred(*key.model, key.clip, key.time, poses_[i], scene.objects[key.object].nodes,
-                             key.sections, key.variant);
+                             key.submeshes, key.variant);
     });
 }
 

@@ -17,8 +17,7 @@ glm::dvec4 equation_of(const SectionPlane& section, const Stage& stage) {
     check_fields(section, "the section");
     if (section.normal == glm::vec3(0)) throw Error(SectionPlane::normal_rule);
     const glm::dvec3 normal = section.normal;
-    const glm::dvec3 point =
-        section.point ? *section.point - stage.origin() : glm::dvec3(stage.tight_bounds().center());
+    const glm::dvec3 point = section.point.value_or(stage.origin()) - stage.origin();
     return {normal, -glm::dot(normal, point)};
 }
 

@@ -1,3 +1,4 @@
+#include <tessera/image/compare.hpp>
 #include <tessera/scene/framing.hpp>
 
 #include "effects/effect_scenes.hpp"
@@ -87,6 +88,21 @@ TEST_CASE("fixing a scene's lighting does not change its picture") {
     fix_lighting(scene, Stage(scene));
     CHECK(scene.lights.has_value());
     CHECK(render(scene) == before);
+}
+
+TEST_CASE("fixing a scene's lighting keeps a photo's tone mapping, and lights that stand still") {
+    Scene scene = box_lit_by_its_own(sun_of(3));
+    scene.model_lights = false;
+    scene.shading = Shading::blinn_phong;
+    scene.lighting_camera = Camera{.position = glm::dvec3(4, 1, 0), .target = glm::dvec3(0)};
+    Scene photo = scene;
+    photo.quality = Quality::photo;
+    fix_lighting(photo, Stage(photo));
+    CHECK(resolve_tone_mapping(photo, Stage(photo)) == ToneMapping::neutral);
+
+    const Image before = render(scene);
+    fix_lighting(scene, Stage(scene));
+    CHECK(compare_images(render(scene), before).psnr > 50);
 }
 
 TEST_CASE("naming the studio, or showing it as the sky, does not change the light") {

@@ -2,6 +2,7 @@
 #include <tessera/geometry/shapes.hpp>
 #include <tessera/geometry/transform.hpp>
 #include <tessera/image/compare.hpp>
+#include <tessera/image/cube_sampling.hpp>
 #include <tessera/io/scene_file.hpp>
 #include <tessera/render/pixel_picking.hpp>
 #include <tessera/render/renderer.hpp>
@@ -148,6 +149,20 @@ TEST_CASE("Occlusion is baked for the whole scene, wherever its section is") {
     scene.section = cut_first.section = SectionPlane{};
     bake_occlusion(cut_first);
     CHECK(compare_images(SectionFrame(scene).color, SectionFrame(cut_first).color).psnr > 99);
+}
+
+TEST_CASE("A probe that hides an object sees the same cut as the camera") {
+    // The middle of both boxes lies beyond the end of the long one, which so stays whole.
+    const auto plank =
+        make_model(Mesh(make_box({4, 1, 1})), {.model = Shading::unlit, .albedo = glm::vec3(1)});
+    Scene scene{.background = {0, 0, 0, 1}};
+    scene.objects = {{.model = plank}, {.model = make_model(Mesh(make_box(glm::vec3(1))))}};
+    scene.objects[1].name = "far";
+    scene.objects[1].transform = make_transform({7, 0, 0});
+    scene.section = SectionPlane{.normal = {1, 0, 0}};
+    scene.probes = {{.position = {1, 1, 0}, .size = 8, .hide = {"far"}}};
+    Renderer().bake_probes(scene);
+    CHECK(sample(*scene.probes[0].baked, Vec3(0, -1, 0))[0].x > 0.9f);
 }
 
 TEST_CASE("The section and the size of points are keys of a scene") {

@@ -42,7 +42,7 @@ TEST_CASE_METHOD(Groups, "Objects and groups are named nodes, and are still draw
     CHECK(Stage(scene).batches().size() == 1);
     CHECK(seen() == std::vector<std::uint32_t>{101, 102, 103, 104});
 
-    Stage apart(Sections::apart);
+    Stage apart(Submeshes::apart);
     apart.set(scene);
     REQUIRE(apart.batches().size() == 4);
     CHECK(nodes[apart.batches()[3].placements[0].node].name == "roof");

@@ -44,8 +44,8 @@ struct MeshData {
     std::vector<glm::u8vec4> srgb_colors;
     /// In place of `normals`: each triangle is shaded flat, and so can still share its vertices.
     bool faceted = false;
-    /// The first primitive of each of Mesh::sections, rising from 0.
-    std::vector<std::uint32_t> section_starts;
+    /// The first primitive of each of Mesh::submeshes, rising from 0.
+    std::vector<std::uint32_t> submesh_starts;
 };
 
 /// How much time a mesh spends on grouping its primitives. The picture is the same either way.
@@ -132,11 +132,11 @@ public:
     /// It is made when first asked for, and lasts until the mesh changes.
     [[nodiscard]] const Mesh& unfaceted() const;
 
-    /// A mesh may be in sections, such as the groups of an OBJ file. It is drawn whole, which is faster,
-    /// and its sections can be drawn apart. They too are made when first asked for, and share its vertices.
-    [[nodiscard]] std::span<const Mesh> sections() const;
-    [[nodiscard]] std::size_t section_count() const { return section_starts_.size(); }
-    /// For one of a mesh's sections, the index that its first primitive has in the whole mesh; else 0.
+    /// A mesh may have submeshes, such as the groups of an OBJ file. It is drawn whole, which is faster,
+    /// and its submeshes can be drawn apart. They too are made when first asked for, and share its vertices.
+    [[nodiscard]] std::span<const Mesh> submeshes() const;
+    [[nodiscard]] std::size_t submesh_count() const { return submesh_starts_.size(); }
+    /// For one of a mesh's submeshes, the index that its first primitive has in the whole mesh; else 0.
     [[nodiscard]] std::size_t first_primitive() const { return first_primitive_; }
 
     /// The part where dot(plane, {position, 1}) is at most 0. Primitives that cross the plane end exactly at
@@ -146,7 +146,7 @@ public:
     [[nodiscard]] const std::vector<std::int32_t>* uncut_primitives() const {
         return uncut_primitives_.get();
     }
-    /// The index that a primitive of a section or of a cut mesh has in the whole mesh.
+    /// The index that a primitive of a submesh or of a cut mesh has in the whole mesh.
     [[nodiscard]] std::size_t primitive_in_whole(std::size_t primitive) const {
         return uncut_primitives_ ? std::size_t((*uncut_primitives_)[primitive])
                                  : first_primitive_ + primitive;
@@ -239,7 +239,7 @@ private:
     SharedArray<glm::u8vec4> srgb_colors_;
     std::vector<Attribute> attributes_;
     std::shared_ptr<const Meshlets> meshlets_;
-    SharedArray<std::uint32_t> section_starts_;
+    SharedArray<std::uint32_t> submesh_starts_;
     /// Null unless the mesh has something to derive.
     std::shared_ptr<Derived> derived_;
     std::shared_ptr<const std::vector<std::int32_t>> uncut_primitives_;

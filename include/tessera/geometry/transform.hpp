@@ -2,6 +2,7 @@
 
 #include <concepts>
 
+#include <glm/mat3x3.hpp>
 #include <glm/mat4x4.hpp>
 #include <glm/vec3.hpp>
 
@@ -22,6 +23,10 @@ glm::dmat4 make_transform(const Point& translate, const glm::vec3& rotate = glm:
     transform[3] = {translate, 1};
     return transform;
 }
+
+/// The scale and the rotation that make up a transform without shear. If it mirrors, one scale is negative.
+glm::dvec3 scale_in(const glm::dmat3& linear);
+glm::dmat3 rotation_in(const glm::dmat3& linear);
 
 }  // namespace tessera
 #pragma GCC visibility pop

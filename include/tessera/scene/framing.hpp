@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include <tessera/pipeline/view.hpp>
@@ -50,6 +51,8 @@ std::optional<Ground> resolve_ground(const Scene& scene, const Stage& stage);
 /// The height of the ground along the up axis, in the stage's space. The scene must have a ground.
 float ground_height(const Scene& scene, const Stage& stage);
 
+/// Puts the lights that follow the camera into the world, where this camera would have them.
+void hold_lights_still(std::span<Light> lights, const Camera& camera);
 /// Writes the lighting that the scene is drawn with into it, so that its list of lights can be edited.
 void fix_lighting(Scene& scene, const Stage& stage);
 

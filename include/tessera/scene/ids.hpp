@@ -42,9 +42,9 @@ inline std::uint32_t instance_id(const Object& object, std::size_t instance, std
 /// The id given to a node or to the nearest of its ancestors that has one.
 std::optional<std::uint32_t> node_id(const Object& object, std::size_t node);
 
-/// A mesh's sections must be posed apart if the object hides a node, poses one or gives one an id.
-inline Sections sections_for(const Object& object) {
-    return Sections{!object.hidden_nodes.empty() || !object.node_ids.empty() || !object.nodes.empty()};
+/// A mesh's submeshes must be posed apart if the object hides a node, poses one or gives one an id.
+inline Submeshes submeshes_for(const Object& object) {
+    return Submeshes{!object.hidden_nodes.empty() || !object.node_ids.empty() || !object.nodes.empty()};
 }
 
 /// For each node of the model, whether Object::hidden_nodes or Object::nodes hides it or an ancestor. It is

@@ -47,8 +47,8 @@ struct Part {
     std::vector<MorphTarget> morph_targets{};
     /// One array for each four joints that pull on a vertex, as long as the mesh's positions.
     std::vector<std::vector<JointWeights>> joint_weights{};
-    /// For each of the mesh's sections, the node below the part's own that moves, hides and names it.
-    std::vector<std::size_t> section_nodes{};
+    /// For each of the mesh's submeshes, the node below the part's own that moves, hides and names it.
+    std::vector<std::size_t> submesh_nodes{};
     /// Whether other faces lie back to back with these, which are then drawn only from the front.
     bool is_doubled = false;
     std::optional<GeneratedTangents> generated_tangents{};

@@ -26,9 +26,9 @@ struct PosedPart {
     const GeneratedTangents* generated_tangents = nullptr;
 };
 
-/// How a part that is in sections, as an OBJ file's groups are, is posed. Whole parts draw faster, so they
-/// are kept for as long as their sections stay together. Apart, each section is a PosedPart of its own node.
-enum class Sections : bool { together, apart };
+/// How a part with submeshes, such as an OBJ file's groups, is posed. Whole parts draw faster, so they
+/// are kept for as long as their submeshes stay together. Apart, each submesh is a PosedPart of its own node.
+enum class Submeshes : bool { together, apart };
 
 /// A model at one moment, with its hierarchy flattened into the model's space, less `origin`.
 struct Pose {
@@ -62,7 +62,7 @@ void pose_model(const Model& model, std::optional<std::size_t> clip, float time,
                 const NodePoses& nodes = {}, std::string_view variant = {});
 /// The same, but nodes that lie too far away for floats are measured from a Pose::origin near them.
 void pose_model_recentred(const Model& model, std::optional<std::size_t> clip, float time, Pose& pose,
-                          const NodePoses& nodes = {}, Sections sections = Sections::together,
+                          const NodePoses& nodes = {}, Submeshes submeshes = Submeshes::together,
                           std::string_view variant = {});
 
 /// A light or a camera, moved by a transform. The transform's scale changes no lens or range, and a light in

@@ -54,8 +54,8 @@ class Stage {
 public:
     Stage() = default;
     explicit Stage(const Scene& scene) { set(scene); }
-    /// With Sections::apart, each group of an OBJ file is a placement of its own node, and so can be picked.
-    explicit Stage(Sections sections) : sections_(sections) {}
+    /// With Submeshes::apart, each group of an OBJ file is a placement of its own node, and so can be picked.
+    explicit Stage(Submeshes submeshes) : submeshes_(submeshes) {}
     Stage(const Stage&) = delete;
     Stage& operator=(const Stage&) = delete;
 
@@ -88,6 +88,9 @@ public:
     /// The set that the user's own models, shaders and passes were compiled for, if there are any.
     [[nodiscard]] std::optional<InstructionSet> instruction_set() const { return instruction_set_; }
 
+    /// The scene's section plane, with its point filled in.
+    [[nodiscard]] const std::optional<SectionPlane>& section() const { return section_; }
+
     /// Whether any material has a `mirror`.
     [[nodiscard]] bool has_mirrors() const { return has_mirrors_; }
 
@@ -111,7 +114,7 @@ private:
         float time;
         /// Null unless the object poses nodes of its own.
         const NodePoses* nodes;
-        Sections sections;
+        Submeshes submeshes;
         std::string_view variant;
         std::size_t object;
     };
@@ -149,12 +152,13 @@ private:
     std::vector<StagedBatch> batches_;
     std::vector<Light> lights_;
     std::optional<Camera> camera_;
+    std::optional<SectionPlane> section_;
     Bounds bounds_, bounds_without_floor_;
     glm::dvec3 origin_{0};
     std::optional<InstructionSet> instruction_set_;
     bool has_mirrors_ = false;
 
-    Sections sections_ = Sections::together;
+    Submeshes submeshes_ = Submeshes::together;
     std::vector<PoseKey> pose_keys_;
     std::vector<Pose> poses_;
     std::vector<std::size_t> pose_of_object_;

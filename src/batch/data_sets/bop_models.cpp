@@ -36,7 +36,7 @@ MeshData bop_mesh(const Category& category, const Scene& frame, double mm_per_un
         for (const Placement& placement : batch.placements) {
             const glm::mat3 turn = glm::transpose(glm::inverse(glm::mat3(placement.transform)));
             const bool is_mirrored = glm::determinant(turn) < 0;
-            // The sections of a mesh share its vertices, so only those in use are copied.
+            // The submeshes of a mesh share its vertices, so only those in use are copied.
             constexpr std::uint32_t unused = UINT32_MAX;
             std::vector<std::uint32_t> copies(mesh.vertex_count(), unused);
             for (std::size_t first = 0; first < mesh.indices().size(); first += 3) {

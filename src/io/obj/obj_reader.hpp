@@ -6,7 +6,7 @@
 
 namespace tessera {
 
-/// Objects and groups become nodes, which own sections of the root's parts.
+/// Objects and groups become nodes, which own submeshes of the root's parts.
 Model read_obj(InputFile file, LoadContext& context);
 
 }  // namespace tessera

@@ -28,7 +28,7 @@ struct PartDraft {
     bool has_normals = false;
 
     MeshData mesh;
-    std::vector<std::size_t> section_nodes;
+    std::vector<std::size_t> submesh_nodes;
     std::optional<GeneratedTangents> generated_tangents;
     std::size_t short_faces = 0;
     std::size_t non_finite_faces = 0;
@@ -77,10 +77,10 @@ public:
         for (const FaceRun& run : part_.runs) {
             const std::size_t first = indices_.size() / size_;
             add_run(run);
-            const bool continues = !part_.section_nodes.empty() && part_.section_nodes.back() == run.node;
+            const bool continues = !part_.submesh_nodes.empty() && part_.submesh_nodes.back() == run.node;
             if (continues || indices_.size() / size_ == first) continue;
-            part_.mesh.section_starts.push_back(std::uint32_t(first));
-            part_.section_nodes.push_back(run.node);
+            part_.mesh.submesh_starts.push_back(std::uint32_t(first));
+            part_.submesh_nodes.push_back(run.node);
         }
     }
 
@@ -167,8 +167,8 @@ void fill_parts(Polygons polygons, const PlacedPositions& placed, Faceted facete
         const bool is_ready = part.mesh.topology == Topology::triangles && polygons.face_ends.empty();
         if (is_one_mesh && is_ready && part.runs.size() == 1) {
             part.mesh.indices = std::move(polygons.corners);
-            part.mesh.section_starts = {0};
-            part.section_nodes = {part.runs[0].node};
+            part.mesh.submesh_starts = {0};
+            part.submesh_nodes = {part.runs[0].node};
         } else {
             PrimitiveLister(polygons, vertices.positions, placed.are_all_finite, part).run();
         }
@@ -261,9 +261,9 @@ void add_parts(Polygons polygons, Faceted faceted, std::span<const std::optional
     std::size_t primitives = 0;
     for (PartDraft& part : parts) {
         primitives += part.mesh.indices.size() / std::size_t(part.mesh.topology);
-        if (part.section_nodes != std::vector<std::size_t>{0}) continue;
-        part.section_nodes.clear();
-        part.mesh.section_starts.clear();
+        if (part.submesh_nodes != std::vector<std::size_t>{0}) continue;
+        part.submesh_nodes.clear();
+        part.mesh.submesh_starts.clear();
     }
     check_limit(primitives, limits::elements, "primitives");
     context.progress(0.75f);
@@ -277,7 +277,7 @@ void add_parts(Polygons polygons, Faceted faceted, std::span<const std::optional
         model.nodes[0].parts.push_back(index);
         model.parts.push_back({.mesh = std::move(meshes[index]).value(),
                                .material = parts[index].runs[0].material,
-                               .section_nodes = std::move(parts[index].section_nodes),
+                               .submesh_nodes = std::move(parts[index].submesh_nodes),
                                .is_doubled = parts[index].runs[0].is_doubled,
                                .generated_tangents = parts[index].generated_tangents});
     }

@@ -26,7 +26,7 @@ struct PolygonModel {
 /// For faces that name no material. It is white if they have colours, which multiply it.
 Material plain_material(const Polygons& polygons);
 
-/// The root node gets a part for each material and topology, and the other nodes get sections of those.
+/// The root node gets a part for each material and topology, and the other nodes get submeshes of those.
 /// Faces that cannot be drawn are dropped with a warning. Throws Error if nothing is left.
 Model build_model(PolygonModel source, LoadContext& context);
 

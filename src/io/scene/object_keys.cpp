@@ -17,19 +17,9 @@ namespace {
 /// Replaces the scale or the rotation in a transform, and keeps the other.
 glm::dmat3 with_scale_or_rotation(const glm::dmat3& linear, const std::optional<glm::dvec3>& scale,
                                   const std::optional<glm::vec3>& degrees) {
-    glm::dvec3 old_scale(glm::length(linear[0]), glm::length(linear[1]), glm::length(linear[2]));
-    if (glm::determinant(linear) < 0) {
-        // Any axis could be the mirrored one. The one that points most nearly backwards leaves the least
-        // turn.
-        const auto heading = [&](int axis) { return linear[axis][axis] / old_scale[axis]; };
-        old_scale[std::ranges::min(std::array{0, 1, 2}, {}, heading)] *= -1;
-    }
-    if (degrees) return glm::dmat3(make_transform(glm::dvec3(0), *degrees, scale.value_or(old_scale)));
-    glm::dmat3 scaled(1);
-    for (int axis = 0; axis < 3; ++axis) {
-        if (old_scale[axis] != 0) scaled[axis] = linear[axis] / old_scale[axis];
-        scaled[axis] *= scale.value()[axis];
-    }
+    if (degrees) return glm::dmat3(make_transform(glm::dvec3(0), *degrees, scale.value_or(scale_in(linear))));
+    glm::dmat3 scaled = rotation_in(linear);
+    for (int axis = 0; axis < 3; ++axis) scaled[axis] *= scale.value()[axis];
     return scaled;
 }
 

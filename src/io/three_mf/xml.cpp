@@ -84,7 +84,12 @@ void parse_xml(std::string_view text, const std::function<void(const XmlElement&
         text.remove_prefix(piece.size());
         is_last = text.empty();
         if (XML_Parse(parser.get(), piece.data(), int(piece.size()), int(is_last)) == XML_STATUS_OK) continue;
-        naming("line " + std::to_string(XML_GetCurrentLineNumber(parser.get())), [&] {
+// The newest Expat prefers a 64-bit form, which older ones lack.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+        const XML_Size line = XML_GetCurrentLineNumber(parser.get());
+#pragma GCC diagnostic pop
+        naming("line " + std::to_string(line), [&] {
             if (parse.failure) std::rethrow_exception(parse.failure);
             const XML_Error code = XML_GetErrorCode(parser.get());
             if (code == XML_ERROR_NO_MEMORY) throw std::bad_alloc();

@@ -1,5 +1,6 @@
 #include "render/glass/backdrop.hpp"
 
+#include <tessera/shaders/detail/max_component.hpp>
 #include <tessera/shaders/surroundings.hpp>
 #include <tessera/shaders/tone_mapping.hpp>
 
@@ -223,7 +224,7 @@ Vec4 Backdrop::as_output(const Seen& seen) const {
     const auto without = [&](Float open) { return max(fma(Vec3(background), -open, seen.light), 0); };
     // A colour cannot be brighter than its alpha, so a highlight on clear glass must hide some background.
     const Vec3 own = without(seen.open);
-    const Float open = saturate(min(seen.open, 1 - gain * max(own.x, max(own.y, own.z))));
+    const Float open = saturate(min(seen.open, 1 - gain * max_component(own)));
     return fma(Vec4(clear), open, Vec4(without(open), 1 - open));
 }
 

@@ -31,7 +31,7 @@ Rect area_of_blended(const Stage& stage, const View& view, glm::ivec2 size) {
         return is_blended(batch) && (batch.material->shader || batch.mesh->topology() != Topology::triangles);
     });
     if (may_overreach) return {0, 0, size.x, size.y};
-    return pixels_around(corners_within(bounds, side_planes(view)), view, size, glm::vec2(1));
+    return pixels_around(bounds, view, size);
 }
 
 PassStats timed(const auto& work) {

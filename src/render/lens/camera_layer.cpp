@@ -44,17 +44,6 @@ PixelFormat working_format(const ImageView& color) {
 
 bool wants_material_data(const Outputs& outputs) { return outputs.normals || outputs.uvs || outputs.albedo; }
 
-/// Lights that follow the camera must not turn with its faces.
-void hold_lights_still(Scene& scene, const Stage& stage, const Camera& camera) {
-    const glm::dmat4 pose = camera_to_world(
-        scene.lighting_camera && !scene.lights ? *scene.lighting_camera : camera, CameraAxes::opengl);
-    fix_lighting(scene, stage);
-    for (Light& light : scene.lights.value()) {
-        if (std::exchange(light.space, LightSpace::world) == LightSpace::camera)
-            light = placed_light(light, pose);
-    }
-}
-
 /// A pixel of the face near the ray that shows the same surface: on the same triangle, if there is one.
 std::optional<glm::ivec2> pixel_showing(const SurfaceHit& hit, const glm::vec3& ray, const PinholeFace& face,
                                         const IdentityImages& images) {
@@ -160,7 +149,11 @@ void CameraLayer::draw_through_lens(const Scene& scene, const Outputs& outputs) 
         faces = plan_faces(view, grid_->tiles());
         const bool has_front_alone =
             std::ranges::count_if(faces, &PinholeFace::is_used) == 1 && faces[RayGrid::front_face].is_used();
-        if (!has_front_alone) hold_lights_still(plain_, stage_, camera);
+        if (!has_front_alone) {
+            // Lights that follow the camera must not turn with its faces.
+            fix_lighting(plain_, stage_);
+            hold_lights_still(plain_.lights.value(), camera);
+        }
         draw_faces(faces, outputs);
     }
     if (outputs.color) resample_color(scene, faces, outputs.color);

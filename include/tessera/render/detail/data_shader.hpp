@@ -25,7 +25,7 @@ struct SurfaceIdentity {
 TESSERA_INLINE SurfaceIdentity identify(const Pixel& in) {
     // In perspective, w is already the distance, and is more exact than one worked back from the depth.
     const Float distance = in.view().is_orthographic() ? in.view().distance_at(in.depth()) : in.clip_w();
-    // The triangles of a section or of a cut mesh keep the numbers that they have in the whole mesh.
+    // The triangles of a submesh or of a cut mesh keep the numbers that they have in the whole mesh.
     const std::vector<std::int32_t>* uncut = in.mesh().uncut_primitives();
     const Int primitive = uncut != nullptr ? simd::gather1(uncut->data(), in.primitive_index())
                                            : in.primitive_index() + int(in.mesh().first_primitive());
