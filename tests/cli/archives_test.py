@@ -1,4 +1,5 @@
 """Gzipped and zipped models."""
+
 import gzip
 import io
 import struct
@@ -15,16 +16,23 @@ TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
 class Gzip(ModelTest):
     def test_it_draws_as_the_plain_file_does(self) -> None:
         text = SQUARE_OBJ.encode()
-        for name, content in {"a.obj.gz": gzip.compress(text), "a.OBJ.GZ": gzip.compress(text) + bytes(100),
-                              "members.obj.gz": gzip.compress(text[:20]) + gzip.compress(text[20:]),
-                              "unnamed.gz": gzip.compress(text), "misnamed.obj": gzip.compress(text),
-                              "unpacked-by-a-browser.obj.gz": text, "a.zip.gz": gzip.compress(zipped(SQUARE_FILES))}.items():
+        for name, content in {
+            "a.obj.gz": gzip.compress(text),
+            "a.OBJ.GZ": gzip.compress(text) + bytes(100),
+            "members.obj.gz": gzip.compress(text[:20]) + gzip.compress(text[20:]),
+            "unnamed.gz": gzip.compress(text),
+            "misnamed.obj": gzip.compress(text),
+            "unpacked-by-a-browser.obj.gz": text,
+            "a.zip.gz": gzip.compress(zipped(SQUARE_FILES)),
+        }.items():
             with self.subTest(name):
                 self.assert_is_the_square(save(name, content))
         self.assert_is_the_square("-", input=gzip.compress(text))
 
     def test_the_library_of_its_own_name_is_found(self) -> None:
-        self.assert_is_the_square(save("square.obj.gz", gzip.compress(SQUARE_OBJ.partition("\n")[2].encode())))
+        self.assert_is_the_square(
+            save("square.obj.gz", gzip.compress(SQUARE_OBJ.partition("\n")[2].encode()))
+        )
 
     def test_batches_name_it_without_gz_and_protect_its_textures(self) -> None:
         save("a.obj.gz", gzip.compress(SQUARE_OBJ.encode()))
@@ -58,15 +66,31 @@ class Zip(ModelTest):
         elsewhere = mtl.replace("quarters.png", "C:\\Users\\me\\Desktop\\quarters.tga")
         for name, members in {
             "flat": SQUARE_FILES,
-            "macOS": {"top/": "", **{f"top/{key}": value for key, value in SQUARE_FILES.items()},
-                      "__MACOSX/top/._square.obj": "\0\5\26\7", "top/.DS_Store": ""},
+            "macOS": {
+                "top/": "",
+                **{f"top/{key}": value for key, value in SQUARE_FILES.items()},
+                "__MACOSX/top/._square.obj": "\0\5\26\7",
+                "top/.DS_Store": "",
+            },
             "Windows": {"Top\\SQUARE.OBJ": obj, "Top\\Square.Mtl": mtl, "Top\\Maps\\QUARTERS.PNG": png},
-            "Sketchfab": {"source/square.zip": zipped({"square.obj": obj, "square.mtl": elsewhere}),
-                          "textures/quarters.tga.png": png, "license.txt": ""},
+            "Sketchfab": {
+                "source/square.zip": zipped({"square.obj": obj, "square.mtl": elsewhere}),
+                "textures/quarters.tga.png": png,
+                "license.txt": "",
+            },
             "in two formats": {"stl/square.stl": "solid", **SQUARE_FILES},
-            "two of a name": {"a/quarters.png": "not this", "b/square.obj": obj, "b/square.mtl": mtl, "b/maps/quarters.png": png},
+            "two of a name": {
+                "a/quarters.png": "not this",
+                "b/square.obj": obj,
+                "b/square.mtl": mtl,
+                "b/maps/quarters.png": png,
+            },
             "climbing": {"../../square.obj": obj, "/square.mtl": mtl, "./quarters.png": png},
-            "gzipped inside": {"square.obj.gz": gzip.compress(obj.encode()), "square.mtl": mtl, "quarters.png": png},
+            "gzipped inside": {
+                "square.obj.gz": gzip.compress(obj.encode()),
+                "square.mtl": mtl,
+                "quarters.png": png,
+            },
         }.items():
             with self.subTest(name):
                 self.assert_is_the_square(save("alone/a.zip", zipped(members)))
@@ -78,8 +102,10 @@ class Zip(ModelTest):
         self.assertIsNone(zipfile.ZipFile(io.BytesIO(whole)).testzip())
         self.assert_is_the_square(save("alone/a.zip", whole))
         offset = whole.index(struct.pack("<HH", 1, 24)) + 20
-        self.cannot_draw(save("a.zip", whole[:offset] + b"\xff" * 8 + whole[offset + 8:]), "damaged")
-        self.cannot_draw(save("a.zip", whole.replace(struct.pack("<HH", 1, 24), struct.pack("<HH", 1, 20))), "damaged")
+        self.cannot_draw(save("a.zip", whole[:offset] + b"\xff" * 8 + whole[offset + 8 :]), "damaged")
+        self.cannot_draw(
+            save("a.zip", whole.replace(struct.pack("<HH", 1, 24), struct.pack("<HH", 1, 20))), "damaged"
+        )
         self.cannot_draw(save("a.zip", whole.replace(b"PK\6\6", b"gone")), "damaged")
 
     def test_its_model_reads_nothing_outside_it(self) -> None:
@@ -88,10 +114,14 @@ class Zip(ModelTest):
             self.cannot_draw("a.zip", "was not found in the archive")
 
     def test_anything_but_one_model_is_explained(self) -> None:
-        for members, saying in [({}, "empty ZIP"), ({"notes.txt": ""}, 'no model in it, only "notes.txt"'),
-                                ({"a.obj": TRIANGLE, "b.stl": ""}, '2 models ("a.obj", "b.stl")'),
-                                ({"a/m.obj": TRIANGLE, "b/m.obj": TRIANGLE}, "2 models"),
-                                ({"a.blend": ""}, "a Blender file"), ({"a.obj": TRIANGLE + "f 1 2 9"}, '"a.obj": line 5')]:
+        for members, saying in [
+            ({}, "empty ZIP"),
+            ({"notes.txt": ""}, 'no model in it, only "notes.txt"'),
+            ({"a.obj": TRIANGLE, "b.stl": ""}, '2 models ("a.obj", "b.stl")'),
+            ({"a/m.obj": TRIANGLE, "b/m.obj": TRIANGLE}, "2 models"),
+            ({"a.blend": ""}, "a Blender file"),
+            ({"a.obj": TRIANGLE + "f 1 2 9"}, '"a.obj": line 5'),
+        ]:
             self.cannot_draw(save("a.zip", zipped(members)), saying)
 
     def test_damage_and_limits_are_named(self) -> None:
@@ -102,7 +132,7 @@ class Zip(ModelTest):
             """Changes one field in both of the member's headers."""
             file = bytearray(whole)
             for start in (local_offset, directory + local_offset + 2):
-                file[start:start + len(value)] = value
+                file[start : start + len(value)] = value
             return save("a.zip", bytes(file))
 
         self.cannot_draw(save("a.zip", whole[:-30]), "truncated")
@@ -117,6 +147,8 @@ class Zip(ModelTest):
         save("suite/triangle.obj.gz", gzip.compress(TRIANGLE.encode()))
         save("suite/notes.zip", zipped({"notes.txt": ""}))
         self.tessera("test", "suite", "--update")
-        self.assertEqual(sorted(file.name for file in Path("suite").glob("*.json")),
-                         ["square.zip.expected.json", "triangle.obj.gz.expected.json"])
+        self.assertEqual(
+            sorted(file.name for file in Path("suite").glob("*.json")),
+            ["square.zip.expected.json", "triangle.obj.gz.expected.json"],
+        )
         self.tessera("test", "suite")

@@ -1,4 +1,5 @@
 """What a baseline of `tessera test` sees, and what an untrusted folder can reach."""
+
 import base64
 import os
 import shutil
@@ -10,7 +11,14 @@ from harness import SMALL, ProgramTest, contents, pixels, read_json, write
 
 VERSION_1_RECORDS = Path(__file__).resolve().parent / "fixtures/version-1-records"
 CUBE = (VERSION_1_RECORDS / "cube.obj").read_text()
-FACES = {"left": "1 2 4 3", "right": "5 7 8 6", "bottom": "1 5 6 2", "top": "3 4 8 7", "back": "1 3 7 5", "front": "2 6 8 4"}
+FACES = {
+    "left": "1 2 4 3",
+    "right": "5 7 8 6",
+    "bottom": "1 5 6 2",
+    "top": "3 4 8 7",
+    "back": "1 3 7 5",
+    "front": "2 6 8 4",
+}
 
 
 def sliding_triangle(end: tuple[float, float, float] = (1, 0, 0), seconds: float = 1) -> dict[str, Any]:
@@ -18,18 +26,30 @@ def sliding_triangle(end: tuple[float, float, float] = (1, 0, 0), seconds: float
     data = struct.pack("<17f", 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, seconds, 0, 0, 0, *end)
 
     def clip(name: str, path: str) -> dict[str, Any]:
-        return {"name": name, "samplers": [{"input": 1, "output": 2 if path == "translation" else 3}],
-                "channels": [{"sampler": 0, "target": {"node": 0, "path": path}}]}
+        return {
+            "name": name,
+            "samplers": [{"input": 1, "output": 2 if path == "translation" else 3}],
+            "channels": [{"sampler": 0, "target": {"node": 0, "path": path}}],
+        }
+
     return {
-        "asset": {"version": "2.0"}, "scenes": [{"nodes": [0, 1]}],
+        "asset": {"version": "2.0"},
+        "scenes": [{"nodes": [0, 1]}],
         "nodes": [{"name": "sail", "mesh": 0}, {"name": "socket", "camera": 0}],
         "cameras": [{"type": "perspective", "perspective": {"yfov": 1, "znear": 0.1}}],
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
         "animations": [clip("shrink", "scale"), clip("slide", "translation")],
-        "buffers": [{"byteLength": len(data), "uri": "data:application/octet-stream;base64," + base64.b64encode(data).decode()}],
+        "buffers": [
+            {
+                "byteLength": len(data),
+                "uri": "data:application/octet-stream;base64," + base64.b64encode(data).decode(),
+            }
+        ],
         "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
-        "accessors": [{"bufferView": 0, "componentType": 5126, "byteOffset": 4 * first, "count": count, "type": kind}
-                      for first, count, kind in [(0, 3, "VEC3"), (9, 2, "SCALAR"), (11, 2, "VEC3"), (3, 2, "VEC3")]],
+        "accessors": [
+            {"bufferView": 0, "componentType": 5126, "byteOffset": 4 * first, "count": count, "type": kind}
+            for first, count, kind in [(0, 3, "VEC3"), (9, 2, "SCALAR"), (11, 2, "VEC3"), (3, 2, "VEC3")]
+        ],
     }
 
 
@@ -47,7 +67,11 @@ class BaselineTest(SuiteTest):
         write("suite/cube.obj", "mtllib cube.mtl\n" + cube)
 
         def paint(changed: str) -> None:
-            write("suite/cube.mtl", "".join(f"newmtl {side}\nKd {'1 0 1' if side == changed else '0 1 0'}\n" for side in FACES))
+            write(
+                "suite/cube.mtl",
+                "".join(f"newmtl {side}\nKd {'1 0 1' if side == changed else '0 1 0'}\n" for side in FACES),
+            )
+
         paint("")
         self.run_suite(*SMALL, "--update")
         for side in FACES:
@@ -60,12 +84,17 @@ class BaselineTest(SuiteTest):
         self.run_suite(*SMALL, "--update")
         self.assertEqual(pixels("suite/sail.gltf.views.expected.png").shape[:2], (3 * 48, 6 * 48))
         self.run_suite()
-        for change, cause in [({key: value for key, value in model.items() if key != "animations"}, 'clips are gone: "shrink", "slide"'),
-                              (model | {"animations": model["animations"][::-1]}, 'clip 0 changed from "shrink" to "slide"'),
-                              (sliding_triangle(seconds=2), "clip 1 changed from 1 to 2 seconds"),
-                              (sliding_triangle(end=(-1, 0, 0)), "clip 1 moves differently"),
-                              (model | {"nodes": [model["nodes"][0], {"camera": 0}]}, 'nodes are gone: "socket"'),
-                              (model | {"nodes": [model["nodes"][0], {"name": "socket"}]}, "cameras changed from 1 to 0")]:
+        for change, cause in [
+            (
+                {key: value for key, value in model.items() if key != "animations"},
+                'clips are gone: "shrink", "slide"',
+            ),
+            (model | {"animations": model["animations"][::-1]}, 'clip 0 changed from "shrink" to "slide"'),
+            (sliding_triangle(seconds=2), "clip 1 changed from 1 to 2 seconds"),
+            (sliding_triangle(end=(-1, 0, 0)), "clip 1 moves differently"),
+            (model | {"nodes": [model["nodes"][0], {"camera": 0}]}, 'nodes are gone: "socket"'),
+            (model | {"nodes": [model["nodes"][0], {"name": "socket"}]}, "cameras changed from 1 to 0"),
+        ]:
             write("suite/sail.gltf", change)
             output = self.run_suite("--min-psnr", 0, status=1)
             self.assertIn(cause, output)
@@ -73,11 +102,31 @@ class BaselineTest(SuiteTest):
 
     def test_options_are_recorded_and_used_again(self) -> None:
         write("suite/cube.obj", CUBE)
-        self.run_suite("--size", "40x30", "--ssao", "--set", "exposure=1", "--up", "z", "--set", "samples=1", "--threads", 1, "--update")
-        self.assertEqual(read_json("suite/cube.obj.expected.json")["options"], ["--size=40x30", "--ssao", "--set=exposure=1", "--up=z", "--set=samples=1"])
+        self.run_suite(
+            "--size",
+            "40x30",
+            "--ssao",
+            "--set",
+            "exposure=1",
+            "--up",
+            "z",
+            "--set",
+            "samples=1",
+            "--threads",
+            1,
+            "--update",
+        )
+        self.assertEqual(
+            read_json("suite/cube.obj.expected.json")["options"],
+            ["--size=40x30", "--ssao", "--set=exposure=1", "--up=z", "--set=samples=1"],
+        )
         self.assertIn("1 passed", self.run_suite("--update"))
         output = self.run_suite(*SMALL, status=1)
-        for words in ["expected 40x30, actual 64x48", "stored with --size=40x30 --ssao", "run with --size=64x48"]:
+        for words in [
+            "expected 40x30, actual 64x48",
+            "stored with --size=40x30 --ssao",
+            "run with --size=64x48",
+        ]:
             self.assertIn(words, output)
         self.run_suite(*SMALL, "--update")
         self.assertIn("1 passed", self.run_suite())
@@ -159,10 +208,13 @@ class BoundaryTest(SuiteTest):
 
     def test_linked_folders_and_reports(self) -> None:
         Path("golden").mkdir()
-        for link, target, options in [("golden/props", "", ("--expected", "golden")), ("golden/props", "new", ("--expected", "golden")),
-                                      ("suite/golden", "", ("--expected", "suite/golden")),
-                                      ("suite/report.xml", "new.xml", ("--junit", "suite/report.xml")),
-                                      ("suite/out", "", ("--html", "suite/out/report.html"))]:
+        for link, target, options in [
+            ("golden/props", "", ("--expected", "golden")),
+            ("golden/props", "new", ("--expected", "golden")),
+            ("suite/golden", "", ("--expected", "suite/golden")),
+            ("suite/report.xml", "new.xml", ("--junit", "suite/report.xml")),
+            ("suite/out", "", ("--html", "suite/out/report.html")),
+        ]:
             Path(link).symlink_to(self.private / target)
             self.refused_and_unharmed(*SMALL, "--update", *options, saying="is a link")
             Path(link).unlink()
@@ -184,20 +236,27 @@ class BoundaryTest(SuiteTest):
         cube = {"model": "props/cube.obj"}
         image = str(self.private / "tiles.png")
         Path("door").symlink_to(self.private)
-        for scene in [{"objects": [{"model": "../../private/cube.obj"}]}, {"objects": [{"model": "../door/cube.obj"}]},
-                      {"objects": [cube | {"material": {"albedo_map": image}}]},
-                      {"objects": [cube], "environment": {"image": [image] * 6}}]:
+        for scene in [
+            {"objects": [{"model": "../../private/cube.obj"}]},
+            {"objects": [{"model": "../door/cube.obj"}]},
+            {"objects": [cube | {"material": {"albedo_map": image}}]},
+            {"objects": [cube], "environment": {"image": [image] * 6}},
+        ]:
             write("suite/scene.json", scene)
-            self.refused_and_unharmed(*SMALL, "--update", "--allow-warning", "*", saying="is outside the tested folder")
+            self.refused_and_unharmed(
+                *SMALL, "--update", "--allow-warning", "*", saying="is outside the tested folder"
+            )
             self.run_suite(*SMALL, "--update", "--allow-root", self.private)
             self.tessera("render", "suite/scene.json", *SMALL, "-o", "named.png")
 
     def test_a_record_cannot_widen_the_bounds(self) -> None:
         self.run_suite(*SMALL, "--update")
         record = "suite/props/cube.obj.expected.json"
-        for options, cause in [([f"--environment={self.private}/tiles.png"], "is outside the tested folder"),
-                               ([f'--set=objects=[{{"model": "{self.private}/cube.obj"}}]'], "is outside the tested folder"),
-                               ([f"--allow-root={self.private}"], "not expected")]:
+        for options, cause in [
+            ([f"--environment={self.private}/tiles.png"], "is outside the tested folder"),
+            ([f'--set=objects=[{{"model": "{self.private}/cube.obj"}}]'], "is outside the tested folder"),
+            ([f"--allow-root={self.private}"], "not expected"),
+        ]:
             write(record, read_json(record) | {"options": options})
             self.refused_and_unharmed(saying=cause)
 

@@ -1,4 +1,5 @@
 """The camera files of other tools, and lenses in Tessera's own."""
+
 import struct
 from pathlib import Path
 
@@ -17,7 +18,10 @@ LENSES = {
     (3, "RADIAL"): ([50, 32, 24, 0.1, 0.2], {"distortion": [0.1, 0.2, 0, 0]}),
     (4, "OPENCV"): ([50, 50, 32, 24, 0.1, 0.2, 0.03, 0.04], {"distortion": [0.1, 0.2, 0.03, 0.04]}),
     (5, "OPENCV_FISHEYE"): ([50, 50, 32, 24, 0.1, 0.2, 0.3, 0.4], {"fisheye": [0.1, 0.2, 0.3, 0.4]}),
-    (6, "FULL_OPENCV"): ([50, 50, 32, 24, 1, 2, 0.03, 0.04, 5, 6, 7, 8], {"distortion": [1, 2, 0.03, 0.04, 5, 6, 7, 8]}),
+    (6, "FULL_OPENCV"): (
+        [50, 50, 32, 24, 1, 2, 0.03, 0.04, 5, 6, 7, 8],
+        {"distortion": [1, 2, 0.03, 0.04, 5, 6, 7, 8]},
+    ),
     (8, "SIMPLE_RADIAL_FISHEYE"): ([50, 32, 24, 0.1], {"fisheye": [0.1, 0, 0, 0]}),
     (9, "RADIAL_FISHEYE"): ([50, 32, 24, 0.1, 0.2], {"fisheye": [0.1, 0.2, 0, 0]}),
     (10, "THIN_PRISM_FISHEYE"): (
@@ -38,7 +42,9 @@ def write_colmap_models() -> None:
         cameras += f"{number + 20} {name} 64 48 {' '.join(map(str, parameters))}\n"
         images += f"{number} {POSE} {number + 20} {picture}\r\n{'1.5 2.5 -1 ' * points}\r\n"
         binary_cameras += struct.pack(f"<IiQQ{len(parameters)}d", number + 20, number, 64, 48, *parameters)
-        binary_images += struct.pack("<I7dI", number, *QUATERNION, *TRANSLATION, number + 20) + picture.encode()
+        binary_images += (
+            struct.pack("<I7dI", number, *QUATERNION, *TRANSLATION, number + 20) + picture.encode()
+        )
         binary_images += struct.pack("<xQ", points) + struct.pack("<ddq", 1.5, 2.5, -1) * points
     write("text/cameras.txt", cameras)
     write("text/images.txt", images)
@@ -51,7 +57,9 @@ class CameraFilesTest(ProgramTest):
     def cameras_in(self, file: str, *options: str) -> list[dict]:
         for old in Path().glob("used/*"):
             old.unlink()
-        self.tessera("render", "quad.obj", "--cameras", file, "--camera-out", "used/{frame:02}.json", *options)
+        self.tessera(
+            "render", "quad.obj", "--cameras", file, "--camera-out", "used/{frame:02}.json", *options
+        )
         return [read_json(str(each)) for each in sorted(Path("used").iterdir())]
 
     def refuses(self, file: str, saying: str) -> None:
@@ -63,12 +71,19 @@ class CameraFilesTest(ProgramTest):
         self.assertEqual(len(cameras), len(LENSES))
         cosine, sine = np.cos(0.2), np.sin(0.2)
         pose = [[cosine, sine, 0, 0.1], [sine, -cosine, 0, -0.2], [0, 0, -1, 4], [0, 0, 0, 1]]
-        for used, (_, lens) in zip(reversed(cameras), LENSES.values()):
+        for used, (_, lens) in zip(reversed(cameras), LENSES.values(), strict=True):
             self.assertEqual(used["size"], [64, 48])
             self.assertEqual(used["intrinsics"], {"fx": 50, "fy": 50, "cx": 31.5, "cy": 23.5})
-            self.assertEqual({key: used["camera"][key] for key in ("distortion", "fisheye") if key in used["camera"]}, lens)
+            self.assertEqual(
+                {key: used["camera"][key] for key in ("distortion", "fisheye") if key in used["camera"]}, lens
+            )
             np.testing.assert_allclose(used["opencv_world_to_camera"], pose, atol=1e-5)
-        for same in ("project", "project/sparse/0/cameras.bin", "text/images.txt", write("own.json", cameras)):
+        for same in (
+            "project",
+            "project/sparse/0/cameras.bin",
+            "text/images.txt",
+            write("own.json", cameras),
+        ):
             self.assertEqual(self.cameras_in(same), cameras, same)
         halved = self.cameras_in("text", "--size", "32x24")[0]
         self.assertEqual(halved["intrinsics"], {"fx": 25, "fy": 25, "cx": 15.5, "cy": 11.5})
@@ -83,7 +98,11 @@ class CameraFilesTest(ProgramTest):
         write_colmap_models()
         images = Path("project/sparse/0/images.bin")
         whole = images.read_bytes()
-        for damaged, saying in ((whole[:-1], "ends too soon"), (b"\xff" * 8, "over the limit"), (bytes(8), "no images")):
+        for damaged, saying in (
+            (whole[:-1], "ends too soon"),
+            (b"\xff" * 8, "over the limit"),
+            (bytes(8), "no images"),
+        ):
             images.write_bytes(damaged)
             self.refuses("project", saying)
         self.refuses("project/sparse/0/../..", "no images")
@@ -95,7 +114,11 @@ class CameraFilesTest(ProgramTest):
             ("1 PINHOLE 64 48 0 50 32 24", f"1 {POSE} 1 a", "focal length"),
             ("1 PINHOLE 64 48 50 50 32 24", f"1 {POSE} 2 a", "its camera, 2, is not in cameras.txt"),
             ("1 PINHOLE 64 48 50 50 32 24", "1 0 0 0 0 0 0 0 1 a", "quaternion"),
-            ("1 PINHOLE 64 48 50 50 32 24", "#\n1 1 0 0 zero", 'images.txt: line 2: expected a number, found "zero"'),
+            (
+                "1 PINHOLE 64 48 50 50 32 24",
+                "#\n1 1 0 0 zero",
+                'images.txt: line 2: expected a number, found "zero"',
+            ),
         ):
             write("text/cameras.txt", lens)
             write("text/images.txt", image)
@@ -114,7 +137,10 @@ class CameraFilesTest(ProgramTest):
 
     def test_nerfstudios_file(self) -> None:
         lens = {"fl_x": 50, "fl_y": 51, "cx": 30, "cy": 20, "w": 64.0, "h": 48.0, "k1": 0.1, "aabb_scale": 16}
-        frames = [{"transform_matrix": FROM_FRONT}, {"transform_matrix": FROM_FRONT, "fl_x": 60, "is_fisheye": True}]
+        frames = [
+            {"transform_matrix": FROM_FRONT},
+            {"transform_matrix": FROM_FRONT, "fl_x": 60, "is_fisheye": True},
+        ]
         first, second = self.cameras_in(write("transforms.json", {**lens, "frames": frames}))
         self.assertEqual(first["intrinsics"], {"fx": 50, "fy": 51, "cx": 29.5, "cy": 19.5})
         self.assertEqual(first["camera"]["distortion"], [0.1, 0, 0, 0])
@@ -142,20 +168,36 @@ class CameraFilesTest(ProgramTest):
         file = {"fl_x": 50, "w": 64, "h": 48, "applied_transform": turn, "latlong": False, "frames": frames}
         cameras = self.cameras_in(write("transforms.json", file))
         np.testing.assert_allclose([used["intrinsics"]["fx"] for used in cameras], [50, 32, 16], rtol=1e-6)
-        np.testing.assert_allclose([used["opengl_camera_to_world"] for used in cameras], [FROM_FRONT] * 3, atol=1e-6)
+        np.testing.assert_allclose(
+            [used["opengl_camera_to_world"] for used in cameras], [FROM_FRONT] * 3, atol=1e-6
+        )
 
     def test_tilted_cameras_keep_the_ground_level_to_the_scenes_axis(self) -> None:
         light = {"type": "directional", "direction": [0.3, 0.4, -1], "shadow": {}}
         objects = [{"model": "quad.obj", "rotate": [60, 0, 0]}]
-        write("z.json", {"up": "z", "ground": True, "background": "white", "lights": [light], "objects": objects})
+        write(
+            "z.json",
+            {"up": "z", "ground": True, "background": "white", "lights": [light], "objects": objects},
+        )
         sphere = ("--sphere", 3, "--elevations", "20:60")
-        self.tessera("render", "z.json", *SMALL, *sphere, "-o", "first/{frame}.png", "--nerf", "transforms.json")
+        self.tessera(
+            "render", "z.json", *SMALL, *sphere, "-o", "first/{frame}.png", "--nerf", "transforms.json"
+        )
         self.tessera("render", "z.json", "--cameras", "transforms.json", "-o", "again/{frame}.png")
         for frame in range(3):
             self.tessera("compare", f"first/{frame}.png", f"again/{frame}.png", "--min-psnr", 45)
 
     def test_a_photo_through_a_lens(self) -> None:
-        view = ("render", "quad.obj", *SMALL, "--ground", "--background", "white", "--camera-position", "2,2,4")
+        view = (
+            "render",
+            "quad.obj",
+            *SMALL,
+            "--ground",
+            "--background",
+            "white",
+            "--camera-position",
+            "2,2,4",
+        )
         photo = (*view, "--quality", "photo")
         self.tessera(*photo, "-o", "pinhole.png")
         self.tessera(*photo, "--distortion", "0,0,0,0", "-o", "lens.png")
@@ -172,8 +214,20 @@ class CameraFilesTest(ProgramTest):
 
     def test_points_keep_their_size_through_a_lens(self) -> None:
         properties = "".join(f"property float {axis}\n" for axis in "xyz")
-        write("cloud.ply", f"ply\nformat ascii 1.0\nelement vertex 3\n{properties}end_header\n0 0 0\n0 1 0\n1 1 0\n")
-        view = ("render", "cloud.ply", "--camera-position", "0,0,6", "--point-size", 8, "--background", "transparent")
+        write(
+            "cloud.ply",
+            f"ply\nformat ascii 1.0\nelement vertex 3\n{properties}end_header\n0 0 0\n0 1 0\n1 1 0\n",
+        )
+        view = (
+            "render",
+            "cloud.ply",
+            "--camera-position",
+            "0,0,6",
+            "--point-size",
+            8,
+            "--background",
+            "transparent",
+        )
         for size, width in (("128x96", 8), ("900x900", 10)):
             self.tessera(*view, "--size", size, "--distortion", "0,0,0,0", "-o", "a.png", "--ids", "a.npy")
             areas = [pixels("a.png")[..., 3].sum() / 255, np.count_nonzero(np.load("a.npy"))]
@@ -181,15 +235,28 @@ class CameraFilesTest(ProgramTest):
 
     def test_transforms_json_reads_back_to_the_same_cameras(self) -> None:
         lens = ("--fisheye", "0.1,0,0,0", "--fov-y", 200)
-        outputs = ("-o", "set/images/{frame}.png", "--nerf", "set/transforms.json", "--camera-out", "first/{frame}.json")
+        outputs = (
+            "-o",
+            "set/images/{frame}.png",
+            "--nerf",
+            "set/transforms.json",
+            "--camera-out",
+            "first/{frame}.json",
+        )
         self.tessera("render", "quad.obj", *SMALL, *lens, "--sphere", 3, "--elevations", "-10:40", *outputs)
         written = read_json("set/transforms.json")
         self.assertEqual((written["camera_model"], written["cx"], written["w"]), ("OPENCV_FISHEYE", 32, 64))
-        self.assertEqual([frame["file_path"] for frame in written["frames"]], [f"images/{i}.png" for i in range(3)])
+        self.assertEqual(
+            [frame["file_path"] for frame in written["frames"]], [f"images/{i}.png" for i in range(3)]
+        )
         for index, used in enumerate(self.cameras_in("set/transforms.json")):
             first = read_json(f"first/{index}.json")
-            self.assertEqual((used["intrinsics"], used["camera"]["fisheye"]), (first["intrinsics"], [0.1, 0, 0, 0]))
-            np.testing.assert_allclose(used["opengl_camera_to_world"], first["opengl_camera_to_world"], atol=1e-5)
+            self.assertEqual(
+                (used["intrinsics"], used["camera"]["fisheye"]), (first["intrinsics"], [0.1, 0, 0, 0])
+            )
+            np.testing.assert_allclose(
+                used["opengl_camera_to_world"], first["opengl_camera_to_world"], atol=1e-5
+            )
 
         before = contents("set")
         again = ("render", "quad.obj", "--cameras", "set/transforms.json", "-o", "set/other/{frame}.png")

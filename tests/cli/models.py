@@ -1,4 +1,5 @@
 """What the tests of model formats share."""
+
 import json
 from pathlib import Path
 from typing import Any
@@ -7,7 +8,11 @@ import numpy as np
 from harness import ProgramTest, pixels
 from model_files import SQUARE_OBJ, quarters_png
 
-SQUARE_FILES = {"square.obj": SQUARE_OBJ, "square.mtl": "newmtl m\nmap_Kd quarters.png\n", "quarters.png": quarters_png()}
+SQUARE_FILES = {
+    "square.obj": SQUARE_OBJ,
+    "square.mtl": "newmtl m\nmap_Kd quarters.png\n",
+    "quarters.png": quarters_png(),
+}
 
 
 def save(name: str, content: object) -> str:
@@ -25,14 +30,29 @@ class ModelTest(ProgramTest):
             save(name, content)
 
     def front(self, model: str, *arguments: object, **options: Any) -> np.ndarray:
-        self.tessera("render", model, "-o", "front.png", "--size", "32x32", "--view", "front", "--shading", "unlit",
-                     "--strict", *arguments, **options)
+        self.tessera(
+            "render",
+            model,
+            "-o",
+            "front.png",
+            "--size",
+            "32x32",
+            "--view",
+            "front",
+            "--shading",
+            "unlit",
+            "--strict",
+            *arguments,
+            **options,
+        )
         return pixels("front.png")[..., :3].astype(int)
 
     def assert_is_the_square(self, model: str, **options: Any) -> None:
         np.testing.assert_allclose(self.front(model, **options), self.front("square.obj"), atol=2)
 
-    def assert_bounds(self, model: str, low: list[float], high: list[float], time: float | None = None) -> None:
+    def assert_bounds(
+        self, model: str, low: list[float], high: list[float], time: float | None = None
+    ) -> None:
         if time is not None:
             model = save("posed.json", json.dumps({"time": time, "objects": [{"model": model}]}))
         bounds = json.loads(self.tessera("info", model, "--json").stdout)["bounds"]

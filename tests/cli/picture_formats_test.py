@@ -1,4 +1,5 @@
 """JPEG, WebP and GIF output, read back with Pillow, and frames on standard output."""
+
 import io
 import os
 import subprocess
@@ -24,7 +25,7 @@ def psnr(a: np.ndarray, b: np.ndarray) -> float:
 
 
 def likeness(name: str, frame: np.ndarray, png: np.ndarray) -> float:
-    """A GIF dithers what is partly see-through, so those pixels are judged together, in a test of their own."""
+    """A GIF dithers what is partly see-through, so those pixels are judged in a test of their own."""
     is_dithered = name.endswith(".gif") & (png[..., 3] > 0) & (png[..., 3] < 255)
     return psnr(frame[~is_dithered], png[~is_dithered])
 
@@ -73,7 +74,10 @@ class Stills(ProgramTest):
             self.tessera("render", "quad.obj", *SMALL, "--ground", "--background", "transparent", "-o", name)
         self.assertGreater((abs(still("a.png")[..., 3] - 128) < 100).sum(), 100)
         for page in (0, 60, 255):
-            shown = [page + (image[..., :3] - page) * image[..., 3:] / 255 for image in (still("a.png"), still("a.gif"))]
+            shown = [
+                page + (image[..., :3] - page) * image[..., 3:] / 255
+                for image in (still("a.png"), still("a.gif"))
+            ]
             errors = (shown[0] - shown[1]).reshape(6, 8, 8, 8, 3).mean(axis=(1, 3))
             self.assertLess(abs(errors).max(), 12, page)
 
@@ -105,7 +109,9 @@ class Animations(ProgramTest):
 
     def test_a_clip_plays_at_its_own_speed(self) -> None:
         for frames in (("--animate", 4), ("--fps", 10)):
-            self.tessera("render", "flag.gltf", *SMALL, "--time-range", "0:0.8", *frames, "-o", "a.webp", "--strict")
+            self.tessera(
+                "render", "flag.gltf", *SMALL, "--time-range", "0:0.8", *frames, "-o", "a.webp", "--strict"
+            )
             self.assertEqual(sum(duration for _, duration in frames_of("a.webp")), 800)
 
     def test_shards_and_resuming_keep_an_animation_whole(self) -> None:
@@ -142,12 +148,26 @@ class Pipes(ProgramTest):
         [recipe] = [block for block in manual.split("```") if block.startswith("sh") and "ffmpeg" in block]
         command = recipe.removeprefix("sh").replace("chair.glb", "quad.obj --size 64x48")
         path = f"{TESSERA.parent}:{os.environ['PATH']}"
-        subprocess.run(["bash", "-eo", "pipefail", "-c", command], env={**os.environ, "PATH": path}, check=True)
+        subprocess.run(
+            ["bash", "-eo", "pipefail", "-c", command], env={**os.environ, "PATH": path}, check=True
+        )
 
         decode = ["ffmpeg", "-v", "error", "-i", "spin.mp4", "-f", "rawvideo", "-pix_fmt", "rgba", "-"]
         video = np.frombuffer(subprocess.run(decode, capture_output=True, check=True).stdout, np.uint8)
         frames = video.reshape(-1, 48, 64, 4).astype(float)
         self.assertEqual(len(frames), 120)
-        self.tessera("render", "quad.obj", *SMALL, "--turntable", 120, "--background", "white", "--ground",
-                     "--shard", "20/120", "-o", "{frame}.png")
+        self.tessera(
+            "render",
+            "quad.obj",
+            *SMALL,
+            "--turntable",
+            120,
+            "--background",
+            "white",
+            "--ground",
+            "--shard",
+            "20/120",
+            "-o",
+            "{frame}.png",
+        )
         self.assertGreater(psnr(frames[20], still("20.png")), 30)

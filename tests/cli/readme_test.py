@@ -1,4 +1,5 @@
 """The README's recipes work as written, and the manual's links and lists of options are whole."""
+
 import os
 import re
 import shutil

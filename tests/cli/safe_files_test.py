@@ -1,4 +1,5 @@
 """No output destroys a file, and --resume keeps only what is finished."""
+
 import json
 import os
 import re
@@ -22,7 +23,9 @@ class OverwriteTest(ProgramTest):
         shutil.copy("tiles.png", "quad.png")
         os.symlink("quad.png", "link.png")
         gltf = json.dumps({"asset": {"version": "2.0"}, "images": [{"uri": "qu%61d.png"}]}).encode()
-        Path("packed.glb").write_bytes(b"glTF" + struct.pack("<III", 2, 20 + len(gltf), len(gltf)) + b"JSON" + gltf)
+        Path("packed.glb").write_bytes(
+            b"glTF" + struct.pack("<III", 2, 20 + len(gltf), len(gltf)) + b"JSON" + gltf
+        )
         return [
             textured("room", "quad.png"),
             textured("linked", "link.png"),
@@ -37,15 +40,27 @@ class OverwriteTest(ProgramTest):
 
     def test_no_output_replaces_what_another_input_names(self) -> None:
         for reader in self.readers_of_quad_png():
-            for inputs in ([reader, "quad.obj"], ["quad.obj", reader], ["quad.obj", reader, "--shard", "0/2"],
-                           ["quad.obj", reader, "--resume"]):
+            for inputs in (
+                [reader, "quad.obj"],
+                ["quad.obj", reader],
+                ["quad.obj", reader, "--shard", "0/2"],
+                ["quad.obj", reader, "--resume"],
+            ):
                 with self.subTest(inputs):
                     self.refused("render", *inputs, *SMALL, "-o", "{name}.png", saying="also an input")
                     self.assertEqual(Path("quad.png").read_bytes(), Path("tiles.png").read_bytes())
 
     def test_the_other_inputs_are_still_drawn(self) -> None:
         shutil.copy("tiles.png", "quad.png")
-        self.refused("render", "quad.obj", textured("room", "quad.png"), *SMALL, "-o", "{name}.png", saying="1 of 2 inputs failed")
+        self.refused(
+            "render",
+            "quad.obj",
+            textured("room", "quad.png"),
+            *SMALL,
+            "-o",
+            "{name}.png",
+            saying="1 of 2 inputs failed",
+        )
         self.assertEqual(pixels("room.png").shape[:2], (48, 64))
 
     def test_a_link_to_an_input_is_that_input(self) -> None:
@@ -65,10 +80,18 @@ class OverwriteTest(ProgramTest):
         os.symlink("flag.gltf", "disguised.png")
         self.tessera("render", "quad.obj", "--camera-out", "camera.json", "--id-table", "ids.json")
         before = contents(".")
-        for arguments in ("render quad.obj --id-table flag.gltf", "render quad.obj --camera-out version-1.json",
-                          "render quad.obj --camera-out poses.json", "render quad.obj --id-table camera.json",
-                          "render quad.obj --camera-out ids.json", "render quad.obj -o notes", "render quad.obj -o disguised.png",
-                          "compare tiles.png tiles.png --diff notes", "test . --junit pom.xml", "test . --html index.html"):
+        for arguments in (
+            "render quad.obj --id-table flag.gltf",
+            "render quad.obj --camera-out version-1.json",
+            "render quad.obj --camera-out poses.json",
+            "render quad.obj --id-table camera.json",
+            "render quad.obj --camera-out ids.json",
+            "render quad.obj -o notes",
+            "render quad.obj -o disguised.png",
+            "compare tiles.png tiles.png --diff notes",
+            "test . --junit pom.xml",
+            "test . --html index.html",
+        ):
             with self.subTest(arguments):
                 self.refused(*arguments.split(), saying="it exists, and is not")
                 self.assertEqual(contents("."), before)
@@ -76,25 +99,55 @@ class OverwriteTest(ProgramTest):
     def test_each_output_replaces_its_own_kind_and_makes_its_folders(self) -> None:
         write("assets/quad.obj", QUAD)
         for _ in range(2):
-            self.tessera("render", "quad.obj", *SMALL, "--turntable", 2, "-o", "a/b/{frame:04}", "--depth", "c/{frame}",
-                         "--camera-out", "d/{frame}.txt", "--id-table", "e/ids")
+            self.tessera(
+                "render",
+                "quad.obj",
+                *SMALL,
+                "--turntable",
+                2,
+                "-o",
+                "a/b/{frame:04}",
+                "--depth",
+                "c/{frame}",
+                "--camera-out",
+                "d/{frame}.txt",
+                "--id-table",
+                "e/ids",
+            )
             self.tessera("compare", "tiles.png", "tiles.png", "--diff", "f/diff")
-            self.tessera("test", "assets", *SMALL, "--update", "--junit", "g/junit.xml", "--html", "h/report.html")
+            self.tessera(
+                "test", "assets", *SMALL, "--update", "--junit", "g/junit.xml", "--html", "h/report.html"
+            )
         self.assertEqual([len(contents(folder)) for folder in "acdefgh"], [2, 2, 2, 1, 1, 1, 1])
 
     def test_the_thumbnailer_takes_the_names_of_temporary_files(self) -> None:
         entry = (Path(__file__).resolve().parents[2] / "packaging/tessera.thumbnailer").read_text()
         command = re.findall("^Exec=tessera (.*)", entry, re.MULTILINE)[0]
-        model = write("scan.ply", "ply\nformat ascii 1.0\nelement vertex 2\nproperty float x\nproperty float y\n"
-                                  "property float z\nend_header\n0 0 0\n1 1 1\n")
+        model = write(
+            "scan.ply",
+            "ply\nformat ascii 1.0\nelement vertex 2\nproperty float x\nproperty float y\n"
+            "property float z\nend_header\n0 0 0\n1 1 1\n",
+        )
         for name in (".mate_desktop_thumbnail.Ab12Cd", ".gnome_desktop_thumbnail.0XYZ9a"):
-            self.tessera(*command.replace("%i", model).replace("%o", write(name, "")).replace("%s", "32").split())
+            self.tessera(
+                *command.replace("%i", model).replace("%o", write(name, "")).replace("%s", "32").split()
+            )
             self.assertEqual(pixels(name).shape, (32, 32, 4))
 
 
 class ResumeTest(ProgramTest):
     def spin(self, *options: object, frames: int = 4, folder: str = "out") -> str:
-        done = self.tessera("render", "room.obj", "--turntable", frames, "--size", "32x24", "-o", folder + "/{frame}.png", *options)
+        done = self.tessera(
+            "render",
+            "room.obj",
+            "--turntable",
+            frames,
+            "--size",
+            "32x24",
+            "-o",
+            folder + "/{frame}.png",
+            *options,
+        )
         return done.stderr.decode()
 
     def assert_resumes(self, *options: object, frames: int = 4, keeping: int) -> None:
@@ -142,4 +195,6 @@ class ResumeTest(ProgramTest):
         self.assertNotIn("damaged.png", self.spin("--resume"))
 
     def test_a_texture_is_not_a_finished_picture(self) -> None:
-        self.refused("render", textured("tiles", "tiles.png"), "-o", "{name}.png", "--resume", saying="also an input")
+        self.refused(
+            "render", textured("tiles", "tiles.png"), "-o", "{name}.png", "--resume", saying="also an input"
+        )

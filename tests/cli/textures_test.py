@@ -1,4 +1,5 @@
 """A texture costs what the picture needs, and a lack of memory never passes for damage."""
+
 import resource
 import subprocess
 
@@ -10,7 +11,10 @@ from PIL import Image
 def textured_quads(textures: list[str]) -> str:
     """Side by side, one for each texture."""
     write("quads.mtl", "".join(f"newmtl m{i}\nmap_Kd {name}\n" for i, name in enumerate(textures)))
-    quads = (f"v {i} 0 0\nv {i + 1} 0 0\nv {i + 1} 1 0\nv {i} 1 0\nusemtl m{i}\nf -4/1 -3/2 -2/3 -1/4\n" for i in range(len(textures)))
+    quads = (
+        f"v {i} 0 0\nv {i + 1} 0 0\nv {i + 1} 1 0\nv {i} 1 0\nusemtl m{i}\nf -4/1 -3/2 -2/3 -1/4\n"
+        for i in range(len(textures))
+    )
     return write("quads.obj", "mtllib quads.mtl\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n" + "".join(quads))
 
 
@@ -22,14 +26,20 @@ def gradient(size: int) -> Image.Image:
 class TextureMemoryTest(ProgramTest):
     def capped(self, megabytes: int, model: str) -> subprocess.CompletedProcess:
         limit = (megabytes << 20,) * 2
-        return subprocess.run([TESSERA, "render", model, *SMALL, "--threads", "1", "-o", "capped.png"], capture_output=True,
-                              timeout=120, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, limit))
+        return subprocess.run(
+            [TESSERA, "render", model, *SMALL, "--threads", "1", "-o", "capped.png"],
+            capture_output=True,
+            timeout=120,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, limit),
+        )
 
     def setUp(self) -> None:
         super().setUp()
         if self.capped(1000, "quad.obj").returncode != 0:
             self.skipTest("a sanitizer needs the whole address space")
-        self.enough = next(size for size in range(32, 1000, 4) if self.capped(size, "quad.obj").returncode == 0)
+        self.enough = next(
+            size for size in range(32, 1000, 4) if self.capped(size, "quad.obj").returncode == 0
+        )
 
     def test_a_thumbnail_holds_no_texture_whole(self) -> None:
         names = ["a.jpg", "b.jpg", "c.png", "d.png"]
@@ -41,8 +51,14 @@ class TextureMemoryTest(ProgramTest):
 
     def test_each_decoder_draws_rightly_or_says_that_memory_ran_out(self) -> None:
         image = gradient(2048)
-        files: dict[str, dict] = {"a.bmp": {}, "a.tga": {}, "a.tif": {}, "a.jpg": {"progressive": True},
-                                  "a.webp": {"method": 0}, "b.webp": {"lossless": True, "method": 0}}
+        files: dict[str, dict] = {
+            "a.bmp": {},
+            "a.tga": {},
+            "a.tif": {},
+            "a.jpg": {"progressive": True},
+            "a.webp": {"method": 0},
+            "b.webp": {"lossless": True, "method": 0},
+        }
         for name, options in files.items():
             image.save(name, **options)
             model = textured_quads([name])

@@ -1,4 +1,5 @@
 """A picture that is not what was asked for never passes in silence."""
+
 import os
 import resource
 import subprocess
@@ -9,13 +10,20 @@ from PIL import Image
 
 
 def quad_scene(camera: dict, **keys: object) -> str:
-    return write("scene.json", {"camera": {"position": [0, 0, 4], "target": [0, 0, 0], **camera},
-                                "objects": [{"model": "quad.obj", **keys}]})
+    return write(
+        "scene.json",
+        {
+            "camera": {"position": [0, 0, 4], "target": [0, 0, 0], **camera},
+            "objects": [{"model": "quad.obj", **keys}],
+        },
+    )
 
 
 class WarningTest(ProgramTest):
     def assert_warns(self, *arguments: object, saying: str) -> None:
-        self.assertRegex(self.tessera("render", *arguments, *SMALL).stderr.decode(), f"^tessera: warning: .*{saying}.*\n$")
+        self.assertRegex(
+            self.tessera("render", *arguments, *SMALL).stderr.decode(), f"^tessera: warning: .*{saying}.*\n$"
+        )
         self.refused("render", *arguments, *SMALL, "--strict", saying=saying)
 
     def assert_silent(self, *arguments: object) -> None:
@@ -56,7 +64,13 @@ class WarningTest(ProgramTest):
 
     def test_options_without_effect(self) -> None:
         write("camera.json", {"position": [0, 0, 4]})
-        write("lit.json", {"lights": [{"type": "directional", "direction": [0, 0, -1]}], "objects": [{"model": "quad.obj"}]})
+        write(
+            "lit.json",
+            {
+                "lights": [{"type": "directional", "direction": [0, 0, -1]}],
+                "objects": [{"model": "quad.obj"}],
+            },
+        )
         for arguments, cause in {
             "lit.json --set ground.contact=0": "no light casts a shadow",
             "lit.json --ssao": "no ambient light",
@@ -71,8 +85,13 @@ class WarningTest(ProgramTest):
         }.items():
             with self.subTest(arguments):
                 self.assert_warns(*arguments.split(), "-o", "out.png", saying=cause)
-        for arguments in ("quad.obj --ground true --ssao", "quad.obj --environment tiles.png --sky", "flag.gltf --time 1",
-                          "quad.obj --environment tiles.png --shading pbr", "quad.obj --depth d.png --depth-scale 10"):
+        for arguments in (
+            "quad.obj --ground true --ssao",
+            "quad.obj --environment tiles.png --sky",
+            "flag.gltf --time 1",
+            "quad.obj --environment tiles.png --shading pbr",
+            "quad.obj --depth d.png --depth-scale 10",
+        ):
             with self.subTest(arguments):
                 self.assert_silent(*arguments.split(), "-o", "out.png")
 
@@ -82,14 +101,18 @@ class WarningTest(ProgramTest):
         Path("long.obj").write_bytes(f"mtllib {'木' * 70}.mtl\n".encode() + quad)
         self.assert_warns("old.obj", "-o", "out.png", saying="another encoding")
         self.refused("render", os.fsdecode(b"caf\xe9.obj"), "-o", "out.png", saying="another encoding")
-        self.assertNotIn("encoding", self.tessera("render", "long.obj", "-o", "out.png", *SMALL).stderr.decode())
+        self.assertNotIn(
+            "encoding", self.tessera("render", "long.obj", "-o", "out.png", *SMALL).stderr.decode()
+        )
 
     def test_more_threads_than_cores_print_nothing(self) -> None:
         self.assert_silent("quad.obj", "-o", "out.png", "--threads", 2 * (os.cpu_count() or 1) + 3)
 
     def test_an_exr_is_tone_mapped_only_on_request(self) -> None:
         def exr(*options: str) -> bytes:
-            self.tessera("render", "quad.obj", *SMALL, "--shading", "pbr", "--exposure", 4, "-o", "out.exr", *options)
+            self.tessera(
+                "render", "quad.obj", *SMALL, "--shading", "pbr", "--exposure", 4, "-o", "out.exr", *options
+            )
             return Path("out.exr").read_bytes()
 
         self.assertEqual(exr(), exr("--tone-mapping", "none"))
@@ -99,20 +122,44 @@ class WarningTest(ProgramTest):
 class MemoryTest(ProgramTest):
     def capped(self, megabytes: int, *arguments: object) -> subprocess.CompletedProcess:
         limit = (megabytes << 20,) * 2
-        return subprocess.run([TESSERA, *map(str, arguments)], capture_output=True, timeout=120,
-                              preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, limit))
+        return subprocess.run(
+            [TESSERA, *map(str, arguments)],
+            capture_output=True,
+            timeout=120,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, limit),
+        )
 
     def test_a_batch_goes_on_when_memory_runs_out(self) -> None:
         if self.capped(1000, "--version").returncode != 0:
             self.skipTest("a sanitizer needs the whole address space")
-        enough = next(size for size in range(32, 1000, 8) if self.capped(size, "render", "quad.obj", *SMALL, "-o", "small.png").returncode == 0)
-        write("many.json", {"objects": [{"model": "quad.obj", "instances": [{"translate": [i, 0, 0]} for i in range(200_000)]}]})
+        enough = next(
+            size
+            for size in range(32, 1000, 8)
+            if self.capped(size, "render", "quad.obj", *SMALL, "-o", "small.png").returncode == 0
+        )
+        write(
+            "many.json",
+            {
+                "objects": [
+                    {"model": "quad.obj", "instances": [{"translate": [i, 0, 0]} for i in range(200_000)]}
+                ]
+            },
+        )
         write("large.json", {"size": [16000, 16000], "objects": [{"model": "quad.obj"}]})
         write("small.json", {"size": [64, 48], "objects": [{"model": "quad.obj"}]})
         for spare, threads in ((16, 1), (32, 2), (48, 64)):
             with self.subTest(spare=spare, threads=threads):
-                done = self.capped(enough + spare, "render", "many.json", "large.json", "small.json", "--threads", threads,
-                                   "-o", f"{spare}/{{name}}.png")
+                done = self.capped(
+                    enough + spare,
+                    "render",
+                    "many.json",
+                    "large.json",
+                    "small.json",
+                    "--threads",
+                    threads,
+                    "-o",
+                    f"{spare}/{{name}}.png",
+                )
                 self.assertEqual(done.returncode, 2, done.stderr)
                 self.assertIn(b"large.json: there is not enough memory", done.stderr)
                 self.assertEqual(pixels(f"{spare}/small.png").tolist(), pixels("small.png").tolist())

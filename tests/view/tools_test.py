@@ -78,7 +78,7 @@ class ToolsTest(WindowCase):
         viewer.drag((360, 240), (420, 200))
         viewer.drag((360, 240), (330, 180))
         scene = self.check_that_the_saved_scene_renders_the_screenshot()
-        # The first drag starts at x = 1, and ends at the X axis's nearest point to the ray through (2, 2/3, 0).
+        # The first drag goes from x = 1 to the X axis's nearest point to the ray through (2, 2/3, 0).
         along_x = 2 / (1 + 1 / 36) - 1
         np.testing.assert_allclose(scene["objects"][3]["translate"], [along_x - 0.5, 1, 0], atol=0.02)
         viewer.press("ctrl+z")
