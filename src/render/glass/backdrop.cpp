@@ -186,19 +186,19 @@ TESSERA_INLINE Float share_leaving(const Rect& area, const Vec2& pixel, Float tr
                         : share_leaving(area, end.hit, distance(end.hit, ray.entry.xy()), end.blur) *
                               visible_bend(end.bend);
     const Float background_lost =
-        seen.open * past_the_card(length(Vec2(end.bend, median_spread(ray.roughness))));
+        seen.background_share * past_the_card(length(Vec2(end.bend, median_spread(ray.roughness))));
     const Float lost = fma(color.w, things_lost, background_lost);
     if (none(lost > 0)) return seen;
-    const Vec3 things = fma(Vec3(background), -seen.open, seen.light);
+    const Vec3 things = fma(Vec3(background), -seen.background_share, seen.light);
     const Vec3 kept = fma(things, -things_lost, fma(Vec3(background), -background_lost, seen.light));
     seen.light = select(lost > 0, fma(surrounding_light(ray, ray.direction), lost, kept), seen.light);
-    seen.open = select(lost > 0, seen.open - background_lost, seen.open);
+    seen.background_share = select(lost > 0, seen.background_share - background_lost, seen.background_share);
     return seen;
 }
 
-[[gnu::noinline]] Vec4 Backdrop::wish_of(const LeavingRay& ray, Mask wants_behind) const {
+[[gnu::noinline]] Vec4 Backdrop::request_of(const LeavingRay& ray, Mask wants_behind) const {
     const RayEnd end = end_of(*this, ray);
-    return SharpCells::wish(end.pixel, end.level() < 1, wants_behind);
+    return SharpCells::request(end.pixel, end.level() < 1, wants_behind);
 }
 
 [[gnu::flatten, gnu::noinline]] Float Backdrop::distortion_of(const LeavingRay& ray) const {
@@ -221,11 +221,13 @@ Seen Backdrop::straight_behind(const Pixel& pixel) const {
 }
 
 Vec4 Backdrop::as_output(const Seen& seen) const {
-    const auto without = [&](Float open) { return max(fma(Vec3(background), -open, seen.light), 0); };
+    const auto without = [&](Float background_share) {
+        return max(fma(Vec3(background), -background_share, seen.light), 0);
+    };
     // A colour cannot be brighter than its alpha, so a highlight on clear glass must hide some background.
-    const Vec3 own = without(seen.open);
-    const Float open = saturate(min(seen.open, 1 - gain * max_component(own)));
-    return fma(Vec4(clear), open, Vec4(without(open), 1 - open));
+    const Vec3 own = without(seen.background_share);
+    const Float background_share = saturate(min(seen.background_share, 1 - gain * max_component(own)));
+    return fma(Vec4(clear), background_share, Vec4(without(background_share), 1 - background_share));
 }
 
 }  // namespace tessera::detail::inline TESSERA_ISA

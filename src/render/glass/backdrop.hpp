@@ -27,10 +27,10 @@ struct LeavingRay {
 };
 
 struct Seen {
-    /// It includes Backdrop::background, in the share `open`.
+    /// It includes Backdrop::background, in the share below.
     Vec3 light;
     /// The share of the ray that reaches the background.
-    Float open;
+    Float background_share;
 };
 
 /// The back faces of volumes, from which rays leave them.
@@ -46,7 +46,7 @@ struct Backdrop {
     ScreenSpace screen;
     /// The pixels that were drawn.
     Rect area;
-    /// Light as in Seen, with 1 - open as alpha. No level finer than `finest_level` is read.
+    /// Light as in Seen, with 1 - background_share as alpha. No level finer than `finest_level` is read.
     const BlurPyramid* pyramid = nullptr;
     float finest_level = 1;
     /// The same at full size, in the sharp cells alone. Null if there are none, or they are yet to be drawn.
@@ -69,8 +69,8 @@ struct Backdrop {
     float gain = 1;
 
     [[nodiscard]] Seen look_along(const LeavingRay& ray) const;
-    /// Where that looks, as a SharpCells::wish.
-    [[nodiscard]] Vec4 wish_of(const LeavingRay& ray, Mask wants_behind) const;
+    /// Where that looks, as a SharpCells::request.
+    [[nodiscard]] Vec4 request_of(const LeavingRay& ray, Mask wants_behind) const;
     /// From 0 if a ray shows just what is straight behind its pixel, to 1 if it is clearly bent or blurred.
     [[nodiscard]] Float distortion_of(const LeavingRay& ray) const;
     /// With neither bending nor blur.

@@ -159,12 +159,12 @@ PassStats FrameGlass::draw_exits(const Stage& stage, Pipeline& pipeline) {
 
 PassStats FrameGlass::survey(const Stage& stage, Pipeline& pipeline) {
     const glm::ivec2 size = SharpCells::survey_size(size_);
-    const ImageView wishes = sized(survey_, size, PixelFormat::rgba32f).view();
+    const ImageView requests = sized(survey_, size, PixelFormat::rgba32f).view();
     const Rect area = resized(glass_area_, size_, size);
-    pass_.reset({.targets = {Target{wishes}}, .view = view_, .area = area});
+    pass_.reset({.targets = {Target{requests}}, .view = view_, .area = area});
     draw_glass_survey(pass_, stage, backdrop_);
     PassStats stats = pipeline.run(pass_);
-    stats += timed([&] { sharp_cells_.choose(wishes, area, size_); });
+    stats += timed([&] { sharp_cells_.choose(requests, area, size_); });
     return stats;
 }
 

@@ -145,12 +145,12 @@ DrawState layered_state(const Pass& pass, const StagedBatch& batch, const Blend&
     return state;
 }
 
-/// Alpha is the same for all colours, so the background stays open only as far as it is for every one.
+/// Alpha is the same for all colours, so the background shows only as far as every one of them passes.
 TESSERA_INLINE Float least_channel(const Vec3& share) { return min(share.x, min(share.y, share.z)); }
 
 /// The glass's own light, with a share of what is behind it.
 Seen laid_over(const Vec3& own, const Seen& behind, const Vec3& share) {
-    return {fma(behind.light, share, own), behind.open * least_channel(share)};
+    return {fma(behind.light, share, own), behind.background_share * least_channel(share)};
 }
 
 Vec4 shade_nearest(const GlassShading& shading, const GlassPoint& point, const Vec3& light) {
@@ -161,14 +161,15 @@ Vec4 shade_nearest(const GlassShading& shading, const GlassPoint& point, const V
     if (point.surface.material->alpha == AlphaMode::blend) {
         const Seen uncovered = backdrop.straight_behind(point.pixel);
         const Float alpha = point.surface.alpha;
-        seen = {mix(uncovered.light, seen.light, alpha), mix(uncovered.open, seen.open, alpha)};
+        seen = {mix(uncovered.light, seen.light, alpha),
+                mix(uncovered.background_share, seen.background_share, alpha)};
     }
     return backdrop.as_output(seen);
 }
 
 Vec4 shade_survey(const GlassShading& shading, const GlassPoint& point, const Vec3& /*light*/) {
     const Backdrop& backdrop = *shading.backdrop;
-    return backdrop.wish_of(pass_through(point, backdrop.exits).ray, point.surface.alpha < 1);
+    return backdrop.request_of(pass_through(point, backdrop.exits).ray, point.surface.alpha < 1);
 }
 
 // Farther glass is blended in two draws, which sort as one layer: the first multiplies what lies behind by a
@@ -194,7 +195,7 @@ Vec4 shade_glow(const GlassShading& shading, const GlassPoint& point, const Vec3
     const Seen behind = any(distortion > 0) ? look_through(point, passage, backdrop) : Seen{Vec3(0), 0};
     const Seen seen =
         laid_over(light + glow_through(point, passage, backdrop), behind, passage.share * distortion);
-    return Vec4(seen.light, seen.open) * point.surface.alpha;
+    return Vec4(seen.light, seen.background_share) * point.surface.alpha;
 }
 
 constexpr Blend shadow_blend{Blend::multiply.rgb, Blend::max.a};

@@ -153,7 +153,8 @@ Seen look_through(const GlassPoint& point, const Passage& passage, const Backdro
     };
     const Seen red = look_with(iors.r);
     const Seen blue = look_with(iors.b);
-    return {{red.light.x, green.light.y, blue.light.z}, min(green.open, min(red.open, blue.open))};
+    return {{red.light.x, green.light.y, blue.light.z},
+            min(green.background_share, min(red.background_share, blue.background_share))};
 }
 
 [[gnu::flatten, gnu::noinline]] Vec3 glow_through(const GlassPoint& point, const Passage& passage,

@@ -26,9 +26,9 @@ void SharpCells::choose(const ConstImageView& survey, const Rect& texels, glm::i
     const glm::vec2 texel_size = glm::vec2(size) / glm::vec2(survey.width, survey.height);
     for (int y = texels.y; y < texels.bottom(); ++y) {
         for (int x = texels.x; x < texels.right(); ++x) {
-            const glm::vec4& wished = survey.row<glm::vec4>(y)[x];
-            if (wished.z > 0) choose_around(glm::vec2(wished));
-            if (wished.w > 0) choose_around((glm::vec2(x, y) + 0.5f) * texel_size);
+            const glm::vec4& request = survey.row<glm::vec4>(y)[x];
+            if (request.z > 0) choose_around(glm::vec2(request));
+            if (request.w > 0) choose_around((glm::vec2(x, y) + 0.5f) * texel_size);
         }
     }
     list_runs();

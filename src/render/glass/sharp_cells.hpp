@@ -15,12 +15,12 @@ public:
 
     /// A texel of a survey. Its ray ends at the pixel `landing`, and it may want that sharp, or the pixel
     /// straight behind it.
-    [[nodiscard]] TESSERA_INLINE static Vec4 wish(const Vec2& landing, Mask wants_landing,
-                                                  Mask wants_behind) {
+    [[nodiscard]] TESSERA_INLINE static Vec4 request(const Vec2& landing, Mask wants_landing,
+                                                     Mask wants_behind) {
         return {landing.x, landing.y, select(wants_landing, 1.0f, 0.0f), select(wants_behind, 1.0f, 0.0f)};
     }
 
-    /// Grants the wishes in some texels of a survey.
+    /// Chooses the cells that are requested in some texels of a survey.
     void choose(const ConstImageView& survey, const Rect& texels, glm::ivec2 size);
 
     /// The pixels to draw, with room for bilinear lookups, and a box around them all.
