@@ -30,6 +30,9 @@ struct SceneHit {
 /// The most that lies along a ray.
 enum class Obstacle : std::uint8_t { none, see_through, opaque };
 
+/// A side of a triangle. Its corners run counter-clockwise as seen from the front.
+enum class TriangleSide : std::uint8_t { neither, front, back };
+
 class RayScene {
 public:
     static constexpr int width = 16;
@@ -61,6 +64,7 @@ public:
 
     explicit RayScene(const TracedBatches& batches);
 
+    /// Of two faces that lie back to back, it finds the one that is meant to be seen from the ray's side.
     [[nodiscard]] SceneHit closest_hit(const SceneRay& ray) const;
     /// Faster, since it stops at the first opaque triangle that it finds.
     [[nodiscard]] Obstacle obstacle(const SceneRay& ray) const;
@@ -82,6 +86,8 @@ private:
     std::vector<TriangleTree> mesh_trees_;
     std::vector<Node> instance_nodes_;
     std::vector<Instance> instances_;
+    /// For each placement, the side of its triangles, as their tree holds them, that loses a tie.
+    std::vector<TriangleSide> losing_sides_;
 };
 
 }  // namespace tessera::detail::inline TESSERA_ISA

@@ -90,6 +90,16 @@ RayScene::TriangleTree build_triangle_tree(std::span<TreePart> parts) {
     return tree;
 }
 
+/// Modellers give a sheet two sides by laying two faces back to back, and rounding must not decide which of
+/// them a ray meets. So the side that is not meant to be seen loses a tie. Both sides of a volume or of a
+/// two-sided decal are meant, and must be met before whatever they lie against.
+TriangleSide losing_side_of(const TracedBatch& batch, bool is_mirrored) {
+    const Cull cull = batch.staged->cull;
+    if (batch.staged->needs.transmits == Transmits::volume || (batch.is_see_through && cull == Cull::none))
+        return TriangleSide::neither;
+    return (cull == Cull::front) != is_mirrored ? TriangleSide::front : TriangleSide::back;
+}
+
 }  // namespace
 
 RayScene::RayScene(const TracedBatches& batches) {
@@ -110,8 +120,10 @@ RayScene::RayScene(const TracedBatches& batches) {
         const bool can_share = is_finite_point(to_mesh * glm::vec4(1)) && box.is_finite();
         if (!can_share || (copies[&mesh] - 1) * mesh.primitive_count() <= max_copied_triangles) {
             merged.push_back({&mesh, transform, placement, batch.is_see_through});
+            losing_sides_.push_back(losing_side_of(batch, glm::determinant(glm::dmat3(transform)) < 0));
             continue;
         }
+        losing_sides_.push_back(losing_side_of(batch, false));
         const auto [tree, is_new] = tree_of.try_emplace(&mesh, std::uint32_t(shared.size()));
         if (is_new) shared.push_back({&mesh, glm::mat4(1), 0, false});
         boxes.push_back({box, std::uint32_t(instances.size())});

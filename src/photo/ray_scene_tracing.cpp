@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <bit>
 #include <cmath>
 
@@ -28,7 +29,7 @@ struct WideVector {
 
 /// Which of a packet's triangles a ray hits, and how far along.
 struct PacketHits {
-    WideMask hit, is_see_through;
+    WideMask hit, is_see_through, is_back;
     Wide distance;
 };
 
@@ -51,7 +52,7 @@ TESSERA_INLINE PacketHits hit_packet(const RayScene::TrianglePacket& packet, con
     const Wide distance = normal.dot(to_corner) * scale * select(is_see_through, Wide(0.9999f), Wide(1));
     return {(u >= -overlap) & (v >= -overlap) & (u + v <= 1 + overlap) & (distance < reach) &
                 (distance > select(is_see_through, Wide(ray.skip), Wide(0))),
-            is_see_through, distance};
+            is_see_through, scale > 0, distance};
 }
 
 /// The slab test, with all that depends only on the ray worked out.
@@ -138,14 +139,27 @@ TESSERA_INLINE bool walk_tree(const std::vector<RayScene::Node>& nodes, const Sc
 struct ClosestQuery {
     static constexpr bool nearest_first = true;
     float reach;
+    const TriangleSide* losing_sides;
+    /// More than the rounding error of the coordinates where the ray starts.
+    float tie_margin;
     SceneHit hit;
 
     /// `placement` is -1 in the merged tree, whose packets say it.
     TESSERA_INLINE bool take(const PacketHits& hits, const RayScene::TrianglePacket& packet,
                              std::int32_t placement) {
-        reach = simd::least_lane(select(hits.hit, hits.distance, reach));
-        const int lane = std::countr_zero((hits.hit & (hits.distance == reach)).bits());
-        hit = {placement >= 0 ? placement : packet.placements[lane], packet.triangles[lane] & INT32_MAX};
+        const std::array<float, RayScene::width> distances = hits.distance.lanes();
+        const std::uint32_t backs = hits.is_back.bits();
+        for (std::uint32_t left = hits.hit.bits(); left != 0; left &= left - 1) {
+            const int lane = std::countr_zero(left);
+            const std::int32_t owner = placement >= 0 ? placement : packet.placements[lane];
+            const TriangleSide side = (backs >> lane & 1) != 0 ? TriangleSide::back : TriangleSide::front;
+            // A side that loses ties counts as a little farther away than it is.
+            const float distance =
+                side == losing_sides[owner] ? distances[lane] * 1.0001f + tie_margin : distances[lane];
+            if (distance >= reach) continue;
+            reach = distance;
+            hit = {owner, packet.triangles[lane] & INT32_MAX};
+        }
         return false;
     }
 };
@@ -190,7 +204,8 @@ TESSERA_INLINE void RayScene::search(const SceneRay& ray, Query& query) const {
 }
 
 SceneHit RayScene::closest_hit(const SceneRay& ray) const {
-    ClosestQuery query{ray.reach, {}};
+    const glm::vec3 size = glm::abs(ray.origin);
+    ClosestQuery query{ray.reach, losing_sides_.data(), 1e-5f * std::max({size.x, size.y, size.z}), {}};
     search(ray, query);
     return query.hit;
 }
