@@ -160,6 +160,12 @@ void draw_blended(Pass& pass, const ViewContents& contents, DepthTest test) {
     });
 }
 
+bool has_lit_untraced_batches(const Stage& stage) {
+    return std::ranges::any_of(stage.batches(), [](const StagedBatch& batch) {
+        return !is_plain_surface(batch) && (batch.needs.lights || batch.material->shader);
+    });
+}
+
 void draw_photo_view(Pass& pass, const ViewContents& contents, const Texture& photo) {
     const auto draw_untraced_solids = [&] {
         record_batches(pass, contents.stage, [&](Pass& secondary, const StagedBatch& batch) {

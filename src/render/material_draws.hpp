@@ -43,6 +43,8 @@ void draw_blended(Pass& pass, const ViewContents& contents, DepthTest test = Dra
 /// The same view from a Photographer's picture, with what rays cannot show drawn as usual: the sky, lines,
 /// points, outlines, and objects with shaders of their own.
 void draw_photo_view(Pass& pass, const ViewContents& contents, const Texture& photo);
+/// Whether any of what that draws as usual may read the lights.
+bool has_lit_untraced_batches(const Stage& stage);
 
 inline bool is_glass(const StagedBatch& batch) {
     return batch.needs.transmits != Transmits::nothing && batch.mesh->topology() == Topology::triangles;

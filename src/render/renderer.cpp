@@ -167,7 +167,7 @@ private:
         if (outputs.color && scene.quality == Quality::photo) {
             take_photo(scene, view, outputs);
         } else if (outputs.color) {
-            prepare_lighting(scene, view, std::int64_t{any.width} * any.height);
+            prepare_lighting(scene, scene, view, std::int64_t{any.width} * any.height);
             prepare_ambient_occlusion(scene, view, {any.width, any.height});
             draw_color(scene, view, outputs, shares_pass ? identities : Annotations{});
         }
@@ -181,11 +181,12 @@ private:
         stats_.prepare_ms = milliseconds_since(began) - stats_.shadows.total_ms() - stats_.camera.total_ms();
     }
 
-    /// `pixels` is as in FrameLights::prepare.
-    void prepare_lighting(const Scene& scene, const View& view, std::optional<std::int64_t> pixels) {
+    /// The lights and the ambient light are those of `lit_as`. `pixels` is as in FrameLights::prepare.
+    void prepare_lighting(const Scene& scene, const Scene& lit_as, const View& view,
+                          std::optional<std::int64_t> pixels) {
         if (scene.ground) check_fields(*scene.ground, "the ground");
         stats_.camera += surroundings_.prepare(scene, stage_, view, pipeline_);
-        stats_.shadows += lights_.prepare(scene, stage_, view, view, pipeline_, lighting_, pixels);
+        stats_.shadows += lights_.prepare(lit_as, stage_, view, view, pipeline_, lighting_, pixels);
         lighting_.surroundings = surroundings_.surroundings();
         lighting_.depth_cue = scene.lights ? glm::vec4(0) : detail::fit_depth_cue(stage_, view);
         lighting_.screen_occlusion = nullptr;
@@ -199,8 +200,12 @@ private:
     }
 
     void take_photo(const Scene& scene, const View& view, const Outputs& outputs) {
-        // The usual lighting serves what is drawn over the photo.
-        prepare_lighting(scene, view, std::nullopt);
+        // What is drawn over the photo gets the automatic lights of fast quality. A photo's own leave most of
+        // the work to the environment, which only rays bring to every shading model.
+        std::optional<Scene> fast;
+        if (!scene.lights && detail::has_lit_untraced_batches(stage_))
+            fast.emplace(scene).quality = Quality::fast;
+        prepare_lighting(scene, fast ? *fast : scene, view, std::nullopt);
         choose_display(scene);
         const detail::Sky sky = surroundings_.sky();
         detail::Photographer photographer(

@@ -149,8 +149,11 @@ void CameraLayer::draw_through_lens(const Scene& scene, const Outputs& outputs) 
         faces = plan_faces(view, grid_->tiles());
         const bool has_front_alone =
             std::ranges::count_if(faces, &PinholeFace::is_used) == 1 && faces[RayGrid::front_face].is_used();
-        if (!has_front_alone) {
-            // Lights that follow the camera must not turn with its faces.
+        // Lights that follow the camera must not turn with its faces.
+        if (!has_front_alone && scene.quality == Quality::photo && !scene.lights) {
+            // They stay automatic, since a photo softens those, and replaces them indoors.
+            if (!scene.lighting_camera) plain_.lighting_camera = camera;
+        } else if (!has_front_alone) {
             fix_lighting(plain_, stage_);
             hold_lights_still(plain_.lights.value(), camera);
         }
