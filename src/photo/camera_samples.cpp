@@ -98,7 +98,7 @@ void CameraSamples::start_paths(std::span<const PixelPlace> pixels, Wavefront& w
     for (int first = 0; first < count; first += lane_count) {
         const Int index = min(Int::iota() + first, count - 1), sample = index & (samples - 1);
         const Int place = gather(pixels.data(), index >> 2);
-        const Int x = place & 0xffff, y = place >> 16;
+        const Int x = column_of(place), y = row_of(place);
         const Vec2 offset = gather(offsets.data(), sample);
         const Int from_x = max(x - to_int(offset.x), 0), from_y = max(y - to_int(offset.y), 0);
 
@@ -126,7 +126,7 @@ void CameraSamples::start_paths(std::span<const PixelPlace> pixels, Wavefront& w
         paths.reach = endless_reach;
         paths.throughput = Vec3(1);
         paths.clear = 1;
-        paths.density = certain;
+        paths.density = delta_density;
         (view.is_orthographic() ? paths.width : paths.spread) = footprint;
         paths.state = int(PathKind::seen) | int(looks_behind);
         paths.sample = index;

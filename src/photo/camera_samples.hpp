@@ -22,6 +22,17 @@ struct SampleStep {
 /// A column in the low 16 bits, and a row above them.
 using PixelPlace = std::int32_t;
 
+inline PixelPlace pixel_place(int column, int row) { return row << 16 | column; }
+/// Of one place, or of a packet of them.
+template <class Place>
+TESSERA_INLINE Place column_of(Place place) {
+    return place & 0xffff;
+}
+template <class Place>
+TESSERA_INLINE Place row_of(Place place) {
+    return place >> 16;
+}
+
 class CameraSamples {
 public:
     /// Throws Error if there are more triangles than a pass can number.

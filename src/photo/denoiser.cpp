@@ -52,7 +52,7 @@ void Denoiser::for_each_packet(int reach, Visit visit) const {
     }
 }
 
-void Denoiser::develop(const Film& film, const Rect& tile, const World& world, const ImageView& picture) {
+void Denoiser::denoise(const Film& film, const Rect& tile, const World& world, const ImageView& picture) {
     read(film, tile);
     blur_variance(color_);
     blur_variance(clear_);
@@ -91,8 +91,7 @@ void Denoiser::read_pixels(const FilmPixel* row, int x, int y) {
     const Vec4 noisy = members_from(&row->noisy.x), guide = members_from(&row->guide.x);
     const Vec4 normal_and_count = members_from(&row->normal.x), depth = members_from(&row->distance);
     const Float color_moment = depth.w;
-    const Vec3 rest(member_along(row, &FilmPixel::clear_moment), member_along(row, &FilmPixel::look),
-                    member_along(row, &FilmPixel::look_squared));
+    const Float clear_moment = member_along(row, &FilmPixel::clear_moment);
     const Float count = max(normal_and_count.w, 2), share = 1 / count;
     const Vec4 ratio = noisy / max(guide, 1e-20f);
 
@@ -110,14 +109,17 @@ void Denoiser::read_pixels(const FilmPixel* row, int x, int y) {
     color_.strength.set(x, y, color_guide * share);
 
     clear_.copies[0][0].set(x, y, ratio.w);
-    clear_.copies[0][1].set(x, y, variance_of_ratio(rest.x, noisy.w * ratio.w, guide.w, count));
+    clear_.copies[0][1].set(x, y, variance_of_ratio(clear_moment, noisy.w * ratio.w, guide.w, count));
     clear_.guide[0].set(x, y, guide.w * share);
     clear_.strength.set(x, y, guide.w * share);
 
     distance_.set(x, y, depth.x / max(depth.z, 1));
     slope_.set(x, y, depth.y / max(depth.z, 1));
+    const Float lightness_variance = max(member_along(row, &FilmPixel::lightness_squared) * share -
+                                             square(member_along(row, &FilmPixel::lightness) * share),
+                                         0);
     // Evenly spread samples leave an error at an edge that falls with the count to the power 3/4.
-    aliasing_.set(x, y, max(rest.z * share - square(rest.y * share), 0) * share * sqrt(share) * 0.05f);
+    aliasing_.set(x, y, lightness_variance * share * sqrt(share) * 0.05f);
 }
 
 /// A pixel's few samples say little about its variance, so it borrows from its neighbours. It never
@@ -229,8 +231,8 @@ void Denoiser::write(const Film& film, const Rect& tile, const World& world, con
         FilmPixel* pixels = &block.pixels[first];
         const Float count = member_along(pixels, &FilmPixel::count), share = 1 / max(count, 1);
         const Vec4 exact = members_from(&pixels->exact.x) * share;
-        // The least part of something far brighter than white fills a pixel, which would make its edge
-        // jagged.
+        // Something far brighter than white saturates a pixel that it hardly covers, and so gets a jagged
+        // edge. Light above white is therefore dropped, unless nearly all of the pixel's samples have it.
         const Float glare = member_along(pixels, &FilmPixel::glare) * share *
                             (1 - whole_power(member_along(pixels, &FilmPixel::glaring) * share, 8));
         const Float kept =

@@ -19,7 +19,7 @@ public:
     static constexpr int tile_size = 256;
 
     /// Writes the tile's light, times its alpha, into an rgba32f picture, and sets FilmPixel::is_wanted.
-    void develop(const Film& film, const Rect& tile, const World& world, const ImageView& picture);
+    void denoise(const Film& film, const Rect& tile, const World& world, const ImageView& picture);
 
 private:
     /// How far apart each pass's taps are. The last two smooth the grid that the widest leave.

@@ -44,10 +44,10 @@ Float VisibleFacets::reflection_density(const Vec3& direction) const {
 LobeMixture::LobeMixture(const Scattering& scattering, const Vec3& normal, const Vec3& to_eye)
     : normal_(normal), to_eye_(to_eye), gloss_facets_(facets_of(scattering.gloss, to_eye)) {
     // Roots give a weak gloss more than its share of the rays, since it may mirror something bright.
-    const auto urge = [](Float share) { return sqrt(max(share, 0)); };
-    const Vec4 urges(urge(scattering.matte) + 1e-6f, urge(scattering.translucent),
-                     urge(scattering.gloss.share), urge(scattering.coat.share));
-    const Vec4 chances = urges * (1 / dot(urges, Vec4(1)));
+    const auto weight = [](Float share) { return sqrt(max(share, 0)); };
+    const Vec4 weights(weight(scattering.matte) + 1e-6f, weight(scattering.translucent),
+                       weight(scattering.gloss.share), weight(scattering.coat.share));
+    const Vec4 chances = weights * (1 / dot(weights, Vec4(1)));
     matte_ = chances.x;
     translucent_ = chances.y;
     gloss_ = chances.z;

@@ -32,10 +32,11 @@ void add_sample(FilmPixel& pixel, const Samples& samples, std::size_t sample) {
 
     const glm::vec4 guess = exact + guide + samples.sum(Layer::unlit, sample);
     const float light = glm::dot(glm::vec3(guess), luminance_weights);
-    // The background may be of any colour, so it counts as unlike them all.
-    const float look = std::sqrt(light / (light + 0.5f)) - 0.5f * guess.w;
-    pixel.look += look;
-    pixel.look_squared += look * look;
+    // The background may have any colour, so it gets a negative lightness, which differs from every
+    // surface's.
+    const float lightness = std::sqrt(light / (light + 0.5f)) - 0.5f * guess.w;
+    pixel.lightness += lightness;
+    pixel.lightness_squared += lightness * lightness;
 }
 
 }  // namespace
@@ -51,7 +52,7 @@ Rect Film::area_of(int block) const {
         .intersect({0, 0, size_.x, size_.y});
 }
 
-void Film::open(int block, bool keeps_unlit) {
+void Film::allocate(int block, bool keeps_unlit) {
     Block& made = *(blocks_[block] = std::make_unique<Block>());
     for (FilmPixel& pixel : made.pixels) pixel.is_wanted = 1;
     if (keeps_unlit) made.unlit.assign(made.pixels.size(), glm::vec4(0));
@@ -62,7 +63,8 @@ void Film::list_wanted(int block, std::vector<PixelPlace>& pixels) const {
     const Rect area = area_of(block);
     for (int y = area.y; y < area.bottom(); ++y) {
         for (int x = area.x; x < area.right(); ++x) {
-            if (blocks_[block]->pixels[Block::index_of(x, y)].is_wanted != 0) pixels.push_back(y << 16 | x);
+            if (blocks_[block]->pixels[Block::index_of(x, y)].is_wanted != 0)
+                pixels.push_back(pixel_place(x, y));
         }
     }
 }
@@ -70,7 +72,7 @@ void Film::list_wanted(int block, std::vector<PixelPlace>& pixels) const {
 void Film::add(std::span<const PixelPlace> pixels, const Samples& samples) {
     std::size_t sample = 0;
     for (const PixelPlace place : pixels) {
-        const int x = place & 0xffff, y = place >> 16;
+        const int x = column_of(place), y = row_of(place);
         Block& block = *block_at(x, y);
         const std::size_t index = Block::index_of(x, y);
         for (int i = 0; i < SampleStep::samples; ++i, ++sample) {

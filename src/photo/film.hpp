@@ -16,8 +16,9 @@ struct FilmPixel {
     float distance, slope, hits;
     /// The sums of noisy^2 / guide, over the colours and for w, from which the ratio's variance follows.
     float color_moment, clear_moment;
-    /// Of about how bright a sample looks apart from its noise, and of the square of that.
-    float look, look_squared;
+    /// The sums of each sample's perceived brightness without its noise, and of the square of that. Their
+    /// variance is high at edges and in fine textures.
+    float lightness, lightness_squared;
     /// How many samples' exact light is brighter than white, and the sum of how much.
     float glaring, glare;
     /// 1 while the pixel needs more samples.
@@ -49,7 +50,7 @@ public:
     }
 
     /// Makes a block, all of whose pixels are wanted.
-    void open(int block, bool keeps_unlit);
+    void allocate(int block, bool keeps_unlit);
     /// Adds the block's pixels that are wanted to the list.
     void list_wanted(int block, std::vector<PixelPlace>& pixels) const;
     /// Adds the samples that CameraSamples::start_paths numbered.

@@ -22,7 +22,7 @@ struct SampledLight {
 };
 
 /// Veach's power heuristic: the weight of a sample that another strategy could also have taken.
-TESSERA_INLINE Float weight_against(Float own_density, Float other_density) {
+TESSERA_INLINE Float mis_weight(Float own_density, Float other_density) {
     return 1 / (1 + square(min(other_density / max(own_density, 1e-20f), 1e10f)));
 }
 

@@ -55,7 +55,7 @@ struct BasicPath {
     /// From -1.5 (red) to 1.5 (blue) once dispersion has split it, and 0 before.
     Real hue;
 
-    /// The chance per steradian with which it was aimed, or `certain`, and how far it has come since.
+    /// The chance per steradian with which it was aimed, or `delta_density`, and how far it has come since.
     Real density, travelled;
     /// Of the cone that stands for its footprint: the width at the origin, and its growth per unit of length.
     Real width, spread;
@@ -75,8 +75,8 @@ using Path = BasicPath<OneLane>;
 using Paths = BasicPath<AllLanes>;
 using PathQueue = RecordQueue<BasicPath>;
 
-/// The density of a direction that no light sample could have found.
-inline constexpr float certain = 1e18f;
+/// Stands for the infinite density of a mirrored or refracted direction, which no light sample could find.
+inline constexpr float delta_density = 1e18f;
 
 TESSERA_INLINE Mask has_flag(Int state, PathFlag flag) { return (state & int(flag)) != 0; }
 TESSERA_INLINE Int flag_where(Mask mask, PathFlag flag) { return select(mask, int(flag), 0); }

@@ -23,14 +23,14 @@ PathVertex::PathVertex(Wavefront& wave, const TracedBatch& batch, PathKind kind,
       world_(wave.world()),
       batch_(batch),
       is_seen_(kind == PathKind::seen),
-      is_solid_(batch.staged->needs.transmits == Transmits::volume),
+      is_volume_(batch.staged->needs.transmits == Transmits::volume),
       in_(paths),
       lanes_(lanes),
       hit_(hit),
       surface_(surface),
       point_{paths.reversed_index, paths.seed},
       coverage_(coverage_of(batch, surface)),
-      is_inside_(Mask(is_solid_) & !hit.is_front) {}
+      is_inside_(Mask(is_volume_) & !hit.is_front) {}
 
 void PathVertex::pass_shadow_ray() {
     Vec3 share(1 - coverage_);
@@ -45,12 +45,12 @@ void PathVertex::pass_shadow_ray() {
     out.throughput *= share;
     out.clear *= luminance_of(share);
     out.reach -= hit_.distance;
-    if (is_solid_) out.sky = select(is_inside_, Vec3(0), surface_.vertex_normal);
+    if (is_volume_) out.sky = select(is_inside_, Vec3(0), surface_.vertex_normal);
     wave_.go_on(out, lanes_ & (max_component(share) > 1e-6f) & (in_.surfaces < max_gaps));
 }
 
 void PathVertex::shade() {
-    if (batch_.staged->cull != Cull::none && !is_solid_) {
+    if (batch_.staged->cull != Cull::none && !is_volume_) {
         const Mask is_culled = hit_.is_front == Mask(batch_.staged->cull == Cull::front);
         coverage_ = select(is_culled & has_flag(in_.state, looks_behind) & (in_.surfaces > 0), 0, coverage_);
     }
@@ -101,10 +101,12 @@ void PathVertex::split_light(const ModelBsdf& bsdf) {
     // On the way in, the model reflects what does not enter. It knows nothing of the way out, where
     // the boundary is a mirror that past the critical angle reflects everything.
     const Transmission& glass = bsdf.transmission();
-    const Mask leaves = leaves_glass(bsdf), is_bent = !has_flag(in_.state, ignores_refraction);
-    facet_ = choose_facet(is_solid_ ? glass.roughness : glass.blur_roughness());
+    const Mask leaves = leaves_glass(bsdf);
+    const Mask may_reflect =
+        (!has_flag(in_.state, ignores_refraction)) & (in_.surfaces < max_surfaces_trapped);
+    facet_ = choose_facet(is_volume_ ? glass.roughness : glass.blur_roughness());
     const Float reflected =
-        select(is_bent, reflectance_from_inside(saturate(-dot(facet_, in_.direction)), glass.ior), 0);
+        select(may_reflect, reflectance_from_inside(saturate(-dot(facet_, in_.direction)), glass.ior), 0);
     glass_share_ = select(leaves, Vec3(1 - reflected), glass.share) * model_share_;
     mirror_share_ += Vec3(select(leaves, reflected * model_share_, 0));
     mirror_roughness_ = select(leaves, glass.roughness, mirror_roughness_);
@@ -139,7 +141,7 @@ void PathVertex::add_glow(const ModelBsdf& bsdf) {
                         square(in_.travelled + hit_.distance) /
                         max(-dot(hit_.face_normal, in_.direction), 1e-6f);
     wave_.add_light(is_seen_ ? Layer::exact : Layer::noisy, in_.sample, in_.state,
-                    glow * share * weight_against(in_.density, aimed), 0, glows);
+                    glow * share * mis_weight(in_.density, aimed), 0, glows);
 }
 
 void PathVertex::choose_ways(Float scattered) {

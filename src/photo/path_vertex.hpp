@@ -24,6 +24,12 @@ private:
     /// since leaves and hair come in many layers.
     static constexpr int max_surfaces = 64;
     static constexpr int max_gaps = 1024;
+    /// Total internal reflection can trap a path. After this many surfaces it is let out, since ending it
+    /// would leave a black patch in clear glass.
+    static constexpr int max_surfaces_trapped = 48;
+    /// Each reflection inside a volume adds this to a path's blur. After several, neighbouring paths go
+    /// wholly different ways, and what they find is noise to be filtered and no longer an image.
+    static constexpr float blur_per_inner_reflection = 0.011f;
     /// Up to this roughness, glass and mirrors show a sharp image.
     static constexpr float sharp_roughness = 0.06f;
     /// A path with less throughput is too faint to follow in every sample.
@@ -80,7 +86,7 @@ private:
     Wavefront& wave_;
     const World& world_;
     const TracedBatch& batch_;
-    bool is_seen_, is_solid_;
+    bool is_seen_, is_volume_;
     Paths& in_;
     Mask lanes_;
     const HitPoint& hit_;

@@ -34,7 +34,7 @@ void PathVertex::scatter(ModelBsdf& bsdf, Mask lanes) {
     if (world_.lamps.count() > 0) gather_lamps(bsdf, share, state, lanes);
     const auto gather_light = [&](const SampledLight& light, Int flags) {
         const Float density = mixture.density(light.direction);
-        const Float weight = weight_against(light.density, density) / (pi * light.density);
+        const Float weight = mis_weight(light.density, density) / (pi * light.density);
         const Vec3 reflected = bsdf.reflected_from(light.direction) * light.radiance * share * weight;
         cast(light.direction, light.reach, reflected,
              state | flags | flag_where(density < wide_lobe_density, ignores_refraction), bsdf,
@@ -55,9 +55,9 @@ void PathVertex::scatter(ModelBsdf& bsdf, Mask lanes) {
     Paths out = onwards(by_model, on_side(direction, side_of(direction, bsdf)));
     out.throughput = share * weight * boosts_[by_model];
     out.sky = world_.sky.radiance(direction) *
-              select(is_mirror, 1, weight_against(density, world_.sky.density(direction)));
+              select(is_mirror, 1, mis_weight(density, world_.sky.density(direction)));
     out.clear = 0;
-    out.density = select(is_mirror | is_turned(direction, bsdf), certain, density);
+    out.density = select(is_mirror | is_turned(direction, bsdf), delta_density, density);
     out.travelled = 0;
     out.spread = max(in_.spread, min(0.05f * inversesqrt(density), 0.05f));
     out.bounces += select(is_mirror, 0, 1);

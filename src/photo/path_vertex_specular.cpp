@@ -19,7 +19,7 @@ Vec3 PathVertex::absorption_of(const Transmission& glass) {
 
 Vec3 PathVertex::left_after_absorption(const ModelBsdf& bsdf) const {
     const Vec3 absorption =
-        is_solid_ ? select(is_inside_, absorption_of(bsdf.transmission()), in_.absorption) : in_.absorption;
+        is_volume_ ? select(is_inside_, absorption_of(bsdf.transmission()), in_.absorption) : in_.absorption;
     if (none(max_component(absorption) > 0)) return Vec3(1);
     const Vec3 halvings = absorption * hit_.distance;
     return per_component([](Float x) { return select(x < 40, exp2(-x), 0); }, halvings);
@@ -28,7 +28,7 @@ Vec3 PathVertex::left_after_absorption(const ModelBsdf& bsdf) const {
 void PathVertex::pass_glass(const Transmission& glass) {
     const Mask lanes = takes_[through_glass];
     const Mask is_straight = lanes & has_flag(in_.state, ignores_refraction);
-    const Vec3 absorption = is_solid_ ? select(is_inside_, Vec3(0), absorption_of(glass)) : in_.absorption;
+    const Vec3 absorption = is_volume_ ? select(is_inside_, Vec3(0), absorption_of(glass)) : in_.absorption;
     if (any(is_straight)) {
         // As a shadow ray would go, so that the two agree on what they find.
         Paths out = onwards(through_glass, in_.direction);
@@ -42,7 +42,7 @@ void PathVertex::pass_glass(const Transmission& glass) {
         out.absorption = absorption;
         follow_sharply(through_glass, out, glass_share_ * channels, glass.blur_roughness(), which);
     };
-    const Mask is_split = Mask(is_seen_ && is_solid_ && glass.dispersion > 0) & (in_.hue == 0);
+    const Mask is_split = Mask(is_seen_ && is_volume_ && glass.dispersion > 0) & (in_.hue == 0);
     bend(in_.hue, Vec3(1), lanes & (!is_straight) & (!is_split));
     if (none(lanes & is_split)) return;
     const Float within_band = mix(0.01f, 0.99f, point_.pair(Use::event).y) - 0.5f;
@@ -54,7 +54,7 @@ void PathVertex::pass_glass(const Transmission& glass) {
 
 Vec3 PathVertex::refracted(const Transmission& glass, Float hue) const {
     // A thin wall bends a ray back as much as it bent it, which leaves the blur of a reflection.
-    if (!is_solid_) return on_side(reflect(reflect(in_.direction, facet_), surface_.normal), -1);
+    if (!is_volume_) return on_side(reflect(reflect(in_.direction, facet_), surface_.normal), -1);
     const glm::vec3 iors = glass.iors();
     const Float ior = max(fma(hue, (iors.z - iors.x) / 2, iors.y), 1);
     const Float eta = select(is_inside_, ior, 1 / ior);
@@ -66,8 +66,9 @@ Vec3 PathVertex::refracted(const Transmission& glass, Float hue) const {
 
 void PathVertex::follow_sharply(Way way, Paths out, const Vec3& share, Float roughness, Mask lanes) {
     out.throughput *= share * boosts_[way];
-    out.density = certain;
-    out.blur = max(in_.blur, roughness);
+    out.density = delta_density;
+    const Mask stays_inside = is_inside_ & Mask(way == off_mirror);
+    out.blur = max(in_.blur + select(stays_inside, blur_per_inner_reflection, 0.0f), roughness);
     out.spread = max(in_.spread, 0.25f * square(roughness));
     const Mask is_behind = has_flag(in_.state, looks_behind) & Mask(way == through_glass);
     // No ray is aimed at the sun from here, so it is found in a blurred sky, without specks.

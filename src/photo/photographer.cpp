@@ -28,13 +28,13 @@ public:
         const int end = std::min(first + SampleStep{first}.steps_in_round(), step_count_);
         for (; next_step_ < end; ++next_step_) {
             stats += camera_.draw({next_step_}, wanted_area(), pipeline);
-            if (next_step_ == 0) open_film();
+            if (next_step_ == 0) allocate_film();
             take_samples([&](float share) {
                 const float of_round = (float(next_step_ - first) + share) / float(end - first);
                 if (on_progress) on_progress((float(round) + of_round) / float(round_count()));
             });
         }
-        develop();
+        denoise();
         list_wanted();
         if (wanted_.empty()) next_step_ = step_count_;
         if (on_progress) on_progress(done());
@@ -58,19 +58,20 @@ private:
         if (next_step_ == 0) return {0, 0, film_.size().x, film_.size().y};
         glm::ivec2 low(max_image_size), high(0);
         for (const PixelPlace place : wanted_) {
-            low = glm::min(low, {place & 0xffff, place >> 16});
-            high = glm::max(high, {place & 0xffff, place >> 16});
+            const glm::ivec2 pixel(column_of(place), row_of(place));
+            low = glm::min(low, pixel);
+            high = glm::max(high, pixel);
         }
         return {low.x, low.y, high.x - low.x + 1, high.y - low.y + 1};
     }
 
     /// After the first step, which tells where there is anything to see.
-    void open_film() {
+    void allocate_film() {
         loops::parallel_for(0, film_.block_count(), [&](int block) {
             const Rect area = film_.area_of(block);
             const Rect around = Rect{area.x - 1, area.y - 1, area.width + 2, area.height + 2}.intersect(
                 {0, 0, film_.size().x, film_.size().y});
-            if (world_.ground || !camera_.is_empty(around)) film_.open(block, world_.keeps_unlit_apart);
+            if (world_.ground || !camera_.is_empty(around)) film_.allocate(block, world_.keeps_unlit_apart);
         });
         list_wanted();
     }
@@ -98,13 +99,13 @@ private:
         loops::parallel_for(tbb::blocked_range<std::size_t>(0, count), run_wave, tbb::simple_partitioner());
     }
 
-    void develop() {
+    void denoise() {
         constexpr int tile_size = Denoiser::tile_size;
         const glm::ivec2 tiles = (film_.size() + tile_size - 1) / tile_size;
         const ImageView picture = picture_.view();
         loops::parallel_for(0, tiles.x * tiles.y, [&](int index) {
             const Rect tile{index % tiles.x * tile_size, index / tiles.x * tile_size, tile_size, tile_size};
-            denoisers_.local().develop(film_, tile.intersect({0, 0, film_.size().x, film_.size().y}), world_,
+            denoisers_.local().denoise(film_, tile.intersect({0, 0, film_.size().x, film_.size().y}), world_,
                                        picture);
         });
     }

@@ -34,7 +34,7 @@ public:
     explicit Photographer(const PhotoSetup& setup);
     ~Photographer();
 
-    /// Takes the next round of samples, and develops the picture. `on_progress` may be empty. It is called on
+    /// Takes the next round of samples, and updates the picture. `on_progress` may be empty. It is called on
     /// this thread; if it throws, the photo cannot go on.
     PassStats refine(Pipeline& pipeline, const std::function<void(float)>& on_progress);
     /// From 0 to 1, and exactly 1 once the picture is final.

@@ -10,7 +10,10 @@ std::optional<glm::vec3> Wavefront::ground_point(const Path& path) const {
     if (!world_.ground) return std::nullopt;
     const float descent = -glm::dot(path.direction, world_.ground->normal);
     const float altitude = glm::dot(path.origin, world_.ground->normal) - world_.ground->height;
-    if (!(descent > 0 && altitude > 0)) return std::nullopt;
+    // An orthographic camera is as if infinitely far back, though its lower rays may start below the ground.
+    const bool is_from_afar =
+        path.surfaces == 0 && (path.state & looks_behind) != 0 && world_.projection.eye.w == 0;
+    if (!(descent > 0 && (altitude > 0 || is_from_afar))) return std::nullopt;
     return path.origin + path.direction * (altitude / descent);
 }
 

@@ -45,6 +45,16 @@ TEST_CASE("A slab moves what lies behind it as Snell's law says") {
     CHECK(std::abs(edge + snell_shift(tilt, ior)) < 0.006);
 }
 
+TEST_CASE("A long rod of clear glass loses no light, however often it reflects it inside") {
+    Scene scene = dark_photo(8);
+    scene.environment = even_sky();
+    scene.camera =
+        Camera{.position = glm::dvec3(3, 3, 0), .target = glm::dvec3(0), .lens = Orthographic{0.2f}};
+    scene.objects = {shape(make_box({1, 400, 1}), solid_glass(), {0, -200, 0})};
+    scene.photo = plain_samples(16);
+    CHECK(std::abs(mean_of(light_of(scene)).x - 1) < 0.03);
+}
+
 TEST_CASE("A thin wall moves nothing") {
     const Material thin{.model = Pbr{.transmission = 1}, .albedo = glm::vec3(1), .roughness = 0};
     CHECK(std::abs(edge_in(light_of(slab_over_edge(thin, 45)), 0).y) < 0.006);

@@ -120,6 +120,61 @@ TEST_CASE("Lines, unlit colours and objects with their own shaders show as they 
         CHECK(largest_difference(photo.at<glm::vec4>(x, 6), fast.at<glm::vec4>(x, 6)) < 1e-5);
 }
 
+TEST_CASE("Points with normals are lit as they are at fast quality") {
+    Scene scene{.width = 16, .height = 16};
+    scene.tone_mapping = ToneMapping::none;
+    MeshData points = make_sphere(1, 16);
+    points.indices.clear();
+    points.topology = Topology::points;
+    scene.objects = {shape(points, {.albedo = glm::vec3(0.8f)})};
+    const auto [fast, photo] =
+        before_and_after(scene, [](Scene& changed) { changed.quality = Quality::photo; });
+    CHECK(largest_difference(mean_of(photo), mean_of(fast)) < 1e-5);
+}
+
+TEST_CASE("Of two faces that lie back to back, rays find the one that faces them") {
+    const bool is_mirrored = GENERATE(false, true), is_behind_glass = GENERATE(false, true);
+    const Cull cull = GENERATE(Cull::back, Cull::none);
+    CAPTURE(is_mirrored, is_behind_glass, cull);
+    Scene scene = dark_photo(16);
+    scene.camera = from_above(1);
+    // The camera looks down through a pane, or at a mirror that shows what is above the camera.
+    const Material pane{.model = Pbr{.ior = 1, .transmission = 1}, .albedo = glm::vec3(1), .roughness = 0};
+    scene.objects = {shape(make_plane(4), is_behind_glass ? pane : Material{.mirror = 1})};
+    for (const bool faces_up : {false, true}) {
+        Object side = shape(make_plane(8), glowing(glm::vec3(faces_up == is_behind_glass ? 1 : 0)));
+        side.cull = cull;
+        side.transform = make_transform({0, is_behind_glass ? -3 : 12, 0}, {17, 0, 9}) *
+                         make_transform(glm::vec3(0), {faces_up ? 0 : 180, faces_up ? 0 : 31, 0});
+        if (is_mirrored) side.transform[0] *= -1;
+        scene.objects.push_back(side);
+    }
+    CHECK(mean_of(light_of(scene)).x > 0.999);
+}
+
+TEST_CASE("A wide lens does not change a photo's automatic lights") {
+    Scene scene{.width = 16, .height = 16};
+    scene.quality = Quality::photo;
+    scene.photo.max_samples = 4;
+    scene.objects = {shape(make_box())};
+    scene.camera = Camera{.position = glm::dvec3(0), .target = glm::dvec3(1, 0, 0), .lens = Perspective{200}};
+    scene.camera->distortion = Distortion{.fisheye = true};
+    CHECK(light_of(scene).at<glm::vec4>(8, 8).x > 0.2);
+}
+
+TEST_CASE("The ground's shadow does not depend on how far back an orthographic camera stands") {
+    Scene scene{.background = glm::vec4(1), .width = 16, .height = 16};
+    scene.quality = Quality::photo;
+    scene.ground.emplace();
+    scene.objects = {shape(make_box(glm::vec3(1)))};
+    scene.camera =
+        Camera{.position = glm::dvec3(0, 0.5, 1), .target = glm::dvec3(0), .lens = Orthographic{4}};
+    const auto [close, distant] =
+        before_and_after(scene, [](Scene& changed) { changed.camera->position = glm::dvec3(0, 5, 10); });
+    CHECK(distant.at<glm::vec4>(8, 13).x < 0.99f);
+    CHECK(largest_difference(close.at<glm::vec4>(8, 13), distant.at<glm::vec4>(8, 13)) < 0.005);
+}
+
 TEST_CASE("A room with no light of its own is not black") {
     Scene scene{.width = 8, .height = 8};
     scene.quality = Quality::photo;
