@@ -40,6 +40,16 @@ struct Tap {
 /// A bell, from 1 at 0 down to exactly 0 at 8, that is close to exp(-x).
 TESSERA_INLINE Float falloff(Float x) { return square(square(square(max(fma(x, -0.125f, 1), 0)))); }
 
+/// The sky's shadow has no end, and where the picture cuts it off, a page of the background's colour shows a
+/// box. This returns the share of the ground's light with that faint shadow faded out. Deep shadow stays.
+TESSERA_INLINE Float faded_at_border(Float lit_share, const Vec2& pixel, const glm::vec2& size) {
+    const float width = 0.2f * std::min(size.x, size.y);
+    const Vec2 inset = min(pixel, Vec2(size - 1.0f) - pixel);
+    const Float is_inside = smoothstep(0, width, inset.x) * smoothstep(0, width, inset.y);
+    const Float shadow = 1 - lit_share;
+    return 1 - shadow * mix(smoothstep(0.2f, 0.6f, shadow), 1, is_inside);
+}
+
 }  // namespace
 
 template <class Visit>
@@ -243,8 +253,15 @@ void Denoiser::write(const Film& film, const Rect& tile, const World& world, con
             return select(color_strength > 0, color[i].at(x, y) * color_.guide[i].at(x, y), 0);
         };
         Vec3 light = exact.rgb() * kept + Vec3(filtered(0), filtered(1), filtered(2));
+        Float clear_share = clear[0].at(x, y);
+        if (world.ground && world.ground->fades_at_border) {
+            const Vec2 pixel(to_float(Int::iota() + column), float(row));
+            const Mask shows_only_ground = slope_.at(x, y) == 0;
+            clear_share =
+                select(shows_only_ground, faded_at_border(clear_share, pixel, film.size()), clear_share);
+        }
         const Float alpha =
-            saturate(1 - exact.w - select(clear_strength > 0, clear[0].at(x, y) * clear_strength, 0));
+            saturate(1 - exact.w - select(clear_strength > 0, clear_share * clear_strength, 0));
 
         // About how far the display moves for a change of light.
         const Float luminance = luminance_of(light);

@@ -3,6 +3,8 @@
 #include <tessera/scene/framing.hpp>
 #include <tessera/simd/portable_math.hpp>
 
+#include "scene/soft_box.hpp"
+
 namespace tessera::detail::inline TESSERA_ISA {
 namespace {
 
@@ -11,7 +13,7 @@ std::optional<GroundPlane> ground_plane_of(const Scene& scene, const Stage& stag
     glm::vec3 normal(0);
     normal[int(resolve_up(scene))] = 1;
     return GroundPlane{normal, ground_height(scene, stage), resolve_ground(scene, stage).value().opacity,
-                       scene.ground->reflection};
+                       scene.ground->reflection, !scene.lights && !scene.lighting_camera};
 }
 
 /// Whether nearly every way out from the point ends on something opaque.
@@ -32,9 +34,9 @@ std::vector<Light> lights_of(const PhotoSetup& setup, const RayScene& triangles,
     lights_on_stage(scene, setup.stage, setup.view, lights);
     if (scene.lights || (scene.model_lights && !setup.stage.lights().empty())) return lights;
 
-    // Automatic lights are soft boxes.
-    for (Light& light : lights) light.shadow = ShadowSettings{.size = 256, .disc_radius = 8};
-    // They stand outside, so in a room with no light of its own a lamp at the camera takes their place.
+    for (Light& light : lights) light.shadow = soft_box_shadow;
+    // Automatic lights stand outside, so in a room with no light of its own a lamp at the camera takes their
+    // place.
     const glm::vec3 eye = setup.view.eye();
     if (!scene.environment && emitters.empty() && !setup.view.is_orthographic() && is_indoors(eye, triangles))
         lights = {

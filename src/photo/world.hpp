@@ -14,6 +14,9 @@ namespace tessera::detail::inline TESSERA_ISA {
 struct GroundPlane {
     glm::vec3 normal;
     float height, opacity, reflection;
+    /// Whether faint shadow fades out towards the picture's border. Lights of the scene's own, or that stand
+    /// still for many views, keep the true shadow.
+    bool fades_at_border;
 };
 
 /// It points into the stage and the scene's environment.

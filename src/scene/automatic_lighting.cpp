@@ -8,6 +8,7 @@
 
 #include "out_of_memory.hpp"
 #include "scene/light_exposure.hpp"
+#include "scene/soft_box.hpp"
 
 namespace tessera {
 namespace {
@@ -15,7 +16,6 @@ namespace {
 /// In camera space: from above the left shoulder, so that the three faces of a box all differ.
 constexpr glm::vec3 key_direction(0.45f, -0.68f, -0.58f);
 constexpr float weakest_key = 0.3f;
-constexpr ShadowSettings key_shadow{.size = 256, .disc_radius = 8, .disc_taps = 32};
 
 Light camera_light(const glm::vec3& direction, const glm::vec3& color, float intensity) {
     return {.color = color, .intensity = intensity, .space = LightSpace::camera, .direction = direction};
@@ -103,7 +103,7 @@ void resolve_lights(const Scene& scene, const Stage& stage, std::vector<Light>& 
         // A panorama needs a key only to cast a shadow on the ground, which in a photo it does itself.
         lights = {camera_light(key_direction, glm::vec3(1), key_intensity(scene, stage))};
     }
-    if (scene.ground && !lights.empty()) lights[0].shadow = key_shadow;
+    if (scene.ground && !lights.empty()) lights[0].shadow = detail::soft_box_shadow;
 } catch (const std::bad_alloc&) {
     throw out_of_memory();
 }
@@ -147,6 +147,9 @@ void fix_lighting(Scene& scene, const Stage& stage) try {
     const bool keeps_model_lights =
         !has_automatic_lights(scene, stage) && detail::model_light_gain(scene, stage) == 1;
     if (!keeps_model_lights) resolve_lights(scene, stage, lights);
+    if (scene.quality == Quality::photo && has_automatic_lights(scene, stage)) {
+        for (Light& light : lights) light.shadow = detail::soft_box_shadow;
+    }
     if (scene.lighting_camera) hold_lights_still(lights, *scene.lighting_camera);
     const ToneMapping tone_mapping = resolve_tone_mapping(scene, stage);
     const glm::vec3 ambient = resolve_ambient(scene, stage);

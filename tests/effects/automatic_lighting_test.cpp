@@ -99,6 +99,7 @@ TEST_CASE("fixing a scene's lighting keeps a photo's tone mapping, and lights th
     photo.quality = Quality::photo;
     fix_lighting(photo, Stage(photo));
     CHECK(resolve_tone_mapping(photo, Stage(photo)) == ToneMapping::neutral);
+    CHECK(photo.lights->at(0).shadow.value().disc_radius > 0);
 
     const Image before = render(scene);
     fix_lighting(scene, Stage(scene));

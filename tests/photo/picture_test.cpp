@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include <tessera/render/object_shader.hpp>
+#include <tessera/scene/framing.hpp>
 
 #include "photo/photo_scenes.hpp"
 
@@ -193,6 +194,25 @@ TEST_CASE("A surface is lit and seen through hundreds of layers of gaps") {
     for (int i = 1; i <= 200; ++i)
         scene.objects[1].instances->push_back({make_transform({0, float(i) / 100, 0})});
     CHECK(std::abs(mean_of(light_of(scene)).x - 0.5) < 1e-4);
+}
+
+TEST_CASE("Under the automatic lights, the ground's shadow ends within the picture") {
+    Scene scene{.background = glm::vec4(1), .width = 64, .height = 64};
+    scene.quality = Quality::photo;
+    scene.ground.emplace();
+    scene.objects = {shape(make_sphere(1, 16), {})};
+    const auto darkest_at_border = [&] {
+        const Image picture = render(scene);
+        int darkest = 255;
+        for (int i = 0; i < 64; ++i) {
+            for (const int side : {0, 63})
+                darkest = std::min({darkest, int(picture.at(i, side).g), int(picture.at(side, i).g)});
+        }
+        return darkest;
+    };
+    CHECK(darkest_at_border() == 255);
+    fix_lighting(scene, Stage(scene));
+    CHECK(darkest_at_border() < 252);
 }
 
 TEST_CASE("A photo looks the same at any scale") {
