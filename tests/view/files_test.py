@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from desktop import wait_for
 from window_case import (
+    DIALOG,
     HEIGHT,
     ON_GREEN,
     ON_RED,
@@ -20,7 +21,6 @@ from window_case import (
 )
 from x11 import OtherProgram
 
-DIALOG = (37, 40, 46)
 FILE_MENU, OPEN_RECENT, SECOND_RECENT_FILE = (25, 11), (60, 62), (-60, 83)
 
 
@@ -190,8 +190,7 @@ class FilesTest(WindowCase):
 
         viewer.close()
         viewer = self.start("scene.json")
-        self.use_panel(*FILE_MENU)
-        self.use_panel(*OPEN_RECENT)
+        self.choose(FILE_MENU, OPEN_RECENT)
         wait_for(
             "the list", lambda: tuple(viewer.screen(WIDTH, HEIGHT)[SECOND_RECENT_FILE[1] + 10, -20]) == DIALOG
         )

@@ -190,8 +190,7 @@ class ToolsTest(WindowCase):
             cameras=[{"type": "perspective", "perspective": {"yfov": np.radians(50), "znear": 0.1}}],
         )
         viewer = self.start("cameras.gltf")
-        self.use_panel(*CAMERA_LIST)
-        self.use_panel(*SECOND_CAMERA)
+        self.choose(CAMERA_LIST, SECOND_CAMERA)
         camera = self.saved_scene()["camera"]
         np.testing.assert_allclose([*camera["position"], camera["fov_y"]], [0, 0.5, 3, 50], atol=1e-4)
         viewer.press("v")

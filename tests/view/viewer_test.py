@@ -106,8 +106,7 @@ class WindowTest(WindowCase):
         shutil.copy(FIXTURES.parents[1] / "fuzz/seeds/gltf/variants.gltf", ".")
         self.start("variants.gltf")
         self.wait_for_screen("the green square", lambda screen: screen[240, 300].tolist() == [0, 255, 0])
-        self.use_panel(*VARIANT_LIST)
-        self.use_panel(*LAST_VARIANT)
+        self.choose(VARIANT_LIST, LAST_VARIANT)
         self.wait_for_screen("the blue square", lambda screen: screen[240, 300].tolist() == [0, 0, 255])
         self.assertEqual(self.saved_scene()["objects"][0]["variant"], "Sky")
 
@@ -154,8 +153,7 @@ class WindowTest(WindowCase):
 
     def test_the_panel_takes_clicks_and_can_be_hidden(self) -> None:
         viewer = self.start("scene.json")
-        self.use_panel(*FILE_MENU)
-        self.use_panel(*SCREENSHOT_AS)
+        self.choose(FILE_MENU, SCREENSHOT_AS)
         viewer.do("type", "by-button\r")
         wait_for("the screenshot", Path("by-button.png").exists)
         viewer.press("Tab")

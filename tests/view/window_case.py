@@ -9,11 +9,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from desktop import BIN, PANEL_WIDTH, Display, Viewer, wait_for
+from desktop import BIN, PANEL_WIDTH, Display, Point, Viewer, wait_for
 from PIL import Image
 
 FIXTURES = Path(__file__).resolve().parents[1] / "scene_files/fixtures"
 WIDTH, HEIGHT = 600, 480
+# The background of dialogs, lists and menus.
+DIALOG = (37, 40, 46)
 QUAD = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nf 1 2 3 4\n"
 # One unit in the plane z = 0 is 60 pixels.
 SCENE = {
@@ -86,6 +88,18 @@ class WindowCase(unittest.TestCase):
             "the panel",
             lambda: not np.array_equal(self.viewer.screen(WIDTH + PANEL_WIDTH, HEIGHT)[:, WIDTH:], before),
         )
+
+    def choose(self, opener: Point, item: Point) -> None:
+        """Opens a list or a menu of the panel, and clicks the item once that has appeared."""
+        self.use_panel(*opener)
+        x, y = WIDTH + item[0], item[1]
+
+        def has_appeared() -> bool:
+            row = self.viewer.screen(WIDTH + PANEL_WIDTH, HEIGHT)[y, x - 20 : x + 20]
+            return bool((row == DIALOG).all(axis=1).sum() > 10)
+
+        wait_for("the list", has_appeared)
+        self.use_panel(*item)
 
     def wait_for_screen(self, what: str, holds: Callable[[np.ndarray], bool]) -> None:
         wait_for(what, lambda: holds(self.viewer.screen(WIDTH, HEIGHT)))
