@@ -13,6 +13,7 @@ import numpy as np
 from desktop import BIN, PANEL_WIDTH, wait_for
 from PIL import Image
 from window_case import (
+    DIALOG,
     ERROR_TEXT,
     FIXTURES,
     HEIGHT,
@@ -154,6 +155,7 @@ class WindowTest(WindowCase):
     def test_the_panel_takes_clicks_and_can_be_hidden(self) -> None:
         viewer = self.start("scene.json")
         self.choose(FILE_MENU, SCREENSHOT_AS)
+        self.wait_for_screen("the chooser", lambda screen: count_near(screen[150:170, 400:], DIALOG) > 3000)
         viewer.do("type", "by-button\r")
         wait_for("the screenshot", Path("by-button.png").exists)
         viewer.press("Tab")

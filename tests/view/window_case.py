@@ -95,8 +95,8 @@ class WindowCase(unittest.TestCase):
         x, y = WIDTH + item[0], item[1]
 
         def has_appeared() -> bool:
-            row = self.viewer.screen(WIDTH + PANEL_WIDTH, HEIGHT)[y, x - 20 : x + 20]
-            return bool((row == DIALOG).all(axis=1).sum() > 10)
+            around = self.viewer.screen(WIDTH + PANEL_WIDTH, HEIGHT)[y - 8 : y + 8, x - 20 : x + 20]
+            return bool((around == DIALOG).all(axis=2).mean() > 0.25)
 
         wait_for("the list", has_appeared)
         self.use_panel(*item)
