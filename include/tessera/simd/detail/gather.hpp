@@ -36,11 +36,12 @@ TESSERA_INLINE Register<T> permute(Register<T> values, Register<std::int32_t> in
 }
 
 /// A gather from a table of `Size` values, by permuting registers where few enough hold it.
+/// With eight registers, the permutes cost more than the gather on Zen 3.
 template <int Size, class T, int... P>
 TESSERA_INLINE PacketOf<T, P...> look_up(const T* table, PacketOf<std::int32_t, P...> index) {
     if constexpr (Size == register_lanes) {
         return {FromParts(), permute<T>(hn::LoadU(Tag<T>(), table), index.part[P])...};
-    } else if constexpr (Size <= 8 * register_lanes) {
+    } else if constexpr (Size <= 4 * register_lanes) {
         const auto low = index & (Size / 2 - 1);
         return select(index == low, look_up<Size / 2>(table, low), look_up<Size / 2>(table + Size / 2, low));
     } else {
